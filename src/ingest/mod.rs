@@ -1,0 +1,3 @@
+//! Bytes to rows, with an account of every row.
+
+pub mod input;

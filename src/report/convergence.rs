@@ -1,0 +1,83 @@
+//! Review loops.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// The state of every loop. Convergence is a hint to stop, never evidence of quality.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Convergence {
+    /// Items, by dimension and version, with scores in two or more rounds.
+    pub loops: u64,
+    /// Loops that have settled.
+    pub converged: u64,
+    /// Loops that may yet settle.
+    pub open: u64,
+    /// Loops that have used up their rounds.
+    pub exhausted: u64,
+    /// Each loop: exhausted, then open, then converged. JSON holds the first few.
+    #[serde(serialize_with = "super::first::<{ Convergence::WINDOWS_SHOWN }, _, _>")]
+    pub windows: Vec<Window>,
+    /// How many more loops there are under `tables/`.
+    pub windows_omitted: u64,
+}
+
+impl Convergence {
+    pub(crate) const WINDOWS_SHOWN: usize = 200;
+}
+
+/// One loop and its last window of rounds.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Window {
+    /// The item.
+    pub item: Arc<str>,
+    /// The dimension.
+    pub dimension: Arc<str>,
+    /// The rubric version.
+    pub rubric_version: Arc<str>,
+    /// Where the loop stands.
+    pub state: LoopState,
+    /// The window's variance or range, by `measure`. Null while a round of it has no score.
+    pub variance: Option<f64>,
+    /// The value that `variance` has to be under.
+    pub threshold: f64,
+    /// The round at which the loop first converged.
+    pub converged_at: Option<i64>,
+    /// The least-squares change in score per round.
+    pub slope: f64,
+    /// The highest minus the lowest reviewer's score in the last scored round.
+    pub spread: f64,
+    /// The round with the highest score; the earliest, if several tie.
+    pub best_round: i64,
+    /// Each scored round, as `[round, mean score]`.
+    pub scores: Box<[(i64, f64)]>,
+}
+
+/// Where a loop stands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LoopState {
+    /// Not settled after `max_rounds` scored rounds.
+    Exhausted,
+    /// Not settled yet.
+    #[default]
+    Open,
+    /// The last window is quiet.
+    Converged,
+}
+
+impl LoopState {
+    pub(crate) fn verdict(self) -> Verdict {
+        match self {
+            Self::Converged => Verdict::Pass,
+            Self::Exhausted => Verdict::Fail,
+            Self::Open => Verdict::Blocked,
+        }
+    }
+}

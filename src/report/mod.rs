@@ -1,0 +1,92 @@
+//! What a run found. `report.json` is a [`Report`], serialized.
+
+mod audit;
+mod comparison;
+mod convergence;
+mod finding;
+mod history;
+mod input;
+mod queue;
+mod trust;
+mod verdict;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub use audit::{Audit, AuditResult, Measure};
+pub use comparison::{Agreement, Drift, DriftStatus, Pair};
+pub use convergence::{Convergence, LoopState, Window};
+pub use finding::{Code, Finding, Severity};
+pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
+pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
+pub use queue::{Queue, QueueItem, QueueState};
+pub use trust::{CellName, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures, Targeted, Trust};
+pub use verdict::Verdict;
+
+use crate::settings::Rule;
+
+/// The version of the layout of `report.json`. Fields may be added within a version.
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// Everything that one run found.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Report {
+    /// See [`SCHEMA_VERSION`].
+    pub schema_version: u32,
+    /// The run's verdict.
+    pub verdict: Verdict,
+    /// Why, in a sentence for someone who has never heard of kappa.
+    pub reason: String,
+    /// What to do next, in a sentence.
+    pub next_step: String,
+    /// The present, in ISO 8601, when the run was given or needed one.
+    pub as_of: Option<String>,
+    /// The thresholds that the verdicts were held to.
+    pub policy: Policy,
+    /// An account of every row of every file.
+    pub inputs: Vec<Input>,
+    /// Who wrote the gold.
+    pub gold: Gold,
+    /// The scale that each dimension was read on.
+    pub dimensions: Vec<Dimension>,
+    /// Each reviewer against the humans, by dimension and rubric version.
+    pub trust: Vec<Trust>,
+    /// The reviewers against one another.
+    pub agreement: Vec<Agreement>,
+    /// Each rubric version against the one before.
+    pub drift: Vec<Drift>,
+    /// The state of the review loops.
+    pub convergence: Convergence,
+    /// The state of the human queue.
+    pub queue: Queue,
+    /// Why reviewers go wrong, and what would help.
+    pub audits: Vec<Audit>,
+    /// Earlier runs, when the run has a state folder.
+    pub history: Option<History>,
+    /// What needs attention, worst first.
+    pub findings: Vec<Finding>,
+}
+
+/// The thresholds in force.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Policy {
+    /// How kappa becomes a verdict.
+    pub rule: Rule,
+    /// What the rule promises, or how often it errs, in a sentence.
+    pub rule_note: String,
+    /// The kappa that a reviewer has to reach.
+    pub min_kappa: f64,
+    /// The fewest human-labelled items that can decide anything.
+    pub min_human: u64,
+    /// The share of its items that a reviewer has to answer.
+    pub min_answered: f64,
+    /// The shift between versions that matters, as a share of the range or of the items.
+    pub drift_margin: f64,
+}
+
+/// Serializes the head of a long list. The whole of it goes under `tables/`.
+fn first<const N: usize, T: Serialize, S: Serializer>(list: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(list.iter().take(N))
+}

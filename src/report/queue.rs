@@ -1,0 +1,62 @@
+//! The human queue.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// The queue, counted from the rows in item-and-dimension units.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Queue {
+    /// Whether there is work, and whether it can be handed out.
+    pub state: QueueState,
+    /// Units with a rating in a current cell.
+    pub judged: u64,
+    /// Of those, units whose every such cell has human gold drawn at random.
+    pub human_labelled: u64,
+    /// The rest.
+    pub unlabelled: u64,
+    /// Unlabelled units that have content to show.
+    pub servable: u64,
+    /// What to label next. Only `quis queue` fills it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub items: Option<Vec<QueueItem>>,
+}
+
+/// Whether the queue is alive.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum QueueState {
+    /// Nothing has been judged.
+    #[default]
+    Empty,
+    /// Everything judged has a human label.
+    Done,
+    /// Something needs a label, and nothing can be shown.
+    Starved,
+    /// There is work to hand out.
+    Open,
+}
+
+impl QueueState {
+    pub(crate) fn verdict(self) -> Verdict {
+        match self {
+            Self::Open | Self::Done => Verdict::Pass,
+            Self::Starved | Self::Empty => Verdict::Blocked,
+        }
+    }
+}
+
+/// Something for a person to label. It never holds what a reviewer said.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct QueueItem {
+    /// The item's id.
+    pub item: String,
+    /// The dimension to rate.
+    pub dimension: String,
+    /// What to look at.
+    pub content: Option<String>,
+}

@@ -1,0 +1,222 @@
+//! One reviewer against the humans.
+
+use std::{fmt, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Verdict};
+use crate::stats::{Estimate, Weights};
+
+/// A reviewer, a dimension and a rubric version.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CellName {
+    /// Who rated.
+    pub reviewer: String,
+    /// What aspect it rated.
+    pub dimension: String,
+    /// The rubric that it rated by.
+    pub rubric_version: String,
+}
+
+/// Leaves out the two default names, which tell a reader nothing.
+impl fmt::Display for CellName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reviewer)?;
+        if self.dimension != "overall" {
+            write!(f, " · {}", self.dimension)?;
+        }
+        if self.rubric_version != "unversioned" {
+            write!(f, " · {}", self.rubric_version)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether one cell can be trusted, and the figures behind that.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Trust {
+    /// The cell.
+    #[serde(flatten)]
+    pub cell: CellName,
+    /// The reviewer has no later version on this dimension.
+    pub current: bool,
+    /// The cell enters the run's verdict: it is current, gated and not retired.
+    pub gated: bool,
+    /// The cell's verdict.
+    pub verdict: Verdict,
+    /// Why it is not a PASS.
+    pub reasons: Vec<Reason>,
+    /// The verdict in a sentence or two: the meaning, the number, the next step.
+    pub explanation: String,
+    /// The kind of rating.
+    pub kind: Kind,
+    /// Items that both the reviewer and people rated.
+    pub n: u64,
+    /// What those items are worth as independent ones, when they share groups.
+    pub effective_n: Option<f64>,
+    /// Items for which the reviewer has any row.
+    pub items: u64,
+    /// The share of `items` that have a rating.
+    pub answered: f64,
+    /// About how many more labels would decide.
+    pub labels_needed: Option<u64>,
+    /// Cohen's kappa, with the bounds that the rule uses.
+    pub kappa: Estimate,
+    /// The weights of `kappa`.
+    pub weights: Weights,
+    /// Kappa under each weighting.
+    pub kappas: Kappas,
+    /// Gwet's AC1. It flatters a reviewer that passes everything, so it never gates.
+    pub ac1: Option<f64>,
+    /// The share of exact agreement.
+    pub accuracy: Estimate,
+    /// People in rows, the reviewer in columns.
+    pub confusion: Confusion,
+    /// Pass/fail: of what people passed, the share that the reviewer passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tpr: Option<Estimate>,
+    /// Pass/fail: of what people failed, the share that the reviewer failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tnr: Option<Estimate>,
+    /// Scores: errors and correlations. Null on other kinds.
+    #[serde(flatten)]
+    pub scores: ScoreFigures,
+    /// Agreement with gold that was not drawn at random, which never gates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub targeted: Option<Targeted>,
+    /// Pairwise items: the pull of the order shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// The pass rate or mean score that people would have given all the judged items.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corrected: Option<Estimate>,
+    /// The UTC day on which the reviewer changed. The figures are for the items since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_on: Option<String>,
+    /// Agreement with people by UTC day. Given only beside `changed_on`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<Day>,
+    /// Where reviewer and people differ, worst first. JSON holds the first few.
+    #[serde(serialize_with = "super::first::<{ Trust::DISAGREEMENTS_SHOWN }, _, _>")]
+    pub disagreements: Vec<Disagreement>,
+    /// How many more disagreements there are under `tables/`.
+    pub disagreements_omitted: u64,
+}
+
+impl Trust {
+    pub(crate) const DISAGREEMENTS_SHOWN: usize = 10;
+}
+
+/// Why a cell is not a PASS.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The two sides do not rate on one scale.
+    ScaleMismatch,
+    /// Fewer items than `min_human` have both ratings.
+    TooFewHuman,
+    /// The humans used one category.
+    OneClassGold,
+    /// It would pass, but answered too few items.
+    TooManyErrors,
+    /// The bounds lie on both sides of the threshold.
+    Inconclusive,
+    /// Kappa is under the threshold.
+    LowKappa,
+    /// The humans used one category, and accuracy is clearly under the threshold.
+    LowAccuracy,
+}
+
+/// Kappa under each weighting. The weighted ones are null on unordered labels.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Kappas {
+    /// Every disagreement counts in full.
+    pub unweighted: Option<f64>,
+    /// By distance.
+    pub linear: Option<f64>,
+    /// By squared distance.
+    pub quadratic: Option<f64>,
+}
+
+/// A square table of items. Counts are fractions where ratings tie.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Confusion {
+    /// The levels, lowest first if they are ordered.
+    pub labels: Vec<String>,
+    /// `counts[human][reviewer]`.
+    pub counts: Vec<Vec<f64>>,
+}
+
+/// Raw scores of the reviewer against the humans' median.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ScoreFigures {
+    /// The mean of reviewer minus human.
+    pub bias: Option<f64>,
+    /// The mean absolute error.
+    pub mae: Option<f64>,
+    /// The root mean squared error.
+    pub rmse: Option<f64>,
+    /// Pearson's r.
+    pub pearson: Option<f64>,
+    /// Spearman's rho.
+    pub spearman: Option<f64>,
+    /// Kendall's tau-b.
+    pub kendall: Option<f64>,
+}
+
+/// Agreement with targeted gold.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Targeted {
+    /// Items with targeted gold and a rating.
+    pub n: u64,
+    /// The share of exact agreement on them.
+    pub accuracy: Estimate,
+}
+
+/// The pull of the order in which two candidates were shown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Position {
+    /// The share of choices that went to the candidate shown first.
+    pub first: Estimate,
+    /// The share of items with the same answer in both orders.
+    pub consistent: Estimate,
+}
+
+/// Agreement with people on one day.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Day {
+    /// The UTC day, as `YYYY-MM-DD`.
+    pub day: String,
+    /// Items with gold that the reviewer rated that day.
+    pub n: u64,
+    /// How many of them it agreed on.
+    pub agreed: f64,
+}
+
+/// An item on which the reviewer and people differ.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// The item's id.
+    pub item: Box<str>,
+    /// The reviewer's rating.
+    pub reviewer_said: Arc<str>,
+    /// The humans' consensus.
+    pub humans_said: Arc<str>,
+    /// How far apart they are, from 0 to 1.
+    pub gap: f64,
+    /// The start of what was rated. Fetched only for the disagreements shown.
+    pub content: Option<Box<str>>,
+    /// The start of what the reviewer cited. Fetched only for the disagreements shown.
+    pub evidence: Option<Box<str>>,
+}

@@ -1,0 +1,145 @@
+//! Refuses settings that cannot mean anything.
+
+use std::collections::BTreeSet;
+
+use super::{DimensionSettings, Settings, fold, fold_label};
+use crate::{
+    error::{Error, Result},
+    limits,
+};
+
+fn require(holds: bool, key: &str, value: impl std::fmt::Debug, expected: &str) -> Result<()> {
+    if holds {
+        return Ok(());
+    }
+    Err(Error::settings(format!("{key} is {value:?}, but has to be {expected}"), format!("Change {key}.")))
+}
+
+fn distinct(names: impl IntoIterator<Item = String>) -> bool {
+    let mut seen = BTreeSet::new();
+    names.into_iter().all(|name| seen.insert(name))
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<()> {
+        let (trust, loops) = (&self.trust, &self.convergence);
+        let is_share = |value: f64| (0.0..=1.0).contains(&value);
+        require(is_share(trust.min_kappa), "trust.min_kappa", trust.min_kappa, "from 0 to 1")?;
+        require(is_share(trust.min_answered), "trust.min_answered", trust.min_answered, "from 0 to 1")?;
+        require(trust.min_human >= 1, "trust.min_human", trust.min_human, "at least 1")?;
+        require(is_share(self.drift.margin), "drift.margin", self.drift.margin, "from 0 to 1")?;
+        require(is_share(self.audits.epsilon), "audits.epsilon", self.audits.epsilon, "from 0 to 1")?;
+        let both = trust.required.iter().find(|name| trust.retired.iter().any(|other| fold(other) == fold(name)));
+        require(both.is_none(), "trust.retired", &trust.retired, "free of required reviewers")?;
+        let (from, to) = (self.drift.from.as_deref(), self.drift.to.as_deref());
+        let two_versions = from.is_some() == to.is_some() && (from.is_none() || from.map(fold) != to.map(fold));
+        require(two_versions, "drift.to", to.unwrap_or_default(), "given with drift.from, and differ from it")?;
+        require(loops.rounds >= 2, "convergence.rounds", loops.rounds, "at least 2")?;
+        require(
+            loops.max_rounds >= loops.rounds,
+            "convergence.max_rounds",
+            loops.max_rounds,
+            "at least convergence.rounds",
+        )?;
+        if let Some(threshold) = loops.threshold {
+            require(threshold > 0.0 && threshold.is_finite(), "convergence.threshold", threshold, "above 0")?;
+        }
+        let versions = &self.rubric.versions;
+        require(distinct(versions.iter().map(|name| fold(name))), "rubric.versions", versions, "free of repeats")?;
+        require(
+            self.by.len() <= limits::SLICE_FIELDS,
+            "by",
+            &self.by,
+            &format!("at most {} fields", limits::SLICE_FIELDS),
+        )?;
+        for (field, path) in self.fields.mappings() {
+            require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
+        }
+        self.max_age()?;
+        self.check_dimensions()
+    }
+
+    /// `max_age`, as a span of time.
+    pub(crate) fn max_age(&self) -> Result<Option<std::time::Duration>> {
+        let refuse = |text: &str| {
+            Error::settings(format!("max_age is {text:?}, which is not a span of time"), "Write it like 36h or 2d.")
+        };
+        self.max_age.as_deref().map(|text| humantime::parse_duration(text).map_err(|_| refuse(text))).transpose()
+    }
+
+    fn check_dimensions(&self) -> Result<()> {
+        let names: Vec<_> = self.dimensions.keys().collect();
+        require(
+            distinct(names.iter().map(|name| fold(name))),
+            "dimensions",
+            &names,
+            "free of names that differ only in case",
+        )?;
+        for (name, table) in &self.dimensions {
+            let key = format!("dimensions.{name}");
+            table.check_alone(&key)?;
+            self.dimension(name, None).check_scale(&key)?;
+            for (version, table) in &table.versions {
+                let key = format!("{key}.versions.{version}");
+                require(table.versions.is_empty(), &format!("{key}.versions"), table.versions.keys(), "left out")?;
+                table.check_alone(&key)?;
+                self.dimension(name, Some(version)).check_scale(&key)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl DimensionSettings {
+    fn check_alone(&self, key: &str) -> Result<()> {
+        let numeric = self.range.is_some() || self.step.is_some() || self.pass_mark.is_some();
+        let labels: Vec<_> = self.labels.iter().flatten().map(ToString::to_string).collect();
+        require(
+            self.labels.is_none() || !numeric,
+            &format!("{key}.labels"),
+            labels,
+            "left out beside range, step or pass_mark",
+        )
+    }
+
+    fn check_scale(&self, key: &str) -> Result<()> {
+        let [low, high] = self.range.unwrap_or([f64::MIN, f64::MAX]);
+        if let Some(range) = self.range {
+            require(
+                low < high && (high - low).is_finite(),
+                &format!("{key}.range"),
+                range,
+                "two numbers, the lower first",
+            )?;
+        }
+        if let Some(mark) = self.pass_mark {
+            require(
+                low < mark && mark <= high,
+                &format!("{key}.pass_mark"),
+                mark,
+                "inside the range, above its floor",
+            )?;
+        }
+        if let Some(step) = self.step {
+            let key = format!("{key}.step");
+            require(step > 0.0 && step.is_finite() && step <= high - low, &key, step, "above 0 and within the range")?;
+            let fits = self.range.is_none() || (high - low) / step < limits::SCORE_LEVELS as f64;
+            require(fits, &key, step, &format!("large enough to give at most {} levels", limits::SCORE_LEVELS))?;
+        }
+        let ordered = self.ordered == Some(true);
+        require(!ordered || self.labels.is_some(), &format!("{key}.ordered"), ordered, "given with labels")?;
+        let Some(labels) = &self.labels else { return Ok(()) };
+        let labels: Vec<_> = labels.iter().map(|label| fold_label(&label.to_string())).collect();
+        let usable = (2..=limits::LABELS).contains(&labels.len()) && distinct(labels.clone());
+        require(usable, &format!("{key}.labels"), &labels, &format!("2 to {} different labels", limits::LABELS))?;
+        for label in self.synonyms.iter().flat_map(|synonyms| synonyms.keys()) {
+            require(
+                labels.contains(&fold_label(label)),
+                &format!("a key of {key}.synonyms"),
+                label,
+                "one of the labels",
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Typed settings, checked once. `quis.toml` is a [`Settings`], serialized.
+
+mod check;
+mod dimension;
+mod fields;
+mod format;
+mod load;
+mod policy;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use dimension::{DimensionSettings, Literal};
+pub use fields::{Field, Fields};
+pub use format::{DateOrder, Format};
+pub use policy::{
+    AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
+};
+
+/// Everything that a run can be told.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What reviewers said: files, folders, globs, or `-` for standard input.
+    pub evals: Vec<PathBuf>,
+    /// What people said.
+    pub gold: Vec<PathBuf>,
+    /// Files that hold both sides, split by `source`.
+    pub ratings: Vec<PathBuf>,
+    /// Facts about items.
+    pub items: Vec<PathBuf>,
+    /// The format of the inputs, when it should not be recognised from them.
+    pub format: Option<Format>,
+    /// Columns of a wide `ratings` table that hold a person's ratings. Naming one vouches for it.
+    pub human_columns: Vec<String>,
+    /// Columns of a wide `ratings` table that hold a reviewer's ratings.
+    pub judge_columns: Vec<String>,
+    /// How to read a date such as 03/04/2026.
+    pub date_order: Option<DateOrder>,
+    /// Values of `status` which mean that the review did not run.
+    pub error_statuses: Vec<String>,
+    /// The report folder.
+    pub out: PathBuf,
+    /// The folder that keeps history and the baseline.
+    pub state: Option<PathBuf>,
+    /// How old the newest eval may be, such as `36h`.
+    pub max_age: Option<String>,
+    /// The present, in ISO 8601. The command line supplies it when `state` or `max_age` needs it.
+    pub as_of: Option<String>,
+    /// Codes of findings that FAIL the run.
+    pub fail_on: Vec<String>,
+    /// Fields to slice each reviewer's agreement by.
+    pub by: Vec<String>,
+    /// Where each field is found in a row.
+    pub fields: Fields,
+    /// Which rows are gold.
+    pub provenance: Provenance,
+    /// What a reviewer has to show.
+    pub trust: TrustSettings,
+    /// The rubric's versions.
+    pub rubric: Rubric,
+    /// Each dimension's scale. `"*"` speaks for all.
+    pub dimensions: BTreeMap<String, DimensionSettings>,
+    /// What counts as drift.
+    pub drift: DriftSettings,
+    /// What counts as settled.
+    pub convergence: ConvergenceSettings,
+    /// How items are drawn for labelling.
+    pub queue: QueueSettings,
+    /// How the audits judge.
+    pub audits: AuditSettings,
+}
+
+const ERROR_STATUSES: [&str; 10] =
+    ["error", "failed", "timeout", "crashed", "aborted", "cancelled", "blocked", "skipped", "running", "pending"];
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            evals: Vec::new(),
+            gold: Vec::new(),
+            ratings: Vec::new(),
+            items: Vec::new(),
+            format: None,
+            human_columns: Vec::new(),
+            judge_columns: Vec::new(),
+            date_order: None,
+            error_statuses: ERROR_STATUSES.map(String::from).into(),
+            out: "reports/latest".into(),
+            state: None,
+            max_age: None,
+            as_of: None,
+            fail_on: Vec::new(),
+            by: Vec::new(),
+            fields: Fields::default(),
+            provenance: Provenance::default(),
+            trust: TrustSettings::default(),
+            rubric: Rubric::default(),
+            dimensions: BTreeMap::new(),
+            drift: DriftSettings::default(),
+            convergence: ConvergenceSettings::default(),
+            queue: QueueSettings::default(),
+            audits: AuditSettings::default(),
+        }
+    }
+}
+
+/// The form in which names and labels are compared: trimmed, and without case.
+pub(crate) fn fold(name: &str) -> String {
+    let name = name.trim();
+    // A column of whole numbers with a gap in it comes back from pandas as floats.
+    let whole =
+        name.strip_suffix(".0").filter(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()));
+    whole.unwrap_or(name).to_lowercase()
+}
+
+/// Like [`fold`], with every spelling of pass and of fail made one.
+pub(crate) fn fold_label(label: &str) -> String {
+    let folded = fold(label);
+    match folded.as_str() {
+        "true" | "yes" | "passed" => "pass".into(),
+        "false" | "no" | "failed" => "fail".into(),
+        _ => folded,
+    }
+}

@@ -1,0 +1,162 @@
+//! The thresholds and rules that verdicts are held to.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::stats::Weights;
+
+/// Which rows are gold.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// Values of `source` that mean a person. Globs are allowed.
+    pub human_sources: Vec<String>,
+    /// Admit gold rows that have no source.
+    pub assume_human: bool,
+    /// Let gold for one rubric version serve later ones too.
+    pub carry_over: bool,
+}
+
+impl Default for Provenance {
+    fn default() -> Self {
+        Self { human_sources: vec!["human".into()], assume_human: false, carry_over: false }
+    }
+}
+
+/// How kappa becomes a verdict.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// By bounds that allow for looking again as labels arrive.
+    #[default]
+    Nightly,
+    /// By bounds for a single audit.
+    Once,
+    /// By the point estimate alone.
+    Point,
+}
+
+/// What a reviewer has to show.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TrustSettings {
+    /// How kappa becomes a verdict.
+    pub rule: Rule,
+    /// The kappa to reach.
+    pub min_kappa: f64,
+    /// The fewest human-labelled items that can decide anything.
+    pub min_human: u64,
+    /// The share of its items that a reviewer has to answer.
+    pub min_answered: f64,
+    /// The weights on ordered scales.
+    pub weights: Weights,
+    /// Reviewers that have to have run.
+    pub required: Vec<String>,
+    /// Reviewers that are reported but stay out of the run's verdict.
+    pub retired: Vec<String>,
+}
+
+impl Default for TrustSettings {
+    fn default() -> Self {
+        Self {
+            rule: Rule::default(),
+            min_kappa: 0.6,
+            min_human: 5,
+            min_answered: 0.9,
+            weights: Weights::default(),
+            required: Vec::new(),
+            retired: Vec::new(),
+        }
+    }
+}
+
+/// The rubric's versions.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rubric {
+    /// Every version, oldest first.
+    pub versions: Vec<String>,
+}
+
+/// What counts as drift.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DriftSettings {
+    /// The shift that matters: a share of the range for scores, and of the items for labels.
+    pub margin: f64,
+    /// With `to`, compare these two versions instead of each with the one before.
+    pub from: Option<String>,
+    /// The newer of the two versions.
+    pub to: Option<String>,
+}
+
+impl Default for DriftSettings {
+    fn default() -> Self {
+        Self { margin: 0.05, from: None, to: None }
+    }
+}
+
+/// How the movement in a window of rounds is measured.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Measure {
+    /// The variance, divided by one less than the number of rounds.
+    #[default]
+    SampleVariance,
+    /// The variance, divided by the number of rounds.
+    PopulationVariance,
+    /// The highest score minus the lowest.
+    Range,
+}
+
+/// What counts as settled.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConvergenceSettings {
+    /// The length of the window.
+    pub rounds: usize,
+    /// The scored rounds after which an unsettled loop is exhausted.
+    pub max_rounds: usize,
+    /// How movement is measured.
+    pub measure: Measure,
+    /// The movement to stay under. By default it follows the scale.
+    pub threshold: Option<f64>,
+}
+
+impl Default for ConvergenceSettings {
+    fn default() -> Self {
+        Self { rounds: 3, max_rounds: 8, measure: Measure::default(), threshold: None }
+    }
+}
+
+/// How items are drawn for labelling.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct QueueSettings {
+    /// Fixes the order of the draw.
+    pub seed: u64,
+}
+
+/// How the audits judge.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AuditSettings {
+    /// The reviewer's head start in the Alternative Annotator Test: 0.2 against experts, 0.15 against
+    /// skilled annotators, 0.1 against a crowd.
+    pub epsilon: f64,
+}
+
+impl Default for AuditSettings {
+    fn default() -> Self {
+        Self { epsilon: 0.15 }
+    }
+}

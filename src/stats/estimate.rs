@@ -1,0 +1,78 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A figure with its bounds, or the reason that there is none. It is never NaN.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Estimate {
+    /// The data gives a figure.
+    Defined(Interval),
+    /// The data gives none.
+    Undefined(Undefined),
+}
+
+/// A figure and its bounds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The point estimate.
+    pub value: f64,
+    /// The lower bound.
+    pub low: f64,
+    /// The upper bound.
+    pub high: f64,
+    /// The joint coverage of the two bounds.
+    pub level: f64,
+}
+
+/// Why a figure does not exist.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Undefined {
+    /// Always null, so that a script can read `value` from any estimate.
+    value: (),
+    /// The reason, in words.
+    pub reason: String,
+}
+
+impl Estimate {
+    pub(crate) fn new(value: f64, low: f64, high: f64, level: f64) -> Self {
+        if [value, low, high, level].iter().all(|figure| figure.is_finite()) {
+            Self::Defined(Interval { value, low, high, level })
+        } else {
+            Self::undefined("the numbers are too large to compute with")
+        }
+    }
+
+    pub(crate) fn undefined(reason: impl Into<String>) -> Self {
+        Self::Undefined(Undefined { value: (), reason: reason.into() })
+    }
+
+    /// The figure and its bounds, if there is one.
+    pub fn interval(&self) -> Option<Interval> {
+        match self {
+            Self::Defined(interval) => Some(*interval),
+            Self::Undefined(_) => None,
+        }
+    }
+
+    /// The point estimate, if there is one.
+    pub fn value(&self) -> Option<f64> {
+        self.interval().map(|interval| interval.value)
+    }
+
+    /// Keeps the figure and its bounds inside what the quantity can be.
+    pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
+        match self {
+            Self::Defined(Interval { value, low, high, level }) => {
+                Self::new(value.clamp(least, most), low.clamp(least, most), high.clamp(least, most), level)
+            }
+            undefined => undefined,
+        }
+    }
+}
+
+impl Default for Estimate {
+    fn default() -> Self {
+        Self::undefined("no items")
+    }
+}
