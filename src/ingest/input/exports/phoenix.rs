@@ -1,0 +1,49 @@
+//! Phoenix's annotations: from its REST API, or from the client's data frame.
+
+use serde_json::{Value, json};
+
+use super::{
+    Export, Format,
+    value::{first, has, merged, text, text_at, unpacked},
+};
+
+pub const EXPORT: Export = Export { format: Format::Phoenix, name: "phoenix", lists: &["data"], recognises, rows };
+
+const NAME: &[&str] = &["name", "annotation_name"];
+const SUBJECT: &[&str] = &["span_id", "context.span_id", "trace_id", "session_id"];
+
+fn recognises(annotation: &Value, _: &Value) -> bool {
+    matches!(annotation["annotator_kind"].as_str(), Some("HUMAN" | "LLM" | "CODE"))
+        && has(annotation, NAME)
+        && has(annotation, SUBJECT)
+}
+
+fn rows(annotation: &Value, _: &Value) -> Option<Vec<Value>> {
+    let (name, mut item) = (text_at(annotation, NAME)?, text_at(annotation, SUBJECT)?);
+    if let Some(position) = text(&annotation["document_position"]) {
+        item = format!("{item}/{position}");
+    }
+    let (label, score) = (first(annotation, &["result.label", "label"]), first(annotation, &["result.score", "score"]));
+    if name == "note" && label.is_null() && score.is_null() {
+        return Some(Vec::new());
+    }
+    // The user of a model's annotation is whoever owns the API key, who may well be an annotator too.
+    let (source, reviewer) = match annotation["annotator_kind"].as_str()? {
+        "HUMAN" => ("human", text_at(annotation, &["user_id"])),
+        "CODE" => ("code", Some("code".into())),
+        _ => ("llm", Some("llm".into())),
+    };
+    let row = json!({
+        "item": item,
+        "reviewer": reviewer,
+        "source": source,
+        "dimension": name,
+        "label": label,
+        "score": score,
+        "evidence": first(annotation, &["result.explanation", "explanation"]),
+        "timestamp": annotation["created_at"],
+        "identifier": first(annotation, &["identifier"]),
+        "metadata": unpacked(&annotation["metadata"]),
+    });
+    Some(vec![merged(&Value::Null, row)])
+}

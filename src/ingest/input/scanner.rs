@@ -1,0 +1,155 @@
+//! Cuts JSON text into values without holding it all.
+//!
+//! `serde_json` cannot do this alone: it refuses the bare `NaN` that Python writes, and sets no limit on a value.
+
+use std::{
+    fmt,
+    io::{self, BufRead},
+};
+
+use serde::de::IgnoredAny;
+
+use super::{cut_short, not_utf8, on_line, row_too_long};
+use crate::{error::Error, limits};
+
+pub struct Scanner<R> {
+    reader: R,
+    /// The line of the next byte.
+    pub line: u64,
+    /// What has been taken, on one line, with `null` for what is not a finite number. The caller empties it.
+    pub kept: Vec<u8>,
+}
+
+impl<R: BufRead> Scanner<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, line: 1, kept: Vec::new() }
+    }
+
+    /// The next byte that is not white space.
+    pub fn peek(&mut self) -> io::Result<Option<u8>> {
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let blank = buffer.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+            if blank == 0 {
+                return Ok(buffer.first().copied());
+            }
+            self.line += buffer[..blank].iter().filter(|&&byte| byte == b'\n').count() as u64;
+            self.reader.consume(blank);
+        }
+    }
+
+    /// Takes `byte` if it is next.
+    pub fn take(&mut self, byte: u8) -> io::Result<bool> {
+        let next = self.peek()? == Some(byte);
+        if next {
+            self.keep(1)?;
+        }
+        Ok(next)
+    }
+
+    pub fn expect(&mut self, byte: u8) -> io::Result<()> {
+        if self.take(byte)? { Ok(()) } else { Err(self.fault(format_args!("expected `{}`", char::from(byte)))) }
+    }
+
+    /// Takes one valid value, and returns where it starts in `kept`.
+    pub fn value(&mut self) -> io::Result<usize> {
+        self.peek()?;
+        let (start, line) = (self.kept.len(), self.line);
+        self.tokens(|_| {})?;
+        let text = simdutf8::basic::from_utf8(&self.kept[start..]).map_err(|_| not_utf8(line))?;
+        match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => Ok(start),
+            Err(cause) => {
+                // Its line and column are those of our copy.
+                let cause = cause.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                Err(on_line(line, cut_short("JSON", format_args!("{cause}, in the value that starts here"))))
+            }
+        }
+    }
+
+    /// Passes over one value of any length.
+    pub fn skip(&mut self) -> io::Result<()> {
+        self.tokens(Vec::clear)
+    }
+
+    fn tokens(&mut self, after_each: impl Fn(&mut Vec<u8>)) -> io::Result<()> {
+        let mut depth = 0;
+        loop {
+            match self.peek()? {
+                None => return Err(self.fault("it ends in the middle of a value")),
+                Some(b'"') => self.string()?,
+                Some(b'{' | b'[') if depth == limits::NESTING => return Err(self.too_deep()),
+                Some(b'}' | b']' | b',' | b':') if depth == 0 => return Err(self.fault("expected a value")),
+                Some(mark @ (b'{' | b'[' | b'}' | b']' | b',' | b':')) => {
+                    depth = depth + usize::from(matches!(mark, b'{' | b'[')) - usize::from(matches!(mark, b'}' | b']'));
+                    self.keep(1)?;
+                }
+                Some(_) => self.word()?,
+            }
+            after_each(&mut self.kept);
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn string(&mut self) -> io::Result<()> {
+        self.keep(1)?;
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let (length, stop) = match memchr::memchr2(b'"', b'\\', buffer) {
+                Some(at) => (at + 1, Some(buffer[at])),
+                None if buffer.is_empty() => return Err(self.fault("it ends in the middle of a string")),
+                None => (buffer.len(), None),
+            };
+            self.keep(length)?;
+            match stop {
+                Some(b'"') => return Ok(()),
+                Some(_) => self.keep(1)?,
+                None => {}
+            }
+        }
+    }
+
+    /// A number, or a word such as `true` or `NaN`.
+    fn word(&mut self) -> io::Result<()> {
+        let in_word = |byte: &u8| !byte.is_ascii_whitespace() && !b"\"{}[],:".contains(byte);
+        if self.kept.last().is_some_and(in_word) {
+            // `1 2` must not become `12`.
+            self.kept.push(b' ');
+        }
+        let start = self.kept.len();
+        while let length @ 1.. = self.reader.fill_buf()?.iter().take_while(|byte| in_word(byte)).count() {
+            self.keep(length)?;
+        }
+        if matches!(&self.kept[start..], b"NaN" | b"Infinity" | b"-Infinity") {
+            self.kept.splice(start.., *b"null");
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, length: usize) -> io::Result<()> {
+        let buffer = self.reader.fill_buf()?;
+        let length = length.min(buffer.len());
+        self.kept.extend_from_slice(&buffer[..length]);
+        self.reader.consume(length);
+        if self.kept.len() > limits::ROW_BYTES { Err(row_too_long(self.line)) } else { Ok(()) }
+    }
+
+    pub fn fault(&self, cause: impl fmt::Display) -> io::Error {
+        on_line(self.line, cut_short("JSON", cause))
+    }
+
+    fn too_deep(&self) -> io::Error {
+        let message = format!("a row is nested deeper than the limit of {} levels", limits::NESTING);
+        on_line(self.line, Error::limit(message, "Leave the deep field out."))
+    }
+}
+
+/// `text` as strict JSON, if it is one value.
+pub fn strict(text: &[u8]) -> Option<Vec<u8>> {
+    let mut scanner = Scanner::new(text);
+    scanner.value().ok()?;
+    scanner.peek().ok()?.is_none().then_some(scanner.kept)
+}
