@@ -1,7 +1,23 @@
 //! A `Report` to bytes. Nothing here decides a verdict or touches a file.
 
+mod document;
+mod html;
+mod junit;
+mod markdown;
+mod metrics;
+mod order;
+mod plots;
+#[cfg(feature = "columnar")]
+mod tables;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
+mod text;
+mod words;
 
+use std::fmt::Display;
+
+use self::document::Document;
 use crate::{
     error::{Error, ErrorCode, Result},
     report::Report,
@@ -14,9 +30,41 @@ pub struct Rendered {
     pub bytes: Vec<u8>,
 }
 
+impl Rendered {
+    fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+}
+
 /// Every file of the report folder, `report.json` last.
 pub fn folder(report: &Report) -> Result<Vec<Rendered>> {
-    let bytes = serde_json::to_vec_pretty(report)
-        .map_err(|cause| Error::new(ErrorCode::Internal, cause, "Report this as a bug."))?;
-    Ok(vec![Rendered { path: "report.json".into(), bytes }])
+    #[cfg(feature = "columnar")]
+    let tables = || tables::all(report);
+    #[cfg(not(feature = "columnar"))]
+    let tables = || Result::<Vec<Rendered>>::Ok(Vec::new());
+
+    let (tables, (pages, feeds)) = rayon::join(tables, || rayon::join(|| for_people(report), || for_scripts(report)));
+    Ok(tables?.into_iter().chain(pages?).chain(feeds?).collect())
+}
+
+fn for_people(report: &Report) -> Result<Vec<Rendered>> {
+    let document = Document::of(report);
+    let mut files: Vec<_> = document.plots().map(|plot| Rendered::new(plot.path(), plot.standalone())).collect();
+    files.push(Rendered::new("report.md", markdown::page(&document)));
+    files.push(Rendered::new("report.html", html::page(&document).map_err(internal)?));
+    Ok(files)
+}
+
+fn for_scripts(report: &Report) -> Result<[Rendered; 3]> {
+    let mut json = serde_json::to_vec_pretty(report).map_err(internal)?;
+    json.push(b'\n');
+    Ok([
+        Rendered::new("junit.xml", junit::results(report).map_err(internal)?),
+        Rendered::new("metrics.prom", metrics::exposition(report)),
+        Rendered::new("report.json", json),
+    ])
+}
+
+fn internal(cause: impl Display) -> Error {
+    Error::new(ErrorCode::Internal, format!("cannot render the report: {cause}"), "Report this as a bug.")
 }

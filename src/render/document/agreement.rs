@@ -1,0 +1,42 @@
+//! Reviewers against one another, and people against one another.
+
+use super::{Block, Entry, Section, Subject};
+use crate::{
+    render::{order, plots, words},
+    report::Agreement,
+};
+
+const MOST_PANELS: usize = 40;
+const MOST_PLOTS: usize = 8;
+
+pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+    let has_figures = |panel: &&Agreement| !panel.pairs.is_empty() || panel.human_alpha.value().is_some();
+    let mut panels: Vec<_> = report.agreement.iter().filter(has_figures).collect();
+    panels.sort_by_key(|panel| (panel.pairs.is_empty(), order::key(panel.alpha.value())));
+    let row = |panel: &&Agreement| {
+        let defined = panel.pairs.iter().filter_map(|pair| Some((pair, pair.kappa.value()?)));
+        let least = defined.min_by_key(|(_, kappa)| order::key(Some(*kappa)));
+        let least = least.map(|(pair, kappa)| format!("{} and {}: kappa {}", pair.a, pair.b, words::figure(kappa)));
+        [
+            Entry::name(&words::rubric(&panel.dimension, &panel.rubric_version)),
+            Entry::estimate(&panel.alpha, words::figure),
+            Entry::estimate(&panel.human_alpha, words::figure),
+            Entry::count(panel.pairs.len() as u64),
+            Entry::prose(&least.unwrap_or_default()),
+        ]
+    };
+    let lead = "Reviewers that disagree with one another point to an unclear rubric. Their agreement earns no trust, \
+                since they can be wrong together. Alpha reads like kappa, for a whole group.";
+    let heads = ["Dimension", "Alpha among reviewers", "Alpha among people", "Pairs", "Furthest apart"];
+    let matrix =
+        |(number, panel): (usize, &&Agreement)| plots::comparison::agreement(panel, report.policy.min_kappa, number);
+    let with_pairs = panels.iter().filter(|panel| !panel.pairs.is_empty()).count();
+    let blocks = [
+        Block::text(lead),
+        Block::table(heads, order::head(&panels, MOST_PANELS).iter().map(row)),
+        Block::cut(MOST_PANELS, panels.len(), "panels, lowest agreement first", "report.json"),
+        Block::plots((1..=MOST_PLOTS).zip(&panels).filter_map(matrix)),
+        Block::cut(MOST_PLOTS, with_pairs, "panels in the plots", "report.json"),
+    ];
+    (!panels.is_empty()).then(|| Section::new("agreement", "Between reviewers", blocks))
+}

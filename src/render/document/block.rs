@@ -1,0 +1,138 @@
+//! The pieces that a page is made of. Their constructors bound the length of users' text.
+
+use super::table::{Entry, Table};
+use crate::{
+    render::{plots::Plot, text, words},
+    report::{Severity, Verdict},
+};
+
+/// The most characters in a paragraph.
+pub const PARAGRAPH: usize = 1200;
+/// The most characters in a sentence within a table.
+pub const SENTENCE: usize = 300;
+
+pub struct Section {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub blocks: Vec<Block>,
+    /// Parts that a reader opens one at a time. They follow the blocks.
+    pub folds: Vec<Fold>,
+}
+
+impl Section {
+    pub fn new(id: &'static str, title: &'static str, blocks: impl IntoIterator<Item = Option<Block>>) -> Self {
+        Self { id, title, blocks: blocks.into_iter().flatten().collect(), folds: Vec::new() }
+    }
+}
+
+pub struct Fold {
+    pub id: String,
+    pub badge: Option<Badge>,
+    pub title: String,
+    /// What shows beside the title while it is closed.
+    pub hint: String,
+    pub open: bool,
+    pub blocks: Vec<Block>,
+}
+
+impl Fold {
+    pub fn new(id: String, title: &str, hint: String, blocks: impl IntoIterator<Item = Option<Block>>) -> Self {
+        let (title, blocks) = (text::clip(title, SENTENCE), blocks.into_iter().flatten().collect());
+        Self { id, badge: None, title, hint, open: false, blocks }
+    }
+}
+
+/// The constructors give `None` for a block with nothing in it.
+pub enum Block {
+    Text(String),
+    /// An aside, such as what was cut.
+    Note(String),
+    List(Vec<String>),
+    /// Names with their values.
+    Facts(Vec<(String, String)>),
+    Findings(Vec<Notice>),
+    Table(Table),
+    Plots(Vec<Plot>),
+}
+
+impl Block {
+    pub fn text(words: impl AsRef<str>) -> Option<Self> {
+        Some(text::clip(words.as_ref(), PARAGRAPH)).filter(|words| !words.is_empty()).map(Self::Text)
+    }
+
+    pub fn note(words: impl AsRef<str>) -> Option<Self> {
+        Some(Self::Note(text::clip(words.as_ref(), PARAGRAPH)))
+    }
+
+    /// Says that a list was cut, if it was, and where the whole of it is.
+    pub fn cut(most: usize, all: usize, things: &str, whole: &str) -> Option<Self> {
+        let rest = match words::NO_TABLES {
+            Some(note) if whole.starts_with("tables/") => note.into(),
+            _ => format!("All are in {whole}."),
+        };
+        (all > most)
+            .then(|| Self::Note(format!("Showing {} of {} {things}. {rest}", words::count(most), words::count(all))))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
+        let items: Vec<_> = items.into_iter().map(|item| text::clip(item.as_ref(), PARAGRAPH)).collect();
+        (!items.is_empty()).then_some(Self::List(items))
+    }
+
+    pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Option<Self> {
+        let known = |(name, value): (&str, Option<String>)| Some((name.into(), text::clip(&value?, PARAGRAPH)));
+        Some(Self::Facts(facts.into_iter().filter_map(known).collect()))
+    }
+
+    pub fn plots(plots: impl IntoIterator<Item = Plot>) -> Option<Self> {
+        let plots: Vec<_> = plots.into_iter().collect();
+        (!plots.is_empty()).then_some(Self::Plots(plots))
+    }
+
+    /// A table of the rows, less any column that is empty throughout.
+    pub fn table<const N: usize>(heads: [&'static str; N], rows: impl IntoIterator<Item = [Entry; N]>) -> Option<Self> {
+        Table::new(heads, rows).map(Self::Table)
+    }
+}
+
+/// A finding, as it is shown.
+pub struct Notice {
+    pub badge: Badge,
+    pub title: &'static str,
+    pub code: &'static str,
+    pub message: String,
+    pub fix: String,
+}
+
+/// A state: a word, a shape and a colour.
+pub struct Badge {
+    pub word: String,
+    pub mark: char,
+    /// The class that colours it.
+    pub tone: &'static str,
+}
+
+impl Badge {
+    pub fn verdict(verdict: Verdict) -> Self {
+        Self::like(verdict, verdict.to_string())
+    }
+
+    /// Another word in a verdict's shape and colour.
+    pub fn like(verdict: Verdict, word: impl Into<String>) -> Self {
+        let tone = match verdict {
+            Verdict::Pass => "good",
+            Verdict::Fail => "bad",
+            Verdict::Blocked => "unsure",
+        };
+        Self { word: word.into(), mark: words::mark(verdict), tone }
+    }
+
+    pub fn severity(severity: Severity) -> Self {
+        let (mark, tone) = match severity {
+            Severity::Blocker => ('■', "bad"),
+            Severity::Major => ('▲', "unsure"),
+            Severity::Minor => ('●', "quiet"),
+        };
+        Self { word: words::code(severity), mark, tone }
+    }
+}

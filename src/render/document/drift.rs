@@ -1,0 +1,33 @@
+//! What each change of rubric did.
+
+use super::{Badge, Block, Entry, Section, Subject};
+use crate::{
+    render::{order, plots, words},
+    report::Drift,
+};
+
+const MOST_COMPARISONS: usize = 40;
+
+pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+    let comparisons = order::comparisons(&report.drift);
+    let shown = order::head(&comparisons, MOST_COMPARISONS);
+    let row = |drift: &&Drift| {
+        [
+            Entry::badge(Badge::like(drift.status.verdict(), words::code(drift.status))),
+            Entry::name(&words::comparison(drift)),
+            Entry::count(drift.paired),
+            Entry::figure(drift.shift.value(), words::signed),
+            Entry::figure(drift.kappa.value(), words::figure),
+            Entry::figure(drift.human_kappa_change.value(), words::signed),
+            Entry::prose(&drift.explanation),
+        ]
+    };
+    let heads = ["Status", "Change", "Items", "Shift", "Kappa, old to new", "Change with people", "What it means"];
+    let blocks = [
+        Block::text("Each version of a rubric is set beside the one before, on the items that were rated under both."),
+        Block::table(heads, shown.iter().map(row)),
+        Block::cut(MOST_COMPARISONS, comparisons.len(), "comparisons, worst first", "report.json"),
+        Block::plots(plots::comparison::drift(shown)),
+    ];
+    (!shown.is_empty()).then(|| Section::new("drift", "Rubric changes", blocks))
+}

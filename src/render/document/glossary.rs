@@ -1,0 +1,32 @@
+//! The page's terms, for a reader who has none of them.
+
+use super::{Block, Section, Subject};
+use crate::render::words;
+
+pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+    let policy = &report.policy;
+    let rule = format!(
+        "A reviewer needs a kappa of {} on at least {} with human labels, and has to answer {} of its items. {}",
+        words::figure(policy.min_kappa),
+        words::counted(policy.min_human, "item"),
+        words::percent(policy.min_answered),
+        policy.rule_note,
+    );
+    let terms = [
+        ("Check", "One reviewer, on one dimension, under one version of the rubric. The JSON and the manual say cell."),
+        ("Verdict", "PASS: assessed, and good. FAIL: assessed, and not good. BLOCKED: cannot be assessed yet."),
+        (
+            "Kappa",
+            "Agreement beyond chance. If people pass 90% of items, a reviewer that passes them all gives the same \
+             rating 90% of the time, and its kappa is 0.",
+        ),
+        ("Range", "Where the true figure plausibly lies. More human labels make it narrower."),
+        (
+            "Gated",
+            "Part of the run's verdict. Older versions, retired reviewers and ungated dimensions are only shown.",
+        ),
+        (&format!("Rule: {}", words::code(policy.rule)), &rule),
+    ];
+    let terms = Block::facts(terms.iter().map(|&(term, meaning)| (term, Some(meaning.into()))));
+    Some(Section::new("terms", "How to read this", [terms]))
+}

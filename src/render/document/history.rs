@@ -1,0 +1,36 @@
+//! This run beside earlier ones.
+
+use std::collections::HashMap;
+
+use super::{Block, Section, Subject};
+use crate::{
+    render::{order, plots, words},
+    report::Decision,
+};
+
+const MOST_CHANGES: usize = 30;
+const MOST_PLOTS: usize = 8;
+
+pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
+    let history = report.history.as_ref()?;
+    let changes = history.since_last_run.as_ref().map_or(&[][..], |since| &since.changes);
+
+    let places: HashMap<_, _> = cells.iter().enumerate().map(|(place, cell)| (&cell.cell, place)).collect();
+    let mut series: Vec<_> = history.series.iter().filter(|series| series.points.len() > 1).collect();
+    series.sort_by_key(|series| places.get(&series.cell).copied().unwrap_or(usize::MAX));
+    let plot = |(number, series)| plots::run::kappa_over_time(series, &history.runs, report.policy.min_kappa, number);
+
+    let baseline = |Decision { by, at, reason, run_as_of }: &Decision| {
+        format!("The baseline is the run of {run_as_of}, accepted by {by} at {at}: {reason}")
+    };
+    let baseline = history.baseline.as_ref().map_or("No baseline has been accepted.".into(), baseline);
+    let blocks = [
+        Block::text(words::since_last_run(history)),
+        Block::list(order::head(changes, MOST_CHANGES)),
+        Block::cut(MOST_CHANGES, changes.len(), "changes", "report.json"),
+        Block::plots((1..=MOST_PLOTS).zip(series.iter().copied()).filter_map(plot)),
+        Block::cut(MOST_PLOTS, series.len(), "checks over time, worst first", "report.json"),
+        Block::note(format!("{} on record. {baseline}", words::counted(history.runs.len(), "run"))),
+    ];
+    Some(Section::new("history", "Since the last run", blocks))
+}

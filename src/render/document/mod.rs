@@ -1,0 +1,98 @@
+//! The report as people read it: what is said, in what order, and where it is cut.
+//! The HTML and Markdown pages are two settings of this one text.
+
+mod agreement;
+mod audits;
+mod block;
+mod cells;
+mod drift;
+mod findings;
+mod glossary;
+mod history;
+mod loops;
+mod reviewers;
+mod sources;
+mod table;
+
+use rayon::prelude::*;
+
+pub use block::{Badge, Block, Fold, Section};
+pub use table::{Entry, Table};
+
+use super::{order, plots::Plot, text, words};
+use crate::report::{Report, Trust, Verdict};
+
+/// The sections in the order of the page. One with nothing to say gives `None`.
+const SECTIONS: [fn(&Subject) -> Option<Section>; 11] = [
+    findings::section,
+    reviewers::section,
+    history::section,
+    cells::section,
+    drift::section,
+    agreement::section,
+    loops::section,
+    audits::section,
+    sources::gold,
+    sources::inputs,
+    glossary::section,
+];
+
+/// What a section is written from.
+struct Subject<'a> {
+    report: &'a Report,
+    /// Gated and worst first. A cell's place here names its anchor and its plots.
+    cells: Vec<&'a Trust>,
+}
+
+pub struct Document {
+    pub verdict: Badge,
+    /// The verdict as an answer to the page's question.
+    pub answer: &'static str,
+    pub reason: String,
+    pub next_step: String,
+    pub as_of: Option<String>,
+    /// The cells behind the verdict: each verdict, and how many have it, in words.
+    pub tally: Vec<(Badge, String)>,
+    pub sections: Vec<Section>,
+}
+
+impl Document {
+    pub const QUESTION: &str = "Can the AI reviewers be trusted?";
+
+    pub fn of(report: &Report) -> Self {
+        let subject = Subject { report, cells: order::cells(&report.trust) };
+        let tally = words::tally(report.trust.iter().filter(|cell| cell.gated));
+        let gated: usize = tally.iter().map(|(_, cells)| cells).sum();
+        let share = |(verdict, cells)| {
+            let meaning = match verdict {
+                Verdict::Pass => "can be trusted",
+                Verdict::Fail => "cannot be trusted",
+                Verdict::Blocked => "cannot be assessed yet",
+            };
+            (
+                Badge::verdict(verdict),
+                format!("{} of {} {meaning}", words::count(cells), words::counted(gated, "check")),
+            )
+        };
+        Self {
+            verdict: Badge::verdict(report.verdict),
+            answer: match report.verdict {
+                Verdict::Pass => "Yes: they agree with people.",
+                Verdict::Fail => "Not as things stand.",
+                Verdict::Blocked => "We cannot tell yet.",
+            },
+            reason: text::clip(&report.reason, block::PARAGRAPH),
+            next_step: text::clip(&report.next_step, block::PARAGRAPH),
+            as_of: report.as_of.clone(),
+            tally: tally.into_iter().filter(|(_, cells)| *cells > 0).map(share).collect(),
+            sections: SECTIONS.par_iter().filter_map(|section| section(&subject)).collect(),
+        }
+    }
+
+    /// Every plot on the page.
+    pub fn plots(&self) -> impl Iterator<Item = &Plot> {
+        let blocks =
+            self.sections.iter().flat_map(|it| it.blocks.iter().chain(it.folds.iter().flat_map(|it| &it.blocks)));
+        blocks.flat_map(|block| if let Block::Plots(plots) = block { plots.as_slice() } else { &[] })
+    }
+}

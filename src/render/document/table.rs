@@ -1,0 +1,86 @@
+//! Tables on a page.
+
+use super::block::{Badge, SENTENCE};
+use crate::{
+    render::{text, words},
+    stats::Estimate,
+};
+
+/// The most characters in a name.
+const NAME: usize = 100;
+
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Entry>>,
+    /// Whether the page offers a filter for it.
+    pub filtered: bool,
+}
+
+pub struct Column {
+    pub head: &'static str,
+    pub numeric: bool,
+}
+
+impl Table {
+    pub fn new<const N: usize>(heads: [&'static str; N], rows: impl IntoIterator<Item = [Entry; N]>) -> Option<Self> {
+        let rows: Vec<_> = rows.into_iter().collect();
+        let used: [bool; N] = std::array::from_fn(|at| rows.iter().any(|row| !row[at].is_empty()));
+        let column = |at: usize| Column { head: heads[at], numeric: rows.iter().any(|row| row[at].kind == "figure") };
+        let columns: Vec<_> = (0..N).filter(|&at| used[at]).map(column).collect();
+        let kept = |row: [Entry; N]| row.into_iter().zip(used).filter_map(|(it, used)| used.then_some(it)).collect();
+        (!columns.is_empty()).then(|| Self { columns, rows: rows.into_iter().map(kept).collect(), filtered: false })
+    }
+}
+
+/// What stands in one row and column.
+#[derive(Default)]
+pub struct Entry {
+    pub text: String,
+    /// The class that sets it: a name, a figure or prose.
+    pub kind: &'static str,
+    pub badge: Option<Badge>,
+    /// The id of the fold that it leads to.
+    pub link: Option<String>,
+    /// The number that it sorts by.
+    pub value: Option<String>,
+}
+
+impl Entry {
+    pub fn name(name: &str) -> Self {
+        Self { text: text::clip(name, NAME), kind: "name", ..Self::default() }
+    }
+
+    /// Running text, on one line.
+    pub fn prose(prose: &str) -> Self {
+        let words: Vec<_> = prose.split_whitespace().take(SENTENCE).collect();
+        Self { text: text::clip(&words.join(" "), SENTENCE), kind: "prose", ..Self::default() }
+    }
+
+    pub fn badge(badge: Badge) -> Self {
+        Self { badge: Some(badge), kind: "state", ..Self::default() }
+    }
+
+    pub fn count(count: u64) -> Self {
+        Self::shown(words::count(count), Some(count as f64))
+    }
+
+    pub fn figure(value: Option<f64>, show: fn(f64) -> String) -> Self {
+        Self::shown(words::optional(value, show), value)
+    }
+
+    /// A figure with its bounds. A table has no room for why there is none.
+    pub fn estimate(estimate: &Estimate, show: fn(f64) -> String) -> Self {
+        match estimate.value() {
+            None => Self::figure(None, show),
+            value => Self::shown(words::estimate(estimate, show), value),
+        }
+    }
+
+    fn shown(text: String, value: Option<f64>) -> Self {
+        Self { text, kind: "figure", value: value.map(|value| words::trimmed(value, 6)), ..Self::default() }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.badge.is_none()
+    }
+}

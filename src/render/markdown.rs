@@ -1,0 +1,91 @@
+//! `report.md`, in GitHub's dialect.
+
+use super::{
+    document::{Badge, Block, Document, Entry, Table},
+    text,
+};
+
+pub fn page(document: &Document) -> String {
+    let mut parts = vec![
+        format!("# {}", Document::QUESTION),
+        format!("**{}.** {} {}", document.verdict.word, document.answer, escape(&document.reason)),
+    ];
+    if !document.next_step.is_empty() {
+        parts.push(format!("**Next step:** {}", escape(&document.next_step)));
+    }
+    parts.push(lines(&document.tally, |(verdict, share)| format!("- {}: {share}", badge(verdict))));
+    parts.extend(document.as_of.iter().map(|as_of| format!("As of {}", escape(as_of))));
+    for section in &document.sections {
+        parts.push(format!("## {}", section.title));
+        parts.extend(section.blocks.iter().map(block));
+        for fold in &section.folds {
+            let state = fold.badge.as_ref().map_or(String::new(), |state| format!("{}: ", state.word));
+            parts.push(format!("### {state}{}", escape(&fold.title)));
+            parts.push(format!("*{}*", escape(&fold.hint)));
+            parts.extend(fold.blocks.iter().map(block));
+        }
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}
+
+fn lines<T>(things: &[T], line: impl Fn(&T) -> String) -> String {
+    things.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn badge(badge: &Badge) -> String {
+    format!("**{}**", badge.word)
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Text(words) => paragraph(words),
+        Block::Note(words) => format!("> {}", paragraph(words)),
+        Block::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
+        Block::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
+        Block::Findings(notices) => lines(notices, |it| {
+            let (severity, message, fix) = (&it.badge.word, paragraph(&it.message), escape(&it.fix));
+            format!("- **{}** ({severity}, `{}`)\\\n  {message}\\\n  *Fix:* {fix}", it.title, it.code)
+        }),
+        Block::Table(rows) => table(rows),
+        Block::Plots(plots) => lines(plots, |plot| format!("![{}]({})", escape(&plot.title), plot.path())),
+    }
+}
+
+fn table(table: &Table) -> String {
+    let row = |entries: Vec<String>| format!("| {} |", entries.join(" | "));
+    let entry = |entry: &Entry| entry.badge.as_ref().map_or_else(|| escape(&entry.text), badge);
+    let heads = row(table.columns.iter().map(|column| column.head.into()).collect());
+    let rules = row(table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.into()).collect());
+    format!("{heads}\n{rules}\n{}", lines(&table.rows, |entries| row(entries.iter().map(entry).collect())))
+}
+
+/// Text that starts a line, where it could also open a list or a rule.
+fn paragraph(words: &str) -> String {
+    let mut line = escape(words.trim_start());
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = &line[digits..];
+    if if digits == 0 { rest.starts_with(['-', '+', '=']) } else { rest.starts_with(['.', ')']) } {
+        line.insert(digits, '\\');
+    }
+    line
+}
+
+/// Text that can become no markup, link or formula.
+fn escape(words: &str) -> String {
+    let words = text::visible(words);
+    let mut escaped = String::with_capacity(words.len());
+    for (at, c) in words.char_indices() {
+        let (before, after) = (&words[..at], &words[at + c.len_utf8()..]);
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' | '@' => true,
+            // Inside a word an underscore is only itself, and settings are full of them.
+            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            ':' => after.starts_with("//"),
+            '.' => before.ends_with("www"),
+            _ => false,
+        };
+        escaped.extend(is_markup.then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}

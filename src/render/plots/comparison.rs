@@ -1,0 +1,114 @@
+//! Plots that set cells beside one another.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Plot,
+    canvas::Heading,
+    forest::{Forest, Row},
+    grid::{Grid, Square},
+    palette::Ink,
+};
+use crate::{
+    render::{order, words},
+    report::{Agreement, AuditResult, Drift, Measure, Trust},
+};
+
+/// The most scales that one section draws, since each needs an axis of its own.
+const MOST_SCALES: usize = 3;
+
+/// Kappa with its bounds, against the threshold.
+pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
+    let row = |cell: &&Trust| Row {
+        name: cell.cell.to_string(),
+        reading: format!("{} {}", words::optional(cell.kappa.value(), words::figure), cell.verdict),
+        interval: cell.kappa.interval(),
+        marks: vec![min_kappa],
+        ink: Ink::of(cell.verdict),
+    };
+    let caption = format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
+    Forest {
+        heading: Heading::new("kappa", "Agreement with people", caption),
+        axis: "Kappa (0 is chance, 1 is perfect)",
+        zone: Some([min_kappa, 1.0]),
+        span: &[0.0, 1.0],
+        rows: cells.iter().map(row).collect(),
+    }
+    .draw()
+}
+
+/// Each shift against its margin, with one axis for each scale.
+pub fn drift(comparisons: &[&Drift]) -> Vec<Plot> {
+    let measured = comparisons.iter().filter(|drift| drift.shift.value().is_some());
+    let scales = order::grouped(measured, |drift| (drift.shift_label.is_some(), drift.margin.to_bits()));
+    let forest = |(number, group): (usize, &Vec<&&Drift>)| {
+        let (margin, labels) = (group[0].margin, group[0].shift_label.is_some());
+        let row = |drift: &&&Drift| Row {
+            name: words::comparison(drift),
+            reading: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
+            interval: drift.shift.interval(),
+            marks: vec![-margin, margin],
+            ink: Ink::of(drift.status.verdict()),
+        };
+        let (what, axis) = match labels {
+            true => ("labels", "Change in the label's share, new minus old"),
+            false => ("scores", "Change in the mean score, new minus old"),
+        };
+        let caption = format!("A shift inside the shaded ±{} is too small to matter.", words::trimmed(margin, 3));
+        let heading = Heading::new(format!("drift-{number}"), format!("How the rubric moved the {what}"), caption);
+        Forest { heading, axis, zone: Some([-margin, margin]), span: &[], rows: group.iter().map(row).collect() }.draw()
+    };
+    (1..=MOST_SCALES).zip(&scales).flat_map(forest).collect()
+}
+
+/// The main measure of each result against what it should be, with one axis for each kind of measure.
+pub fn audit(results: &[&AuditResult], number: usize) -> Vec<Plot> {
+    let main = results.iter().filter_map(|result| Some((*result, result.measures.first()?)));
+    let kinds = order::grouped(main.filter(|(_, it)| it.estimate.value().is_some()), |(_, it)| it.name.clone());
+    let row = |(result, measure): &(&AuditResult, &Measure)| Row {
+        name: result.cell.to_string(),
+        reading: words::optional(measure.estimate.value(), words::figure)
+            + if measure.flagged { " flagged" } else { "" },
+        interval: measure.estimate.interval(),
+        marks: measure.expected.into_iter().collect(),
+        ink: if measure.flagged { Ink::BAD } else { Ink::ACCENT },
+    };
+    let forest = |(part, group): (usize, &Vec<(&AuditResult, &Measure)>)| {
+        let caption = match group.iter().any(|(_, measure)| measure.expected.is_some()) {
+            true => "The upright mark is where it would be if nothing were wrong.",
+            false => "The bar is the plausible range.",
+        };
+        let axis = &group[0].1.name;
+        let heading = Heading::new(format!("audit-{number}-{part}"), words::capitalized(axis), caption);
+        Forest { heading, axis, zone: None, span: &[], rows: group.iter().map(row).collect() }.draw()
+    };
+    (1..=MOST_SCALES).zip(&kinds).flat_map(forest).collect()
+}
+
+/// Kappa between each two reviewers. Of many reviewers, those in the pairs that agree least.
+pub fn agreement(panel: &Agreement, min_kappa: f64, number: usize) -> Option<Plot> {
+    const MOST_REVIEWERS: usize = 8;
+    let mut pairs: Vec<_> =
+        panel.pairs.iter().filter_map(|pair| Some((&pair.a, &pair.b, pair.kappa.value()?))).collect();
+    pairs.sort_by_key(|pair| order::key(Some(pair.2)));
+    let mut names = order::grouped(pairs.iter().flat_map(|pair| [pair.0, pair.1]), |name| *name);
+    let caption = match names.len() {
+        0 => return None,
+        1..=MOST_REVIEWERS => format!("Kappa for each pair. Those under {} are red.", words::figure(min_kappa)),
+        all => format!("Kappa for the {MOST_REVIEWERS} of {} reviewers that differ most.", words::count(all)),
+    };
+    names.truncate(MOST_REVIEWERS);
+    let mut names: Vec<String> = names.iter().map(|mentions| mentions[0].clone()).collect();
+    names.sort();
+    let place = |name| names.binary_search(name).ok();
+    let kappas: BTreeMap<_, _> =
+        pairs.iter().filter_map(|&(a, b, kappa)| Some(((place(a)?, place(b)?), kappa))).collect();
+
+    let title = format!("Between reviewers: {}", words::rubric(&panel.dimension, &panel.rubric_version));
+    let heading = Heading::new(format!("agreement-{number}"), title, caption);
+    Some(Grid { heading, names: &names, down: "One reviewer", across: "The other reviewer" }.draw(|a, b| {
+        let kappa = *kappas.get(&(a, b)).or(kappas.get(&(b, a)))?;
+        let ink = if kappa < min_kappa { Ink::BAD } else { Ink::ACCENT };
+        Some(Square { reading: words::figure(kappa), ink, strength: (kappa - min_kappa).abs() * 1.5 })
+    }))
+}

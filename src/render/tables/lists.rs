@@ -1,0 +1,203 @@
+//! The columns of each table. docs/report.md describes them.
+
+use polars::prelude::{DataFrame, PolarsResult};
+
+use super::columns::Columns;
+use crate::{
+    render::words::{self, code},
+    report::{Exclusion, Report},
+};
+
+type Frame = PolarsResult<DataFrame>;
+pub type List = fn(&Report) -> Frame;
+
+/// The two that can be long are apart, so that they start on different threads.
+pub const ALL: [(&str, List); 11] = [
+    ("loops", loops),
+    ("trust", trust),
+    ("confusion", confusion),
+    ("agreement", agreement),
+    ("pairs", pairs),
+    ("disagreements", disagreements),
+    ("drift", drift),
+    ("audits", audits),
+    ("history", history),
+    ("findings", findings),
+    ("inputs", inputs),
+];
+
+fn trust(report: &Report) -> Frame {
+    Columns::of(&report.trust)
+        .cell(|it| &it.cell)
+        .flag("current", |it| it.current)
+        .flag("gated", |it| it.gated)
+        .text("verdict", |it| code(it.verdict))
+        .optional_text("reasons", |it| it.reasons.iter().map(code).reduce(|all, reason| all + " " + &reason))
+        .text("kind", |it| code(it.kind))
+        .count("n", |it| it.n)
+        .number("effective_n", |it| it.effective_n)
+        .count("items", |it| it.items)
+        .number("answered", |it| it.answered)
+        .count("labels_needed", |it| it.labels_needed)
+        .estimate("kappa", |it| &it.kappa)
+        .number("kappa_level", |it| it.kappa.interval().map(|kappa| kappa.level))
+        .text("weights", |it| it.weights.name())
+        .number("kappa_unweighted", |it| it.kappas.unweighted)
+        .number("kappa_linear", |it| it.kappas.linear)
+        .number("kappa_quadratic", |it| it.kappas.quadratic)
+        .number("ac1", |it| it.ac1)
+        .estimate("accuracy", |it| &it.accuracy)
+        .estimate("tpr", |it| &it.tpr)
+        .estimate("tnr", |it| &it.tnr)
+        .number("bias", |it| it.scores.bias)
+        .number("mae", |it| it.scores.mae)
+        .number("rmse", |it| it.scores.rmse)
+        .number("pearson", |it| it.scores.pearson)
+        .number("spearman", |it| it.scores.spearman)
+        .number("kendall", |it| it.scores.kendall)
+        .estimate("corrected", |it| &it.corrected)
+        .optional_text("changed_on", |it| it.changed_on.as_ref())
+        .text("explanation", |it| &it.explanation)
+        .frame()
+}
+
+/// Only the squares that hold something: a table of a thousand labels has a million.
+fn confusion(report: &Report) -> Frame {
+    let squares = report.trust.iter().flat_map(|it| {
+        let labels = &it.confusion.labels;
+        it.confusion.counts.iter().zip(labels).flat_map(move |(row, human)| {
+            let filled = row.iter().zip(labels).filter(|(count, _)| **count > 0.0);
+            filled.map(move |(&count, reviewer)| (&it.cell, human, reviewer, count))
+        })
+    });
+    Columns::of(squares)
+        .cell(|(cell, ..)| cell)
+        .text("humans_said", |(_, human, ..)| human)
+        .text("reviewer_said", |(.., reviewer, _)| reviewer)
+        .number("count", |(.., count)| count)
+        .frame()
+}
+
+fn disagreements(report: &Report) -> Frame {
+    Columns::of(report.trust.iter().flat_map(|trust| trust.disagreements.iter().map(move |it| (&trust.cell, it))))
+        .cell(|(cell, _)| cell)
+        .text("item", |(_, it)| &it.item)
+        .text("reviewer_said", |(_, it)| &it.reviewer_said)
+        .text("humans_said", |(_, it)| &it.humans_said)
+        .number("gap", |(_, it)| it.gap)
+        .optional_text("content", |(_, it)| it.content.as_ref())
+        .optional_text("evidence", |(_, it)| it.evidence.as_ref())
+        .frame()
+}
+
+fn agreement(report: &Report) -> Frame {
+    Columns::of(&report.agreement)
+        .text("dimension", |it| &it.dimension)
+        .text("rubric_version", |it| &it.rubric_version)
+        .estimate("alpha", |it| &it.alpha)
+        .estimate("human_alpha", |it| &it.human_alpha)
+        .frame()
+}
+
+fn pairs(report: &Report) -> Frame {
+    Columns::of(report.agreement.iter().flat_map(|panel| panel.pairs.iter().map(move |pair| (panel, pair))))
+        .text("dimension", |(panel, _)| &panel.dimension)
+        .text("rubric_version", |(panel, _)| &panel.rubric_version)
+        .text("a", |(_, pair)| &pair.a)
+        .text("b", |(_, pair)| &pair.b)
+        .count("n", |(_, pair)| pair.n)
+        .estimate("kappa", |(_, pair)| &pair.kappa)
+        .frame()
+}
+
+fn drift(report: &Report) -> Frame {
+    Columns::of(&report.drift)
+        .text("reviewer", |it| &it.reviewer)
+        .text("dimension", |it| &it.dimension)
+        .text("from", |it| &it.from)
+        .text("to", |it| &it.to)
+        .text("status", |it| code(it.status))
+        .count("paired", |it| it.paired)
+        .estimate("shift", |it| &it.shift)
+        .optional_text("shift_label", |it| it.shift_label.as_ref())
+        .number("margin", |it| it.margin)
+        .number("p_adjusted", |it| it.p_adjusted)
+        .estimate("kappa", |it| &it.kappa)
+        .estimate("human_kappa_change", |it| &it.human_kappa_change)
+        .text("explanation", |it| &it.explanation)
+        .frame()
+}
+
+fn loops(report: &Report) -> Frame {
+    Columns::of(&report.convergence.windows)
+        .text("item", |it| &it.item)
+        .text("dimension", |it| &it.dimension)
+        .text("rubric_version", |it| &it.rubric_version)
+        .text("state", |it| words::loop_state(it.state))
+        .number("variance", |it| it.variance)
+        .number("threshold", |it| it.threshold)
+        .integer("converged_at", |it| it.converged_at)
+        .number("slope", |it| it.slope)
+        .number("spread", |it| it.spread)
+        .integer("best_round", |it| it.best_round)
+        .count("rounds", |it| it.scores.len() as u64)
+        .number("last_score", |it| it.scores.last().map(|&(_, score)| score))
+        .frame()
+}
+
+/// A row for each measure, and one for a result that has none.
+fn audits(report: &Report) -> Frame {
+    let results = report.audits.iter().flat_map(|audit| audit.results.iter().map(move |result| (audit, result)));
+    let measures = results.flat_map(|(audit, result)| {
+        (0..result.measures.len().max(1)).map(move |at| (audit, result, result.measures.get(at)))
+    });
+    Columns::of(measures)
+        .text("audit", |(audit, ..)| &audit.name)
+        .cell(|(_, result, _)| &result.cell)
+        .optional_text("measure", |(.., measure)| Some(&measure?.name))
+        .count("n", |(_, result, measure)| measure.map_or(result.n, |it| it.n))
+        .estimate("value", |(.., measure)| measure.map(|it| &it.estimate))
+        .number("expected", |(.., measure)| measure.and_then(|it| it.expected))
+        .flag("flagged", |(.., measure)| measure.is_some_and(|it| it.flagged))
+        .text("summary", |(_, result, _)| &result.summary)
+        .frame()
+}
+
+fn history(report: &Report) -> Frame {
+    let points = report.history.iter().flat_map(|history| {
+        history.series.iter().flat_map(move |series| {
+            series.points.iter().filter_map(move |point| Some((history.runs.get(point.run)?, &series.cell, point)))
+        })
+    });
+    Columns::of(points)
+        .text("as_of", |(run, ..)| &run.as_of)
+        .cell(|(_, cell, _)| cell)
+        .number("kappa", |(.., point)| point.kappa)
+        .number("kappa_low", |(.., point)| point.low)
+        .number("kappa_high", |(.., point)| point.high)
+        .frame()
+}
+
+fn findings(report: &Report) -> Frame {
+    Columns::of(&report.findings)
+        .text("code", |it| it.code.name())
+        .text("severity", |it| code(it.severity))
+        .text("message", |it| &it.message)
+        .text("fix", |it| &it.fix)
+        .frame()
+}
+
+fn inputs(report: &Report) -> Frame {
+    use Exclusion::*;
+    let columns = Columns::of(&report.inputs)
+        .text("path", |it| &it.path)
+        .text("role", |it| code(it.role))
+        .text("format", |it| &it.format)
+        .text("digest", |it| &it.digest)
+        .count("rows", |it| it.rows)
+        .count("counted", |it| it.counted);
+    [Malformed, NotHuman, HumanSource, Errored, NoRating, SelfReview, WrongKind, OffScale]
+        .iter()
+        .fold(columns, |columns, why| columns.count(&code(why), |it| it.excluded.get(why).copied().unwrap_or(0)))
+        .frame()
+}

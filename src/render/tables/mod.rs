@@ -1,0 +1,57 @@
+//! `tables/`: every list in full, as CSV and as Parquet.
+
+mod columns;
+mod lists;
+
+use polars::prelude::*;
+use rayon::prelude::*;
+
+use super::{Rendered, internal};
+use crate::{error::Result, report::Report};
+
+/// From this many rows a table is worth splitting across threads. The bytes are the same either way.
+const LARGE: usize = 10_000;
+
+/// Every table, even an empty one, so that a script can rely on its columns.
+pub fn all(report: &Report) -> Result<Vec<Rendered>> {
+    let files = |(name, list): &(&str, lists::List)| {
+        let frame = list(report)?;
+        let (csv, parquet) = rayon::join(|| csv(&frame), || parquet(&frame));
+        Ok([
+            Rendered::new(format!("tables/{name}.csv"), csv?),
+            Rendered::new(format!("tables/{name}.parquet"), parquet?),
+        ])
+    };
+    let tables: PolarsResult<Vec<_>> = lists::ALL.par_iter().with_max_len(1).map(files).collect();
+    Ok(tables.map_err(internal)?.into_iter().flatten().collect())
+}
+
+fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
+    let mut frame = DataFrame::new(frame.height(), frame.columns().iter().map(without_formulas).collect())?;
+    let threads = if frame.height() >= LARGE { rayon::current_num_threads() } else { 1 };
+    let mut bytes = Vec::new();
+    CsvWriter::new(&mut bytes).n_threads(threads).finish(&mut frame)?;
+    Ok(bytes)
+}
+
+fn parquet(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
+    let mut bytes = Vec::new();
+    ParquetWriter::new(&mut bytes)
+        .with_compression(ParquetCompression::Snappy)
+        .with_statistics(StatisticsOptions::empty())
+        .set_parallel(frame.height() >= LARGE)
+        .finish(&mut frame.clone())?;
+    Ok(bytes)
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run.
+fn without_formulas(column: &Column) -> Column {
+    let is_formula = |text: &str| matches!(text.as_bytes().first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
+    match column.str() {
+        Ok(texts) if texts.iter().flatten().any(is_formula) => {
+            let guard = |text: &str, out: &mut String| out.extend([if is_formula(text) { "'" } else { "" }, text]);
+            texts.apply_into_string_amortized(guard).into_column()
+        }
+        _ => column.clone(),
+    }
+}

@@ -1,0 +1,125 @@
+//! Lines with a word in the margin, wrapped to the terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::Style;
+use crate::{
+    render::{text, words},
+    report::{Severity, Verdict},
+};
+
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Of(Verdict),
+    Severity(Severity),
+    Strong,
+    Faint,
+}
+
+impl Tone {
+    fn code(self) -> &'static str {
+        match self {
+            Self::Of(Verdict::Pass) => "1;32",
+            Self::Of(Verdict::Fail) | Self::Severity(Severity::Blocker) => "1;31",
+            Self::Of(Verdict::Blocked) | Self::Severity(Severity::Major) => "1;33",
+            Self::Strong => "1",
+            Self::Faint | Self::Severity(Severity::Minor) => "2",
+        }
+    }
+}
+
+pub struct Screen {
+    style: Style,
+    /// The column at which the text beside a margin word starts.
+    indent: usize,
+    lines: Vec<String>,
+}
+
+impl Screen {
+    pub fn new(style: Style) -> Self {
+        // Prose is hard to follow on a very wide screen.
+        let style = Style { width: style.width.clamp(40, 120), ..style };
+        Self { style, indent: 0, lines: Vec::new() }.with_margin("BLOCKED".len())
+    }
+
+    pub fn with_margin(self, longest_word: usize) -> Self {
+        Self { indent: longest_word + 2, ..self }
+    }
+
+    /// The columns beside the margin.
+    pub fn room(&self) -> usize {
+        self.style.width - self.indent
+    }
+
+    fn paint(&self, words: &str, tone: Tone) -> String {
+        if self.style.colour && !words.is_empty() {
+            format!("\x1b[{}m{words}\x1b[0m", tone.code())
+        } else {
+            words.into()
+        }
+    }
+
+    /// One line that the caller has made safe and made to fit.
+    pub fn row(&mut self, word: &str, tone: Tone, line: &str) {
+        let pad = " ".repeat(self.indent.saturating_sub(word.len()));
+        self.lines.push(format!("{}{pad}{line}", self.paint(word, tone)).trim_end().into());
+    }
+
+    pub fn entry(&mut self, word: &str, tone: Tone, prose: &str) {
+        for (at, line) in wrap(prose, self.room()).iter().enumerate() {
+            self.row(if at == 0 { word } else { "" }, tone, line);
+        }
+    }
+
+    /// Quieter text under an entry.
+    pub fn detail(&mut self, prose: &str) {
+        for line in wrap(prose, self.room()).iter().filter(|line| !line.is_empty()) {
+            self.row("", Tone::Faint, &self.paint(line, Tone::Faint));
+        }
+    }
+
+    /// Says that a list was cut, if it was, and what is in the rest.
+    pub fn more(&mut self, all: usize, shown: usize, rest: &str) {
+        if all > shown {
+            let colon = if rest.is_empty() { "" } else { ": " };
+            self.detail(&format!("… and {} more{colon}{rest}", words::count(all - shown)));
+        }
+    }
+
+    /// A blank line, unless there is nothing to set apart.
+    pub fn gap(&mut self) {
+        if self.lines.last().is_some_and(|line| !line.is_empty()) {
+            self.lines.push(String::new());
+        }
+    }
+
+    pub fn finish(self) -> String {
+        self.lines.into_iter().map(|line| line + "\n").collect()
+    }
+}
+
+pub fn shorten(name: &str, columns: usize) -> String {
+    text::fit(name, columns, |c| c.width().unwrap_or(0))
+}
+
+/// Breaks at spaces, and inside a word only if no line could hold it.
+fn wrap(prose: &str, room: usize) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for word in text::clip(prose, 1200).split(' ').filter(|word| !word.is_empty()) {
+        if !line.is_empty() {
+            if line.width() + 1 + word.width() > room { lines.push(std::mem::take(&mut line)) } else { line.push(' ') }
+        }
+        let mut used = line.width();
+        for c in word.chars() {
+            let width = c.width().unwrap_or(0);
+            if used + width > room {
+                lines.push(std::mem::take(&mut line));
+                used = 0;
+            }
+            line.push(c);
+            used += width;
+        }
+    }
+    lines.push(line);
+    lines
+}

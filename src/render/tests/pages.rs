@@ -1,0 +1,116 @@
+use std::collections::HashSet;
+
+use super::{Folder, HOSTILE, fixture, is_inert};
+use crate::report::{Kind, Report, Verdict};
+
+/// The lines of text in a plot, which has to be well-formed.
+fn words_in(svg: &str) -> Vec<String> {
+    let plot = roxmltree::Document::parse(svg).unwrap();
+    plot.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| Some(node.text()?.into())).collect()
+}
+
+#[test]
+fn every_kind_of_plot_is_a_file_and_is_on_both_pages() {
+    let files = Folder::of(&fixture::report("judge", 3));
+    let plots = files.paths(".svg");
+    for name in ["kappa", "cell-1-confusion", "cell-1-against-people", "cell-1-by-day", "agreement-1", "drift-1"]
+        .into_iter()
+        .chain(["convergence", "loop-converged", "gold", "history-1", "audit-1-1"])
+    {
+        let path = format!("plots/{name}.svg");
+        assert!(words_in(files.text(&path)).len() > 4, "{path}");
+        assert!(files.text("report.md").contains(&format!("]({path})")), "{path}");
+    }
+    assert_eq!(files.text("report.html").matches("<svg").count(), plots.len());
+    assert_eq!(plots.iter().collect::<HashSet<_>>().len(), plots.len());
+}
+
+#[test]
+fn users_text_stays_text_on_pages_and_in_plots() {
+    let files = Folder::of(&fixture::report(HOSTILE, 3));
+    let (html, markdown) = (files.text("report.html"), files.text("report.md"));
+    assert!(is_inert(html) && is_inert(markdown));
+    assert_eq!(html.matches("<script").count(), 1);
+    assert!(markdown.contains(r#"=1+1\<script\>x()\</script\>"'\&\|\[a\](//b)\\\\n\# "#));
+    assert!(!markdown.contains("<script>") && !markdown.contains("[a](") && !markdown.contains("\n# "));
+    for path in files.paths(".svg") {
+        let svg = files.text(path);
+        assert!(is_inert(svg) && !svg.contains("<script") && !words_in(svg).is_empty(), "{path}");
+    }
+}
+
+#[test]
+fn markdown_makes_no_list_or_link_of_users_text() {
+    let mut report = fixture::report("judge", 2);
+    report.trust[0].explanation = "1. see https://example.com".into();
+    report.trust[1].explanation = "    - _a_ min_kappa".into();
+    let files = Folder::of(&report);
+    assert!(files.text("report.md").contains("\n1\\. see https\\://example.com\n"));
+    assert!(files.text("report.md").contains("\n\\- \\_a\\_ min_kappa\n"));
+}
+
+#[test]
+fn a_huge_report_is_cut_worst_first_and_says_so() {
+    let mut report = fixture::report("judge", 1000);
+    report.trust[1] = fixture::cell("wide", 1, Verdict::Fail, 1000);
+    report.trust[4].gated = false;
+    let files = Folder::of(&report);
+    assert!(files.paths(".svg").len() < 200);
+    for page in ["report.html", "report.md"].map(|path| files.text(path)) {
+        assert!(page.len() < 2_500_000, "{}", page.len());
+        for cut in ["500 of 1,000 checks", "12 of 100,000 loops", "30 of 10,000 inputs", "10 of 25 disagreements"] {
+            assert!(page.contains(&format!("Showing {cut}")), "{cut}");
+        }
+    }
+    let drawn = [files.text("plots/kappa.svg"), files.text("plots/kappa-continued.svg")].concat();
+    assert_eq!(drawn.matches("0.20 FAIL").count(), 50);
+    assert!(drawn.contains("judge7 ") && !drawn.contains("judge4 "));
+    assert!(words_in(files.text("plots/cell-1-confusion.svg")).contains(&"9. 992 others".into()));
+}
+
+#[test]
+fn the_longest_names_and_fullest_tables_keep_the_page_under_five_megabytes() {
+    let word = "long name & more ".repeat(40);
+    let mut report = fixture::report(&word, 520);
+    for (number, cell) in report.trust.iter_mut().enumerate() {
+        *cell = fixture::cell(&word, number, Verdict::Fail, 11);
+        (cell.kind, cell.confusion.labels) = (Kind::Scores, (0..11).map(|score| score.to_string()).collect());
+    }
+    report.audits = vec![report.audits[0].clone(); 10];
+    let bytes = Folder::of(&report).bytes("report.html").len();
+    assert!(bytes < 5_000_000, "{bytes}");
+}
+
+#[test]
+fn many_scores_are_binned_and_no_item_is_lost() {
+    let mut report = fixture::report("judge", 1);
+    let cell = &mut report.trust[0];
+    (cell.kind, cell.confusion.labels) = (Kind::Scores, (0..=100).map(|score| score.to_string()).collect());
+    cell.confusion.counts = vec![vec![0.0; 101]; 101];
+    (cell.confusion.counts[10][100], cell.confusion.counts[19][100]) = (300.0, 21.0);
+    let words = words_in(Folder::of(&report).text("plots/cell-1-confusion.svg"));
+    assert!(words.contains(&"321".into()) && words.iter().any(|word| word.ends_with("10–19")), "{words:?}");
+}
+
+#[test]
+fn an_undefined_figure_is_never_shown_as_zero() {
+    let mut report = Report { trust: vec![Default::default()], ..Report::default() };
+    report.trust[0].cell.reviewer = "judge".into();
+    let files = Folder::of(&report);
+    let page = files.text("report.md");
+    assert!(page.contains("**BLOCKED.**") && page.contains("undefined: no items") && page.contains("| – | – | 0 |"));
+    assert!(!page.contains("NaN") && !files.text("plots/kappa.svg").contains("<circle"));
+}
+
+#[test]
+fn audits_and_history_say_what_they_found_and_what_they_lack() {
+    let files = Folder::of(&fixture::report("judge", 3));
+    for words in [
+        "### 1 flagged: Does the order matter?",
+        "| 0.80 (0.68 to 0.93) | 0.50 | 100 | **flagged** |",
+        "| Does length matter? | 0 | a length field |",
+        "1 change since the run of 2025-03-19T02:00:00Z, whose verdict was PASS.",
+    ] {
+        assert!(files.text("report.md").contains(words), "{words}");
+    }
+}

@@ -1,0 +1,61 @@
+use std::io::Cursor;
+
+use polars::prelude::*;
+
+use super::{Folder, fixture};
+use crate::{report::Report, stats::Estimate};
+
+fn parquet(files: &Folder, name: &str) -> DataFrame {
+    ParquetReader::new(Cursor::new(files.bytes(&format!("tables/{name}.parquet")))).finish().unwrap()
+}
+
+fn csv_column(files: &Folder, name: &str, column: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(files.bytes(&format!("tables/{name}.csv")));
+    let at = reader.headers().unwrap().iter().position(|head| head == column).unwrap();
+    reader.records().map(|row| row.unwrap()[at].into()).collect()
+}
+
+#[test]
+fn tables_hold_the_whole_of_the_lists_that_the_json_cuts() {
+    let files = Folder::of(&fixture::report("judge", 3));
+    for (name, rows) in [("loops", 300), ("disagreements", 75), ("confusion", 27), ("history", 60), ("audits", 3)] {
+        assert_eq!(parquet(&files, name).height(), rows, "{name}");
+        assert_eq!(csv_column(&files, name, "dimension").len(), rows, "{name}");
+    }
+}
+
+#[test]
+fn csv_disarms_formulas_and_parquet_keeps_the_name() {
+    for start in ["=", "+", "-", "@", "\t", "\r"] {
+        let files = Folder::of(&fixture::report(start, 1));
+        assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0")]);
+        assert_eq!(csv_column(&files, "drift", "shift"), ["-0.75"]);
+        assert_eq!(parquet(&files, "trust")["dimension"].str().unwrap().get(0), Some(start));
+    }
+}
+
+#[test]
+fn an_undefined_figure_is_null() {
+    let mut report = fixture::report("judge", 2);
+    report.trust[0].kappa = Estimate::undefined("one class");
+    let files = Folder::of(&report);
+    assert_eq!(csv_column(&files, "trust", "kappa"), ["", "0.2"]);
+    assert_eq!(parquet(&files, "trust")["kappa_low"].null_count(), 1);
+}
+
+#[test]
+fn an_empty_table_keeps_its_columns_and_the_manual_names_each() {
+    let (empty, full) = (Folder::of(&Report::default()), Folder::of(&fixture::report("judge", 3)));
+    let manual = include_str!("../../../docs/report.md");
+    for path in full.paths(".csv") {
+        let name = path.trim_start_matches("tables/").trim_end_matches(".csv");
+        let frame = parquet(&empty, name);
+        assert_eq!(frame.schema(), parquet(&full, name).schema());
+        let entry = manual.lines().find(|line| line.starts_with(&format!("| `{name}` |"))).expect(name);
+        for column in frame.get_column_names() {
+            let stem = column.trim_end_matches("_low").trim_end_matches("_high");
+            let names_cell = ["reviewer", "dimension", "rubric_version"].contains(&stem) && entry.contains("the cell");
+            assert!(names_cell || entry.contains(&format!("`{stem}`")), "{name}.{column}");
+        }
+    }
+}

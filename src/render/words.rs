@@ -1,0 +1,223 @@
+//! Figures and states in words, so that every renderer says the same thing.
+
+use serde::Serialize;
+
+use crate::{
+    report::{Convergence, Drift, History, LoopState, Queue, QueueState, Reason, Trust, Verdict, Window},
+    stats::Estimate,
+};
+
+/// Stands where a figure is undefined.
+pub const NO_FIGURE: &str = "–";
+
+/// Said wherever a build without Polars would otherwise point at `tables/`.
+pub const NO_TABLES: Option<&str> =
+    if cfg!(feature = "columnar") { None } else { Some("No tables/: this build lacks the columnar feature.") };
+
+/// An enum's variant as `report.json` spells it.
+pub fn code(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        _ => String::new(),
+    }
+}
+
+pub fn capitalized(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A whole number with its thousands marked.
+pub fn count(number: impl TryInto<u64>) -> String {
+    let mut digits = number.try_into().unwrap_or(u64::MAX).to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// A count and its noun, which has a regular plural.
+pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = count(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A figure to so many decimal places, and never a negative zero.
+pub fn rounded(value: f64, places: usize) -> String {
+    if !value.is_finite() {
+        return NO_FIGURE.into();
+    }
+    if value.abs() >= 1e7 {
+        return format!("{value:.2e}");
+    }
+    // The nudge sends an exact half the same way on machines that disagree in the last bit.
+    let digits = format!("{:.places$}", value.abs() + 1e-11);
+    if value < 0.0 && digits.contains(|c| ('1'..='9').contains(&c)) { format!("-{digits}") } else { digits }
+}
+
+/// A figure to at most so many decimal places.
+pub fn trimmed(value: f64, places: usize) -> String {
+    let digits = rounded(value, places);
+    if digits.contains('.') && !digits.contains('e') {
+        digits.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        digits
+    }
+}
+
+pub fn figure(value: f64) -> String {
+    rounded(value, 2)
+}
+
+/// A figure that may be well under a hundredth, such as a variance on 0–1.
+pub fn small(value: f64) -> String {
+    trimmed(value, if value.abs() < 0.1 { 4 } else { 2 })
+}
+
+/// A change, with its sign.
+pub fn signed(value: f64) -> String {
+    let digits = figure(value);
+    if value >= 0.005 { format!("+{digits}") } else { digits }
+}
+
+/// A share, which is never rounded to all or nothing.
+pub fn percent(share: f64) -> String {
+    match rounded(share * 100.0, 0).as_str() {
+        "100" if share < 1.0 - 1e-9 => ">99%".into(),
+        "0" if share > 1e-9 => "<1%".into(),
+        whole => format!("{whole}%"),
+    }
+}
+
+pub fn optional(value: Option<f64>, show: fn(f64) -> String) -> String {
+    value.map_or_else(|| NO_FIGURE.into(), show)
+}
+
+/// A figure with its bounds, or why there is none.
+pub fn estimate(estimate: &Estimate, show: fn(f64) -> String) -> String {
+    match estimate {
+        Estimate::Defined(it) => format!("{} ({} to {})", show(it.value), show(it.low), show(it.high)),
+        Estimate::Undefined(undefined) => format!("undefined: {}", undefined.reason),
+    }
+}
+
+/// A shape for each verdict, so that colour is never the only signal.
+pub fn mark(verdict: Verdict) -> char {
+    match verdict {
+        Verdict::Pass => '✓',
+        Verdict::Fail => '✕',
+        Verdict::Blocked => '?',
+    }
+}
+
+/// How many of the cells have each verdict, worst first.
+pub fn tally<'a>(cells: impl Iterator<Item = &'a Trust> + Clone) -> [(Verdict, usize); 3] {
+    [Verdict::Fail, Verdict::Blocked, Verdict::Pass]
+        .map(|verdict| (verdict, cells.clone().filter(|cell| cell.verdict == verdict).count()))
+}
+
+/// Why a cell stays out of the run's verdict, if it does.
+pub fn ungated(cell: &Trust) -> Option<&'static str> {
+    (!cell.gated).then_some(if cell.current { "not gated" } else { "older version" })
+}
+
+/// A cell's reasons, in a few words.
+pub fn reasons(cell: &Trust) -> String {
+    let reason = |reason: &Reason| match reason {
+        Reason::ScaleMismatch => "rates on another scale",
+        Reason::TooFewHuman => "too few human labels",
+        Reason::OneClassGold => "people used one category",
+        Reason::TooManyErrors => "answered too few items",
+        Reason::Inconclusive => "not yet clear",
+        Reason::LowKappa => "agrees too little",
+        Reason::LowAccuracy => "wrong too often",
+    };
+    let needed = cell.labels_needed.map(|labels| format!("label about {} more", count(labels)));
+    let parts = cell.reasons.iter().map(reason).chain(needed.as_deref()).chain(ungated(cell));
+    parts.collect::<Vec<_>>().join("; ")
+}
+
+pub fn comparison(drift: &Drift) -> String {
+    format!("{} · {} · {} → {}", drift.reviewer, drift.dimension, drift.from, drift.to)
+}
+
+/// A dimension and a version, less the default version.
+pub fn rubric(dimension: &str, version: &str) -> String {
+    if version == "unversioned" { dimension.into() } else { format!("{dimension} · {version}") }
+}
+
+/// The same as [`code`], without allocating for each of many loops.
+pub fn loop_state(state: LoopState) -> &'static str {
+    match state {
+        LoopState::Exhausted => "exhausted",
+        LoopState::Open => "open",
+        LoopState::Converged => "converged",
+    }
+}
+
+pub fn loop_counts(section: &Convergence) -> [(LoopState, u64); 3] {
+    [
+        (LoopState::Converged, section.converged),
+        (LoopState::Open, section.open),
+        (LoopState::Exhausted, section.exhausted),
+    ]
+}
+
+pub fn loops(section: &Convergence) -> String {
+    if section.loops == 0 {
+        return "No review loop: no item has scores in two or more rounds.".into();
+    }
+    let states = loop_counts(section).map(|(state, loops)| format!("{} {}", count(loops), loop_state(state)));
+    format!("{}: {}.", counted(section.loops, "review loop"), states.join(", "))
+}
+
+/// A loop's scores in order, or the last of them if there are many.
+pub fn latest_scores(window: &Window) -> String {
+    let skipped = window.scores.len().saturating_sub(8);
+    let scores = window.scores[skipped..].iter().map(|&(_, score)| trimmed(score, 2));
+    (skipped > 0).then(|| "…".into()).into_iter().chain(scores).collect::<Vec<_>>().join(", ")
+}
+
+pub fn since_last_run(history: &History) -> String {
+    let Some(since) = &history.since_last_run else { return "This is the first run on record.".into() };
+    let changes = match since.changes.len() {
+        0 => "Nothing has changed".into(),
+        changes => counted(changes, "change"),
+    };
+    format!("{changes} since the run of {}, whose verdict was {}.", since.as_of, since.verdict)
+}
+
+pub fn queue(queue: &Queue) -> String {
+    let [judged, labelled, unlabelled, servable] =
+        [queue.judged, queue.human_labelled, queue.unlabelled, queue.servable].map(count);
+    let progress = format!("People have labelled {labelled} of the {judged} judged");
+    match queue.state {
+        QueueState::Empty => "The queue is empty: no reviewer has judged anything.".into(),
+        QueueState::Done => format!("The queue is done. {progress}."),
+        QueueState::Starved => {
+            format!("The queue is starved. {progress}; none of the other {unlabelled} has content to show.")
+        }
+        QueueState::Open => format!("The queue is open. {progress}; {servable} more can be handed out."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_marked() {
+        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(count), ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn rounding_hides_the_last_bit_and_the_sign_of_zero() {
+        assert_eq!([0.125 - 1e-16, 0.125 + 1e-16, -1e-17, -0.5].map(figure), ["0.13", "0.13", "0.00", "-0.50"]);
+        assert_eq!([100.0, 2.5, 1e300].map(|value| trimmed(value, 2)), ["100", "2.5", "1.00e300"]);
+    }
+
+    #[test]
+    fn nearly_all_is_not_all() {
+        assert_eq!([0.0, 0.001, 0.5, 0.999, 1.0].map(percent), ["0%", "<1%", "50%", ">99%", "100%"]);
+    }
+}
