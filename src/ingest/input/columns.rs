@@ -4,11 +4,14 @@ use crate::settings::{Field, Settings, fold};
 
 /// The field that is read from the column, or from a path that starts in it.
 pub fn field_of(column: &str, settings: &Settings) -> Option<Field> {
+    let mapped = settings.fields.mappings().find(|(_, path)| starts_in(path, column));
+    mapped.map(|(field, _)| field).or_else(|| usual_field_of(column))
+}
+
+/// The field that is read from the column when `[fields]` says nothing.
+pub fn usual_field_of(column: &str) -> Option<Field> {
     let column = fold(column);
-    let starts_here =
-        |path: &str| fold(path) == column || path.split('.').next().is_some_and(|key| fold(key) == column);
-    let mapped = settings.fields.mappings().find(|(_, path)| starts_here(path)).map(|(field, _)| field);
-    mapped.or_else(|| Field::ALL.iter().copied().find(|field| field.candidates().contains(&column.as_str())))
+    Field::ALL.iter().copied().find(|field| field.candidates().contains(&column.as_str()))
 }
 
 pub fn is_item(column: &str, settings: &Settings) -> bool {
@@ -18,4 +21,15 @@ pub fn is_item(column: &str, settings: &Settings) -> bool {
 /// Whether the settings name the column as one rater's, in a wide table.
 pub fn is_rater(column: &str, settings: &Settings) -> bool {
     settings.human_columns.iter().chain(&settings.judge_columns).any(|name| fold(name) == fold(column))
+}
+
+/// Whether anything is read from the column.
+pub fn is_used(column: &str, settings: &Settings) -> bool {
+    field_of(column, settings).is_some()
+        || is_rater(column, settings)
+        || settings.by.iter().any(|path| starts_in(path, column))
+}
+
+fn starts_in(path: &str, column: &str) -> bool {
+    [Some(path), path.split('.').next()].into_iter().flatten().any(|key| fold(key) == fold(column))
 }

@@ -61,6 +61,7 @@ impl Wide {
             return;
         }
         let settings = &self.settings;
+        let fields = [columns::field_of(name, settings), columns::usual_field_of(name)];
         let column = if columns::is_rater(name, settings) {
             let human = settings.human_columns.iter().any(|human| fold(human) == fold(name));
             let members = |field, value: &str| {
@@ -68,7 +69,7 @@ impl Wide {
             };
             let source = members(Field::Source, if human { "human" } else { "judge" });
             Column::Rater([members(Field::Reviewer, name.trim()), source].concat().join(","))
-        } else if columns::field_of(name, settings).is_some_and(|field| SETTLED.contains(&field)) {
+        } else if fields.iter().flatten().any(|field| SETTLED.contains(field)) {
             Column::Carried(Value::from(format!("table_{}", name.trim())).to_string())
         } else {
             self.has_item |= columns::is_item(name, settings);
@@ -126,7 +127,8 @@ impl Wide {
         }
         let id = match &self.index_column {
             Some(index) => cells.get(index).map(|cell| cell.get().trim_matches('"').to_string()),
-            None => Some(self.rows_without_id.to_string()),
+            // From 0, as the index would be had pandas saved it.
+            None => Some((self.rows_without_id - 1).to_string()),
         };
         Ok(id.map(|id| Value::from(format!("{}{id}", self.id_prefix))))
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use arrow::{
-    array::{Array, AsArray, RecordBatchReader, StructArray},
+    array::{Array, AsArray, RecordBatchReader, StructArray, new_empty_array},
     compute::cast,
     datatypes::{DataType, Field, FieldRef, Int64Type, TimeUnit},
     error::ArrowError,
@@ -45,15 +45,23 @@ impl<R: Read> Read for MustNotEnd<R> {
 }
 
 fn push_batches(batches: impl RecordBatchReader, records: &mut Records) -> io::Result<()> {
-    let fields = batches.schema().fields().clone();
-    records.columns(fields.iter().map(|field| field.name().as_str()))?;
-    let row = Arc::new(Field::new_struct("row", fields, false));
+    let schema = batches.schema();
+    records.columns(schema.fields().iter().map(|field| field.name().as_str()))?;
     let options = EncoderOptions::default().with_encoder_factory(Arc::new(AsInParquet));
+    let mut wanted = Vec::new();
+    for (index, column) in schema.fields().iter().enumerate() {
+        if make_encoder(column, &new_empty_array(column.data_type()), &options).is_ok() {
+            wanted.push(index);
+        } else {
+            cells::check_unused(column.name(), column.data_type(), records.settings)?;
+        }
+    }
     let mut record = Vec::new();
     for batch in batches {
-        let batch = batch.map_err(|cause| damaged(WHAT, cause))?;
+        let batch = batch.and_then(|batch| batch.project(&wanted)).map_err(|cause| damaged(WHAT, cause))?;
         cells::check_rows(batch.get_array_memory_size() as u64, batch.num_rows() as u64)?;
         let rows = StructArray::from(batch);
+        let row = Arc::new(Field::new("row", rows.data_type().clone(), false));
         let mut encoder = make_encoder(&row, &rows, &options).map_err(|cause| damaged(WHAT, cause))?;
         for index in 0..rows.len() {
             record.clear();

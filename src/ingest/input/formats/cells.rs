@@ -1,8 +1,8 @@
 //! How Parquet and Arrow values that JSON lacks are written, so that the two formats agree.
 
-use std::io;
+use std::{fmt, io};
 
-use crate::{error::Error, limits};
+use crate::{error::Error, ingest::input::columns, limits, settings::Settings};
 
 /// An instant in UTC, given as `ticks` since the epoch, with `per_second` of them to a second.
 pub fn instant(ticks: i64, per_second: i64) -> Option<String> {
@@ -17,6 +17,15 @@ pub fn binary(bytes: &[u8]) -> String {
     }
     let dash = |index| if bytes.len() == 16 && matches!(index, 4 | 6 | 8 | 10) { "-" } else { "" };
     bytes.iter().enumerate().map(|(index, byte)| format!("{}{byte:02x}", dash(index))).collect()
+}
+
+/// A column of a type that cannot be read is passed over, unless the run needs it.
+pub fn check_unused(column: &str, kind: &impl fmt::Debug, settings: &Settings) -> io::Result<()> {
+    if !columns::is_used(column, settings) {
+        return Ok(());
+    }
+    let message = format!("the column `{column}` has the type {kind:?}, which quis does not read");
+    Err(Error::unreadable(message, "Cast it to text or to a 64-bit number.").into())
 }
 
 /// Refuses a file that claims rows out of all proportion to its size, as a run of one value can.

@@ -37,7 +37,7 @@ pub fn is_document(head: &[u8], claimed: Option<Format>, settings: &Settings) ->
             first.is_some_and(|first| is_list_of_records(path, first, object, settings))
         }),
         (b'{', None) if second.is_none() => named_json || (claimed.is_none() && head.len() == HEAD_BYTES),
-        (b'{', None) => first.ends_with(b"[") || (!object_follows && (first == b"{" || first.ends_with(b","))),
+        (b'{', None) => first.ends_with(b"[") || (!object_follows && (first.ends_with(b"{") || first.ends_with(b","))),
         _ => false,
     }
 }

@@ -1,8 +1,10 @@
 //! Apache Parquet, a slice at a time.
 
-use std::io;
+use std::{io, sync::Arc};
 
-use polars::prelude::{AnyValue, DataFrame, DataType, ParallelStrategy, ParquetReader, SerReader, Series, TimeUnit};
+use polars::prelude::{
+    AnyValue, ArrowDataType, DataFrame, DataType, ParallelStrategy, ParquetReader, SerReader, Series, TimeUnit,
+};
 use serde::{Serialize, Serializer};
 
 use super::cells;
@@ -20,9 +22,20 @@ pub fn read(bytes: &mut Bytes, records: &mut Records) -> io::Result<()> {
     let file = bytes.seekable()?;
     let size = file.metadata()?.len();
     let mut footer = ParquetReader::new(file.try_clone()?);
-    let metadata = footer.get_metadata().map_err(|cause| damaged(WHAT, cause))?.clone();
+    let mut metadata = footer.get_metadata().map_err(|cause| damaged(WHAT, cause))?.clone();
+    // The writer's Arrow schema can name types that Polars refuses. Parquet's own types say enough.
+    Arc::make_mut(&mut metadata).key_value_metadata = None;
+    footer.set_metadata(metadata.clone());
     let schema = footer.schema().map_err(|cause| damaged(WHAT, cause))?;
     records.columns(schema.iter_names().map(|name| name.as_str()))?;
+    let mut wanted = Vec::new();
+    for (index, column) in schema.iter_values().enumerate() {
+        if is_readable(column.dtype()) {
+            wanted.push(index);
+        } else {
+            cells::check_unused(&column.name, column.dtype(), records.settings)?;
+        }
+    }
 
     let groups = &metadata.row_groups;
     let rows = groups.iter().fold(0, |rows, group| group.num_rows().saturating_add(rows));
@@ -39,13 +52,25 @@ pub fn read(bytes: &mut Bytes, records: &mut Records) -> io::Result<()> {
         // Only this strategy passes over the row groups outside the slice.
         let mut reader = ParquetReader::new(file.try_clone()?).read_parallel(ParallelStrategy::RowGroups);
         reader.set_metadata(metadata.clone());
-        let slice = reader.with_slice(Some((start, length))).finish().map_err(|cause| damaged(WHAT, cause))?;
+        let reader = reader.with_projection(Some(wanted.clone())).with_slice(Some((start, length)));
+        let slice = reader.finish().map_err(|cause| damaged(WHAT, cause))?;
         if slice.columns().iter().any(|column| column.len() != length) {
             return Err(damaged(WHAT, "a column is shorter than the table"));
         }
         push_rows(&slice, records)?;
     }
     Ok(())
+}
+
+fn is_readable(kind: &ArrowDataType) -> bool {
+    match kind {
+        ArrowDataType::LargeList(inner) => is_readable(inner.dtype()),
+        ArrowDataType::Struct(fields) => fields.iter().all(|field| is_readable(field.dtype())),
+        ArrowDataType::Decimal(digits, _) => *digits <= 38,
+        // Polars gives a 16-bit float as its two bytes.
+        ArrowDataType::FixedSizeBinary(2) | ArrowDataType::Interval(_) | ArrowDataType::Decimal256(..) => false,
+        _ => true,
+    }
 }
 
 fn push_rows(slice: &DataFrame, records: &mut Records) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::HashSet};
 use super::{cell::unpad, parser};
 use crate::{
     error::{Error, Result},
-    ingest::input::columns::{field_of, is_item, is_rater},
+    ingest::input::columns::{field_of, is_item, is_rater, is_used},
     settings::{Settings, fold},
 };
 
@@ -73,7 +73,7 @@ pub fn names(titles: &[String], settings: &Settings) -> Result<Vec<String>> {
             "Unpack or export it as JSONL, CSV, Parquet or Arrow.",
         )),
         title if seen.insert(fold(title)) => Ok(title.into()),
-        title if field_of(title, settings).is_some() || is_rater(title, settings) => {
+        title if is_used(title, settings) => {
             Err(Error::unreadable(format!("two columns are named `{title}`"), "Rename or remove one of them."))
         }
         title => Ok(format!("{title}.{index}")),
