@@ -69,6 +69,15 @@ pub fn figure(value: f64) -> String {
     rounded(value, 2)
 }
 
+/// Shows figures that are held to a threshold, with a place more where one would seem to be on it and is not.
+pub fn beside(threshold: f64) -> impl Fn(f64) -> String + Copy {
+    move |value| {
+        let tells_apart = |&places: &usize| rounded(value, places) != rounded(threshold, places);
+
+        rounded(value, (2..=4).find(tells_apart).unwrap_or(2))
+    }
+}
+
 /// A figure that may be well under a hundredth, such as a variance on 0–1.
 pub fn small(value: f64) -> String {
     trimmed(value, if value.abs() < 0.1 { 4 } else { 2 })
@@ -89,16 +98,21 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-pub fn optional(value: Option<f64>, show: fn(f64) -> String) -> String {
+pub fn optional(value: Option<f64>, show: impl Fn(f64) -> String) -> String {
     value.map_or_else(|| NO_FIGURE.into(), show)
 }
 
 /// A figure with its bounds, or why there is none.
-pub fn estimate(estimate: &Estimate, show: fn(f64) -> String) -> String {
+pub fn estimate(estimate: &Estimate, show: impl Fn(f64) -> String) -> String {
     match estimate {
         Estimate::Defined(it) => format!("{} ({} to {})", show(it.value), show(it.low), show(it.high)),
         Estimate::Undefined(undefined) => format!("undefined: {}", undefined.reason),
     }
+}
+
+/// An ISO 8601 instant, to the minute.
+pub fn moment(instant: &str) -> String {
+    instant.parse::<jiff::Timestamp>().map_or(instant.into(), |at| at.strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
 /// A shape for each verdict, so that colour is never the only signal.
@@ -184,7 +198,7 @@ pub fn since_last_run(history: &History) -> String {
         0 => "Nothing has changed".into(),
         changes => counted(changes, "change"),
     };
-    format!("{changes} since the run of {}, whose verdict was {}.", since.as_of, since.verdict)
+    format!("{changes} since the run of {}, whose verdict was {}.", moment(&since.as_of), since.verdict)
 }
 
 pub fn queue(queue: &Queue) -> String {
@@ -214,6 +228,11 @@ mod tests {
     fn rounding_hides_the_last_bit_and_the_sign_of_zero() {
         assert_eq!([0.125 - 1e-16, 0.125 + 1e-16, -1e-17, -0.5].map(figure), ["0.13", "0.13", "0.00", "-0.50"]);
         assert_eq!([100.0, 2.5, 1e300].map(|value| trimmed(value, 2)), ["100", "2.5", "1.00e300"]);
+    }
+
+    #[test]
+    fn a_near_miss_does_not_look_like_the_threshold() {
+        assert_eq!([0.58, 0.598, 0.5999, 0.6].map(beside(0.6)), ["0.58", "0.598", "0.5999", "0.60"]);
     }
 
     #[test]

@@ -21,12 +21,14 @@ pub fn anchor(place: usize) -> Option<String> {
     (place < MOST_CELLS).then(|| format!("cell-{}", place + 1))
 }
 
-pub(super) fn section(Subject { cells, .. }: &Subject) -> Option<Section> {
+pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
+    let show_kappa = words::beside(report.policy.min_kappa);
     let fold = |(place, cell): (usize, &&Trust)| {
-        let kappa = cell.kappa.value().map_or("no kappa".into(), |kappa| format!("kappa {}", figure(kappa)));
+        let kappa = cell.kappa.value().map_or("no kappa".into(), |kappa| format!("kappa {}", show_kappa(kappa)));
         let aside = words::ungated(cell).map_or(String::new(), |why| format!("; {why}"));
         let hint = format!("{kappa} on {}{aside}", words::counted(cell.n, "item"));
-        let blocks = [Block::text(&cell.explanation), facts(cell), Block::plots(plots::cell::all(cell, place + 1))];
+        let blocks =
+            [Block::text(&cell.explanation), facts(cell, show_kappa), Block::plots(plots::cell::all(cell, place + 1))];
         let fold =
             Fold::new(anchor(place)?, &cell.cell.to_string(), hint, blocks.into_iter().chain(disagreements(cell)));
         Some(Fold { badge: Some(Badge::verdict(cell.verdict)), open: cells.len() <= FEW_CELLS, ..fold })
@@ -36,7 +38,7 @@ pub(super) fn section(Subject { cells, .. }: &Subject) -> Option<Section> {
     (!folds.is_empty()).then(|| Section { folds, ..Section::new("cells", "Each check", [cut]) })
 }
 
-fn facts(cell: &Trust) -> Option<Block> {
+fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<Block> {
     let share = |share: Option<_>| share.map(|share| estimate(share, percent));
     let (scores, position) = (&cell.scores, cell.position.as_ref());
     let correlations = [("Pearson", scores.pearson), ("Spearman", scores.spearman), ("Kendall", scores.kendall)];
@@ -49,7 +51,7 @@ fn facts(cell: &Trust) -> Option<Block> {
     let targeted =
         |it: &crate::report::Targeted| format!("{} of {}", estimate(&it.accuracy, percent), words::count(it.n));
     Block::facts([
-        (format!("Kappa, {}", cell.weights.name()).as_str(), Some(estimate(&cell.kappa, figure))),
+        (format!("Kappa, {}", cell.weights.name()).as_str(), Some(estimate(&cell.kappa, show_kappa))),
         ("Same rating as people", share(Some(&cell.accuracy))),
         ("Passes what people pass", share(cell.tpr.as_ref())),
         ("Fails what people fail", share(cell.tnr.as_ref())),

@@ -21,6 +21,7 @@ pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
     let plot = |(number, series)| plots::run::kappa_over_time(series, &history.runs, report.policy.min_kappa, number);
 
     let baseline = |Decision { by, at, reason, run_as_of }: &Decision| {
+        let [at, run_as_of] = [at, run_as_of].map(|instant| words::moment(instant));
         format!("The baseline is the run of {run_as_of}, accepted by {by} at {at}: {reason}")
     };
     let baseline = history.baseline.as_ref().map_or("No baseline has been accepted.".into(), baseline);

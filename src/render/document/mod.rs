@@ -65,9 +65,9 @@ impl Document {
         let gated: usize = tally.iter().map(|(_, cells)| cells).sum();
         let share = |(verdict, cells)| {
             let meaning = match verdict {
-                Verdict::Pass => "can be trusted",
-                Verdict::Fail => "cannot be trusted",
-                Verdict::Blocked => "cannot be assessed yet",
+                Verdict::Pass => "met the bar",
+                Verdict::Fail => "fell short",
+                Verdict::Blocked => "undecided",
             };
             (
                 Badge::verdict(verdict),
@@ -83,7 +83,7 @@ impl Document {
             },
             reason: text::clip(&report.reason, block::PARAGRAPH),
             next_step: text::clip(&report.next_step, block::PARAGRAPH),
-            as_of: report.as_of.clone(),
+            as_of: report.as_of.as_deref().map(words::moment),
             tally: tally.into_iter().filter(|(_, cells)| *cells > 0).map(share).collect(),
             sections: SECTIONS.par_iter().filter_map(|section| section(&subject)).collect(),
         }

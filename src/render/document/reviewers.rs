@@ -26,7 +26,7 @@ pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
             Entry { link: cells::anchor(place), ..Entry::name(&cell.cell.reviewer) },
             Entry::name(if has_dimensions { &cell.cell.dimension } else { "" }),
             Entry::name(if has_versions { &cell.cell.rubric_version } else { "" }),
-            Entry::estimate(&cell.kappa, words::figure),
+            Entry::estimate(&cell.kappa, words::beside(min_kappa)),
             Entry::figure(cell.accuracy.value(), words::percent),
             Entry::count(cell.n),
             Entry::prose(&words::reasons(cell)),

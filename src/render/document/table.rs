@@ -64,12 +64,12 @@ impl Entry {
         Self::shown(words::count(count), Some(count as f64))
     }
 
-    pub fn figure(value: Option<f64>, show: fn(f64) -> String) -> Self {
+    pub fn figure(value: Option<f64>, show: impl Fn(f64) -> String) -> Self {
         Self::shown(words::optional(value, show), value)
     }
 
     /// A figure with its bounds. A table has no room for why there is none.
-    pub fn estimate(estimate: &Estimate, show: fn(f64) -> String) -> Self {
+    pub fn estimate(estimate: &Estimate, show: impl Fn(f64) -> String) -> Self {
         match estimate.value() {
             None => Self::figure(None, show),
             value => Self::shown(words::estimate(estimate, show), value),

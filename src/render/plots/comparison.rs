@@ -21,7 +21,7 @@ const MOST_SCALES: usize = 3;
 pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
     let row = |cell: &&Trust| Row {
         name: cell.cell.to_string(),
-        reading: format!("{} {}", words::optional(cell.kappa.value(), words::figure), cell.verdict),
+        reading: format!("{} {}", words::optional(cell.kappa.value(), words::beside(min_kappa)), cell.verdict),
         interval: cell.kappa.interval(),
         marks: vec![min_kappa],
         ink: Ink::of(cell.verdict),

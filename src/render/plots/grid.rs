@@ -32,10 +32,11 @@ impl Grid<'_> {
         let column_width = |room: i32| ((right - margin - room) / size).min(130);
         let most_room = (right - margin - 30 * size).min(150);
 
-        // Names too long to head a column are numbered, and the columns carry the numbers.
-        let numbered = widest(self.names) + 4 > column_width(widest(self.names).min(most_room));
+        // Names too long to head a column get letters, which cannot be taken for scores.
+        let letter = |at: usize| char::from(b'A' + at as u8);
+        let lettered = widest(self.names) + 4 > column_width(widest(self.names).min(most_room));
         let row_name =
-            |(at, name): (usize, &String)| if numbered { format!("{}. {name}", at + 1) } else { name.clone() };
+            |(at, name): (usize, &String)| if lettered { format!("{}: {name}", letter(at)) } else { name.clone() };
         let rows: Vec<_> = self.names.iter().enumerate().map(row_name).collect();
         let room = widest(&rows).min(most_room);
         let (width, height) = (column_width(room), (170 / size).clamp(26, 64));
@@ -45,7 +46,7 @@ impl Grid<'_> {
             for (row, name) in rows.iter().enumerate() {
                 let (top, own_column) = (TOP + height * row as i32, left + width * row as i32 + width / 2);
                 canvas.text(name, (left - 8, top + height / 2), Label::right(room));
-                let head = if numbered { &(row + 1).to_string() } else { name };
+                let head = if lettered { &letter(row).to_string() } else { name };
                 canvas.text(head, (own_column, bottom + 13), Label::centre(width));
                 canvas.block((left, top + 1), (left + width * size, top + height - 1), Ink::RULE, 0.25);
                 for column in 0..rows.len() {

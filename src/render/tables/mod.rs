@@ -3,6 +3,8 @@
 mod columns;
 mod lists;
 
+use std::num::NonZeroUsize;
+
 use polars::prelude::*;
 use rayon::prelude::*;
 
@@ -11,6 +13,9 @@ use crate::{error::Result, report::Report};
 
 /// From this many rows a table is worth splitting across threads. The bytes are the same either way.
 const LARGE: usize = 10_000;
+
+/// Rows that a thread writes at a time. Small batches spend their time on the handover.
+const BATCH: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 
 /// Every table, even an empty one, so that a script can rely on its columns.
 pub fn all(report: &Report) -> Result<Vec<Rendered>> {
@@ -30,7 +35,7 @@ fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
     let mut frame = DataFrame::new(frame.height(), frame.columns().iter().map(without_formulas).collect())?;
     let threads = if frame.height() >= LARGE { rayon::current_num_threads() } else { 1 };
     let mut bytes = Vec::new();
-    CsvWriter::new(&mut bytes).n_threads(threads).finish(&mut frame)?;
+    CsvWriter::new(&mut bytes).n_threads(threads).with_batch_size(BATCH).finish(&mut frame)?;
     Ok(bytes)
 }
 

@@ -48,7 +48,12 @@ function makeSortable(table) {
  */
 function makeFilter(form) {
   const rows = [...(form.nextElementSibling?.querySelector("tbody")?.rows ?? [])];
-  const texts = rows.map((row) => [...row.cells].map((entry) => entry.textContent).join(" ").toLowerCase());
+  const texts = rows.map((row) =>
+    [...row.cells]
+      .map((entry) => entry.textContent)
+      .join(" ")
+      .toLowerCase(),
+  );
   const status = form.querySelector("output");
   form.hidden = false;
   form.addEventListener("submit", (event) => event.preventDefault());

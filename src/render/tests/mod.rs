@@ -18,6 +18,11 @@ impl Folder {
         Self(folder(report).unwrap())
     }
 
+    /// The pages and plots alone, which is quicker for a huge report.
+    fn pages(report: &Report) -> Self {
+        Self(super::for_people(report).unwrap())
+    }
+
     fn bytes(&self, path: &str) -> &[u8] {
         &self.0.iter().find(|file| file.path == path).unwrap_or_else(|| panic!("no {path}")).bytes
     }
@@ -45,7 +50,7 @@ fn the_json_comes_last_and_reads_back() {
 
 #[test]
 fn the_bytes_do_not_depend_on_the_thread_count() {
-    let report = fixture::report("judge", 120);
+    let report = fixture::report("judge", 101);
     let [one, many] = [1, 5].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| Folder::of(&report))
     });

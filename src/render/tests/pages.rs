@@ -11,7 +11,7 @@ fn words_in(svg: &str) -> Vec<String> {
 
 #[test]
 fn every_kind_of_plot_is_a_file_and_is_on_both_pages() {
-    let files = Folder::of(&fixture::report("judge", 3));
+    let files = Folder::pages(&fixture::report("judge", 3));
     let plots = files.paths(".svg");
     for name in ["kappa", "cell-1-confusion", "cell-1-against-people", "cell-1-by-day", "agreement-1", "drift-1"]
         .into_iter()
@@ -27,7 +27,7 @@ fn every_kind_of_plot_is_a_file_and_is_on_both_pages() {
 
 #[test]
 fn users_text_stays_text_on_pages_and_in_plots() {
-    let files = Folder::of(&fixture::report(HOSTILE, 3));
+    let files = Folder::pages(&fixture::report(HOSTILE, 3));
     let (html, markdown) = (files.text("report.html"), files.text("report.md"));
     assert!(is_inert(html) && is_inert(markdown));
     assert_eq!(html.matches("<script").count(), 1);
@@ -44,7 +44,7 @@ fn markdown_makes_no_list_or_link_of_users_text() {
     let mut report = fixture::report("judge", 2);
     report.trust[0].explanation = "1. see https://example.com".into();
     report.trust[1].explanation = "    - _a_ min_kappa".into();
-    let files = Folder::of(&report);
+    let files = Folder::pages(&report);
     assert!(files.text("report.md").contains("\n1\\. see https\\://example.com\n"));
     assert!(files.text("report.md").contains("\n\\- \\_a\\_ min_kappa\n"));
 }
@@ -54,7 +54,7 @@ fn a_huge_report_is_cut_worst_first_and_says_so() {
     let mut report = fixture::report("judge", 1000);
     report.trust[1] = fixture::cell("wide", 1, Verdict::Fail, 1000);
     report.trust[4].gated = false;
-    let files = Folder::of(&report);
+    let files = Folder::pages(&report);
     assert!(files.paths(".svg").len() < 200);
     for page in ["report.html", "report.md"].map(|path| files.text(path)) {
         assert!(page.len() < 2_500_000, "{}", page.len());
@@ -65,7 +65,7 @@ fn a_huge_report_is_cut_worst_first_and_says_so() {
     let drawn = [files.text("plots/kappa.svg"), files.text("plots/kappa-continued.svg")].concat();
     assert_eq!(drawn.matches("0.20 FAIL").count(), 50);
     assert!(drawn.contains("judge7 ") && !drawn.contains("judge4 "));
-    assert!(words_in(files.text("plots/cell-1-confusion.svg")).contains(&"9. 992 others".into()));
+    assert!(words_in(files.text("plots/cell-1-confusion.svg")).contains(&"I: 992 others".into()));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_longest_names_and_fullest_tables_keep_the_page_under_five_megabytes() {
         (cell.kind, cell.confusion.labels) = (Kind::Scores, (0..11).map(|score| score.to_string()).collect());
     }
     report.audits = vec![report.audits[0].clone(); 10];
-    let bytes = Folder::of(&report).bytes("report.html").len();
+    let bytes = Folder::pages(&report).bytes("report.html").len();
     assert!(bytes < 5_000_000, "{bytes}");
 }
 
@@ -88,7 +88,7 @@ fn many_scores_are_binned_and_no_item_is_lost() {
     (cell.kind, cell.confusion.labels) = (Kind::Scores, (0..=100).map(|score| score.to_string()).collect());
     cell.confusion.counts = vec![vec![0.0; 101]; 101];
     (cell.confusion.counts[10][100], cell.confusion.counts[19][100]) = (300.0, 21.0);
-    let words = words_in(Folder::of(&report).text("plots/cell-1-confusion.svg"));
+    let words = words_in(Folder::pages(&report).text("plots/cell-1-confusion.svg"));
     assert!(words.contains(&"321".into()) && words.iter().any(|word| word.ends_with("10–19")), "{words:?}");
 }
 
@@ -96,7 +96,7 @@ fn many_scores_are_binned_and_no_item_is_lost() {
 fn an_undefined_figure_is_never_shown_as_zero() {
     let mut report = Report { trust: vec![Default::default()], ..Report::default() };
     report.trust[0].cell.reviewer = "judge".into();
-    let files = Folder::of(&report);
+    let files = Folder::pages(&report);
     let page = files.text("report.md");
     assert!(page.contains("**BLOCKED.**") && page.contains("undefined: no items") && page.contains("| – | – | 0 |"));
     assert!(!page.contains("NaN") && !files.text("plots/kappa.svg").contains("<circle"));
@@ -104,12 +104,12 @@ fn an_undefined_figure_is_never_shown_as_zero() {
 
 #[test]
 fn audits_and_history_say_what_they_found_and_what_they_lack() {
-    let files = Folder::of(&fixture::report("judge", 3));
+    let files = Folder::pages(&fixture::report("judge", 3));
     for words in [
         "### 1 flagged: Does the order matter?",
         "| 0.80 (0.68 to 0.93) | 0.50 | 100 | **flagged** |",
         "| Does length matter? | 0 | a length field |",
-        "1 change since the run of 2025-03-19T02:00:00Z, whose verdict was PASS.",
+        "1 change since the run of 2025-03-19 02:00 UTC, whose verdict was PASS.",
     ] {
         assert!(files.text("report.md").contains(words), "{words}");
     }

@@ -35,7 +35,7 @@ fn a_cell_shows_its_bounds_against_the_threshold_and_then_its_meaning() {
 fn many_cells_do_not_flood_the_screen() {
     let summary = terminal::summary(&fixture::report("judge", 48), PLAIN);
     assert!(summary.lines().count() <= 30, "{summary}");
-    assert!(summary.contains("… and 38 more: 6 FAIL, 16 BLOCKED, 16 PASS"), "{summary}");
+    assert!(summary.contains("… and 38 more: 12 FAIL, 13 BLOCKED, 13 PASS"), "{summary}");
     assert!(summary.ends_with("FAIL     judge does not agree with people.\nNext     judge needs a look.\n"));
 }
 

@@ -1,0 +1,175 @@
+// report.html in a real browser. `.ci/browser` runs this.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { HOSTILE, reports } from "./reports.js";
+
+const DESKTOP = { viewport: { width: 1200, height: 800 } };
+const PHONE = { viewport: { width: 360, height: 740 } };
+const SCREENS = { desktop: DESKTOP, phone: PHONE, dark: { ...DESKTOP, colorScheme: "dark" } };
+
+const pages = reports();
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["gpu", "quic", "background-networking", "component-update", "sync"].map((it) => `--disable-${it}`),
+});
+after(() => browser.close());
+
+// Any console message, dialog or request during the visit fails the test.
+async function visit(file, screen, look) {
+  const page = await browser.newPage({ ...screen, offline: true });
+  const address = pathToFileURL(file).href;
+  const trouble = [];
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("dialog", (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => request.url() === address || trouble.push(request.url()));
+  await page.goto(address);
+  await look(page);
+  await page.close();
+  assert.deepEqual(trouble, []);
+}
+
+function openEveryFold() {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+}
+
+function overflowing() {
+  const wide = (element) => element.scrollWidth > element.clientWidth + 1;
+  return [...document.querySelectorAll("html, .table")].filter(wide).map((it) => it.textContent.slice(0, 80));
+}
+
+function crowdedText() {
+  const faults = [];
+  for (const plot of document.querySelectorAll("svg")) {
+    const edge = plot.getBoundingClientRect();
+    const texts = [...plot.querySelectorAll("text")].map((it) => [it.textContent, it.getBoundingClientRect()]);
+    texts.forEach(([words, a], at) => {
+      if (!words) return;
+      const inside = a.left >= edge.left && a.right <= edge.right && a.top >= edge.top && a.bottom <= edge.bottom;
+      if (!inside || a.width === 0) faults.push(`clipped: ${words}`);
+      for (const [other, b] of texts.slice(at + 1)) {
+        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (across > 1 && down > 1) faults.push(`${words} overlaps ${other}`);
+      }
+    });
+  }
+  return faults;
+}
+
+// The text whose contrast with its plot's or its page's background is under WCAG's 4.5.
+function faintText() {
+  const luminance = (colour) => {
+    const [red, green, blue] = colour.match(/[\d.]+/g).map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  };
+  const isFaint = (element) => {
+    const paper = element.closest("svg")?.querySelector("rect");
+    const colours = paper
+      ? [getComputedStyle(element).fill, getComputedStyle(paper).fill]
+      : [getComputedStyle(element).color, getComputedStyle(document.body).backgroundColor];
+    return Math.abs(Math.log(luminance(colours[0]) / luminance(colours[1]))) < Math.log(4.5);
+  };
+  return [...document.querySelectorAll("text, p, td, th, a, .badge")].filter(isFaint).map((it) => it.textContent);
+}
+
+const column = (page, number) => page.locator(`#reviewers tbody tr:visible td:nth-child(${number})`).allInnerTexts();
+
+for (const [name, file] of Object.entries(pages)) {
+  for (const [device, screen] of Object.entries(SCREENS)) {
+    test(`${name}, ${device}: the verdict comes first, and nothing overflows, overlaps or fades`, () =>
+      visit(file, screen, async (page) => {
+        const report = JSON.parse(readFileSync(join(dirname(file), "report.json"), "utf8"));
+        assert.ok((await page.innerText("h1")).includes(report.verdict));
+        const next = await page.locator(".next").boundingBox();
+        assert.ok(next.y + next.height <= screen.viewport.height, "the next step is on the first screen");
+        if (process.env.SCREENSHOTS) {
+          await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${device}.png`), fullPage: true });
+        }
+        await page.evaluate(openEveryFold);
+        assert.deepEqual(await page.evaluate(overflowing), []);
+        assert.deepEqual(await page.evaluate(crowdedText), []);
+        assert.deepEqual(await page.evaluate(faintText), []);
+      }));
+  }
+}
+
+test("a column sorts by its figures, in both directions", () =>
+  visit(pages.many, DESKTOP, async (page) => {
+    const kappas = async () => (await column(page, 4)).map(Number.parseFloat);
+    const ascending = (await kappas()).sort((a, b) => a - b);
+    assert.equal(ascending.length, 48);
+    const head = page.locator("#reviewers").getByRole("button", { name: "Kappa" });
+    await head.click();
+    assert.deepEqual(await kappas(), ascending);
+    await head.press("Enter");
+    assert.deepEqual(await kappas(), ascending.reverse());
+    assert.match(await page.innerText("th[aria-sort=descending]"), /Kappa/);
+  }));
+
+test("the table filters by words and by verdict, on a phone too", () =>
+  visit(pages.many, PHONE, async (page) => {
+    const passes = (await column(page, 1)).filter((verdict) => verdict.includes("PASS"));
+    assert.ok(passes.length > 0 && passes.length < 48);
+    await page.getByLabel("Filter by name").fill("Judge-12 safety");
+    assert.deepEqual(await column(page, 2), ["judge-12"]);
+    assert.equal(await page.innerText("output"), "1 of 48 match the filter");
+    await page.getByLabel("Filter by name").fill("");
+    await page.getByLabel("Filter by verdict").selectOption("PASS");
+    assert.deepEqual(await column(page, 1), passes);
+  }));
+
+test("a reviewer's name leads to its plots and disagreements", () =>
+  visit(pages.many, DESKTOP, async (page) => {
+    const link = page.locator("#reviewers a").nth(20);
+    const fold = page.locator(await link.getAttribute("href"));
+    assert.ok(await fold.locator("table").isHidden());
+    await link.click();
+    assert.ok((await fold.locator("h3").innerText()).startsWith(await link.innerText()));
+    assert.ok((await fold.locator("table").isVisible()) && (await fold.locator("svg").first().isVisible()));
+    assert.ok((await fold.boundingBox()).y < DESKTOP.viewport.height / 2);
+  }));
+
+test("hostile names stay text", () =>
+  visit(pages.hostile, DESKTOP, async (page) => {
+    const shown = await column(page, 2);
+    for (const name of [...HOSTILE, "a\\u{202e}b\\u{1b}c"]) assert.ok(shown.includes(name), name);
+    assert.equal(await page.locator("img, iframe, b, main script, header script").count(), 0);
+    assert.equal(await page.evaluate(() => window.ran), undefined);
+  }));
+
+test("paper gets every fold, in dark ink, within its width", () =>
+  visit(pages.sample, { viewport: { width: 700, height: 1000 }, colorScheme: "dark" }, async (page) => {
+    await page.evaluate(() =>
+      addEventListener("beforeprint", () => {
+        window.closedOnPaper = document.querySelectorAll("details:not([open])").length;
+      }),
+    );
+    await page.pdf({ path: process.env.SCREENSHOTS && join(process.env.SCREENSHOTS, "sample.pdf") });
+    assert.equal(await page.evaluate(() => window.closedOnPaper), 0);
+    assert.ok((await page.locator("details:not([open])").count()) > 0, "the folds close again");
+    await page.emulateMedia({ media: "print" });
+    await page.evaluate(openEveryFold);
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(255, 255, 255)");
+    assert.deepEqual([await page.evaluate(overflowing), await page.evaluate(faintText)], [[], []]);
+  }));
+
+test("without its script the page has every row and no dead control", () =>
+  visit(pages.many, { ...DESKTOP, javaScriptEnabled: false }, async (page) => {
+    assert.equal((await column(page, 1)).length, 48);
+    assert.equal(await page.locator("input:visible, button").count(), 0);
+  }));
+
+test("a plot on its own follows the dark screen", () =>
+  visit(join(dirname(pages.sample), "plots", "kappa.svg"), SCREENS.dark, async (page) => {
+    assert.notEqual(
+      await page.evaluate(() => getComputedStyle(document.querySelector("rect")).fill),
+      "rgb(255, 255, 255)",
+    );
+    assert.deepEqual([await page.evaluate(faintText), await page.evaluate(crowdedText)], [[], []]);
+  }));
