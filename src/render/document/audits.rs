@@ -10,6 +10,7 @@ use crate::{
 
 const MOST_RESULTS: usize = 16;
 const MOST_MEASURES: usize = 48;
+const MOST_PLOTS: usize = 4;
 
 pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
     let (ran, idle): (Vec<_>, Vec<_>) = report.audits.iter().partition(|audit| !audit.results.is_empty());
@@ -56,10 +57,12 @@ fn fold(audit: &Audit, number: usize) -> Fold {
         ]
     };
     let heads = ["Check", "Measure", "Value (range)", "If nothing were wrong", "Items", "Beyond chance"];
+    let groups = plots::audit::comparable(shown);
     let blocks = [
         Block::list(shown.iter().map(|result| format!("{}: {}", result.cell, result.summary))),
         Block::cut(MOST_RESULTS, results.len(), "results, the flagged first", "report.json"),
-        Block::plots(plots::comparison::audit(shown, number)),
+        Block::plots((1..=MOST_PLOTS).zip(&groups).flat_map(|(part, it)| it.draw(format!("audit-{number}-{part}")))),
+        Block::cut(MOST_PLOTS, groups.len(), "groups of measures in the plots", "report.json"),
         Block::table(heads, order::head(&measures, MOST_MEASURES).iter().map(row)),
         Block::cut(MOST_MEASURES, measures.len(), "measures of these results, the flagged first", "report.json"),
     ];

@@ -7,6 +7,7 @@ use crate::{
 };
 
 const MOST_COMPARISONS: usize = 40;
+const MOST_SCALES: usize = 3;
 
 pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
     let comparisons = order::comparisons(&report.drift);
@@ -23,11 +24,16 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
         ]
     };
     let heads = ["Status", "Change", "Items", "Shift", "Kappa, old to new", "Change with people", "What it means"];
+    let measured = shown.iter().copied().filter(|drift| drift.shift.value().is_some());
+    let scales = order::grouped(measured, |drift| (drift.shift_label.is_some(), drift.margin.to_bits()));
     let blocks = [
         Block::text("Each version of a rubric is set beside the one before, on the items that were rated under both."),
         Block::table(heads, shown.iter().map(row)),
         Block::cut(MOST_COMPARISONS, comparisons.len(), "comparisons, worst first", "report.json"),
-        Block::plots(plots::comparison::drift(shown)),
+        Block::plots(
+            (1..=MOST_SCALES).zip(&scales).flat_map(|(number, scale)| plots::comparison::drift(scale, number)),
+        ),
+        Block::cut(MOST_SCALES, scales.len(), "scales in the plots", "report.json"),
     ];
     (!shown.is_empty()).then(|| Section::new("drift", "Rubric changes", blocks))
 }

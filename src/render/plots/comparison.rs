@@ -11,11 +11,8 @@ use super::{
 };
 use crate::{
     render::{order, words},
-    report::{Agreement, AuditResult, Drift, Measure, Trust},
+    report::{Agreement, Drift, Trust},
 };
-
-/// The most scales that one section draws, since each needs an axis of its own.
-const MOST_SCALES: usize = 3;
 
 /// Kappa with its bounds, against the threshold.
 pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
@@ -37,52 +34,24 @@ pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
     .draw()
 }
 
-/// Each shift against its margin, with one axis for each scale.
-pub fn drift(comparisons: &[&Drift]) -> Vec<Plot> {
-    let measured = comparisons.iter().filter(|drift| drift.shift.value().is_some());
-    let scales = order::grouped(measured, |drift| (drift.shift_label.is_some(), drift.margin.to_bits()));
-    let forest = |(number, group): (usize, &Vec<&&Drift>)| {
-        let (margin, labels) = (group[0].margin, group[0].shift_label.is_some());
-        let row = |drift: &&&Drift| Row {
-            name: words::comparison(drift),
-            reading: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
-            interval: drift.shift.interval(),
-            marks: vec![-margin, margin],
-            ink: Ink::of(drift.status.verdict()),
-        };
-        let (what, axis) = match labels {
-            true => ("labels", "Change in the label's share, new minus old"),
-            false => ("scores", "Change in the mean score, new minus old"),
-        };
-        let caption = format!("A shift inside the shaded ±{} is too small to matter.", words::trimmed(margin, 3));
-        let heading = Heading::new(format!("drift-{number}"), format!("How the rubric moved the {what}"), caption);
-        Forest { heading, axis, zone: Some([-margin, margin]), span: &[], rows: group.iter().map(row).collect() }.draw()
+/// Each shift against its margin. The comparisons have to be on one scale.
+pub fn drift(comparisons: &[&Drift], number: usize) -> Vec<Plot> {
+    let Some(&&Drift { margin, ref shift_label, .. }) = comparisons.first() else { return Vec::new() };
+    let row = |drift: &&Drift| Row {
+        name: words::comparison(drift),
+        reading: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
+        interval: drift.shift.interval(),
+        marks: vec![-margin, margin],
+        ink: Ink::of(drift.status.verdict()),
     };
-    (1..=MOST_SCALES).zip(&scales).flat_map(forest).collect()
-}
-
-/// The main measure of each result against what it should be, with one axis for each kind of measure.
-pub fn audit(results: &[&AuditResult], number: usize) -> Vec<Plot> {
-    let main = results.iter().filter_map(|result| Some((*result, result.measures.first()?)));
-    let kinds = order::grouped(main.filter(|(_, it)| it.estimate.value().is_some()), |(_, it)| it.name.clone());
-    let row = |(result, measure): &(&AuditResult, &Measure)| Row {
-        name: result.cell.to_string(),
-        reading: words::optional(measure.estimate.value(), words::figure)
-            + if measure.flagged { " flagged" } else { "" },
-        interval: measure.estimate.interval(),
-        marks: measure.expected.into_iter().collect(),
-        ink: if measure.flagged { Ink::BAD } else { Ink::ACCENT },
+    let (what, axis) = match shift_label {
+        Some(_) => ("labels", "Change in the label's share, new minus old"),
+        None => ("scores", "Change in the mean score, new minus old"),
     };
-    let forest = |(part, group): (usize, &Vec<(&AuditResult, &Measure)>)| {
-        let caption = match group.iter().any(|(_, measure)| measure.expected.is_some()) {
-            true => "The upright mark is where it would be if nothing were wrong.",
-            false => "The bar is the plausible range.",
-        };
-        let axis = &group[0].1.name;
-        let heading = Heading::new(format!("audit-{number}-{part}"), words::capitalized(axis), caption);
-        Forest { heading, axis, zone: None, span: &[], rows: group.iter().map(row).collect() }.draw()
-    };
-    (1..=MOST_SCALES).zip(&kinds).flat_map(forest).collect()
+    let caption = format!("A shift inside the shaded ±{} is too small to matter.", words::trimmed(margin, 3));
+    let heading = Heading::new(format!("drift-{number}"), format!("How the rubric moved the {what}"), caption);
+    Forest { heading, axis, zone: Some([-margin, margin]), span: &[], rows: comparisons.iter().map(row).collect() }
+        .draw()
 }
 
 /// Kappa between each two reviewers. Of many reviewers, those in the pairs that agree least.

@@ -1,5 +1,6 @@
 //! The plots. Each is narrow enough for a phone, and two sit side by side on a page.
 
+pub mod audit;
 mod axis;
 mod bars;
 mod canvas;

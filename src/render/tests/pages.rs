@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::{Folder, HOSTILE, fixture, is_inert};
-use crate::report::{Kind, Report, Verdict};
+use crate::report::{Kind, Measure, Report, Verdict};
 
 /// The lines of text in a plot, which has to be well-formed.
 fn words_in(svg: &str) -> Vec<String> {
@@ -113,4 +113,13 @@ fn audits_and_history_say_what_they_found_and_what_they_lack() {
     ] {
         assert!(files.text("report.md").contains(words), "{words}");
     }
+}
+
+#[test]
+fn measures_held_to_one_value_are_plotted_together() {
+    let mut report = fixture::report("judge", 1);
+    let measures = &mut report.audits[0].results[0].measures;
+    *measures = ["maths", "code", "prose"].map(|name| Measure { name: name.into(), ..measures[0].clone() }).into();
+    let words = words_in(Folder::pages(&report).text("plots/audit-1-1.svg"));
+    assert!(["maths", "code", "prose"].iter().all(|name| words.contains(&name.to_string())), "{words:?}");
 }
