@@ -1,13 +1,40 @@
-//! quis evaluates the evaluators.
+//! quis evaluates the evaluators: it reads what AI reviewers said and what people said, and decides
+//! whether each reviewer can be trusted.
+//!
+//! [`Settings`] go in and a [`Report`] comes out, by [`run`] or [`run_jsonl`]. [`stats`] has kappa and its
+//! bounds on their own.
+//!
+//! ```
+//! use quis::{Settings, Verdict};
+//!
+//! let rows = |extra: &str| -> String {
+//!     (0..60).map(|item| format!("{{\"item\": {item}, \"label\": {}{extra}}}\n", item % 2 == 0)).collect()
+//! };
+//! let report = quis::run_jsonl(&Settings::default(), rows(""), rows(r#", "source": "human""#))?;
+//! assert_eq!(report.verdict, Verdict::Pass);
+//! assert_eq!(report.trust[0].kappa.value(), Some(1.0));
+//! # Ok::<(), quis::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod analysis;
+#[doc(hidden)]
+pub mod cli;
+mod engine;
 mod error;
 mod ingest;
 mod limits;
+mod ordered;
+mod ratings;
 mod render;
 pub mod report;
 pub mod settings;
 pub mod stats;
+mod store;
+mod words;
 
+pub use engine::{run, run_jsonl};
 pub use error::{Error, ErrorCode, Result};
 pub use report::{Report, Verdict};
 pub use settings::Settings;

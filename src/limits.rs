@@ -1,5 +1,8 @@
 //! The stated limits on input. Each is well above real use; docs/inputs.md lists them.
 
+/// The most rows in one run, so that a row's number fits in 31 bits.
+pub const ROWS: usize = 2_000_000_000;
+
 /// The longest row, in bytes.
 pub const ROW_BYTES: usize = 64 << 20;
 

@@ -28,6 +28,18 @@ pub struct Convergence {
 
 impl Convergence {
     pub(crate) const WINDOWS_SHOWN: usize = 200;
+
+    pub(crate) fn of(windows: Vec<Window>) -> Self {
+        let count = |state| windows.iter().filter(|window| window.state == state).count() as u64;
+        Self {
+            loops: windows.len() as u64,
+            converged: count(LoopState::Converged),
+            open: count(LoopState::Open),
+            exhausted: count(LoopState::Exhausted),
+            windows_omitted: windows.len().saturating_sub(Self::WINDOWS_SHOWN) as u64,
+            windows,
+        }
+    }
 }
 
 /// One loop and its last window of rounds.

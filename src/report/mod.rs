@@ -3,6 +3,7 @@
 mod audit;
 mod comparison;
 mod convergence;
+mod decision;
 mod finding;
 mod history;
 mod input;
@@ -66,6 +67,9 @@ pub struct Report {
     pub history: Option<History>,
     /// What needs attention, worst first.
     pub findings: Vec<Finding>,
+    /// Set when the run could not finish, and this report only takes the place of an earlier one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<crate::Error>,
 }
 
 /// The thresholds in force.

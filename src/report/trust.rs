@@ -131,7 +131,7 @@ pub enum Reason {
     LowAccuracy,
 }
 
-/// Kappa under each weighting. The weighted ones are null on unordered labels.
+/// Kappa under each weighting. The weighted ones are null on three or more unordered labels.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Kappas {

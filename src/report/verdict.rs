@@ -1,4 +1,4 @@
-//! The three verdicts, and the one place where a run is given one.
+//! The three verdicts.
 
 use std::fmt;
 

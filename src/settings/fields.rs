@@ -18,7 +18,7 @@ macro_rules! fields {
             pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The keys that the field is read from, in order. The first is its own name.
-            pub(crate) fn candidates(self) -> &'static [&'static str] {
+            pub(crate) const fn candidates(self) -> &'static [&'static str] {
                 match self { $(Self::$variant => &[$name $(, $alias)*],)* }
             }
 

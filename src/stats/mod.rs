@@ -1,7 +1,49 @@
 //! Mathematics on tables and slices. It knows nothing of the rest of the crate.
+//!
+//! ```
+//! use quis::stats::{Table, Weights};
+//!
+//! let mut table = Table::new(2);
+//! for (human, reviewer, items) in [(0, 0, 20.0), (0, 1, 5.0), (1, 0, 10.0), (1, 1, 15.0)] {
+//!     table.add(human, reviewer, items);
+//! }
+//! let kappa = table.kappa_bounds(Weights::Unweighted, 0.05).interval().unwrap();
+//! assert!((kappa.value - 0.4).abs() < 1e-12 && kappa.low < 0.4 && 0.4 < kappa.high);
+//! ```
 
+mod alpha;
+mod correlation;
+pub(crate) mod distribution;
 mod estimate;
+mod interval;
+mod kappa;
+mod moments;
+pub(crate) mod significance;
+mod table;
 mod weights;
 
+pub(crate) use alpha::{Coding, Metric, krippendorff_alpha};
+pub(crate) use correlation::{kendall, pearson, spearman};
 pub use estimate::{Estimate, Interval, Undefined};
+pub(crate) use interval::jackknife;
+pub use interval::wilson;
+pub(crate) use kappa::LeaveOut;
+pub use kappa::nightly_alpha;
+pub(crate) use moments::Moments;
+pub use table::Table;
 pub use weights::Weights;
+
+/// A value this close to a threshold is on it.
+pub(crate) const TOLERANCE: f64 = 1e-9;
+
+/// Whether `value` is at or above `threshold`, allowing for rounding.
+pub(crate) fn reaches(value: f64, threshold: f64) -> bool {
+    value >= threshold - TOLERANCE
+}
+
+#[cfg(test)]
+#[track_caller]
+pub(crate) fn assert_close(actual: impl Into<Option<f64>>, expected: f64) {
+    let actual = actual.into().expect("the figure is undefined");
+    assert!((actual - expected).abs() < 1e-7, "{actual} is not {expected}");
+}

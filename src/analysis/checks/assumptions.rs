@@ -1,0 +1,95 @@
+//! What quis had to assume.
+
+use std::collections::BTreeSet;
+
+use super::any;
+use crate::{
+    ratings::{Basis, Cell, Ratings},
+    report::{Code, Finding, Kind, Report},
+    words::{list, of},
+};
+
+pub fn scale_assumed(_: &Ratings, report: &Report) -> Option<Finding> {
+    let looped: BTreeSet<_> = report.convergence.windows.iter().map(|window| &*window.dimension).collect();
+    let matters = |kind, name: &str| kind == Kind::Scores || looped.contains(name);
+    let assumed = report
+        .dimensions
+        .iter()
+        .filter(|scale| scale.assumed && (matters(scale.kind, &scale.name) || scale.pass_mark.is_some()));
+    let ranges = any(assumed.filter_map(|scale| {
+        Some(format!("{} from {} to {} in steps of {}", scale.name, scale.range?[0], scale.range?[1], scale.step?))
+    }))?;
+    let message = format!(
+        "The range of {} was inferred from the scores: {}.",
+        of(ranges.len() as u64, report.dimensions.len() as u64, "dimension"),
+        list(&ranges)
+    );
+    Some(Finding::new(
+        Code::ScaleAssumed,
+        message,
+        "Declare `range` under [dimensions], so that new scores cannot change the scale.",
+    ))
+}
+
+pub fn version_order_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let names = &ratings.rows.vocabulary.versions;
+    let step = |cell: &Cell| {
+        let before = ratings.cells[cell.previous?].version;
+        Some((ratings.versions.compare(Some(cell.reviewer), before, cell.version).1, before, cell.version))
+    };
+    let steps: BTreeSet<_> = ratings.cells.all.iter().filter_map(step).collect();
+    let describe = |&(basis, before, after): &(Basis, _, _)| {
+        let how = match basis {
+            Basis::Certain => return None,
+            Basis::Timestamps => "by their newest timestamps",
+            Basis::Numbers => "by the numbers in their names",
+            Basis::Alphabet => "by the alphabet, so both count as current",
+        };
+        Some(format!("{} before {}, {how}", names[before], names[after]))
+    };
+    let assumed = any(steps.iter().rev().filter_map(describe))?;
+    let message = format!(
+        "The order of {} of rubric version was inferred: {}.",
+        of(assumed.len() as u64, steps.len() as u64, "change"),
+        list(&assumed)
+    );
+    Some(Finding::new(Code::VersionOrderAssumed, message, "List them, oldest first, as `versions` under [rubric]."))
+}
+
+pub fn round_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let units = Some(ratings.units).filter(|units| units.round_assumed > 0)?;
+    let message = format!(
+        "On {}, the human label names no round and was paired with the last of several.",
+        of(units.round_assumed, units.with_gold.max(units.round_assumed), "labelled item")
+    );
+    Some(Finding::new(Code::RoundAssumed, message, "If people saw an earlier draft, give their rows its `round`."))
+}
+
+pub fn reviewer_behind(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let live: Vec<_> = ratings.cells.all.iter().filter(|cell| cell.is_live()).collect();
+    let is_ahead =
+        |ahead: &Cell, behind: &Cell| ratings.versions.supersedes(ahead.reviewer, ahead.version, behind.version);
+    let mut behind = Vec::new();
+    for cells in live.chunk_by(|a, b| a.dimension == b.dimension) {
+        let latest = cells.iter().fold(cells[0], |latest, cell| if is_ahead(cell, latest) { cell } else { latest });
+        let moved: BTreeSet<_> =
+            ratings.cells.of_panel(&ratings.cells.panels[latest.panel]).iter().map(|cell| cell.reviewer).collect();
+        let left = cells.iter().filter(|cell| is_ahead(latest, cell) && !moved.contains(&cell.reviewer));
+        behind.extend(
+            left.map(|cell| {
+                format!("{}, not {}", ratings.name(cell), ratings.rows.vocabulary.versions[latest.version])
+            }),
+        );
+    }
+    let behind = any(behind)?;
+    let message = format!(
+        "{} rest on a rubric version that other reviewers have left: {}.",
+        of(behind.len() as u64, live.len() as u64, "current check"),
+        list(&behind)
+    );
+    Some(Finding::new(
+        Code::ReviewerBehind,
+        message,
+        "Run the reviewer under the latest version, or add it to `retired` under [trust].",
+    ))
+}

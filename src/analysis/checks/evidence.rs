@@ -1,0 +1,40 @@
+//! Ratings that cite nothing, in a log where others do.
+
+use std::collections::BTreeMap;
+
+use super::{any, live_cells};
+use crate::{
+    ratings::Ratings,
+    report::{Code, Finding, Report},
+    stats::wilson,
+    words::{list, of},
+};
+
+/// The share of a reviewer's ratings that may go without evidence.
+const TOLERATED: f64 = 0.1;
+
+pub fn missing_evidence(ratings: &Ratings, report: &Report) -> Option<Finding> {
+    if ratings.census.count(|shape| shape.is_review() && shape.has_evidence) == 0 {
+        return None;
+    }
+    let mut reviewers = BTreeMap::<_, (u64, u64)>::new();
+    for (cell, _) in live_cells(ratings, report) {
+        let (marks, (bare, all)) = (
+            &ratings.sheet(cell).marks,
+            reviewers.entry(&ratings.rows.vocabulary.reviewers[cell.reviewer]).or_default(),
+        );
+        *bare += marks.iter().filter(|mark| !ratings.rows.shape(mark.row).has_evidence).count() as u64;
+        *all += marks.len() as u64;
+    }
+    let is_often =
+        |bare: u64, all: u64| wilson(bare as f64, all as f64).interval().is_some_and(|share| share.low > TOLERATED);
+    let cases = any(reviewers
+        .into_iter()
+        .filter(|(_, (bare, all))| is_often(*bare, *all))
+        .map(|(name, (bare, all))| format!("{name} on {}", of(bare, all, "rating"))))?;
+    Some(Finding::new(
+        Code::MissingEvidence,
+        format!("No evidence was cited by {}.", list(cases)),
+        "Ask the reviewer for its reasons and log them as `evidence`, so that a person can check a rating.",
+    ))
+}

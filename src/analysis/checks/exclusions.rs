@@ -1,0 +1,128 @@
+//! Rows that were read but do not count.
+
+use std::collections::BTreeMap;
+
+use super::any;
+use crate::{
+    ingest::{Id, RowId, Shape, excerpt},
+    ratings::Ratings,
+    report::{Code, Exclusion, Finding, Report, Role},
+    words::{count, list, number, of},
+};
+
+fn eval_rows(ratings: &Ratings) -> u64 {
+    ratings.account.total(Role::Evals, |input| input.rows)
+}
+
+/// The shapes with rows excluded for one of `reasons`: how many, and the first.
+fn excluded<'a>(ratings: &'a Ratings, reasons: &'a [Exclusion]) -> impl Iterator<Item = (&'a Shape, u64, RowId)> {
+    let wanted = ratings.account.excluded.iter().filter(|((_, reason), _)| reasons.contains(reason));
+    wanted.map(|((shape, _), (rows, first))| (&ratings.rows.vocabulary.shapes()[shape.index()], *rows, *first))
+}
+
+/// How many reviews were excluded for `reason`, and whose, the most first.
+fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
+    let mut reviewers = BTreeMap::<_, u64>::new();
+    for (shape, rows, _) in excluded(ratings, &[reason]).filter(|(shape, ..)| shape.is_review()) {
+        *reviewers.entry(shape.reviewer.map_or("no name", |id| &ratings.rows.vocabulary.reviewers[id])).or_default() +=
+            rows;
+    }
+    let mut reviewers = any(reviewers)?;
+    reviewers.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows));
+    Some((
+        reviewers.iter().map(|(_, rows)| rows).sum(),
+        list(reviewers.iter().map(|(name, rows)| format!("{name}: {}", number(*rows)))),
+    ))
+}
+
+pub fn no_ratings(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let excluded = |reason| ratings.account.total_excluded(Role::Evals, reason);
+    // A score of the wrong kind is still a rating, and serves convergence.
+    if ratings.account.total(Role::Evals, |input| input.counted) + excluded(Exclusion::WrongKind) > 0 {
+        return None;
+    }
+    let causes = [
+        (
+            Exclusion::NoRating,
+            "have no value",
+            "If the rating is under another key, name it as `label` or `score` under [fields]. `quis init FILE` shows the keys.",
+        ),
+        (Exclusion::Errored, "did not run", "Fix the reviewer's errors and run it again."),
+        (
+            Exclusion::Malformed,
+            "cannot be read",
+            "Check the format of the evals. `quis init FILE` shows how a file is read.",
+        ),
+        (
+            Exclusion::HumanSource,
+            "are by people",
+            "Check that --evals names the reviewers' log, and that `human_sources` is not too wide.",
+        ),
+        (Exclusion::SelfReview, "are self-reviews", "Have someone other than the author review each item."),
+        (Exclusion::OffScale, "are off the scale", "Check `range`, `labels` and `synonyms` under [dimensions]."),
+    ];
+    let (message, fix) =
+        match causes.iter().filter(|(reason, ..)| excluded(*reason) > 0).max_by_key(|(reason, ..)| excluded(*reason)) {
+            Some((reason, what, fix)) => (
+                format!(
+                    "None of {} holds a rating: {} {what}.",
+                    count(eval_rows(ratings), "eval row"),
+                    number(excluded(*reason))
+                ),
+                *fix,
+            ),
+            None => {
+                ("The evals hold 0 rows.".into(), "Check that the reviewers ran, and that --evals names their log.")
+            }
+        };
+    Some(Finding::new(Code::NoRatings, message, fix))
+}
+
+pub fn errored_reviews(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let (rows, whose) = by_reviewer(ratings, Exclusion::Errored)?;
+    let message = format!(
+        "{} errored or did not finish ({whose}). Whatever value they carry was left out.",
+        of(rows, eval_rows(ratings), "review")
+    );
+    Some(Finding::new(
+        Code::ErroredReviews,
+        message,
+        "Run them again. A later row for the same item makes up for an error.",
+    ))
+}
+
+pub fn self_review(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let (rows, whose) = by_reviewer(ratings, Exclusion::SelfReview)?;
+    let message = format!(
+        "In {} the reviewer is the item's author ({whose}). They were left out.",
+        of(rows, eval_rows(ratings), "review")
+    );
+    Some(Finding::new(Code::SelfReview, message, "Have another reviewer rate those items."))
+}
+
+pub fn off_scale(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let names = &ratings.rows.vocabulary;
+    let mut cases = any(excluded(ratings, &[Exclusion::OffScale]))?;
+    cases.sort_by_key(|&(_, rows, first)| (std::cmp::Reverse(rows), first));
+    let example = |&(shape, _, row): &(&Shape, u64, RowId)| {
+        let value = shape.word.map(|word| excerpt(&names.labels[word], 30)).or(ratings
+            .rows
+            .columns
+            .score(row)
+            .map(|score| excerpt(&format!("{score}"), 30)));
+        let rater = if shape.is_review() { &names.reviewers[ratings.census.reviewer(shape)] } else { "the gold" };
+        format!("{} from {rater} on {}", value.unwrap_or_default(), names.dimensions[ratings.census.dimension(shape)])
+    };
+    let all = eval_rows(ratings) + ratings.account.total(Role::Gold, |input| input.rows);
+    let examples: Vec<_> = cases.iter().take(2).map(example).collect();
+    let message = format!(
+        "{} are off their scale and were left out, such as {}.",
+        of(cases.iter().map(|case| case.1).sum(), all, "rating"),
+        examples.join(" and ")
+    );
+    Some(Finding::new(
+        Code::OffScale,
+        message,
+        "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
+    ))
+}

@@ -1,0 +1,94 @@
+//! Reviewers that lean one way.
+
+use super::{any, live_cells};
+use crate::{
+    ratings::{
+        Cell, PASS, Ratings,
+        sheet::{by_item, confusion},
+    },
+    report::{Code, Finding, Kind, Report},
+    stats::{Moments, reaches, significance::mean_is_zero, wilson},
+    words::{count, list, of, percent, whole},
+};
+
+/// The share of items that a rubber stamp gives its one rating.
+const STAMPED: f64 = 0.9;
+
+/// The lean that matters, as a share of the range or of the items.
+const LEAN: f64 = 0.1;
+
+/// The chance of a lean by chance, shared among all the cells.
+const SIGNIFICANCE: f64 = 0.01;
+
+/// A high rating for nearly everything, and clearly for most of what people rated lower.
+fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
+    let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
+    let table = confusion(scale.levels(), &ratings.sheet(cell).matches);
+    let given = table.column_totals();
+    let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
+    let (stamped, lower) =
+        (table.counts().column(level).iter().take(level).sum(), table.row_totals().iter().take(level).sum());
+    let (gave, theirs) = match scale.kind {
+        Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
+        _ => (format!("gave {} to", scale.names[level]), "rated lower"),
+    };
+    (wilson(stamped, lower).interval()?.low > 0.5).then(|| {
+        format!("{} {gave} {} that people {theirs}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
+    })
+}
+
+pub fn rubber_stamp(ratings: &Ratings, report: &Report) -> Option<Finding> {
+    let cases = any(live_cells(ratings, report).filter_map(|(cell, _)| stamp(ratings, cell)))?;
+    let fix = "Its approval carries no information. Show it examples of failing work, ask for the faults before the verdict, or retire it.";
+    Some(Finding::new(Code::RubberStamp, format!("{}.", list(cases)), fix))
+}
+
+/// The cells that lean in the direction of `sign`, the furthest first.
+fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
+    let has_direction = |cell: &&Cell| ratings.scale(cell).ordered || ratings.scale(cell).kind == Kind::PassFail;
+    let cells: Vec<_> = live_cells(ratings, report)
+        .filter(|(_, trust)| trust.n > 0)
+        .map(|(cell, _)| cell)
+        .filter(has_direction)
+        .collect();
+    let lean = |cell: &&Cell| {
+        let scale = ratings.scale(cell);
+        let gaps: Moments = by_item(&ratings.sheet(cell).matches)
+            .map(|item| ratings.values(cell, item))
+            .map(|(said, truth)| sign * (said - truth))
+            .collect();
+        let gap = gaps.mean().filter(|gap| {
+            reaches(gap / scale.span(), LEAN) && mean_is_zero(&gaps) * cells.len() as f64 <= SIGNIFICANCE
+        })?;
+        let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
+        let is_stamp = sign > 0.0 && stamp(ratings, cell).is_some();
+        (!is_stamp).then(|| {
+            (gap / scale.span(), format!("{} by {by} {}", ratings.name(cell), count(whole(gaps.count()), "item")))
+        })
+    };
+    let mut cases = any(cells.iter().filter_map(lean))?;
+    cases.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Some(format!(
+        "in {}: {}.",
+        of(cases.len() as u64, cells.len() as u64, "check"),
+        list(cases.iter().map(|(_, case)| case))
+    ))
+}
+
+pub fn lenient(ratings: &Ratings, report: &Report) -> Option<Finding> {
+    let message = format!("The reviewer is more generous than people {}", leaning(ratings, report, 1.0)?);
+    Some(Finding::new(
+        Code::Lenient,
+        message,
+        "Put examples of work that people rated low into the rubric, or raise the pass mark.",
+    ))
+}
+
+pub fn harsh(ratings: &Ratings, report: &Report) -> Option<Finding> {
+    let message = format!("The reviewer is stricter than people {}", leaning(ratings, report, -1.0)?);
+    Some(Finding::new(
+        Code::Harsh,
+        message,
+        "Put examples of work that people accepted into the rubric, or lower the pass mark.",
+    ))
+}

@@ -1,0 +1,78 @@
+//! The findings. A check looks at the ratings and the report's sections, and names at most one cause.
+
+mod assumptions;
+mod comparisons;
+mod coverage;
+mod declared;
+mod evidence;
+mod exclusions;
+mod habits;
+mod loops;
+mod overlap;
+mod provenance;
+mod reading;
+mod unanimous;
+
+use rayon::prelude::*;
+
+use crate::{
+    ingest::Id,
+    ratings::{Cell, Ratings},
+    report::{Finding, Report, Trust},
+};
+
+type Check = fn(&Ratings, &Report) -> Option<Finding>;
+
+const CHECKS: &[Check] = &[
+    assumptions::reviewer_behind,
+    assumptions::round_assumed,
+    assumptions::scale_assumed,
+    assumptions::version_order_assumed,
+    comparisons::ratings_unstable,
+    comparisons::rubric_drift,
+    comparisons::rubric_unclear,
+    comparisons::versions_incomparable,
+    coverage::uneven_coverage,
+    declared::field_never_present,
+    declared::required_reviewer_missing,
+    declared::unused_setting,
+    declared::version_undeclared,
+    evidence::missing_evidence,
+    exclusions::errored_reviews,
+    exclusions::no_ratings,
+    exclusions::off_scale,
+    exclusions::self_review,
+    habits::harsh,
+    habits::lenient,
+    habits::rubber_stamp,
+    loops::converged,
+    loops::never_converges,
+    overlap::content_changed,
+    overlap::dimension_unreviewed,
+    overlap::gold_unused,
+    overlap::no_overlap,
+    overlap::queue_starved,
+    provenance::gold_source_unknown,
+    provenance::human_in_evals,
+    provenance::machine_in_gold,
+    reading::ambiguous_field,
+    reading::malformed_input,
+    reading::malformed_rows,
+    reading::unreadable_field,
+    unanimous::unanimous_miss,
+];
+
+/// `report.trust` has to be indexed like the cells.
+pub fn run(ratings: &Ratings, report: &Report) -> Vec<Finding> {
+    CHECKS.par_iter().filter_map(|check| check(ratings, report)).collect()
+}
+
+/// The cells in use today, each with its figures.
+fn live_cells<'a>(ratings: &'a Ratings, report: &'a Report) -> impl Iterator<Item = (&'a Cell, &'a Trust)> + Clone {
+    ratings.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| (cell, &report.trust[cell.id.index()]))
+}
+
+/// `None` when there is nothing to report.
+fn any<T>(cases: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(cases)).filter(|cases| !cases.is_empty())
+}

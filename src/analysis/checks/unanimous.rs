@@ -1,0 +1,52 @@
+//! A blind spot that all the reviewers share.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::any;
+use crate::{
+    ratings::{Cell, FAIL, PASS, Ratings, sheet::by_item},
+    report::{Code, Finding, Kind, Report},
+    words::{list, of},
+};
+
+const FEWEST_REVIEWERS: usize = 3;
+
+pub fn unanimous_miss(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let (mut failed, mut missed) = (BTreeSet::new(), BTreeSet::new());
+    let is_pass_fail = |cell: &&Cell| cell.is_live() && ratings.scale(cell).kind == Kind::PassFail;
+    let cells: Vec<_> = ratings.cells.all.iter().filter(is_pass_fail).collect();
+    for cells in cells.chunk_by(|a, b| a.dimension == b.dimension) {
+        // The reviewers that passed each item that people failed, until one does not.
+        let mut passers = BTreeMap::new();
+        for cell in cells {
+            for item in by_item(&ratings.sheet(cell).matches).filter(|item| item.iter().all(|pair| pair.truth == FAIL))
+            {
+                let so_far = passers.entry(item[0].item).or_insert(Some(BTreeSet::new()));
+                match so_far {
+                    Some(reviewers) if item.iter().all(|pair| pair.said == PASS) => {
+                        drop(reviewers.insert(cell.reviewer))
+                    }
+                    _ => *so_far = None,
+                }
+            }
+        }
+        missed.extend(
+            passers
+                .iter()
+                .filter(|(_, reviewers)| reviewers.as_ref().is_some_and(|all| all.len() >= FEWEST_REVIEWERS))
+                .map(|(item, _)| *item),
+        );
+        failed.extend(passers.into_keys());
+    }
+    let missed = any(missed.into_iter().map(|item| ratings.rows.items.name(item)))?;
+    let message = format!(
+        "Every reviewer, and at least three, passed {} that people failed: {}.",
+        of(missed.len() as u64, failed.len() as u64, "item"),
+        list(&missed)
+    );
+    Some(Finding::new(
+        Code::UnanimousMiss,
+        message,
+        "More reviewers will not help. Read those items, and add what people saw to the rubric.",
+    ))
+}

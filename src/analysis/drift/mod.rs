@@ -1,0 +1,107 @@
+//! Did a change of rubric move a reviewer?
+
+mod evidence;
+
+use evidence::Evidence;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::{
+    ratings::{Cell, Ratings},
+    report::{Drift, DriftStatus},
+    settings::Settings,
+    stats::{Estimate, TOLERANCE, reaches, significance::benjamini_hochberg},
+    words,
+};
+
+const SIGNIFICANCE: f64 = 0.05;
+
+/// The change in kappa with the humans that matters.
+const HUMAN_KAPPA_MARGIN: f64 = 0.1;
+
+pub fn compare(ratings: &Ratings) -> Vec<Drift> {
+    let mut pairs = versions_to_compare(ratings);
+    let name = |cell: &Cell| ratings.rows.vocabulary.reviewers.folded(cell.reviewer);
+    pairs.sort_by_cached_key(|(_, new)| name(new));
+    let mut comparisons: Vec<_> = pairs.par_iter().map(|(old, new)| Evidence::gather(ratings, old, new)).collect();
+    adjust(comparisons.iter_mut().map(|evidence| &mut evidence.drift.p_adjusted));
+    adjust(comparisons.iter_mut().map(|evidence| &mut evidence.human_p));
+    let conclude = |evidence: Evidence| {
+        let (status, explanation) = status(&evidence, ratings.settings);
+        Drift { status, explanation, ..evidence.drift }
+    };
+    comparisons.into_iter().map(conclude).collect()
+}
+
+fn versions_to_compare<'a>(ratings: &'a Ratings) -> Vec<(&'a Cell, &'a Cell)> {
+    let (cells, settings) = (&ratings.cells, &ratings.settings.drift);
+    let (Some(from), Some(to)) = (&settings.from, &settings.to) else {
+        return cells.all.iter().filter_map(|cell| Some((&cells[cell.previous?], cell))).collect();
+    };
+    let under = |name: &str| {
+        let version = ratings.rows.vocabulary.versions.find(name);
+        cells.all.iter().filter(move |cell| Some(cell.version) == version)
+    };
+    let older: HashMap<_, _> = under(from).map(|cell| ((cell.reviewer, cell.dimension), cell)).collect();
+    under(to).filter_map(|cell| Some((*older.get(&(cell.reviewer, cell.dimension))?, cell))).collect()
+}
+
+fn adjust<'a>(p_values: impl Iterator<Item = &'a mut Option<f64>>) {
+    let places: Vec<_> = p_values.flatten().collect();
+    let adjusted = benjamini_hochberg(&places.iter().map(|p| **p).collect::<Vec<_>>());
+    places.into_iter().zip(adjusted).for_each(|(place, p)| *place = p);
+}
+
+fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
+    let drift = &evidence.drift;
+    if let Some(cause) = &evidence.incomparable {
+        return (DriftStatus::Incomparable, format!("The versions cannot be compared: {cause}."));
+    }
+    let moved = |change: &Estimate, margin: f64, p: Option<f64>| {
+        change.value().filter(|change| change.abs() > margin + TOLERANCE && p.is_some_and(|p| p <= SIGNIFICANCE))
+    };
+    let (shared, min_kappa) = (words::count(drift.paired, "shared item"), settings.trust.min_kappa);
+    let direction = |change: f64| if change > 0.0 { "rose" } else { "fell" };
+    if let Some(shift) = moved(&drift.shift, drift.margin, drift.p_adjusted) {
+        let what = match &drift.shift_label {
+            Some(label) => format!("The share of {label} {} by {:.0} points", direction(shift), 100.0 * shift.abs()),
+            None => format!("Scores {} by {:.2} on average", direction(shift), shift.abs()),
+        };
+        return (DriftStatus::Drifted, format!("{what}, on {shared}."));
+    }
+    if let Some(change) = moved(&drift.human_kappa_change, HUMAN_KAPPA_MARGIN, evidence.human_p) {
+        return (
+            DriftStatus::Drifted,
+            format!("Agreement with people {} by {:.2} in kappa.", direction(change), change.abs()),
+        );
+    }
+    let undecided = (
+        DriftStatus::Inconclusive,
+        format!("The {shared} cannot show whether the ratings stayed. Rate more under both versions."),
+    );
+    let Some(kappa) = drift.kappa.interval() else { return undecided };
+    let is_inside = drift
+        .shift
+        .interval()
+        .is_some_and(|shift| reaches(shift.low, -drift.margin) && reaches(drift.margin, shift.high));
+    match evidence.repeat_kappa.interval() {
+        Some(own) if kappa.high < own.low => (
+            DriftStatus::Drifted,
+            format!(
+                "The versions agree at kappa {:.2}, clearly under the reviewer's {:.2} with itself.",
+                kappa.value, own.value
+            ),
+        ),
+        _ if !reaches(kappa.high, min_kappa) => (
+            DriftStatus::Unstable,
+            format!(
+                "The level held but items changed places: the versions agree at kappa {:.2} on {shared}.",
+                kappa.value
+            ),
+        ),
+        _ if is_inside && reaches(kappa.low, min_kappa) => {
+            (DriftStatus::Stable, format!("The ratings stayed as they were, on {shared}."))
+        }
+        _ => undecided,
+    }
+}

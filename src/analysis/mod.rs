@@ -1,0 +1,58 @@
+//! One file a question. Each takes the ratings and returns its section of the report.
+
+mod agreement;
+mod checks;
+mod convergence;
+mod drift;
+mod inputs;
+mod queue;
+mod trust;
+
+use crate::{
+    error::{Error, Result},
+    ratings::Ratings,
+    report::{Code, Report, SCHEMA_VERSION},
+    settings::Settings,
+    words,
+};
+
+/// Every section and finding, and the verdict.
+pub fn analyse(ratings: &Ratings) -> Result<Report> {
+    let ((trust, drift), (agreement, convergence)) = rayon::join(
+        || rayon::join(|| trust::assess(ratings), || drift::compare(ratings)),
+        || rayon::join(|| agreement::measure(ratings), || convergence::watch(ratings)),
+    );
+    let mut report = Report {
+        schema_version: SCHEMA_VERSION,
+        as_of: ratings.settings.as_of.clone(),
+        policy: trust::policy(ratings.settings),
+        inputs: ratings.account.inputs.clone(),
+        gold: inputs::gold(ratings),
+        dimensions: inputs::dimensions(ratings),
+        trust,
+        agreement,
+        drift,
+        convergence,
+        queue: queue::count(ratings),
+        ..Report::default()
+    };
+    // Until it is sorted below, `report.trust` is indexed like the cells.
+    report.findings = checks::run(ratings, &report);
+    let place = |name: &str| crate::settings::fold(name);
+    report.trust.sort_by_cached_key(|cell| (place(&cell.cell.reviewer), place(&cell.cell.dimension)));
+    report.decide(&fatal_codes(ratings.settings)?);
+    Ok(report)
+}
+
+/// The findings that `fail_on` names.
+pub fn fatal_codes(settings: &Settings) -> Result<Vec<Code>> {
+    let code = |name: &String| {
+        Code::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            Error::settings(
+                format!("fail_on names {name:?}, which is no finding"),
+                format!("Choose from {}.", words::list_of(usize::MAX, Code::ALL)),
+            )
+        })
+    };
+    settings.fail_on.iter().map(code).collect()
+}

@@ -1,0 +1,71 @@
+//! A cell's verdict in words: the meaning, the number, the next step.
+
+use super::rule::MOST_LABELS_NEEDED;
+use crate::{
+    report::{Kind, Reason, Trust},
+    settings::TrustSettings,
+    stats::Table,
+    words::{count, number, of, percent, whole},
+};
+
+pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
+    let labels = count(trust.n, "human label");
+    let more = match trust.labels_needed {
+        Some(MOST_LABELS_NEEDED..) | None => {
+            "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into()
+        }
+        Some(needed) => format!("Label about {} more: quis label", number(needed)),
+    };
+    match trust.reasons.first() {
+        None => format!("It agrees with people well beyond chance. {}", evidence(trust, table)),
+        Some(Reason::LowKappa | Reason::LowAccuracy) => evidence(trust, table),
+        Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
+            format!("It answered none of its {}. Fix its errors and run it again.", count(trust.items, "item"))
+        }
+        Some(Reason::TooFewHuman) if trust.n == 0 => format!("No person has labelled an item that it rated. {more}"),
+        Some(Reason::TooFewHuman) => {
+            format!("It has {labels}, and nothing is decided on fewer than {}. {more}", settings.min_human)
+        }
+        Some(Reason::OneClassGold) => format!(
+            "People gave all {} the same rating, so agreeing with them shows nothing. {more}",
+            count(trust.n, "item")
+        ),
+        Some(_) if trust.kappa.value() >= Some(settings.min_kappa) => {
+            format!("It may well be good, but {labels} cannot show it. {more}")
+        }
+        Some(_) => format!("It looks weak, but {labels} cannot show it. {more}"),
+    }
+}
+
+/// The plainest figure for a cell that has been decided.
+fn evidence(trust: &Trust, table: &Table) -> String {
+    let (counts, totals) = (table.counts(), table.row_totals());
+    let matched = format!(
+        "It matched people on {} of {}",
+        percent(trust.accuracy.value().unwrap_or(0.0)),
+        count(trust.n, "item")
+    );
+    match (trust.kind, trust.scores.mae, trust.scores.bias) {
+        (Kind::PassFail, ..) if !trust.reasons.is_empty() => {
+            let (passed, failed) = (counts[[0, 1]], counts[[1, 0]]);
+            if passed * totals[1] >= failed * totals[0] && totals[0] > 0.0 {
+                format!("It passed {} that people failed.", of(whole(passed), whole(totals[0]), "item"))
+            } else {
+                format!("It failed {} that people passed.", of(whole(failed), whole(totals[1]), "item"))
+            }
+        }
+        (_, Some(error), Some(bias)) => {
+            let lean = if bias.abs() > error / 2.0 {
+                format!(", mostly too {}", if bias > 0.0 { "high" } else { "low" })
+            } else {
+                String::new()
+            };
+            format!("On {}, its score was {error:.2} from people's on average{lean}.", count(trust.n, "item"))
+        }
+        _ if trust.reasons.is_empty() => format!("{matched}."),
+        _ => {
+            let chance = totals.dot(&table.column_totals()) / table.total().powi(2);
+            format!("{matched}, where chance alone would match {}.", percent(chance))
+        }
+    }
+}

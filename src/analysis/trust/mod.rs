@@ -1,0 +1,132 @@
+//! Can this reviewer be trusted?
+
+mod disagreements;
+mod explanation;
+mod mismatch;
+pub mod rule;
+mod scores;
+
+use rayon::prelude::*;
+use rule::Judge;
+pub use rule::policy;
+
+use crate::{
+    ratings::{
+        Cell, FAIL, PASS, Ratings, Sheet,
+        sheet::{by_item, confusion},
+    },
+    report::{Confusion, Kappas, Kind, Reason, Targeted, Trust, Verdict},
+    stats::{Table, Weights, reaches},
+    words,
+};
+
+/// The fewest items with one human label on which the share answered is held to `min_answered`.
+const ITEMS_TO_JUDGE_A_LABEL: f64 = 10.0;
+
+/// One entry a cell, in the cells' order.
+pub fn assess(ratings: &Ratings) -> Vec<Trust> {
+    ratings.cells.all.par_iter().map(|cell| assess_cell(ratings, cell)).collect()
+}
+
+fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
+    let (scale, sheet, settings) = (ratings.scale(cell), ratings.sheet(cell), &ratings.settings.trust);
+    let whole_table = confusion(scale.levels(), &sheet.matches);
+    let table = scale.trimmed(&whole_table);
+    let judge = Judge { settings, weights: scale.weights(settings.weights) };
+    let answered = by_item(&sheet.marks).count() as u64;
+    let items = answered + sheet.unanswered;
+    let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
+    let recall = |level| (scale.kind == Kind::PassFail).then(|| table.recall(usize::from(level)));
+    let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
+    let mut trust = Trust {
+        cell: ratings.name(cell),
+        current: cell.current,
+        gated: cell.gated,
+        kind: scale.kind,
+        n: by_item(&sheet.matches).count() as u64,
+        items,
+        answered: answered as f64 / items.max(1) as f64,
+        kappa: judge.kappa(&table),
+        weights: judge.weights,
+        kappas: Kappas {
+            unweighted: table.kappa(Weights::Unweighted),
+            linear: weighted(Weights::Linear),
+            quadratic: weighted(Weights::Quadratic),
+        },
+        ac1: table.ac1(),
+        accuracy: table.accuracy(),
+        confusion: Confusion {
+            labels: scale.levels_kept(&whole_table).into_iter().map(|level| scale.names[level].to_string()).collect(),
+            counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect(),
+        },
+        tpr: recall(PASS),
+        tnr: recall(FAIL),
+        scores: scores::figures(ratings, cell),
+        targeted: (!sheet.targeted.is_empty()).then(|| {
+            let table = confusion(scale.levels(), &sheet.targeted);
+            Targeted { n: words::whole(table.total()), accuracy: table.accuracy() }
+        }),
+        disagreements,
+        disagreements_omitted,
+        ..Trust::default()
+    };
+
+    (trust.verdict, trust.reasons) = verdict(&trust, &table, &judge, scale.ordered);
+    let mut cause = mismatch::find(ratings, cell, trust.verdict);
+    if cause.is_some() {
+        trust.verdict = Verdict::Blocked;
+        trust.reasons.retain(|reason| matches!(reason, Reason::TooFewHuman | Reason::OneClassGold));
+        trust.reasons.insert(0, Reason::ScaleMismatch);
+    } else if trust.verdict == Verdict::Pass {
+        cause = too_few_answers(ratings, cell, &whole_table, trust.items);
+        if cause.is_some() {
+            (trust.verdict, trust.reasons) = (Verdict::Blocked, vec![Reason::TooManyErrors]);
+        }
+    } else if trust.verdict == Verdict::Blocked {
+        trust.labels_needed = Some(judge.labels_needed(&table));
+    }
+    trust.explanation = cause.unwrap_or_else(|| explanation::of_verdict(&trust, &table, settings));
+    trust
+}
+
+/// What the paired items alone say.
+fn verdict(trust: &Trust, table: &Table, judge: &Judge, ordered: bool) -> (Verdict, Vec<Reason>) {
+    let too_few = trust.n < judge.settings.min_human;
+    let one_class = rule::human_classes(table) == 1;
+    let clearly_inaccurate =
+        trust.accuracy.interval().is_some_and(|accuracy| !reaches(accuracy.high, judge.settings.min_kappa));
+    match (too_few, one_class) {
+        (true, true) => (Verdict::Blocked, vec![Reason::TooFewHuman, Reason::OneClassGold]),
+        (true, false) => (Verdict::Blocked, vec![Reason::TooFewHuman]),
+        (false, true) if !ordered && clearly_inaccurate => (Verdict::Fail, vec![Reason::LowAccuracy]),
+        (false, true) => (Verdict::Blocked, vec![Reason::OneClassGold]),
+        (false, false) => match judge.verdict(&trust.kappa) {
+            Verdict::Pass => (Verdict::Pass, Vec::new()),
+            Verdict::Fail => (Verdict::Fail, vec![Reason::LowKappa]),
+            Verdict::Blocked => (Verdict::Blocked, vec![Reason::Inconclusive]),
+        },
+    }
+}
+
+/// Says so if the reviewer ducked too many of its items, of those with gold, or of those with one human label.
+fn too_few_answers(ratings: &Ratings, cell: &Cell, table: &Table, items: u64) -> Option<String> {
+    let (Sheet { ducked, unanswered, .. }, scale) = (ratings.sheet(cell), ratings.scale(cell));
+    let answered = table.row_totals();
+    let mut asked = answered.clone();
+    ducked.iter().for_each(|item| asked[usize::from(item.truth)] += 1.0 / f64::from(item.parts));
+    let overall = [
+        ((items - unanswered) as f64, items as f64, String::new()),
+        (answered.sum(), asked.sum(), " that people labelled".into()),
+    ];
+    let by_label = (0..scale.levels())
+        .filter(|&level| reaches(asked[level], ITEMS_TO_JUDGE_A_LABEL))
+        .map(|level| (answered[level], asked[level], format!(" that people rated {}", scale.names[level])));
+    let min_answered = ratings.settings.trust.min_answered;
+    let (answered, asked, which) =
+        overall.into_iter().chain(by_label).find(|(answered, asked, _)| !reaches(answered / asked, min_answered))?;
+    Some(format!(
+        "It agrees where it answers, but it answered only {}{which}, and {} is required. Fix its errors and run it again.",
+        words::of(words::whole(answered), words::whole(asked), "item"),
+        words::percent(min_answered),
+    ))
+}

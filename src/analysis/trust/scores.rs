@@ -1,0 +1,24 @@
+//! Errors and correlations, on raw scores.
+
+use crate::{
+    ratings::{Cell, Ratings, sheet::by_item},
+    report::{Kind, ScoreFigures},
+    stats::{Moments, kendall, pearson, spearman},
+};
+
+pub fn figures(ratings: &Ratings, cell: &Cell) -> ScoreFigures {
+    if ratings.scale(cell).kind != Kind::Scores {
+        return ScoreFigures::default();
+    }
+    let pairs: Vec<_> = by_item(&ratings.sheet(cell).matches).map(|item| ratings.values(cell, item)).collect();
+    let mean =
+        |of_error: fn(f64) -> f64| pairs.iter().map(|(said, truth)| of_error(said - truth)).collect::<Moments>().mean();
+    ScoreFigures {
+        bias: mean(|error| error),
+        mae: mean(f64::abs),
+        rmse: mean(|error| error * error).map(f64::sqrt),
+        pearson: pearson(&pairs),
+        spearman: spearman(&pairs),
+        kendall: kendall(&pairs),
+    }
+}

@@ -1,0 +1,119 @@
+//! What a command says: JSON for scripts, text for people, and an exit code.
+
+use std::io::{self, IsTerminal, Write};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    render::terminal::{self, Style},
+    report::{Finding, Report, Severity, Verdict},
+};
+
+pub struct Answer {
+    body: Body,
+    for_people: String,
+    code: u8,
+}
+
+enum Body {
+    /// The verdict and the reason, then sections that are left out on a terminal.
+    Json {
+        head: Map<String, Value>,
+        sections: Map<String, Value>,
+    },
+    Text(String),
+}
+
+impl Answer {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        let head =
+            Map::from_iter([("verdict".into(), verdict.to_string().into()), ("reason".into(), reason.into().into())]);
+        let code = match verdict {
+            Verdict::Pass => 0,
+            Verdict::Fail => 1,
+            Verdict::Blocked => 3,
+        };
+        Self { body: Body::Json { head, sections: Map::new() }, for_people: String::new(), code }
+    }
+
+    /// The answer to a question about one section of `report`. A blocker overrules `verdict`.
+    /// `shown` is the section as people see it.
+    pub fn focused(report: &Report, verdict: Verdict, reason: String, shown: &str) -> Self {
+        let blockers: Vec<&Finding> =
+            report.findings.iter().filter(|finding| finding.severity == Severity::Blocker).collect();
+        let (verdict, reason) = match report.blocker() {
+            Some(blocker) => (Verdict::Blocked, format!("No verdict can be given. {}.", blocker.code.meaning())),
+            None => (verdict, reason),
+        };
+        let blocked = if blockers.is_empty() { String::new() } else { terminal::findings(&blockers, style()) };
+        Self::new(verdict, &reason)
+            .section("findings", &report.findings)
+            .saying(format!("{shown}{blocked}\n{verdict}  {}\n", terminal::plain(&reason)))
+    }
+
+    /// Text in the place of JSON, as for help.
+    pub fn text(text: String) -> Self {
+        Self { body: Body::Text(text), for_people: String::new(), code: 0 }
+    }
+
+    /// Adds a field that is short enough to be shown on a terminal too.
+    pub fn with(mut self, key: &str, value: impl Serialize) -> Self {
+        if let Body::Json { head, .. } = &mut self.body {
+            head.insert(key.into(), serde_json::to_value(value).unwrap_or_default());
+        }
+        self
+    }
+
+    pub fn section(mut self, key: &str, value: impl Serialize) -> Self {
+        if let Body::Json { sections, .. } = &mut self.body {
+            sections.insert(key.into(), serde_json::to_value(value).unwrap_or_default());
+        }
+        self
+    }
+
+    /// Adds to what people read. Users' text in it has to be made plain already.
+    pub fn saying(mut self, text: impl AsRef<str>) -> Self {
+        self.for_people.push_str(text.as_ref());
+        self
+    }
+
+    pub fn exiting(self, code: u8) -> Self {
+        Self { code, ..self }
+    }
+
+    /// With `--advisory` the verdict stays, and the exit code is 0.
+    pub fn advisory(self, is_advisory: bool) -> Self {
+        if is_advisory { self.exiting(0) } else { self }
+    }
+
+    /// Prints, and returns the exit code. A closed pipe must not change that, so failed writes are ignored.
+    pub fn deliver(self) -> u8 {
+        let _ = io::stderr().write_all(self.for_people.as_bytes());
+        let text = match self.body {
+            Body::Text(text) => text,
+            Body::Json { head, .. } if io::stdout().is_terminal() => {
+                terminal::plain(&Value::from(head).to_string()) + "\n"
+            }
+            Body::Json { mut head, sections } => {
+                head.extend(sections);
+                format!("{}\n", Value::from(head))
+            }
+        };
+        let _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+        self.code
+    }
+}
+
+/// What standard error can show.
+pub fn style() -> Style {
+    let is_terminal = io::stderr().is_terminal();
+    let columns = is_terminal
+        .then(ratatui::crossterm::terminal::size)
+        .and_then(Result::ok)
+        .map(|(columns, _)| usize::from(columns));
+    Style {
+        colour: is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        width: columns.filter(|&columns| columns >= 40).unwrap_or(100),
+    }
+}

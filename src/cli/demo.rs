@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{answer::Answer, run::publish};
+use crate::{
+    engine,
+    error::Result,
+    ingest::{Planned, input::Source},
+    report::Role,
+    settings::Settings,
+};
+
+const SETTINGS: &str = include_str!("../../data/quis.toml");
+const INPUTS: [(&str, Role, &[u8]); 3] = [
+    ("simulated/evals.jsonl", Role::Evals, include_bytes!("../../data/evals.jsonl")),
+    ("simulated/gold.jsonl", Role::Gold, include_bytes!("../../data/gold.jsonl")),
+    ("simulated/items.jsonl", Role::Items, include_bytes!("../../data/items.jsonl")),
+];
+
+/// Assess a built-in, simulated sample and write its report
+#[derive(Args)]
+pub struct Demo {
+    /// The report folder
+    #[arg(long, value_name = "DIR", default_value = "quis-demo")]
+    out: PathBuf,
+}
+
+impl Demo {
+    pub fn run(self) -> Result<Answer> {
+        let settings = Settings::from_toml(SETTINGS)?;
+        let plan = INPUTS.map(|(name, role, bytes)| Planned::new(Source::memory(name, bytes), role));
+        let report = engine::assess(&engine::read(&plan, &settings, &|_| ())?, &settings)?;
+        Ok(publish(&report, &self.out)?
+            .saying("The sample is simulated, faults and all, so the demo exits 0 whatever the verdict.\n")
+            .exiting(0))
+    }
+}

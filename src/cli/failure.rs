@@ -1,0 +1,80 @@
+//! A command that cannot finish still answers in JSON, and leaves no earlier PASS standing.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use super::{answer::Answer, options::DEFAULT_CONFIG};
+use crate::{
+    error::{Error, ErrorCode},
+    render::{self, terminal::plain},
+    report::{Report, Verdict},
+    settings::Settings,
+    store,
+};
+
+const COULD_NOT_RUN: u8 = 2;
+/// What shells give a program that Ctrl-C stopped.
+const INTERRUPTED: u8 = 130;
+
+static BUSY: Mutex<()> = Mutex::new(());
+
+/// While the result lives, Ctrl-C waits. Hold it while writing files.
+pub fn hold_off_interrupts() -> MutexGuard<'static, ()> {
+    BUSY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn catch_interrupts() {
+    // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
+    let _ = ctrlc::set_handler(|| {
+        let _last_word = hold_off_interrupts();
+        let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
+        std::process::exit(answer(&error).exiting(INTERRUPTED).deliver().into());
+    });
+}
+
+pub fn answer(error: &Error) -> Answer {
+    if let Some(folder) = report_folder() {
+        store::folder::withdraw(
+            &folder,
+            &std::panic::catch_unwind(|| render::folder(&Report::of_error(error)))
+                .ok()
+                .and_then(Result::ok)
+                .unwrap_or_default(),
+        );
+    }
+    let for_people = format!("error: {}\n       {}\n", plain(&error.message), plain(&error.fix));
+    Answer::new(Verdict::Blocked, "The command could not run.")
+        .with("error", error)
+        .saying(for_people)
+        .exiting(COULD_NOT_RUN)
+}
+
+/// The folder that a `run` was meant to write. The arguments or the settings may be the very thing at
+/// fault, so this picks out what it needs instead of parsing them.
+fn report_folder() -> Option<PathBuf> {
+    let arguments: Vec<_> =
+        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    arguments.iter().find(|argument| argument.starts_with(char::is_alphabetic)).filter(|command| *command == "run")?;
+    let values = |flag: &'static str| {
+        let value = |(at, argument): (usize, &String)| match argument.strip_prefix(flag)? {
+            "" => arguments.get(at + 1).cloned(),
+            rest => rest.strip_prefix('=').map(String::from),
+        };
+        arguments.iter().enumerate().rev().filter_map(value).collect::<Vec<_>>()
+    };
+    let assigned = || {
+        values("--set").iter().find_map(|pair| Some(pair.strip_prefix("out=")?.trim_matches(['"', '\'']).to_owned()))
+    };
+    if let Some(folder) = values("--out").into_iter().next().or_else(assigned) {
+        return Some(folder.into());
+    }
+    let config = PathBuf::from(values("--config").first().map_or(DEFAULT_CONFIG, String::as_str));
+    let text = std::fs::read_to_string(&config).unwrap_or_default();
+    let declared = text
+        .lines()
+        .filter(|line| line.trim_start().starts_with("out"))
+        .find_map(|line| Settings::from_toml(line).ok());
+    Some(config.parent().unwrap_or(Path::new("")).join(declared.unwrap_or_default().out))
+}

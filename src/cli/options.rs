@@ -1,0 +1,154 @@
+//! The flags that every command on ratings shares, and the settings that they make.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::progress::Bar;
+use crate::{
+    engine,
+    error::Result,
+    ingest::{self, Rows},
+    report::Report,
+    settings::Settings,
+};
+
+pub const DEFAULT_CONFIG: &str = "quis.toml";
+
+const FORMATS: [&str; 12] = [
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "parquet",
+    "arrow",
+    "promptfoo",
+    "inspect",
+    "langfuse",
+    "label-studio",
+    "mlflow",
+    "phoenix",
+];
+
+#[derive(Args, Default)]
+pub struct Options {
+    /// What reviewers said: files, folders, globs, or - for standard input
+    #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
+    evals: Vec<PathBuf>,
+    /// What people said
+    #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
+    gold: Vec<PathBuf>,
+    /// Files that hold both sides, split by `source` or by the column flags
+    #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
+    ratings: Vec<PathBuf>,
+    /// Facts about items, such as content and author
+    #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
+    items: Vec<PathBuf>,
+    /// A column of a wide --ratings table that holds a person's ratings
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    human_column: Vec<String>,
+    /// A column of a wide --ratings table that holds a reviewer's ratings
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    judge_column: Vec<String>,
+    /// The format of the inputs [default: recognised]
+    #[arg(long, value_parser = FORMATS, help_heading = "Input")]
+    format: Option<String>,
+    /// Vouch that gold rows without a source were made by people
+    #[arg(long, help_heading = "Input")]
+    assume_human: bool,
+
+    /// The settings file [default: quis.toml, if there is one]
+    #[arg(long, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
+    /// Any setting, such as trust.min_answered=0.95
+    #[arg(long, value_name = "KEY=VALUE", help_heading = "Settings")]
+    set: Vec<String>,
+    /// How kappa becomes a verdict [default: nightly]
+    #[arg(long, value_parser = ["nightly", "once", "point"], help_heading = "Settings")]
+    rule: Option<String>,
+    /// The weights of kappa on ordered scales [default: linear]
+    #[arg(long, value_parser = ["unweighted", "linear", "quadratic"], help_heading = "Settings")]
+    weights: Option<String>,
+    /// The kappa that a reviewer has to reach [default: 0.6]
+    #[arg(long, value_name = "KAPPA", allow_negative_numbers = true, help_heading = "Settings")]
+    min_kappa: Option<f64>,
+    /// The fewest human labels that can decide [default: 5]
+    #[arg(long, value_name = "N", help_heading = "Settings")]
+    min_human: Option<u32>,
+    /// Show where each reviewer is weak, by the values of this field
+    #[arg(long, value_name = "FIELD", help_heading = "Settings")]
+    by: Vec<String>,
+    /// Make this finding FAIL the run
+    #[arg(long, value_name = "CODE", help_heading = "Settings")]
+    fail_on: Vec<String>,
+
+    /// The folder that keeps history and the baseline
+    #[arg(long, value_name = "DIR", help_heading = "Nightly")]
+    state: Option<PathBuf>,
+    /// Block if the newest eval is older than this, such as 36h
+    #[arg(long, value_name = "SPAN", help_heading = "Nightly")]
+    max_age: Option<String>,
+    /// The present, in ISO 8601 [default: now]
+    #[arg(long, value_name = "TIME", help_heading = "Nightly")]
+    as_of: Option<String>,
+
+    /// The report folder [default: reports/latest]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Keep the verdict, but exit 0 on FAIL and BLOCKED
+    #[arg(long, help_heading = "Output")]
+    pub advisory: bool,
+}
+
+impl Options {
+    /// The settings file, then `--set`, then the other flags.
+    pub fn settings(&self) -> Result<Settings> {
+        let file = self.config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));
+        let mut settings = file.map_or_else(|| Ok(Settings::default()), Settings::from_file)?;
+        let choices = [("format", &self.format), ("trust.rule", &self.rule), ("trust.weights", &self.weights)];
+        let chosen = choices.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?)));
+        self.set.iter().cloned().chain(chosen).try_for_each(|assignment| settings.assign(&assignment))?;
+
+        // --ratings holds both sides, so it takes the place of the file's evals, and the reverse.
+        if !self.evals.is_empty() || !self.ratings.is_empty() {
+            (settings.evals, settings.ratings) = (self.evals.clone(), self.ratings.clone());
+        }
+        replace(&mut settings.gold, &self.gold);
+        replace(&mut settings.items, &self.items);
+        replace(&mut settings.human_columns, &self.human_column);
+        replace(&mut settings.judge_columns, &self.judge_column);
+        replace(&mut settings.by, &self.by);
+        settings.fail_on.extend_from_slice(&self.fail_on);
+        settings.provenance.assume_human |= self.assume_human;
+        settings.trust.min_kappa = self.min_kappa.unwrap_or(settings.trust.min_kappa);
+        settings.trust.min_human = self.min_human.map_or(settings.trust.min_human, u64::from);
+        settings.out = self.out.clone().unwrap_or(settings.out);
+        settings.state = self.state.clone().or(settings.state);
+        settings.max_age = self.max_age.clone().or(settings.max_age);
+        let needs_present = settings.state.is_some() || settings.max_age.is_some();
+        settings.as_of = self.as_of.clone().or(settings.as_of).or_else(|| needs_present.then(now));
+        Ok(settings)
+    }
+}
+
+fn replace<T: Clone>(setting: &mut Vec<T>, flag: &[T]) {
+    if !flag.is_empty() {
+        *setting = flag.to_vec();
+    }
+}
+
+/// The present, in ISO 8601 to the second.
+pub fn now() -> String {
+    format!("{:.0}", jiff::Timestamp::now())
+}
+
+/// Reads the inputs, with a progress bar on a terminal.
+pub fn read(settings: &Settings) -> Result<Rows> {
+    let plan = ingest::plan(settings)?;
+    let bar = Bar::new(&plan);
+    engine::read(&plan, settings, &|progress| bar.show(progress))
+}
+
+pub fn report(settings: &Settings) -> Result<Report> {
+    engine::assess(&read(settings)?, settings)
+}

@@ -1,0 +1,47 @@
+use std::path::Path;
+
+use clap::Args;
+
+use super::{
+    answer::{Answer, style},
+    failure::hold_off_interrupts,
+    options::{self, Options},
+};
+use crate::{
+    error::Result,
+    render::{self, terminal},
+    report::{Report, Verdict},
+    store,
+};
+
+/// Assess everything, and write the report folder
+#[derive(Args)]
+#[command(after_help = "Example:\n  quis run --evals logs/ --gold gold.jsonl --out reports/latest")]
+pub struct Run {
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Run {
+    pub fn run(self) -> Result<Answer> {
+        let settings = self.options.settings()?;
+        Ok(publish(&options::report(&settings)?, &settings.out)?.advisory(self.options.advisory))
+    }
+}
+
+/// Writes the report folder, and sums it up.
+pub fn publish(report: &Report, folder: &Path) -> Result<Answer> {
+    let files = render::folder(report)?;
+    let writing = hold_off_interrupts();
+    store::folder::write(folder, &files)?;
+    drop(writing);
+    let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();
+    let [json, page] = ["report.json", "report.html"].map(|name| folder.join(name).display().to_string());
+    Ok(Answer::new(report.verdict, &report.reason)
+        .with("report", json)
+        .section("next_step", &report.next_step)
+        .section("cells", serde_json::json!({"pass": cells(Verdict::Pass), "fail": cells(Verdict::Fail), "blocked": cells(Verdict::Blocked)}))
+        .section("findings", &report.findings)
+        .saying(terminal::summary(report, style()))
+        .saying(format!("Report: {}\n", terminal::plain(&page))))
+}

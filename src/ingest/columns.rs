@@ -1,0 +1,202 @@
+//! Rows, packed: twelve bytes each, and eight more for each detail that any row has.
+
+use super::names::{Id, RowId, ShapeId};
+use crate::limits;
+
+/// A row's round and time, in the order that decides which row is last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    round: i32,
+    time: i64,
+    /// The round or the time was there but could not be read.
+    pub in_doubt: bool,
+}
+
+impl Moment {
+    pub fn new(round: Option<i32>, time: Option<i64>) -> Self {
+        Self { round: round.unwrap_or(i32::MIN), time: time.unwrap_or(i64::MIN), in_doubt: false }
+    }
+
+    #[inline]
+    pub fn round(self) -> Option<i32> {
+        (self.round != i32::MIN).then_some(self.round)
+    }
+
+    /// Microseconds since 1970.
+    #[inline]
+    pub fn time(self) -> Option<i64> {
+        (self.time != i64::MIN).then_some(self.time)
+    }
+}
+
+/// What only some logs record. Numbers are stored as their bits, and names as their hashes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Confidence,
+    Cost,
+    Length,
+    LengthA,
+    LengthB,
+    Author,
+    AuthorA,
+    AuthorB,
+    Group,
+    ContentHash,
+    /// The candidates for the item's id that were passed over.
+    OtherIds,
+    /// Where the row's line starts, if it holds text that may be shown.
+    Place,
+    /// The value of a field in `by`.
+    Slice(usize),
+}
+
+impl Detail {
+    const COUNT: usize = 12 + limits::SLICE_FIELDS;
+
+    fn index(self) -> usize {
+        match self {
+            Self::Confidence => 0,
+            Self::Cost => 1,
+            Self::Length => 2,
+            Self::LengthA => 3,
+            Self::LengthB => 4,
+            Self::Author => 5,
+            Self::AuthorA => 6,
+            Self::AuthorB => 7,
+            Self::Group => 8,
+            Self::ContentHash => 9,
+            Self::OtherIds => 10,
+            Self::Place => 11,
+            Self::Slice(field) => 12 + field,
+        }
+    }
+
+    /// Inverted, so that only a NaN would be stored as the 0 that means "absent".
+    pub fn bits(number: f64) -> u64 {
+        !number.to_bits()
+    }
+
+    pub fn number(bits: u64) -> f64 {
+        f64::from_bits(!bits)
+    }
+}
+
+/// One detail, stored from the first row that has it to the last. 0 is absent.
+#[derive(Debug, Clone, Default)]
+struct Column {
+    first_row: usize,
+    values: Vec<u64>,
+}
+
+impl Column {
+    fn extend(&mut self, row: usize, values: &[u64]) {
+        if self.values.is_empty() {
+            self.first_row = row;
+        }
+        self.values.resize(row - self.first_row, 0);
+        self.values.extend_from_slice(values);
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Packed {
+    shape: ShapeId,
+    moment: u32,
+    /// Thousandths above `-SMALL`; or `LONG` and a position in `long_scores`; or `NO_SCORE`.
+    score: u32,
+}
+
+const LONG: u32 = 1 << 31;
+const NO_SCORE: u32 = LONG - 1;
+const SMALL: i32 = 1_000_000_000;
+
+/// Rows in the order read. Nothing here knows which item a row is about.
+#[derive(Debug, Clone, Default)]
+pub struct Columns {
+    rows: Vec<Packed>,
+    moments: Vec<Moment>,
+    long_scores: Vec<f64>,
+    details: [Column; Detail::COUNT],
+}
+
+impl Columns {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, shape: ShapeId, moment: Moment, score: Option<f64>) {
+        if self.moments.last() != Some(&moment) {
+            self.moments.push(moment);
+        }
+        let score = self.pack(score);
+        self.rows.push(Packed { shape, moment: self.moments.len() as u32 - 1, score });
+    }
+
+    #[inline]
+    fn pack(&mut self, score: Option<f64>) -> u32 {
+        let Some(score) = score else { return NO_SCORE };
+        let thousandths = (score * 1000.0 + 0.5f64.copysign(score)) as i32;
+        if (-SMALL..SMALL).contains(&thousandths) && f64::from(thousandths) / 1000.0 == score {
+            return (thousandths + SMALL) as u32;
+        }
+        self.long_scores.push(score);
+        LONG | (self.long_scores.len() as u32 - 1)
+    }
+
+    /// Gives the row last pushed a detail.
+    pub fn add_detail(&mut self, detail: Detail, value: u64) {
+        self.details[detail.index()].extend(self.rows.len() - 1, &[value]);
+    }
+
+    /// Appends `other`, whose shapes stand at `shapes` here.
+    pub fn append(&mut self, other: &Self, shapes: &[ShapeId]) {
+        for (column, more) in self.details.iter_mut().zip(&other.details).filter(|(_, more)| !more.values.is_empty()) {
+            column.extend(self.rows.len() + more.first_row, &more.values);
+        }
+        let (moments, long_scores) = (self.moments.len() as u32, self.long_scores.len() as u32);
+        self.rows.extend(other.rows.iter().map(|row| Packed {
+            shape: shapes[row.shape.index()],
+            moment: row.moment + moments,
+            score: row.score + if row.score >= LONG { long_scores } else { 0 },
+        }));
+        self.moments.extend_from_slice(&other.moments);
+        self.long_scores.extend_from_slice(&other.long_scores);
+    }
+
+    #[inline(always)]
+    pub fn shape_id(&self, row: RowId) -> ShapeId {
+        self.rows[row.index()].shape
+    }
+
+    pub fn set_shape(&mut self, row: RowId, shape: ShapeId) {
+        self.rows[row.index()].shape = shape;
+    }
+
+    #[inline(always)]
+    pub fn moment(&self, row: RowId) -> Moment {
+        self.moments[self.rows[row.index()].moment as usize]
+    }
+
+    #[inline(always)]
+    pub fn score(&self, row: RowId) -> Option<f64> {
+        match self.rows[row.index()].score {
+            NO_SCORE => None,
+            packed @ LONG.. => Some(self.long_scores[(packed - LONG) as usize]),
+            packed => Some(f64::from(packed as i32 - SMALL) / 1000.0),
+        }
+    }
+
+    /// The row's own detail.
+    #[inline]
+    pub fn detail(&self, row: RowId, detail: Detail) -> Option<u64> {
+        let column = &self.details[detail.index()];
+        column.values.get(row.index().wrapping_sub(column.first_row)).copied().filter(|&value| value != 0)
+    }
+
+    /// Whether any row has the detail.
+    #[inline]
+    pub fn any(&self, detail: Detail) -> bool {
+        !self.details[detail.index()].values.is_empty()
+    }
+}

@@ -1,0 +1,58 @@
+//! Trouble met while reading: how often, and the first case.
+
+use std::collections::BTreeMap;
+
+use crate::settings::Field;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trouble {
+    /// The line is not a row.
+    Malformed,
+    /// Two candidates for the field disagree.
+    Ambiguous(Field),
+    /// The field's value cannot be understood.
+    Unreadable(Field),
+}
+
+#[derive(Debug, Clone)]
+pub struct Note {
+    pub count: u64,
+    /// The line of the first case, counted from 1.
+    pub line: u64,
+    /// What was there.
+    pub example: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Notes(BTreeMap<Trouble, Note>);
+
+impl Notes {
+    #[cold]
+    pub fn add(&mut self, trouble: Trouble, line: u64, example: impl FnOnce() -> String) {
+        self.0.entry(trouble).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
+    }
+
+    /// Adds the notes of a block that starts after `lines_before` lines.
+    pub fn append(&mut self, later: Self, lines_before: u64) {
+        for (trouble, note) in later.0 {
+            let count = note.count;
+            self.0.entry(trouble).or_insert(Note { count: 0, line: note.line + lines_before, ..note }).count += count;
+        }
+    }
+
+    pub fn get(&self, trouble: Trouble) -> Option<&Note> {
+        self.0.get(&trouble)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (Trouble, &Note)> {
+        self.0.iter().map(|(trouble, note)| (*trouble, note))
+    }
+}
+
+/// The first `most` characters of `text`, marked if that is not all of it.
+pub fn excerpt(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

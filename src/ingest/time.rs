@@ -1,0 +1,103 @@
+//! Timestamps, as microseconds since 1970.
+
+use jiff::{
+    Timestamp,
+    civil::{DateTime, Time},
+    fmt::{rfc2822, strtime},
+    tz::TimeZone,
+};
+
+use crate::settings::DateOrder;
+
+pub const MICROS_PER_DAY: i64 = 86_400_000_000;
+
+const PLAIN_DATES: [&str; 7] = ["%Y/%m/%d", "%Y-%m-%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"];
+const DAY_FIRST: [&str; 3] = ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"];
+const MONTH_FIRST: [&str; 3] = ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"];
+const CLOCKS: [&str; 6] = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ", %I:%M:%S %p"];
+
+/// `None` if the text is no time, or is one that reads both day first and month first.
+pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
+    let text = text.trim();
+    if let Ok(number) = text.parse::<f64>() {
+        return epoch(number);
+    }
+    if let Ok(time) = text.parse::<Timestamp>() {
+        return Some(time.as_microsecond());
+    }
+    let bare = text.strip_suffix(" UTC").unwrap_or(text);
+    let civil = bare.parse().ok().or_else(|| spelt(bare, &PLAIN_DATES)).or_else(|| slashed(bare, order));
+    let time = match civil {
+        Some(civil) => TimeZone::UTC.to_timestamp(civil),
+        None => rfc2822::DateTimeParser::new()
+            .parse_timestamp(text)
+            .or_else(|_| Timestamp::strptime("%Y-%m-%d %H:%M:%S%.f %z", text)),
+    };
+    Some(time.ok()?.as_microsecond())
+}
+
+/// Seconds, milliseconds, microseconds or nanoseconds: whichever lands before the year 5000.
+fn epoch(number: f64) -> Option<i64> {
+    let micros = [1e6, 1e3, 1.0, 1e-3].into_iter().map(|unit| number * unit).find(|micros| micros.abs() < 1e17)?;
+    Some(micros.round() as i64)
+}
+
+fn slashed(text: &str, order: Option<DateOrder>) -> Option<DateTime> {
+    match (order, spelt(text, &DAY_FIRST), spelt(text, &MONTH_FIRST)) {
+        (Some(DateOrder::DayFirst), reading, _) | (Some(DateOrder::MonthFirst), _, reading) => reading,
+        (None, Some(one), Some(other)) => (one == other).then_some(one),
+        (None, one, other) => one.or(other),
+    }
+}
+
+fn spelt(text: &str, dates: &[&str]) -> Option<DateTime> {
+    dates.iter().find_map(|date| {
+        let (parts, length) = strtime::BrokenDownTime::parse_prefix(date, text).ok()?;
+        // `%Y` also takes two digits, which would read 03/04/26 as the year 3.
+        let date = parts.to_date().ok().filter(|date| date.year() >= 1000)?;
+        let rest = &text[length..];
+        let clock = |clock: &&str| {
+            if clock.is_empty() { rest.is_empty().then(Time::midnight) } else { Time::strptime(clock, rest).ok() }
+        };
+        Some(date.to_datetime(CLOCKS.iter().find_map(clock)?))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `date -ud '2026-03-14 15:04:00' +%s`
+    const AFTERNOON: i64 = 1_773_500_640_000_000;
+
+    #[test]
+    fn spellings_of_one_moment_agree() {
+        for text in [
+            "2026-03-14T15:04:00Z",
+            "2026-03-14T17:04:00+02:00",
+            "2026-03-14 15:04",
+            "2026-03-14 15:04:00 UTC",
+            "2026-03-14 15:04:00+00",
+            "2026-03-14 16:04:00 +0100",
+            "2026/03/14 15:04:00",
+            "14.03.2026 15:04",
+            "14/03/2026 15:04",
+            "3/14/26 3:04 PM",
+            "3/14/2026, 3:04:00 PM",
+            "March 14, 2026 15:04",
+            "Sat, 14 Mar 2026 15:04:00 GMT",
+            "1773500640",
+            "1773500640000",
+        ] {
+            assert_eq!(parse(text, None), Some(AFTERNOON), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_date_that_reads_two_ways_needs_the_setting() {
+        assert_eq!(parse("03/04/2026", None), None);
+        assert_eq!(parse("03/04/2026", Some(DateOrder::DayFirst)), parse("2026-04-03", None));
+        assert_eq!(parse("03/04/26", Some(DateOrder::MonthFirst)), parse("2026-03-04", None));
+        assert_eq!(parse("yesterday", None), None);
+    }
+}

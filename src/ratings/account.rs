@@ -1,0 +1,88 @@
+//! Every row is counted, or excluded for a named reason.
+
+use std::collections::BTreeMap;
+
+use super::Catalogue;
+use crate::{
+    ingest::{Id, InputRead, Maker, RowId, ShapeId, Trouble},
+    report::{Exclusion, Input, Role},
+};
+
+pub struct Account {
+    /// One entry for each file and role.
+    pub inputs: Vec<Input>,
+    /// The excluded rows of each shape, by reason: how many, and the first.
+    pub excluded: BTreeMap<(ShapeId, Exclusion), (u64, RowId)>,
+}
+
+impl Account {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        let mut account = Self { inputs: Vec::new(), excluded: BTreeMap::new() };
+        catalogue.rows.inputs.iter().for_each(|input| account.add(input, catalogue));
+        account.inputs.sort_by_key(|input| input.role as usize);
+        account
+    }
+
+    fn add(&mut self, read: &InputRead, catalogue: &Catalogue) {
+        let mut by_role = [Role::Evals, Role::Gold, Role::Items].map(|role| Input {
+            path: read.name.clone(),
+            role,
+            format: read.format.into(),
+            digest: read.digest.clone(),
+            ..Input::default()
+        });
+        for row in read.rows.clone().map(RowId::at) {
+            let input = &mut by_role[catalogue.rows.shape(row).role as usize];
+            let Some(reason) = catalogue.exclusion(row) else {
+                input.counted += 1;
+                continue;
+            };
+            *input.excluded.entry(reason).or_default() += 1;
+            self.excluded.entry((catalogue.rows.columns.shape_id(row), reason)).or_insert((0, row)).0 += 1;
+        }
+        if let Some(note) = read.notes.get(Trouble::Malformed) {
+            by_role[read.role.unwrap_or(Role::Evals) as usize].excluded.insert(Exclusion::Malformed, note.count);
+        }
+        for input in
+            by_role.into_iter().filter(|input| read.role.map_or(input.role != Role::Items, |role| role == input.role))
+        {
+            self.inputs.push(Input { rows: input.counted + input.excluded.values().sum::<u64>(), ..input });
+        }
+    }
+
+    /// How many rows of `shape` are excluded for `reason`.
+    pub fn of_shape(&self, shape: ShapeId, reason: Exclusion) -> u64 {
+        self.excluded.get(&(shape, reason)).map_or(0, |(count, _)| *count)
+    }
+
+    /// The sum of `figure` over the inputs in `role`.
+    pub fn total(&self, role: Role, figure: impl Fn(&Input) -> u64) -> u64 {
+        self.inputs.iter().filter(|input| input.role == role).map(figure).sum()
+    }
+
+    pub fn total_excluded(&self, role: Role, reason: Exclusion) -> u64 {
+        self.total(role, |input| input.excluded.get(&reason).copied().unwrap_or(0))
+    }
+}
+
+impl Catalogue<'_> {
+    /// The first reason that applies, or `None` for a row that counts.
+    #[inline(always)]
+    pub fn exclusion(&self, row: RowId) -> Option<Exclusion> {
+        let (shape, score) = (self.rows.shape(row), self.rows.columns.score(row));
+        if let Some(route) = self.cells.route(self.rows.columns.shape_id(row)) {
+            let own = self.scales[route.scale].read(route.reader, score).err();
+            return if shape.self_review {
+                Some(own.map_or(Exclusion::SelfReview, |own| own.min(Exclusion::SelfReview)))
+            } else {
+                own
+            };
+        }
+        match (shape.role, shape.maker) {
+            (Role::Items, _) => None,
+            (Role::Gold, Maker::Human) => self.scales.read(shape, score, &self.census)?.err(),
+            (Role::Gold, _) => Some(Exclusion::NotHuman),
+            (Role::Evals, _) => Some(Exclusion::HumanSource),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Cells, and the cells that each shape of row belongs to.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use super::{
+    census::Census,
+    scale::Reader,
+    scales::{ScaleId, Scales},
+    versions::VersionOrder,
+};
+use crate::{
+    ingest::{DimensionId, Id, ReviewerId, Rows, Shape, ShapeId, VersionId, ids},
+    settings::{Settings, fold},
+};
+
+ids!(CellId);
+
+/// A reviewer, a dimension and a rubric version.
+#[derive(Debug, Clone)]
+pub struct Cell {
+    pub id: CellId,
+    pub reviewer: ReviewerId,
+    pub dimension: DimensionId,
+    pub version: VersionId,
+    pub scale: ScaleId,
+    /// The position of its panel.
+    pub panel: usize,
+    /// The same reviewer and dimension under the version before.
+    pub previous: Option<CellId>,
+    pub current: bool,
+    pub retired: bool,
+    /// It enters the run's verdict.
+    pub gated: bool,
+    pub shapes: Vec<ShapeId>,
+}
+
+/// The cells of one dimension and version.
+#[derive(Debug, Clone)]
+pub struct Panel {
+    pub dimension: DimensionId,
+    pub version: VersionId,
+    pub scale: ScaleId,
+    cells: Range<usize>,
+}
+
+/// Where a shape's rows go, and how they are read.
+pub struct Route {
+    /// Several, for an errored or empty row that lacks a name.
+    pub cells: SmallVec<[CellId; 2]>,
+    pub scale: ScaleId,
+    pub reader: Reader,
+}
+
+type Key = (DimensionId, VersionId, ReviewerId);
+/// The names that a row has.
+type Pattern = (Option<DimensionId>, Option<VersionId>, Option<ReviewerId>);
+
+/// Sorted by dimension, version and reviewer, so that a panel's cells lie together.
+pub struct Cells {
+    pub all: Vec<Cell>,
+    pub panels: Vec<Panel>,
+    routes: Vec<Option<Route>>,
+}
+
+impl Cells {
+    pub fn new(rows: &Rows, census: &Census, scales: &Scales, order: &VersionOrder, settings: &Settings) -> Self {
+        let mut routes: Vec<_> = rows.vocabulary.shapes().iter().map(|_| None).collect();
+        let mut members = HashMap::<Key, (ScaleId, Vec<ShapeId>)>::default();
+        let mut nameless = Vec::new();
+        for (id, shape, _) in census.shapes().filter(|(_, shape, _)| shape.is_review()) {
+            let key = (census.dimension(shape), census.version(shape), census.reviewer(shape));
+            let Some(scale) = scales.find(key.0, key.1) else { continue };
+            let reader = scales[scale].reader(shape);
+            routes[id.index()] = Some(Route { cells: SmallVec::new(), scale, reader });
+            match pattern(shape, census) {
+                _ if shape.self_review => {}
+                names @ ((None, ..) | (_, None, _) | (.., None)) if reader.is_blank() => {
+                    nameless.push((id, names, key, scale))
+                }
+                _ => members.entry(key).or_insert((scale, Vec::new())).1.push(id),
+            }
+        }
+        // Those with the most names go first, since the cells that they make may take in the others.
+        nameless.sort_by_key(|(_, names, ..)| {
+            [names.0.is_none(), names.1.is_none(), names.2.is_none()].iter().filter(|&&lacks| lacks).count()
+        });
+        let mut matching = HashMap::<Pattern, Vec<Key>>::default();
+        if !nameless.is_empty() {
+            members.keys().for_each(|&key| index(&mut matching, key));
+        }
+        for (id, names, own, scale) in nameless {
+            if !matching.contains_key(&names) {
+                index(&mut matching, own);
+            }
+            matching[&names].iter().for_each(|key| members.entry(*key).or_insert((scale, Vec::new())).1.push(id));
+        }
+
+        let mut cells = Self { all: Vec::new(), panels: Vec::new(), routes };
+        for (key, (scale, shapes)) in sorted(members, rows, order) {
+            cells.push(key, scale, shapes);
+        }
+        cells.settle_versions(order);
+        cells.settle_gates(rows, settings);
+        cells
+    }
+
+    fn push(&mut self, (dimension, version, reviewer): Key, scale: ScaleId, shapes: Vec<ShapeId>) {
+        let position = self.all.len();
+        match self.panels.last_mut() {
+            Some(panel) if (panel.dimension, panel.version) == (dimension, version) => panel.cells.end += 1,
+            _ => self.panels.push(Panel { dimension, version, scale, cells: position..position + 1 }),
+        }
+        let (id, panel) = (CellId::at(position), self.panels.len() - 1);
+        for shape in &shapes {
+            self.routes[shape.index()].iter_mut().for_each(|route| route.cells.push(id));
+        }
+        self.all.push(Cell {
+            id,
+            reviewer,
+            dimension,
+            version,
+            scale,
+            panel,
+            previous: None,
+            current: true,
+            retired: false,
+            gated: false,
+            shapes,
+        });
+    }
+
+    fn settle_versions(&mut self, order: &VersionOrder) {
+        let mut lines = HashMap::<_, Vec<_>>::default();
+        self.all
+            .iter()
+            .for_each(|cell| lines.entry((cell.reviewer, cell.dimension)).or_default().push((cell.id, cell.version)));
+        for ((reviewer, _), mut line) in lines {
+            line.sort_by(|a, b| order.compare(Some(reviewer), a.1, b.1).0);
+            for (position, &(id, version)) in line.iter().enumerate() {
+                let cell = &mut self.all[id.index()];
+                cell.previous = position.checked_sub(1).map(|before| line[before].0);
+                cell.current =
+                    !line[position + 1..].iter().any(|&(_, later)| order.supersedes(reviewer, later, version));
+            }
+        }
+    }
+
+    fn settle_gates(&mut self, rows: &Rows, settings: &Settings) {
+        let names = &rows.vocabulary;
+        let retired: HashSet<_> =
+            settings.trust.retired.iter().filter_map(|name| names.reviewers.find(&fold(name))).collect();
+        for panel in &self.panels {
+            let gate =
+                settings.dimension(&names.dimensions[panel.dimension], Some(&names.versions[panel.version])).gate;
+            for cell in &mut self.all[panel.cells.clone()] {
+                cell.retired = retired.contains(&cell.reviewer);
+                cell.gated = cell.current && !cell.retired && gate != Some(false);
+            }
+        }
+    }
+
+    pub fn of_panel(&self, panel: &Panel) -> &[Cell] {
+        &self.all[panel.cells.clone()]
+    }
+
+    /// `None` unless the shape is a review's.
+    #[inline(always)]
+    pub fn route(&self, shape: ShapeId) -> Option<&Route> {
+        self.routes[shape.index()].as_ref()
+    }
+}
+
+impl std::ops::Index<CellId> for Cells {
+    type Output = Cell;
+
+    #[inline]
+    fn index(&self, cell: CellId) -> &Cell {
+        &self.all[cell.index()]
+    }
+}
+
+impl Cell {
+    /// It is in use today, so a finding about it is worth someone's time.
+    pub fn is_live(&self) -> bool {
+        self.current && !self.retired
+    }
+}
+
+fn pattern(shape: &Shape, census: &Census) -> Pattern {
+    (shape.dimension.map(|_| census.dimension(shape)), shape.version, shape.reviewer)
+}
+
+/// Files `key` under every pattern that matches it.
+fn index(matching: &mut HashMap<Pattern, Vec<Key>>, key: Key) {
+    for lacks in 0..8 {
+        let names =
+            ((lacks & 1 == 0).then_some(key.0), (lacks & 2 == 0).then_some(key.1), (lacks & 4 == 0).then_some(key.2));
+        matching.entry(names).or_default().push(key);
+    }
+}
+
+fn sorted<T>(members: HashMap<Key, T>, rows: &Rows, order: &VersionOrder) -> Vec<(Key, T)> {
+    let names = &rows.vocabulary;
+    let dimensions: Vec<_> = names.dimensions.all().map(|(_, name)| fold(name)).collect();
+    let reviewers: Vec<_> = names.reviewers.all().map(|(_, name)| fold(name)).collect();
+    let mut members: Vec<_> = members.into_iter().collect();
+    members.sort_by(|(a, _), (b, _)| {
+        let by_dimension = dimensions[a.0.index()].cmp(&dimensions[b.0.index()]);
+        let by_version = || order.compare(None, a.1, b.1).0.then(a.1.cmp(&b.1));
+        by_dimension.then_with(by_version).then_with(|| reviewers[a.2.index()].cmp(&reviewers[b.2.index()]))
+    });
+    members
+}

@@ -1,0 +1,81 @@
+//! One item's reviews, sorted by cell and then by which came last.
+
+use smallvec::SmallVec;
+
+use super::{Catalogue, CellId, Reading};
+use crate::ingest::{Id, ItemId, Order, RowId};
+
+/// A review, in one of its cells.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    pub cell: CellId,
+    pub row: RowId,
+    pub round: Option<i32>,
+    pub reading: Reading,
+    pub order: Option<Order>,
+}
+
+/// Buffers that are reused from item to item.
+#[derive(Default)]
+pub struct Entries {
+    rows: Vec<RowId>,
+    unsorted: Vec<Entry>,
+    keys: Vec<u64>,
+    sorted: Vec<Entry>,
+}
+
+impl Entries {
+    pub fn of_item(&mut self, item: ItemId, catalogue: &Catalogue) -> &[Entry] {
+        let (rows, columns) = (catalogue.rows, &catalogue.rows.columns);
+        self.rows.clear();
+        self.rows.extend(rows.of_item(item).filter(|&row| catalogue.cells.route(columns.shape_id(row)).is_some()));
+        if !self.rows.is_sorted_by_key(|&row| columns.moment(row)) {
+            self.rows.sort_by_key(|&row| columns.moment(row));
+        }
+        self.unsorted.clear();
+        self.keys.clear();
+        for &row in &self.rows {
+            let Some(route) = catalogue.cells.route(columns.shape_id(row)) else { continue };
+            let reading = catalogue.scales[route.scale].read(route.reader, columns.score(row));
+            for &cell in &route.cells {
+                self.keys.push((cell.index() as u64) << 32 | self.unsorted.len() as u64);
+                self.unsorted.push(Entry {
+                    cell,
+                    row,
+                    round: columns.moment(row).round(),
+                    reading,
+                    order: rows.shape(row).order,
+                });
+            }
+        }
+        self.keys.sort_unstable();
+        self.sorted.clear();
+        self.sorted.extend(self.keys.iter().map(|&key| self.unsorted[key as u32 as usize]));
+        &self.sorted
+    }
+}
+
+/// Of one cell's entries, the last for each order that holds a rating. A row without an order replaces both.
+#[inline(always)]
+pub fn answers(entries: &[Entry]) -> SmallVec<[&Entry; 2]> {
+    let mut answers = SmallVec::new();
+    let Some(last) = entries.last() else { return answers };
+    if last.order.is_some() {
+        answers.extend(
+            entries
+                .iter()
+                .rfind(|entry| entry.order != last.order)
+                .filter(|other| other.order.is_some() && other.reading.is_ok()),
+        );
+    }
+    if last.reading.is_ok() {
+        answers.push(last);
+    }
+    answers
+}
+
+/// Of one cell's entries, those of `round`.
+pub fn in_round(entries: &[Entry], round: Option<i32>) -> &[Entry] {
+    &entries
+        [entries.partition_point(|entry| entry.round < round)..entries.partition_point(|entry| entry.round <= round)]
+}

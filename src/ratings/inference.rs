@@ -1,0 +1,176 @@
+//! Works out a scale from what is declared and from the ratings on it.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    range::{Range, ScoreTally},
+    scale::{Level, Scale, Word},
+};
+use crate::{
+    error::{Error, Result},
+    ingest::{LabelId, ReviewerId, Rows, Shape},
+    limits,
+    report::Kind,
+    settings::{DimensionSettings, Literal, fold_label},
+};
+
+const PASS_FAIL: [&str; 2] = ["fail", "pass"];
+const NO_ANSWER: [&str; 5] = ["n/a", "na", "#n/a", "nan", "null"];
+const DID_NOT_RUN: [&str; 2] = ["error", "blocked"];
+
+/// The rows of one shape that carry a value.
+pub struct Rated<'a> {
+    pub shape: &'a Shape,
+    pub rows: u64,
+    pub scores: ScoreTally,
+}
+
+pub fn numbers(literals: &Option<Vec<Literal>>) -> Vec<f64> {
+    literals.iter().flatten().filter_map(|literal| literal.to_string().parse().ok()).collect()
+}
+
+fn folded(literals: &Option<Vec<Literal>>) -> Vec<String> {
+    literals.iter().flatten().map(|literal| fold_label(&literal.to_string())).collect()
+}
+
+pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &Rows) -> Result<Scale> {
+    let synonyms: HashMap<_, _> = declared
+        .synonyms
+        .iter()
+        .flatten()
+        .flat_map(|(label, others)| others.iter().map(move |other| (fold_label(&other.to_string()), label.as_str())))
+        .collect();
+    let spelling = |word: LabelId| {
+        synonyms.get(&rows.vocabulary.labels.folded(word)).copied().unwrap_or(&rows.vocabulary.labels[word])
+    };
+    let meanings = meanings(declared, rated, |word| fold_label(spelling(word)));
+    let rated: Vec<_> =
+        rated.iter().filter(|rated| rated.shape.word.is_none_or(|word| meanings[&word].is_some())).collect();
+    let kind = kind(declared, &rated, &meanings);
+
+    let binary_sides = if kind == Kind::PassFail { binary_sides(&rated, rows) } else { HashSet::default() };
+    let (mut scores, mut gold_scores) = (ScoreTally::default(), ScoreTally::default());
+    for rated in
+        rated.iter().filter(|rated| rated.shape.word.is_some() || !binary_sides.contains(&side(rated.shape, rows)))
+    {
+        scores.merge(&rated.scores);
+        if rated.shape.is_human_gold() {
+            gold_scores.merge(&rated.scores);
+        }
+    }
+    let range = Range::new(declared, &scores);
+
+    let names: Vec<Arc<str>> = match (kind, &declared.labels) {
+        (Kind::PassFail, _) => PASS_FAIL.map(Arc::from).into(),
+        (Kind::Scores, _) => (0..range.levels()).map(|level| range.score(level).to_string().into()).collect(),
+        (_, Some(labels)) => labels.iter().map(|label| label.to_string().into()).collect(),
+        (_, None) => {
+            let used: BTreeMap<_, _> =
+                rated.iter().filter_map(|rated| rated.shape.word).map(|word| (&meanings[&word], word)).collect();
+            used.into_values().map(|word| spelling(word).into()).collect()
+        }
+    };
+    if kind == Kind::Labels && names.len() > limits::LABELS {
+        let message =
+            format!("the dimension {name} has {} distinct labels, over the limit of {}", names.len(), limits::LABELS);
+        return Err(Error::limit(message, "If the label field holds free text, name the right one under [fields]."));
+    }
+    let levels: HashMap<_, _> =
+        names.iter().zip(0..).filter(|_| kind != Kind::Scores).map(|(name, level)| (fold_label(name), level)).collect();
+    let word = |meaning: &Option<String>| {
+        meaning
+            .as_ref()
+            .map_or(Word::Missing, |label| levels.get(label).map_or(Word::Unknown, |&level| Word::Level(level)))
+    };
+    let spellings = levels
+        .iter()
+        .map(|(label, level)| (label, Some(level)))
+        .chain(synonyms.iter().map(|(other, label)| (other, levels.get(&fold_label(label)))));
+    let gold_words = rated
+        .iter()
+        .filter(|rated| rated.shape.is_human_gold())
+        .filter_map(|rated| meanings[&rated.shape.word?].as_ref());
+    Ok(Scale {
+        kind,
+        range,
+        range_assumed: declared.range.is_none(),
+        pass_mark: declared.pass_mark,
+        ordered: kind == Kind::Scores || (kind == Kind::Labels && declared.ordered == Some(true)),
+        open_ended: kind == Kind::Labels && declared.labels.is_none(),
+        gold_words: gold_words.filter_map(|label| levels.get(label).copied()).collect(),
+        gold_scores,
+        has_scores: scores.count() > 0,
+        words: meanings.iter().map(|(id, meaning)| (*id, word(meaning))).collect(),
+        numeric_labels: spellings
+            .filter_map(|(text, level): (_, Option<&Level>)| Some((text.parse().ok()?, *level?)))
+            .collect(),
+        missing_scores: numbers(&declared.missing),
+        binary_sides,
+        unnamed_reviewer: rows.unnamed.reviewer,
+        names,
+    })
+}
+
+/// The label that each word stands for, or `None` for "no answer".
+fn meanings(
+    declared: &DimensionSettings,
+    rated: &[Rated],
+    label_of: impl Fn(LabelId) -> String,
+) -> HashMap<LabelId, Option<String>> {
+    let (labels, missing) = (folded(&declared.labels), folded(&declared.missing));
+    let used_by_humans: HashSet<_> =
+        rated.iter().filter(|rated| rated.shape.is_human_gold()).filter_map(|rated| rated.shape.word).collect();
+    let meaning = |word| {
+        let label = label_of(word);
+        let says_nothing =
+            NO_ANSWER.contains(&&*label) || (DID_NOT_RUN.contains(&&*label) && !used_by_humans.contains(&word));
+        Some(label).filter(|label| !missing.contains(label) && (!says_nothing || labels.contains(label)))
+    };
+    let words: HashSet<_> = rated.iter().filter_map(|rated| rated.shape.word).collect();
+    words.into_iter().map(|word| (word, meaning(word))).collect()
+}
+
+/// The kind comes from the human gold, or with none from the evals.
+fn kind(declared: &DimensionSettings, rated: &[&Rated], meanings: &HashMap<LabelId, Option<String>>) -> Kind {
+    let is_pass_or_fail = |label: &String| PASS_FAIL.contains(&label.as_str());
+    if declared.labels.is_some() {
+        return if folded(&declared.labels).iter().all(is_pass_or_fail) { Kind::PassFail } else { Kind::Labels };
+    }
+    let has_gold = rated
+        .iter()
+        .any(|rated| rated.shape.is_human_gold() && (rated.shape.word.is_some() || rated.scores.count() > 0));
+    let (mut words, mut other_words, mut scores) = (0, false, ScoreTally::default());
+    for rated in rated.iter().filter(|rated| rated.shape.is_human_gold() == has_gold) {
+        // A declared range says that the score beside a word is the rating.
+        match rated.shape.word.filter(|_| declared.range.is_none() || !rated.shape.has_score) {
+            Some(word) => {
+                words += rated.rows;
+                other_words |= !meanings[&word].as_ref().is_some_and(is_pass_or_fail);
+            }
+            None => scores.merge(&rated.scores),
+        }
+    }
+    let numbers_are_verdicts =
+        if declared.range.is_none() { scores.only_zero_or_one() } else { words > 0 && scores.count() == 0 };
+    if declared.pass_mark.is_some() || (!other_words && numbers_are_verdicts) {
+        Kind::PassFail
+    } else if words > scores.count() {
+        Kind::Labels
+    } else {
+        Kind::Scores
+    }
+}
+
+fn side(shape: &Shape, rows: &Rows) -> Option<ReviewerId> {
+    shape.is_review().then(|| shape.reviewer.unwrap_or(rows.unnamed.reviewer))
+}
+
+fn binary_sides(rated: &[&Rated], rows: &Rows) -> HashSet<Option<ReviewerId>> {
+    let mut sides = HashMap::<_, ScoreTally>::default();
+    for rated in rated.iter().filter(|rated| rated.shape.word.is_none()) {
+        sides.entry(side(rated.shape, rows)).or_default().merge(&rated.scores);
+    }
+    sides.into_iter().filter(|(_, scores)| scores.only_zero_or_one()).map(|(side, _)| side).collect()
+}

@@ -1,0 +1,206 @@
+//! The one pass over items, which fills every cell's sheet.
+
+use std::{convert::Infallible, ops::Range};
+
+use super::{
+    Catalogue, CellId, Ducked, HumanGold, Loop, Mark, Match, Repeat, Sheet,
+    entry::{Entries, Entry, answers},
+    gold::Vote,
+    rivals::Doubts,
+};
+use crate::{
+    ingest::{Id, ItemId},
+    ordered,
+};
+
+const ROWS_PER_JOB: usize = 1 << 14;
+
+/// Counts of item-and-dimension units.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Units {
+    /// With a rating in a current cell.
+    pub judged: u64,
+    /// Of those, with gold that serves each such cell.
+    pub labelled: u64,
+    /// Judged and not labelled, with content to show.
+    pub servable: u64,
+    /// Judged, and with gold drawn at random.
+    pub with_gold: u64,
+    /// Of those, the ones whose gold serves no cell.
+    pub unserved: u64,
+    /// Where gold without a round was paired with the last of several.
+    pub round_assumed: u64,
+    /// Where gold was left out because the content has changed.
+    pub outdated: u64,
+}
+
+/// What the pass found.
+#[derive(Default)]
+pub struct Pass {
+    pub sheets: Vec<Sheet>,
+    pub loops: Vec<Loop>,
+    pub units: Units,
+    pub doubts: Doubts,
+}
+
+impl Pass {
+    pub fn run(catalogue: &Catalogue, gold: &HumanGold) -> Self {
+        let rows = catalogue.rows;
+        let check_rivals = Doubts::are_possible(rows);
+        let mut next = 0;
+        let jobs = std::iter::from_fn(|| {
+            let (start, mut load) = (next, 0);
+            while next < rows.items.len() && load < ROWS_PER_JOB {
+                load += rows.count_of_item(ItemId::at(next));
+                next += 1;
+            }
+            (next > start).then_some(start..next)
+        });
+        let work = |items: Range<usize>| {
+            let mut part = Part { catalogue, gold, check_rivals, found: Found::default() };
+            let mut entries = Entries::default();
+            items.map(ItemId::at).for_each(|item| part.add_item(item, entries.of_item(item, catalogue)));
+            part.found
+        };
+        let mut pass = Self {
+            sheets: vec![Sheet::default(); catalogue.cells.all.len()],
+            doubts: gold.doubts.clone(),
+            ..Self::default()
+        };
+        let Ok(()) = ordered::for_each(jobs, work, |found| {
+            pass.append(found);
+            Ok::<_, Infallible>(())
+        });
+        pass
+    }
+
+    fn append(&mut self, found: Found) {
+        let sheets = &mut self.sheets;
+        found.marks.into_iter().for_each(|(cell, mark)| sheets[cell.index()].marks.push(mark));
+        found.unanswered.into_iter().for_each(|cell| sheets[cell.index()].unanswered += 1);
+        found.matches.into_iter().for_each(|(cell, pair)| sheets[cell.index()].matches.push(pair));
+        found.targeted.into_iter().for_each(|(cell, pair)| sheets[cell.index()].targeted.push(pair));
+        found.ducked.into_iter().for_each(|(cell, ducked)| sheets[cell.index()].ducked.push(ducked));
+        found.repeats.into_iter().for_each(|(cell, repeat)| sheets[cell.index()].repeats.push(repeat));
+        self.loops.extend(found.loops);
+        self.doubts.append(&found.doubts);
+        let (all, more) = (&mut self.units, found.units);
+        all.judged += more.judged;
+        all.labelled += more.labelled;
+        all.servable += more.servable;
+        all.with_gold += more.with_gold;
+        all.unserved += more.unserved;
+        all.round_assumed += more.round_assumed;
+        all.outdated += more.outdated;
+    }
+}
+
+/// Flat lists, so that a job costs the same however many cells there are.
+#[derive(Default)]
+struct Found {
+    marks: Vec<(CellId, Mark)>,
+    unanswered: Vec<CellId>,
+    matches: Vec<(CellId, Match)>,
+    targeted: Vec<(CellId, Match)>,
+    ducked: Vec<(CellId, Ducked)>,
+    repeats: Vec<(CellId, Repeat)>,
+    loops: Vec<Loop>,
+    units: Units,
+    doubts: Doubts,
+}
+
+/// What is known so far of one item and dimension.
+#[derive(Default)]
+struct Unit {
+    judged: bool,
+    unlabelled: bool,
+    served: bool,
+    round_assumed: bool,
+    outdated: bool,
+}
+
+struct Part<'a> {
+    catalogue: &'a Catalogue<'a>,
+    gold: &'a HumanGold,
+    check_rivals: bool,
+    found: Found,
+}
+
+impl Part<'_> {
+    fn add_item(&mut self, item: ItemId, entries: &[Entry]) {
+        let (cells, rows) = (&self.catalogue.cells, self.catalogue.rows);
+        let has_content = self.catalogue.has_content && rows.of_item(item).any(|row| rows.shape(row).shows_content());
+        for of_dimension in entries.chunk_by(|a, b| cells[a.cell].dimension == cells[b.cell].dimension) {
+            let (votes, mut unit) = (self.gold.on(item, cells[of_dimension[0].cell].dimension), Unit::default());
+            for of_panel in of_dimension.chunk_by(|a, b| cells[a.cell].panel == cells[b.cell].panel) {
+                self.found.loops.extend(self.catalogue.review_loop(item, of_panel));
+                of_panel
+                    .chunk_by(|a, b| a.cell == b.cell)
+                    .for_each(|of_cell| self.add_cell(item, of_cell, votes, &mut unit));
+            }
+            let (units, with_gold) = (&mut self.found.units, unit.judged && votes.iter().any(|vote| !vote.targeted));
+            units.judged += u64::from(unit.judged);
+            units.labelled += u64::from(unit.judged && !unit.unlabelled);
+            units.servable += u64::from(unit.unlabelled && has_content);
+            units.with_gold += u64::from(with_gold);
+            units.unserved += u64::from(with_gold && !unit.served && !unit.outdated);
+            units.round_assumed += u64::from(unit.round_assumed);
+            units.outdated += u64::from(unit.outdated);
+        }
+    }
+
+    #[inline(always)]
+    fn add_cell(&mut self, item: ItemId, entries: &[Entry], votes: &[Vote], unit: &mut Unit) {
+        let (cell, answers) = (&self.catalogue.cells[entries[0].cell], answers(entries));
+        for answer in &answers {
+            let Ok(level) = answer.reading else { continue };
+            self.found.marks.push((cell.id, Mark { item, row: answer.row, level, halved: answers.len() > 1 }));
+        }
+        if answers.is_empty() {
+            self.found.unanswered.push(cell.id);
+        }
+        if entries.len() > 1 {
+            self.add_repeats(item, entries, answers.last().copied());
+        }
+        let mut labelled = false;
+        if !votes.is_empty() {
+            let random = self.catalogue.pair(cell, entries, votes, false);
+            labelled = !random.matches.is_empty();
+            unit.served |= labelled;
+            unit.round_assumed |= random.round_assumed;
+            unit.outdated |= random.outdated && cell.current;
+            self.found.matches.extend(random.matches.iter().map(|pair| (cell.id, *pair)));
+            self.found.ducked.extend(random.ducked.iter().map(|ducked| (cell.id, *ducked)));
+            if votes.iter().any(|vote| vote.targeted) {
+                self.found.targeted.extend(
+                    self.catalogue.pair(cell, entries, votes, true).matches.iter().map(|pair| (cell.id, *pair)),
+                );
+            }
+        }
+        if cell.current && !answers.is_empty() {
+            unit.judged = true;
+            unit.unlabelled |= !labelled;
+        }
+    }
+
+    fn add_repeats(&mut self, item: ItemId, entries: &[Entry], answer: Option<&Entry>) {
+        if let Some(&Entry { cell, row, round, order, reading: Ok(later) }) = answer {
+            let same_round = entries
+                .iter()
+                .rev()
+                .skip_while(|entry| entry.row != row)
+                .skip(1)
+                .take_while(|entry| entry.round == round);
+            let earlier = same_round.filter(|entry| entry.order == order).find_map(|entry| entry.reading.ok());
+            self.found.repeats.extend(earlier.map(|earlier| (cell, Repeat { item, earlier, later })));
+        }
+        if self.check_rivals {
+            let mut last_in_order = [None; 3];
+            for entry in entries {
+                if let Some(earlier) = last_in_order[entry.order.map_or(2, |order| order as usize)].replace(entry.row) {
+                    self.found.doubts.compare(self.catalogue.rows, item, earlier, entry.row);
+                }
+            }
+        }
+    }
+}

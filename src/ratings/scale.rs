@@ -1,0 +1,153 @@
+//! A dimension's scale, and how a row is read on it.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::range::{Range, ScoreTally};
+use crate::{
+    ingest::{LabelId, ReviewerId, Shape},
+    report::{Exclusion, Kind},
+    stats::{Metric, Table, Weights, reaches},
+};
+
+/// A position on a scale, from 0.
+pub type Level = u16;
+
+pub const FAIL: Level = 0;
+pub const PASS: Level = 1;
+
+/// A row's level, or why it has none.
+pub type Reading = Result<Level, Exclusion>;
+
+/// What a label means on a scale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Word {
+    Absent,
+    /// It stands for "no answer".
+    Missing,
+    Level(Level),
+    Unknown,
+}
+
+/// All that a scale needs to know of a shape.
+#[derive(Debug, Clone, Copy)]
+pub struct Reader {
+    excluded: Option<Exclusion>,
+    pub word: Word,
+    /// 0 and 1 mean fail and pass.
+    binary: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Scale {
+    pub kind: Kind,
+    /// Scores have one whatever the kind, since they serve convergence.
+    pub range: Range,
+    pub range_assumed: bool,
+    pub pass_mark: Option<f64>,
+    /// The name of each level.
+    pub names: Vec<Arc<str>>,
+    pub ordered: bool,
+    /// The labels are those that the rows happen to use.
+    pub open_ended: bool,
+    /// The levels that words in the human gold name.
+    pub gold_words: HashSet<Level>,
+    pub gold_scores: ScoreTally,
+    pub has_scores: bool,
+    pub(super) words: HashMap<LabelId, Word>,
+    pub(super) numeric_labels: Vec<(f64, Level)>,
+    pub(super) missing_scores: Vec<f64>,
+    /// Who means fail and pass by 0 and 1. `None` is the gold.
+    pub(super) binary_sides: HashSet<Option<ReviewerId>>,
+    pub(super) unnamed_reviewer: ReviewerId,
+}
+
+impl Scale {
+    pub fn reader(&self, shape: &Shape) -> Reader {
+        let side = shape.is_review().then(|| shape.reviewer.unwrap_or(self.unnamed_reviewer));
+        let word = shape.word.map_or(Word::Absent, |word| self.words.get(&word).copied().unwrap_or(Word::Unknown));
+        let has_no_rating = !shape.has_value() || word == Word::Missing;
+        Reader {
+            excluded: shape.errored.then_some(Exclusion::Errored).or(has_no_rating.then_some(Exclusion::NoRating)),
+            word,
+            binary: word == Word::Absent && self.binary_sides.contains(&side),
+        }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, reader: Reader, score: Option<f64>) -> Reading {
+        if let Some(exclusion) = reader.excluded {
+            return Err(exclusion);
+        }
+        let on_range = |score| if self.range.holds(score) { Ok(score) } else { Err(Exclusion::OffScale) };
+        match (self.kind, reader.word, score) {
+            (_, Word::Level(level), _) => Ok(level),
+            (_, _, Some(score)) if self.missing_scores.contains(&score) => Err(Exclusion::NoRating),
+            (Kind::Scores, _, Some(score)) => on_range(score).map(|score| self.range.level(score)),
+            (Kind::Scores, _, None) => Err(Exclusion::WrongKind),
+            (_, _, Some(score)) if reader.binary => Ok(Level::from(score == 1.0)),
+            (_, _, Some(score)) if let Some(mark) = self.pass_mark => {
+                on_range(score).map(|score| reaches(score, mark).into())
+            }
+            (_, Word::Absent, Some(score)) => self.numeric_label(score),
+            _ => Err(Exclusion::OffScale),
+        }
+    }
+
+    fn numeric_label(&self, score: f64) -> Reading {
+        let refusal = if self.numeric_labels.is_empty() { Exclusion::WrongKind } else { Exclusion::OffScale };
+        self.numeric_labels.iter().find(|(number, _)| *number == score).map(|(_, level)| *level).ok_or(refusal)
+    }
+
+    /// The score that a row gives to a review loop. It may have one though it has no level.
+    #[inline]
+    pub fn loop_score(&self, reader: Reader, reading: Reading, score: Option<f64>) -> Option<f64> {
+        let counts = matches!(reading, Ok(_) | Err(Exclusion::WrongKind)) && (!reader.binary || self.range.high == 1.0);
+        score.filter(|score| counts && self.range.holds(*score) && !self.missing_scores.contains(score))
+    }
+
+    pub fn levels(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn name(&self, level: Level) -> &Arc<str> {
+        &self.names[usize::from(level)]
+    }
+
+    /// The weights of kappa here, where the settings ask for `wanted`.
+    pub fn weights(&self, wanted: Weights) -> Weights {
+        if self.ordered { wanted } else { Weights::Unweighted }
+    }
+
+    pub fn metric(&self) -> Metric {
+        if self.ordered { Metric::Interval } else { Metric::Nominal { categories: self.levels() } }
+    }
+
+    /// The distance from the lowest rating to the highest, where ratings are numbers or have an order.
+    pub fn span(&self) -> f64 {
+        if self.kind == Kind::Scores { self.range.width() } else { self.levels().saturating_sub(1).max(1) as f64 }
+    }
+
+    /// The levels that `table` keeps: an undeclared table holds only the labels seen in its pairs.
+    pub fn levels_kept(&self, table: &Table) -> Vec<usize> {
+        if self.open_ended { table.used_levels() } else { (0..self.levels()).collect() }
+    }
+
+    /// `table` on the levels that it keeps.
+    pub fn trimmed(&self, table: &Table) -> Table {
+        table.select(&self.levels_kept(table))
+    }
+
+    /// Whether a level means the same on both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.kind, &self.names, self.pass_mark) == (other.kind, &other.names, other.pass_mark)
+    }
+}
+
+impl Reader {
+    /// The row errored or has no value, whatever its score.
+    pub fn is_blank(self) -> bool {
+        self.excluded.is_some()
+    }
+}

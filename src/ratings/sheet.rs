@@ -1,0 +1,149 @@
+//! What one cell said, item by item. Every list is sorted by item.
+
+use super::Level;
+use crate::{
+    ingest::{ItemId, RowId},
+    stats::Table,
+};
+
+/// The reviewer's rating of an item: one mark, or one for each order.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark {
+    pub item: ItemId,
+    pub row: RowId,
+    pub level: Level,
+    /// It shares the item's weight with a mark for the other order.
+    pub halved: bool,
+}
+
+/// A reviewer's rating beside a human one. An item has several where orders, ties or rounds share its weight.
+#[derive(Debug, Clone, Copy)]
+pub struct Match {
+    pub item: ItemId,
+    pub row: RowId,
+    /// A human row that gave `truth`.
+    pub gold_row: RowId,
+    pub said: Level,
+    pub truth: Level,
+    /// The match weighs one over this.
+    pub parts: u32,
+}
+
+/// A human rating of an item that the reviewer did not answer.
+#[derive(Debug, Clone, Copy)]
+pub struct Ducked {
+    pub item: ItemId,
+    pub truth: Level,
+    pub parts: u32,
+}
+
+/// The reviewer's last rating of an item beside its rating before, in the same round and order.
+#[derive(Debug, Clone, Copy)]
+pub struct Repeat {
+    pub item: ItemId,
+    pub earlier: Level,
+    pub later: Level,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Sheet {
+    pub marks: Vec<Mark>,
+    /// Items that have a row but no rating.
+    pub unanswered: u64,
+    /// Against gold drawn at random. Only these enter the gate.
+    pub matches: Vec<Match>,
+    pub targeted: Vec<Match>,
+    pub ducked: Vec<Ducked>,
+    /// At most one an item.
+    pub repeats: Vec<Repeat>,
+}
+
+impl Mark {
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        if self.halved { 0.5 } else { 1.0 }
+    }
+}
+
+impl Match {
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        1.0 / f64::from(self.parts)
+    }
+}
+
+/// An entry of a sheet.
+pub trait OfItem {
+    fn item(&self) -> ItemId;
+}
+
+macro_rules! of_item {
+    ($($entry:ty),*) => {$(
+        impl OfItem for $entry {
+            #[inline(always)]
+            fn item(&self) -> ItemId {
+                self.item
+            }
+        }
+    )*};
+}
+of_item!(Mark, Match, Ducked, Repeat);
+
+/// The entries of each item in turn.
+pub fn by_item<T: OfItem>(entries: &[T]) -> impl Iterator<Item = &[T]> + Clone {
+    entries.chunk_by(|a, b| a.item() == b.item())
+}
+
+pub fn has_item<T: OfItem>(entries: &[T], item: ItemId) -> bool {
+    entries.binary_search_by_key(&item, T::item).is_ok()
+}
+
+/// Visits the entries of each item that both lists have.
+#[inline]
+pub fn join<'a, A: OfItem, B: OfItem>(mut a: &'a [A], mut b: &'a [B], mut visit: impl FnMut(&'a [A], &'a [B])) {
+    while let ([first, ..], [second, ..]) = (a, b) {
+        if first.item() < second.item() {
+            a = skip_to(a, second.item());
+        } else if first.item() > second.item() {
+            b = skip_to(b, first.item());
+        } else {
+            visit(take_item(&mut a), take_item(&mut b));
+        }
+    }
+}
+
+/// Doubles its stride, so that a short list joins a long one quickly.
+#[inline]
+fn skip_to<T: OfItem>(entries: &[T], item: ItemId) -> &[T] {
+    let mut stride = 1;
+    while entries.get(stride).is_some_and(|entry| entry.item() < item) {
+        stride *= 2;
+    }
+    let passed = stride / 2 + 1;
+    &entries[passed + entries[passed..stride.min(entries.len())].partition_point(|entry| entry.item() < item)..]
+}
+
+#[inline(always)]
+fn take_item<'a, T: OfItem>(entries: &mut &'a [T]) -> &'a [T] {
+    let count = 1 + entries[1..].iter().take_while(|entry| entry.item() == entries[0].item()).count();
+    let own;
+    (own, *entries) = entries.split_at(count);
+    own
+}
+
+/// Humans in rows, the reviewer in columns.
+pub fn confusion<'a>(levels: usize, matches: impl IntoIterator<Item = &'a Match>) -> Table {
+    let mut table = Table::new(levels);
+    matches.into_iter().for_each(|pair| table.add(pair.truth.into(), pair.said.into(), pair.weight()));
+    table
+}
+
+/// Adds one item's marks from two sheets to `table`, the first in rows.
+#[inline(always)]
+pub fn cross(table: &mut Table, rows: &[Mark], columns: &[Mark]) {
+    for row in rows {
+        for column in columns {
+            table.add(row.level.into(), column.level.into(), row.weight() * column.weight());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Which rubric version came after which.
+
+use std::cmp::Ordering;
+
+use foldhash::{HashMap, HashSet};
+
+use super::census::Census;
+use crate::{
+    ingest::{Id, ReviewerId, Rows, VersionId},
+    settings::{Settings, fold},
+};
+
+/// What a reviewer's order of two versions rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    /// They are declared, or one is `unversioned`.
+    Certain,
+    Timestamps,
+    /// The names differ only in their numbers.
+    Numbers,
+    /// The names give no real order.
+    Alphabet,
+}
+
+/// A version's name, cut so that numbers compare as numbers.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Part {
+    /// Each number of `1.10.2`, as its length without leading zeros and then its digits.
+    Numbers(Vec<(usize, String)>),
+    Text(String),
+}
+
+struct Version {
+    declared: Option<usize>,
+    parts: Vec<Part>,
+    /// The same for names that differ only in their numbers.
+    family: usize,
+}
+
+pub struct VersionOrder {
+    unversioned: VersionId,
+    versions: Vec<Version>,
+    /// The newest timestamps of the reviewers that have one under each of their versions.
+    newest: HashMap<(ReviewerId, VersionId), Option<i64>>,
+}
+
+impl VersionOrder {
+    pub fn new(rows: &Rows, census: &Census, settings: &Settings) -> Self {
+        let declared: HashMap<_, _> =
+            settings.rubric.versions.iter().enumerate().map(|(place, name)| (fold(name), place)).collect();
+        let mut families = HashMap::default();
+        let version = |(_, name): (_, &str)| {
+            let name = fold(name);
+            let (parts, count) = (parts(&name), families.len());
+            let is_hash = name.len() >= 6
+                && name.bytes().all(|b| b.is_ascii_hexdigit())
+                && name.bytes().any(|b| b.is_ascii_alphabetic());
+            let blank = |part: &Part| {
+                if is_hash || matches!(part, Part::Text(_)) { part.clone() } else { Part::Numbers(Vec::new()) }
+            };
+            let family = *families.entry(parts.iter().map(blank).collect::<Vec<_>>()).or_insert(count);
+            Version { declared: declared.get(&name).copied(), parts, family }
+        };
+        let mut newest = HashMap::<_, Option<i64>>::default();
+        for (_, shape, count) in census.shapes().filter(|(_, shape, _)| shape.is_review() && !shape.self_review) {
+            if let Some(version) = census.named_version(shape) {
+                let time = newest.entry((census.reviewer(shape), version)).or_default();
+                *time = count.newest.max(*time);
+            }
+        }
+        let untimed: HashSet<_> =
+            newest.iter().filter(|(_, time)| time.is_none()).map(|((reviewer, _), _)| *reviewer).collect();
+        newest.retain(|(reviewer, _), _| !untimed.contains(reviewer));
+        Self {
+            unversioned: rows.unnamed.version,
+            versions: rows.vocabulary.versions.all().map(version).collect(),
+            newest,
+        }
+    }
+
+    /// The order for one reviewer, or without one that of the settings and the names.
+    /// It is total among any one reviewer's versions.
+    pub fn compare(&self, reviewer: Option<ReviewerId>, a: VersionId, b: VersionId) -> (Ordering, Basis) {
+        let [one, other] = [a, b].map(|version| &self.versions[version.index()]);
+        let rank = |id, version: &Version| (id != self.unversioned, version.declared.unwrap_or(usize::MAX));
+        let time = |version| *self.newest.get(&(reviewer?, version))?;
+        match rank(a, one).cmp(&rank(b, other)) {
+            Ordering::Equal => match (time(a), time(b)) {
+                (Some(first), Some(second)) if first != second => (first.cmp(&second), Basis::Timestamps),
+                _ => (
+                    one.parts.cmp(&other.parts),
+                    if one.family == other.family { Basis::Numbers } else { Basis::Alphabet },
+                ),
+            },
+            unequal => (unequal, Basis::Certain),
+        }
+    }
+
+    /// Whether `later` really came after `earlier`.
+    pub fn supersedes(&self, reviewer: ReviewerId, later: VersionId, earlier: VersionId) -> bool {
+        matches!(self.compare(Some(reviewer), later, earlier), (Ordering::Greater, basis) if basis != Basis::Alphabet)
+    }
+}
+
+fn parts(name: &str) -> Vec<Part> {
+    let mut parts = Vec::new();
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    for run in runs.map(String::from_utf8_lossy) {
+        if !run.starts_with(|c: char| c.is_ascii_digit()) {
+            parts.push(Part::Text(run.into()));
+            continue;
+        }
+        let digits = run.trim_start_matches('0');
+        let number = (digits.len(), digits.to_owned());
+        match &mut parts[..] {
+            [.., Part::Numbers(numbers), Part::Text(dot)] if dot == "." => {
+                numbers.push(number);
+                parts.pop();
+            }
+            _ => parts.push(Part::Numbers(vec![number])),
+        }
+    }
+    parts
+}

@@ -1,0 +1,153 @@
+//! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
+
+use super::{Estimate, Moments, jackknife};
+
+/// One rater's value for an item. A rater with several values shares a weight of 1 among them.
+#[derive(Debug, Clone, Copy)]
+pub struct Coding {
+    pub rater: u32,
+    pub weight: f32,
+    /// Under the nominal metric, the number of a category.
+    pub value: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Metric {
+    Nominal { categories: usize },
+    Interval,
+}
+
+/// `items` visits each item's codings, with a rater's own together. It is called twice.
+pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding]))) -> Estimate {
+    let (mut pool, mut scratch) = (Pool::new(metric), Pool::new(metric));
+    let mut disagreements = Vec::new();
+    items(&mut |codings| {
+        let disagreement = disagreement(codings, &mut scratch);
+        if disagreement.is_some() {
+            pool.add(codings, 1.0);
+        }
+        disagreements.push(disagreement);
+    });
+    let observed: f64 = disagreements.iter().flatten().sum();
+    let alpha = |pool: &Pool, observed: f64| {
+        let expected = pool.distance();
+        (expected > 1e-9).then(|| 1.0 - (pool.weight - 1.0) * observed / expected)
+    };
+    let Some(value) = alpha(&pool, observed) else {
+        return Estimate::undefined(if pool.weight > 0.0 {
+            "every rating is the same"
+        } else {
+            "no item has two raters"
+        });
+    };
+    let (mut left_out, mut own) = (Moments::default(), disagreements.iter());
+    items(&mut |codings| {
+        let Some(Some(disagreement)) = own.next() else { return };
+        pool.add(codings, -1.0);
+        // With the one item that varies left out, nothing is left to agree on.
+        left_out.add(alpha(&pool, observed - disagreement).unwrap_or(0.0));
+        pool.add(codings, 1.0);
+    });
+    jackknife(value, &left_out).clamped(-1.0, 1.0)
+}
+
+/// The distance between the item's raters, or `None` if it has only one.
+fn disagreement(codings: &[Coding], scratch: &mut Pool) -> Option<f64> {
+    let mut distance = |codings: &[Coding]| {
+        scratch.add(codings, 1.0);
+        let distance = scratch.distance();
+        scratch.clear(codings);
+        distance
+    };
+    let (mut raters, mut within_raters) = (0.0, 0.0);
+    for own in codings.chunk_by(|a, b| a.rater == b.rater) {
+        raters += 1.0;
+        within_raters += if own.len() > 1 { distance(own) } else { 0.0 };
+    }
+    (raters > 1.0).then(|| (distance(codings) - within_raters) / (raters - 1.0))
+}
+
+/// Enough about some values to give the summed distance between every two of them.
+struct Pool {
+    weight: f64,
+    /// Nominal: the weight of each category, and `squares` sums their squares.
+    categories: Option<Vec<f64>>,
+    /// Interval: values are measured from the first, which keeps large ones exact.
+    origin: Option<f64>,
+    sum: f64,
+    squares: f64,
+}
+
+impl Pool {
+    fn new(metric: Metric) -> Self {
+        let categories = match metric {
+            Metric::Nominal { categories } => Some(vec![0.0; categories]),
+            Metric::Interval => None,
+        };
+        Self { weight: 0.0, categories, origin: None, sum: 0.0, squares: 0.0 }
+    }
+
+    #[inline]
+    fn add(&mut self, codings: &[Coding], sign: f64) {
+        let (mut total, mut sum, mut squares) = (0.0, 0.0, 0.0);
+        let origin = *self.origin.get_or_insert(codings.first().map_or(0.0, |coding| coding.value));
+        for coding in codings {
+            let weight = f64::from(coding.weight);
+            total += weight;
+            if let Some(categories) = &mut self.categories {
+                let count = &mut categories[coding.value as usize];
+                squares += weight * (2.0 * *count + sign * weight);
+                *count += sign * weight;
+            } else {
+                sum += weight * (coding.value - origin);
+                squares += weight * (coding.value - origin).powi(2);
+            }
+        }
+        (self.weight, self.sum, self.squares) =
+            (self.weight + sign * total, self.sum + sign * sum, self.squares + sign * squares);
+    }
+
+    fn clear(&mut self, codings: &[Coding]) {
+        (self.weight, self.origin, self.sum, self.squares) = (0.0, None, 0.0, 0.0);
+        if let Some(categories) = &mut self.categories {
+            codings.iter().for_each(|coding| categories[coding.value as usize] = 0.0);
+        }
+    }
+
+    fn distance(&self) -> f64 {
+        match self.categories {
+            Some(_) => self.weight * self.weight - self.squares,
+            None => 2.0 * (self.weight * self.squares - self.sum * self.sum),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::assert_close;
+
+    fn alpha(metric: Metric, items: &[&[u8]]) -> Estimate {
+        let code = |(rater, &value): (usize, &u8)| Coding { rater: rater as u32, weight: 1.0, value: value.into() };
+        krippendorff_alpha(metric, |visit| {
+            items.iter().for_each(|item| visit(&item.iter().enumerate().map(code).collect::<Vec<_>>()))
+        })
+    }
+
+    #[test]
+    fn alpha_and_its_jackknife_match_the_krippendorff_package() {
+        let items: &[&[u8]] = &[&[0, 0, 1], &[2, 2], &[3], &[1, 1, 1, 3], &[4, 3, 4], &[0, 0], &[2, 1, 2], &[4, 4, 4]];
+        let [nominal, interval] = [Metric::Nominal { categories: 5 }, Metric::Interval]
+            .map(|metric| alpha(metric, items).interval().unwrap());
+        assert_close(nominal.value, 0.515923567);
+        assert_close(nominal.low, 0.165245745);
+        assert_close(interval.value, 0.845168801);
+        assert_close(interval.low, 0.565000818);
+    }
+
+    #[test]
+    fn alpha_is_undefined_without_overlap_or_variety() {
+        assert_eq!(alpha(Metric::Interval, &[&[1], &[2]]).value(), None);
+        assert_eq!(alpha(Metric::Nominal { categories: 2 }, &[&[1, 1], &[1, 1]]).value(), None);
+    }
+}

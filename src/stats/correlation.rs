@@ -1,0 +1,89 @@
+//! Correlations of paired values. Each is `None` if a side is constant.
+
+pub fn pearson(pairs: &[(f64, f64)]) -> Option<f64> {
+    // Measured from the first pair, a constant side has exactly no spread.
+    let (x0, y0) = *pairs.first()?;
+    let count = pairs.len() as f64;
+    let (x_mean, y_mean) = pairs.iter().fold((0.0, 0.0), |(a, b), (x, y)| (a + (x - x0) / count, b + (y - y0) / count));
+    let (mut xy, mut xx, mut yy) = (0.0, 0.0, 0.0);
+    for (x, y) in pairs.iter().map(|(x, y)| (x - x0 - x_mean, y - y0 - y_mean)) {
+        (xy, xx, yy) = (xy + x * y, xx + x * x, yy + y * y);
+    }
+    (xx * yy > 0.0).then(|| (xy / (xx * yy).sqrt()).clamp(-1.0, 1.0))
+}
+
+pub fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
+    let (x, y) = (mid_ranks(pairs.iter().map(|pair| pair.0)), mid_ranks(pairs.iter().map(|pair| pair.1)));
+    pearson(&x.into_iter().zip(y).collect::<Vec<_>>())
+}
+
+fn mid_ranks(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut sorted: Vec<_> = values.enumerate().collect();
+    sorted.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+    let (mut ranks, mut below) = (vec![0.0; sorted.len()], 0);
+    for tied in sorted.chunk_by(|a, b| a.1 == b.1) {
+        tied.iter().for_each(|&(index, _)| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
+        below += tied.len();
+    }
+    ranks
+}
+
+/// Kendall's tau-b, by Knight's method, which sorts instead of trying every pair.
+pub fn kendall(pairs: &[(f64, f64)]) -> Option<f64> {
+    fn tied<T>(sorted: &[T], same: impl FnMut(&T, &T) -> bool) -> f64 {
+        sorted.chunk_by(same).map(|run| run.len() as f64 * (run.len() as f64 - 1.0) / 2.0).sum()
+    }
+    let mut pairs = pairs.to_vec();
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let (all, tied_x, tied_both) =
+        (tied(&pairs, |_, _| true), tied(&pairs, |a, b| a.0 == b.0), tied(&pairs, |a, b| a == b));
+    let mut y: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
+    let discordant = sort_counting_inversions(&mut y, &mut Vec::new());
+    let tied_y = tied(&y, |a, b| a == b);
+    let scale = ((all - tied_x) * (all - tied_y)).sqrt();
+    (scale > 0.0).then(|| (all - tied_x - tied_y + tied_both - 2.0 * discordant) / scale)
+}
+
+fn sort_counting_inversions(values: &mut [f64], left: &mut Vec<f64>) -> f64 {
+    if values.is_sorted() {
+        return 0.0;
+    }
+    let middle = values.len() / 2;
+    let mut inversions =
+        sort_counting_inversions(&mut values[..middle], left) + sort_counting_inversions(&mut values[middle..], left);
+    left.clear();
+    left.extend_from_slice(&values[..middle]);
+    let (mut taken, mut right) = (0, middle);
+    while taken < middle {
+        let place = taken + right - middle;
+        if right < values.len() && values[right] < left[taken] {
+            values[place] = values[right];
+            inversions += (middle - taken) as f64;
+            right += 1;
+        } else {
+            values[place] = left[taken];
+            taken += 1;
+        }
+    }
+    inversions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::assert_close;
+
+    #[test]
+    fn correlations_with_ties_match_scipy() {
+        let pairs: Vec<_> = (0..40).map(|i| (f64::from(i % 7), f64::from(i % 7 + i * i % 5) / 2.0)).collect();
+        assert_close(pearson(&pairs), 0.771582439);
+        assert_close(spearman(&pairs), 0.764322011);
+        assert_close(kendall(&pairs), 0.643454914);
+    }
+
+    #[test]
+    fn a_constant_side_has_no_correlation() {
+        let pairs = [(0.1, 1.0), (0.1, 2.0), (0.1, 3.0)];
+        assert_eq!([pearson(&pairs), spearman(&pairs), kendall(&pairs)], [None; 3]);
+    }
+}

@@ -1,0 +1,93 @@
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+
+use super::{Estimate, wilson};
+
+/// Items counted by the level that each of two raters gave them.
+///
+/// It has every level of the scale, used or not, since distances depend on that. Counts may be fractions.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table {
+    counts: Array2<f64>,
+}
+
+impl Table {
+    /// An empty table for a scale of `levels` levels.
+    pub fn new(levels: usize) -> Self {
+        Self { counts: Array2::zeros((levels, levels)) }
+    }
+
+    /// Adds `items` that the first rater put at level `row` and the second at level `column`.
+    ///
+    /// # Panics
+    ///
+    /// If a level is not on the scale.
+    #[inline]
+    pub fn add(&mut self, row: usize, column: usize, items: f64) {
+        self.counts[[row, column]] += items;
+    }
+
+    /// The number of levels.
+    pub fn levels(&self) -> usize {
+        self.counts.nrows()
+    }
+
+    /// The number of items.
+    pub fn total(&self) -> f64 {
+        self.counts.sum()
+    }
+
+    /// The share of items on which the two agree exactly, with Wilson's interval.
+    pub fn accuracy(&self) -> Estimate {
+        wilson(self.counts.diag().sum(), self.total())
+    }
+
+    /// Gwet's AC1: agreement beyond a chance level that, unlike kappa's, falls when one class dominates.
+    pub fn ac1(&self) -> Option<f64> {
+        let total = Some(self.total()).filter(|&total| total > 0.0 && self.levels() > 1)?;
+        let shares = (self.row_totals() + self.column_totals()) / (2.0 * total);
+        let chance = shares.dot(&(1.0 - &shares)) / (self.levels() - 1) as f64;
+        Some((self.counts.diag().sum() / total - chance) / (1.0 - chance))
+    }
+
+    pub(crate) fn counts(&self) -> ArrayView2<'_, f64> {
+        self.counts.view()
+    }
+
+    pub(crate) fn row_totals(&self) -> Array1<f64> {
+        self.counts.sum_axis(Axis(1))
+    }
+
+    pub(crate) fn column_totals(&self) -> Array1<f64> {
+        self.counts.sum_axis(Axis(0))
+    }
+
+    /// Of the items that the first rater put at `level`, the share that the second did too.
+    pub(crate) fn recall(&self, level: usize) -> Estimate {
+        wilson(self.counts[[level, level]], self.counts.row(level).sum())
+    }
+
+    /// The same proportions, on `factor` times the items.
+    pub(crate) fn scaled(&self, factor: f64) -> Self {
+        Self { counts: &self.counts * factor }
+    }
+
+    /// The levels that either rater used.
+    pub(crate) fn used_levels(&self) -> Vec<usize> {
+        let totals = self.row_totals() + self.column_totals();
+        (0..self.levels()).filter(|&level| totals[level] > 0.0).collect()
+    }
+
+    /// The table on only some of its levels.
+    pub(crate) fn select(&self, levels: &[usize]) -> Self {
+        Self {
+            counts: Array2::from_shape_fn((levels.len(), levels.len()), |(row, column)| {
+                self.counts[[levels[row], levels[column]]]
+            }),
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of<const K: usize>(rows: [[u32; K]; K]) -> Self {
+        Self { counts: Array2::from_shape_fn((K, K), |(row, column)| rows[row][column].into()) }
+    }
+}

@@ -1,0 +1,47 @@
+//! Numbers and lists as people write them in a sentence.
+
+use std::fmt::Display;
+
+/// `12345` as `12,345`.
+pub fn number(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", number(count / 1000), count % 1000),
+    }
+}
+
+/// `1 item`, `2 items`.
+pub fn count(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// `3 of 40 items`.
+pub fn of(part: u64, whole: u64, noun: &str) -> String {
+    format!("{} of {}", number(part), count(whole, noun))
+}
+
+/// A sum of item weights, as a whole number of items.
+pub fn whole(items: f64) -> u64 {
+    items.round() as u64
+}
+
+pub fn percent(share: f64) -> String {
+    let near_an_end = (share > 0.99 && share < 1.0) || (share > 0.0 && share < 0.01);
+    format!("{:.*}%", usize::from(near_an_end), 100.0 * share)
+}
+
+/// The first few, and how many more there are.
+pub fn list<T: Display>(entries: impl IntoIterator<Item = T>) -> String {
+    list_of(3, entries)
+}
+
+pub fn list_of<T: Display>(most: usize, entries: impl IntoIterator<Item = T>) -> String {
+    let mut entries = entries.into_iter();
+    let shown: Vec<_> = entries.by_ref().take(most).map(|entry| entry.to_string()).collect();
+    let separator = if shown.iter().any(|entry| entry.contains(", ") || entry.contains(" · ")) { "; " } else { ", " };
+    match entries.count() {
+        0 if shown.is_empty() => "none".into(),
+        0 => shown.join(separator),
+        more => format!("{}{separator}and {} more", shown.join(separator), number(more as u64)),
+    }
+}
