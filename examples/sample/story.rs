@@ -83,7 +83,7 @@ fn review(request: &PullRequest, random: &mut Rng) -> Vec<Value> {
         }
         rows.push(row);
     }
-    for (version, lift, minutes) in [("v1", 0.0, 1), ("v2", 0.8, 2)] {
+    for (version, lift, minutes) in [("v1", 0.0, 1), ("v2", 1.6, 2)] {
         rows.push(
             json!({"item": id(request), "reviewer": "stylist", "dimension": "clarity", "rubric_version": version,
             "score": score(request.clarity + lift + 0.3 * noise(random)), "timestamp": time(request.number, minutes),

@@ -9,7 +9,7 @@ use super::{
     census::Census,
     scale::Reader,
     scales::{ScaleId, Scales},
-    versions::VersionOrder,
+    versions::{Basis, VersionOrder},
 };
 use crate::{
     ingest::{DimensionId, Id, ReviewerId, Rows, Shape, ShapeId, VersionId, ids},
@@ -139,11 +139,16 @@ impl Cells {
             .for_each(|cell| lines.entry((cell.reviewer, cell.dimension)).or_default().push((cell.id, cell.version)));
         for ((reviewer, _), mut line) in lines {
             line.sort_by(|a, b| order.compare(Some(reviewer), a.1, b.1).0);
+            // Where some names give no order, the numbers in the others may not be one either.
+            let has_no_order =
+                line.windows(2).any(|step| order.compare(Some(reviewer), step[0].1, step[1].1).1 == Basis::Alphabet);
+            let weakest = if has_no_order { Basis::Timestamps } else { Basis::Numbers };
             for (position, &(id, version)) in line.iter().enumerate() {
                 let cell = &mut self.all[id.index()];
                 cell.previous = position.checked_sub(1).map(|before| line[before].0);
-                cell.current =
-                    !line[position + 1..].iter().any(|&(_, later)| order.supersedes(reviewer, later, version));
+                cell.current = !line[position + 1..]
+                    .iter()
+                    .any(|&(_, later)| order.compare(Some(reviewer), later, version).1 <= weakest);
             }
         }
     }

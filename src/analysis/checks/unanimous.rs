@@ -24,7 +24,7 @@ pub fn unanimous_miss(ratings: &Ratings, _: &Report) -> Option<Finding> {
                 let so_far = passers.entry(item[0].item).or_insert(Some(BTreeSet::new()));
                 match so_far {
                     Some(reviewers) if item.iter().all(|pair| pair.said == PASS) => {
-                        drop(reviewers.insert(cell.reviewer))
+                        reviewers.insert(cell.reviewer);
                     }
                     _ => *so_far = None,
                 }

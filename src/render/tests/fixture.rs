@@ -135,6 +135,7 @@ pub fn report(word: &str, cells: usize) -> Report {
         |number| Dimension { name: format!("{word}{number}"), criteria: Some(word.into()), ..Dimension::default() };
     let idle = Audit { title: "Does length matter?".into(), needs: Some("a length field".into()), ..Audit::default() };
     Report {
+        error: None,
         schema_version: SCHEMA_VERSION,
         verdict: Verdict::Fail,
         reason: format!("{word} does not agree with people."),
