@@ -1,4 +1,6 @@
 //! The integration tests, in one binary because each binary costs a link.
 
+mod exports;
+mod formats;
 mod sample;
 mod support;

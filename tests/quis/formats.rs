@@ -1,0 +1,362 @@
+//! The same ratings, saved as people and tools save them, give the same answer or a clear refusal.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::support::{Outcome, Scratch};
+
+const ITEMS: usize = 40;
+const HEADER: &str = "item,reviewer,label\n";
+
+fn truth(item: usize) -> &'static str {
+    ["pass", "fail"][item % 2]
+}
+
+/// The judge is wrong on the first four items.
+fn verdict(item: usize) -> &'static str {
+    truth(item + usize::from(item < 4))
+}
+
+fn each(row: impl Fn(usize) -> String) -> String {
+    (0..ITEMS).map(row).collect()
+}
+
+fn record(item: usize) -> Value {
+    json!({"item": item, "reviewer": "Zoë", "label": verdict(item)})
+}
+
+fn jsonl() -> String {
+    each(|item| format!("{}\n", record(item)))
+}
+
+fn array() -> String {
+    format!("{:#}", Value::from_iter((0..ITEMS).map(record)))
+}
+
+fn csv() -> String {
+    HEADER.to_owned() + &each(|item| format!("{item},Zoë,{}\n", verdict(item)))
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes.as_ref()).unwrap();
+    packer.finish().unwrap()
+}
+
+fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    zstd::encode_all(bytes.as_ref(), 1).unwrap()
+}
+
+fn run(folder: &Scratch, flags: &[&str]) -> Outcome {
+    folder.quis(&[&["run", "--out", "out"], flags].concat())
+}
+
+#[track_caller]
+pub fn report_of(folder: &Scratch, flags: &[&str]) -> Value {
+    let outcome = run(folder, flags);
+    assert_ne!(outcome.code, 2, "{}", outcome.json);
+    serde_json::from_str(&folder.read("out/report.json")).unwrap()
+}
+
+#[track_caller]
+pub fn refusal(folder: &Scratch, flags: &[&str]) -> Value {
+    let mut outcome = run(folder, flags);
+    assert_eq!(outcome.code, 2, "{flags:?} gave {}", outcome.json);
+    outcome.json["error"].take()
+}
+
+fn with_gold() -> Scratch {
+    let folder = Scratch::new();
+    folder.write(
+        "gold.jsonl",
+        each(|item| format!("{}\n", json!({"item": item, "source": "human", "label": truth(item)}))),
+    );
+    folder
+}
+
+#[track_caller]
+fn assert_the_usual_figures(report: &Value) {
+    let cell = &report["trust"][0];
+    assert_eq!(report["trust"].as_array().unwrap().len(), 1, "{}", report["inputs"]);
+    assert_eq!((&cell["reviewer"], &cell["n"]), (&json!("Zoë"), &json!(ITEMS)), "{}", report["inputs"]);
+    assert_eq!(cell["accuracy"]["value"], 0.9, "{}", report["inputs"]);
+}
+
+#[track_caller]
+fn assert_read_as(name: &str, bytes: impl AsRef<[u8]>, format: &str) {
+    let folder = with_gold();
+    folder.write(name, bytes);
+    let report = report_of(&folder, &["--evals", name, "--gold", "gold.jsonl"]);
+    assert_the_usual_figures(&report);
+    assert_eq!(
+        (&report["inputs"][0]["format"], &report["inputs"][0]["rows"]),
+        (&json!(format), &json!(ITEMS)),
+        "{name}"
+    );
+}
+
+#[track_caller]
+fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, code: &str, words: &str) {
+    let folder = with_gold();
+    folder.write(name, bytes);
+    let error = refusal(&folder, &["--evals", name, "--gold", "gold.jsonl"]);
+    let message = error["message"].as_str().unwrap();
+    assert!(message.starts_with(name) && message.contains(words) && error["code"] == code, "{error}");
+}
+
+#[test]
+fn json_is_read_in_each_of_its_layouts() {
+    assert_read_as("array.json", array(), "json");
+    assert_read_as("wrapped.json", format!(r#"{{"page": 1, "data": {}, "next": NaN}}"#, array()), "json");
+    assert_read_as("printed.jsonl", each(|item| format!("{:#}\n", record(item))), "json");
+    assert_read_as("lines.json", jsonl(), "jsonl");
+}
+
+#[test]
+fn text_is_decompressed_and_decoded() {
+    let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let lines = jsonl();
+    assert_read_as("members.jsonl.gz", [gzip(&lines[..100]), gzip(&lines[100..])].concat(), "jsonl");
+    assert_read_as("table.csv.zst", zstd(csv()), "csv");
+    assert_read_as("powershell.jsonl", utf16(jsonl()), "jsonl");
+    assert_read_as("no-extension", gzip(utf16(csv().replace(',', "\t"))), "tsv");
+}
+
+#[test]
+fn a_spreadsheet_is_read_as_people_leave_it() {
+    let rows = each(|item| format!("{item};{item},0; Zoë ;{};NA\r\n;;;;\r\n", verdict(item)));
+    assert_read_as(
+        "sheet.csv",
+        format!("\u{feff}Ratings, March\r\nID;17\r\n\r\n;Item;Reviewer;Label ;Error\r\n{rows}"),
+        "csv",
+    );
+    assert_read_as("twice.csv", csv().replace("\n20,", &format!("\n{HEADER}20,")), "csv");
+    assert_read_as("guarded.csv", HEADER.to_owned() + &each(|item| format!("'{item},Zoë,{}\n", verdict(item))), "csv");
+}
+
+#[test]
+fn an_id_in_a_table_keeps_its_leading_zeros() {
+    let folder = with_gold();
+    folder.write("evals.csv", format!("{HEADER}7.0,Zoë,pass\n007,Zoë,pass\n008,Zoë,pass\n"));
+    assert_eq!(report_of(&folder, &["--evals", "evals.csv", "--gold", "gold.jsonl"])["trust"][0]["n"], 1);
+}
+
+#[test]
+fn a_decimal_comma_is_read_unless_it_may_group_thousands() {
+    let folder = Scratch::new();
+    folder.write("evals.csv", "item,score\na,\"7,5\"\nb,\"1,250\"\n");
+    folder.write("gold.csv", "item;source;score\nb;human;1,250\na;human;7\n");
+    assert_eq!(report_of(&folder, &["--evals", "evals.csv", "--gold", "gold.csv"])["trust"][0]["mae"], 0.25);
+    assert_refused("a.csv", "item,score\nb,\"1,250\"\n", "unreadable_input", "line 2: `1,250` may be 1.250 or 1250");
+}
+
+#[test]
+fn a_row_with_too_many_cells_or_cut_off_is_malformed() {
+    let folder = with_gold();
+    folder.write("evals.csv", csv() + "0,Zoë,well, yes\n1,Zo");
+    let report = report_of(&folder, &["--evals", "evals.csv", "--gold", "gold.jsonl"]);
+    assert_the_usual_figures(&report);
+    assert_eq!(report["inputs"][0]["excluded"], json!({"malformed": 2}));
+}
+
+#[test]
+fn a_table_that_would_be_misread_is_refused_with_its_line() {
+    let refused = |text: &[u8], words| assert_refused("a.csv", text, "unreadable_input", words);
+    refused(b"item,reviewer\n1,Zoe\n2,Zo\xeb\n", "line 3: the text is not UTF-8");
+    refused(b"item,note\n1,\"open\n2,swallowed\n", "line 2: a quote opens here");
+    refused(b"item,note\n1,\"open\n2,swallowed\n3,\"closed\"\n", "line 2: a quote opens here");
+    refused(b"item,label,Label\n1,pass,fail\n", "line 1: two columns are named `Label`");
+    refused(b"i\0t\0e\0m\0", "UTF-16");
+}
+
+#[test]
+fn half_a_file_gets_no_verdict() {
+    let array = array();
+    let between_records = array[..array.rfind(",\n  {").unwrap()].into();
+    let no_comma = array.replacen("\"Zoë\",", "\"Zoë\"", 1).into();
+    let less = |mut bytes: Vec<u8>| {
+        bytes.truncate(bytes.len() - 3);
+        bytes
+    };
+    for (name, bytes) in [
+        ("a.json", between_records),
+        ("b.json", no_comma),
+        ("a.jsonl.gz", less(gzip(jsonl()))),
+        ("long.csv.gz", less(gzip(csv().repeat(2000)))),
+        ("a.jsonl.zst", less(zstd(jsonl()))),
+    ] {
+        assert_refused(name, bytes, "unreadable_input", "cut short or damaged");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let long = "x".repeat(65 << 20);
+    assert_refused("a.json", format!("[{{\"item\": \"{long}\"}}]"), "limit_exceeded", "64 MiB");
+    assert_refused("a.csv", format!("item,label\n1,\"{long}"), "limit_exceeded", "line 2: a row is longer");
+    assert_refused("b.json", format!("[{{\"item\": {}", "[".repeat(200)), "limit_exceeded", "128 levels");
+    let megabyte = zstd(format!("{{\"item\": 1, \"note\": \"{}\"}}\n", &long[..1 << 20]));
+    assert_refused("a.jsonl.zst", megabyte.repeat(300), "limit_exceeded", "500 times");
+}
+
+#[test]
+fn folders_and_globs_are_read_in_order_and_each_file_once() {
+    let folder = with_gold();
+    folder.write("logs/b/2.csv", csv());
+    folder.write("logs/a.jsonl", jsonl().replace("pass", "fail"));
+    for ignored in ["logs/_SUCCESS", "logs/.hidden.jsonl", "logs/_temporary/3.jsonl", "logs/README.md"] {
+        folder.write(ignored, "not ratings");
+    }
+    for places in [["logs", "./logs/a.jsonl"], ["logs/[ab]*", "logs/b"]] {
+        let report = report_of(&folder, &["--evals", places[0], places[1], "--gold", "gold.jsonl"]);
+        assert_the_usual_figures(&report);
+        assert_eq!(report["inputs"].as_array().unwrap().len(), 3);
+    }
+}
+
+#[test]
+fn a_place_with_nothing_to_read_is_refused() {
+    let folder = with_gold();
+    folder.write("empty/_SUCCESS", "");
+    for place in ["empty", "empty/*", "*.csv"] {
+        let error = refusal(&folder, &["--evals", place, "--gold", "gold.jsonl"]);
+        assert!(error["message"].as_str().unwrap().contains("nothing to read"), "{error}");
+    }
+}
+
+#[test]
+fn a_folder_name_holds_a_column_unless_the_row_has_its_own() {
+    let folder = with_gold();
+    folder.write("evals/label=fail/reviewer=Zo%C3%AB/part-0.jsonl", jsonl().replace(r#""reviewer":"Zoë","#, ""));
+    assert_the_usual_figures(&report_of(&folder, &["--evals", "evals", "--gold", "gold.jsonl"]));
+}
+
+#[test]
+fn standard_input_may_be_in_any_format() {
+    let folder = with_gold();
+    let packed = std::fs::File::open(folder.write("packed", gzip(csv()))).unwrap();
+    let mut command = folder.command(&["run", "--evals", "-", "--gold", "gold.jsonl", "--out", "out"]);
+    assert_ne!(Outcome::from(command.stdin(packed).output().unwrap()).code, 2);
+    assert_the_usual_figures(&serde_json::from_str(&folder.read("out/report.json")).unwrap());
+}
+
+const WIDE: [&str; 6] = ["--ratings", "wide", "--human-column", "expert", "--judge-column", "zoë"];
+
+#[test]
+fn a_wide_table_gives_a_row_for_each_filled_cell() {
+    let cells = |item| format!("{},{}\n", truth(item), verdict(item));
+    let object = |item| json!({"id": item, "expert": truth(item), "Zoë": verdict(item)});
+    for table in [
+        "item,expert,Zoë\n".to_owned() + &each(|item| format!("{item},{}", cells(item))) + "unrated,,\n",
+        ",expert,Zoë\n".to_owned() + &each(|item| format!("{item},{}", cells(item))),
+        "expert,Zoë\n".to_owned() + &each(cells),
+        "{\"id\": \"unrated\", \"expert\": NaN, \"Zoë\": \"\"}\n".to_owned()
+            + &each(|item| format!("{}\n", object(item))),
+    ] {
+        let folder = Scratch::new();
+        folder.write("wide", table);
+        let report = report_of(&folder, &WIDE);
+        assert_the_usual_figures(&report);
+        assert_eq!((&report["gold"]["human"], &report["inputs"][0]["rows"]), (&json!(ITEMS), &json!(ITEMS)));
+    }
+}
+
+#[test]
+fn no_column_of_a_wide_table_can_make_a_judge_human() {
+    let folder = Scratch::new();
+    let rows = each(|item| format!("{item},human,human,h1,fail,{},{}\n", truth(item), verdict(item)));
+    folder.write("wide", format!("item,Source,kind,rater,verdict,expert,Zoë\n{rows}"));
+    assert_the_usual_figures(&report_of(&folder, &WIDE));
+    assert_the_usual_figures(&report_of(&folder, &[&WIDE[..], &["--set", "fields.source=kind"]].concat()));
+}
+
+#[test]
+fn a_column_that_a_wide_table_lacks_is_refused_with_the_choices() {
+    for table in ["item,expert,judge_a\n1,pass,\n", "{\"item\": 1, \"expert\": 1, \"judge_a\": null}\n"] {
+        let folder = Scratch::new();
+        folder.write("wide", table);
+        assert_eq!(
+            refusal(&folder, &WIDE)["message"],
+            "wide: there is no column `zoë`. Its columns are: expert, item, judge_a"
+        );
+    }
+}
+
+#[cfg(not(feature = "columnar"))]
+#[test]
+fn a_build_without_columnar_formats_says_so() {
+    assert_refused("a.parquet", "PAR1", "unreadable_input", "leaves out Parquet and Arrow");
+}
+
+#[cfg(feature = "columnar")]
+mod columnar {
+    use std::sync::Arc;
+
+    use arrow::{
+        array::{ArrayRef, DictionaryArray, Float64Array, RecordBatch, StringArray, TimestampSecondArray},
+        datatypes::Int8Type,
+        ipc::writer::{FileWriter, StreamWriter},
+    };
+    use polars::prelude::{ParquetWriter, df};
+
+    use super::*;
+
+    fn parquet(items: usize) -> Vec<u8> {
+        let mut table = df!(
+            "item" => Vec::from_iter((0..items).map(|item| item as f64)),
+            "reviewer" => vec!["Zoë"; items],
+            "label" => Vec::from_iter((0..items).map(verdict)),
+            "confidence" => vec![f64::NAN; items],
+        )
+        .unwrap();
+        let mut bytes = Vec::new();
+        ParquetWriter::new(&mut bytes).with_row_group_size(Some(items / 3)).finish(&mut table).unwrap();
+        bytes
+    }
+
+    /// An IPC file, and a stream.
+    fn ipc() -> (Vec<u8>, Vec<u8>) {
+        let batch = RecordBatch::try_from_iter::<_, &str>([
+            ("item", Arc::new(Float64Array::from_iter_values((0..ITEMS).map(|item| item as f64))) as ArrayRef),
+            ("reviewer", Arc::new(StringArray::from(vec!["Zoë"; ITEMS]))),
+            ("label", Arc::new(DictionaryArray::<Int8Type>::from_iter((0..ITEMS).map(verdict)))),
+            ("ts", Arc::new(TimestampSecondArray::from(vec![1_770_000_000; ITEMS]).with_timezone("Europe/Paris"))),
+        ])
+        .unwrap();
+        let mut file = FileWriter::try_new(Vec::new(), &batch.schema()).unwrap();
+        let mut stream = StreamWriter::try_new(Vec::new(), &batch.schema()).unwrap();
+        for half in [batch.slice(0, ITEMS / 2), batch.slice(ITEMS / 2, ITEMS / 2)] {
+            file.write(&half).unwrap();
+            stream.write(&half).unwrap();
+        }
+        (file.into_inner().unwrap(), stream.into_inner().unwrap())
+    }
+
+    #[test]
+    fn parquet_and_arrow_are_read() {
+        let (file, stream) = ipc();
+        assert_read_as("a.parquet", parquet(ITEMS), "parquet");
+        assert_read_as("a.parquet.gz", gzip(parquet(ITEMS)), "parquet");
+        assert_read_as("a.arrow", file, "arrow");
+        assert_read_as("stream", stream, "arrow");
+    }
+
+    #[test]
+    fn slices_of_parquet_neither_lose_nor_repeat_a_row() {
+        let (folder, items) = (with_gold(), 150_001);
+        folder.write("a.parquet", parquet(items));
+        let report = report_of(&folder, &["--evals", "a.parquet", "--gold", "gold.jsonl"]);
+        assert_eq!((&report["inputs"][0]["rows"], &report["queue"]["judged"]), (&json!(items), &json!(items)));
+    }
+
+    #[test]
+    fn half_a_columnar_file_gets_no_verdict() {
+        let ((file, stream), parquet) = (ipc(), parquet(ITEMS));
+        let refused = |name, bytes: &[u8], words| assert_refused(name, bytes, "unreadable_input", words);
+        refused("a.parquet", &parquet[..parquet.len() / 2], "cut short");
+        refused("b.parquet", b"", "does not start as parquet");
+        refused("a.arrow", &file[..file.len() / 2], "cut short");
+        refused("a.arrows", &stream[..stream.len() - 8], "no end marker");
+    }
+}
