@@ -23,6 +23,8 @@ mod analysis;
 pub mod cli;
 mod engine;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod ingest;
 mod limits;
 mod ordered;

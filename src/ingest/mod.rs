@@ -6,7 +6,7 @@ mod batch;
 mod blocks;
 mod columns;
 pub mod input;
-mod json;
+pub(crate) mod json;
 mod layout;
 mod names;
 mod notes;
