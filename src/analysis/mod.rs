@@ -4,6 +4,7 @@ mod agreement;
 mod checks;
 mod convergence;
 mod drift;
+mod groups;
 mod inputs;
 mod queue;
 mod trust;

@@ -1,6 +1,9 @@
 //! Intervals at 95% for shares, and for statistics with no formula of their own.
 
-use super::{Estimate, Moments, distribution::t_critical};
+use super::{
+    Estimate, Moments,
+    distribution::{t_critical, t_tail},
+};
 
 const Z_95: f64 = 1.959_963_984_540_054;
 
@@ -28,6 +31,62 @@ pub fn jackknife(value: f64, left_out: &Moments) -> Estimate {
     Estimate::new(value, value - reach, value + reach, 0.95)
 }
 
+/// The error of a figure that rests on independent items, for its t interval and its t-test.
+///
+/// A small sample often lacks the rare items that would move the figure, and then shows too little variance or none.
+/// So each side allows for two such items more than were seen.
+#[derive(Debug, Clone, Copy)]
+pub struct Spread {
+    variance: f64,
+    items: f64,
+    /// How far one unseen item would lower the figure, and raise it.
+    unseen: [f64; 2],
+}
+
+impl Spread {
+    /// Of the mean of `values`, where an unseen value could lie `step` from the others.
+    pub fn of_mean(values: &Moments, step: f64) -> Option<Self> {
+        let items = values.count();
+        Some(Self { variance: values.sample_variance()? / items, items, unseen: [step / items; 2] })
+    }
+
+    /// By the jackknife, from the figure's values with each item left out in turn.
+    pub fn of_left_out(left_out: &Moments, unseen: [f64; 2]) -> Option<Self> {
+        let items = left_out.count();
+        Some(Self { variance: left_out.population_variance().filter(|_| items > 1.0)? * (items - 1.0), items, unseen })
+    }
+
+    /// The same on items of which `design_effect` are worth one.
+    pub fn grouped(self, design_effect: f64) -> Self {
+        Self {
+            variance: self.variance * design_effect,
+            items: self.items / design_effect,
+            unseen: self.unseen.map(|pull| pull * design_effect),
+        }
+    }
+
+    fn errors(&self) -> [f64; 2] {
+        self.unseen.map(|pull| (self.variance + 2.0 * pull * pull).sqrt())
+    }
+
+    fn freedom(&self) -> f64 {
+        (self.items - 1.0).max(1.0)
+    }
+
+    /// `value` with its 95% interval. Undefined without a spread.
+    pub fn around(spread: Option<Self>, value: f64) -> Estimate {
+        let Some(spread) = spread else { return Estimate::undefined("fewer than two items") };
+        let ([below, above], critical) = (spread.errors(), t_critical(0.025, spread.freedom()));
+        Estimate::new(value, value - critical * below, value + critical * above, 0.95)
+    }
+
+    /// The two-sided p-value of the figure being zero, which is under 5% when its interval leaves zero out.
+    pub fn p_value(&self, value: f64) -> f64 {
+        let error = self.errors()[usize::from(value < 0.0)];
+        if error > 0.0 { 2.0 * t_tail(value.abs() / error, self.freedom()) } else { 1.0 }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -39,6 +98,14 @@ mod tests {
         assert_close(share.low, 0.604468427);
         assert_close(share.high, 0.841284725);
         assert_eq!(wilson(0.0, 0.0).value(), None);
+    }
+
+    /// SciPy's t.ppf(0.975, 29) is 2.045229642.
+    #[test]
+    fn values_that_never_vary_still_have_an_interval() {
+        let spread = Spread::of_mean(&[0.0; 30].into_iter().collect(), 1.0);
+        assert_close(Spread::around(spread, 0.0).interval().unwrap().high, 2.045229642 * 2f64.sqrt() / 30.0);
+        assert_close(spread.unwrap().p_value(2.045229642 * 2f64.sqrt() / 30.0), 0.05);
     }
 
     /// For a mean the jackknife is known to give the t interval.

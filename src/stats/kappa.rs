@@ -60,6 +60,13 @@ impl LeaveOut {
         Self { whole: Disagreement::new(table.counts(), &distances), distances }
     }
 
+    /// About how far kappa falls when one item goes from agreement to an ordinary disagreement.
+    pub fn cost_of_a_miss(&self) -> f64 {
+        let chance = self.whole.expected / self.whole.items.powi(2);
+        let one_level = self.distances.get((0, 1)).copied().unwrap_or(1.0);
+        (one_level.max(chance) / (chance * self.whole.items)).min(1.0)
+    }
+
     /// `item` gives the row, column and weight of each of its parts.
     pub fn kappa(&self, item: impl Iterator<Item = (usize, usize, f64)> + Clone) -> Option<f64> {
         let (mut observed, mut expected) = (self.whole.observed, self.whole.expected);

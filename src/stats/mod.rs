@@ -13,6 +13,7 @@
 
 mod alpha;
 mod correlation;
+mod design;
 pub(crate) mod distribution;
 mod estimate;
 mod interval;
@@ -24,9 +25,10 @@ mod weights;
 
 pub(crate) use alpha::{Coding, Metric, krippendorff_alpha};
 pub(crate) use correlation::{kendall, pearson, spearman};
+pub(crate) use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
-pub(crate) use interval::jackknife;
 pub use interval::wilson;
+pub(crate) use interval::{Spread, jackknife};
 pub(crate) use kappa::LeaveOut;
 pub use kappa::nightly_alpha;
 pub(crate) use moments::Moments;

@@ -3,13 +3,13 @@
 use ndarray::Array2;
 
 use super::{
-    Moments, Table,
+    Moments, TOLERANCE, Table,
     distribution::{chi_squared_tail, fair_coin_cdf, normal_tail, t_tail},
 };
 
 /// The exact McNemar test, from the items that moved each way. Half-items are rounded toward no change.
 pub fn mcnemar(up: f64, down: f64) -> f64 {
-    let (fewer, more) = (up.min(down).ceil(), up.max(down).floor());
+    let (fewer, more) = ((up.min(down) - TOLERANCE).ceil(), (up.max(down) + TOLERANCE).floor());
     (2.0 * fair_coin_cdf(fewer, fewer + more)).min(1.0)
 }
 
@@ -37,7 +37,9 @@ pub fn stuart_maxwell(table: &Table) -> f64 {
 }
 
 /// The Wilcoxon signed-rank test, with Pratt's zeros and mid-ranks, by the normal approximation.
-pub fn wilcoxon(mut differences: Vec<f64>) -> f64 {
+///
+/// `design_effect` multiplies the variance: it is 1 for independent items.
+pub fn wilcoxon(mut differences: Vec<f64>, design_effect: f64) -> f64 {
     differences.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs()));
     let (mut below, mut signed, mut variance) = (0.0, 0.0, 0.0);
     for tied in differences.chunk_by(|a, b| b.abs() - a.abs() < 1e-9) {
@@ -49,7 +51,7 @@ pub fn wilcoxon(mut differences: Vec<f64>) -> f64 {
             variance += count * rank * rank;
         }
     }
-    if variance > 0.0 { 2.0 * normal_tail(signed.abs() / variance.sqrt()) } else { 1.0 }
+    if variance > 0.0 { 2.0 * normal_tail(signed.abs() / (design_effect * variance).sqrt()) } else { 1.0 }
 }
 
 /// The t-test that the mean is zero. Values that never vary are judged by their signs.
@@ -86,7 +88,7 @@ mod tests {
         assert_close(stuart_maxwell(&Table::of([[20, 9, 1], [3, 14, 7], [2, 1, 11]])), 0.201379498);
         let differences = vec![2.0, 0.0, 1.0, 1.0, -1.0, 0.0, 3.0, 0.5, 1.0, -2.0, 2.0, 2.0, 1.0, 0.0];
         assert_close(mean_is_zero(&differences.iter().copied().collect()), 0.0519874);
-        assert_close(wilcoxon(differences), 0.048326935);
+        assert_close(wilcoxon(differences, 1.0), 0.048326935);
     }
 
     /// Each block of two labels gives McNemar's uncorrected statistic, and SciPy the tail of their sum.
@@ -97,7 +99,10 @@ mod tests {
 
     #[test]
     fn no_change_is_never_significant() {
-        assert_eq!([mcnemar(0.0, 0.0), wilcoxon(vec![0.0; 9]), stuart_maxwell(&Table::of([[4, 0], [0, 4]]))], [1.0; 3]);
+        assert_eq!(
+            [mcnemar(0.0, 0.0), wilcoxon(vec![0.0; 9], 1.0), stuart_maxwell(&Table::of([[4, 0], [0, 4]]))],
+            [1.0; 3]
+        );
     }
 
     #[test]

@@ -2,5 +2,6 @@
 
 mod exports;
 mod formats;
+mod groups;
 mod sample;
 mod support;

@@ -1,15 +1,16 @@
 //! The figures of one comparison, before it is given a status.
 
+use std::iter::once;
+
 use crate::{
+    analysis::groups,
     ratings::{
-        Cell, Level, Mark, Match, PASS, Ratings, Scale,
+        Cell, Level, Mark, Match, PASS, Ratings, Repeat, Scale,
         sheet::{confusion, cross, join},
     },
     report::{Drift, Kind},
     stats::{
-        Estimate, LeaveOut, Moments, Table, Weights,
-        distribution::t_tail,
-        jackknife,
+        Estimate, LeaveOut, Moments, Spread, Table, Weights,
         significance::{mcnemar, stuart_maxwell, wilcoxon},
     },
     words,
@@ -53,11 +54,15 @@ impl Evidence {
         }
 
         let weights = scale.weights(settings.trust.weights);
-        let (mut table, mut repeats) = (Table::new(scale.levels()), Table::new(scale.levels()));
+        let mut table = Table::new(scale.levels());
         shared.iter().for_each(|(before, after)| cross(&mut table, before, after));
-        for repeat in [old, new].iter().flat_map(|cell| &ratings.sheet(cell).repeats) {
-            repeats.add(repeat.earlier.into(), repeat.later.into(), 1.0);
-        }
+        let groups = groups::of(ratings, shared.iter().map(|(old, new)| (new[0].item, [new[0].row, old[0].row])));
+        let crossed = shared.iter().map(|(before, after)| {
+            before.iter().flat_map(|old| {
+                after.iter().map(|new| (old.level.into(), new.level.into(), old.weight() * new.weight()))
+            })
+        });
+        let kappa_effect = groups::effect_on_kappa(&groups, &table, weights, crossed);
         let label = followed_label(scale, &table);
         let value = |mark: &Mark| {
             label.map_or_else(
@@ -67,23 +72,27 @@ impl Evidence {
         };
         let mean = |marks: &[Mark]| marks.iter().map(|mark| mark.weight() * value(mark)).sum::<f64>();
         let changes: Vec<_> = shared.iter().map(|(before, after)| mean(after) - mean(before)).collect();
-        let shift = changes.iter().copied().collect::<Moments>().mean_interval().clamped(-scale.span(), scale.span());
+        let step = if label.is_some() { 1.0 } else { scale.span() / (scale.levels() - 1).max(1) as f64 };
+        let (moments, effect) =
+            (changes.iter().copied().collect::<Moments>(), groups.effect_on_mean(changes.iter().copied(), step));
+        let spread = Spread::of_mean(&moments, step).map(|spread| spread.grouped(effect));
+        let most = if label.is_some() { 1.0 } else { scale.span() };
+        let shift = Spread::around(spread, moments.mean().unwrap_or(0.0)).clamped(-most, most);
         let p = match scale.kind {
-            Kind::Scores => wilcoxon(changes),
-            Kind::PassFail => mcnemar(table.counts()[[0, 1]], table.counts()[[1, 0]]),
-            Kind::Labels => stuart_maxwell(&table.select(&table.used_levels())),
+            Kind::Scores => wilcoxon(changes, effect),
+            Kind::PassFail => mcnemar(table.counts()[[0, 1]] / effect, table.counts()[[1, 0]] / effect),
+            Kind::Labels => stuart_maxwell(&table.select(&table.used_levels()).scaled(1.0 / effect.max(kappa_effect))),
         };
-        let (human_kappa_change, human_p) =
-            human_kappa_change(&ratings.sheet(old).matches, &ratings.sheet(new).matches, scale, weights);
+        let (human_kappa_change, human_p) = human_kappa_change(ratings, old, new, weights);
         let drift = Drift {
             shift,
             shift_label: label.map(|label| scale.name(label).to_string()),
             p_adjusted: Some(p),
-            kappa: scale.trimmed(&table).kappa_bounds(weights, 0.05),
+            kappa: scale.trimmed(&table).scaled(1.0 / kappa_effect).kappa_bounds(weights, 0.05),
             human_kappa_change,
             ..drift
         };
-        Self { drift, incomparable: None, human_p, repeat_kappa: scale.trimmed(&repeats).kappa_bounds(weights, 0.05) }
+        Self { drift, incomparable: None, human_p, repeat_kappa: repeat_kappa(ratings, [old, new], weights) }
     }
 
     fn incomparable(drift: Drift, cause: String) -> Self {
@@ -109,30 +118,38 @@ fn followed_label(scale: &Scale, table: &Table) -> Option<Level> {
     }
 }
 
+/// A cell's rating of each item against its rating before, under both versions.
+fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estimate {
+    let scale = ratings.scale(cells[1]);
+    let (mut table, mut repeated) = (Table::new(scale.levels()), Vec::new());
+    for sheet in cells.map(|cell| ratings.sheet(cell)) {
+        join(&sheet.repeats, &sheet.marks, |repeat, marks| repeated.push((repeat[0], marks[0].row)));
+    }
+    let part = |(repeat, _): &(Repeat, _)| (usize::from(repeat.earlier), usize::from(repeat.later), 1.0);
+    repeated.iter().map(part).for_each(|(earlier, later, weight)| table.add(earlier, later, weight));
+    let groups = groups::of(ratings, repeated.iter().map(|(repeat, row)| (repeat.item, [*row])));
+    let effect = groups::effect_on_kappa(&groups, &table, weights, repeated.iter().map(|entry| once(part(entry))));
+    scale.trimmed(&table).scaled(1.0 / effect).kappa_bounds(weights, 0.05)
+}
+
 /// New minus old kappa with the humans on the items that have gold under both, and its p-value.
-fn human_kappa_change(old: &[Match], new: &[Match], scale: &Scale, weights: Weights) -> (Estimate, Option<f64>) {
+fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell, weights: Weights) -> (Estimate, Option<f64>) {
     let mut shared = Vec::new();
-    join(old, new, |before, after| shared.push([before, after]));
-    let tables = [0, 1].map(|side| confusion(scale.levels(), shared.iter().flat_map(|item| item[side])));
+    join(&ratings.sheet(old).matches, &ratings.sheet(new).matches, |before, after| shared.push([before, after]));
+    let tables = [0, 1].map(|side| confusion(ratings.scale(new).levels(), shared.iter().flat_map(|item| item[side])));
     let [Some(before), Some(after)] = tables.each_ref().map(|table| table.kappa(weights)) else {
         return (Estimate::undefined("too little gold serves both versions"), None);
     };
     let without = tables.each_ref().map(|table| LeaveOut::new(table, weights));
     let change_without = |item: &[&[Match]; 2]| {
-        let kappa = |side: usize| {
-            without[side].kappa(item[side].iter().map(|pair| (pair.truth.into(), pair.said.into(), pair.weight())))
-        };
-        kappa(1).unwrap_or(0.0) - kappa(0).unwrap_or(0.0)
+        let kappa = |side: usize| without[side].kappa(groups::parts(item[side])).unwrap_or(0.0);
+        kappa(1) - kappa(0)
     };
-    let left_out: Moments = shared.iter().map(change_without).collect();
-    let freedom = left_out.count() - 1.0;
-    let error =
-        left_out.population_variance().map(|variance| (freedom * variance).sqrt()).filter(|&error| error > 1e-12);
-    let p = match error {
-        Some(error) => 2.0 * t_tail((after - before).abs() / error, freedom),
-        // Every item tells the same story, so only their number can vouch for it.
-        None if (after - before).abs() > 1e-9 => mcnemar(left_out.count(), 0.0),
-        None => 1.0,
-    };
-    (jackknife(after - before, &left_out).clamped(-2.0, 2.0), Some(p))
+    let miss = without[0].cost_of_a_miss().max(without[1].cost_of_a_miss());
+    let groups =
+        groups::of(ratings, shared.iter().map(|[old, new]| (new[0].item, [new[0].row, old[0].row, new[0].gold_row])));
+    let effect = groups.effect_on_mean(shared.iter().map(change_without), miss);
+    let spread = Spread::of_left_out(&shared.iter().map(change_without).collect(), [miss; 2])
+        .map(|spread| spread.grouped(effect));
+    (Spread::around(spread, after - before).clamped(-2.0, 2.0), spread.map(|spread| spread.p_value(after - before)))
 }

@@ -4,17 +4,21 @@ use super::rule::MOST_LABELS_NEEDED;
 use crate::{
     report::{Kind, Reason, Trust},
     settings::TrustSettings,
-    stats::Table,
+    stats::{TOLERANCE, Table},
     words::{count, number, of, percent, whole},
 };
 
 pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
-    let labels = count(trust.n, "human label");
+    // Rounded down, so that too few never reads as enough.
+    let worth = trust.effective_n.map(|n| (n + TOLERANCE) as u64).filter(|&worth| worth < trust.n);
+    let labels = count(trust.n, "human label")
+        + &worth.map_or(String::new(), |worth| format!(" (worth {}, as items share groups)", number(worth)));
+    let source = if worth.is_some() { ", from new groups" } else { "" };
     let more = match trust.labels_needed {
         Some(MOST_LABELS_NEEDED..) | None => {
             "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into()
         }
-        Some(needed) => format!("Label about {} more: quis label", number(needed)),
+        Some(needed) => format!("Label about {} more{source}: quis label", number(needed)),
     };
     match trust.reasons.first() {
         None => format!("It agrees with people well beyond chance. {}", evidence(trust, table)),

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rule::Judge;
 pub use rule::policy;
 
+use super::groups;
 use crate::{
     ratings::{
         Cell, FAIL, PASS, Ratings, Sheet,
@@ -32,18 +33,27 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
     let (scale, sheet, settings) = (ratings.scale(cell), ratings.sheet(cell), &ratings.settings.trust);
     let whole_table = confusion(scale.levels(), &sheet.matches);
     let table = scale.trimmed(&whole_table);
-    let judge = Judge { settings, weights: scale.weights(settings.weights) };
+    let (weights, groups) = (scale.weights(settings.weights), groups::of_matches(ratings, &sheet.matches));
+    let items = by_item(&sheet.matches).map(groups::parts);
+    let judge =
+        Judge { settings, weights, design_effect: groups::effect_on_kappa(&groups, &whole_table, weights, items) };
+    let n = by_item(&sheet.matches).count() as u64;
     let answered = by_item(&sheet.marks).count() as u64;
     let items = answered + sheet.unanswered;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
-    let recall = |level| (scale.kind == Kind::PassFail).then(|| table.recall(usize::from(level)));
+    let recall = |level| {
+        (scale.kind == Kind::PassFail).then(|| {
+            groups::agreement(&groups, &sheet.matches, table.recall(usize::from(level)), |pair| pair.truth == level)
+        })
+    };
     let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
     let mut trust = Trust {
         cell: ratings.name(cell),
         current: cell.current,
         gated: cell.gated,
         kind: scale.kind,
-        n: by_item(&sheet.matches).count() as u64,
+        n,
+        effective_n: groups.count().map(|_| n as f64 / judge.design_effect),
         items,
         answered: answered as f64 / items.max(1) as f64,
         kappa: judge.kappa(&table),
@@ -54,7 +64,7 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
             quadratic: weighted(Weights::Quadratic),
         },
         ac1: table.ac1(),
-        accuracy: table.accuracy(),
+        accuracy: groups::agreement(&groups, &sheet.matches, table.accuracy(), |_| true),
         confusion: Confusion {
             labels: scale.levels_kept(&whole_table).into_iter().map(|level| scale.names[level].to_string()).collect(),
             counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect(),
@@ -91,7 +101,7 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
 
 /// What the paired items alone say.
 fn verdict(trust: &Trust, table: &Table, judge: &Judge, ordered: bool) -> (Verdict, Vec<Reason>) {
-    let too_few = trust.n < judge.settings.min_human;
+    let too_few = !reaches(trust.effective_n.unwrap_or(trust.n as f64), judge.settings.min_human as f64);
     let one_class = rule::human_classes(table) == 1;
     let clearly_inaccurate =
         trust.accuracy.interval().is_some_and(|accuracy| !reaches(accuracy.high, judge.settings.min_kappa));

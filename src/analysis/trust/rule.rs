@@ -3,7 +3,7 @@
 use crate::{
     report::{Policy, Verdict},
     settings::{Rule, Settings, TrustSettings},
-    stats::{Estimate, Table, Weights, nightly_alpha, reaches},
+    stats::{Estimate, TOLERANCE, Table, Weights, nightly_alpha, reaches},
     words,
 };
 
@@ -41,10 +41,13 @@ pub fn human_classes(table: &Table) -> usize {
 pub struct Judge<'a> {
     pub settings: &'a TrustSettings,
     pub weights: Weights,
+    /// How many of the items are worth one independent item.
+    pub design_effect: f64,
 }
 
 impl Judge<'_> {
     pub fn kappa(&self, table: &Table) -> Estimate {
+        let table = table.scaled(1.0 / self.design_effect);
         table.kappa_bounds(
             self.weights,
             if self.settings.rule == Rule::Nightly { nightly_alpha(table.total()) } else { 0.05 },
@@ -65,15 +68,16 @@ impl Judge<'_> {
     /// About how many more labels would decide, if they went on like those in `table`.
     pub fn labels_needed(&self, table: &Table) -> u64 {
         let have = words::whole(table.total());
-        let pattern = if human_classes(table) > 1 && have >= self.settings.min_human {
+        let least = (self.settings.min_human as f64 * self.design_effect - TOLERANCE).ceil() as u64;
+        let pattern = if human_classes(table) > 1 && have >= least {
             table.clone()
         } else {
-            good_reviewer(table)
+            good_reviewer(&table.scaled(1.0 / self.design_effect))
         };
         let decides = |more: u64| {
             self.verdict(&self.kappa(&pattern.scaled((have + more) as f64 / pattern.total()))) != Verdict::Blocked
         };
-        let (mut fewest, mut most) = (self.settings.min_human.saturating_sub(have).max(1), MOST_LABELS_NEEDED);
+        let (mut fewest, mut most) = (least.saturating_sub(have).max(1), MOST_LABELS_NEEDED);
         while fewest < most {
             let middle = fewest.midpoint(most);
             (fewest, most) = if decides(middle) { (fewest, middle) } else { (middle + 1, most) };

@@ -1,0 +1,90 @@
+//! The design effect: how many correlated items it takes to be worth one independent item.
+
+use foldhash::HashMap;
+
+/// Which of some items belong together. The default is items that are all independent.
+#[derive(Debug, Clone, Default)]
+pub struct Groups {
+    /// Each item's group, numbered as first seen. Empty if no two items share one.
+    of_item: Vec<u32>,
+    count: usize,
+}
+
+impl Groups {
+    /// From the key of each item's group. An item without one stands alone.
+    pub fn new(keys: impl Iterator<Item = Option<u64>>) -> Self {
+        let (mut numbers, mut count) = (HashMap::default(), 0);
+        let number = |key: Option<u64>| {
+            let number = key.map_or(count, |key| *numbers.entry(key).or_insert(count));
+            count += u32::from(number == count);
+            number
+        };
+        let of_item: Vec<_> = keys.map(number).collect();
+        if of_item.len() == count as usize { Self::default() } else { Self { of_item, count: count as usize } }
+    }
+
+    /// The number of groups, if any two items share one.
+    pub fn count(&self) -> Option<usize> {
+        (self.count > 0).then_some(self.count)
+    }
+
+    /// How many times the groups multiply the variance of a figure: from 1 to the size-weighted mean group size.
+    ///
+    /// `items` gives each item's weight in the figure and its pull on it, in the order of the keys. One more group
+    /// is imagined whose items all pull by `unseen`, so items that never vary count as copies of one another.
+    pub fn design_effect(&self, items: impl Iterator<Item = (f64, f64)>, unseen: f64) -> f64 {
+        if self.count == 0 {
+            return 1.0;
+        }
+        let (mut totals, mut weights, mut pulls) = (vec![(0.0, 0.0); self.count], 0.0, 0.0);
+        for (&group, (weight, pull)) in self.of_item.iter().zip(items) {
+            let total = &mut totals[group as usize];
+            *total = (total.0 + weight, total.1 + pull);
+            (weights, pulls) = (weights + weight * weight, pulls + pull * pull);
+        }
+        let size = (totals.iter().map(|(weight, _)| weight * weight).sum::<f64>() / weights).max(1.0);
+        let together = totals.iter().map(|(_, pull)| pull * pull).sum::<f64>() + (size * unseen).powi(2);
+        let apart = pulls + size * unseen * unseen;
+        if apart > 0.0 { (together / apart).clamp(1.0, size) } else { size }
+    }
+
+    /// The design effect on the mean of `values`, one an item, where a value could differ by `step`.
+    pub fn effect_on_mean(&self, values: impl Iterator<Item = f64> + Clone, step: f64) -> f64 {
+        if self.count == 0 {
+            return 1.0;
+        }
+        let mean = values.clone().sum::<f64>() / self.of_item.len() as f64;
+        let furthest = values.clone().fold(step, |most, value| most.max((value - mean).abs()));
+        self.design_effect(values.map(|value| (1.0, value - mean)), furthest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::assert_close;
+
+    fn in_groups_of(size: u64, items: u64) -> Groups {
+        Groups::new((0..items).map(|item| Some(item / size)))
+    }
+
+    /// Kish's 1 + (m - 1) * correlation, at a correlation of 1.
+    #[test]
+    fn copies_have_the_size_of_their_group_as_design_effect() {
+        assert_close(in_groups_of(4, 40).effect_on_mean((0..40).map(|item| f64::from(item / 4)), 1.0), 4.0);
+        assert_close(in_groups_of(4, 40).effect_on_mean([7.0; 40].into_iter(), 1.0), 4.0);
+    }
+
+    #[test]
+    fn groups_that_explain_nothing_cost_nothing() {
+        assert_close(in_groups_of(4, 400).effect_on_mean((0..400).map(|item| f64::from(item % 2)), 1.0), 1.0);
+    }
+
+    #[test]
+    fn items_without_a_group_stand_alone() {
+        assert_eq!(Groups::new([None, Some(3), None, Some(4)].into_iter()).count(), None);
+        let groups = Groups::new([None, Some(3), None, Some(3)].into_iter());
+        assert_eq!(groups.count(), Some(3));
+        assert_close(groups.effect_on_mean([0.0; 4].into_iter(), 1.0), (1.0 + 4.0 + 1.0) / 4.0);
+    }
+}
