@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::{
     document::{Block, Document},
-    plots,
+    plots, text,
 };
 
 #[derive(Template)]

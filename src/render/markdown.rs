@@ -11,7 +11,7 @@ pub fn page(document: &Document) -> String {
         format!("**{}.** {} {}", document.verdict.word, document.answer, escape(&document.reason)),
     ];
     if !document.next_step.is_empty() {
-        parts.push(format!("**Next step:** {}", escape(&document.next_step)));
+        parts.push(format!("**Next step:** {}", advice(&document.next_step)));
     }
     parts.push(lines(&document.tally, |(verdict, share)| format!("- {}: {share}", badge(verdict))));
     parts.extend(document.as_of.iter().map(|as_of| format!("As of {}", escape(as_of))));
@@ -44,7 +44,7 @@ fn block(block: &Block) -> String {
         Block::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
         Block::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
         Block::Findings(notices) => lines(notices, |it| {
-            let (severity, message, fix) = (&it.badge.word, paragraph(&it.message), escape(&it.fix));
+            let (severity, message, fix) = (&it.badge.word, paragraph(&it.message), advice(&it.fix));
             format!("- **{}** ({severity}, `{}`)\\\n  {message}\\\n  *Fix:* {fix}", it.title, it.code)
         }),
         Block::Table(rows) => table(rows),
@@ -58,6 +58,11 @@ fn table(table: &Table) -> String {
     let heads = row(table.columns.iter().map(|column| column.head.into()).collect());
     let rules = row(table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.into()).collect());
     format!("{heads}\n{rules}\n{}", lines(&table.rows, |entries| row(entries.iter().map(entry).collect())))
+}
+
+fn advice(words: &str) -> String {
+    let piece = |(piece, is_code)| if is_code { format!("`{}`", text::visible(piece)) } else { escape(piece) };
+    text::code_spans(words).into_iter().map(piece).collect()
 }
 
 /// Text that starts a line, where it could also open a list or a rule.

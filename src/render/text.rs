@@ -62,6 +62,13 @@ pub fn fit(text: &str, room: usize, width: impl Fn(char) -> usize) -> String {
     format!("{head}…{tail}")
 }
 
+/// Advice in pieces, each with whether it stood between backticks. Backticks that do not pair up stay as they are.
+pub fn code_spans(advice: &str) -> Vec<(&str, bool)> {
+    let pieces: Vec<_> = advice.split('`').zip([false, true].into_iter().cycle()).collect();
+    let pairs_up = pieces.len() % 2 == 1 && !advice.contains("``");
+    if pairs_up { pieces } else { vec![(advice, false)] }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -29,17 +29,12 @@ pub fn capitalized(words: &str) -> String {
 
 /// A whole number with its thousands marked.
 pub fn count(number: impl TryInto<u64>) -> String {
-    let mut digits = number.try_into().unwrap_or(u64::MAX).to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
+    crate::words::number(number.try_into().unwrap_or(u64::MAX))
 }
 
 /// A count and its noun, which has a regular plural.
 pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = count(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+    crate::words::count(number.try_into().unwrap_or(u64::MAX), noun)
 }
 
 /// A figure to so many decimal places, and never a negative zero.
@@ -89,13 +84,9 @@ pub fn signed(value: f64) -> String {
     if value >= 0.005 { format!("+{digits}") } else { digits }
 }
 
-/// A share, which is never rounded to all or nothing.
+/// A share as the findings write it, whatever its last bits.
 pub fn percent(share: f64) -> String {
-    match rounded(share * 100.0, 0).as_str() {
-        "100" if share < 1.0 - 1e-9 => ">99%".into(),
-        "0" if share > 1e-9 => "<1%".into(),
-        whole => format!("{whole}%"),
-    }
+    crate::words::percent((share * 1e9).round() / 1e9 + 0.0)
 }
 
 pub fn optional(value: Option<f64>, show: impl Fn(f64) -> String) -> String {
@@ -135,6 +126,16 @@ pub fn ungated(cell: &Trust) -> Option<&'static str> {
     (!cell.gated).then_some(if cell.current { "not gated" } else { "older version" })
 }
 
+/// A dimension or a version, unless it is the default one, which tells a reader nothing.
+pub fn named(name: &str) -> Option<&str> {
+    Some(name).filter(|name| !["overall", "unversioned"].contains(name))
+}
+
+/// A cell's name, with why it stays out of the run's verdict if it does.
+pub fn cell(cell: &Trust) -> String {
+    ungated(cell).map_or(cell.cell.to_string(), |why| format!("{} ({why})", cell.cell))
+}
+
 /// A cell's reasons, in a few words.
 pub fn reasons(cell: &Trust) -> String {
     let reason = |reason: &Reason| match reason {
@@ -152,12 +153,13 @@ pub fn reasons(cell: &Trust) -> String {
 }
 
 pub fn comparison(drift: &Drift) -> String {
-    format!("{} · {} · {} → {}", drift.reviewer, drift.dimension, drift.from, drift.to)
+    let dimension = named(&drift.dimension).map_or(String::new(), |name| format!(" · {name}"));
+    format!("{}{dimension} · {} → {}", drift.reviewer, drift.from, drift.to)
 }
 
 /// A dimension and a version, less the default version.
 pub fn rubric(dimension: &str, version: &str) -> String {
-    if version == "unversioned" { dimension.into() } else { format!("{dimension} · {version}") }
+    named(version).map_or(dimension.into(), |version| format!("{dimension} · {version}"))
 }
 
 /// The same as [`code`], without allocating for each of many loops.
@@ -202,14 +204,13 @@ pub fn since_last_run(history: &History) -> String {
 }
 
 pub fn queue(queue: &Queue) -> String {
-    let [judged, labelled, unlabelled, servable] =
-        [queue.judged, queue.human_labelled, queue.unlabelled, queue.servable].map(count);
-    let progress = format!("People have labelled {labelled} of the {judged} judged");
+    let [judged, labelled, servable] = [queue.judged, queue.human_labelled, queue.servable].map(count);
+    let progress = format!("People have labelled {labelled} of the {judged} judged items");
     match queue.state {
         QueueState::Empty => "The queue is empty: no reviewer has judged anything.".into(),
         QueueState::Done => format!("The queue is done. {progress}."),
         QueueState::Starved => {
-            format!("The queue is starved. {progress}; none of the other {unlabelled} has content to show.")
+            format!("The queue is starved. {progress}, and nothing else has content to show.")
         }
         QueueState::Open => format!("The queue is open. {progress}; {servable} more can be handed out."),
     }
@@ -220,11 +221,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn thousands_are_marked() {
-        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(count), ["0", "999", "1,000", "123,456", "1,234,567"]);
-    }
-
-    #[test]
     fn rounding_hides_the_last_bit_and_the_sign_of_zero() {
         assert_eq!([0.125 - 1e-16, 0.125 + 1e-16, -1e-17, -0.5].map(figure), ["0.13", "0.13", "0.00", "-0.50"]);
         assert_eq!([100.0, 2.5, 1e300].map(|value| trimmed(value, 2)), ["100", "2.5", "1.00e300"]);
@@ -233,10 +229,5 @@ mod tests {
     #[test]
     fn a_near_miss_does_not_look_like_the_threshold() {
         assert_eq!([0.58, 0.598, 0.5999, 0.6].map(beside(0.6)), ["0.58", "0.598", "0.5999", "0.60"]);
-    }
-
-    #[test]
-    fn nearly_all_is_not_all() {
-        assert_eq!([0.0, 0.001, 0.5, 0.999, 1.0].map(percent), ["0%", "<1%", "50%", ">99%", "100%"]);
     }
 }

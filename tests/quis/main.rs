@@ -3,5 +3,6 @@
 mod exports;
 mod formats;
 mod groups;
+mod render;
 mod sample;
 mod support;

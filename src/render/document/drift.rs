@@ -23,7 +23,8 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
             Entry::prose(&drift.explanation),
         ]
     };
-    let heads = ["Status", "Change", "Items", "Shift", "Kappa, old to new", "Change with people", "What it means"];
+    let heads =
+        ["Status", "Change", "Items", "Shift", "Kappa between them", "Kappa gained with people", "What it means"];
     let measured = shown.iter().copied().filter(|drift| drift.shift.value().is_some());
     let scales = order::grouped(measured, |drift| (drift.shift_label.is_some(), drift.margin.to_bits()));
     let blocks = [

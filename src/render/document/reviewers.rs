@@ -18,14 +18,13 @@ pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
          they agree: 0 is no better than chance, 1 is perfect, and a reviewer needs {}.",
         words::figure(min_kappa)
     );
-    let has_dimensions = cells.iter().any(|it| it.cell.dimension != "overall");
-    let has_versions = cells.iter().any(|it| it.cell.rubric_version != "unversioned");
+
     let row = |(place, cell): (usize, &&Trust)| {
         [
             Entry::badge(Badge::verdict(cell.verdict)),
             Entry { link: cells::anchor(place), ..Entry::name(&cell.cell.reviewer) },
-            Entry::name(if has_dimensions { &cell.cell.dimension } else { "" }),
-            Entry::name(if has_versions { &cell.cell.rubric_version } else { "" }),
+            Entry::name(words::named(&cell.cell.dimension).unwrap_or_default()),
+            Entry::name(words::named(&cell.cell.rubric_version).unwrap_or_default()),
             Entry::estimate(&cell.kappa, words::beside(min_kappa)),
             Entry::figure(cell.accuracy.value(), words::percent),
             Entry::count(cell.n),

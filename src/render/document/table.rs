@@ -8,6 +8,8 @@ use crate::{
 
 /// The most characters in a name.
 const NAME: usize = 100;
+/// The longest word of a name, in bytes, that is never broken across lines.
+const WHOLE_WORD: usize = 20;
 
 pub struct Table {
     pub columns: Vec<Column>,
@@ -47,7 +49,9 @@ pub struct Entry {
 
 impl Entry {
     pub fn name(name: &str) -> Self {
-        Self { text: text::clip(name, NAME), kind: "name", ..Self::default() }
+        let text = text::clip(name, NAME);
+        let kind = if text.split(' ').all(|word| word.len() <= WHOLE_WORD) { "name" } else { "name long" };
+        Self { text, kind, ..Self::default() }
     }
 
     /// Running text, on one line.

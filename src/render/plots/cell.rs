@@ -106,13 +106,14 @@ fn confusion(cell: &Trust, table: &Condensed, name: String) -> Plot {
     Grid { heading, names: &table.names, down: "People said", across: "The reviewer said" }.draw(|human, reviewer| {
         let count = table.counts[human][reviewer];
         let ink = if human == reviewer { Ink::ACCENT } else { Ink::UNSURE };
-        (count > 0.0).then(|| Square { reading: short_count(count, roomy), ink, strength: count / largest })
+        (roomy || count > 0.0).then(|| Square { reading: short_count(count, roomy), ink, strength: count / largest })
     })
 }
 
 /// A count that fits its square.
 fn short_count(count: f64, roomy: bool) -> String {
     match count {
+        0.0 => "0".into(),
         ..0.05 => "<0.1".into(),
         ..10.0 => words::trimmed(count, 1),
         ..10_000.0 if roomy => words::trimmed(count, 1),

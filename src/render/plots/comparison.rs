@@ -17,7 +17,7 @@ use crate::{
 /// Kappa with its bounds, against the threshold.
 pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
     let row = |cell: &&Trust| Row {
-        name: cell.cell.to_string(),
+        name: words::cell(cell),
         reading: format!("{} {}", words::optional(cell.kappa.value(), words::beside(min_kappa)), cell.verdict),
         interval: cell.kappa.interval(),
         marks: vec![min_kappa],

@@ -29,7 +29,7 @@ impl Grid<'_> {
         let size = self.names.len().max(1) as i32;
         let (margin, right) = (EDGE + 28, WIDTH - EDGE);
         let widest = |names: &[String]| names.iter().map(|name| measure(name)).max().unwrap_or(0);
-        let column_width = |room: i32| ((right - margin - room) / size).min(130);
+        let column_width = |room: i32| ((right - margin - room) / size).min(180);
         let most_room = (right - margin - 30 * size).min(150);
 
         // Names too long to head a column get letters, which cannot be taken for scores.

@@ -20,14 +20,11 @@ pub fn list(screen: &mut Screen, cells: &[&Trust], min_kappa: f64, most: usize, 
     if shown.is_empty() {
         return;
     }
-    let name = |cell: &Trust| match words::ungated(cell) {
-        Some(why) => format!("{} ({why})", cell.cell),
-        None => cell.cell.to_string(),
-    };
+
     let has_bars = screen.room() >= 60;
     let figures = figures(&shown, min_kappa, has_bars);
     let room = screen.room().saturating_sub(2 + figures.iter().map(|it| it.width()).max().unwrap_or(0));
-    let names: Vec<_> = shown.iter().map(|cell| shorten(&name(cell), room)).collect();
+    let names: Vec<_> = shown.iter().map(|cell| shorten(&words::cell(cell), room)).collect();
     let column = names.iter().map(|name| name.width()).max().unwrap_or(0);
 
     let needs = words::figure(min_kappa);
@@ -81,8 +78,8 @@ fn bar(kappa: Interval, min_kappa: f64) -> String {
     let (threshold, bounds) = (step(min_kappa), step(kappa.low)..=step(kappa.high));
     let glyph = |at| match (at == threshold, bounds.contains(&at)) {
         _ if at == step(kappa.value) => '●',
-        (true, true) => '┿',
-        (true, false) => '┼',
+        (true, true) if (kappa.low..=kappa.high).contains(&min_kappa) => '┿',
+        (true, _) => '┼',
         (false, true) => '━',
         (false, false) => '┄',
     };

@@ -123,3 +123,14 @@ fn measures_held_to_one_value_are_plotted_together() {
     let words = words_in(Folder::pages(&report).text("plots/audit-1-1.svg"));
     assert!(["maths", "code", "prose"].iter().all(|name| words.contains(&name.to_string())), "{words:?}");
 }
+
+#[test]
+fn a_command_in_advice_is_set_as_code() {
+    let mut report = fixture::report("judge", 1);
+    report.next_step = "Run `quis trust <b>` now.".into();
+    report.findings[0].fix = "Rename `<b>```".into();
+    let files = Folder::pages(&report);
+    assert!(files.text("report.html").contains("Run <code>quis trust &#60;b&#62;</code> now."));
+    assert!(files.text("report.md").contains("Run `quis trust <b>` now."));
+    assert!(files.text("report.md").contains(r"Rename \`\<b\>\`\`\`"));
+}
