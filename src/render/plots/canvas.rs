@@ -116,10 +116,10 @@ impl Heading {
     }
 }
 
-/// What is inside the root element, less the attributes that repeat a default: a third of the bytes.
+/// What is inside the root element, less the attributes that the root or a default supplies: a third of the bytes.
 fn shapes(svg: &str) -> String {
     const DEFAULTS: [&str; 4] =
-        [r#" opacity="1""#, r#" stroke="none""#, r#" font-family="sans-serif""#, r#" font-size="13""#];
+        [r#" opacity="1""#, r#" stroke="none""#, r#" font-family="sans-serif""#, r#" font-size="1""#];
     let inside = svg.split_once('>').and_then(|(_, rest)| rest.rsplit_once("</svg>")).map_or("", |(inside, _)| inside);
     let mut kept = String::with_capacity(inside.len());
     for line in inside.lines() {
@@ -154,8 +154,8 @@ impl<'a> Canvas<'a> {
         let words = text::fit(words, (label.room.max(0) * 100 / TEXT_SIZE) as usize, advance);
         let weight = if label.bold { FontStyle::Bold } else { FontStyle::Normal };
         let turn = if label.upright { FontTransform::Rotate270 } else { FontTransform::None };
-        // The backend divides every size by 1.24.
-        let font = FontDesc::new(FontFamily::SansSerif, f64::from(TEXT_SIZE) * 1.24, weight).transform(turn);
+        // The root element sets the size. The backend divides this one by 1.24, and `shapes` drops the 1.
+        let font = FontDesc::new(FontFamily::SansSerif, 1.24, weight).transform(turn);
         self.add(Text::new(words, at, font.color(&label.ink.colour()).pos(Pos::new(label.anchor, VPos::Center))));
     }
 

@@ -106,7 +106,11 @@ fn confusion(cell: &Trust, table: &Condensed, name: String) -> Plot {
     Grid { heading, names: &table.names, down: "People said", across: "The reviewer said" }.draw(|human, reviewer| {
         let count = table.counts[human][reviewer];
         let ink = if human == reviewer { Ink::ACCENT } else { Ink::UNSURE };
-        (roomy || count > 0.0).then(|| Square { reading: short_count(count, roomy), ink, strength: count / largest })
+        (roomy || human == reviewer || count > 0.0).then(|| Square {
+            reading: short_count(count, roomy),
+            ink,
+            strength: count / largest,
+        })
     })
 }
 

@@ -19,6 +19,7 @@ fn every_kind_of_plot_is_a_file_and_is_on_both_pages() {
     {
         let path = format!("plots/{name}.svg");
         assert!(words_in(files.text(&path)).len() > 4, "{path}");
+        assert_eq!(files.text(&path).matches("font-size").count(), 1, "{path}");
         assert!(files.text("report.md").contains(&format!("]({path})")), "{path}");
     }
     assert_eq!(files.text("report.html").matches("<svg").count(), plots.len());
