@@ -26,7 +26,9 @@ def once(command: Command) -> Cost:
     # A child of this process would inherit its peak memory, so GNU time starts the command.
     with tempfile.NamedTemporaryFile("r") as usage:
         start = time.perf_counter()
-        done = subprocess.run(["time", "-qf", "%M", "-o", usage.name, *command], capture_output=True, text=True)
+        done = subprocess.run(
+            ["time", "-qf", "%M", "-o", usage.name, *command], capture_output=True, text=True, check=False
+        )
         seconds = time.perf_counter() - start
         if done.returncode not in VERDICT_CODES or not done.stdout:
             raise SystemExit(f"{command} failed: {done.stderr}")

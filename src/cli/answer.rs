@@ -78,6 +78,12 @@ impl Answer {
         self
     }
 
+    /// Like [`Self::saying`], but ahead of what is there.
+    pub fn prefaced(mut self, text: &str) -> Self {
+        self.for_people.insert_str(0, text);
+        self
+    }
+
     pub fn exiting(self, code: u8) -> Self {
         Self { code, ..self }
     }

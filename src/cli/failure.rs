@@ -1,6 +1,7 @@
 //! A command that cannot finish still answers in JSON, and leaves no earlier PASS standing.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -8,7 +9,7 @@ use std::{
 use super::{answer::Answer, options::DEFAULT_CONFIG};
 use crate::{
     error::{Error, ErrorCode},
-    render::{self, terminal::plain},
+    render::{self, Rendered, terminal::plain},
     report::{Report, Verdict},
     settings::Settings,
     store,
@@ -36,19 +37,20 @@ pub fn catch_interrupts() {
 
 pub fn answer(error: &Error) -> Answer {
     if let Some(folder) = report_folder() {
-        store::folder::withdraw(
-            &folder,
-            &std::panic::catch_unwind(|| render::folder(&Report::of_error(error)))
-                .ok()
-                .and_then(Result::ok)
-                .unwrap_or_default(),
-        );
+        store::folder::withdraw(&folder, &notice(error).unwrap_or_default());
     }
     let for_people = format!("error: {}\n       {}\n", plain(&error.message), plain(&error.fix));
     Answer::new(Verdict::Blocked, "The command could not run.")
         .with("error", error)
         .saying(for_people)
         .exiting(COULD_NOT_RUN)
+}
+
+/// The report folder that says only that the run failed.
+fn notice(error: &Error) -> Option<Vec<Rendered>> {
+    // After an interrupt the usual threads may all be waiting for input, and after a panic rendering may be at fault.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+    catch_unwind(AssertUnwindSafe(|| pool.install(|| render::folder(&Report::of_error(error))))).ok()?.ok()
 }
 
 /// The folder that a `run` was meant to write. The arguments or the settings may be the very thing at

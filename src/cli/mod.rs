@@ -8,6 +8,7 @@ mod demo;
 mod drift;
 mod failure;
 mod generate;
+mod init;
 mod options;
 mod progress;
 mod queue;
@@ -49,6 +50,7 @@ enum Command {
     Converge(converge::Converge),
     Queue(queue::Queue),
     Demo(demo::Demo),
+    Init(init::Init),
     Completions(generate::Completions),
     Man(generate::Man),
     Schema(generate::Schema),
@@ -92,6 +94,7 @@ fn dispatch() -> Result<Answer> {
         Command::Converge(command) => command.run(),
         Command::Queue(command) => command.run(),
         Command::Demo(command) => command.run(),
+        Command::Init(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
         Command::Schema(command) => command.run(),

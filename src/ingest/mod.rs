@@ -17,6 +17,7 @@ mod row;
 mod rows;
 mod shape;
 mod shaper;
+pub mod survey;
 mod texts;
 pub mod time;
 mod value;

@@ -46,8 +46,8 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         synonyms.get(&rows.vocabulary.labels.folded(word)).copied().unwrap_or(&rows.vocabulary.labels[word])
     };
     let meanings = meanings(declared, rated, |word| fold_label(spelling(word)));
-    let rated: Vec<_> =
-        rated.iter().filter(|rated| rated.shape.word.is_none_or(|word| meanings[&word].is_some())).collect();
+    let counts = |rated: &&Rated| !rated.shape.self_review && rated.shape.word.is_none_or(|word| meanings[&word].is_some());
+    let rated: Vec<_> = rated.iter().filter(counts).collect();
     let kind = kind(declared, &rated, &meanings);
 
     let binary_sides = if kind == Kind::PassFail { binary_sides(&rated, rows) } else { HashSet::default() };

@@ -20,7 +20,7 @@ mod versions;
 use account::Account;
 use cells::Cells;
 pub use cells::{Cell, CellId, Panel};
-use census::Census;
+pub use census::Census;
 pub use consensus::{Ballot, Ballots, consensus, one_each};
 pub use gold::HumanGold;
 pub use loops::Loop;

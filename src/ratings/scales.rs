@@ -50,7 +50,7 @@ impl Scales {
                 rows: count,
                 scores: scales.tallies[id.index()],
             });
-            let rated: Vec<_> = rated.filter(|rated| rated.shape.has_value() && !rated.shape.self_review).collect();
+            let rated: Vec<_> = rated.filter(|rated| rated.shape.has_value()).collect();
             scales.scales.push(infer(&rows.vocabulary.dimensions[draft.dimension], &draft.declared, &rated, rows)?);
         }
         Ok(scales)

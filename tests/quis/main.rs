@@ -1,8 +1,17 @@
 //! The integration tests, in one binary because each binary costs a link.
 
+mod commands;
+mod comparisons;
 mod exports;
+mod findings;
 mod formats;
 mod groups;
 mod render;
+mod init;
+mod manual;
+mod properties;
+mod rows;
 mod sample;
+mod settings;
 mod support;
+mod trust;

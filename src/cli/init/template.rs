@@ -1,0 +1,137 @@
+//! The commented settings file. What only the user can know is written as a comment.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use super::look::Look;
+use crate::{
+    render::terminal::plain,
+    report::{Dimension, Kind},
+    settings::{TrustSettings, fold},
+    words,
+};
+
+const MOST_NAMES: usize = 30;
+
+pub fn settings(looks: &[Look], locate: impl Fn(&Path) -> PathBuf) -> String {
+    let mut lines =
+        vec!["# Written by `quis init`. Lines that start with # are suggestions: remove the # to use one.".to_owned()];
+    for role in ["evals", "gold", "ratings", "items"] {
+        let places: Vec<_> = looks
+            .iter()
+            .filter(|look| look.role == role)
+            .map(|look| locate(&look.path).display().to_string())
+            .collect();
+        lines.extend(
+            (!places.is_empty())
+                .then(|| format!("{role} = [{}]", places.iter().map(quoted).collect::<Vec<_>>().join(", "))),
+        );
+    }
+    if let Some(look) = looks.iter().find(|look| look.may_be_wide) {
+        let columns = array(look.keys.iter().filter(|key| key.field.is_none()).map(|key| &key.key));
+        lines.extend([
+            format!("# If each rater has a column, sort these into the two lists: {columns}"),
+            "# human_columns = []".into(),
+            "# judge_columns = []".into(),
+        ]);
+    }
+    lines.push("out = \"reports/latest\"".into());
+    lines.extend(fields(looks));
+    lines.extend(provenance(looks));
+    lines.extend(trust(looks));
+    let versions = names(looks, |look| &look.versions);
+    if versions.len() > 1 {
+        lines.extend([
+            "".into(),
+            "[rubric]".into(),
+            "# Put them in order, oldest first.".into(),
+            format!("# versions = {}", array(versions)),
+        ]);
+    }
+    let scales: BTreeMap<_, _> =
+        looks.iter().flat_map(|look| &look.scales).map(|scale| (fold(&scale.name), scale)).collect();
+    lines.extend(scales.into_values().take(MOST_NAMES).flat_map(dimension));
+    lines.iter().map(|line| if line.starts_with('#') { plain(line) } else { line.clone() } + "\n").collect()
+}
+
+fn fields(looks: &[Look]) -> Vec<String> {
+    let mut lines = vec![
+        String::new(),
+        "[fields]".into(),
+        "# A key or dotted path for any field that was not recognised, such as item = \"meta.task\".".into(),
+    ];
+    let ignored: BTreeSet<_> =
+        looks.iter().flat_map(|look| &look.keys).filter(|key| key.field.is_none()).map(|key| &key.key).collect();
+    lines.extend(
+        (!ignored.is_empty()).then(|| format!("# These keys are ignored: {}", words::list_of(MOST_NAMES, ignored))),
+    );
+    for table in ["evals", "gold", "items"] {
+        let serves = |look: &&Look| look.role == table || (look.role == "ratings" && table != "items");
+        let mut of_table = looks.iter().filter(serves).map(|look| &look.mappings);
+        // A mapping holds for every file of its role, so it has to suit them all.
+        if let Some(mappings) =
+            of_table.next().filter(|first| !first.is_empty() && of_table.all(|other| other == *first))
+        {
+            lines.push(format!("[fields.{table}]"));
+            lines.extend(mappings.iter().map(|(field, path)| format!("{} = {}", field.name(), quoted(path))));
+        }
+    }
+    lines
+}
+
+fn provenance(looks: &[Look]) -> Vec<String> {
+    vec![
+        String::new(),
+        "[provenance]".into(),
+        format!(
+            "# Only rows by people are gold. The rows have these sources: {}.",
+            words::list_of(MOST_NAMES, names(looks, |look| &look.sources))
+        ),
+        "# List those that you know to mean a person.".into(),
+        "# human_sources = [\"human\"]".into(),
+        "# If you know that people made the gold rows that have no source:".into(),
+        "# assume_human = true".into(),
+    ]
+}
+
+fn trust(looks: &[Look]) -> Vec<String> {
+    let reviewers =
+        looks.iter().filter(|look| look.role == "evals").flat_map(|look| &look.reviewers).collect::<BTreeSet<_>>();
+    vec![
+        String::new(),
+        "[trust]".into(),
+        "# The agreement with people that a reviewer has to show: 0 is chance and 1 is perfect.".into(),
+        format!("min_kappa = {}", TrustSettings::default().min_kappa),
+        "# Block the run if one of these reviewers has not run.".into(),
+        format!("# required = {}", array(reviewers)),
+    ]
+}
+
+fn dimension(scale: &Dimension) -> Vec<String> {
+    let mut lines = vec![
+        String::new(),
+        format!("# [dimensions.{}]", quoted(&scale.name)),
+        "# criteria = \"What a labeller should ask.\"".into(),
+    ];
+    match (scale.kind, scale.range) {
+        (Kind::Labels, _) => lines.push(format!("# labels = {}", array(&scale.labels))),
+        (_, Some([low, high])) => lines.push(format!("# range = [{low}, {high}]")),
+        _ => {}
+    }
+    lines
+}
+
+fn names(looks: &[Look], of_look: fn(&Look) -> &Vec<String>) -> BTreeSet<&String> {
+    looks.iter().flat_map(of_look).collect()
+}
+
+/// A JSON string is a TOML one too, and stays on one line.
+fn quoted(text: impl AsRef<str>) -> String {
+    serde_json::Value::from(text.as_ref()).to_string()
+}
+
+fn array<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    format!("[{}]", names.into_iter().take(MOST_NAMES).map(quoted).collect::<Vec<_>>().join(", "))
+}
