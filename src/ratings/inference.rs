@@ -46,7 +46,8 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         synonyms.get(&rows.vocabulary.labels.folded(word)).copied().unwrap_or(&rows.vocabulary.labels[word])
     };
     let meanings = meanings(declared, rated, |word| fold_label(spelling(word)));
-    let counts = |rated: &&Rated| !rated.shape.self_review && rated.shape.word.is_none_or(|word| meanings[&word].is_some());
+    let counts =
+        |rated: &&Rated| !rated.shape.self_review && rated.shape.word.is_none_or(|word| meanings[&word].is_some());
     let rated: Vec<_> = rated.iter().filter(counts).collect();
     let kind = kind(declared, &rated, &meanings);
 

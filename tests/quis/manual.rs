@@ -6,7 +6,9 @@ use crate::support::*;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.filter(|path| path.extension().is_some_and(|kind| kind == "md")).chain(["README.md", "CONTRIBUTING.md"].map(|name| repository().join(name)));
+    let paths = docs
+        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| repository().join(name)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -22,11 +24,23 @@ fn the_commands_shown_run() {
     let mut commands_run = 0;
     for (name, page) in pages() {
         let scratch = Scratch::new();
-        files_in(&repository().join("data")).iter().for_each(|(file, bytes)| drop(scratch.write(&format!("data/{}", file.display()), bytes)));
+        files_in(&repository().join("data"))
+            .iter()
+            .for_each(|(file, bytes)| drop(scratch.write(&format!("data/{}", file.display()), bytes)));
         let script = blocks(&page, "sh").collect::<String>().replace("\\\n", " ");
         for command in script.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
-            let done = std::process::Command::new("sh").args(["-c", command]).env("PATH", &path).current_dir(scratch.path("data")).output().unwrap();
-            assert!(matches!(done.status.code(), Some(0 | 1 | 3)), "{}: {command}\n{}", name.display(), String::from_utf8_lossy(&done.stderr));
+            let done = std::process::Command::new("sh")
+                .args(["-c", command])
+                .env("PATH", &path)
+                .current_dir(scratch.path("data"))
+                .output()
+                .unwrap();
+            assert!(
+                matches!(done.status.code(), Some(0 | 1 | 3)),
+                "{}: {command}\n{}",
+                name.display(),
+                String::from_utf8_lossy(&done.stderr)
+            );
             commands_run += 1;
         }
     }
@@ -36,7 +50,8 @@ fn the_commands_shown_run() {
 #[test]
 fn the_settings_shown_parse() {
     for (name, page) in pages() {
-        blocks(&page, "toml").for_each(|block| assert_eq!(quis::Settings::from_toml(block).err(), None, "{}", name.display()));
+        blocks(&page, "toml")
+            .for_each(|block| assert_eq!(quis::Settings::from_toml(block).err(), None, "{}", name.display()));
     }
 }
 
