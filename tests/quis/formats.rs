@@ -263,6 +263,16 @@ fn a_wide_table_gives_a_row_for_each_filled_cell() {
 }
 
 #[test]
+fn a_folder_name_may_hold_a_rater_s_column() {
+    let folder = Scratch::new();
+    for item in 0..ITEMS {
+        folder
+            .write(&format!("wide/expert={}/{item}.csv", truth(item)), format!("item,Zoë\n{item},{}\n", verdict(item)));
+    }
+    assert_the_usual_figures(&report_of(&folder, &WIDE));
+}
+
+#[test]
 fn no_column_of_a_wide_table_can_make_a_judge_human() {
     let folder = Scratch::new();
     let rows = each(|item| format!("{item},human,human,h1,fail,{},{}\n", truth(item), verdict(item)));

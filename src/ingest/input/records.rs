@@ -43,6 +43,7 @@ impl<'a> Records<'a> {
     pub fn columns<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> io::Result<()> {
         let Some(wide) = &mut self.wide else { return Ok(()) };
         names.for_each(|name| wide.note_column(name));
+        self.partition.iter().flat_map(Partition::names).for_each(|name| wide.note_column(name));
         wide.check_columns()
     }
 

@@ -20,6 +20,13 @@ fn a_table_row_stays_on_its_line_whatever_ends_the_lines() {
 }
 
 #[test]
+fn a_mark_in_a_length_groups_thousands_unless_it_may_be_the_decimal_point() {
+    let lengths = lines_of("a.csv", "item;length\na;1.200\na;1\u{a0}200\na;1,200\n".as_bytes());
+    assert_eq!(lengths[1..], [r#"{"item":"a","length":"1200"}"#; 3]);
+    assert_eq!(lines_of("a.csv", b"item,length\na,120.000\n")[1], r#"{"item":"a","length":120.000}"#);
+}
+
+#[test]
 fn a_record_of_an_array_stays_on_its_line_and_keeps_its_digits() {
     let array = b"[\n {\"item\": 1180591620717411303425,\n  \"score\": NaN},\n {\"item\": \"NaN \\\" ]\"}\n]";
     assert_eq!(

@@ -75,7 +75,7 @@ impl Cells {
             match kind {
                 Kind::Id if let Some(guarded) = cell.strip_prefix('\'') => write_text(guarded, object),
                 Kind::Nested if let Some(json) = nested(cell) => object.extend(json),
-                _ => match without_comma(cell, *kind, &mut self.decimal_commas)? {
+                _ => match plain_number(cell, *kind, &mut self.decimal_commas)? {
                     whole if is_whole_float(&whole) => object.extend_from_slice(whole.as_bytes()),
                     text => write_text(&text, object),
                 },
@@ -120,11 +120,25 @@ fn is_whole_float(cell: &str) -> bool {
     })
 }
 
-fn without_comma<'c>(cell: &'c str, kind: Kind, decimal_commas: &mut bool) -> Result<Cow<'c, str>> {
+/// The digits of a whole number whose thousands are set apart.
+fn ungrouped(cell: &str, decimal_commas: bool) -> Option<String> {
+    let is_mark =
+        |mark: char| matches!(mark, ',' | '\'' | ' ' | '\u{a0}' | '\u{202f}') || (decimal_commas && mark == '.');
+    let (first, rest) = cell.split_once(is_mark)?;
+    let digits = cell.replace(is_mark, "");
+    let grouped = (1..=3).contains(&first.len()) && rest.split(is_mark).all(|group| group.len() == 3);
+    (grouped && digits.bytes().all(|digit| digit.is_ascii_digit())).then_some(digits)
+}
+
+fn plain_number<'c>(cell: &'c str, kind: Kind, decimal_commas: &mut bool) -> Result<Cow<'c, str>> {
+    if kind == Kind::Count
+        && let Some(digits) = ungrouped(cell, *decimal_commas)
+    {
+        return Ok(digits.into());
+    }
     let Some((whole, fraction)) = split_number(cell, ',') else { return Ok(cell.into()) };
     let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
     match kind {
-        Kind::Count if may_be_thousands => Ok(cell.replace(',', "").into()),
         Kind::Number if may_be_thousands && !*decimal_commas => Err(Error::unreadable(
             format!("`{cell}` may be {whole}.{fraction} or {whole}{fraction}"),
             "Write numbers with a decimal point and no thousands mark, or separate cells with semicolons.",
