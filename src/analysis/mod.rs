@@ -1,6 +1,7 @@
 //! One file a question. Each takes the ratings and returns its section of the report.
 
 mod agreement;
+mod audits;
 mod checks;
 mod convergence;
 mod drift;
@@ -39,6 +40,7 @@ pub fn analyse(ratings: &Ratings) -> Result<Report> {
     };
     // Until it is sorted below, `report.trust` is indexed like the cells.
     report.findings = checks::run(ratings, &report);
+    audits::run(ratings, &mut report);
     let place = |name: &str| crate::settings::fold(name);
     report.trust.sort_by_cached_key(|cell| (place(&cell.cell.reviewer), place(&cell.cell.dimension)));
     report.decide(&fatal_codes(ratings.settings)?);

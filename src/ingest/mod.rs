@@ -37,6 +37,7 @@ use rows::Run;
 pub use rows::{InputRead, Rows};
 pub use shape::{Order, Shape};
 use texts::Spool;
+pub use value::name_hash;
 
 use crate::{
     error::{Error, Result},

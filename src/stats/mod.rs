@@ -12,13 +12,17 @@
 //! ```
 
 mod alpha;
+pub(crate) mod calibration;
 mod correlation;
 mod design;
 pub(crate) mod distribution;
 mod estimate;
+pub(crate) mod excess;
+pub(crate) mod grouped;
 mod interval;
 mod kappa;
 mod moments;
+pub(crate) mod prediction;
 pub(crate) mod significance;
 mod table;
 mod weights;

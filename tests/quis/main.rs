@@ -2,6 +2,7 @@
 
 mod commands;
 mod comparisons;
+mod audits;
 mod exports;
 mod findings;
 mod formats;

@@ -1,0 +1,61 @@
+//! Is the reviewer right as often as it says that it is?
+
+use super::{Alarm, Answer, Question, Remark, each_cell, items};
+use crate::{
+    ingest::Detail,
+    ratings::{Cell, Match, Ratings, sheet::by_item},
+    report::Code,
+    stats::calibration::{Forecast, brier, calibration_error, overconfidence},
+    words::{count, percent},
+};
+
+pub const AUDIT: Question = Question {
+    name: "calibration",
+    title: "Is the reviewer right as often as it says?",
+    needs: "`confidence`, from 0 to 1, on 10 or more ratings of items with gold.",
+    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    alarm: Some(Alarm {
+        code: Code::Overconfident,
+        lead: "The reviewer is surer than it is right",
+        fix: "Do not use its `confidence` to decide what people need not check. The share of repeated runs that agree is often a better guide.",
+    }),
+};
+
+const FEWEST_ITEMS: usize = 10;
+const BINS: usize = 10;
+
+/// The gap between confidence and agreement that matters.
+const MATTERS: f64 = 0.1;
+
+fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(Detail::Confidence))?;
+    let forecast = |item: &[Match]| {
+        let stated = |pair: &Match| columns.detail(pair.row, Detail::Confidence).map(Detail::number);
+        let weight = Some(items::mean(item, |pair| stated(pair).map_or(0.0, |_| 1.0))).filter(|&it| it > 0.0)?;
+        Some(Forecast {
+            group: items::group_of(ratings, item),
+            chance: items::mean(item, |pair| stated(pair).unwrap_or(0.0)) / weight,
+            outcome: items::mean(item, |pair| f64::from(stated(pair).is_some() && pair.said == pair.truth)) / weight,
+        })
+    };
+    let forecasts: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(forecast).collect();
+    let (gap, p) = overconfidence(&forecasts).filter(|_| forecasts.len() >= FEWEST_ITEMS)?;
+    let mean = |of: fn(&Forecast) -> f64| forecasts.iter().map(of).sum::<f64>() / forecasts.len() as f64;
+    let (sure, right) = (mean(|it| it.chance), mean(|it| it.outcome));
+    let case = format!(
+        "was {} sure on average and matched people on {} of {}",
+        percent(sure),
+        percent(right),
+        count(forecasts.len() as u64, "item")
+    );
+    let mut answer = Answer::new(ratings, cell, forecasts.len(), format!("It {case}."));
+    answer.measure("confidence minus agreement with people", gap, Some(0.0));
+    let remark = Remark::Cause("It is surer than it is right: do not rely on its `confidence`.".into());
+    answer.test(p, (sure - right) / MATTERS, case, remark);
+    answer.measure("expected calibration error", calibration_error(&forecasts, BINS), Some(0.0));
+    answer.measure("Brier score", brier(&forecasts), None);
+    Some(Answer {
+        all_clear: "That shows no overconfidence that is beyond chance and large enough to matter.",
+        ..answer
+    })
+}

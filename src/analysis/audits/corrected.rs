@@ -1,0 +1,74 @@
+//! What pass rate or mean score would people have given all the judged items?
+
+use super::{Answer, Figure, Question, each_cell, items};
+use crate::{
+    ratings::{Cell, Level, Mark, Match, Ratings, sheet::by_item},
+    report::Kind,
+    stats::{
+        Estimate, Moments,
+        prediction::{Labelled, corrected_mean},
+    },
+    words::{count, percent, whole},
+};
+
+pub const AUDIT: Question = Question {
+    name: "corrected",
+    title: "What would people have said of all the items?",
+    needs: "Pass/fail ratings or scores, and gold drawn at random on 10 or more independent items.",
+    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    alarm: None,
+};
+
+fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
+    let (name, ends, step, show): (_, _, _, fn(f64) -> String) = match scale.kind {
+        Kind::PassFail => ("corrected pass rate", [0.0, 1.0], 1.0, percent),
+        Kind::Scores => {
+            ("corrected mean score", [scale.range.low, scale.range.high], scale.range.step, |it| format!("{it:.2}"))
+        }
+        _ => return None,
+    };
+    // Any prediction serves, and the rounded score is at hand where the raw one would have to be fetched.
+    let predicted = |level: Level| ends[0] + step * f64::from(level);
+    let label = |item: &[Match]| Labelled {
+        group: items::group_of(ratings, item),
+        said: items::mean(item, |pair| predicted(pair.said)),
+        truth: items::mean(item, |pair| ratings.value(scale, pair.gold_row, pair.truth)),
+    };
+    let labelled: Vec<_> = by_item(&sheet.matches).map(label).collect();
+    let judged = moments(if labelled.is_empty() { &[] } else { &sheet.marks }, scale.levels(), predicted);
+    let estimate = if labelled.is_empty() && !sheet.targeted.is_empty() {
+        Estimate::undefined("all of its gold is targeted, and a correction needs gold drawn at random")
+    } else {
+        corrected_mean(&labelled, &judged, ends, scale.kind == Kind::PassFail)
+    };
+    let mut answer = Answer::new(ratings, cell, whole(judged.count()) as usize, String::new());
+    if let Some((found, own)) = estimate.interval().zip(judged.mean()) {
+        let (verb, would) = if scale.kind == Kind::PassFail { ("passed", "pass") } else { ("averaged", "average") };
+        answer.result.summary = format!(
+            "It {verb} {} on {}. Going by {}, people would {would} {} ({} to {}).",
+            show(own),
+            count(answer.result.n, "item"),
+            count(labelled.len() as u64, "label"),
+            show(found.value),
+            show(found.low),
+            show(found.high),
+        );
+        answer.measure(name, estimate.clone(), None).n = labelled.len() as u64;
+    }
+    Some(Answer { figure: Some(Figure::Corrected(estimate)), ..answer })
+}
+
+/// This is the one pass that every run makes over all the marks, so it only counts.
+fn moments(marks: &[Mark], levels: usize, value: impl Fn(Level) -> f64) -> Moments {
+    // Neighbours go to different counters, so that a run of one level does not wait on itself.
+    let mut halves = vec![[0u64; 4]; levels];
+    for (at, mark) in marks.iter().enumerate() {
+        halves[usize::from(mark.level)][at % 4] += 2 - u64::from(mark.halved);
+    }
+    let mut moments = Moments::default();
+    for (halves, level) in halves.iter().map(|lanes| lanes.iter().sum::<u64>()).zip(0..).filter(|(it, _)| *it > 0) {
+        moments.add_many(value(level), halves as f64 / 2.0);
+    }
+    moments
+}

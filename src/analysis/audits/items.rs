@@ -1,0 +1,64 @@
+//! What the audits need to know of an item.
+
+use crate::{
+    ingest::{Detail, ItemId, RowId},
+    ratings::{Ballots, Cell, Level, Match, Ratings, Scale, one_each},
+    stats::grouped::Group,
+};
+
+pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: Detail) -> Option<f64> {
+    ratings.rows.fact(item, row, detail).map(Detail::number)
+}
+
+#[inline]
+pub fn group(ratings: &Ratings, item: ItemId, row: RowId) -> Group {
+    ratings.rows.columns.any(Detail::Group).then(|| ratings.rows.fact(item, row, Detail::Group)).flatten()
+}
+
+/// The group of an item with gold, which the human row may be the one to name.
+#[inline]
+pub fn group_of(ratings: &Ratings, item: &[Match]) -> Group {
+    group(ratings, item[0].item, item[0].row).or_else(|| ratings.rows.columns.detail(item[0].gold_row, Detail::Group))
+}
+
+/// The weighted mean of a figure over one item's matches.
+#[inline]
+pub fn mean(item: &[Match], figure: impl Fn(&Match) -> f64) -> f64 {
+    item.iter().map(|pair| pair.weight() * figure(pair)).sum()
+}
+
+/// The levels of a scale on which two candidates are compared.
+#[derive(Clone, Copy)]
+pub struct Candidates {
+    a: Option<Level>,
+    b: Option<Level>,
+}
+
+impl Candidates {
+    /// `None` unless the labels are `a`, `b` and ways of choosing neither.
+    pub fn of(scale: &Scale) -> Option<Self> {
+        let level = |name| scale.names.iter().position(|it| it.eq_ignore_ascii_case(name)).map(|at| at as Level);
+        let (a, b) = (level("a"), level("b"));
+        (a.or(b).is_some() && level("c").is_none()).then_some(Self { a, b })
+    }
+
+    /// A half for `a`, minus a half for `b`, and zero for a tie.
+    #[inline]
+    pub fn lean(self, level: Level) -> f64 {
+        (f64::from(Some(level) == self.a) - f64::from(Some(level) == self.b)) / 2.0
+    }
+}
+
+/// Each person's vote, drawn at random, on the work that the review in `row` saw.
+pub fn ballots(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Ballots {
+    let (columns, judged) = (&ratings.rows.columns, ratings.rows.fact(item, row, Detail::ContentHash));
+    let mut ballots = ratings.ballots(cell, ratings.gold.on(item, cell.dimension), |vote| {
+        let same_content = judged.zip(columns.detail(vote.row, Detail::ContentHash)).is_none_or(|(a, b)| a == b);
+        let same_round = vote.round.is_none() || vote.round == columns.moment(row).round();
+        !vote.targeted && vote.person != Some(cell.reviewer) && same_content && same_round
+    });
+    if ballots.iter().any(|ballot| ballot.round != ballots[0].round) {
+        one_each(&mut ballots);
+    }
+    ballots
+}

@@ -1,0 +1,64 @@
+//! Does length sway the reviewer more than it sways people?
+
+use super::{
+    Alarm, Answer, Question, each_cell, items,
+    sway::{self, Wording},
+};
+use crate::{
+    ingest::Detail,
+    ratings::{Cell, Match, Ratings, sheet::by_item},
+    report::Code,
+    stats::excess::Observation,
+};
+
+pub const AUDIT: Question = Question {
+    name: "length",
+    title: "Does length sway the reviewer more than it sways people?",
+    needs: "`length`, or `length_a` and `length_b` for pairs, on 10 or more items with gold that differ in length.",
+    ask: |ratings, _| each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell))),
+    alarm: Some(Alarm {
+        code: Code::LengthBias,
+        lead: "Length sways the reviewer more than it sways people",
+        fix: "Say in the rubric that length is not merit, and add a short good example and a long bad one (or the reverse, if it favours short work).",
+    }),
+};
+
+const WORDING: Wording = Wording {
+    measure: "favour for longer work",
+    sides: ["longer items", "shorter ones"],
+    candidate: "the longer candidate",
+    remarks: [
+        "It favours longer work more than people do: say in the rubric that length is not merit.",
+        "It favours shorter work more than people do: say in the rubric that length is not a fault.",
+    ],
+    either_way: true,
+};
+
+fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let longer = |pair: &Match| {
+        let [a, b] = [Detail::LengthA, Detail::LengthB].map(|side| items::number(ratings, pair.item, pair.row, side));
+        Some(f64::from(a?.total_cmp(&b?) as i8))
+    };
+    ratings.rows.columns.any(Detail::LengthA).then(|| sway::of_pairs(ratings, cell, longer, &WORDING))?
+}
+
+fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    if !ratings.rows.columns.any(Detail::Length) || !sway::has_direction(ratings.scale(cell)) {
+        return None;
+    }
+    let observe = |item: &[Match]| {
+        let feature = items::number(ratings, item[0].item, item[0].row, Detail::Length)?;
+        let (said, truth) = ratings.values(cell, item);
+        Some(Observation { group: items::group_of(ratings, item), feature, said, truth })
+    };
+    let mut seen: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(observe).collect();
+    // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
+    seen.sort_by(|a, b| a.feature.total_cmp(&b.feature));
+    let (count, mut below) = (seen.len(), 0);
+    for tied in seen.chunk_by_mut(|a, b| a.feature == b.feature) {
+        let rank = (2 * below + tied.len()) as f64 / count as f64;
+        tied.iter_mut().for_each(|it| it.feature = rank);
+        below += tied.len();
+    }
+    sway::of_single(ratings, cell, &seen, &WORDING)
+}

@@ -1,0 +1,119 @@
+//! Why reviewers go wrong, and what would help. An audit is one file and one line here. None changes a verdict.
+
+mod answer;
+mod calibration;
+mod corrected;
+mod items;
+mod length;
+mod position;
+mod self_preference;
+mod sway;
+
+use answer::{Answer, Figure, Remark};
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use crate::{
+    ingest::Id,
+    ratings::{Cell, Ratings},
+    report::{Audit, Code, Finding, Report, Trust, Verdict},
+    words,
+};
+
+/// A failing cell's explanation takes its causes in this order.
+const AUDITS: &[Question] =
+    &[position::AUDIT, length::AUDIT, self_preference::AUDIT, calibration::AUDIT, corrected::AUDIT];
+
+/// The chance that an audit flags anything when nothing is wrong, shared among all its tests. It is half of the 5%
+/// that is promised, since the tests are approximate.
+const SIGNIFICANCE: f64 = 0.025;
+
+/// The most causes that join an explanation.
+const MOST_CAUSES: usize = 2;
+
+struct Question {
+    name: &'static str,
+    title: &'static str,
+    needs: &'static str,
+    /// The trust figures are indexed like the cells.
+    ask: fn(&Ratings, &[Trust]) -> Vec<Answer>,
+    alarm: Option<Alarm>,
+}
+
+/// The finding that an audit raises.
+struct Alarm {
+    code: Code,
+    /// It goes on with "in 2 of 5 checks".
+    lead: &'static str,
+    fix: &'static str,
+}
+
+/// Adds the audits, their findings, and their part of each cell's figures. `report.trust` has to be indexed like
+/// the cells.
+pub fn run(ratings: &Ratings, report: &mut Report) {
+    let answers: Vec<_> = AUDITS.par_iter().map(|audit| settled((audit.ask)(ratings, &report.trust))).collect();
+    let mut remarks = vec![Vec::new(); report.trust.len()];
+    for (audit, answers) in AUDITS.iter().zip(answers) {
+        report.findings.extend(audit.alarm.as_ref().and_then(|alarm| finding(alarm, &answers, ratings)));
+        let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
+        for answer in answers {
+            let trust = &mut report.trust[answer.cell.index()];
+            let worst = answer.flagged().max_by(|a, b| a.size.total_cmp(&b.size));
+            remarks[answer.cell.index()].extend(worst.map(|test| test.remark.clone()));
+            match answer.figure {
+                Some(Figure::Position(position)) => trust.position = Some(position),
+                Some(Figure::Corrected(corrected)) => trust.corrected = Some(corrected),
+                None => {}
+            }
+            if !answer.result.measures.is_empty() {
+                section.examined += answer.examined;
+                section.results.push(answer.result);
+            }
+        }
+        section.needs = section.results.is_empty().then(|| audit.needs.into());
+        report.audits.push(section);
+    }
+    for (trust, remarks) in report.trust.iter_mut().zip(remarks).filter(|(trust, _)| trust.verdict == Verdict::Fail) {
+        trust.explanation = explained(&trust.explanation, &remarks);
+    }
+}
+
+/// Asks each cell, in parallel.
+fn each_cell<T: IntoIterator<Item = Answer>>(ratings: &Ratings, ask: impl Fn(&Cell) -> T + Sync + Send) -> Vec<Answer> {
+    ratings.cells.all.par_iter().flat_map_iter(ask).collect()
+}
+
+/// Flags what is beyond chance, by Bonferroni's rule over the whole audit, and is large enough to matter.
+fn settled(mut answers: Vec<Answer>) -> Vec<Answer> {
+    let tests: usize = answers.iter().map(|answer| answer.tests.len() + answer.tests_not_shown).sum();
+    answers.iter_mut().for_each(|answer| answer.settle(SIGNIFICANCE / tests.max(1) as f64));
+    answers
+}
+
+fn finding(alarm: &Alarm, answers: &[Answer], ratings: &Ratings) -> Option<Finding> {
+    let live = answers.iter().filter(|answer| ratings.cells[answer.cell].is_live() && !answer.tests.is_empty());
+    let mut cases: Vec<_> = live.clone().flat_map(|answer| answer.flagged().map(|test| (answer.cell, test))).collect();
+    cases.sort_by(|a, b| b.1.size.total_cmp(&a.1.size));
+    let flagged = cases.iter().map(|(cell, _)| *cell).collect::<HashSet<_>>().len() as u64;
+    let tested = live.map(|answer| answer.cell).collect::<HashSet<_>>().len() as u64;
+    let mut seen = HashSet::default();
+    let distinct = cases.iter().filter(|(_, test)| seen.insert(&test.subject));
+    let list = words::list(distinct.map(|(_, test)| format!("{} {}", test.subject, test.case)));
+    let message = format!("{} in {}: {list}.", alarm.lead, words::of(flagged, tested, "check"));
+    (flagged > 0).then(|| Finding::new(alarm.code, message, alarm.fix))
+}
+
+/// Doubt about the gold comes before the blame, and the causes before one remedy.
+fn explained(verdict: &str, remarks: &[Remark]) -> String {
+    let (mut doubts, mut causes, mut remedies) = (Vec::new(), Vec::new(), Vec::new());
+    for remark in remarks {
+        match remark {
+            Remark::Doubt(sentence) => doubts.push(sentence.as_str()),
+            Remark::Cause(sentence) => causes.push(sentence.as_str()),
+            Remark::Remedy(sentence) => remedies.push(sentence.as_str()),
+        }
+    }
+    causes.truncate(MOST_CAUSES);
+    remedies.truncate(1);
+    [doubts, vec![verdict], causes, remedies].concat().join(" ")
+}

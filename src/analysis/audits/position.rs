@@ -1,0 +1,132 @@
+//! Does the order in which two candidates are shown sway the choice?
+
+use super::{
+    Alarm, Answer, Figure, Question, Remark, each_cell,
+    items::{self, Candidates},
+    sway::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
+};
+use crate::{
+    ingest::{Id, Order, RowId},
+    ratings::{Cell, Mark, Match, Ratings, sheet::by_item},
+    report::{Code, Position},
+    stats::{
+        Estimate,
+        excess::excess,
+        grouped::{GroupedMean, signs_are_even, totals},
+    },
+    words::{count, of, percent, whole},
+};
+
+pub const AUDIT: Question = Question {
+    name: "position",
+    title: "Does the order of two candidates sway the reviewer?",
+    needs: "`order` (`ab` or `ba`) on ratings whose labels are `a`, `b` and `tie`, best with each pair in both orders.",
+    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    alarm: Some(Alarm {
+        code: Code::PositionBias,
+        lead: "The order shown sways the reviewer",
+        fix: "Show every pair in both orders, and count it as a tie when the two answers differ.",
+    }),
+};
+
+/// With this many items in both orders, those seen in one order stay out of the test.
+const ENOUGH_SWAPPED: f64 = 30.0;
+
+/// If people lean to one place with a p-value under this, the order is not taken to be random.
+const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
+
+/// A pull toward the first place, as a share of the ratings, and its p-value.
+type Pull = (f64, f64);
+
+fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let shapes = ratings.rows.vocabulary.shapes();
+    cell.shapes.iter().find(|shape| shapes[shape.index()].order.is_some())?;
+    let candidates = Candidates::of(ratings.scale(cell))?;
+    let (mut items, mut marks) = (0, 0);
+    let tally = |item: &[Mark]| {
+        let (mut first, mut choices, mut ordered) = (0.0, 0.0, 0);
+        for mark in item {
+            let Some(side) = side(ratings, mark.row) else { continue };
+            let pull = side * candidates.lean(mark.level);
+            (first, choices, ordered) = (first + f64::from(pull > 0.0), choices + f64::from(pull != 0.0), ordered + 1);
+        }
+        (items, marks) = (items + usize::from(ordered > 0), marks + ordered);
+        let swapped = f64::from(ordered == 2);
+        let same = swapped * f64::from(item[0].level == item[item.len() - 1].level);
+        let figures = [first, choices, same, swapped, swapped * (first - choices / 2.0)];
+        (items::group(ratings, item[0].item, item[0].row), figures)
+    };
+    let groups = totals(by_item(&ratings.sheet(cell).marks).map(tally));
+    let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
+    let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
+    let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
+    let pull = if swapped >= ENOUGH_SWAPPED.min(items as f64 / 2.0) {
+        let pulls = groups.iter().map(|[.., pull]| *pull);
+        Some((pulls.clone().sum::<f64>() / (2.0 * swapped), signs_are_even(pulls)))
+    } else {
+        pull_in_one_order(ratings, cell, candidates)
+    };
+
+    let share = first.map_or(0.5, |it| it.mean);
+    let (place, its_share) = if share < 0.5 { ("second", 1.0 - share) } else { ("first", share) };
+    let case = format!("gave {} of {} to the {place} candidate", percent(its_share), count(whole(choices), "choice"));
+    let mut summary = if first.is_some() { format!("It {case}") } else { "It called every pair a tie".into() };
+    summary += &match consistent {
+        Some(it) => {
+            format!(", and kept its answer on {} when swapped.", of(whole(it.mean * swapped), whole(swapped), "pair"))
+        }
+        None if pull.is_some() => ".".into(),
+        None => ". That candidate may be the better one: show both orders, or add gold, to tell.".into(),
+    };
+    let position = Position {
+        first: first.map_or_else(|| Estimate::undefined("it chose neither candidate"), |it| it.share()),
+        consistent: consistent.map_or_else(|| Estimate::undefined("no item was rated in both orders"), |it| it.share()),
+    };
+    let mut answer = Answer { examined: marks, ..Answer::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary) };
+    answer.measure("share of choices for the candidate shown first", position.first.clone(), Some(0.5));
+    if let Some((pull, p)) = pull {
+        let favoured = if pull < 0.0 { "second" } else { "first" };
+        let remark = format!("It favours the candidate shown {favoured}: ask in both orders, and call a split a tie.");
+        answer.test(p, pull.abs() / MATTERS_ON_CHOICES, case, Remark::Cause(remark));
+    }
+    answer.measure("share with the same answer in both orders", position.consistent.clone(), Some(1.0)).n =
+        whole(swapped);
+    Some(Answer { figure: Some(Figure::Position(position)), ..answer })
+}
+
+/// 1 if `a` was shown first, and -1 if `b` was.
+#[inline]
+fn side(ratings: &Ratings, row: RowId) -> Option<f64> {
+    ratings.rows.shape(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
+}
+
+/// Items seen once cannot be compared with themselves, and the better candidate may tend to come first.
+fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+    let observe = |item: &[Match]| {
+        let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
+        (first != 0.0).then(|| sway::choice(ratings, item, candidates, first))
+    };
+    let seen: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(observe).collect();
+    let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.truth])));
+    let looks_random = signs_are_even(of_people.into_iter().map(|[pull]| pull)) > DOUBT_OF_RANDOM_ORDER;
+    let beyond_people = || excess(&seen, false).filter(|_| seen.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
+    looks_random.then(|| pull_in_random_order(ratings, cell, candidates)).flatten().or_else(beyond_people)
+}
+
+/// Half the difference between how `a` fares when it comes first and when it comes second.
+fn pull_in_random_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+    let read = |mark: &Mark| Some((*mark, side(ratings, mark.row)?, candidates.lean(mark.level)));
+    let marks: Vec<_> = ratings.sheet(cell).marks.iter().filter_map(read).collect();
+    let (all, a_first) = (marks.len(), marks.iter().filter(|(_, side, _)| *side > 0.0).count());
+    if a_first.min(all - a_first) < FEWEST_ITEMS {
+        return None;
+    }
+    let usual_side = (2 * a_first) as f64 / all as f64 - 1.0;
+    let usual_lean = marks.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
+    let of_item = |item: &[(Mark, f64, f64)]| {
+        let pull: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
+        (items::group(ratings, item[0].0.item, item[0].0.row), [pull])
+    };
+    let pulls = totals(marks.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
+    Some((pulls.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(pulls)))
+}

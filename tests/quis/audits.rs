@@ -1,0 +1,141 @@
+//! Each audit on simulated reviewers that have its fault, and on ones that only look as if they had.
+
+use fastrand::Rng;
+use quis::{
+    Report,
+    report::{Audit, Verdict},
+};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn audit<'a>(report: &'a Report, name: &str) -> &'a Audit {
+    report.audits.iter().find(|audit| audit.name == name).unwrap()
+}
+
+fn fires(evals: &[Value], gold: &[Value], code: &str) -> bool {
+    finding(&assess(evals, gold, ""), code).is_some()
+}
+
+/// Gives each row the fields that `extra` makes of its position.
+fn each(rows: Vec<Value>, extra: impl Fn(usize) -> Value) -> Vec<Value> {
+    rows.into_iter().enumerate().flat_map(|(at, row)| with(vec![row], extra(at))).collect()
+}
+
+fn passes(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<&'static str> {
+    (0..count).map(|at| if passes(at) { "pass" } else { "fail" }).collect()
+}
+
+fn choices(count: usize, mut is_a: impl FnMut(usize) -> bool) -> Vec<&'static str> {
+    (0..count).map(|at| if is_a(at) { "a" } else { "b" }).collect()
+}
+
+/// `labels`, each turned over with the given chance.
+fn noisy(labels: &[&str], chance: f64, random: &mut Rng) -> Vec<&'static str> {
+    passes(labels.len(), |at| (labels[at] == "pass") != (random.f64() < chance))
+}
+
+/// Both orders of 100 pairs. On the first `swayed` the reviewer takes whichever comes first.
+fn swapped(swayed: usize) -> (Vec<Value>, Vec<Value>) {
+    let shown = |order| {
+        let said = choices(100, |at| if at < swayed { order == "ab" } else { at % 2 == 0 });
+        rows(&said, json!({"order": order}))
+    };
+    ([shown("ab"), shown("ba")].concat(), human(&choices(100, |at| at % 2 == 0)))
+}
+
+#[test]
+fn an_audit_without_its_fields_says_what_it_needs() {
+    let report = assess(&judged("j", &truth(40)), &human(&truth(40)), "");
+    for (name, field) in [("position", "`order`"), ("length", "`length`"), ("self_preference", "`author`")] {
+        let idle = audit(&report, name);
+        assert!(idle.examined == 0 && idle.needs.as_ref().unwrap().contains(field), "{idle:?}");
+    }
+    assert_eq!(report.trust[0].position, None);
+}
+
+#[test]
+fn position_bias_is_measured_and_explains_the_failure() {
+    let (evals, gold) = swapped(80);
+    let report = assess(&evals, &gold, "");
+    let (cell, position) = (&report.trust[0], report.trust[0].position.as_ref().unwrap());
+    assert_close(position.first.value(), 0.9);
+    assert_close(position.consistent.value(), 0.2);
+    assert!(finding(&report, "position_bias").unwrap().message.contains("90% of 200 choices to the first"));
+    assert!(cell.verdict == Verdict::Fail && cell.explanation.contains("shown first"), "{cell:?}");
+    assert!(fires(&evals, &[], "position_bias"));
+    assert!(!fires(&swapped(3).0, &gold, "position_bias"));
+}
+
+#[test]
+fn a_better_candidate_that_always_comes_first_is_not_position_bias() {
+    let best = choices(200, |at| at % 5 > 0);
+    let evals = rows(&best, json!({"order": "ab"}));
+    assert!(!fires(&evals, &human(&best), "position_bias") && !fires(&evals, &[], "position_bias"));
+    assert!(fires(&evals, &human(&choices(200, |at| at % 5 > 2)), "position_bias"));
+}
+
+#[test]
+fn copies_of_a_few_items_raise_no_finding() {
+    let (evals, gold) = swapped(80);
+    assert!(!fires(&each(evals, |at| json!({"group": at % 100 / 20})), &gold, "position_bias"));
+}
+
+#[test]
+fn a_retired_reviewer_is_audited_but_raises_no_finding() {
+    let (evals, gold) = swapped(80);
+    let report = assess(&evals, &gold, "trust.retired = ['judge']");
+    assert!(audit(&report, "position").results[0].measures[0].flagged);
+    assert_eq!(finding(&report, "position_bias"), None);
+}
+
+#[test]
+fn length_and_authorship_count_only_beyond_what_people_show() {
+    let mut random = Rng::with_seed(1);
+    let good = passes(1000, |at| random.f64() < if at % 2 == 0 { 0.7 } else { 0.4 });
+    let fair = noisy(&good, 0.25, &mut random);
+    let swayed = passes(1000, |at| if at % 5 < 3 { at % 2 == 0 } else { good[at] == "pass" });
+    let facts = |at: usize| json!({"length": 900 - at % 2 * 700 + at % 7, "author": (["J", "other"][at % 2])});
+    for code in ["length_bias", "self_preference"] {
+        assert!(fires(&each(judged("j", &swayed), facts), &human(&good), code), "{code}");
+        assert!(!fires(&each(judged("j", &fair), facts), &human(&good), code), "{code}");
+    }
+}
+
+#[test]
+fn length_and_authorship_are_audited_on_pairs() {
+    let mut random = Rng::with_seed(2);
+    let best = choices(400, |at| (at % 2 == 0) == (random.f64() < 0.65));
+    let fair = choices(400, |at| (best[at] == "a") == (random.f64() < 0.8));
+    let swayed = choices(400, |at| if at % 5 < 3 { at % 2 == 0 } else { best[at] == "a" });
+    let facts = |at: usize| {
+        let (a, b) = (["j", "x"][at % 2], ["x", "j"][at % 2]);
+        json!({"length_a": 300 - at % 2 * 200, "length_b": 200, "author_a": a, "author_b": b})
+    };
+    for code in ["length_bias", "self_preference"] {
+        assert!(fires(&each(judged("j", &swayed), facts), &human(&best), code), "{code}");
+        assert!(!fires(&each(judged("j", &fair), facts), &human(&best), code), "{code}");
+    }
+}
+
+#[test]
+fn confidence_is_held_to_agreement_with_people() {
+    let sure = |confidence: f64| rows(&flipped(&truth(200), 4), json!({"confidence": confidence}));
+    let report = assess(&sure(0.95), &human(&truth(200)), "");
+    assert!(
+        finding(&report, "overconfident").unwrap().message.contains("95% sure on average and matched people on 75%")
+    );
+    assert!(!fires(&sure(0.75), &human(&truth(200)), "overconfident"));
+    assert!(!fires(&sure(0.5), &human(&truth(200)), "overconfident"));
+}
+
+#[test]
+fn the_corrected_rate_undoes_leniency_but_not_from_targeted_gold() {
+    let (evals, gold) = (judged("j", &passes(1000, |at| at % 4 != 1)), human(&truth(200)));
+    let corrected = |gold: &[Value]| assess(&evals, gold, "").trust[0].corrected.clone().unwrap().interval();
+    let rate = corrected(&gold).unwrap();
+    assert_close(rate.value, 0.5);
+    assert!(rate.low > 0.4 && rate.high < 0.6, "{rate:?}");
+    assert_eq!(corrected(&gold[..6]), None);
+    assert_eq!(corrected(&with(gold, json!({"sampling": "targeted"}))), None);
+}
