@@ -12,18 +12,21 @@
 //! ```
 
 mod alpha;
+pub(crate) mod annotators;
 pub(crate) mod calibration;
 mod correlation;
 mod design;
 pub(crate) mod distribution;
 mod estimate;
 pub(crate) mod excess;
+pub(crate) mod gain;
 pub(crate) mod grouped;
 mod interval;
 mod kappa;
 mod moments;
 pub(crate) mod prediction;
 pub(crate) mod significance;
+pub(crate) mod subset;
 mod table;
 mod weights;
 

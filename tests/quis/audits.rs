@@ -139,3 +139,79 @@ fn the_corrected_rate_undoes_leniency_but_not_from_targeted_gold() {
     assert_eq!(corrected(&gold[..6]), None);
     assert_eq!(corrected(&with(gold, json!({"sampling": "targeted"}))), None);
 }
+
+#[test]
+fn a_reviewer_that_disagrees_with_itself_is_told_so() {
+    let evals = [judged("j", &truth(90)), judged("j", &flipped(&truth(90), 3))].concat();
+    let report = assess(&evals, &human(&truth(90)), "");
+    let result = &audit(&report, "self_consistency").results[0];
+    assert_close(result.measures[0].estimate.value(), 1.0 / 3.0);
+    assert_close(result.measures[1].estimate.value(), 2.0 / 3.0);
+    assert!(report.trust[0].explanation.contains("agree with itself"), "{:?}", report.trust[0]);
+}
+
+#[test]
+fn people_who_disagree_are_named_before_the_reviewer_is_blamed() {
+    let mut random = Rng::with_seed(3);
+    let mut run = |people_err, reviewer_errs| {
+        let person =
+            |name| rows(&noisy(&truth(300), people_err, &mut random), json!({"reviewer": name, "source": "human"}));
+        let gold = ["h1", "h2", "h3"].map(person).concat();
+        assess(&judged("j", &noisy(&truth(300), reviewer_errs, &mut random)), &gold, "")
+    };
+    let (muddled, clear) = (run(0.3, 0.2), run(0.02, 0.35));
+    assert!(finding(&muddled, "humans_disagree").is_some() && finding(&clear, "humans_disagree").is_none());
+    assert!(muddled.trust[0].explanation.starts_with("People disagree"), "{:?}", muddled.trust[0]);
+    assert!(clear.trust[0].verdict == Verdict::Fail && clear.trust[0].explanation.starts_with("It "));
+    assert!(audit(&muddled, "human_ceiling").results[0].summary.contains("passes the Alternative"));
+    assert!(audit(&clear, "human_ceiling").results[0].summary.contains("fails the Alternative"));
+}
+
+#[test]
+fn an_offset_or_a_pass_mark_is_offered_and_confers_no_trust() {
+    let theirs: Vec<_> = (0..210).map(|at| 1 + at % 7).collect();
+    let evals = judged("j", &theirs.iter().map(|score| score + 3).collect::<Vec<_>>());
+    for (setting, advice) in [("", "Taking 3 off its scores"), ("pass_mark = 6", "A pass mark of 9")] {
+        let report = assess(&evals, &human(&theirs), &format!("[dimensions.overall]\nrange = [1, 10]\n{setting}"));
+        let cell = &report.trust[0];
+        assert!(cell.verdict == Verdict::Fail && cell.explanation.contains(advice), "{cell:?}");
+        assert_close(audit(&report, "remedy").results[0].measures[1].estimate.value(), 1.0);
+    }
+}
+
+#[test]
+fn a_pass_mark_fitted_to_noise_is_no_remedy() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..10 {
+        let evals = judged("j", &(0..60).map(|_| random.f64()).collect::<Vec<_>>());
+        let report = assess(&evals, &human(&truth(60)), "dimensions.overall.pass_mark = 0.5");
+        assert!(!audit(&report, "remedy").results[0].measures[0].flagged);
+    }
+}
+
+#[test]
+fn a_panel_of_independent_reviewers_wins_at_its_price_in_any_row_order() {
+    let mut random = Rng::with_seed(5);
+    let reviewer =
+        |(name, errs)| rows(&noisy(&truth(1200), errs, &mut random), json!({"reviewer": name, "cost": 0.002}));
+    let mut evals = [("a", 0.2), ("b", 0.2), ("c", 0.2), ("coin", 0.5)].map(reviewer).concat();
+    let report = assess(&evals, &human(&truth(1200)), "");
+    let result = &audit(&report, "panel").results[0];
+    assert!(result.measures[0].flagged && result.summary.contains("0.00600 an item, against 0.00200"), "{result:?}");
+    assert!(!result.cell.reviewer.contains("coin") && report.verdict == Verdict::Fail);
+    random.shuffle(&mut evals);
+    assert_eq!(audit(&assess(&evals, &human(&truth(1200)), ""), "panel").results[0].summary, result.summary);
+}
+
+#[test]
+fn a_weak_slice_is_found_and_chance_among_many_is_not() {
+    let mut random = Rng::with_seed(6);
+    let said = noisy(&truth(1000), 0.15, &mut random);
+    let by_topic = |said: &[&str]| {
+        let evals = each(judged("j", said), |at| json!({"topic": format!("t{}", at / 20)}));
+        assess(&evals, &human(&truth(1000)), "by = ['topic']")
+    };
+    assert_eq!(finding(&by_topic(&said), "weak_slice"), None);
+    let report = by_topic(&[&flipped(&truth(20), 1), &said[20..]].concat());
+    assert!(finding(&report, "weak_slice").unwrap().message.contains("0% of 20 items with topic = t0"));
+}

@@ -1,8 +1,8 @@
 //! The integration tests, in one binary because each binary costs a link.
 
+mod audits;
 mod commands;
 mod comparisons;
-mod audits;
 mod exports;
 mod findings;
 mod formats;

@@ -62,3 +62,16 @@ pub fn ballots(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Ball
     }
     ballots
 }
+
+/// Of one item's matches, those of the last round that has gold. They weigh the same as one another.
+#[inline]
+pub fn last_round<'a>(ratings: &Ratings, item: &'a [Match]) -> &'a [Match] {
+    let round = |pair: &Match| ratings.rows.columns.moment(pair.row).round();
+    item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
+}
+
+/// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.
+pub fn lot(ratings: &Ratings, item: &[Match]) -> u64 {
+    group_of(ratings, item)
+        .unwrap_or_else(|| xxhash_rust::xxh3::xxh3_64(ratings.rows.items.name(item[0].item).as_bytes()))
+}

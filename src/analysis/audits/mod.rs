@@ -3,10 +3,15 @@
 mod answer;
 mod calibration;
 mod corrected;
+mod human_ceiling;
 mod items;
 mod length;
+mod panel;
 mod position;
+mod remedy;
+mod self_consistency;
 mod self_preference;
+mod slices;
 mod sway;
 
 use answer::{Answer, Figure, Remark};
@@ -17,12 +22,23 @@ use crate::{
     ingest::Id,
     ratings::{Cell, Ratings},
     report::{Audit, Code, Finding, Report, Trust, Verdict},
+    stats::{Table, reaches},
     words,
 };
 
 /// A failing cell's explanation takes its causes in this order.
-const AUDITS: &[Question] =
-    &[position::AUDIT, length::AUDIT, self_preference::AUDIT, calibration::AUDIT, corrected::AUDIT];
+const AUDITS: &[Question] = &[
+    human_ceiling::AUDIT,
+    position::AUDIT,
+    length::AUDIT,
+    self_preference::AUDIT,
+    self_consistency::AUDIT,
+    slices::AUDIT,
+    calibration::AUDIT,
+    corrected::AUDIT,
+    remedy::AUDIT,
+    panel::AUDIT,
+];
 
 /// The chance that an audit flags anything when nothing is wrong, shared among all its tests. It is half of the 5%
 /// that is promised, since the tests are approximate.
@@ -30,6 +46,9 @@ const SIGNIFICANCE: f64 = 0.025;
 
 /// The most causes that join an explanation.
 const MOST_CAUSES: usize = 2;
+
+/// How far under `min_kappa` the agreement of people, or of a reviewer with itself, has to be to matter.
+const SHORTFALL: f64 = 0.05;
 
 struct Question {
     name: &'static str,
@@ -81,6 +100,14 @@ pub fn run(ratings: &Ratings, report: &mut Report) {
 /// Asks each cell, in parallel.
 fn each_cell<T: IntoIterator<Item = Answer>>(ratings: &Ratings, ask: impl Fn(&Cell) -> T + Sync + Send) -> Vec<Answer> {
     ratings.cells.all.par_iter().flat_map_iter(ask).collect()
+}
+
+/// The p-value and size of a test that the kappa of `table` is under `min_kappa`. The bounds give no p-value, so it is
+/// 0 or 1 by the bound at the strictest level that an audit with a test for each cell could have.
+fn shortfall(ratings: &Ratings, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
+    let (settings, level) = (&ratings.settings.trust, SIGNIFICANCE / ratings.cells.all.len() as f64);
+    let kappa = table.kappa_bounds(ratings.scale(cell).weights(settings.weights), level).interval()?;
+    Some((reaches(kappa.high, settings.min_kappa).into(), (settings.min_kappa - kappa.value) / SHORTFALL))
 }
 
 /// Flags what is beyond chance, by Bonferroni's rule over the whole audit, and is large enough to matter.

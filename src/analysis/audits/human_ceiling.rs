@@ -1,0 +1,140 @@
+//! Does the reviewer agree with a person as well as another person does?
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::{Alarm, Answer, Question, Remark, each_cell, items, shortfall};
+use crate::{
+    ingest::ReviewerId,
+    ratings::{Ballot, Cell, Match, Ratings, Scale, sheet::by_item},
+    report::{Code, Kind, Trust},
+    stats::{
+        Groups, Table,
+        annotators::{self, advantage},
+        grouped::{Group, GroupedMean},
+        wilson,
+    },
+    words::{count, number},
+};
+
+pub const AUDIT: Question = Question {
+    name: "human_ceiling",
+    title: "Does the reviewer agree with people as well as they agree with one another?",
+    needs: "Labels by two or more people on each of 5 or more items.",
+    ask,
+    alarm: Some(Alarm {
+        code: Code::HumansDisagree,
+        lead: "People agree with one another less than a reviewer has to agree with them",
+        fix: "Have them talk through the items that they split on, write what they settle into the rubric, and label those again. More people on each item also steady the consensus.",
+    }),
+};
+
+const FEWEST_ITEMS: usize = 5;
+
+/// Each item weighs 1 in both tables.
+struct Tally {
+    among_people: Table,
+    with_reviewer: Table,
+    /// Each item's group, and its share of agreeing pairs in each table.
+    items: Vec<(Group, [f64; 2])>,
+    advantages: BTreeMap<ReviewerId, Vec<(Group, f64)>>,
+}
+
+fn ask(ratings: &Ratings, _: &[Trust]) -> Vec<Answer> {
+    let shared = ratings.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
+    let dimensions: HashSet<_> = shared.map(|[vote, _]| vote.dimension).collect();
+    each_cell(ratings, |cell| dimensions.contains(&cell.dimension).then(|| examine(ratings, cell)).flatten())
+}
+
+fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
+    let mut tally =
+        Tally { among_people: empty.clone(), with_reviewer: empty, items: Vec::new(), advantages: BTreeMap::new() };
+    for item in by_item(&ratings.sheet(cell).matches).map(|item| items::last_round(ratings, item)) {
+        let mut ballots = items::ballots(ratings, cell, item[0].item, item[0].row);
+        if ballots.len() > 1 {
+            ballots.sort_by_key(|ballot| ballot.level);
+            tally.add(ratings, scale, item, &ballots);
+        }
+    }
+    let items = Some(tally.items.len()).filter(|&items| items >= FEWEST_ITEMS)?;
+    let groups = Groups::new(tally.items.iter().map(|(group, _)| *group));
+    let [among_people, with_reviewer] = [(&tally.among_people, 0), (&tally.with_reviewer, 1)].map(|(table, at)| {
+        scale.trimmed(table).scaled(1.0 / groups.effect_on_mean(tally.items.iter().map(|(_, agree)| agree[at]), 1.0))
+    });
+    let weights = scale.weights(ratings.settings.trust.weights);
+    let [ceiling, own] = [&among_people, &with_reviewer].map(|table| table.kappa_bounds(weights, 0.025));
+    let (wins, people) = tally.replaceable(ratings.settings.audits.epsilon);
+
+    let on = count(items as u64, "item");
+    let mut summary = match (ceiling.value(), own.value()) {
+        (Some(ceiling), Some(own)) => {
+            format!("On {on}, its kappa with one person is {own:.2}, and one person's with another is {ceiling:.2}.")
+        }
+        _ => format!("On {on} everyone gave one and the same rating, so their agreement shows nothing."),
+    };
+    if people > 0 {
+        let outcome = if 2 * wins >= people { "passes" } else { "fails" };
+        let (wins, people) = (number(wins as u64), number(people as u64));
+        summary += &format!(" It {outcome} the Alternative Annotator Test: it could stand in for {wins} of {people}.");
+    }
+    let mut answer = Answer::new(ratings, cell, items, summary);
+    answer.measure("kappa with one person", own, ceiling.value());
+    answer.measure("kappa of one person with another", ceiling.clone(), None);
+    if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value()) {
+        let doubt = format!("People disagree among themselves here (kappa {kappa:.2}), so settle the rubric first.");
+        let case = format!("has kappa {kappa:.2} between people on {on}");
+        answer.test(p, size, case, Remark::Doubt(doubt)).subject = answer.result.cell.dimension.clone();
+    }
+    if people > 0 {
+        answer.measure("share of people that it could stand in for", wilson(wins as f64, people as f64), None);
+    }
+    Some(Answer { all_clear: "", ..answer })
+}
+
+impl Tally {
+    /// `ballots` are sorted by level, so that a crowd costs no more than the levels that it uses.
+    fn add(&mut self, ratings: &Ratings, scale: &Scale, item: &[Match], ballots: &[Ballot]) {
+        let (people, group) = (ballots.len() as f64, items::group_of(ratings, item));
+        let (camps, share) = (ballots.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
+        let mut agree = [0.0; 2];
+        for camp in camps.clone() {
+            let (level, size) = (camp[0].level, camp.len() as f64);
+            for other in camps.clone() {
+                let same = f64::from(other[0].level == level);
+                let pairs = size * (other.len() as f64 - same) / (people * (people - 1.0));
+                self.among_people.add(level.into(), other[0].level.into(), pairs);
+                agree[0] += same * pairs;
+            }
+            for pair in item {
+                self.with_reviewer.add(level.into(), pair.said.into(), share * size / people);
+                agree[1] += f64::from(pair.said == level) * share * size / people;
+            }
+        }
+        self.items.push((group, agree));
+
+        let said = share * item.iter().map(|pair| ratings.value(scale, pair.row, pair.said)).sum::<f64>();
+        let total: f64 = ballots.iter().map(|ballot| ballot.value).sum();
+        for camp in camps {
+            let sides_with_camp = share * item.iter().filter(|pair| pair.said == camp[0].level).count() as f64;
+            for (ballot, person) in camp.iter().filter_map(|ballot| Some((ballot, ballot.person?))) {
+                let advantage = if scale.kind == Kind::Scores {
+                    // Whoever is nearer to the others' mean has the lower root mean squared error.
+                    let others = (total - ballot.value) / (people - 1.0);
+                    advantage((ballot.value - others).abs(), (said - others).abs())
+                } else {
+                    advantage(people - camp.len() as f64, people - 1.0 - (agree[1] * people - sides_with_camp))
+                };
+                self.advantages.entry(person).or_default().push((group, advantage));
+            }
+        }
+    }
+
+    /// How many people the reviewer could replace, of those with enough items to be tested.
+    fn replaceable(&self, epsilon: f64) -> (usize, usize) {
+        let means = self.advantages.values().filter_map(|items| GroupedMean::of(items.iter().copied()));
+        let tested: Vec<_> = means.filter(|mean| mean.groups >= annotators::FEWEST_ITEMS).collect();
+        (annotators::wins(&tested, epsilon), tested.len())
+    }
+}

@@ -1,0 +1,45 @@
+//! Does the reviewer give the same rating when it is asked again?
+
+use super::{Answer, Question, Remark, each_cell, items, shortfall};
+use crate::{
+    ingest::Detail,
+    ratings::{Cell, Ratings, Repeat, sheet::join},
+    stats::{Groups, Table, grouped::GroupedMean},
+    words::{of, whole},
+};
+
+pub const AUDIT: Question = Question {
+    name: "self_consistency",
+    title: "Does the reviewer agree with itself?",
+    needs: "Repeats: two or more rows by one reviewer with the same item, dimension, version, `round` and `order`.",
+    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    alarm: None,
+};
+
+fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+    let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
+    let repeats = Some(&sheet.repeats).filter(|repeats| !repeats.is_empty())?;
+    let mut groups = Vec::new();
+    if ratings.rows.columns.any(Detail::Group) {
+        join(repeats, &sheet.marks, |_, marks| groups.push(items::group(ratings, marks[0].item, marks[0].row)));
+    }
+    let is_same = |repeat: &Repeat| f64::from(repeat.earlier == repeat.later);
+    let same =
+        GroupedMean::of(repeats.iter().enumerate().map(|(at, it)| (groups.get(at).copied().flatten(), is_same(it))))?;
+    let weight = 1.0 / Groups::new(groups.into_iter()).effect_on_mean(repeats.iter().map(is_same), 1.0);
+    let mut table = Table::new(scale.levels());
+    repeats.iter().for_each(|repeat| table.add(repeat.earlier.into(), repeat.later.into(), weight));
+    let table = scale.trimmed(&table);
+
+    let case =
+        format!("changed its rating on {}", of(whole(same.count * (1.0 - same.mean)), whole(same.count), "item"));
+    let mut answer = Answer::new(ratings, cell, repeats.len(), format!("Asked again, it {case}."));
+    let kappa = table.kappa_bounds(scale.weights(ratings.settings.trust.weights), 0.025);
+    answer.measure("kappa with its own earlier rating", kappa, Some(1.0));
+    if let Some((p, size)) = shortfall(ratings, cell, &table) {
+        let remark = "It does not even agree with itself: lower its temperature, or take the majority of several runs.";
+        answer.test(p, size, case, Remark::Cause(remark.into()));
+    }
+    answer.measure("share with the same rating twice", same.share(), Some(1.0));
+    Some(Answer { examined: 2 * answer.examined, all_clear: "", ..answer })
+}
