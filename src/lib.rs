@@ -26,6 +26,7 @@ mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod ingest;
+mod labelling;
 mod limits;
 mod ordered;
 mod ratings;

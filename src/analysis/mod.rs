@@ -8,6 +8,7 @@ mod drift;
 mod groups;
 mod inputs;
 mod queue;
+pub mod sampler;
 mod trust;
 
 use crate::{

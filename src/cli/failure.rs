@@ -30,6 +30,7 @@ pub fn catch_interrupts() {
     // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
     let _ = ctrlc::set_handler(|| {
         let _last_word = hold_off_interrupts();
+        super::label::restore_terminal();
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
         std::process::exit(answer(&error).exiting(INTERRUPTED).deliver().into());
     });

@@ -9,6 +9,7 @@ mod drift;
 mod failure;
 mod generate;
 mod init;
+mod label;
 mod options;
 mod progress;
 mod queue;
@@ -49,6 +50,7 @@ enum Command {
     Drift(drift::Drift),
     Converge(converge::Converge),
     Queue(queue::Queue),
+    Label(label::Label),
     Demo(demo::Demo),
     Init(init::Init),
     Completions(generate::Completions),
@@ -93,6 +95,7 @@ fn dispatch() -> Result<Answer> {
         Command::Drift(command) => command.run(),
         Command::Converge(command) => command.run(),
         Command::Queue(command) => command.run(),
+        Command::Label(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Completions(command) => command.run(),

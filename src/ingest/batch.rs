@@ -8,7 +8,7 @@ use super::{
     json::Fault,
     layout::Layouts,
     names::Strings,
-    notes::{Notes, Trouble, excerpt},
+    notes::{Notes, TORN_MARK, Trouble, excerpt},
     plan::Planned,
     provenance::ProvenanceRule,
     record::Record,
@@ -68,7 +68,7 @@ impl Batch {
             let line =
                 whole.map_or_else(|| str::from_utf8(&bytes[span.clone()]).ok(), |text| Some(&text[span.clone()]));
             let Some(line) = line else {
-                writer.note(Trouble::Malformed, || "it is not UTF-8 text; save the file as UTF-8".into());
+                writer.note(unreadable(&bytes[span]), || "it is not UTF-8 text; save the file as UTF-8".into());
                 continue;
             };
             let line = without_mark(line);
@@ -82,9 +82,9 @@ impl Batch {
                 }
                 Ok(()) => writer.write(&record, role),
                 Err(Fault::Syntax) if line.trim().is_empty() => {}
-                Err(Fault::Syntax) => {
-                    writer.note(Trouble::Malformed, || format!("it is not a JSON object: {}", excerpt(line.trim(), 80)))
-                }
+                Err(Fault::Syntax) => writer.note(unreadable(line.as_bytes()), || {
+                    format!("it is not a JSON object: {}", excerpt(line.trim(), 80))
+                }),
                 Err(Fault::TooDeep) => return Err(too_deep(writer.batch.lines)),
             }
         }
@@ -98,6 +98,10 @@ impl Batch {
 /// Files that were joined keep a byte order mark at the start of each part.
 pub fn without_mark(line: &str) -> &str {
     line.strip_prefix('\u{feff}').unwrap_or(line)
+}
+
+fn unreadable(line: &[u8]) -> Trouble {
+    if line.trim_ascii_end().ends_with(TORN_MARK.as_bytes()) { Trouble::Torn } else { Trouble::Malformed }
 }
 
 fn too_deep(line: u64) -> Error {

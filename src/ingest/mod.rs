@@ -30,7 +30,7 @@ pub use columns::{Detail, Moment};
 use layout::Layouts;
 pub(crate) use names::ids;
 pub use names::{DimensionId, Id, ItemId, LabelId, ReviewerId, RowId, ShapeId, VersionId};
-pub use notes::{Trouble, excerpt};
+pub use notes::{TORN_MARK, Trouble, excerpt};
 pub use plan::{Planned, plan};
 pub use provenance::{Maker, ProvenanceRule};
 use rows::Run;

@@ -4,10 +4,15 @@ use std::collections::BTreeMap;
 
 use crate::settings::Field;
 
+/// Ends a line whose writer was stopped. Gold is never rewritten, so such lines must not add up to a blocker.
+pub const TORN_MARK: &str = " <torn>";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trouble {
     /// The line is not a row.
     Malformed,
+    /// The line is half a row, which `quis label` has closed with [`TORN_MARK`].
+    Torn,
     /// Two candidates for the field disagree.
     Ambiguous(Field),
     /// The field's value cannot be understood.

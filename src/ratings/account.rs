@@ -40,8 +40,9 @@ impl Account {
             *input.excluded.entry(reason).or_default() += 1;
             self.excluded.entry((catalogue.rows.columns.shape_id(row), reason)).or_insert((0, row)).0 += 1;
         }
-        if let Some(note) = read.notes.get(Trouble::Malformed) {
-            by_role[read.role.unwrap_or(Role::Evals) as usize].excluded.insert(Exclusion::Malformed, note.count);
+        for note in [Trouble::Malformed, Trouble::Torn].into_iter().filter_map(|trouble| read.notes.get(trouble)) {
+            *by_role[read.role.unwrap_or(Role::Evals) as usize].excluded.entry(Exclusion::Malformed).or_default() +=
+                note.count;
         }
         for input in
             by_role.into_iter().filter(|input| read.role.map_or(input.role != Role::Items, |role| role == input.role))

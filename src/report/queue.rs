@@ -59,4 +59,10 @@ pub struct QueueItem {
     pub dimension: String,
     /// What to look at.
     pub content: Option<String>,
+    /// The round that the content is from. A label has to name it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<i32>,
+    /// `targeted` if the item was not drawn at random. A label has to say so too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sampling: Option<String>,
 }

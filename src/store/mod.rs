@@ -1,6 +1,7 @@
 //! Everything that quis writes. A file appears whole or not at all.
 
 pub mod folder;
+pub mod gold;
 
 use std::{
     fs::{self, File},

@@ -9,8 +9,10 @@ mod exclusions;
 mod habits;
 mod loops;
 mod overlap;
+mod pool;
 mod provenance;
 mod reading;
+mod suspect;
 mod unanimous;
 
 use rayon::prelude::*;
@@ -52,6 +54,7 @@ const CHECKS: &[Check] = &[
     overlap::gold_unused,
     overlap::no_overlap,
     overlap::queue_starved,
+    pool::queue_mismatch,
     provenance::gold_source_unknown,
     provenance::human_in_evals,
     provenance::machine_in_gold,
@@ -59,6 +62,7 @@ const CHECKS: &[Check] = &[
     reading::malformed_input,
     reading::malformed_rows,
     reading::unreadable_field,
+    suspect::suspect_gold,
     unanimous::unanimous_miss,
 ];
 

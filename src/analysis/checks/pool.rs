@@ -1,0 +1,53 @@
+//! The sampler's pool, against the queue's count.
+
+use crate::{
+    analysis::sampler,
+    ratings::Ratings,
+    report::{Code, Finding, Report},
+    words::{number, of},
+};
+
+pub fn queue_mismatch(ratings: &Ratings, Report { queue, .. }: &Report) -> Option<Finding> {
+    let (unlabelled, servable) = sampler::tally(ratings);
+    ((unlabelled, servable) != (queue.unlabelled, queue.servable)).then(|| {
+        let message = format!(
+            "The rows show no human label for {}, {} with content, but the sampler holds {}, {} with content.",
+            of(queue.unlabelled, queue.judged, "judged item"),
+            number(queue.servable),
+            number(unlabelled),
+            number(servable),
+        );
+        let fix =
+            "This is a fault in quis: report it, with the input if you can. Until then, the queue may pass over items.";
+        Finding::new(Code::QueueMismatch, message, fix)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Settings,
+        analysis::analyse,
+        ingest::{self, Planned, input::Source},
+        report::Role,
+    };
+
+    #[test]
+    fn a_count_that_loses_an_item_is_a_finding() {
+        let evals = "{\"item\":1,\"label\":true,\"content\":\"a\"}\n{\"item\":2,\"label\":true}\n";
+        let plan = [Planned::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
+        let settings = Settings::default();
+        let rows = ingest::read(&plan, &settings, &|_| ()).unwrap();
+        let mut ratings = Ratings::new(&rows, &settings).unwrap();
+        let found = |ratings: &Ratings| {
+            analyse(ratings).unwrap().findings.into_iter().find(|finding| finding.code == Code::QueueMismatch)
+        };
+        assert_eq!(found(&ratings), None);
+        ratings.units.labelled += 1;
+        assert_eq!(
+            found(&ratings).unwrap().message,
+            "The rows show no human label for 1 of 2 judged items, 1 with content, but the sampler holds 2, 1 with content."
+        );
+    }
+}

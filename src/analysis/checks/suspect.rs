@@ -1,0 +1,117 @@
+//! Rows that only claim to be human.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::any;
+use crate::{
+    ingest::{ItemId, ReviewerId, RowId},
+    ratings::Ratings,
+    report::{Code, Finding, Report},
+    words::{count, list, number, of},
+};
+
+/// A run of items, each labelled within `gap` microseconds of the last.
+struct Pace {
+    gap: i64,
+    items: usize,
+}
+
+/// Faster than anyone can see an item and react.
+const ONE_PERSON: Pace = Pace { gap: 100_000, items: 50 };
+/// For a script that changes its name from row to row. A crowd can keep up the pace above, but not this.
+const A_CROWD: Pace = Pace { gap: 10_000, items: 100 };
+/// A timestamp that more items than this share is a bulk import's.
+const MOST_AT_ONCE: usize = 50;
+
+/// Evidence is on disk, so only this many labels, evenly spread, are compared, each with so many reviews.
+const LABELS_COMPARED: usize = 400;
+const REVIEWS_COMPARED: usize = 32;
+const FEWEST_COPIES: usize = 10;
+/// Anyone may write "ok".
+const SHORTEST_EVIDENCE: usize = 8;
+
+pub fn suspect_gold(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let seen = any(bursts(ratings).into_iter().chain(copies(ratings)))?;
+    let fix = "They still count as gold, so find out what wrote them. If it was a machine, give them another `source`. If a script imported people's labels, keep their own timestamps or give them one.";
+    Some(Finding::new(Code::SuspectGold, seen.join(" "), fix))
+}
+
+fn bursts(ratings: &Ratings) -> Option<String> {
+    let (votes, rows) = (ratings.gold.votes(), ratings.rows);
+    let mut stamps: Vec<_> =
+        votes.iter().filter_map(|vote| Some((vote.person, rows.columns.moment(vote.row).time()?, vote.item))).collect();
+    stamps.par_sort_unstable();
+    let describe = |who: &str, stamps: &[Stamp], pace| {
+        let (items, micros) = longest_run(stamps, pace)?;
+        let all = stamps.iter().map(|stamp| stamp.2).collect::<BTreeSet<_>>().len().max(items);
+        let gap = micros as f64 / 1000.0 / (items - 1) as f64;
+        Some(format!(
+            "{who} labelled {} in one run, {gap:.1} ms apart on average",
+            of(items as u64, all as u64, "item")
+        ))
+    };
+    let name = |person: Option<ReviewerId>| person.map_or("someone with no name", |id| &rows.vocabulary.reviewers[id]);
+    let people = stamps.chunk_by(|a, b| a.0 == b.0);
+    let mut cases: Vec<_> = people.clone().filter_map(|own| describe(name(own[0].0), own, &ONE_PERSON)).collect();
+    let crowd = people.count() as u64;
+    if cases.is_empty() && crowd > 1 {
+        stamps.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
+        cases.extend(describe(&format!("{} between them", count(crowd, "name")), &stamps, &A_CROWD));
+    }
+    Some(format!("Faster than people work: {}.", list(any(cases)?)))
+}
+
+type Stamp = (Option<ReviewerId>, i64, ItemId);
+
+/// The items and the microseconds of the longest run at `pace`, among stamps sorted by time.
+fn longest_run(stamps: &[Stamp], pace: &Pace) -> Option<(usize, i64)> {
+    let instants = stamps.chunk_by(|a, b| a.1 == b.1);
+    let single = instants.filter(|instant| instant.chunk_by(|a, b| a.2 == b.2).count() <= MOST_AT_ONCE);
+    let mut steps: Vec<_> = single.flatten().map(|&(_, time, item)| (time, item)).collect();
+    // A form saves all of an item's dimensions at once.
+    steps.dedup_by_key(|(_, item)| *item);
+    let runs = steps.chunk_by(|a, b| b.0.saturating_sub(a.0) <= pace.gap).filter(|run| run.len() >= pace.items);
+    // An import in a few batches has many items, and few timestamps.
+    let ticking = runs.filter(|run| run.chunk_by(|a, b| a.0 == b.0).count() >= pace.items / 2);
+    ticking.map(|run| (run.len(), run[run.len() - 1].0 - run[0].0)).max()
+}
+
+fn copies(ratings: &Ratings) -> Option<String> {
+    let (rows, census) = (ratings.rows, &ratings.census);
+    census.shapes().find(|(_, shape, _)| shape.is_human_gold() && shape.has_evidence)?;
+    let explained: Vec<_> = ratings.gold.votes().iter().filter(|vote| rows.shape(vote.row).has_evidence).collect();
+    let compared: Vec<_> = explained.iter().step_by(explained.len().div_ceil(LABELS_COMPARED).max(1)).collect();
+    let rating = |row: RowId| (census.dimension(rows.shape(row)), rows.shape(row).word, rows.columns.score(row));
+    let originals = compared.par_iter().filter_map(|vote| {
+        let evidence = |row| Some(rows.texts(vote.item, row).evidence?.trim().to_owned());
+        let text = evidence(vote.row).filter(|text| text.chars().count() >= SHORTEST_EVIDENCE)?;
+        let alike = rows.of_item(vote.item).filter(|&row| {
+            rows.shape(row).is_review() && rows.shape(row).has_evidence && rating(row) == rating(vote.row)
+        });
+        let copied = alike.take(REVIEWS_COMPARED).filter(|&row| evidence(row).as_ref() == Some(&text));
+        Some((copied.map(|row| census.reviewer(rows.shape(row))).collect::<BTreeSet<_>>(), text))
+    });
+    let originals: Vec<_> = originals.collect();
+    let mut by_reviewer = BTreeMap::<_, Vec<_>>::new();
+    for (reviewers, text) in &originals {
+        reviewers.iter().for_each(|&id| by_reviewer.entry(&rows.vocabulary.reviewers[id]).or_default().push(text));
+    }
+    // People and reviewers may share a few stock phrases, but not many, and not nearly every time.
+    let is_copy = |texts: &Vec<&String>| {
+        texts.iter().collect::<BTreeSet<_>>().len() >= FEWEST_COPIES
+            || (texts.len() >= FEWEST_COPIES && texts.len() * 10 >= compared.len() * 9)
+    };
+    let (reviewer, texts) =
+        by_reviewer.into_iter().filter(|(_, texts)| is_copy(texts)).max_by_key(|(_, texts)| texts.len())?;
+    let among = if compared.len() < explained.len() {
+        format!(" (a sample of {})", number(explained.len() as u64))
+    } else {
+        String::new()
+    };
+    Some(format!(
+        "{} with evidence{among} have the rating of {reviewer} and its evidence, word for word.",
+        of(texts.len() as u64, compared.len() as u64, "human label")
+    ))
+}

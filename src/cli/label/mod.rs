@@ -1,0 +1,137 @@
+//! `quis label`: one question after another, on a full screen.
+
+mod desk;
+mod screen;
+mod target;
+mod terminal;
+mod wrap;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use clap::Args;
+use desk::Desk;
+pub use terminal::restore as restore_terminal;
+
+use super::{
+    answer::{Answer, style},
+    options::{self, Options},
+    queue::{self, Selection},
+};
+use crate::{
+    analysis,
+    error::Result,
+    ingest::{self, DimensionId},
+    labelling::{Form, Sitting},
+    ratings::Ratings,
+    render::terminal::{self as text, plain},
+    report::{Kind, Report},
+    settings::Settings,
+    store::gold::GoldFile,
+    words,
+};
+
+/// Label items from the queue, on a full screen
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  quis label --as ana\n  quis label --as ana --dimension clarity --to gold/ana.jsonl"
+)]
+pub struct Label {
+    /// Your name, which each label carries
+    #[arg(long = "as", value_name = "NAME", value_parser = queue::name)]
+    name: String,
+    /// The JSONL file to append to [default: the one that gold names]
+    #[arg(long, value_name = "FILE")]
+    to: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Label {
+    pub fn run(self) -> Result<Answer> {
+        terminal::require()?;
+        let mut settings = self.options.settings()?;
+        let path = target::choose(self.to.as_deref(), &settings)?;
+        let mut notices =
+            if path.exists() { String::new() } else { format!("Started {}.\n", plain(&path.display().to_string())) };
+        let file = GoldFile::open(&path)?;
+        if file.torn > 0 {
+            notices += "The gold file ended in half a row, which is now marked as torn.\n";
+        }
+        // The file is read in any case, so that starting again carries on.
+        if !queue::is_read_as_gold(&path, &settings) {
+            notices += &queue::not_gold(&path);
+            settings.gold.push(path.clone());
+        }
+
+        let rows = options::read(&settings)?;
+        let ratings = Ratings::new(&rows, &settings)?;
+        let mut report = analysis::analyse(&ratings)?;
+        let (mut labelled, mut shown) = (0, String::new());
+        if let Some(questions) = self.selection.questions(&ratings, &report, Some(&self.name))? {
+            let form = Form::new(&ratings, Some(&self.name), self.selection.source.as_deref())?;
+            let mut desk = Desk::new(Sitting::new(form, questions, file), labels_needed(&ratings, &report), &notices);
+            let has_work = desk.sitting.question().is_some();
+            if has_work {
+                terminal::attend(&mut desk)?;
+            }
+            labelled = desk.sitting.labelled();
+            shown += &self.selection.shortfall(&desk.sitting.questions, has_work);
+            if has_work {
+                shown +=
+                    &format!("Saved {} to {}.\n", words::count(labelled, "label"), plain(&path.display().to_string()));
+            }
+        }
+        if labelled > 0 && !can_be_read_again(&settings) {
+            notices += "An input was a pipe, so the figures here are from before these labels.\n";
+        } else if labelled > 0 {
+            let before = std::mem::replace(&mut report, options::report(&settings)?);
+            notices += &changed_scales(&before, &report);
+        }
+
+        let gated: Vec<_> = report.trust.iter().filter(|cell| cell.gated).collect();
+        let cells = text::trust(&gated, report.policy.min_kappa, style());
+        let verdict = report.verdict;
+        let shown = format!("{shown}\n{cells}\n`quis run` now gives {verdict}. {}\n{notices}", plain(&report.reason));
+        let answer = self.selection.answer(report, &shown).with("labelled", labelled).with("run_verdict", verdict);
+        Ok(answer.with("gold", path.display().to_string()).advisory(self.options.advisory))
+    }
+}
+
+/// For each dimension, the most that any of its cells asks for. It is not revised as labels come in, since a jump in
+/// it would give away what the reviewer said.
+fn labels_needed(ratings: &Ratings, report: &Report) -> BTreeMap<DimensionId, u64> {
+    let mut needed = BTreeMap::new();
+    for cell in report.trust.iter().filter(|cell| cell.gated) {
+        if let Some((dimension, labels)) =
+            ratings.rows.vocabulary.dimensions.find(&cell.cell.dimension).zip(cell.labels_needed)
+        {
+            needed.entry(dimension).and_modify(|most| *most = labels.max(*most)).or_insert(labels);
+        }
+    }
+    needed
+}
+
+fn can_be_read_again(settings: &Settings) -> bool {
+    ingest::plan(settings).is_ok_and(|plan| plan.iter().all(|planned| planned.source.identity().is_file()))
+}
+
+/// An undeclared scale follows the gold, so a first few labels that are all 1, or all `pass`, make it pass/fail.
+fn changed_scales(before: &Report, after: &Report) -> String {
+    let kinds: BTreeMap<_, _> = before.trust.iter().map(|cell| (&cell.cell, cell.kind)).collect();
+    let mut advice = BTreeMap::new();
+    for cell in after.trust.iter().filter(|cell| cell.kind == Kind::PassFail) {
+        match kinds.get(&cell.cell) {
+            Some(Kind::Scores) => advice.insert(plain(&cell.cell.dimension), "range"),
+            Some(Kind::Labels) => advice.insert(plain(&cell.cell.dimension), "labels"),
+            _ => None,
+        };
+    }
+    let line = |(name, setting)| {
+        format!(
+            "The labels so far make {name} look like pass/fail. Declare its `{setting}` under [dimensions.{name}].\n"
+        )
+    };
+    advice.into_iter().map(line).collect()
+}
