@@ -84,6 +84,11 @@ impl Answer {
         self
     }
 
+    /// Like [`Self::saying`], but in the place of what is there.
+    pub fn saying_only(self, for_people: String) -> Self {
+        Self { for_people, ..self }
+    }
+
     pub fn exiting(self, code: u8) -> Self {
         Self { code, ..self }
     }

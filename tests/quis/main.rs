@@ -8,11 +8,16 @@ mod findings;
 mod formats;
 mod groups;
 mod init;
+#[cfg(unix)]
+mod label;
 mod manual;
 mod properties;
+mod queue;
 mod render;
 mod rows;
 mod sample;
 mod settings;
 mod support;
+mod suspect;
 mod trust;
+mod worksheet;

@@ -90,11 +90,10 @@ impl Label {
             notices += &changed_scales(&before, &report);
         }
 
-        let gated: Vec<_> = report.trust.iter().filter(|cell| cell.gated).collect();
-        let cells = text::trust(&gated, report.policy.min_kappa, style());
-        let verdict = report.verdict;
-        let shown = format!("{shown}\n{cells}\n`quis run` now gives {verdict}. {}\n{notices}", plain(&report.reason));
-        let answer = self.selection.answer(report, &shown).with("labelled", labelled).with("run_verdict", verdict);
+        // People came for the reviewers' verdict, so they read that. The exit code is the queue's.
+        let (verdict, summary) = (report.verdict, text::summary(&report, style()));
+        let answer = self.selection.answer(report, "").saying_only(format!("{summary}\n{shown}{notices}"));
+        let answer = answer.with("labelled", labelled).with("run_verdict", verdict);
         Ok(answer.with("gold", path.display().to_string()).advisory(self.options.advisory))
     }
 }

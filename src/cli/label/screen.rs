@@ -193,6 +193,12 @@ fn progress(frame: &mut Frame, area: Rect, desk: &Desk) {
         Pool::Overlap => (of_all, format!("{so_far} labelled, {rest} left. Second opinions")),
         _ if needed == 0 => (of_all, format!("{so_far} labelled, {rest} left. No verdict waits for them")),
         _ if useful == needed => (1.0, format!("{so_far} labelled, which may be enough: q shows the verdict")),
+        _ if let Some(own) = sitting.question().map(|question| question.dimension)
+            && !desk.needed.contains_key(&own) =>
+        {
+            let progress = format!("{} of about {} needed", number(useful), number(needed));
+            (useful as f64 / needed as f64, format!("{progress}, in other dimensions than this"))
+        }
         _ if needed - useful > left => (of_all, format!("{so_far} labelled, {rest} left. A verdict may need more")),
         _ => (
             useful as f64 / needed as f64,

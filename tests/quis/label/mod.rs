@@ -1,0 +1,253 @@
+//! `quis label`, driven by its keys. Every label here is simulated.
+
+mod terminal;
+
+use quis::{Report, Verdict};
+use serde_json::{Value, json};
+use terminal::Terminal;
+
+use crate::{queue::with_content, support::*};
+
+fn report(project: &Scratch) -> Report {
+    project.quis(&["run"]);
+    project.report()
+}
+
+fn gold(project: &Scratch) -> Vec<Value> {
+    project.read("gold.jsonl").lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+/// The ids in the order drawn.
+fn draw(project: &Scratch) -> Vec<String> {
+    let items = project.quis(&["queue", "--limit", "100"]).json["queue"]["items"].take();
+    items.as_array().unwrap().iter().map(|entry| entry["item"].as_str().unwrap().into()).collect()
+}
+
+/// Types `keys` and quits. Returns all that was printed.
+#[track_caller]
+fn sit(project: &Scratch, flags: &[&str], keys: &str) -> String {
+    let (code, printed) = Terminal::open(project, "sim", flags).press(keys).press("q").ends();
+    assert_eq!(code, 0, "{printed}");
+    printed
+}
+
+fn small_project(toml: &str) -> Scratch {
+    Scratch::project(&with_content(judged("r", &truth(6))), &[], toml)
+}
+
+#[test]
+fn from_blocked_to_a_verdict_with_an_undo_a_kill_and_a_restart() {
+    let evals =
+        with(with_content(judged("skeptic", &truth(60))), json!({"evidence": "a secret", "rubric_version": "v2"}));
+    let project = Scratch::project(&evals, &[], "[dimensions.overall]\ncriteria = 'Is it right?'");
+    assert_eq!(report(&project).verdict, Verdict::Blocked);
+    let order = draw(&project);
+    let key = |id: &str, honest| if (id[1..].parse::<usize>().unwrap() % 2 == 0) == honest { "p" } else { "f" };
+    let answer = |terminal: &mut Terminal, ids: &[String]| {
+        for id in ids {
+            terminal.sees(&format!("The text of {id}."));
+            terminal.press(key(id, true)).sees(&format!(" for {id}."));
+        }
+    };
+
+    let mut first = Terminal::open(&project, "sim", &[]);
+    let screen = first.sees("[q] quit");
+    assert!(["Is it right?", "[p] pass", "0 of about"].iter().all(|text| screen.contains(text)), "{screen}");
+    first.press(key(&order[0], false)).press("u").sees("Undone");
+    answer(&mut first, &order[..10]);
+    let (_, printed) = first.signal("KILL").ends();
+    assert!(!printed.contains("secret") && !printed.contains("skeptic"));
+    let before = project.read("gold.jsonl");
+    assert_eq!(
+        (gold(&project).len(), &gold(&project)[1]["retracted"], report(&project).trust[0].n),
+        (12, &json!(true), 10)
+    );
+
+    let mut second = Terminal::open(&project, "sim", &[]);
+    answer(&mut second, &order[10..45]);
+    let (code, printed) = second.press("q").ends();
+    assert!(code == 0 && printed.contains(r#""run_verdict":"PASS""#) && second.is_restored(), "{printed}");
+    let after = report(&project);
+    assert_eq!((after.verdict, after.trust[0].n, after.trust[0].kappa.value()), (Verdict::Pass, 45, Some(1.0)));
+    assert!(project.read("gold.jsonl").starts_with(&before));
+}
+
+#[test]
+fn a_row_says_what_was_shown_and_rows_of_format_1_are_still_read() {
+    let evals = [
+        json!({"item": "007", "dimension": "clarity", "rubric_version": "v2", "round": 3, "score": 8, "content": "x", "content_hash": "9f2c"}),
+    ];
+    let project = Scratch::project(&evals, &[], "");
+    sit(&project, &[], "4untoo terse\r7");
+    let written = gold(&project);
+    std::fs::copy(repository().join("tests/fixtures/labelling/gold-1.jsonl"), project.path("gold.jsonl")).unwrap();
+    let timeless = |rows| with(rows, json!({"timestamp": null}));
+    assert!(written.iter().all(|row| row["timestamp"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok()));
+    assert_eq!(timeless(written), timeless(gold(&project)));
+    assert_close(report(&project).trust[0].scores.bias, 1.0);
+}
+
+#[test]
+fn without_a_terminal_nothing_is_written() {
+    let project = small_project("");
+    let before = files_in(&project.path(""));
+    let outcome = project.quis(&["label", "--as", "sim", "--to", "new.jsonl"]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("needs a terminal"), "{outcome:?}");
+    assert_eq!(files_in(&project.path("")), before);
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_exit() {
+    let project = small_project("");
+    for signal in ["INT", "TERM", "HUP", ""] {
+        let mut terminal = Terminal::open(&project, "sim", &[]);
+        terminal.sees("[q] quit");
+        assert!(!terminal.is_restored());
+        if signal.is_empty() { terminal.press("\x03") } else { terminal.signal(signal) }.ends();
+        assert!(terminal.is_restored(), "{signal}");
+    }
+}
+
+#[test]
+fn content_scrolls_and_stays_text_and_a_paste_is_no_label() {
+    let content = format!("\x1b]0;title\x07\x1b[2J{}\nThe end", "\nline".repeat(100));
+    let project = Scratch::project(&[json!({"item": "a", "label": "pass", "content": content})], &[], "");
+    let mut terminal = Terminal::open(&project, "sim", &[]);
+    assert!(!terminal.sees(r"\u{1b}]0;title\u{7}\u{1b}[2J").contains("The end"));
+    terminal.press("\x1b[200~pfpf\x1b[201~\x1b[F").sees("The end");
+    terminal.press("q").ends();
+    assert_eq!(project.read("gold.jsonl"), "");
+}
+
+#[test]
+fn torn_lines_lose_no_label_and_never_block() {
+    let project = small_project("");
+    project.write("gold.jsonl", r#"{"item":"i0","source":"human","label":"pass"}"#);
+    for torn in [&b""[..], br#"{"item":"i1","sou"#, b"{\"note\":\"\xc3", b"{"] {
+        project.write("gold.jsonl", [&std::fs::read(project.path("gold.jsonl")).unwrap(), torn].concat());
+        sit(&project, &[], "p");
+    }
+    let report = report(&project);
+    assert_eq!((report.trust[0].n, finding(&report, "malformed_input")), (5, None));
+    assert_eq!((report.inputs[1].rows, report.inputs[1].counted), (8, 5));
+}
+
+#[test]
+fn two_people_at_once_lose_nothing_and_pass_over_what_the_other_did() {
+    let project = small_project("");
+    let order = draw(&project);
+    let [mut one, mut two] = ["sim-1", "sim-2"].map(|name| Terminal::open(&project, name, &[]));
+    two.sees("[q] quit");
+    one.press("pfp").sees(&format!(" for {}.", order[2]));
+    two.press("f").sees(&format!("The text of {}.", order[3]));
+    two.press("fq").ends();
+    one.press("q").ends();
+    assert_eq!((gold(&project).len(), report(&project).trust[0].n), (5, 4));
+}
+
+#[test]
+fn every_scale_can_be_answered() {
+    let many: Vec<_> = "spam scam unsafe quiet news a b c d e f g".split(' ').collect();
+    let cases = [
+        (json!(5), "range = [1, 10]".to_owned(), "0", json!(10)),
+        (json!(5), "range = [0, 10]".into(), "0", json!(0)),
+        (json!(5), "range = [1, 10]".into(), "\r8,5\r", json!(8.5)),
+        (json!(0.5), "range = [0, 1]".into(), "7", json!(0.7)),
+        (json!(0.5), "range = [0, 1]".into(), "t", json!(1)),
+        (json!(50), "range = [0, 100]".into(), "850\r\x7f\r", json!(85)),
+        (json!(8), "range = [1, 10]\npass_mark = 7".into(), "f", json!("fail")),
+        (json!("fair"), "labels = ['poor', 'fair', 'fine']".into(), "3", json!("fine")),
+        (json!("spam"), format!("labels = {many:?}"), "\runs\r", json!("unsafe")),
+        (json!("good"), String::new(), "/bad\r", json!("bad")),
+    ];
+    for (said, scale, keys, expected) in cases {
+        let project =
+            Scratch::project(&with_content(judged("r", &[said])), &[], &format!("[dimensions.overall]\n{scale}"));
+        sit(&project, &[], keys);
+        let value = if expected.is_number() { "score" } else { "label" };
+        assert_eq!((&gold(&project)[0][value], report(&project).trust[0].n), (&expected, 1), "{scale}");
+    }
+}
+
+#[test]
+fn a_first_label_that_changes_an_assumed_scale_is_pointed_out() {
+    let project = Scratch::project(&with_content(judged("r", &scores(6))), &[], "");
+    let (_, printed) = Terminal::open(&project, "sim", &[]).press("1q").ends();
+    assert!(printed.contains("Declare its `range`"), "{printed}");
+}
+
+#[test]
+fn labels_are_gold_under_the_users_own_settings() {
+    for toml in [
+        "[provenance]\nhuman_sources = ['staff-*']",
+        "[provenance]\nhuman_sources = []\nassume_human = true",
+        "[fields.gold]\nitem = 'meta.task'\nscore = 'meta.grade'\nsource = 'kind'\nevidence = 'why'\nretracted = 'gone'",
+        "[fields.gold]\nreviewer = 'who'\nsource = 'who'\n[provenance]\nhuman_sources = ['sim']",
+        "[fields.gold]\nitem = 'label'",
+    ] {
+        let project = small_project(toml);
+        sit(&project, &[], "pfpu");
+        let report = report(&project);
+        assert_eq!((report.trust[0].n, finding(&report, "field_never_present")), (2, None), "{toml}");
+    }
+}
+
+#[test]
+fn gold_that_names_no_dimension_is_not_orphaned() {
+    let evals = with(with_content(judged("r", &truth(6))), json!({"dimension": "safety"}));
+    let project = Scratch::project(&evals, &human(&truth(2)), "");
+    sit(&project, &[], "p");
+    assert_eq!(report(&project).trust[0].n, 3);
+}
+
+#[test]
+fn each_current_version_is_served_and_an_undo_spares_the_others() {
+    let under = |reviewer, version| with(with_content(judged(reviewer, &truth(1))), json!({"rubric_version": version}));
+    let evals = [under("a", "v1"), under("b", "v2"), under("c", "unversioned")].concat();
+    let served = |project: &Scratch| report(project).trust.iter().map(|cell| cell.n).collect::<Vec<_>>();
+    let alike = Scratch::project(&evals, &[], "");
+    sit(&alike, &[], "p");
+    assert_eq!((served(&alike), gold(&alike).len()), (vec![1, 1, 1], 3));
+    let reworded = Scratch::project(&evals, &[], "[dimensions.overall.versions.v1]\ncriteria = 'Old wording'");
+    sit(&reworded, &[], "pfu");
+    assert_eq!(served(&reworded), [1, 0, 0]);
+}
+
+#[test]
+fn disputed_labels_stay_out_of_the_gate_and_second_opinions_join_the_first() {
+    let evals = with_content([judged("a", &truth(4)), judged("b", &flipped(&truth(4), 3))].concat());
+    let project = Scratch::project(&with(evals, json!({"rubric_version": "v2"})), &human(&truth(2)), "");
+    sit(&project, &["--disputed"], "f");
+    sit(&project, &["--overlap"], "pp");
+    let report = report(&project);
+    assert_eq!((report.trust[0].n, report.trust[0].targeted.as_ref().unwrap().n), (2, 1));
+    // On i1 the two people tie, so it weighs a half for each.
+    assert_close(report.trust[0].accuracy.value(), 0.75);
+}
+
+#[test]
+fn only_plain_jsonl_is_appended_to() {
+    let project = small_project("");
+    let row = lines(&human(&truth(1)));
+    project.write("table.csv", "item,source,label\ni0,human,pass\n");
+    project.write("folder/old.jsonl", &row);
+    project.write("packed.jsonl", zstd::encode_all(row.as_bytes(), 1).unwrap());
+    project
+        .write("utf16.jsonl", format!("\u{feff}{row}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let before = files_in(&project.path(""));
+    let as_gold = ["table.csv", "folder", "folder/*.jsonl", "packed.jsonl", "utf16.jsonl"].map(|name| ["--gold", name]);
+    for flags in as_gold.into_iter().chain([["--to", "evals.jsonl"], ["--to", "new.csv"]]) {
+        let (code, printed) = Terminal::open(&project, "sim", &flags).ends();
+        assert!(code == 2 && printed.contains("--to"), "{printed}");
+    }
+    assert_eq!(files_in(&project.path("")), before);
+
+    let warning = "Add it to `gold`";
+    assert!(!sit(&project, &["--gold", "folder", "--to", "folder/sim.jsonl"], "p").contains(warning));
+    assert!(sit(&project, &["--to", "aside.jsonl"], "p").contains(warning));
+    sit(&project, &["--gold", "new/gold.jsonl"], "p");
+    assert_eq!(project.read("new/gold.jsonl").lines().count(), 1);
+    sit(&project, &["--ratings", "evals.jsonl", "--to", "evals.jsonl"], "p");
+    project.quis(&["run", "--ratings", "evals.jsonl"]);
+    assert_eq!(project.report().trust[0].n, 1);
+}
