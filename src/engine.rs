@@ -7,9 +7,13 @@ use crate::{
     ratings::Ratings,
     report::{Report, Role},
     settings::Settings,
+    state::State,
+    store,
 };
 
 /// Reads the inputs that `settings` name and assesses them. It writes no report.
+///
+/// With `state` set, the run is held to the baseline there, and is not recorded.
 ///
 /// ```no_run
 /// let settings = quis::Settings::from_file("quis.toml")?;
@@ -50,6 +54,28 @@ pub(crate) fn read(plan: &[Planned], settings: &Settings, progress: &(dyn Fn(Pro
     ingest::read(plan, settings, progress)
 }
 
+/// Holds the rows to the baseline, if there is one, and records nothing.
 pub(crate) fn assess(rows: &Rows, settings: &Settings) -> Result<Report> {
-    analysis::analyse(&Ratings::new(rows, settings)?)
+    conclude(&Ratings::new(rows, settings)?, remembered(settings)?.as_ref())
+}
+
+pub(crate) fn remembered(settings: &Settings) -> Result<Option<State>> {
+    settings.state.as_deref().map(store::state::read).transpose()
+}
+
+pub(crate) fn conclude(ratings: &Ratings, state: Option<&State>) -> Result<Report> {
+    Ok(analysis::analyse(ratings, state)?.0)
+}
+
+/// Like [`assess`], and adds the run to the history.
+pub(crate) fn assess_and_record(rows: &Rows, settings: &Settings) -> Result<Report> {
+    let Some(folder) = &settings.state else { return assess(rows, settings) };
+    let ratings = Ratings::new(rows, settings)?;
+    store::state::update(folder, |state| {
+        let (report, record) = analysis::analyse(&ratings, Some(state))?;
+        if let Some((run, snapshot)) = record {
+            state.record(run, snapshot);
+        }
+        Ok(report)
+    })
 }

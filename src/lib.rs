@@ -21,6 +21,7 @@
 mod analysis;
 #[doc(hidden)]
 pub mod cli;
+mod drill;
 mod engine;
 mod error;
 #[cfg(fuzzing)]
@@ -33,6 +34,7 @@ mod ratings;
 mod render;
 pub mod report;
 pub mod settings;
+mod state;
 pub mod stats;
 mod store;
 mod words;

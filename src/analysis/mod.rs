@@ -7,6 +7,7 @@ mod convergence;
 mod drift;
 mod groups;
 mod inputs;
+mod nightly;
 mod queue;
 pub mod sampler;
 mod trust;
@@ -16,11 +17,12 @@ use crate::{
     ratings::Ratings,
     report::{Code, Report, SCHEMA_VERSION},
     settings::Settings,
+    state::State,
     words,
 };
 
-/// Every section and finding, and the verdict.
-pub fn analyse(ratings: &Ratings) -> Result<Report> {
+/// Every section and finding, and the verdict. With a `state`, also what it would keep of this run.
+pub fn analyse(ratings: &Ratings, state: Option<&State>) -> Result<(Report, Option<nightly::Record>)> {
     let ((trust, drift), (agreement, convergence)) = rayon::join(
         || rayon::join(|| trust::assess(ratings), || drift::compare(ratings)),
         || rayon::join(|| agreement::measure(ratings), || convergence::watch(ratings)),
@@ -42,10 +44,15 @@ pub fn analyse(ratings: &Ratings) -> Result<Report> {
     // Until it is sorted below, `report.trust` is indexed like the cells.
     report.findings = checks::run(ratings, &report);
     audits::run(ratings, &mut report);
+    nightly::date_changes(ratings, &mut report.trust);
+    let mut record = nightly::watch(ratings, &mut report, state)?;
     let place = |name: &str| crate::settings::fold(name);
     report.trust.sort_by_cached_key(|cell| (place(&cell.cell.reviewer), place(&cell.cell.dimension)));
     report.decide(&fatal_codes(ratings.settings)?);
-    Ok(report)
+    if let Some((state, record)) = state.zip(record.as_mut()) {
+        nightly::conclude(&mut report, state, record);
+    }
+    Ok((report, record))
 }
 
 /// The findings that `fail_on` names.

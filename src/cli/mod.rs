@@ -3,9 +3,11 @@
 //! It is public for the binary's sake, and is not part of the stable API.
 
 mod answer;
+mod baseline;
 mod converge;
 mod demo;
 mod drift;
+mod drill;
 mod failure;
 mod generate;
 mod init;
@@ -51,6 +53,8 @@ enum Command {
     Converge(converge::Converge),
     Queue(queue::Queue),
     Label(label::Label),
+    Baseline(baseline::Baseline),
+    Drill(drill::Drill),
     Demo(demo::Demo),
     Init(init::Init),
     Completions(generate::Completions),
@@ -96,6 +100,8 @@ fn dispatch() -> Result<Answer> {
         Command::Converge(command) => command.run(),
         Command::Queue(command) => command.run(),
         Command::Label(command) => command.run(),
+        Command::Baseline(command) => command.run(),
+        Command::Drill(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Completions(command) => command.run(),

@@ -101,6 +101,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// For a command that takes no flag but `--config`.
+    pub fn of_config(config: Option<PathBuf>) -> Self {
+        Self { config, ..Self::default() }
+    }
+
     /// The settings file, then `--set`, then the other flags.
     pub fn settings(&self) -> Result<Settings> {
         let file = self.config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));

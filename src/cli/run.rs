@@ -8,6 +8,7 @@ use super::{
     options::{self, Options},
 };
 use crate::{
+    engine,
     error::Result,
     render::{self, terminal},
     report::{Report, Verdict},
@@ -25,7 +26,8 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Answer> {
         let settings = self.options.settings()?;
-        Ok(publish(&options::report(&settings)?, &settings.out)?.advisory(self.options.advisory))
+        let report = engine::assess_and_record(&options::read(&settings)?, &settings)?;
+        Ok(publish(&report, &settings.out)?.advisory(self.options.advisory))
     }
 }
 

@@ -53,6 +53,13 @@ pub enum Detail {
 impl Detail {
     const COUNT: usize = 12 + limits::SLICE_FIELDS;
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Detail::*;
+        let fixed: [_; Self::COUNT - limits::SLICE_FIELDS] =
+            [Confidence, Cost, Length, LengthA, LengthB, Author, AuthorA, AuthorB, Group, ContentHash, OtherIds, Place];
+        fixed.into_iter().chain((0..limits::SLICE_FIELDS).map(Slice))
+    }
+
     fn index(self) -> usize {
         match self {
             Self::Confidence => 0,

@@ -3,6 +3,7 @@
 mod account;
 mod cells;
 mod census;
+mod change;
 mod consensus;
 mod entry;
 mod gold;
@@ -21,6 +22,7 @@ use account::Account;
 use cells::Cells;
 pub use cells::{Cell, CellId, Panel};
 pub use census::Census;
+pub use change::Change;
 pub use consensus::{Ballot, Ballots, consensus, one_each};
 pub use gold::HumanGold;
 pub use loops::Loop;
@@ -59,6 +61,7 @@ pub struct Ratings<'a> {
     pub gold: HumanGold,
     /// Indexed like the cells.
     pub sheets: Vec<Sheet>,
+    pub changes: change::Changes,
     pub loops: Vec<Loop>,
     pub units: Units,
     pub doubts: Doubts,
@@ -77,7 +80,8 @@ impl<'a> Ratings<'a> {
             (Pass::run(&catalogue, &gold), gold)
         };
         let ((Pass { sheets, loops, units, doubts }, gold), account) = rayon::join(pair, || Account::new(&catalogue));
-        Ok(Self { catalogue, account, gold, sheets, loops, units, doubts })
+        let changes = change::find(&catalogue, &sheets);
+        Ok(Self { catalogue, account, gold, sheets, changes, loops, units, doubts })
     }
 
     pub fn sheet(&self, cell: &Cell) -> &Sheet {

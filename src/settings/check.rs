@@ -56,6 +56,7 @@ impl Settings {
             require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
         }
         self.max_age()?;
+        self.present()?;
         self.check_dimensions()
     }
 

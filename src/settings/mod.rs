@@ -6,6 +6,7 @@ mod fields;
 mod format;
 mod load;
 mod policy;
+mod present;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -18,6 +19,7 @@ pub use format::{DateOrder, Format};
 pub use policy::{
     AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
 };
+pub(crate) use present::parse_present;
 
 /// Everything that a run can be told.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

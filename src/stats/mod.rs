@@ -14,6 +14,7 @@
 mod alpha;
 pub(crate) mod annotators;
 pub(crate) mod calibration;
+pub(crate) mod change;
 mod correlation;
 mod design;
 pub(crate) mod distribution;

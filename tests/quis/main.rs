@@ -1,8 +1,11 @@
 //! The integration tests, in one binary because each binary costs a link.
 
 mod audits;
+mod baseline;
+mod change;
 mod commands;
 mod comparisons;
+mod drill;
 mod exports;
 mod findings;
 mod formats;
@@ -10,13 +13,16 @@ mod groups;
 mod init;
 #[cfg(unix)]
 mod label;
+mod liveness;
 mod manual;
+mod nights;
 mod properties;
 mod queue;
 mod render;
 mod rows;
 mod sample;
 mod settings;
+mod state;
 mod support;
 mod suspect;
 mod trust;

@@ -23,7 +23,7 @@ const SIGNIFICANCE: f64 = 0.01;
 /// A high rating for nearly everything, and clearly for most of what people rated lower.
 fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let table = confusion(scale.levels(), &ratings.sheet(cell).matches);
+    let table = confusion(scale.levels(), &ratings.standing_sheet(cell).matches);
     let given = table.column_totals();
     let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
     let (stamped, lower) =
@@ -53,7 +53,7 @@ fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
         .collect();
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
-        let gaps: Moments = by_item(&ratings.sheet(cell).matches)
+        let gaps: Moments = by_item(&ratings.standing_sheet(cell).matches)
             .map(|item| ratings.values(cell, item))
             .map(|(said, truth)| sign * (said - truth))
             .collect();

@@ -17,7 +17,8 @@ pub fn list(ratings: &Ratings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let distance = |pair: &Match| {
         pair.weight() * scale.weights(Weights::Linear).distance(pair.truth.into(), pair.said.into(), scale.levels())
     };
-    let gaps = by_item(&ratings.sheet(cell).matches).map(|item| (item.iter().map(distance).sum::<f64>(), item));
+    let gaps =
+        by_item(&ratings.standing_sheet(cell).matches).map(|item| (item.iter().map(distance).sum::<f64>(), item));
     let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
     let describe = |(rank, &(gap, matches)): (usize, &(f64, &[Match]))| {

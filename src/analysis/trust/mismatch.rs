@@ -8,7 +8,7 @@ use crate::{
 
 /// The mismatch and its fix, if there is one. `verdict` is what the cell would otherwise get.
 pub fn find(ratings: &Ratings, cell: &Cell, verdict: Verdict) -> Option<String> {
-    let (scale, marks) = (ratings.scale(cell), &ratings.sheet(cell).marks);
+    let (scale, marks) = (ratings.scale(cell), &ratings.standing_sheet(cell).marks);
     let table = format!("[dimensions.{}]", ratings.rows.vocabulary.dimensions[cell.dimension]);
     let excluded = |reason| cell.shapes.iter().any(|&shape| ratings.account.of_shape(shape, reason) > 0);
     if marks.is_empty() && excluded(Exclusion::WrongKind) {

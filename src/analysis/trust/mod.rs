@@ -30,7 +30,7 @@ pub fn assess(ratings: &Ratings) -> Vec<Trust> {
 }
 
 fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
-    let (scale, sheet, settings) = (ratings.scale(cell), ratings.sheet(cell), &ratings.settings.trust);
+    let (scale, sheet, settings) = (ratings.scale(cell), ratings.standing_sheet(cell), &ratings.settings.trust);
     let whole_table = confusion(scale.levels(), &sheet.matches);
     let table = scale.trimmed(&whole_table);
     let (weights, groups) = (scale.weights(settings.weights), groups::of_matches(ratings, &sheet.matches));
@@ -120,7 +120,7 @@ fn verdict(trust: &Trust, table: &Table, judge: &Judge, ordered: bool) -> (Verdi
 
 /// Says so if the reviewer ducked too many of its items, of those with gold, or of those with one human label.
 fn too_few_answers(ratings: &Ratings, cell: &Cell, table: &Table, items: u64) -> Option<String> {
-    let (Sheet { ducked, unanswered, .. }, scale) = (ratings.sheet(cell), ratings.scale(cell));
+    let (Sheet { ducked, unanswered, .. }, scale) = (ratings.standing_sheet(cell), ratings.scale(cell));
     let answered = table.row_totals();
     let mut asked = answered.clone();
     ducked.iter().for_each(|item| asked[usize::from(item.truth)] += 1.0 / f64::from(item.parts));

@@ -10,7 +10,7 @@ pub fn figures(ratings: &Ratings, cell: &Cell) -> ScoreFigures {
     if ratings.scale(cell).kind != Kind::Scores {
         return ScoreFigures::default();
     }
-    let pairs: Vec<_> = by_item(&ratings.sheet(cell).matches).map(|item| ratings.values(cell, item)).collect();
+    let pairs: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).map(|item| ratings.values(cell, item)).collect();
     let mean =
         |of_error: fn(f64) -> f64| pairs.iter().map(|(said, truth)| of_error(said - truth)).collect::<Moments>().mean();
     ScoreFigures {

@@ -5,7 +5,7 @@ mod screen;
 
 use self::screen::{Screen, Tone};
 use super::{order, text, words};
-use crate::report::{Convergence, Drift, Finding, Queue, Report, Severity, Trust};
+use crate::report::{Convergence, Drift, Finding, Queue, Report, Severity, Trust, Verdict};
 
 /// The most cells, comparisons or loops that a command about them lists.
 const MOST_LISTED: usize = 20;
@@ -99,6 +99,16 @@ pub fn queue(section: &Queue, style: Style) -> String {
         screen.detail(&format!("{} · {}", item.item, item.dimension));
     }
     screen.more(items.len(), MOST_LISTED, "");
+    screen.finish()
+}
+
+/// For each: a word in the margin, the verdict whose colour it takes, a line, and a quieter one.
+pub fn entries(entries: impl Iterator<Item = (&'static str, Verdict, String, String)>, style: Style) -> String {
+    let mut screen = Screen::new(style);
+    for (word, verdict, line, detail) in entries {
+        screen.entry(word, Tone::Of(verdict), &line);
+        screen.detail(&detail);
+    }
     screen.finish()
 }
 

@@ -1,0 +1,90 @@
+//! The reviewers of the baseline have to be there still, and as good as they were.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    report::{Code, Finding},
+    settings::{Settings, fold},
+    state::{CellState, Snapshot},
+    stats::reaches,
+    words::{count, list, of},
+};
+
+/// The fall in kappa that matters.
+const FALL: f64 = 0.05;
+
+pub fn is_retired(settings: &Settings, reviewer: &str) -> bool {
+    settings.trust.retired.iter().any(|name| fold(name) == fold(reviewer))
+}
+
+pub fn is_gated(settings: &Settings, dimension: &str, version: &str) -> bool {
+    settings.dimension(dimension, Some(version)).gate != Some(false)
+}
+
+/// A gate that was turned off is `policy_loosened`, whether or not its dimension is still rated.
+pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+    let rating: BTreeSet<_> = now.cells.iter().filter(|cell| cell.active).map(CellState::line).collect();
+    let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) = rating.iter().map(|line| (&line.0, &line.1)).unzip();
+    let (current, reverted) = (now.current_by_line(), now.revived_since(base));
+    let reverted: BTreeMap<_, _> = reverted.into_iter().map(|cell| (cell.line(), cell)).collect();
+    let present: BTreeSet<_> = now.cells.iter().map(|cell| (cell.line(), fold(&cell.name.rubric_version))).collect();
+    let expected: Vec<_> = base
+        .cells
+        .iter()
+        .filter(|cell| cell.current && cell.active && !is_retired(&base.settings, &cell.name.reviewer))
+        .collect();
+    let case = |cell: &&CellState| {
+        let (name, line) = (&cell.name, cell.line());
+        let retired = is_retired(&now.settings, &name.reviewer);
+        let gated = cell.gated && is_gated(&now.settings, &name.dimension, &name.rubric_version);
+        let how = if current.contains_key(&line) { "has stopped giving ratings" } else { "is gone" };
+        if !retired && !reviewers.contains(&line.0) {
+            Some(format!("the reviewer {} {how}", name.reviewer))
+        } else if gated && !dimensions.contains(&line.1) {
+            Some(format!("no reviewer rates {}", name.dimension))
+        } else if retired || !gated {
+            None
+        } else if !rating.contains(&line) {
+            Some(format!("{} no longer rates {}", name.reviewer, name.dimension))
+        } else {
+            let older = reverted.get(&line).filter(|_| !present.contains(&(line, fold(&name.rubric_version))))?;
+            Some(format!("{name} is gone, which leaves the older {}", older.name.rubric_version))
+        }
+    };
+    let cases: Vec<_> = expected.iter().filter_map(case).collect();
+    (!cases.is_empty()).then(|| {
+        let share = of(cases.len() as u64, expected.len() as u64, "check");
+        Finding::new(
+            Code::ReviewerVanished,
+            format!("The baseline had {share} that are now missing: {}.", list(BTreeSet::from_iter(cases))),
+            "Bring it back. If a reviewer has left for good, add it to `retired` under [trust]; for anything else that is meant, run `quis baseline accept --reason TEXT`.",
+        )
+    })
+}
+
+/// A cell is compared with its own version at the baseline, or else with the version that was then current.
+pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+    let before = base.current_by_line();
+    let with_old = |cell: &CellState| {
+        let olds = before.get(&cell.line())?;
+        let old = olds.iter().find(|old| old.has_version_of(cell)).or(olds.last())?;
+        (old.weights == cell.weights).then_some((old.kappa?, cell.kappa?))
+    };
+    let compared: Vec<_> =
+        now.cells.iter().filter(|cell| cell.gated).filter_map(|cell| Some((cell, with_old(cell)?))).collect();
+    let case = |(cell, ([was, was_low, _], [is, _, is_high])): &(&CellState, ([f64; 3], [f64; 3]))| {
+        // The lower bound of the difference, from the bounds of its two terms (Zou and Donner's method).
+        let is_clear = was - is > f64::hypot(was - was_low, is_high - is);
+        (is_clear && reaches(was - is, FALL))
+            .then(|| format!("{} from {was:.2} to {is:.2} on {}", cell.name, count(cell.n, "item")))
+    };
+    let cases: Vec<_> = compared.iter().filter_map(case).collect();
+    (!cases.is_empty()).then(|| {
+        let share = of(cases.len() as u64, compared.len() as u64, "check");
+        Finding::new(
+            Code::BaselineRegression,
+            format!("Kappa has clearly fallen since the baseline in {share}: {}.", list(cases)),
+            "Read where it now disagrees with people, and undo what changed. To live with it, run `quis baseline accept --reason TEXT`.",
+        )
+    })
+}

@@ -1,0 +1,130 @@
+//! A reviewer that is not what it was.
+
+use std::collections::BTreeMap;
+
+use super::clock;
+use crate::{
+    ingest::{Id, ModelId, RowId, time::MICROS_PER_DAY},
+    ratings::{Change, Ratings},
+    report::{Code, Day, Finding, Trust},
+    state::Snapshot,
+    words::{count, list, of, percent},
+};
+
+fn date(day: i64) -> String {
+    clock::date(day.saturating_mul(MICROS_PER_DAY))
+}
+
+/// Dates each change in `trust`, which is indexed like the cells.
+pub fn date_changes(ratings: &Ratings, trust: &mut [Trust]) {
+    for (cell, change) in &ratings.changes {
+        let (trust, changed_on) = (&mut trust[cell.index()], date(change.day));
+        trust.explanation += &format!(" It changed on {changed_on}, and only the items since then count.");
+        trust.changed_on = Some(changed_on);
+        trust.timeline = change.timeline.iter().map(|(&day, &(n, agreed))| Day { day: date(day), n, agreed }).collect();
+    }
+}
+
+pub fn reviewer_changed(ratings: &Ratings) -> Option<Finding> {
+    let case = |(&cell, change): (_, &Change)| {
+        let agreement = |days: std::ops::Range<i64>| {
+            let (items, agreed) =
+                change.timeline.range(days).fold((0, 0.0), |sum, (_, day)| (sum.0 + day.0, sum.1 + day.1));
+            (items > 0).then(|| format!("{} of {}", percent(agreed / items as f64), count(items, "rating")))
+        };
+        let sides = agreement(change.previous.unwrap_or(i64::MIN)..change.day).zip(agreement(change.day..i64::MAX));
+        let signs = [
+            change.rated_again.map(|items| format!("it answers differently on {} rated again", count(items, "item"))),
+            sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since")),
+        ];
+        let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
+        format!("{} on {} ({signs})", ratings.name(&ratings.cells[cell]), date(change.day))
+    };
+    let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
+    (!ratings.changes.is_empty()).then(|| {
+        let (share, cases) = (of(ratings.changes.len() as u64, live as u64, "check"), ratings.changes.iter().map(case));
+        Finding::new(
+            Code::ReviewerChanged,
+            format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)),
+            "Find what changed that day: its model, its prompt, its tools, or the people who label. Label recent items, and give a deliberate change a new `rubric_version`.",
+        )
+    })
+}
+
+/// The rows of one model, under one reviewer and dimension.
+#[derive(Clone, Copy, Default)]
+struct Stint {
+    rows: u64,
+    first: Option<i64>,
+    last: Option<i64>,
+}
+
+/// Several models among the rows, or else a model that the `earlier` run did not have.
+pub fn model_changed(ratings: &Ratings, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
+    let mut cases = within_rows(ratings);
+    if let (Some(now), Some(earlier)) = (now, earlier) {
+        let before = earlier.current_by_line();
+        for cell in now.cells.iter().filter(|cell| cell.gated && !cell.models.is_empty()) {
+            let old = before.get(&cell.line()).into_iter().flatten().filter(|old| !old.models.is_empty());
+            if let Some(old) = old.into_iter().find(|old| !cell.shares_a_model(old)) {
+                let (new, was, then) = (list(&cell.models), list(&old.models), &earlier.as_of);
+                let case = format!("{} ({was} in the run of {then}, now {new})", cell.name.reviewer);
+                cases.entry(cell.name.reviewer.clone()).or_insert(case);
+            }
+        }
+    }
+    let reviewers: std::collections::BTreeSet<_> =
+        ratings.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
+    (!cases.is_empty()).then(|| {
+        let share = of(cases.len() as u64, reviewers.len() as u64, "reviewer");
+        Finding::new(
+            Code::ModelChanged,
+            format!("The model changed under the name of {share}: {}.", list(cases.values())),
+            "Trust that one model earned says little of another. Pin the model, or give each model its own reviewer name.",
+        )
+    })
+}
+
+/// By reviewer. One that uses a different model for each dimension has not changed.
+fn within_rows(ratings: &Ratings) -> BTreeMap<String, String> {
+    let (rows, names) = (ratings.rows, &ratings.rows.vocabulary);
+    let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
+    for cell in ratings.cells.all.iter().filter(|cell| !cell.retired) {
+        for (id, shape) in cell.shapes.iter().map(|&id| (id, &names.shapes()[id.index()])) {
+            if let Some(model) = shape.model.filter(|_| shape.has_value()) {
+                lines.entry((cell.reviewer, cell.dimension)).or_default().entry(model).or_default().push(id);
+            }
+        }
+    }
+    lines.retain(|_, models| models.len() > 1);
+    let mut of_shape = vec![Stint::default(); names.shapes().len()];
+    for row in (0..if lines.is_empty() { 0 } else { rows.columns.len() }).map(RowId::at) {
+        let (stint, time) = (&mut of_shape[rows.columns.shape_id(row).index()], rows.columns.moment(row).time());
+        *stint = stint.with(Stint { rows: 1, first: time, last: time });
+    }
+    let mut cases = BTreeMap::new();
+    for ((reviewer, _), models) in lines {
+        let total =
+            |shapes: Vec<_>| shapes.into_iter().map(|id| of_shape[Id::index(id)]).fold(Stint::default(), Stint::with);
+        let mut stints: Vec<_> = models.into_iter().map(|(model, shapes)| (model, total(shapes))).collect();
+        stints.sort_by_key(|(_, stint)| stint.first);
+        // Without a reviewer's name, `model` may be whatever was under test, unless one gave way to the next.
+        let in_turn = stints.windows(2).all(|pair| pair[0].1.last.is_some() && pair[0].1.last < pair[1].1.first);
+        if reviewer != rows.unnamed.reviewer || in_turn {
+            let stint = |(model, stint): &(ModelId, Stint)| {
+                let from = stint.first.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
+                format!("{} in {}{from}", names.models[*model], count(stint.rows, "row"))
+            };
+            let name = names.reviewers[reviewer].to_string();
+            cases.entry(name.clone()).or_insert_with(|| format!("{name} ({})", list(stints.iter().map(stint))));
+        }
+    }
+    cases
+}
+
+impl Stint {
+    fn with(self, other: Self) -> Self {
+        let first = self.first.into_iter().chain(other.first).min();
+        Self { rows: self.rows + other.rows, first, last: self.last.max(other.last) }
+    }
+}

@@ -1,0 +1,76 @@
+//! The human rows of the baseline have to stay as they were. More may be added.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{
+    ingest::{Detail, Id, ItemId, Rows, Shape},
+    report::{Code, Finding},
+    state::{Fingerprint, Snapshot},
+    words::{list, of},
+};
+
+/// Spreadsheets and data frames save these as an empty cell.
+const BLANKS: [&str; 5] = ["n/a", "na", "#n/a", "nan", "null"];
+
+fn item_bits(rows: &Rows, item: ItemId) -> u64 {
+    xxh3_64(rows.items.name(item).as_bytes()) >> 32
+}
+
+/// What a human row says, in a form that survives another file format. A row left blank says nothing.
+fn shape_digest(rows: &Rows, shape: &Shape) -> Option<u64> {
+    let names = &rows.vocabulary;
+    let word = shape.word.map(|word| names.labels.folded(word)).filter(|word| !BLANKS.contains(&word.as_str()));
+    let says_something = shape.retracted || (shape.has_value() && (shape.has_score || word.is_some()));
+    (shape.is_human_gold() && says_something).then(|| {
+        let person = shape.reviewer.map(|person| names.reviewers.folded(person));
+        let dimension = names.dimensions.folded(shape.dimension.unwrap_or(rows.unnamed.dimension));
+        let version = names.versions.folded(shape.version.unwrap_or(rows.unnamed.version));
+        let said = serde_json::json!([person, dimension, version, word, shape.targeted, shape.retracted]);
+        xxh3_64(said.to_string().as_bytes())
+    })
+}
+
+/// One for each human row, sorted. They are stored, so the way that they are made is part of the state's format.
+///
+/// Timestamps are left out, and scores are cut to single precision, since formats differ in how much of each they keep.
+pub fn fingerprints(rows: &Rows) -> Vec<Fingerprint> {
+    let columns = &rows.columns;
+    let shapes: Vec<_> = rows.vocabulary.shapes().iter().map(|shape| shape_digest(rows, shape)).collect();
+    let shapes = &shapes;
+    let of_item = |item: ItemId| {
+        rows.of_item(item).filter_map(move |row| {
+            let shape = shapes[columns.shape_id(row).index()]?;
+            let score = columns.score(row).map_or(u32::MAX, |score| (score as f32 + 0.0).to_bits());
+            let round = columns.moment(row).round().unwrap_or(i32::MIN).cast_unsigned();
+            let content = columns.detail(row, Detail::ContentHash).unwrap_or(0);
+            let own = u128::from(score) | u128::from(round) << 32 | u128::from(content) << 64;
+            Some(item_bits(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), shape) >> 32)
+        })
+    };
+    let mut all: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).flat_map_iter(of_item).collect();
+    all.par_sort_unstable();
+    all
+}
+
+pub fn gold_changed(base: &Snapshot, now: &Snapshot, rows: &Rows) -> Option<Finding> {
+    let mut present = now.gold.iter().peekable();
+    let is_lost = |row: &&Fingerprint| {
+        while present.next_if(|other| other < row).is_some() {}
+        present.next_if_eq(row).is_none()
+    };
+    let lost: Vec<_> = base.gold.iter().filter(is_lost).map(|row| row >> 32).collect();
+    let items: HashSet<_> = lost.iter().collect();
+    (!lost.is_empty()).then(|| {
+        let touched: Vec<_> = rows.all_items().filter(|&item| items.contains(&item_bits(rows, item))).collect();
+        let names = list(touched.iter().map(|&item| rows.items.name(item)));
+        let place = if touched.is_empty() { "on items that no row now has".into() } else { format!("on {names}") };
+        let share = of(lost.len() as u64, base.gold.len() as u64, "human row");
+        Finding::new(
+            Code::GoldChanged,
+            format!("Since the baseline, {share} have been edited or removed, {place}."),
+            "Restore them, and correct a label by appending a new row or a retraction. If the change is meant, record it with `quis baseline accept --reason TEXT`.",
+        )
+    })
+}

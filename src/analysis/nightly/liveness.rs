@@ -1,0 +1,180 @@
+//! Is anything still arriving? These checks need `max_age`.
+
+use foldhash::{HashMap, HashSet};
+
+use super::clock;
+use crate::{
+    error::Result,
+    ingest::{Id, ReviewerId, RowId, Shape, time::MICROS_PER_DAY},
+    ratings::{Cell, Ratings},
+    report::{Code, Finding, Report},
+    state::Run,
+    words::{count, list, number, of},
+};
+
+pub struct Liveness<'a> {
+    ratings: &'a Ratings<'a>,
+    now: i64,
+    /// Anything earlier is too old.
+    cutoff: i64,
+    max_age: &'a str,
+    /// Each shape's newest timestamp that is not in the future.
+    newest: Vec<Option<i64>>,
+}
+
+impl<'a> Liveness<'a> {
+    pub fn new(ratings: &'a Ratings<'a>) -> Result<Option<Self>> {
+        let (settings, columns) = (ratings.settings, &ratings.rows.columns);
+        let (Some(span), Some(max_age), Some(now)) = (settings.max_age()?, &settings.max_age, settings.present()?)
+        else {
+            return Ok(None);
+        };
+        let now = now.as_microsecond();
+        let mut newest = vec![None; ratings.rows.vocabulary.shapes().len()];
+        ratings.census.shapes().for_each(|(id, _, count)| newest[id.index()] = count.newest);
+        // One row from a wrong clock must not keep a dead log fresh. A day allows for a missing time zone.
+        let horizon = now + MICROS_PER_DAY;
+        if newest.iter().any(|&time| time > Some(horizon)) {
+            newest.fill(None);
+            for row in (0..columns.len()).map(RowId::at) {
+                let newest = &mut newest[columns.shape_id(row).index()];
+                *newest = columns.moment(row).time().filter(|&time| time <= horizon).max(*newest);
+            }
+        }
+        let cutoff = now.saturating_sub(span.as_micros().try_into().unwrap_or(i64::MAX));
+        Ok(Some(Self { ratings, now, cutoff, max_age: max_age.trim(), newest }))
+    }
+
+    fn newest_of(&self, test: impl Fn(&Shape) -> bool) -> Option<i64> {
+        let shapes = self.ratings.census.shapes().filter(|(_, shape, _)| test(shape));
+        shapes.filter_map(|(id, ..)| self.newest[id.index()]).max()
+    }
+
+    fn newest_rating(&self, cell: &Cell) -> Option<i64> {
+        let rated = cell.shapes.iter().filter(|id| self.ratings.rows.vocabulary.shapes()[id.index()].has_value());
+        rated.filter_map(|id| self.newest[id.index()]).max()
+    }
+
+    fn ago(&self, time: i64) -> String {
+        format!("{}, {} ago", clock::instant(time), clock::span(self.now - time))
+    }
+
+    /// For each cell, whether its newest rating is too old while other ratings are fresh.
+    pub fn silent_cells(&self) -> Vec<bool> {
+        let newest: Vec<_> = self.ratings.cells.all.iter().map(|cell| self.newest_rating(cell)).collect();
+        let is_alive = newest.iter().any(|&time| time >= Some(self.cutoff));
+        newest.iter().map(|time| is_alive && time.is_some_and(|time| time < self.cutoff)).collect()
+    }
+
+    /// A row that errored or is still running shows that the logger lives, and not that the reviewer does.
+    pub fn stale_input(&self) -> Option<Finding> {
+        let is_rating = |shape: &Shape| shape.is_review() && shape.has_value();
+        let (census, max_age) = (&self.ratings.census, self.max_age);
+        let rated = census.count(is_rating);
+        let is_dated = census.shapes().any(|(_, shape, count)| is_rating(shape) && count.newest.is_some());
+        let restart = "Check that the reviewers still run, and that their log still reaches the files in `evals`.";
+        let (message, fix) = match self.newest_of(is_rating) {
+            Some(newest) if newest >= self.cutoff => (self.silent_required()?, restart),
+            Some(newest) => {
+                let fresh = of(0, rated, "rating");
+                (format!("{fresh} are from the last {max_age}. The newest is from {}.", self.ago(newest)), restart)
+            }
+            None if is_dated => (
+                format!(
+                    "Of {}, every one with a timestamp is dated after the present, {}.",
+                    count(rated, "rating"),
+                    clock::instant(self.now)
+                ),
+                "Correct the logger's clock, or --as-of.",
+            ),
+            None => (
+                format!(
+                    "{} have a timestamp, so none can be shown to be from the last {max_age}.",
+                    of(0, rated, "rating")
+                ),
+                "Log a `timestamp` with each review, or name its key under [fields].",
+            ),
+        };
+        Some(Finding::new(Code::StaleInput, message, fix))
+    }
+
+    fn silent_required(&self) -> Option<String> {
+        let (required, names) = (&self.ratings.settings.trust.required, &self.ratings.rows.vocabulary.reviewers);
+        let mut newest = HashMap::<ReviewerId, Option<i64>>::default();
+        for cell in &self.ratings.cells.all {
+            let time = newest.entry(cell.reviewer).or_default();
+            *time = self.newest_rating(cell).max(*time);
+        }
+        let silent = |name: &String| {
+            let time = newest.get(&names.find(name)?)?.filter(|&time| time < self.cutoff)?;
+            Some(format!("{name} (last at {})", self.ago(time)))
+        };
+        let cases: Vec<_> = required.iter().filter_map(silent).collect();
+        let share = of(cases.len() as u64, required.len() as u64, "required reviewer");
+        (!cases.is_empty()).then(|| format!("{share} gave no rating in the last {}: {}.", self.max_age, list(cases)))
+    }
+
+    /// Unfinished rows that nothing followed, and that cannot be shown to be recent.
+    pub fn orphaned_reviews(&self) -> Option<Finding> {
+        let (ratings, rows) = (self.ratings, self.ratings.rows);
+        let is_unfinished = |shape: &Shape| shape.is_review() && shape.unfinished;
+        let unfinished = Some(ratings.census.count(is_unfinished)).filter(|&rows| rows > 0)?;
+        let (mut orphans, mut own, mut followed) = (Vec::new(), Vec::new(), HashSet::default());
+        for item in rows.all_items().filter(|&item| rows.of_item(item).any(|row| is_unfinished(rows.shape(row)))) {
+            own.clear();
+            own.extend(rows.of_item(item));
+            own.sort_by_key(|&row| rows.columns.moment(row));
+            followed.clear();
+            for &row in own.iter().rev() {
+                let (Some(route), shape) = (ratings.cells.route(rows.columns.shape_id(row)), rows.shape(row)) else {
+                    continue;
+                };
+                let is_last = route.cells.iter().all(|cell| !followed.contains(cell));
+                followed.extend(route.cells.iter().copied());
+                let matters = route.cells.iter().any(|&cell| !ratings.cells[cell].retired);
+                if shape.unfinished && is_last && matters && rows.columns.moment(row).time() < Some(self.cutoff) {
+                    orphans.push((item, shape));
+                }
+            }
+        }
+        let name = |(item, shape): &(_, &Shape)| {
+            format!("{} by {}", rows.items.name(*item), rows.vocabulary.reviewers[ratings.census.reviewer(shape)])
+        };
+        (!orphans.is_empty()).then(|| {
+            let message = format!(
+                "{} of the {} logged as running or pending had no later row within {}: {}.",
+                number(orphans.len() as u64),
+                count(unfinished, "review"),
+                self.max_age,
+                list(orphans.iter().map(name))
+            );
+            Finding::new(Code::OrphanedReviews, message, "Find the worker that dropped them, and run them again.")
+        })
+    }
+
+    /// `runs` are those up to this one. They date the arrival of gold that has no timestamps, or misleading ones.
+    pub fn queue_stalled(&self, report: &Report, runs: &[&Run]) -> Option<Finding> {
+        let gated = report.trust.iter().filter(|cell| cell.gated);
+        let waiting =
+            Some(gated.clone().filter(|cell| cell.labels_needed.is_some()).count()).filter(|&cells| cells > 0)?;
+        let grew = runs.windows(2).rfind(|pair| pair[1].human_rows > pair[0].human_rows).map(|pair| pair[1]);
+        let dated = self.newest_of(Shape::is_human_gold);
+        let last = dated.max(grew.map(|run| run.as_of.as_microsecond()));
+        let human = count(report.gold.human, "human row");
+        let sign = match last {
+            Some(last) if last >= self.cutoff => return None,
+            Some(last) => format!("The last of {human} came at {}", self.ago(last)),
+            None if report.gold.human == 0 => "There are 0 human rows".into(),
+            None => {
+                let first = runs.first().map(|run| run.as_of.as_microsecond()).filter(|&first| first < self.cutoff)?;
+                format!("The {human} have not grown since {}", self.ago(first))
+            }
+        };
+        let share = of(waiting as u64, gated.count() as u64, "check");
+        Some(Finding::new(
+            Code::QueueStalled,
+            format!("Labels are needed for {share}, and none has arrived in the last {}. {sign}.", self.max_age),
+            "Have someone run `quis label`, and check that their labels reach the files in `gold`.",
+        ))
+    }
+}

@@ -1,0 +1,249 @@
+//! Settings that make PASS easier than it was at the baseline.
+//!
+//! Every setting and variant is named here without `..` or a wildcard, so that a new one does not compile until
+//! someone has said which way it leans.
+
+use std::{collections::BTreeSet, fmt::Display};
+
+use super::{
+    baseline::{is_gated, is_retired},
+    rubric::folded,
+};
+use crate::{
+    ingest::ProvenanceRule,
+    report::{Code, Finding, Report, Trust},
+    settings::{
+        AuditSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance, QueueSettings, Rubric,
+        Rule, Settings, TrustSettings, fold,
+    },
+    state::Snapshot,
+    stats::{Weights, reaches},
+    words::{list, list_of, of},
+};
+
+pub fn policy_loosened(base: &Snapshot, now: &Snapshot, report: &Report) -> Option<Finding> {
+    let mut audit = Audit { base, now, examined: 0, looser: Vec::new() };
+    audit.all(report);
+    (!audit.looser.is_empty()).then(|| {
+        let share = of(audit.looser.len() as u64, audit.examined, "setting");
+        Finding::new(
+            Code::PolicyLoosened,
+            format!("Against the baseline, {share} can make PASS easier: {}.", list_of(usize::MAX, &audit.looser)),
+            "Put the settings back. If the change is agreed, record it: `quis run`, then `quis baseline accept --reason TEXT`.",
+        )
+    })
+}
+
+struct Audit<'a> {
+    base: &'a Snapshot,
+    now: &'a Snapshot,
+    examined: u64,
+    looser: Vec<String>,
+}
+
+/// The entries of `all` that `others` lacks.
+fn beyond<'a>(all: &'a [String], others: &[String]) -> Vec<&'a String> {
+    all.iter().filter(|name| others.iter().all(|other| fold(other) != fold(name))).collect()
+}
+
+fn shown(value: impl serde::Serialize) -> String {
+    match serde_json::to_value(value).unwrap_or_default() {
+        serde_json::Value::Null => "unset".into(),
+        serde_json::Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+fn strictness(rule: Rule) -> u8 {
+    match rule {
+        Rule::Nightly => 2,
+        Rule::Once => 1,
+        Rule::Point => 0,
+    }
+}
+
+/// How much a near miss is forgiven, and a cell's kappa under these weights.
+fn under(weights: Weights) -> (u8, fn(&Trust) -> Option<f64>) {
+    match weights {
+        Weights::Unweighted => (0, |cell| cell.kappas.unweighted),
+        Weights::Linear => (1, |cell| cell.kappas.linear),
+        Weights::Quadratic => (2, |cell| cell.kappas.quadratic),
+    }
+}
+
+/// Whether reading the field from another place can change a verdict.
+fn bears_on_verdicts(field: Field) -> bool {
+    use Field::*;
+    match field {
+        Item | Reviewer | Label | Score | Scores | Dimension | RubricVersion | Round | Timestamp | Source | Status
+        | IsError | Error | Author | Order | Sampling | Retracted | Group | ContentHash => true,
+        Content | Evidence | Confidence | Length | Model | Cost | AuthorA | AuthorB | LengthA | LengthB => false,
+    }
+}
+
+impl Audit<'_> {
+    fn moved<T: serde::Serialize>(&mut self, key: &str, was: T, is: T, is_looser: bool) {
+        self.examined += 1;
+        self.looser.extend(is_looser.then(|| format!("{key} went from {} to {}", shown(was), shown(is))));
+    }
+
+    fn listed<T: Display>(&mut self, what: &str, entries: impl IntoIterator<Item = T>) {
+        self.examined += 1;
+        let mut entries = entries.into_iter().peekable();
+        if entries.peek().is_some() {
+            self.looser.push(format!("{what} {}", list(entries)));
+        }
+    }
+
+    fn all(&mut self, report: &Report) {
+        let (old, new) = (&self.base.settings, &self.now.settings);
+        let Settings {
+            // What these change shows in the rows: as gold that changed, a reviewer that vanished, or stale input.
+            evals: _,
+            gold: _,
+            ratings: _,
+            items: _,
+            format: _,
+            judge_columns: _,
+            // These decide nothing.
+            out: _,
+            state: _,
+            as_of: _,
+            queue: QueueSettings { seed: _ },
+            // Compared below, in the form in which they take effect.
+            dimensions: _,
+            max_age,
+            human_columns,
+            date_order,
+            error_statuses,
+            fail_on,
+            by,
+            fields,
+            provenance,
+            trust,
+            rubric,
+            drift: DriftSettings { margin, from: _, to: _ },
+            convergence,
+            audits: AuditSettings { epsilon },
+        } = old;
+        self.trust(trust, report);
+        self.provenance(provenance);
+        self.listed("human_columns gained", beyond(&new.human_columns, human_columns));
+        self.dimensions();
+        self.versions(rubric);
+        self.fields(fields);
+        // One status fewer lets a failed review count as a rating. One more takes ratings out of the table.
+        let statuses = [beyond(error_statuses, &new.error_statuses), beyond(&new.error_statuses, error_statuses)];
+        self.listed("error_statuses differs in", statuses.concat());
+        self.listed("fail_on lost", beyond(fail_on, &new.fail_on));
+        let slices_decide = fail_on.iter().any(|code| fold(code) == Code::WeakSlice.name());
+        self.listed("by lost", beyond(by, &new.by).into_iter().filter(|_| slices_decide));
+        let [was_age, is_age] = [old, new].map(|settings| settings.max_age().ok().flatten());
+        self.moved("max_age", max_age, &new.max_age, was_age.is_some_and(|was| is_age.is_none_or(|is| is > was)));
+        self.moved("date_order", date_order, &new.date_order, date_order.is_some() && *date_order != new.date_order);
+        self.moved("drift.margin", margin, &new.drift.margin, !reaches(*margin, new.drift.margin));
+        self.moved("audits.epsilon", epsilon, &new.audits.epsilon, !reaches(*epsilon, new.audits.epsilon));
+        self.convergence(convergence);
+    }
+
+    fn trust(&mut self, old: &TrustSettings, report: &Report) {
+        let TrustSettings { rule, min_kappa, min_human, min_answered, weights, required, retired } = old;
+        let (now, new) = (self.now, &self.now.settings.trust);
+        self.moved("trust.rule", rule, &new.rule, strictness(new.rule) < strictness(*rule));
+        self.moved("trust.min_kappa", min_kappa, &new.min_kappa, !reaches(new.min_kappa, *min_kappa));
+        self.moved("trust.min_human", min_human, &new.min_human, new.min_human < *min_human);
+        self.moved("trust.min_answered", min_answered, &new.min_answered, !reaches(new.min_answered, *min_answered));
+        // Harsher weights raise the kappa of a reviewer whose misses are few but far.
+        let ((was_forgiving, was), (is_forgiving, is)) = (under(*weights), under(new.weights));
+        let gains = |cell: &Trust| cell.gated && was(cell).zip(is(cell)).is_some_and(|(was, is)| !reaches(was, is));
+        self.moved(
+            "trust.weights",
+            weights,
+            &new.weights,
+            is_forgiving > was_forgiving || report.trust.iter().any(gains),
+        );
+        // To retire a reviewer that has stopped is routine. To retire one that still rates takes it out of the verdict.
+        let still_rates =
+            |name: &&String| now.cells.iter().any(|cell| cell.active && fold(&cell.name.reviewer) == fold(name));
+        self.listed("trust.retired now hides", beyond(&new.retired, retired).into_iter().filter(still_rates));
+        let released = beyond(required, &new.required).into_iter().filter(|name| !is_retired(&now.settings, name));
+        self.listed("trust.required lost", released);
+    }
+
+    fn provenance(&mut self, old: &Provenance) {
+        let Provenance { human_sources, assume_human, carry_over } = old;
+        let new = &self.now.settings.provenance;
+        // A plain name that the old patterns matched admits no one new.
+        let was_human = |name: &str| {
+            !name.contains(['*', '?', '[', '{', '\\']) && ProvenanceRule::new(old).is_ok_and(|rule| rule.is_human(name))
+        };
+        let admitted_all = human_sources.iter().any(|pattern| pattern.trim() == "*");
+        let added =
+            beyond(&new.human_sources, human_sources).into_iter().filter(|name| !admitted_all && !was_human(name));
+        self.listed("provenance.human_sources gained", added);
+        self.moved("provenance.assume_human", assume_human, &new.assume_human, new.assume_human && !assume_human);
+        self.moved("provenance.carry_over", carry_over, &new.carry_over, new.carry_over && !carry_over);
+    }
+
+    /// The other settings of a dimension are its rubric, which `rubric_edited` watches.
+    fn dimensions(&mut self) {
+        let (old, new) = (&self.base.settings, &self.now.settings);
+        let known: BTreeSet<_> = self.base.rubrics.iter().map(|rubric| fold(&rubric.dimension)).collect();
+        let (mut ungated, mut missing) = (BTreeSet::new(), BTreeSet::new());
+        for rubric in self.base.rubrics.iter().chain(&self.now.rubrics) {
+            let (dimension, version) = (&rubric.dimension, &rubric.rubric_version);
+            if is_gated(old, dimension, version) && !is_gated(new, dimension, version) {
+                ungated.insert(dimension);
+            }
+            let [was, is] = [old, new].map(|settings| {
+                BTreeSet::from_iter(folded(&settings.dimension(dimension, Some(version)).missing.unwrap_or_default()))
+            });
+            if was != is && known.contains(&fold(dimension)) {
+                missing.insert(dimension);
+            }
+        }
+        self.listed("the gate was turned off for", ungated);
+        self.listed("missing was changed for", missing);
+    }
+
+    /// The order of versions decides which cells are current. A new version may follow, and an old one may go.
+    fn versions(&mut self, Rubric { versions }: &Rubric) {
+        let new = &self.now.settings.rubric.versions;
+        let in_use: BTreeSet<_> = self.now.rubrics.iter().map(|rubric| fold(&rubric.rubric_version)).collect();
+        let [was, is] = [versions, new].map(|names| -> Vec<_> {
+            names.iter().map(|name| fold(name)).filter(|name| in_use.contains(name)).collect()
+        });
+        let is_looser = match (versions.is_empty(), new.is_empty()) {
+            (true, true) => false,
+            (true, false) => !self.now.revived_since(self.base).is_empty(),
+            (false, true) => true,
+            (false, false) => !is.starts_with(&was),
+        };
+        self.moved("rubric.versions", versions, new, is_looser);
+    }
+
+    fn fields(&mut self, old: &Fields) {
+        let paths = |Fields { gold, evals, items, all }: &Fields, field: &Field| {
+            [gold, evals, items].map(|own| own.get(field).or(all.get(field)).map(|path| fold(path)))
+        };
+        let new = &self.now.settings.fields;
+        let moved =
+            Field::ALL.iter().filter(|field| bears_on_verdicts(**field) && paths(old, field) != paths(new, field));
+        self.listed("fields has another path for", moved.map(|field| field.name()));
+    }
+
+    fn convergence(&mut self, old: &ConvergenceSettings) {
+        let ConvergenceSettings { rounds, max_rounds, measure, threshold } = old;
+        let new = &self.now.settings.convergence;
+        self.moved("convergence.rounds", rounds, &new.rounds, new.rounds < *rounds);
+        self.moved("convergence.max_rounds", max_rounds, &new.max_rounds, new.max_rounds > *max_rounds);
+        let is_no_looser = match new.measure {
+            Measure::SampleVariance => *measure != Measure::Range,
+            Measure::PopulationVariance | Measure::Range => *measure == new.measure,
+        };
+        self.moved("convergence.measure", measure, &new.measure, !is_no_looser);
+        // The default follows the scale, so it cannot be ranked against a number.
+        let is_looser = threshold.zip(new.threshold).map_or(*threshold != new.threshold, |(was, is)| !reaches(was, is));
+        self.moved("convergence.threshold", threshold, &new.threshold, is_looser);
+    }
+}

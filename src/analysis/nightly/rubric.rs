@@ -1,0 +1,89 @@
+//! A version's name has to go on meaning the same wording and the same scale.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    report::{Code, Finding},
+    settings::{DimensionSettings, Literal, fold, fold_label},
+    state::{RubricState, Snapshot},
+    words::{list, of},
+};
+
+pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+    let key = |rubric: &RubricState| (fold(&rubric.dimension), fold(&rubric.rubric_version));
+    let before: BTreeMap<_, _> = base.rubrics.iter().map(|rubric| (key(rubric), rubric)).collect();
+    let shared: Vec<_> = now.rubrics.iter().filter_map(|new| Some((*before.get(&key(new))?, new))).collect();
+    let case = |&(old, new): &(&RubricState, &RubricState)| {
+        let [was, is] = [base, now].map(|run| run.settings.dimension(&new.dimension, Some(&new.rubric_version)));
+        let edits = edits((old, &was), (new, &is));
+        (!edits.is_empty()).then(|| format!("{} under {} ({})", new.dimension, new.rubric_version, edits.join(", ")))
+    };
+    let cases: Vec<_> = shared.iter().filter_map(case).collect();
+    (!cases.is_empty()).then(|| {
+        let share = of(cases.len() as u64, shared.len() as u64, "rubric");
+        Finding::new(
+            Code::RubricEdited,
+            format!("Since the baseline, {share} changed under the same version name: {}.", list(cases)),
+            "Give the new rubric a new `rubric_version`, and keep the old settings under [dimensions.NAME.versions.OLD]. If its meaning is the same, run `quis baseline accept --reason TEXT`.",
+        )
+    })
+}
+
+pub fn folded(literals: &[Literal]) -> Vec<String> {
+    literals.iter().map(|literal| fold_label(&literal.to_string())).collect()
+}
+
+/// The names of what differs. Declaring the scale that was being assumed is no edit.
+fn edits(
+    (old, was): (&RubricState, &DimensionSettings),
+    (new, is): (&RubricState, &DimensionSettings),
+) -> Vec<&'static str> {
+    // Every field is named, so that a new one has to be placed. `missing` and `gate` are policy.
+    let DimensionSettings {
+        criteria,
+        range,
+        step,
+        pass_mark,
+        labels,
+        ordered,
+        synonyms,
+        missing: _,
+        gate: _,
+        versions: _,
+    } = was;
+    let wording =
+        |text: &Option<String>| text.iter().flat_map(|text| text.split_whitespace()).collect::<Vec<_>>().join(" ");
+    let is_ordered = *ordered == Some(true);
+    let label_list = |labels: &[Literal]| {
+        let mut labels = folded(labels);
+        if !is_ordered {
+            labels.sort();
+        }
+        labels
+    };
+    let spellings = |synonyms: &Option<BTreeMap<String, Vec<Literal>>>| -> BTreeSet<_> {
+        let pairs = |(label, others): (&String, &Vec<_>)| {
+            let label = fold_label(label);
+            folded(others).into_iter().map(move |other| (label.clone(), other))
+        };
+        synonyms.iter().flatten().flat_map(pairs).collect()
+    };
+    let (range_differs, step_differs) = match (old.range, new.range) {
+        // An assumed range gains a lower floor on the first 0 that comes.
+        (Some(a), Some(b)) if range.is_none() && is.range.is_none() => (a[1] != b[1], *step != is.step && a[2] != b[2]),
+        (Some(a), Some(b)) => (a[..2] != b[..2], a[2] != b[2]),
+        _ => (range.zip(is.range).is_some_and(|(a, b)| a != b), false),
+    };
+    let labels_differ = labels.as_ref().zip(is.labels.as_ref()).is_some_and(|(a, b)| label_list(a) != label_list(b));
+    let differences = [
+        ("criteria", wording(criteria) != wording(&is.criteria)),
+        ("kind of rating", old.kind != new.kind),
+        ("range", range_differs),
+        ("step", step_differs),
+        ("pass_mark", *pass_mark != is.pass_mark),
+        ("labels", labels_differ),
+        ("ordered", is_ordered != (is.ordered == Some(true))),
+        ("synonyms", spellings(synonyms) != spellings(&is.synonyms)),
+    ];
+    differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
+}

@@ -1,0 +1,79 @@
+//! Tonight's run, in the form in which it is remembered.
+
+use std::collections::BTreeSet;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use super::{Record, gold};
+use crate::{
+    error::{Error, Result},
+    ingest::Id,
+    ratings::{Cell, Panel, Ratings},
+    report::{Kind, Report, Trust},
+    settings::Settings,
+    state::{CellState, Figures, RubricState, Run, Snapshot},
+};
+
+/// `silent` is indexed like the cells, or empty. The verdict and the findings are not known yet.
+pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Record> {
+    let as_of =
+        ratings.settings.present()?.ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
+    let settings = without_places(ratings.settings);
+    let written =
+        toml::to_string(&settings).map_err(|cause| Error::settings(cause, "Use a value that TOML can hold."))?;
+    let inputs: Vec<_> = report.inputs.iter().map(|input| (input.role, &input.digest)).collect();
+    let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
+
+    let cell = |(cell, trust)| cell_state(ratings, cell, trust, silent);
+    let cells: Vec<_> = ratings.cells.all.iter().zip(&report.trust).map(cell).collect();
+    let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
+        // Four places are more than a plot can show, and a quarter of the digits.
+        let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
+        Figures(name.reviewer.clone(), name.dimension.clone(), name.rubric_version.clone(), *verdict, *n, kappa)
+    };
+    let run = Run {
+        id: id.clone(),
+        as_of,
+        verdict: report.verdict,
+        settings: format!("{:016x}", xxh3_64(written.as_bytes())),
+        human_rows: report.gold.human,
+        findings: Vec::new(),
+        cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
+    };
+    let rubrics = ratings.cells.panels.iter().map(|panel| rubric_state(ratings, panel)).collect();
+    let gold = gold::fingerprints(ratings.rows);
+    Ok((run, Snapshot { id, as_of, verdict: report.verdict, settings, cells, rubrics, gold }))
+}
+
+/// Where the files lie, and what time it is, are no part of what was agreed.
+fn without_places(settings: &Settings) -> Settings {
+    let Settings { evals, gold, ratings, items, out, state, as_of, .. } = Settings::default();
+    Settings { evals, gold, ratings, items, out, state, as_of, ..settings.clone() }
+}
+
+fn cell_state(ratings: &Ratings, cell: &Cell, trust: &Trust, silent: &[bool]) -> CellState {
+    let names = &ratings.rows.vocabulary;
+    let rated = cell.shapes.iter().map(|id| &names.shapes()[id.index()]).filter(|shape| shape.has_value());
+    let models: BTreeSet<_> = rated.filter_map(|shape| Some(names.models[shape.model?].to_string())).collect();
+    CellState {
+        name: trust.cell.clone(),
+        current: cell.current,
+        gated: cell.gated,
+        active: !ratings.sheet(cell).marks.is_empty() && silent.get(cell.id.index()) != Some(&true),
+        verdict: trust.verdict,
+        n: trust.n,
+        kappa: trust.kappa.interval().map(|kappa| [kappa.value, kappa.low, kappa.high]),
+        weights: trust.weights,
+        models: models.into_iter().collect(),
+    }
+}
+
+fn rubric_state(ratings: &Ratings, panel: &Panel) -> RubricState {
+    let (names, scale) = (&ratings.rows.vocabulary, &ratings.scales[panel.scale]);
+    RubricState {
+        dimension: names.dimensions[panel.dimension].to_string(),
+        rubric_version: names.versions[panel.version].to_string(),
+        kind: scale.kind,
+        range: (scale.kind == Kind::Scores).then_some([scale.range.low, scale.range.high, scale.range.step]),
+    }
+}

@@ -1,0 +1,51 @@
+use clap::Args;
+
+use super::{
+    answer::{Answer, style},
+    options::{self, Options},
+};
+use crate::{
+    drill::{self, Outcome},
+    error::Result,
+    render::terminal,
+    report::Verdict,
+    words,
+};
+
+/// Inject faults into a copy of your data, and see whether each is caught
+#[derive(Args)]
+#[command(after_help = "Example:\n  quis drill --evals logs/ --gold gold.jsonl --state state")]
+pub struct Drill {
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Drill {
+    pub fn run(self) -> Result<Answer> {
+        let settings = self.options.settings()?;
+        let drills = drill::run(&options::read(&settings)?, &settings)?;
+        let named = |outcome| drills.iter().filter(move |drill| drill.outcome == outcome).map(|drill| drill.name);
+        let [caught, missed] = [Outcome::Caught, Outcome::Missed].map(|outcome| named(outcome).count() as u64);
+        let (verdict, reason) = match (caught, missed) {
+            (0, 0) => (Verdict::Blocked, format!("This data allows {}.", words::of(0, drills.len() as u64, "drill"))),
+            (_, 0) => (Verdict::Pass, format!("Caught {} that this data allows.", words::of(caught, caught, "fault"))),
+            _ => {
+                let names = words::list_of(usize::MAX, named(Outcome::Missed));
+                (Verdict::Fail, format!("Missed {}: {names}.", words::of(missed, caught + missed, "fault")))
+            }
+        };
+        let entry = |drill: &drill::Drill| {
+            let (word, tone) = match drill.outcome {
+                Outcome::Caught => ("caught", Verdict::Pass),
+                Outcome::Missed => ("MISSED", Verdict::Fail),
+                Outcome::NotApplicable => ("n/a", Verdict::Blocked),
+            };
+            let heading = drill.fault.as_ref().map_or(drill.name.into(), |fault| format!("{}: {fault}", drill.name));
+            (word, tone, heading, drill.explanation.clone())
+        };
+        let shown = terminal::entries(drills.iter().map(entry), style());
+        let answer =
+            Answer::new(verdict, &reason).section("drills", &drills).saying(format!("{shown}\n{verdict}  {reason}\n"));
+        Ok(answer.advisory(self.options.advisory))
+    }
+}

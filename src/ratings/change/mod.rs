@@ -1,0 +1,116 @@
+//! Reviewers that changed under the same name, and what each has said since.
+
+mod again;
+mod fresh;
+mod narrow;
+
+use std::collections::BTreeMap;
+
+use again::Look;
+use rayon::prelude::*;
+
+use super::{Catalogue, Cell, CellId, Ratings, Sheet};
+use crate::ingest::{Id, RowId, time::MICROS_PER_DAY};
+
+/// The e-value that raises the alarm, for each stream that is watched.
+const ALARM: f64 = 20.0;
+
+/// A UTC day, counted from 1970.
+pub type DayNumber = i64;
+
+/// The latest change in one cell.
+pub struct Change {
+    pub day: DayNumber,
+    /// The day of the change before it, if there was one.
+    pub previous: Option<DayNumber>,
+    /// It showed in items that were rated again, and there are this many.
+    pub rated_again: Option<u64>,
+    /// By day, the items with gold that were rated, and how many were agreed on.
+    pub timeline: BTreeMap<DayNumber, (u64, f64)>,
+    /// The items whose last row is from `day` or later.
+    sheet: Sheet,
+}
+
+pub type Changes = BTreeMap<CellId, Change>;
+
+impl Ratings<'_> {
+    /// What the cell is trusted on: its sheet since the reviewer last changed, which is usually all of it.
+    pub fn standing_sheet(&self, cell: &Cell) -> &Sheet {
+        self.changes.get(&cell.id).map_or_else(|| self.sheet(cell), |change| &change.sheet)
+    }
+}
+
+impl Catalogue<'_> {
+    fn day(&self, row: RowId) -> Option<DayNumber> {
+        Some(self.rows.columns.moment(row).time()?.div_euclid(MICROS_PER_DAY))
+    }
+}
+
+/// One cell's ratings over time.
+struct Stream<'a> {
+    cell: &'a Cell,
+    sheet: &'a Sheet,
+    fresh: Vec<fresh::Rated>,
+    again: &'a [Look],
+}
+
+pub fn find(catalogue: &Catalogue, sheets: &[Sheet]) -> Changes {
+    if catalogue.census.shapes().all(|(_, shape, count)| !shape.is_review() || count.newest.is_none()) {
+        return Changes::new();
+    }
+    let looks = again::looks(catalogue, sheets);
+    let stream = |cell| {
+        let cell: &Cell = cell;
+        let (sheet, again) = (&sheets[cell.id.index()], &looks[cell.id.index()][..]);
+        let fresh = fresh::rated(catalogue, sheet, again);
+        let spans_days = !again.is_empty() || fresh.iter().any(|rated| rated.day != fresh[0].day);
+        spans_days.then_some(Stream { cell, sheet, fresh, again })
+    };
+    let streams: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(stream).collect();
+    let ln_alarm = (ALARM * streams.len() as f64).ln();
+    let changed = |stream: &Stream| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm)?));
+    let mut changes = streams.par_iter().filter_map(changed).collect();
+    narrow::apply(catalogue, sheets, &mut changes);
+    changes
+}
+
+impl Stream<'_> {
+    /// After each change the search starts again from its day, since a reviewer may break and then be mended.
+    fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64) -> Option<Change> {
+        let scale = catalogue.scale(self.cell);
+        let after = |since| {
+            // The same items rated again are the cleaner evidence, so they have the first word on the date.
+            let again = again::change(self.again, self.sheet, scale, since, ln_alarm);
+            let fresh = || Some((fresh::change(&self.fresh, scale, since, ln_alarm)?, None));
+            again.map(|(day, items)| (day, Some(items))).or_else(fresh)
+        };
+        let mut found: Vec<_> = std::iter::successors(after(DayNumber::MIN), |(day, _)| after(*day)).collect();
+        let (day, rated_again) = found.pop()?;
+        let previous = found.last().map(|(day, _)| *day);
+        Some(Change { day, previous, rated_again, timeline: self.timeline(), sheet: Sheet::default() })
+    }
+
+    fn timeline(&self) -> BTreeMap<DayNumber, (u64, f64)> {
+        let once =
+            self.fresh.chunk_by(|a, b| a.item == b.item).filter(|item| again::of(self.again, item[0].item).is_empty());
+        let once = once.map(|item| {
+            (item[0].day, item.iter().filter(|rated| rated.said == rated.truth).map(|rated| rated.weight).sum())
+        });
+        let again = self.again.iter().filter_map(|look| {
+            Some((look.day, again::against_gold(self.sheet, look, |truth| f64::from(truth == look.level))?))
+        });
+        let mut days = BTreeMap::<_, (u64, f64)>::new();
+        for (day, agreed) in once.chain(again) {
+            let tally = days.entry(day).or_default();
+            *tally = (tally.0 + 1, tally.1 + agreed);
+        }
+        days
+    }
+}
+
+/// The distinct days from `since` on, in order.
+fn days_since(since: DayNumber, days: impl Iterator<Item = DayNumber>) -> Vec<DayNumber> {
+    let mut days: Vec<_> = days.filter(|&day| day >= since).collect::<foldhash::HashSet<_>>().into_iter().collect();
+    days.sort_unstable();
+    days
+}

@@ -1,0 +1,188 @@
+//! What is remembered from run to run. These types are the stored format, so add to them only fields with defaults.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    report::{CellName, Kind, Verdict},
+    settings::{Settings, fold},
+    stats::Weights,
+};
+
+/// All that a state folder holds.
+#[derive(Debug, Clone, Default)]
+pub struct State {
+    /// By their present, and then in the order first recorded.
+    pub runs: Vec<Run>,
+    /// Oldest first. The last made the baseline.
+    pub decisions: Vec<Decision>,
+    pub baseline: Option<Snapshot>,
+    /// The run that was made most recently, which `baseline accept` would take.
+    pub last: Option<Snapshot>,
+}
+
+/// One entry of the history.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// A digest of the inputs, the settings and the present.
+    pub id: String,
+    pub as_of: Timestamp,
+    pub verdict: Verdict,
+    /// A digest of the settings, paths and the present aside.
+    pub settings: String,
+    pub human_rows: u64,
+    /// The codes of the blocker and major findings. They are text, so that any release can read another's.
+    pub findings: Vec<String>,
+    pub cells: Vec<Figures>,
+}
+
+/// A gated cell in one run: its names, verdict and n, then kappa and its bounds. It is a list because it is most of the file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Figures(pub String, pub String, pub String, pub Verdict, pub u64, pub Option<[f64; 3]>);
+
+impl Figures {
+    pub fn names(&self) -> [&str; 3] {
+        [&self.0, &self.1, &self.2]
+    }
+
+    pub fn cell(&self) -> CellName {
+        CellName { reviewer: self.0.clone(), dimension: self.1.clone(), rubric_version: self.2.clone() }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.3
+    }
+
+    pub fn n(&self) -> u64 {
+        self.4
+    }
+
+    pub fn kappa(&self) -> Option<[f64; 3]> {
+        self.5
+    }
+}
+
+/// A run, in enough detail to be a baseline.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub id: String,
+    pub as_of: Timestamp,
+    pub verdict: Verdict,
+    #[serde(with = "as_toml")]
+    pub settings: Settings,
+    pub cells: Vec<CellState>,
+    pub rubrics: Vec<RubricState>,
+    /// Sorted. They are stored in a file of their own.
+    #[serde(skip)]
+    pub gold: Vec<Fingerprint>,
+}
+
+/// A human row: 32 bits for its item, then 32 for what it says.
+pub type Fingerprint = u64;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CellState {
+    #[serde(flatten)]
+    pub name: CellName,
+    pub current: bool,
+    pub gated: bool,
+    /// It has a rating, and has not fallen silent for longer than `max_age`.
+    pub active: bool,
+    pub verdict: Verdict,
+    pub n: u64,
+    /// The value, then the bounds.
+    pub kappa: Option<[f64; 3]>,
+    pub weights: Weights,
+    pub models: Vec<String>,
+}
+
+/// The wording and the scale of one dimension under one version.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RubricState {
+    pub dimension: String,
+    pub rubric_version: String,
+    pub kind: Kind,
+    /// Lowest, highest and step, on a scale of scores.
+    pub range: Option<[f64; 3]>,
+}
+
+/// A recorded decision to move the baseline.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub by: String,
+    pub at: Timestamp,
+    pub reason: String,
+    pub run_id: String,
+    pub run_as_of: Timestamp,
+    pub run_verdict: Verdict,
+}
+
+impl State {
+    /// Where `run` goes in `runs`: in the place of its earlier entry, or after all that are no later.
+    pub fn place_of(&self, id: &str, as_of: Timestamp) -> std::ops::Range<usize> {
+        let after = self.runs.partition_point(|run| run.as_of <= as_of);
+        self.runs.iter().position(|run| run.id == id).map_or(after..after, |at| at..at + 1)
+    }
+
+    pub fn record(&mut self, run: Run, snapshot: Snapshot) {
+        self.runs.splice(self.place_of(&run.id, run.as_of), [run]);
+        self.last = Some(snapshot);
+    }
+
+    /// Makes the last run the baseline. `None` if there has been no run.
+    pub fn accept(&mut self, by: String, at: Timestamp, reason: String) -> Option<&Decision> {
+        let run = self.baseline.insert(self.last.clone()?);
+        let (run_id, run_as_of, run_verdict) = (run.id.clone(), run.as_of, run.verdict);
+        self.decisions.push(Decision { by, at, reason, run_id, run_as_of, run_verdict });
+        self.decisions.last()
+    }
+}
+
+/// A reviewer and a dimension, in the form in which names are compared.
+pub type Line = (String, String);
+
+impl CellState {
+    pub fn line(&self) -> Line {
+        (fold(&self.name.reviewer), fold(&self.name.dimension))
+    }
+
+    pub fn has_version_of(&self, other: &Self) -> bool {
+        fold(&self.name.rubric_version) == fold(&other.name.rubric_version)
+    }
+
+    pub fn shares_a_model(&self, other: &Self) -> bool {
+        self.models.iter().any(|model| other.models.iter().any(|theirs| fold(theirs) == fold(model)))
+    }
+}
+
+impl Snapshot {
+    pub fn current_by_line(&self) -> BTreeMap<Line, Vec<&CellState>> {
+        let mut lines = BTreeMap::<_, Vec<_>>::new();
+        self.cells.iter().filter(|cell| cell.current).for_each(|cell| lines.entry(cell.line()).or_default().push(cell));
+        lines
+    }
+
+    /// The cells that were superseded in `earlier` and are current here.
+    pub fn revived_since<'a>(&'a self, earlier: &Self) -> Vec<&'a CellState> {
+        let key = |cell: &CellState| (cell.line(), fold(&cell.name.rubric_version));
+        let superseded: foldhash::HashSet<_> = earlier.cells.iter().filter(|cell| !cell.current).map(key).collect();
+        self.cells.iter().filter(|cell| cell.current && superseded.contains(&key(cell))).collect()
+    }
+}
+
+/// Settings are kept as they are written, since JSON has no place for TOML's `nan`.
+mod as_toml {
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+    use crate::settings::Settings;
+
+    pub fn serialize<S: Serializer>(settings: &Settings, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&toml::to_string(settings).map_err(ser::Error::custom)?)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Settings, D::Error> {
+        Settings::from_toml(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

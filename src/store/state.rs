@@ -1,0 +1,205 @@
+//! The state folder. One rename of `history.jsonl` commits a change, after all that it names is on the disk.
+
+use std::{
+    fmt::Display,
+    fs::{self, File},
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    error::{Error, ErrorCode, Result},
+    state::{Decision, Fingerprint, Run, Snapshot, State},
+};
+
+const HISTORY: &str = "history.jsonl";
+const DRAFT: &str = ".quis-draft";
+const FORMAT: &str = "quis-state";
+const VERSION: u32 = 1;
+const GOLD_HEADER: &[u8; 16] = b"quis-gold-rows 1";
+
+/// The first line of the history.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    /// Of the lines that follow.
+    #[serde(default)]
+    digest: String,
+}
+
+/// Each other line.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Line<R = Run, D = Decision, S = Box<Snapshot>> {
+    Run(R),
+    Decision(D),
+    Baseline { gold: String, run: S },
+    Last { gold: String, run: S },
+}
+
+/// Reads the state, and changes nothing. A folder that no run has written to holds an empty one.
+pub fn read(folder: &Path) -> Result<State> {
+    let _lock = lock(folder, false, File::lock_shared);
+    Ok(load(folder)?.unwrap_or_default())
+}
+
+/// Reads the state, lets `change` work on it, and writes it, while every other run waits.
+pub fn update<T>(folder: &Path, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
+    let _lock = lock(folder, true, File::lock).map_err(|cause| Error::writing(folder, format!("no lock: {cause}")))?;
+    let stored = load(folder)?;
+    let is_new = stored.is_none();
+    let mut state = stored.unwrap_or_default();
+    let outcome = change(&mut state)?;
+    if is_new {
+        // So that a gold file is never there without a history, unless the history was lost.
+        save(folder, &State::default())?;
+        sync(&folder.join(".."))?;
+    }
+    save(folder, &state)?;
+    Ok(outcome)
+}
+
+/// Locks the folder itself, or a file in it where the system cannot. A process that dies lets go.
+fn lock(folder: &Path, create: bool, take: fn(&File) -> io::Result<()>) -> io::Result<File> {
+    let locked = |file: File| take(&file).map(|()| file);
+    let file = || File::options().read(true).append(create).create(create).open(folder.join(".lock"));
+    File::open(folder).and_then(locked).or_else(|_| file().and_then(locked))
+}
+
+fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+fn damaged(path: &Path, line: Option<u64>, cause: impl Display) -> Error {
+    let fix = "Restore the state folder from a backup. To start again, move it away and accept a new baseline.";
+    Error::new(ErrorCode::DamagedState, format!("the state is damaged: {cause}"), fix).at(path.display(), line)
+}
+
+fn gold_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_ours = |name: &str| {
+        let digest = name.strip_prefix("gold-").and_then(|name| name.strip_suffix(".bin"));
+        digest.is_some_and(|digest| digest.len() == 16 && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(move |entry| entry.file_name().to_str().is_some_and(is_ours)).map(|entry| entry.path())
+}
+
+fn gold_path(folder: &Path, digest: &str) -> PathBuf {
+    folder.join(format!("gold-{digest}.bin"))
+}
+
+fn load(folder: &Path) -> Result<Option<State>> {
+    let path = folder.join(HISTORY);
+    let bytes = match fs::read(&path) {
+        Ok(bytes) => bytes,
+        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::reading(path.display(), cause)),
+        Err(_) if gold_files(folder).next().is_none() && !path.is_symlink() => return Ok(None),
+        Err(_) => return Err(damaged(&path, None, "the history is gone")),
+    };
+    let (header, body) = bytes.split_at(memchr::memchr(b'\n', &bytes).map_or(0, |end| end + 1));
+    let header = serde_json::from_slice::<Header>(header).ok().filter(|header| header.format == FORMAT);
+    let header = header.ok_or_else(|| damaged(&path, Some(1), "this is not the header of a history"))?;
+    if header.version != VERSION {
+        let message = format!("the state has version {}, and this quis reads version {VERSION}", header.version);
+        return Err(Error::new(ErrorCode::DamagedState, message, "Upgrade quis.").at(path.display(), None));
+    }
+    if header.digest != digest(body) {
+        return Err(damaged(&path, None, "it does not match its digest, so it was cut short or edited"));
+    }
+    let lines: Vec<_> = body.split_inclusive(|&byte| byte == b'\n').collect();
+    let parsed: Vec<serde_json::Result<Line>> = lines.par_iter().map(|line| serde_json::from_slice(line)).collect();
+    let mut state = State::default();
+    for (line, number) in parsed.into_iter().zip(2..) {
+        let unknown = |cause| {
+            Error::new(ErrorCode::DamagedState, format!("a later quis wrote this state: {cause}"), "Upgrade quis.")
+        };
+        match line.map_err(|cause| unknown(cause).at(path.display(), Some(number)))? {
+            Line::Run(run) => state.runs.push(run),
+            Line::Decision(decision) => state.decisions.push(decision),
+            Line::Baseline { gold, run } => state.baseline = Some(Snapshot { gold: load_gold(folder, &gold)?, ..*run }),
+            Line::Last { gold, run } => state.last = Some(Snapshot { gold: load_gold(folder, &gold)?, ..*run }),
+        }
+    }
+    Ok(Some(state))
+}
+
+fn load_gold(folder: &Path, expected: &str) -> Result<Vec<Fingerprint>> {
+    let path = gold_path(folder, expected);
+    let bytes = fs::read(&path).map_err(|cause| damaged(&path, None, cause))?;
+    let rows = bytes.strip_prefix(GOLD_HEADER).filter(|_| digest(&bytes) == expected);
+    let rows = rows.ok_or_else(|| damaged(&path, None, "it does not match its digest"))?;
+    Ok(rows.as_chunks().0.iter().map(|row| Fingerprint::from_le_bytes(*row)).collect())
+}
+
+/// Returns the digest. A file that is already there is whole, but may be a stray that nothing has checked.
+fn save_gold(folder: &Path, gold: &[Fingerprint]) -> Result<String> {
+    let mut bytes = GOLD_HEADER.to_vec();
+    gold.iter().for_each(|row| bytes.extend_from_slice(&row.to_le_bytes()));
+    let digest = digest(&bytes);
+    let path = gold_path(folder, &digest);
+    if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
+        write_durably(folder, &path, &[&bytes])?;
+    }
+    Ok(digest)
+}
+
+fn save(folder: &Path, state: &State) -> Result<()> {
+    let path = folder.join(HISTORY);
+    let mut lines: Vec<Line<&Run, &Decision, &Snapshot>> = state.runs.iter().map(Line::Run).collect();
+    lines.extend(state.decisions.iter().map(Line::Decision));
+    let mut in_use = Vec::new();
+    let mut keep = |run: &Snapshot| save_gold(folder, &run.gold).inspect(|gold| in_use.push(gold_path(folder, gold)));
+    if let Some(run) = &state.baseline {
+        lines.push(Line::Baseline { gold: keep(run)?, run });
+    }
+    if let Some(run) = &state.last {
+        lines.push(Line::Last { gold: keep(run)?, run });
+    }
+    let body = lines.par_iter().map(json_line).collect::<serde_json::Result<Vec<_>>>();
+    let body = body.map_err(|cause| Error::writing(&path, cause))?.concat();
+    let header = json_line(&Header { format: FORMAT.into(), version: VERSION, digest: digest(&body) });
+    write_durably(folder, &path, &[&header.map_err(|cause| Error::writing(&path, cause))?, &body])?;
+    // A file that stays behind does no harm, and the next run tries again.
+    gold_files(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
+    Ok(())
+}
+
+fn json_line(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// Like [`super::write_whole`], and it outlasts a loss of power too.
+fn write_durably(folder: &Path, path: &Path, parts: &[&[u8]]) -> Result<()> {
+    let draft = folder.join(DRAFT);
+    let write = || {
+        let mut file = File::create(&draft)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&draft, path)
+    };
+    write().map_err(|cause| {
+        // The failure to report is the first one.
+        let _ = fs::remove_file(&draft);
+        Error::writing(path, cause)
+    })?;
+    sync(folder)
+}
+
+/// Makes a rename last. Some systems cannot open or sync a folder, and there is nothing more to do on those.
+fn sync(folder: &Path) -> Result<()> {
+    match File::open(folder).map(|handle| handle.sync_all()) {
+        Ok(Err(cause)) if !matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Err(Error::writing(folder, cause))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,134 @@
+//! The state folder loses nothing, and is never silently started afresh.
+
+use std::{fs, process::Stdio};
+
+use serde_json::json;
+
+use crate::{nights::time, support::*};
+
+fn project() -> Scratch {
+    Scratch::project(&judged("skeptic", &truth(400)), &human(&truth(200)), "state = 'state'")
+}
+
+fn run(scratch: &Scratch, night: i64) -> Outcome {
+    scratch.quis(&["run", "--as-of", &time(night, 0)])
+}
+
+/// With two nights on record, and the second accepted.
+fn established() -> Scratch {
+    let scratch = project();
+    (0..2).for_each(|night| assert_eq!(run(&scratch, night).code, 0));
+    assert_eq!(scratch.quis(&["baseline", "accept", "--reason", "first audit"]).code, 0);
+    scratch
+}
+
+/// The nights on record after a run on `night`.
+fn recorded_after(scratch: &Scratch, night: i64) -> Vec<String> {
+    let outcome = run(scratch, night);
+    assert_eq!(outcome.code, 0, "{}", outcome.stderr);
+    scratch.report().history.unwrap().runs.into_iter().map(|run| run.as_of).collect()
+}
+
+#[test]
+fn the_same_run_makes_one_entry_and_the_same_bytes() {
+    let scratch = established();
+    run(&scratch, 2);
+    let files = || ["state", "out"].map(|folder| files_in(&scratch.path(folder)));
+    let first = files();
+    scratch.quis(&["run", "--as-of", &time(2, 0), "--threads", "1"]);
+    assert!(files() == first);
+    scratch.quis(&["run", "--as-of", "2026-01-03T01:00:00+01:00", "--out", "elsewhere"]);
+    assert_eq!(recorded_after(&scratch, 0).len(), 3);
+    scratch.quis(&["run", "--as-of", &time(2, 0), "--min-kappa", "0.7"]);
+    assert_eq!(recorded_after(&scratch, 0).len(), 4, "other settings make another entry");
+}
+
+#[test]
+fn runs_at_once_all_leave_their_entry() {
+    let scratch = project();
+    let start = |night| {
+        scratch
+            .command(&["run", "--as-of", &time(night, 0)])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    let children: Vec<_> = (0..8).map(start).collect();
+    children.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
+    assert_eq!(recorded_after(&scratch, 8), Vec::from_iter((0..9).map(|night| time(night, 0))));
+}
+
+/// The system's limit on the size of a file stops a write part way: with a kill, or with an error as on a full disk.
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_or_fails_in_the_middle_of_any_write_loses_nothing() {
+    for (prelude, expected) in [("ulimit -c 0", None), ("trap '' XFSZ", Some(2))] {
+        let scratch = established();
+        let mut stopped_in = std::collections::BTreeSet::new();
+        for (blocks, labels) in (0..10).zip(201..) {
+            scratch.write("gold.jsonl", lines(&human(&truth(labels))));
+            let before = files_in(&scratch.path("state"));
+            let script = format!("{prelude}; ulimit -f {blocks}; exec \"$0\" run --as-of {}", time(2 + blocks, 0));
+            let mut shell = std::process::Command::new("sh");
+            let output =
+                shell.args(["-c", &script, env!("CARGO_BIN_EXE_quis")]).current_dir(scratch.path("")).output().unwrap();
+            assert_eq!(output.status.code(), expected);
+            let after = files_in(&scratch.path("state"));
+            let new = |name: &str| {
+                after
+                    .iter()
+                    .any(|(path, bytes)| path.to_str().unwrap().starts_with(name) && before.get(path) != Some(bytes))
+            };
+            stopped_in.insert(if new("history") {
+                "report"
+            } else if new("gold") {
+                "history"
+            } else {
+                "gold"
+            });
+            assert_eq!(scratch.quis(&["baseline", "show"]).json["baseline"]["reason"], "first audit");
+        }
+        assert_eq!(Vec::from_iter(stopped_in), ["gold", "history", "report"]);
+        assert_eq!(recorded_after(&scratch, 20)[..2], [time(0, 0), time(1, 0)]);
+        assert_eq!(files_in(&scratch.path("state")).len(), 3, "what was left behind is cleared");
+    }
+}
+
+#[test]
+fn any_file_that_is_cut_edited_or_gone_is_an_error_and_stays_as_it_is() {
+    let scratch = established();
+    for (name, whole) in files_in(&scratch.path("state")) {
+        let path = scratch.path("state").join(&name);
+        let last_line = whole[..whole.len() - 1].iter().rposition(|&byte| byte == b'\n').unwrap_or(20);
+        let mut edited = whole.clone();
+        edited[whole.len() / 2] ^= 1;
+        for damage in [Some(&whole[..=last_line]), Some(&edited), Some(&[]), None] {
+            damage.map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
+            for outcome in [run(&scratch, 5), scratch.quis(&["trust", "skeptic"]), scratch.quis(&["baseline", "show"])]
+            {
+                assert_eq!((outcome.code, &outcome.json["error"]["code"]), (2, &json!("damaged_state")));
+                assert!(outcome.stderr.contains(name.to_str().unwrap()), "{}", outcome.stderr);
+            }
+            assert_eq!(fs::read(&path).ok().as_deref(), damage);
+        }
+        fs::write(&path, whole).unwrap();
+    }
+    scratch.write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":1", "\"version\":2"));
+    assert!(run(&scratch, 5).stderr.contains("Upgrade quis"));
+}
+
+/// The fixture was written by the first release. It is never regenerated: a new version gets a folder of its own.
+#[test]
+fn version_1_opens_and_its_baseline_still_holds() {
+    let scratch = Scratch::new();
+    for (name, bytes) in files_in(&repository().join("tests/fixtures/state-v1")) {
+        scratch.write(name.to_str().unwrap(), bytes);
+    }
+    assert_eq!(recorded_after(&scratch, 3), [0, 1, 2, 3].map(|night| time(night, 0)));
+    let history = scratch.report().history.unwrap();
+    assert_eq!((history.baseline.unwrap().reason, history.series[0].points.len()), ("first audit".into(), 4));
+    scratch.write("gold.jsonl", scratch.read("gold.jsonl").split_once('\n').unwrap().1);
+    scratch.quis(&["run", "--min-kappa", "0.1"]);
+    assert_eq!(crate::nights::serious(&scratch.report()), ["policy_loosened", "gold_changed"]);
+}
