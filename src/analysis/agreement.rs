@@ -7,7 +7,9 @@ use std::{
 
 use rayon::prelude::*;
 
+use super::groups;
 use crate::{
+    ingest::Detail,
     ratings::{Ballots, Cell, Level, Panel, Ratings, one_each},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
@@ -41,6 +43,7 @@ fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
                         .zip(0..)
                         .map(|(ballot, rater)| Coding { rater, weight: 1.0, value: ballot.value })
                         .collect::<Vec<_>>(),
+                    groups::of_item(ratings, votes[0].item),
                 );
             }
         }
@@ -51,7 +54,14 @@ fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreemen
     let (names, cells) = (&ratings.rows.vocabulary, ratings.cells.of_panel(panel));
     let by_item = ByItem::new(ratings, if cells.len() > 1 { cells } else { &[] });
     let (alpha, pairs) = rayon::join(
-        || krippendorff_alpha(ratings.scales[panel.scale].metric(), |visit| by_item.items().for_each(visit)),
+        || {
+            krippendorff_alpha(ratings.scales[panel.scale].metric(), |visit| {
+                by_item
+                    .items()
+                    .enumerate()
+                    .for_each(|(at, item)| visit(item, by_item.groups.get(at).copied().flatten()))
+            })
+        },
         || {
             (0..by_item.positions.len())
                 .into_par_iter()
@@ -81,12 +91,13 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
         }
     }
     let pair = |(table, other): (&Option<Table>, &Cell)| {
+        let effect = groups::effect_between(ratings, [&cells[first], other], table.as_ref()?);
         let table = scale.trimmed(table.as_ref()?);
         Some(Pair {
             a: names[cells[first].reviewer].to_string(),
             b: names[other.reviewer].to_string(),
             n: words::whole(table.total()),
-            kappa: table.kappa_bounds(scale.weights(ratings.settings.trust.weights), 0.05),
+            kappa: table.scaled(1.0 / effect).kappa_bounds(scale.weights(ratings.settings.trust.weights), 0.05),
         })
     };
     tables.iter().zip(cells).skip(first + 1).filter_map(pair).collect()
@@ -97,6 +108,8 @@ struct ByItem {
     codings: Vec<Coding>,
     levels: Vec<Level>,
     ends: Vec<u32>,
+    /// The key of each item's group. Empty where no row has one.
+    groups: Vec<Option<u64>>,
     /// For each reviewer, the position of each of its marks and the end of that mark's item.
     positions: Vec<Vec<(u32, u32)>>,
 }
@@ -109,6 +122,7 @@ impl ByItem {
             codings: Vec::with_capacity(total),
             levels: Vec::with_capacity(total),
             ends: Vec::new(),
+            groups: Vec::new(),
             positions: rest.iter().map(|marks| Vec::with_capacity(marks.len())).collect(),
         };
         let mut heads: BinaryHeap<_> =
@@ -132,6 +146,7 @@ impl ByItem {
                 merged.positions[merged.codings[position as usize].rater as usize].push((position, end))
             });
             merged.ends.push(end);
+            merged.groups.extend(ratings.rows.columns.any(Detail::Group).then(|| groups::of_item(ratings, item)));
         }
         merged
     }

@@ -2,8 +2,11 @@
 
 use crate::{
     ingest::{Detail, ItemId, RowId},
-    ratings::{Match, Ratings, sheet::by_item},
-    stats::{Estimate, Groups, Table, Weights, wilson},
+    ratings::{
+        Cell, Match, Ratings,
+        sheet::{by_item, join},
+    },
+    stats::{Estimate, Groups, Table, wilson},
 };
 
 /// The groups of `items`, each given with the rows that may name its group. Free where no row has one.
@@ -19,33 +22,37 @@ pub fn of_matches(ratings: &Ratings, matches: &[Match]) -> Groups {
     of(ratings, by_item(matches).map(|item| (item[0].item, [item[0].row, item[0].gold_row])))
 }
 
+/// The key of the first group that any of the item's rows names, for figures that belong to no one cell.
+pub fn of_item(ratings: &Ratings, item: ItemId) -> Option<u64> {
+    let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(Detail::Group))?;
+    ratings.rows.of_item(item).find_map(|row| columns.detail(row, Detail::Group))
+}
+
 /// The row, column and weight of each of an item's matches.
 pub fn parts(item: &[Match]) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
     item.iter().map(|pair| (pair.truth.into(), pair.said.into(), pair.weight()))
 }
 
-/// The design effect on the kappa of `table`. `items` gives the row, column and weight of each item's parts in it.
-pub fn effect_on_kappa(
-    groups: &Groups,
-    table: &Table,
-    weights: Weights,
-    items: impl Iterator<Item = impl Iterator<Item = (usize, usize, f64)>>,
-) -> f64 {
-    let Some(pulls) = groups.count().and_then(|_| table.kappa_influence(weights)) else {
-        return groups.design_effect(items.map(|_| (1.0, 0.0)), 0.0);
-    };
-    let worst = pulls.fold(0.0, |worst: f64, &pull| worst.min(pull));
-    let pull = |(row, column, weight): (usize, usize, f64)| weight * pulls[[row, column]];
-    groups.design_effect(items.map(|parts| (1.0, parts.map(pull).sum())), worst)
+/// The design effect on the kappa of `table`, which crosses two cells' marks. Free where no row has a group.
+pub fn effect_between(ratings: &Ratings, [first, second]: [&Cell; 2], table: &Table) -> f64 {
+    if !ratings.rows.columns.any(Detail::Group) {
+        return 1.0;
+    }
+    let mut shared = Vec::new();
+    join(&ratings.sheet(first).marks, &ratings.sheet(second).marks, |first, second| shared.push((first, second)));
+    let crossed = shared.iter().map(|(first, second)| {
+        first.iter().flat_map(|a| second.iter().map(|b| (a.level.into(), b.level.into(), a.weight() * b.weight())))
+    });
+    let groups = of(ratings, shared.iter().map(|(first, second)| (first[0].item, [second[0].row, first[0].row])));
+    groups.effect_on_kappa(table, ratings.scale(second).weights(ratings.settings.trust.weights), crossed)
 }
 
-/// The share of the matches that are `among` on which reviewer and people agree. `share` is it without groups.
-pub fn agreement(groups: &Groups, matches: &[Match], share: Estimate, among: impl Fn(&Match) -> bool) -> Estimate {
+/// Widens `share`, which took the items as independent. `counts` says whether a match is a success, if it is a trial.
+pub fn share(groups: &Groups, matches: &[Match], share: Estimate, counts: impl Fn(&Match) -> Option<bool>) -> Estimate {
     let Some(value) = groups.count().and(share.value()) else { return share };
     let weigh = |item: &[Match]| {
-        item.iter().filter(|pair| among(pair)).fold((0.0, 0.0), |(weight, pull), pair| {
-            (weight + pair.weight(), pull + pair.weight() * (f64::from(u8::from(pair.said == pair.truth)) - value))
-        })
+        let trials = item.iter().filter_map(|pair| Some((pair.weight(), f64::from(counts(pair)?) - value)));
+        trials.fold((0.0, 0.0), |(total, pull), (weight, excess)| (total + weight, pull + weight * excess))
     };
     let effect = groups.design_effect(by_item(matches).map(weigh), value.max(1.0 - value));
     let trials = weigh(matches).0 / effect;

@@ -64,7 +64,7 @@ pub struct Options {
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Settings")]
     set: Vec<String>,
     /// How kappa becomes a verdict [default: nightly]
-    #[arg(long, value_parser = ["nightly", "once", "point"], help_heading = "Settings")]
+    #[arg(long, value_parser = ["nightly", "early", "once", "point"], help_heading = "Settings")]
     rule: Option<String>,
     /// The weights of kappa on ordered scales [default: linear]
     #[arg(long, value_parser = ["unweighted", "linear", "quadratic"], help_heading = "Settings")]

@@ -36,6 +36,8 @@ pub enum Rule {
     Once,
     /// By the point estimate alone.
     Point,
+    /// Like `Nightly`, but it trusts a very good reviewer on fewer labels, and one on the threshold more often.
+    Early,
 }
 
 /// What a reviewer has to show.

@@ -1,6 +1,6 @@
 //! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
 
-use super::{Estimate, Moments, jackknife};
+use super::{Estimate, Groups, Moments, Spread};
 
 /// One rater's value for an item. A rater with several values shares a weight of 1 among them.
 #[derive(Debug, Clone, Copy)]
@@ -17,14 +17,16 @@ pub enum Metric {
     Interval,
 }
 
-/// `items` visits each item's codings, with a rater's own together. It is called twice.
-pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding]))) -> Estimate {
+/// `items` visits each item's codings, with a rater's own together, and the key of its group. It is called twice.
+pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>))) -> Estimate {
     let (mut pool, mut scratch) = (Pool::new(metric), Pool::new(metric));
-    let mut disagreements = Vec::new();
-    items(&mut |codings| {
+    let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Ends::default(), false);
+    items(&mut |codings, group| {
         let disagreement = disagreement(codings, &mut scratch);
         if disagreement.is_some() {
             pool.add(codings, 1.0);
+            codings.iter().for_each(|coding| ends.add(coding.value));
+            grouped |= group.is_some();
         }
         disagreements.push(disagreement);
     });
@@ -40,15 +42,44 @@ pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding
             "no item has two raters"
         });
     };
-    let (mut left_out, mut own) = (Moments::default(), disagreements.iter());
-    items(&mut |codings| {
+    let (mut left_out, mut own, mut in_groups) = (Moments::default(), disagreements.iter(), Vec::new());
+    items(&mut |codings, group| {
         let Some(Some(disagreement)) = own.next() else { return };
         pool.add(codings, -1.0);
         // With the one item that varies left out, nothing is left to agree on.
-        left_out.add(alpha(&pool, observed - disagreement).unwrap_or(0.0));
+        let without = alpha(&pool, observed - disagreement).unwrap_or(0.0);
+        left_out.add(without);
+        in_groups.extend(grouped.then_some((group, without)));
         pool.add(codings, 1.0);
     });
-    jackknife(value, &left_out).clamped(-1.0, 1.0)
+    let unseen = pool.unseen_items(ends).map(|values| {
+        let codings = [0, 1].map(|rater| Coding { rater, weight: 1.0, value: values[rater as usize] });
+        let mut with = pool.clone();
+        with.add(&codings, 1.0);
+        let observed = observed + disagreement(&codings, &mut scratch).unwrap_or(0.0);
+        alpha(&with, observed).map_or(0.0, |alpha| (alpha - value).abs())
+    });
+    let groups = Groups::new(in_groups.iter().map(|(group, _)| *group));
+    let effect = groups.effect_on_mean(in_groups.iter().map(|(_, without)| *without), unseen[0]);
+    Spread::around(Spread::of_left_out(&left_out, unseen).map(|spread| spread.grouped(effect)), value)
+        .clamped(-1.0, 1.0)
+}
+
+/// The lowest and the highest of some values.
+#[derive(Clone, Copy)]
+struct Ends(f64, f64);
+
+impl Default for Ends {
+    fn default() -> Self {
+        Self(f64::INFINITY, f64::NEG_INFINITY)
+    }
+}
+
+impl Ends {
+    #[inline]
+    fn add(&mut self, value: f64) {
+        *self = Self(self.0.min(value), self.1.max(value));
+    }
 }
 
 /// The distance between the item's raters, or `None` if it has only one.
@@ -68,6 +99,7 @@ fn disagreement(codings: &[Coding], scratch: &mut Pool) -> Option<f64> {
 }
 
 /// Enough about some values to give the summed distance between every two of them.
+#[derive(Clone)]
 struct Pool {
     weight: f64,
     /// Nominal: the weight of each category, and `squares` sums their squares.
@@ -114,6 +146,19 @@ impl Pool {
         }
     }
 
+    /// Two items of two ratings that a small sample may lack: a disagreement, and an agreement on a rare value.
+    fn unseen_items(&self, Ends(lowest, highest): Ends) -> [[f64; 2]; 2] {
+        let Some(categories) = &self.categories else {
+            let mean = self.origin.unwrap_or(0.0) + self.sum / self.weight;
+            let rare = if mean - lowest > highest - mean { lowest } else { highest };
+            return [[mean, rare], [rare, rare]];
+        };
+        let used = || (0..categories.len()).filter(|&category| categories[category] > 1e-9);
+        let by_weight = |a: &usize, b: &usize| categories[*a].total_cmp(&categories[*b]);
+        let [common, rare] = [used().max_by(by_weight), used().min_by(by_weight)].map(|it| it.unwrap_or(0) as f64);
+        [[common, rare], [rare, rare]]
+    }
+
     fn distance(&self) -> f64 {
         match self.categories {
             Some(_) => self.weight * self.weight - self.squares,
@@ -130,19 +175,27 @@ mod tests {
     fn alpha(metric: Metric, items: &[&[u8]]) -> Estimate {
         let code = |(rater, &value): (usize, &u8)| Coding { rater: rater as u32, weight: 1.0, value: value.into() };
         krippendorff_alpha(metric, |visit| {
-            items.iter().for_each(|item| visit(&item.iter().enumerate().map(code).collect::<Vec<_>>()))
+            items.iter().for_each(|item| visit(&item.iter().enumerate().map(code).collect::<Vec<_>>(), None))
         })
     }
 
     #[test]
-    fn alpha_and_its_jackknife_match_the_krippendorff_package() {
+    fn alpha_matches_the_krippendorff_package_and_its_interval_holds_the_plain_jackknife() {
         let items: &[&[u8]] = &[&[0, 0, 1], &[2, 2], &[3], &[1, 1, 1, 3], &[4, 3, 4], &[0, 0], &[2, 1, 2], &[4, 4, 4]];
         let [nominal, interval] = [Metric::Nominal { categories: 5 }, Metric::Interval]
             .map(|metric| alpha(metric, items).interval().unwrap());
         assert_close(nominal.value, 0.515923567);
-        assert_close(nominal.low, 0.165245745);
+        assert!((0.0..0.165245745).contains(&nominal.low), "{nominal:?}");
         assert_close(interval.value, 0.845168801);
-        assert_close(interval.low, 0.565000818);
+        assert!((0.3..0.565000818).contains(&interval.low), "{interval:?}");
+    }
+
+    #[test]
+    fn perfect_agreement_on_a_few_items_leaves_doubt() {
+        for metric in [Metric::Nominal { categories: 2 }, Metric::Interval] {
+            let found = alpha(metric, &[&[0u8, 0][..], &[1, 1]].repeat(5)).interval().unwrap();
+            assert!(found.value == 1.0 && found.low < 0.9, "{found:?}");
+        }
     }
 
     #[test]

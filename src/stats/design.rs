@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use super::{Table, Weights};
+
 /// Which of some items belong together. The default is items that are all independent.
 #[derive(Debug, Clone, Default)]
 pub struct Groups {
@@ -46,6 +48,21 @@ impl Groups {
         let together = totals.iter().map(|(_, pull)| pull * pull).sum::<f64>() + (size * unseen).powi(2);
         let apart = pulls + size * unseen * unseen;
         if apart > 0.0 { (together / apart).clamp(1.0, size) } else { size }
+    }
+
+    /// The design effect on the kappa of `table`. `items` gives the row, column and weight of each item's parts in it.
+    pub fn effect_on_kappa(
+        &self,
+        table: &Table,
+        weights: Weights,
+        items: impl Iterator<Item = impl Iterator<Item = (usize, usize, f64)>>,
+    ) -> f64 {
+        let Some(pulls) = self.count().and_then(|_| table.kappa_influence(weights)) else {
+            return self.design_effect(items.map(|_| (1.0, 0.0)), 0.0);
+        };
+        let worst = pulls.fold(0.0, |worst: f64, &pull| worst.min(pull));
+        let pull = |(row, column, weight): (usize, usize, f64)| weight * pulls[[row, column]];
+        self.design_effect(items.map(|parts| (1.0, parts.map(pull).sum())), worst)
     }
 
     /// The design effect on the mean of `values`, one an item, where a value could differ by `step`.

@@ -2,18 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
 
-use super::{
-    Estimate, Table, Weights,
-    distribution::{beta_quantile, normal_tail},
-};
-
-/// The one-sided level of each look under the nightly rule, which falls as `items` grow.
-///
-/// It is a normal-mixture boundary for 5% over all looks, valid asymptotically.
-pub fn nightly_alpha(items: f64) -> f64 {
-    let items = items.max(1.0);
-    normal_tail((2.0 * (1.0 + 10.0 / items) * (1.0 + (1.0 + items / 10.0).sqrt() / 0.1).ln()).sqrt())
-}
+use super::{Estimate, Table, Weights, distribution::beta_quantile};
 
 /// A table's disagreement, seen and expected by chance, in items.
 struct Disagreement {
@@ -101,7 +90,12 @@ impl Table {
     ///
     /// The bounds assume independent items. They have simulation behind them, not a proof.
     pub fn kappa_bounds(&self, weights: Weights, alpha: f64) -> Estimate {
-        if !(alpha > 0.0 && alpha < 0.5) {
+        self.uneven_kappa_bounds(weights, alpha, alpha)
+    }
+
+    /// The same, with a level for each bound.
+    pub(crate) fn uneven_kappa_bounds(&self, weights: Weights, below: f64, above: f64) -> Estimate {
+        if ![below, above].iter().all(|&alpha| alpha > 0.0 && alpha < 0.5) {
             return Estimate::undefined("alpha has to lie between 0 and 0.5");
         }
         let distances = self.distances(weights);
@@ -113,15 +107,38 @@ impl Table {
                 "no items"
             });
         };
-        let low = self.bound(&seen, &distances, Side::Low, alpha).unwrap_or(-1.0);
-        let high = self.bound(&seen, &distances, Side::High, 1.0 - alpha).unwrap_or(1.0);
-        Estimate::new(kappa, low, high, 1.0 - 2.0 * alpha)
+        let low = self.bound(&seen, &distances, Side::Low, below).unwrap_or(-1.0);
+        let high = self.bound(&seen, &distances, Side::High, 1.0 - above).unwrap_or(1.0);
+        Estimate::new(kappa, low, high, 1.0 - (below + above))
     }
 
     /// How far one item in each cell pulls kappa, times the number of items.
     pub(crate) fn kappa_influence(&self, weights: Weights) -> Option<Array2<f64>> {
         let distances = self.distances(weights);
         Disagreement::new(self.counts(), &distances).influence(&distances)
+    }
+
+    /// The standard error of kappa, times the root of the number of items.
+    pub(crate) fn kappa_deviation(&self, weights: Weights) -> Option<f64> {
+        Some(((self.kappa_influence(weights)?.pow2() * self.counts()).sum() / self.total()).sqrt())
+    }
+
+    /// The disagreement that chance alone would give, in items.
+    pub(crate) fn chance_disagreements(&self, weights: Weights) -> f64 {
+        let seen = Disagreement::new(self.counts(), &self.distances(weights));
+        if seen.items > 0.0 { seen.expected / seen.items } else { 0.0 }
+    }
+
+    /// The table's shares, mixed with those of perfect or of chance agreement until its kappa is about `wanted`.
+    pub(crate) fn with_kappa(&self, weights: Weights, wanted: f64) -> Option<Self> {
+        let (kappa, shares) = (self.kappa(weights)?, self.scaled(1.0 / self.total()));
+        let (rows, columns, mut other) = (shares.row_totals(), shares.column_totals(), Self::new(self.levels()));
+        for (row, column) in ndarray::indices(self.counts().dim()) {
+            other.add(row, if wanted > kappa { row } else { column }, rows[row] * columns[column]);
+        }
+        let furthest = f64::from(wanted > kappa);
+        let mix = if kappa == furthest { 0.0 } else { ((wanted - kappa) / (furthest - kappa)).clamp(0.0, 1.0) };
+        Some(shares.scaled(1.0 - mix).plus(&other.scaled(mix)))
     }
 
     fn bound(&self, seen: &Disagreement, distances: &Array2<f64>, side: Side, quantile: f64) -> Option<f64> {
@@ -157,7 +174,7 @@ fn pseudo_item(seen: &Disagreement, distances: &Array2<f64>, side: Side) -> Arra
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::assert_close;
+    use crate::stats::{assert_close, nightly_alpha};
 
     #[test]
     fn kappa_matches_scikit_learn_under_each_weighting() {

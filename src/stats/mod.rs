@@ -13,6 +13,7 @@
 
 mod alpha;
 pub(crate) mod annotators;
+mod boundary;
 pub(crate) mod calibration;
 pub(crate) mod change;
 mod correlation;
@@ -32,13 +33,15 @@ mod table;
 mod weights;
 
 pub(crate) use alpha::{Coding, Metric, krippendorff_alpha};
+pub use boundary::nightly_alpha;
 pub(crate) use correlation::{kendall, pearson, spearman};
-pub(crate) use design::Groups;
+// For the validity study, and no part of the stable API.
+#[doc(hidden)]
+pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
 pub use interval::wilson;
 pub(crate) use interval::{Spread, jackknife};
 pub(crate) use kappa::LeaveOut;
-pub use kappa::nightly_alpha;
 pub(crate) use moments::Moments;
 pub use table::Table;
 pub use weights::Weights;

@@ -23,6 +23,11 @@ impl Moments {
         self.squares += times * departure * (value - self.mean);
     }
 
+    /// The same mean and spread, on `factor` times the values.
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { count: self.count * factor, squares: self.squares * factor, ..*self }
+    }
+
     pub fn count(&self) -> f64 {
         self.count
     }

@@ -67,8 +67,14 @@ impl Table {
     }
 
     /// The same proportions, on `factor` times the items.
-    pub(crate) fn scaled(&self, factor: f64) -> Self {
+    #[doc(hidden)]
+    pub fn scaled(&self, factor: f64) -> Self {
         Self { counts: &self.counts * factor }
+    }
+
+    /// The items of both.
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        Self { counts: &self.counts + &other.counts }
     }
 
     /// The levels that either rater used.

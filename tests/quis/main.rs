@@ -26,4 +26,5 @@ mod state;
 mod support;
 mod suspect;
 mod trust;
+mod validity;
 mod worksheet;

@@ -2,6 +2,7 @@
 
 use super::{any, live_cells};
 use crate::{
+    analysis::groups,
     ratings::{
         Cell, PASS, Ratings,
         sheet::{by_item, confusion},
@@ -23,7 +24,8 @@ const SIGNIFICANCE: f64 = 0.01;
 /// A high rating for nearly everything, and clearly for most of what people rated lower.
 fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let table = confusion(scale.levels(), &ratings.standing_sheet(cell).matches);
+    let matches = &ratings.standing_sheet(cell).matches;
+    let table = confusion(scale.levels(), matches);
     let given = table.column_totals();
     let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
     let (stamped, lower) =
@@ -32,7 +34,10 @@ fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
-    (wilson(stamped, lower).interval()?.low > 0.5).then(|| {
+    let share = groups::share(&groups::of_matches(ratings, matches), matches, wilson(stamped, lower), |pair| {
+        (usize::from(pair.truth) < level).then_some(usize::from(pair.said) == level)
+    });
+    (share.interval()?.low > 0.5).then(|| {
         format!("{} {gave} {} that people {theirs}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
     })
 }
@@ -53,12 +58,12 @@ fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
         .collect();
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
-        let gaps: Moments = by_item(&ratings.standing_sheet(cell).matches)
-            .map(|item| ratings.values(cell, item))
-            .map(|(said, truth)| sign * (said - truth))
-            .collect();
+        let matches = &ratings.standing_sheet(cell).matches;
+        let each = by_item(matches).map(|item| ratings.values(cell, item)).map(|(said, truth)| sign * (said - truth));
+        let gaps: Moments = each.clone().collect();
+        let worth = || gaps.scaled(1.0 / groups::of_matches(ratings, matches).effect_on_mean(each, 0.0));
         let gap = gaps.mean().filter(|gap| {
-            reaches(gap / scale.span(), LEAN) && mean_is_zero(&gaps) * cells.len() as f64 <= SIGNIFICANCE
+            reaches(gap / scale.span(), LEAN) && mean_is_zero(&worth()) * cells.len() as f64 <= SIGNIFICANCE
         })?;
         let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
         let is_stamp = sign > 0.0 && stamp(ratings, cell).is_some();

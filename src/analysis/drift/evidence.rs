@@ -57,12 +57,7 @@ impl Evidence {
         let mut table = Table::new(scale.levels());
         shared.iter().for_each(|(before, after)| cross(&mut table, before, after));
         let groups = groups::of(ratings, shared.iter().map(|(old, new)| (new[0].item, [new[0].row, old[0].row])));
-        let crossed = shared.iter().map(|(before, after)| {
-            before.iter().flat_map(|old| {
-                after.iter().map(|new| (old.level.into(), new.level.into(), old.weight() * new.weight()))
-            })
-        });
-        let kappa_effect = groups::effect_on_kappa(&groups, &table, weights, crossed);
+        let kappa_effect = groups::effect_between(ratings, [old, new], &table);
         let label = followed_label(scale, &table);
         let value = |mark: &Mark| {
             label.map_or_else(
@@ -128,7 +123,7 @@ fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estim
     let part = |(repeat, _): &(Repeat, _)| (usize::from(repeat.earlier), usize::from(repeat.later), 1.0);
     repeated.iter().map(part).for_each(|(earlier, later, weight)| table.add(earlier, later, weight));
     let groups = groups::of(ratings, repeated.iter().map(|(repeat, row)| (repeat.item, [*row])));
-    let effect = groups::effect_on_kappa(&groups, &table, weights, repeated.iter().map(|entry| once(part(entry))));
+    let effect = groups.effect_on_kappa(&table, weights, repeated.iter().map(|entry| once(part(entry))));
     scale.trimmed(&table).scaled(1.0 / effect).kappa_bounds(weights, 0.05)
 }
 

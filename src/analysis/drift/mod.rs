@@ -24,8 +24,8 @@ pub fn compare(ratings: &Ratings) -> Vec<Drift> {
     let name = |cell: &Cell| ratings.rows.vocabulary.reviewers.folded(cell.reviewer);
     pairs.sort_by_cached_key(|(_, new)| name(new));
     let mut comparisons: Vec<_> = pairs.par_iter().map(|(old, new)| Evidence::gather(ratings, old, new)).collect();
-    adjust(comparisons.iter_mut().map(|evidence| &mut evidence.drift.p_adjusted));
-    adjust(comparisons.iter_mut().map(|evidence| &mut evidence.human_p));
+    // Either test can say `drifted`, so both are of one family: apart, they raise twice the false alarms.
+    adjust(comparisons.iter_mut().flat_map(|evidence| [&mut evidence.drift.p_adjusted, &mut evidence.human_p]));
     let conclude = |evidence: Evidence| {
         let (status, explanation) = status(&evidence, ratings.settings);
         Drift { status, explanation, ..evidence.drift }

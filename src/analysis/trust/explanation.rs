@@ -1,6 +1,6 @@
 //! A cell's verdict in words: the meaning, the number, the next step.
 
-use super::rule::MOST_LABELS_NEEDED;
+use super::forecast::MOST_LABELS_NEEDED;
 use crate::{
     report::{Kind, Reason, Trust},
     settings::TrustSettings,

@@ -2,6 +2,7 @@
 
 mod disagreements;
 mod explanation;
+mod forecast;
 mod mismatch;
 pub mod rule;
 mod scores;
@@ -13,7 +14,7 @@ pub use rule::policy;
 use super::groups;
 use crate::{
     ratings::{
-        Cell, FAIL, PASS, Ratings, Sheet,
+        Cell, FAIL, Match, PASS, Ratings, Sheet,
         sheet::{by_item, confusion},
     },
     report::{Confusion, Kappas, Kind, Reason, Targeted, Trust, Verdict},
@@ -35,15 +36,15 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
     let table = scale.trimmed(&whole_table);
     let (weights, groups) = (scale.weights(settings.weights), groups::of_matches(ratings, &sheet.matches));
     let items = by_item(&sheet.matches).map(groups::parts);
-    let judge =
-        Judge { settings, weights, design_effect: groups::effect_on_kappa(&groups, &whole_table, weights, items) };
+    let judge = Judge { settings, weights, design_effect: groups.effect_on_kappa(&whole_table, weights, items) };
     let n = by_item(&sheet.matches).count() as u64;
     let answered = by_item(&sheet.marks).count() as u64;
     let items = answered + sheet.unanswered;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
     let recall = |level| {
         (scale.kind == Kind::PassFail).then(|| {
-            groups::agreement(&groups, &sheet.matches, table.recall(usize::from(level)), |pair| pair.truth == level)
+            let found = |pair: &Match| (pair.truth == level).then_some(pair.said == level);
+            groups::share(&groups, &sheet.matches, table.recall(usize::from(level)), found)
         })
     };
     let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
@@ -64,7 +65,7 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
             quadratic: weighted(Weights::Quadratic),
         },
         ac1: table.ac1(),
-        accuracy: groups::agreement(&groups, &sheet.matches, table.accuracy(), |_| true),
+        accuracy: groups::share(&groups, &sheet.matches, table.accuracy(), |pair| Some(pair.said == pair.truth)),
         confusion: Confusion {
             labels: scale.levels_kept(&whole_table).into_iter().map(|level| scale.names[level].to_string()).collect(),
             counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect(),
@@ -93,7 +94,7 @@ fn assess_cell(ratings: &Ratings, cell: &Cell) -> Trust {
             (trust.verdict, trust.reasons) = (Verdict::Blocked, vec![Reason::TooManyErrors]);
         }
     } else if trust.verdict == Verdict::Blocked {
-        trust.labels_needed = Some(judge.labels_needed(&table));
+        trust.labels_needed = Some(forecast::labels_needed(&judge, &table));
     }
     trust.explanation = cause.unwrap_or_else(|| explanation::of_verdict(&trust, &table, settings));
     trust

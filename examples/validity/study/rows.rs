@@ -1,0 +1,75 @@
+//! Items as the JSON lines that a user would have, and a whole run of quis on them.
+
+use std::fmt::Write;
+
+use quis::{Report, Settings};
+
+use super::{
+    scenario::{Scale, Scenario},
+    world::{Item, Ratings},
+};
+
+pub struct Rows<'a> {
+    scenario: &'a Scenario,
+    evals: String,
+    gold: String,
+}
+
+impl<'a> Rows<'a> {
+    /// With the humans' votes on `labelled`.
+    pub fn new(scenario: &'a Scenario, labelled: &[Item]) -> Self {
+        let mut gold = String::new();
+        for (id, item) in labelled.iter().enumerate() {
+            for (human, &vote) in item.votes.iter().enumerate() {
+                line(&mut gold, scenario, (id, item), vote, format_args!(r#""reviewer":"h{human}","source":"human""#));
+            }
+        }
+        Self { scenario, evals: String::new(), gold }
+    }
+
+    /// Adds a reviewer's ratings of `items`.
+    pub fn rated(self, reviewer: &str, version: &str, items: &[Item], ratings: fn(&Item) -> Ratings) -> Self {
+        self.rated_with(reviewer, version, items, ratings, |_, _| String::new())
+    }
+
+    /// The same, with the fields that `facts` gives for an item and its rating, each after a comma.
+    pub fn rated_with(
+        mut self,
+        reviewer: &str,
+        version: &str,
+        items: &[Item],
+        ratings: fn(&Item) -> Ratings,
+        facts: impl Fn(&Item, usize) -> String,
+    ) -> Self {
+        for (id, item) in items.iter().enumerate() {
+            let [last, other] = ratings(item);
+            let rows: &[_] = match self.scenario.scale {
+                Scale::Pairs => &[(other, r#","order":"ba""#), (last, r#","order":"ab""#)],
+                _ if self.scenario.repeats => &[(other, ""), (other, ""), (last, "")],
+                _ => &[(last, "")],
+            };
+            for &(level, order) in rows {
+                let facts = facts(item, level);
+                let rest = format_args!(r#""reviewer":"{reviewer}","rubric_version":"{version}"{order}{facts}"#);
+                line(&mut self.evals, self.scenario, (id, item), level, rest);
+            }
+        }
+        self
+    }
+
+    pub fn run(&self, settings: &Settings) -> Report {
+        quis::run_jsonl(settings, &self.evals, &self.gold).unwrap()
+    }
+}
+
+fn line(text: &mut String, scenario: &Scenario, (id, item): (usize, &Item), level: usize, rest: std::fmt::Arguments) {
+    write!(text, r#"{{"item":"i{id}",{rest}"#).unwrap();
+    if scenario.is_grouped() {
+        write!(text, r#","group":"g{}""#, item.group).unwrap();
+    }
+    match scenario.scale {
+        Scale::Scores => writeln!(text, r#","score":{}}}"#, level + 1),
+        _ => writeln!(text, r#","label":"{}"}}"#, scenario.label(level)),
+    }
+    .unwrap();
+}

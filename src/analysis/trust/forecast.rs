@@ -1,0 +1,65 @@
+//! About how many more labels would decide a cell.
+
+use super::rule::{Judge, human_classes};
+use crate::{
+    report::Verdict,
+    stats::{TOLERANCE, Table},
+    words,
+};
+
+/// The search stops here: kappa is then on the threshold for any practical purpose.
+pub const MOST_LABELS_NEEDED: u64 = 100_000;
+
+/// A higher kappa is drawn toward this, so that a few perfect labels do not promise more of the same.
+const USUAL_KAPPA: f64 = 0.75;
+
+/// The strength of that pull, in items on which chance alone would disagree.
+const USUAL_WEIGHT: f64 = 3.0;
+
+/// The median distance of a normal value from its mean, in standard errors.
+const MEDIAN_ERROR: f64 = 0.6745;
+
+pub fn labels_needed(judge: &Judge, table: &Table) -> u64 {
+    let have = words::whole(table.total());
+    let least = (judge.settings.min_human as f64 * judge.design_effect - TOLERANCE).ceil() as u64;
+    let independent = table.scaled(1.0 / judge.design_effect);
+    let likely = likely_reviewer(judge, &independent).filter(|_| human_classes(table) > 1 && have >= least);
+    let planned = good_reviewer(&independent);
+    let decides = |more: u64| {
+        let then = match &likely {
+            Some(likely) => table.plus(&likely.scaled(more as f64)),
+            None => planned.scaled((have + more) as f64),
+        };
+        judge.verdict(&judge.kappa(&then)) != Verdict::Blocked
+    };
+    let (mut fewest, mut most) = (least.saturating_sub(have).max(1), MOST_LABELS_NEEDED);
+    while fewest < most {
+        let middle = fewest.midpoint(most);
+        (fewest, most) = if decides(middle) { (fewest, middle) } else { (middle + 1, most) };
+    }
+    fewest
+}
+
+/// The shares of a table like this one, whose kappa is as far from the threshold as the true one is at the median.
+///
+/// An estimate near the threshold is usually further from it in truth, by a part of its standard error.
+fn likely_reviewer(judge: &Judge, table: &Table) -> Option<Table> {
+    let (kappa, threshold) = (table.kappa(judge.weights)?, judge.settings.min_kappa);
+    let by_chance = table.chance_disagreements(judge.weights);
+    let centre = kappa.min((by_chance * kappa + USUAL_WEIGHT * USUAL_KAPPA) / (by_chance + USUAL_WEIGHT));
+    let error = table.with_kappa(judge.weights, centre)?.kappa_deviation(judge.weights)? / table.total().sqrt();
+    let distance = ((centre - threshold).abs().powi(3) + (MEDIAN_ERROR * error).powi(3)).cbrt();
+    let planned = (threshold + distance.copysign(centre - threshold)).min(centre.max(threshold.midpoint(1.0)));
+    table.with_kappa(judge.weights, planned)
+}
+
+/// What to plan for while the labels say too little: a true kappa of 0.9, with classes as uneven as those so far.
+fn good_reviewer(table: &Table) -> Table {
+    let common = (table.row_totals().fold(0.0, |most: f64, &next| most.max(next)) + 1.0) / (table.total() + 2.0);
+    let shares = [common, 1.0 - common];
+    let mut plan = Table::new(2);
+    for (human, reviewer) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        plan.add(human, reviewer, shares[human] * (0.1 * shares[reviewer] + if human == reviewer { 0.9 } else { 0.0 }));
+    }
+    plan
+}
