@@ -25,9 +25,10 @@ pub fn whole(items: f64) -> u64 {
     items.round() as u64
 }
 
+/// Only all is 100%, and only none is 0%.
 pub fn percent(share: f64) -> String {
-    let near_an_end = (share > 0.99 && share < 1.0) || (share > 0.0 && share < 0.01);
-    format!("{:.*}%", usize::from(near_an_end), 100.0 * share)
+    let near_an_end = (share > 0.99 && share < 1.0 - 1e-9) || (share > 1e-9 && share < 0.01);
+    if near_an_end { format!("{:.1}%", 100.0 * share.clamp(0.001, 0.999)) } else { format!("{:.0}%", 100.0 * share) }
 }
 
 /// The first few, and how many more there are.
@@ -43,5 +44,14 @@ pub fn list_of<T: Display>(most: usize, entries: impl IntoIterator<Item = T>) ->
         0 if shown.is_empty() => "none".into(),
         0 => shown.join(separator),
         more => format!("{}{separator}and {} more", shown.join(separator), number(more as u64)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn nearly_all_is_not_all() {
+        let shown = [0.0, 0.00001, 0.5, 0.995, 0.99999, 1.0].map(super::percent);
+        assert_eq!(shown, ["0%", "0.1%", "50%", "99.5%", "99.9%", "100%"]);
     }
 }

@@ -65,19 +65,23 @@ enum Command {
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     failure::catch_interrupts();
+    // A panic is reported below, or as a corrupt file where a library's reader raised it.
+    if std::env::var_os("RUST_BACKTRACE").is_none_or(|wanted| wanted == "0") {
+        panic::set_hook(Box::new(|_| ()));
+    }
     let outcome = panic::catch_unwind(dispatch).unwrap_or_else(|cause| {
         let message = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
         Err(Error::new(
             ErrorCode::Internal,
             format!("quis broke: {}", message.unwrap_or("no reason given")),
-            "Report this as a bug, with the input if you can.",
+            "Report this as a bug, with the input if you can and the output under RUST_BACKTRACE=1.",
         ))
     });
-    let _last_word = failure::hold_off_interrupts();
+    let last_word = failure::hold_off_interrupts();
     let answer = outcome.unwrap_or_else(|error| failure::answer(&error));
     let code = answer.deliver();
     // The answer is out, so a late interrupt must not add another.
-    std::mem::forget(_last_word);
+    std::mem::forget(last_word);
     ExitCode::from(code)
 }
 

@@ -11,7 +11,8 @@ use super::{
     options::{self, Options},
 };
 use crate::{
-    analysis::{self, sampler::Pool},
+    analysis::sampler::Pool,
+    engine,
     error::{Error, ErrorCode, Result},
     ingest,
     labelling::{Form, Question, Questions, Request, worksheet},
@@ -137,7 +138,7 @@ impl Queue {
         so_far.gold.retain(|path| path.exists() || !self.csv.as_ref().is_some_and(|csv| is_same_place(csv, path)));
         let rows = options::read(&so_far)?;
         let ratings = Ratings::new(&rows, &so_far)?;
-        let mut report = analysis::analyse(&ratings)?;
+        let mut report = engine::conclude(&ratings, engine::remembered(&settings)?.as_ref())?;
         let Some(mut questions) = self.selection.questions(&ratings, &report, self.name.as_deref())? else {
             report.queue.items = Some(Vec::new());
             return Ok(self.selection.answer(report, "").advisory(self.options.advisory));

@@ -114,6 +114,7 @@ codes! {
     ContentChanged "content_changed" Major "Items changed after people labelled them",
     GoldUnused "gold_unused" Minor "Human labels serve no reviewer",
     MalformedRows "malformed_rows" Minor "A few rows cannot be read",
+    WrongKind "wrong_kind" Minor "Scores and labels are mixed",
     UnreadableField "unreadable_field" Minor "Some values of a field cannot be read",
     HumanInEvals "human_in_evals" Minor "The evals hold rows by people",
     ScaleAssumed "scale_assumed" Minor "A scale was assumed",

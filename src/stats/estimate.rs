@@ -27,6 +27,7 @@ pub struct Interval {
 
 /// Why a figure does not exist.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Undefined {
     /// Always null, so that a script can read `value` from any estimate.
     value: (),

@@ -23,14 +23,6 @@ pub fn wilson(successes: f64, trials: f64) -> Estimate {
     Estimate::new(share, (centre - reach).min(share), (centre + reach).max(share), 0.95).clamped(0.0, 1.0)
 }
 
-/// `value` with a 95% interval, from its values with each item left out in turn.
-pub fn jackknife(value: f64, left_out: &Moments) -> Estimate {
-    let items = left_out.count();
-    let Some(variance) = left_out.sample_variance() else { return Estimate::undefined("fewer than two items") };
-    let reach = t_critical(0.025, items - 1.0) * (items - 1.0) * (variance / items).sqrt();
-    Estimate::new(value, value - reach, value + reach, 0.95)
-}
-
 /// The error of a figure that rests on independent items, for its t interval and its t-test.
 ///
 /// A small sample often lacks the rare items that would move the figure, and then shows too little variance or none.
@@ -108,12 +100,15 @@ mod tests {
         assert_close(spread.unwrap().p_value(2.045229642 * 2f64.sqrt() / 30.0), 0.05);
     }
 
-    /// For a mean the jackknife is known to give the t interval.
+    /// For a mean the jackknife is known to give the t interval, whose figures here are SciPy's.
     #[test]
-    fn the_jackknife_of_a_mean_is_its_t_interval() {
+    fn with_nothing_unseen_a_mean_has_its_t_interval_either_way() {
         let values = [2.0, 9.0, 4.0, 4.5, 7.0];
-        let all: Moments = values.into_iter().collect();
         let left_out = values.iter().map(|value| (26.5 - value) / 4.0).collect();
-        assert_close(jackknife(5.3, &left_out).interval().unwrap().low, all.mean_interval().interval().unwrap().low);
+        for spread in [Spread::of_mean(&values.into_iter().collect(), 0.0), Spread::of_left_out(&left_out, [0.0; 2])] {
+            let mean = Spread::around(spread, 5.3).interval().unwrap();
+            assert_close(mean.low, 1.910916841);
+            assert_close(mean.high, 8.689083159);
+        }
     }
 }

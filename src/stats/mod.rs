@@ -39,8 +39,8 @@ pub(crate) use correlation::{kendall, pearson, spearman};
 #[doc(hidden)]
 pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
+pub(crate) use interval::Spread;
 pub use interval::wilson;
-pub(crate) use interval::{Spread, jackknife};
 pub(crate) use kappa::LeaveOut;
 pub(crate) use moments::Moments;
 pub use table::Table;

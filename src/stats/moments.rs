@@ -1,7 +1,5 @@
 //! Running mean and variance, by Welford's method: sums of squares lose them on large values.
 
-use super::{Estimate, distribution::t_critical};
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Moments {
     count: f64,
@@ -43,13 +41,6 @@ impl Moments {
     pub fn population_variance(&self) -> Option<f64> {
         (self.count > 0.0).then(|| self.squares.max(0.0) / self.count)
     }
-
-    /// The mean with its 95% t interval.
-    pub fn mean_interval(&self) -> Estimate {
-        let Some(variance) = self.sample_variance() else { return Estimate::undefined("fewer than two items") };
-        let reach = t_critical(0.025, self.count - 1.0) * (variance / self.count).sqrt();
-        Estimate::new(self.mean, self.mean - reach, self.mean + reach, 0.95)
-    }
 }
 
 impl FromIterator<f64> for Moments {
@@ -69,12 +60,5 @@ mod tests {
     fn variance_matches_nist_numacc4() {
         let values = std::iter::once(10_000_000.2).chain([10_000_000.1, 10_000_000.3].repeat(500));
         assert_close(values.collect::<Moments>().sample_variance(), 0.01);
-    }
-
-    #[test]
-    fn the_t_interval_matches_scipy() {
-        let mean = [2.0, 9.0, 4.0, 4.5, 7.0].into_iter().collect::<Moments>().mean_interval().interval().unwrap();
-        assert_close(mean.low, 1.910916841);
-        assert_close(mean.high, 8.689083159);
     }
 }

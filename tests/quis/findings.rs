@@ -54,6 +54,7 @@ fn cases() -> Vec<Case> {
         ("self_review", "100 of 200", and(good(), &with(good(), json!({"author": "bot"}))), gold(), ""),
         ("errored_reviews", "1 of 101", and(good(), &[json!({"item": "z", "is_error": true})]), gold(), ""),
         ("off_scale", "maybe from bot", and(good(), &judged("bot", &["maybe"])), gold(), ""),
+        ("wrong_kind", "#DIV/0! from bot", and(shifted(0), &judged("bot", &["#DIV/0!"])), human(&scores(60)), ""),
         ("no_overlap", "\"other\"", good(), with(human(&["pass"]), json!({"item": "other"})), ""),
         ("dimension_unreviewed", "tone", good(), and(gold(), &with(gold(), json!({"dimension": "tone"}))), ""),
         ("uneven_coverage", "35 of 100", mostly_passes, gold(), ""),

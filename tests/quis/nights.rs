@@ -81,7 +81,8 @@ fn sixty_nights_report_each_event_in_time_and_nothing_else() {
         }
         if night == NEW_RUBRIC {
             // The new rubric mends shaky, and is tried on the last week's items.
-            for row in log.gold[log.gold.len() - 160..log.gold.len() - 20].to_vec() {
+            let last_week = log.gold[log.gold.len() - 160..log.gold.len() - 20].to_vec();
+            for row in last_week {
                 let (item, truth) = (row["item"].as_str().unwrap(), row["label"] == true);
                 log.review(night, "steady", item, truth, 0.97)["rubric_version"] = "v2".into();
                 log.review(night, "shaky", item, truth, 0.97)["rubric_version"] = "v2".into();

@@ -3,12 +3,14 @@
 #[path = "../../examples/sample/story.rs"]
 mod story;
 
+use std::path::Path;
+
 use quis::{
     Verdict,
     report::{DriftStatus, LoopState},
 };
 
-use crate::support::{Scratch, finding, repository};
+use crate::support::{Scratch, files_in, finding, repository};
 
 #[test]
 fn the_sample_is_what_its_generator_makes() {
@@ -29,4 +31,20 @@ fn the_demo_tells_its_story_and_exits_zero() {
     let states: Vec<_> = report.convergence.windows.iter().map(|window| window.state).collect();
     assert_eq!(states, [LoopState::Exhausted, LoopState::Open, LoopState::Converged]);
     assert!(finding(&report, "rubber_stamp").is_some() && finding(&report, "machine_in_gold").is_some());
+}
+
+#[test]
+fn the_committed_report_is_current() {
+    let scratch = Scratch::new();
+    scratch.quis(&["demo", "--out", "out"]);
+    let [made, committed] = [scratch.path("out"), repository().join("reports/sample")].map(|folder| {
+        // Full-precision figures may differ in their last digit between systems, and the pages name the tables.
+        let kinds: &[_] = if cfg!(feature = "columnar") { &["svg", "md", "html"] } else { &["svg"] };
+        let is_compared = |path: &Path| kinds.iter().any(|kind| path.extension() == Some(kind.as_ref()));
+        Vec::from_iter(files_in(&folder).into_iter().filter(|(path, _)| is_compared(path)))
+    });
+    assert!(
+        made.len() > 5 && made == committed,
+        "reports/sample is out of date: cargo run -- demo --out reports/sample"
+    );
 }

@@ -165,3 +165,10 @@ fn disagreements_come_worst_first_with_their_text() {
     let worst = &cell.disagreements[0];
     assert_eq!((worst.content.as_deref(), worst.evidence.as_deref()), (Some("the \"draft\""), Some("it reads well")));
 }
+
+#[test]
+fn a_cell_with_nothing_left_to_label_asks_for_new_items() {
+    let explanation = |rated| assess(&judged("j", &truth(rated)), &human(&truth(10)), "").trust.remove(0).explanation;
+    assert!(explanation(10).contains("all labelled: have it rate about"), "{}", explanation(10));
+    assert!(explanation(50).ends_with("more: quis label"));
+}

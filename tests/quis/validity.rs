@@ -42,7 +42,8 @@ fn the_quick_looks_give_the_verdicts_of_whole_runs() {
     for scenario in SCENARIOS.iter().chain(&OTHER_POLICIES) {
         for (kappa, looks) in [(0.2, [5, 25, 60]), (0.9, [20, 35, 70])] {
             let world = World::with_kappa(scenario, kappa);
-            let (mut cell, mut source) = (Cell::new(scenario), world.items(&mut seeded(scenario, "both ways")));
+            let mut rng = seeded(scenario, "both ways");
+            let (mut cell, mut source) = (Cell::new(scenario), world.items(&mut rng));
             for labels in looks {
                 cell.grow_to(labels, &mut source);
                 let (whole, quick) = (RULES.map(|rule| whole_run(scenario, &cell.items, rule)), cell.verdicts());

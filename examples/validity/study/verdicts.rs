@@ -4,7 +4,7 @@ use quis::Verdict;
 
 use super::{
     Size, by_scenario, each,
-    looks::{Cell, schedule},
+    looks::{Cell, RULES, schedule},
     scenario::{OTHER_POLICIES, SCENARIOS, Scenario},
     seeded,
     table::{Figure, Rate, Row, Table, caption, median, pooled},
@@ -57,7 +57,7 @@ fn follow(scenario: &Scenario, kappa: f64, runs: usize, last: usize) -> Outcomes
                 break;
             }
         }
-        for rule in [NIGHTLY, EARLY, ONCE, POINT] {
+        for rule in 0..RULES.len() {
             outcomes.ever_trusted[rule].add(trusted[rule].is_finite());
             outcomes.ever_failed[rule].add(failed[rule]);
             outcomes.labels_until_trusted[rule].push(trusted[rule]);

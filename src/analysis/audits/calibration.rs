@@ -38,7 +38,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
             outcome: items::mean(item, |pair| f64::from(stated(pair).is_some() && pair.said == pair.truth)) / weight,
         })
     };
-    let forecasts: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(forecast).collect();
+    let forecasts: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(forecast).collect();
     let (gap, p) = overconfidence(&forecasts).filter(|_| forecasts.len() >= FEWEST_ITEMS)?;
     let mean = |of: fn(&Forecast) -> f64| forecasts.iter().map(of).sum::<f64>() / forecasts.len() as f64;
     let (sure, right) = (mean(|it| it.chance), mean(|it| it.outcome));

@@ -51,7 +51,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
     let mut tally =
         Tally { among_people: empty.clone(), with_reviewer: empty, items: Vec::new(), advantages: BTreeMap::new() };
-    for item in by_item(&ratings.sheet(cell).matches).map(|item| items::last_round(ratings, item)) {
+    for item in by_item(&ratings.standing_sheet(cell).matches).map(|item| items::last_round(ratings, item)) {
         let mut ballots = items::ballots(ratings, cell, item[0].item, item[0].row);
         if ballots.len() > 1 {
             ballots.sort_by_key(|ballot| ballot.level);

@@ -51,7 +51,7 @@ fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         let (said, truth) = ratings.values(cell, item);
         Some(Observation { group: items::group_of(ratings, item), feature, said, truth })
     };
-    let mut seen: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(observe).collect();
+    let mut seen: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(observe).collect();
     // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
     seen.sort_by(|a, b| a.feature.total_cmp(&b.feature));
     let (count, mut below) = (seen.len(), 0);

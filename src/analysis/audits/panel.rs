@@ -117,7 +117,8 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     let enough = (labelled(cells.get(2)?) / 2).max(2 * FEWEST_ITEMS as u64);
     cells.retain(|cell| labelled(cell) >= enough);
     let rank = |cell: &&'a Cell| {
-        let fitting = by_item(&ratings.sheet(cell).matches).filter(|item| !is_held_out(items::lot(ratings, item)));
+        let fitting =
+            by_item(&ratings.standing_sheet(cell).matches).filter(|item| !is_held_out(items::lot(ratings, item)));
         let fitting: Vec<_> = fitting.collect();
         let parts = fitting.iter().copied().flatten().map(|pair| (pair.truth.into(), pair.said.into(), pair.weight()));
         let kappa = Margins::of(ratings.scale(cell).levels(), weights, parts).rank()?;
@@ -128,14 +129,14 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     let best = ranked.first()?.1;
     let overlaps = |cell: &&Cell| {
         let mut shared = 0.0;
-        join(&ratings.sheet(best).matches, &ratings.sheet(cell).matches, |_, _| shared += 1.0);
+        join(&ratings.standing_sheet(best).matches, &ratings.standing_sheet(cell).matches, |_, _| shared += 1.0);
         shared >= OVERLAP * labelled(best) as f64
     };
     Some(ranked.into_iter().map(|(_, cell)| cell).filter(overlaps).take(SHORTLIST).collect())
 }
 
 fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
-    let matches = &ratings.sheet(members[0]).matches;
+    let matches = &ratings.standing_sheet(members[0]).matches;
     let open = |item| Sitting {
         lot: items::lot(ratings, item),
         matches: items::last_round(ratings, item),
@@ -144,7 +145,7 @@ fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
     let mut sittings: Vec<_> = by_item(matches).map(open).collect();
     for (seat, member) in members.iter().enumerate() {
         let mut rest = sittings.iter_mut();
-        join(matches, &ratings.sheet(member).matches, |_, own| {
+        join(matches, &ratings.standing_sheet(member).matches, |_, own| {
             let own = items::last_round(ratings, own);
             if let Some(sitting) = rest.find(|sitting| sitting.matches[0].item == own[0].item) {
                 sitting.votes[seat] = Some([own[0].said, own[own.len() - 1].said]);
@@ -174,7 +175,7 @@ impl Sitting<'_> {
 
 /// The mean `cost` of the reviewer's ratings of an item with gold, both orders together.
 fn cost(ratings: &Ratings, cell: &Cell) -> Option<f64> {
-    let (columns, sheet, mut costs) = (&ratings.rows.columns, ratings.sheet(cell), Moments::default());
+    let (columns, sheet, mut costs) = (&ratings.rows.columns, ratings.standing_sheet(cell), Moments::default());
     if columns.any(Detail::Cost) {
         join(&sheet.matches, &sheet.marks, |_, marks| {
             let cost = marks.iter().map(|mark| columns.detail(mark.row, Detail::Cost).map(Detail::number));

@@ -56,7 +56,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         let figures = [first, choices, same, swapped, swapped * (first - choices / 2.0)];
         (items::group(ratings, item[0].item, item[0].row), figures)
     };
-    let groups = totals(by_item(&ratings.sheet(cell).marks).map(tally));
+    let groups = totals(by_item(&ratings.standing_sheet(cell).marks).map(tally));
     let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
     let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
     let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
@@ -106,7 +106,7 @@ fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> 
         let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
         (first != 0.0).then(|| sway::choice(ratings, item, candidates, first))
     };
-    let seen: Vec<_> = by_item(&ratings.sheet(cell).matches).filter_map(observe).collect();
+    let seen: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(observe).collect();
     let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.truth])));
     let looks_random = signs_are_even(of_people.into_iter().map(|[pull]| pull)) > DOUBT_OF_RANDOM_ORDER;
     let beyond_people = || excess(&seen, false).filter(|_| seen.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
@@ -116,7 +116,7 @@ fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> 
 /// Half the difference between how `a` fares when it comes first and when it comes second.
 fn pull_in_random_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
     let read = |mark: &Mark| Some((*mark, side(ratings, mark.row)?, candidates.lean(mark.level)));
-    let marks: Vec<_> = ratings.sheet(cell).marks.iter().filter_map(read).collect();
+    let marks: Vec<_> = ratings.standing_sheet(cell).marks.iter().filter_map(read).collect();
     let (all, a_first) = (marks.len(), marks.iter().filter(|(_, side, _)| *side > 0.0).count());
     if a_first.min(all - a_first) < FEWEST_ITEMS {
         return None;

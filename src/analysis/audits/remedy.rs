@@ -30,7 +30,7 @@ pub const MATTERS: f64 = 0.05;
 type Fitted = (String, Vec<usize>);
 
 fn examine(ratings: &Ratings, cell: &Cell, trust: &Trust) -> Option<Answer> {
-    let (scale, matches) = (ratings.scale(cell), &ratings.sheet(cell).matches);
+    let (scale, matches) = (ratings.scale(cell), &ratings.standing_sheet(cell).matches);
     if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
     }

@@ -17,7 +17,7 @@ pub const AUDIT: Question = Question {
 };
 
 fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
+    let (scale, sheet) = (ratings.scale(cell), ratings.standing_sheet(cell));
     let repeats = Some(&sheet.repeats).filter(|repeats| !repeats.is_empty())?;
     let mut groups = Vec::new();
     if ratings.rows.columns.any(Detail::Group) {

@@ -73,7 +73,7 @@ fn of_single(ratings: &Ratings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<
     if own.is_empty() || !sway::has_direction(ratings.scale(cell)) {
         return None;
     }
-    let of_others = by_item(&ratings.sheet(cell).matches).map(|item| {
+    let of_others = by_item(&ratings.standing_sheet(cell).matches).map(|item| {
         let (said, truth) = ratings.values(cell, item);
         Observation { group: items::group_of(ratings, item), feature: 0.0, said, truth }
     });

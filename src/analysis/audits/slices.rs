@@ -41,7 +41,7 @@ fn examine(ratings: &Ratings, cell: &Cell, by: usize) -> Option<Answer> {
     let graded = scale.ordered && scale.levels() > 2;
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-    for item in by_item(&ratings.sheet(cell).matches) {
+    for item in by_item(&ratings.standing_sheet(cell).matches) {
         let value =
             [item[0].row, item[0].gold_row].into_iter().find_map(|row| rows.fact(item[0].item, row, Detail::Slice(by)));
         let loss = items::mean(item, |pair| weights.distance(pair.truth.into(), pair.said.into(), scale.levels()));

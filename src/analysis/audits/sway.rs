@@ -67,7 +67,7 @@ pub fn of_pairs(
 ) -> Option<Answer> {
     let candidates = items::Candidates::of(ratings.scale(cell))?;
     let (mut seen, mut a_first) = (Vec::new(), 0.0);
-    for item in by_item(&ratings.sheet(cell).matches) {
+    for item in by_item(&ratings.standing_sheet(cell).matches) {
         let Some(feature) = feature(&item[0]) else { continue };
         seen.push(choice(ratings, item, candidates, feature));
         a_first +=

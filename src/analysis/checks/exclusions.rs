@@ -101,28 +101,38 @@ pub fn self_review(ratings: &Ratings, _: &Report) -> Option<Finding> {
 }
 
 pub fn off_scale(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let (share, examples) = left_out(ratings, &[Exclusion::OffScale])?;
+    Some(Finding::new(
+        Code::OffScale,
+        format!("{share} are off their scale and were left out, such as {examples}."),
+        "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
+    ))
+}
+
+pub fn wrong_kind(ratings: &Ratings, _: &Report) -> Option<Finding> {
+    let (share, examples) = left_out(ratings, &[Exclusion::WrongKind])?;
+    Some(Finding::new(
+        Code::WrongKind,
+        format!(
+            "{share} are words among scores, or scores among labels, such as {examples}. They say nothing of trust."
+        ),
+        "Under [dimensions], list values that mean \"no answer\" as `missing`, or set a `pass_mark` to compare scores with pass and fail.",
+    ))
+}
+
+/// How many ratings of either side were excluded for one of `reasons`, and the commonest two.
+fn left_out(ratings: &Ratings, reasons: &[Exclusion]) -> Option<(String, String)> {
     let names = &ratings.rows.vocabulary;
-    let mut cases = any(excluded(ratings, &[Exclusion::OffScale]))?;
+    let mut cases = any(excluded(ratings, reasons))?;
     cases.sort_by_key(|&(_, rows, first)| (std::cmp::Reverse(rows), first));
     let example = |&(shape, _, row): &(&Shape, u64, RowId)| {
-        let value = shape.word.map(|word| excerpt(&names.labels[word], 30)).or(ratings
-            .rows
-            .columns
-            .score(row)
-            .map(|score| excerpt(&format!("{score}"), 30)));
+        // Single precision has the digits that a person wants.
+        let score = || ratings.rows.columns.score(row).map(|score| (score as f32).to_string());
+        let value = shape.word.map(|word| names.labels[word].to_string()).or_else(score).unwrap_or_default();
         let rater = if shape.is_review() { &names.reviewers[ratings.census.reviewer(shape)] } else { "the gold" };
-        format!("{} from {rater} on {}", value.unwrap_or_default(), names.dimensions[ratings.census.dimension(shape)])
+        format!("{} from {rater} on {}", excerpt(&value, 30), names.dimensions[ratings.census.dimension(shape)])
     };
     let all = eval_rows(ratings) + ratings.account.total(Role::Gold, |input| input.rows);
     let examples: Vec<_> = cases.iter().take(2).map(example).collect();
-    let message = format!(
-        "{} are off their scale and were left out, such as {}.",
-        of(cases.iter().map(|case| case.1).sum(), all, "rating"),
-        examples.join(" and ")
-    );
-    Some(Finding::new(
-        Code::OffScale,
-        message,
-        "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
-    ))
+    Some((of(cases.iter().map(|case| case.1).sum(), all, "rating"), examples.join(" and ")))
 }

@@ -44,6 +44,7 @@ const CHECKS: &[Check] = &[
     exclusions::no_ratings,
     exclusions::off_scale,
     exclusions::self_review,
+    exclusions::wrong_kind,
     habits::harsh,
     habits::lenient,
     habits::rubber_stamp,

@@ -41,7 +41,7 @@ mod tests {
         let rows = ingest::read(&plan, &settings, &|_| ()).unwrap();
         let mut ratings = Ratings::new(&rows, &settings).unwrap();
         let found = |ratings: &Ratings| {
-            analyse(ratings).unwrap().findings.into_iter().find(|finding| finding.code == Code::QueueMismatch)
+            analyse(ratings, None).unwrap().0.findings.into_iter().find(|finding| finding.code == Code::QueueMismatch)
         };
         assert_eq!(found(&ratings), None);
         ratings.units.labelled += 1;

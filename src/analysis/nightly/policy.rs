@@ -56,7 +56,8 @@ fn shown(value: impl serde::Serialize) -> String {
 
 fn strictness(rule: Rule) -> u8 {
     match rule {
-        Rule::Nightly => 2,
+        Rule::Nightly => 3,
+        Rule::Early => 2,
         Rule::Once => 1,
         Rule::Point => 0,
     }

@@ -14,9 +14,13 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
     let labels = count(trust.n, "human label")
         + &worth.map_or(String::new(), |worth| format!(" (worth {}, as items share groups)", number(worth)));
     let source = if worth.is_some() { ", from new groups" } else { "" };
+    let unlabelled = whole(trust.answered * trust.items as f64).saturating_sub(trust.n);
     let more = match trust.labels_needed {
         Some(MOST_LABELS_NEEDED..) | None => {
             "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into()
+        }
+        Some(needed) if unlabelled == 0 => {
+            format!("Its items are all labelled: have it rate about {} more{source}, and label those.", number(needed))
         }
         Some(needed) => format!("Label about {} more{source}: quis label", number(needed)),
     };

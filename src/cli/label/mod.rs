@@ -18,7 +18,7 @@ use super::{
     queue::{self, Selection},
 };
 use crate::{
-    analysis,
+    engine,
     error::Result,
     ingest::{self, DimensionId},
     labelling::{Form, Sitting},
@@ -67,7 +67,7 @@ impl Label {
 
         let rows = options::read(&settings)?;
         let ratings = Ratings::new(&rows, &settings)?;
-        let mut report = analysis::analyse(&ratings)?;
+        let mut report = engine::conclude(&ratings, engine::remembered(&settings)?.as_ref())?;
         let (mut labelled, mut shown) = (0, String::new());
         if let Some(questions) = self.selection.questions(&ratings, &report, Some(&self.name))? {
             let form = Form::new(&ratings, Some(&self.name), self.selection.source.as_deref())?;
