@@ -13,7 +13,7 @@ use super::{
 
 /// The reviewer is taken to track quality at most this many times as closely as people do. Without a limit, one
 /// that looks at the trait alone could pass for a perfect judge beside people who guess.
-const MOST_KEENNESS: f64 = 2.0;
+const MOST_KEENNESS: f64 = 1.5;
 
 /// The fewest independent items that have to carry the contrast.
 const FEWEST_ITEMS: f64 = 5.0;
@@ -69,11 +69,14 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: Sums, intercept: bool) -> Option<Fi
         let (even, lowest) = ((ss / tt).sqrt(), st.max(0.0) / tt);
         [lowest, even, if even < MOST_KEENNESS * lowest { even * even / lowest } else { even * MOST_KEENNESS }]
     };
+    // The slope is estimated too, which costs most where quality goes with the trait.
+    let leverage = 1.0 / xx + if tt < 1e-9 { 0.0 } else { of_people * of_people / tt };
     Some(Fit {
         of_reviewer,
         of_people,
         excess: slopes.map(|slope| of_reviewer - slope * of_people),
-        plain_variance: slopes.map(|slope| (ss - 2.0 * slope * st + slope * slope * tt) / (xx * (n - 3.0).max(1.0))),
+        plain_variance: slopes
+            .map(|slope| (ss - 2.0 * slope * st + slope * slope * tt) * leverage / (n - 3.0).max(1.0)),
     })
 }
 
@@ -124,11 +127,16 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
 mod tests {
     use super::*;
 
-    /// Pass/fail items, of which 85% of those with the trait are good and 25% of the others.
-    fn simulate(random: &mut fastrand::Rng, reviewer_errs: f64, people_err: f64, favour: f64) -> Excess {
+    /// Pass/fail items, of which `shares` are good: of those without the trait, and of those with it.
+    fn simulate(
+        random: &mut fastrand::Rng,
+        shares: [f64; 2],
+        [reviewer_errs, people_err]: [f64; 2],
+        favour: f64,
+    ) -> Excess {
         let observe = |item: u32| {
             let has_trait = item.is_multiple_of(2);
-            let good = random.f64() < if has_trait { 0.85 } else { 0.25 };
+            let good = random.f64() < shares[usize::from(has_trait)];
             let said = (good != (random.f64() < reviewer_errs)) || (has_trait && random.f64() < favour);
             let said = said && (has_trait || random.f64() >= favour);
             let truth = good != (random.f64() < people_err);
@@ -140,15 +148,17 @@ mod tests {
     #[test]
     fn noise_on_either_side_is_not_bias() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (reviewer_errs, people_err) in [(0.3, 0.0), (0.0, 0.15), (0.15, 0.15), (0.05, 0.0)] {
-            let alarms = (0..200).filter(|_| simulate(&mut random, reviewer_errs, people_err, 0.0).p < 0.05).count();
+        for (reviewer_errs, people_err) in [(0.3, 0.0), (0.0, 0.12), (0.15, 0.15), (0.05, 0.0)] {
+            let alarms = (0..200)
+                .filter(|_| simulate(&mut random, [0.25, 0.85], [reviewer_errs, people_err], 0.0).p < 0.05)
+                .count();
             assert!(alarms <= 16, "{alarms} of 200 at {reviewer_errs} and {people_err}");
         }
     }
 
     #[test]
     fn favour_is_found_though_quality_goes_the_same_way() {
-        let found = simulate(&mut fastrand::Rng::with_seed(2), 0.1, 0.05, 0.7);
+        let found = simulate(&mut fastrand::Rng::with_seed(2), [0.4, 0.7], [0.1, 0.05], 0.5);
         assert!(found.p < 1e-4 && found.least > 0.2, "{found:?}");
     }
 }

@@ -90,7 +90,7 @@ pub struct Gain {
     pub kappa: Estimate,
     /// Kappa after minus kappa before.
     pub estimate: Estimate,
-    /// One-sided, against no gain.
+    /// One-sided, against no gain, or a gain that only brings the ratings up to chance.
     pub p: f64,
 }
 
@@ -112,13 +112,14 @@ pub fn gain(trials: &[Trial], levels: usize, weights: Weights) -> Option<Gain> {
     // One more mistake moves kappa by about this much over the number of items.
     let step = (1.0 / after.chance().1).min(2.0 * kappa.count);
     let step = if weights == Weights::Unweighted || levels == 2 { step } else { step / 2.0 };
+    let least_variance = (step / change.groups).powi(2);
     Some(Gain {
         items: items.len(),
         before: before.kappa()?,
         after: kappa.mean,
         kappa: kappa.padded([kappa.mean - step, kappa.mean + step], 1.0, 0.0).clamped(-1.0, 1.0),
         estimate: change.padded([change.mean - step, change.mean + step], 1.0, 0.0).clamped(-2.0, 2.0),
-        p: change.exceeds_zero((step / change.groups).powi(2)),
+        p: change.exceeds_zero(least_variance).max(kappa.exceeds_zero(least_variance)),
     })
 }
 

@@ -6,8 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::de::IgnoredAny;
-
 use crate::{
     error::{Error, Result},
     ingest::TORN_MARK,
@@ -71,7 +69,7 @@ fn is_torn(line: &[u8]) -> bool {
     let text = String::from_utf8_lossy(line);
     // After a power cut, the part that never reached the disk reads as zeros.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
-    let stops_short = serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof());
+    let stops_short = serde_json::from_str::<serde_json::Value>(text).is_err_and(|error| error.is_eof());
     stops_short && (text.trim_start().starts_with('{') || line.ends_with(b"\0"))
 }
 

@@ -95,8 +95,9 @@ fn length_and_authorship_count_only_beyond_what_people_show() {
     let good = passes(1000, |at| random.f64() < if at % 2 == 0 { 0.7 } else { 0.4 });
     let fair = noisy(&good, 0.25, &mut random);
     let swayed = passes(1000, |at| if at % 5 < 3 { at % 2 == 0 } else { good[at] == "pass" });
-    let facts = |at: usize| json!({"length": 900 - at % 2 * 700 + at % 7, "author": (["J", "other"][at % 2])});
-    for code in ["length_bias", "self_preference"] {
+    let length: fn(usize) -> Value = |at| json!({"length": 900 - at % 2 * 700 + at % 7});
+    let author = |at: usize| json!({"author": (["J", "other"][at % 2])});
+    for (code, facts) in [("length_bias", length), ("self_preference", author)] {
         assert!(fires(&each(judged("j", &swayed), facts), &human(&good), code), "{code}");
         assert!(!fires(&each(judged("j", &fair), facts), &human(&good), code), "{code}");
     }

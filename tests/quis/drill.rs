@@ -53,7 +53,7 @@ fn a_miss_names_the_setting_that_let_it_through() {
     for (toml, labelled, missed, setting) in [
         ("provenance.human_sources = ['*']".to_owned(), 120, "machine_in_gold", "provenance.human_sources"),
         (format!("error_statuses = []\n{lax}"), 120, "timeouts", "error_statuses"),
-        (format!("drift.margin = 0.9\n{lax}"), 120, "rubric_shift", "drift.margin"),
+        (format!("drift.margin = 0.9\n{lax}"), 4, "rubric_shift", "drift.margin"),
         (String::new(), 3, "shuffled_ratings", "trust.min_human"),
     ] {
         let answer = project(&truth(150), labelled, &toml).quis(&["drill"]);

@@ -1,6 +1,7 @@
 //! Simulated reviewers of known quality, put through quis. docs/validity.md describes the design.
 
 mod bias;
+mod change;
 mod channel;
 mod coverage;
 mod drift;
@@ -19,12 +20,13 @@ use table::{Figure, Row, Table};
 
 type Part = fn(Size) -> Vec<Table>;
 
-pub const PARTS: [(&str, Part); 5] = [
+pub const PARTS: [(&str, Part); 6] = [
     ("verdicts", verdicts::tables),
     ("forecast", forecast::tables),
     ("coverage", coverage::tables),
     ("drift", drift::tables),
     ("bias", bias::tables),
+    ("change", change::tables),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
