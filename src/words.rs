@@ -25,10 +25,30 @@ pub fn whole(items: f64) -> u64 {
     items.round() as u64
 }
 
+/// Stands where a figure is undefined.
+pub const NO_FIGURE: &str = "–";
+
+/// A figure to so many decimal places, and never a negative zero.
+pub fn rounded(value: f64, places: usize) -> String {
+    if !value.is_finite() {
+        return NO_FIGURE.into();
+    }
+    if value.abs() >= 1e7 {
+        return format!("{value:.2e}");
+    }
+    // The nudge sends an exact half the same way on machines that disagree in the last bit.
+    let digits = format!("{:.places$}", value.abs() + 1e-11);
+    if value < 0.0 && digits.contains(|c| ('1'..='9').contains(&c)) { format!("-{digits}") } else { digits }
+}
+
+pub fn figure(value: f64) -> String {
+    rounded(value, 2)
+}
+
 /// Only all is 100%, and only none is 0%.
 pub fn percent(share: f64) -> String {
     let near_an_end = (share > 0.99 && share < 1.0 - 1e-9) || (share > 1e-9 && share < 0.01);
-    if near_an_end { format!("{:.1}%", 100.0 * share.clamp(0.001, 0.999)) } else { format!("{:.0}%", 100.0 * share) }
+    if near_an_end { rounded(100.0 * share.clamp(0.001, 0.999), 1) + "%" } else { rounded(100.0 * share, 0) + "%" }
 }
 
 /// The first few, and how many more there are.

@@ -127,7 +127,7 @@ fn show(state: &State) -> Answer {
     let cells: Vec<_> = run.cells.iter().filter(|cell| cell.gated).collect();
     let mut lines = vec![reason.clone()];
     lines.extend(cells.iter().map(|cell| {
-        let kappa = cell.kappa.map_or("no kappa".into(), |[kappa, ..]| format!("kappa {kappa:.2}"));
+        let kappa = cell.kappa.map_or("no kappa".into(), |[kappa, ..]| format!("kappa {}", words::figure(kappa)));
         format!("  {:<8} {}: {kappa} on {}", cell.verdict, cell.name, words::count(cell.n, "item"))
     }));
     lines.push(format!("It holds {} in place.", words::count(run.gold.len() as u64, "human row")));

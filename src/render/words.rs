@@ -2,13 +2,11 @@
 
 use serde::Serialize;
 
+pub use crate::words::{NO_FIGURE, figure, percent, rounded};
 use crate::{
     report::{Convergence, Drift, History, LoopState, Queue, QueueState, Reason, Trust, Verdict, Window},
     stats::Estimate,
 };
-
-/// Stands where a figure is undefined.
-pub const NO_FIGURE: &str = "–";
 
 /// Said wherever a build without Polars would otherwise point at `tables/`.
 pub const NO_TABLES: Option<&str> =
@@ -37,19 +35,6 @@ pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
     crate::words::count(number.try_into().unwrap_or(u64::MAX), noun)
 }
 
-/// A figure to so many decimal places, and never a negative zero.
-pub fn rounded(value: f64, places: usize) -> String {
-    if !value.is_finite() {
-        return NO_FIGURE.into();
-    }
-    if value.abs() >= 1e7 {
-        return format!("{value:.2e}");
-    }
-    // The nudge sends an exact half the same way on machines that disagree in the last bit.
-    let digits = format!("{:.places$}", value.abs() + 1e-11);
-    if value < 0.0 && digits.contains(|c| ('1'..='9').contains(&c)) { format!("-{digits}") } else { digits }
-}
-
 /// A figure to at most so many decimal places.
 pub fn trimmed(value: f64, places: usize) -> String {
     let digits = rounded(value, places);
@@ -58,10 +43,6 @@ pub fn trimmed(value: f64, places: usize) -> String {
     } else {
         digits
     }
-}
-
-pub fn figure(value: f64) -> String {
-    rounded(value, 2)
 }
 
 /// Shows figures that are held to a threshold, with a place more where one would seem to be on it and is not.
@@ -82,11 +63,6 @@ pub fn small(value: f64) -> String {
 pub fn signed(value: f64) -> String {
     let digits = figure(value);
     if value >= 0.005 { format!("+{digits}") } else { digits }
-}
-
-/// A share as the findings write it, whatever its last bits.
-pub fn percent(share: f64) -> String {
-    crate::words::percent((share * 1e9).round() / 1e9 + 0.0)
 }
 
 pub fn optional(value: Option<f64>, show: impl Fn(f64) -> String) -> String {

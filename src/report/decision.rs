@@ -62,8 +62,11 @@ impl Report {
             Verdict::Fail => (
                 format!("Agreement with people is too low to trust{share}: {names}."),
                 format!(
-                    "Do not let {} gate work alone. Read where it disagreed with people, then change its prompt or model, or retire it.",
-                    first.cell.reviewer
+                    "Do not let {} gate work alone. {}",
+                    first.cell.reviewer,
+                    self.fix_among(&[Code::HumansDisagree], Severity::Major).unwrap_or_else(|| {
+                        "Read where it disagreed with people, then change its prompt or model, or retire it.".into()
+                    })
                 ),
             ),
             Verdict::Blocked => (

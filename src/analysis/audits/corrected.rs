@@ -8,7 +8,7 @@ use crate::{
         Estimate, Moments,
         prediction::{Labelled, corrected_mean},
     },
-    words::{count, percent, whole},
+    words::{count, figure, percent, whole},
 };
 
 pub const AUDIT: Question = Question {
@@ -23,9 +23,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
     let (name, ends, step, show): (_, _, _, fn(f64) -> String) = match scale.kind {
         Kind::PassFail => ("corrected pass rate", [0.0, 1.0], 1.0, percent),
-        Kind::Scores => {
-            ("corrected mean score", [scale.range.low, scale.range.high], scale.range.step, |it| format!("{it:.2}"))
-        }
+        Kind::Scores => ("corrected mean score", [scale.range.low, scale.range.high], scale.range.step, figure),
         _ => return None,
     };
     // Any prediction serves, and the rounded score is at hand where the raw one would have to be fetched.

@@ -15,7 +15,7 @@ use crate::{
         grouped::{Group, GroupedMean},
         wilson,
     },
-    words::{count, number},
+    words::{count, figure, number},
 };
 
 pub const AUDIT: Question = Question {
@@ -68,9 +68,9 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     let (wins, people) = tally.replaceable(ratings.settings.audits.epsilon);
 
     let on = count(items as u64, "item");
-    let mut summary = match (ceiling.value(), own.value()) {
+    let mut summary = match (ceiling.value().map(figure), own.value().map(figure)) {
         (Some(ceiling), Some(own)) => {
-            format!("On {on}, its kappa with one person is {own:.2}, and one person's with another is {ceiling:.2}.")
+            format!("On {on}, its kappa with one person is {own}, and one person's with another is {ceiling}.")
         }
         _ => format!("On {on} everyone gave one and the same rating, so their agreement shows nothing."),
     };
@@ -82,9 +82,9 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     let mut answer = Answer::new(ratings, cell, items, summary);
     answer.measure("kappa with one person", own, ceiling.value());
     answer.measure("kappa of one person with another", ceiling.clone(), None);
-    if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value()) {
-        let doubt = format!("People disagree among themselves here (kappa {kappa:.2}), so settle the rubric first.");
-        let case = format!("has kappa {kappa:.2} between people on {on}");
+    if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value().map(figure)) {
+        let doubt = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
+        let case = format!("has kappa {kappa} between people on {on}");
         answer.test(p, size, case, Remark::Doubt(doubt)).subject = answer.result.cell.dimension.clone();
     }
     if people > 0 {

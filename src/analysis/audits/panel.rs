@@ -17,7 +17,7 @@ use crate::{
         Moments, Weights,
         gain::{Margins, Trial, gain},
     },
-    words::{count, list_of},
+    words::{count, figure, list_of},
 };
 
 pub const AUDIT: Question = Question {
@@ -91,16 +91,16 @@ fn examine(ratings: &Ratings, panel: &Panel, trust: &[Trust]) -> Option<Answer> 
         None => format!("It takes {} reviews an item.", seated.len()),
     };
     let summary = format!(
-        "{vote} has kappa {:.2} on {}, where {}, the best alone on the other items, has {:.2}. {price}",
-        found.after,
+        "{vote} has kappa {} on {}, where {}, the best alone on the other items, has {}. {price}",
+        figure(found.after),
         count(found.items as u64, "held-out item"),
         name(members[0]),
-        found.before,
+        figure(found.before),
     );
     let mut answer = Answer::new(ratings, members[0], found.items, summary);
     answer.result.cell.reviewer = names.join(" + ");
     answer.measure("gain in kappa over the best single reviewer", found.estimate, Some(0.0));
-    let remark = Remark::Remedy(format!("{vote} would do better, at a kappa of about {:.2}.", found.after));
+    let remark = Remark::Remedy(format!("{vote} would do better, at a kappa of about {}.", figure(found.after)));
     answer.test(found.p, (found.after - found.before) / MATTERS, String::new(), remark);
     answer.measure("kappa of the panel", found.kappa, None);
     let examined = fitting.iter().chain(&held_out).flat_map(|it| it.votes).flatten().count() as u64;

@@ -9,7 +9,7 @@ use crate::{
         Weights,
         gain::{Gain, Margins, Trial, gain},
     },
-    words::count,
+    words::{count, figure},
 };
 
 pub const AUDIT: Question = Question {
@@ -56,14 +56,15 @@ fn examine(ratings: &Ratings, cell: &Cell, trust: &Trust) -> Option<Answer> {
     let mut answer = Answer::new(ratings, cell, found.items, summary);
     answer.measure("gain in kappa on held-out items", found.estimate, Some(0.0));
     let enough = if found.after < ratings.settings.trust.min_kappa { ", though that is still too low" } else { "" };
-    let remark = format!("{change} would raise its kappa to about {:.2}{enough}.", found.after);
+    let remark = format!("{change} would raise its kappa to about {}{enough}.", figure(found.after));
     answer.test(found.p, (found.after - found.before) / MATTERS, String::new(), Remark::Remedy(remark));
     answer.measure("kappa after the change", found.kappa, None);
     Some(Answer { all_clear: "That is no clear gain.", ..answer })
 }
 
 fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
-    format!("takes kappa from {before:.2} to {after:.2} on {}, each held out of its fit", count(*items as u64, "item"))
+    let [before, after] = [*before, *after].map(figure);
+    format!("takes kappa from {before} to {after} on {}, each held out of its fit", count(*items as u64, "item"))
 }
 
 /// Each match's fold.

@@ -8,7 +8,7 @@ use crate::{
     ratings::{Cell, Ratings, sheet::by_item},
     report::Code,
     stats::{Weights, grouped::GroupedMean, subset::is_worse},
-    words::{count, percent},
+    words::{count, figure, percent},
 };
 
 pub const AUDIT: Question = Question {
@@ -64,8 +64,8 @@ fn examine(ratings: &Ratings, cell: &Cell, by: usize) -> Option<Answer> {
     let case = |name: &str, part: &GroupedMean| {
         let (items, rest) = (count(part.count as u64, "item"), rest(part).max(0.0));
         if graded {
-            let [here, rest] = [part.mean, rest].map(|loss| loss * scale.span());
-            format!("was {here:.2} from people on {items} with {name}, against {rest:.2} on the rest")
+            let [here, rest] = [part.mean, rest].map(|loss| figure(loss * scale.span()));
+            format!("was {here} from people on {items} with {name}, against {rest} on the rest")
         } else {
             let [here, rest] = [part.mean, rest].map(|loss| percent(1.0 - loss));
             format!("matched people on {here} of {items} with {name}, against {rest} of the rest")

@@ -5,7 +5,7 @@ use crate::{
     ratings::Ratings,
     report::{CellName, Code, DriftStatus, Finding, Report},
     stats::reaches,
-    words::{list, of},
+    words::{figure, list, of},
 };
 
 pub fn rubric_unclear(ratings: &Ratings, report: &Report) -> Option<Finding> {
@@ -26,9 +26,10 @@ pub fn rubric_unclear(ratings: &Ratings, report: &Report) -> Option<Finding> {
         rubric_version: panel.rubric_version.clone(),
     };
     let message = format!(
-        "Agreement is under kappa {} in {} of reviewers. The lowest is {kappa:.2}, for {lowest}.",
+        "Agreement is under kappa {} in {} of reviewers. The lowest is {}, for {lowest}.",
         report.policy.min_kappa,
         of(low.len() as u64, kappas.len() as u64, "pair"),
+        figure(*kappa),
     );
     Some(Finding::new(
         Code::RubricUnclear,

@@ -65,14 +65,14 @@ fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
     if let Some(shift) = moved(&drift.shift, drift.margin, drift.p_adjusted) {
         let what = match &drift.shift_label {
             Some(label) => format!("The share of {label} {} by {:.0} points", direction(shift), 100.0 * shift.abs()),
-            None => format!("Scores {} by {:.2} on average", direction(shift), shift.abs()),
+            None => format!("Scores {} by {} on average", direction(shift), words::figure(shift.abs())),
         };
         return (DriftStatus::Drifted, format!("{what}, on {shared}."));
     }
     if let Some(change) = moved(&drift.human_kappa_change, HUMAN_KAPPA_MARGIN, evidence.human_p) {
         return (
             DriftStatus::Drifted,
-            format!("Agreement with people {} by {:.2} in kappa.", direction(change), change.abs()),
+            format!("Agreement with people {} by {} in kappa.", direction(change), words::figure(change.abs())),
         );
     }
     let undecided = (
@@ -88,15 +88,16 @@ fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
         Some(own) if kappa.high < own.low => (
             DriftStatus::Drifted,
             format!(
-                "The versions agree at kappa {:.2}, clearly under the reviewer's {:.2} with itself.",
-                kappa.value, own.value
+                "The versions agree at kappa {}, clearly under the reviewer's {} with itself.",
+                words::figure(kappa.value),
+                words::figure(own.value)
             ),
         ),
         _ if !reaches(kappa.high, min_kappa) => (
             DriftStatus::Unstable,
             format!(
-                "The level held but items changed places: the versions agree at kappa {:.2} on {shared}.",
-                kappa.value
+                "The level held but items changed places: the versions agree at kappa {} on {shared}.",
+                words::figure(kappa.value)
             ),
         ),
         _ if is_inside && reaches(kappa.low, min_kappa) => {

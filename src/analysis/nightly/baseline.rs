@@ -7,7 +7,7 @@ use crate::{
     settings::{Settings, fold},
     state::{CellState, Snapshot},
     stats::reaches,
-    words::{count, list, of},
+    words::{count, figure, list, of},
 };
 
 /// The fall in kappa that matters.
@@ -76,7 +76,7 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
         // The lower bound of the difference, from the bounds of its two terms (Zou and Donner's method).
         let is_clear = was - is > f64::hypot(was - was_low, is_high - is);
         (is_clear && reaches(was - is, FALL))
-            .then(|| format!("{} from {was:.2} to {is:.2} on {}", cell.name, count(cell.n, "item")))
+            .then(|| format!("{} from {} to {} on {}", cell.name, figure(*was), figure(*is), count(cell.n, "item")))
     };
     let cases: Vec<_> = compared.iter().filter_map(case).collect();
     (!cases.is_empty()).then(|| {

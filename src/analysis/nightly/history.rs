@@ -6,7 +6,7 @@ use crate::{
     report::{Decision, History, Night, Point, Series, SinceLastRun},
     settings::fold,
     state::{Figures, Run, State},
-    words::{count, number},
+    words::{count, figure, number},
 };
 
 /// The move in kappa that is worth a sentence.
@@ -91,8 +91,9 @@ fn cell_change(old: Option<&Figures>, new: &Figures) -> Option<String> {
     let (name, items) = (new.cell(), count(new.n(), "item"));
     let Some(old) = old else { return Some(format!("{name} is new, and is {} on {items}.", new.verdict())) };
     let kappas = old.kappa().zip(new.kappa()).map(|(was, is)| (was[0], is[0]));
-    let moved =
-        kappas.filter(|(was, is)| (was - is).abs() >= MOVE).map(|(was, is)| format!("from {was:.2} to {is:.2}"));
+    let moved = kappas
+        .filter(|(was, is)| (was - is).abs() >= MOVE)
+        .map(|(was, is)| format!("from {} to {}", figure(was), figure(is)));
     if old.verdict() == new.verdict() {
         return Some(format!("{name}: kappa went {}, on {items}.", moved?));
     }

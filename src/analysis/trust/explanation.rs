@@ -5,7 +5,7 @@ use crate::{
     report::{Kind, Reason, Trust},
     settings::TrustSettings,
     stats::{TOLERANCE, Table},
-    words::{count, number, of, percent, whole},
+    words::{count, figure, number, of, percent, whole},
 };
 
 pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
@@ -68,7 +68,7 @@ fn evidence(trust: &Trust, table: &Table) -> String {
             } else {
                 String::new()
             };
-            format!("On {}, its score was {error:.2} from people's on average{lean}.", count(trust.n, "item"))
+            format!("On {}, its score was {} from people's on average{lean}.", count(trust.n, "item"), figure(error))
         }
         _ if trust.reasons.is_empty() => format!("{matched}."),
         _ => {
