@@ -10,11 +10,13 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 
 import polars as pl
 from generate import Workload, generate
-from measure import Command, Cost, in_turn, print_table
+from label import print_times
+from measure import Command, Cost, in_turn, once, print_table
 
 MILLION = 1_000_000
 PEERS = Path(__file__).with_name("peers.py")
@@ -130,11 +132,33 @@ def formats(bench: Bench) -> None:
     print_table(["2 million rows as", "quis", "Memory against JSONL"], rows)
 
 
+def history(bench: Bench) -> None:
+    def night(number: int) -> Command:
+        return [*bench.command(), "--as-of", f"{date(2026, 1, 1) + timedelta(number)}T03:00:00Z"]
+
+    state: Command = ["--state", bench.folder / "state"]
+    generate(bench.folder, Workload(MILLION))
+    for number in range(365):
+        once([*night(number), *state])
+    once([bench.quis, "baseline", "accept", *state, "--by", "benchmark", "--reason", "to have one"])
+    plain, recorded = in_turn({"plain": night(365), "recorded": [*night(365), *state]}, 5 * bench.rounds).values()
+    size = sum(file.stat().st_size for file in (bench.folder / "state").iterdir())
+    row = [plain, recorded, f"{recorded.seconds / plain.seconds - 1:.0%}", f"{size / 1e6:.1f} MB"]
+    print_table(["Without `--state`", "With 365 runs and a baseline", "Added time", "State"], [row])
+
+
+def labelling(bench: Bench) -> None:
+    generate(bench.folder, Workload(MILLION, content=True))
+    print_times(bench.quis, bench.folder, bench.rounds)
+
+
 TABLES: dict[str, Callable[[Bench], None]] = {
     "peers": peers,
     "growth": growth,
     "shapes": shapes,
     "formats": formats,
+    "history": history,
+    "label": labelling,
     "limit": lambda bench: growth(bench, (50 * MILLION,)),
 }
 

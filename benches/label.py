@@ -1,14 +1,11 @@
 """Time `quis label` on a pseudo-terminal, beside `quis run` on the same simulated rows."""
 
-import argparse
 import fcntl
 import os
 import pty
 import statistics
 import struct
 import subprocess
-import sys
-import tempfile
 import termios
 import time
 from pathlib import Path
@@ -60,23 +57,9 @@ def sit(quis: Path, folder: Path) -> tuple[float, list[float]]:
     return opened, presses
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("quis", type=Path)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
-    quis = options.quis.resolve()
-    with tempfile.TemporaryDirectory() as name:
-        generator = Path(__file__).with_name("generate.py")
-        subprocess.run([sys.executable, generator, name, str(options.rows), "--content"], check=True)
-        turns = [(run(quis, Path(name)), *sit(quis, Path(name))) for _ in range(options.rounds)]
+def print_times(quis: Path, folder: Path, rounds: int) -> None:
+    turns = [(run(quis, folder), *sit(quis, folder)) for _ in range(rounds)]
     presses = [press for turn in turns for press in turn[2]]
     seconds = [f"{statistics.median(times):.2f} s" for times in ([t[0] for t in turns], [t[1] for t in turns])]
     keys = [f"{1000 * figure:.1f} ms" for figure in (statistics.median(presses), max(presses))]
-    header = ["Rows", "`run` finishes", "`label` opens", "A key, median", "A key, slowest"]
-    print_table(header, [[f"{options.rows:,}", *seconds, *keys]])
-
-
-if __name__ == "__main__":
-    main()
+    print_table(["`run` finishes", "`label` opens", "A key, median", "A key, slowest"], [[*seconds, *keys]])

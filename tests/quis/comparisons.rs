@@ -48,6 +48,16 @@ fn each_drift_status_is_reached() {
     );
 }
 
+/// SciPy: twelve changes of -1 among 90, with two unseen ones, at `t.ppf(1 - 0.025 / 3, 89)`.
+#[test]
+fn the_label_that_moved_most_has_an_interval_that_allows_for_the_choice() {
+    let old = Vec::from_iter((0..90).map(|item| ["red", "green", "blue"][item / 30]));
+    let new = [&["green"; 6], &["blue"; 6], &old[12..]].concat();
+    let drift = &assess(&[under("v1", &old), under("v2", &new)].concat(), &[], "").drift[0];
+    assert_eq!(drift.shift_label.as_deref(), Some("red"));
+    assert_close(drift.shift.interval().map(|shift| shift.low), -0.22925297);
+}
+
 #[test]
 fn flips_that_cancel_are_drift_when_people_or_repeats_show_it() {
     let (old, new) = (under("v1", &truth(400)), under("v2", &flipped(&truth(400), 7)));

@@ -58,7 +58,7 @@ impl Evidence {
         shared.iter().for_each(|(before, after)| cross(&mut table, before, after));
         let groups = groups::of(ratings, shared.iter().map(|(old, new)| (new[0].item, [new[0].row, old[0].row])));
         let kappa_effect = groups::effect_between(ratings, [old, new], &table);
-        let label = followed_label(scale, &table);
+        let (label, candidates) = followed_label(scale, &table);
         let value = |mark: &Mark| {
             label.map_or_else(
                 || ratings.value(scale, mark.row, mark.level),
@@ -70,7 +70,7 @@ impl Evidence {
         let step = if label.is_some() { 1.0 } else { scale.span() / (scale.levels() - 1).max(1) as f64 };
         let (moments, effect) =
             (changes.iter().copied().collect::<Moments>(), groups.effect_on_mean(changes.iter().copied(), step));
-        let spread = Spread::of_mean(&moments, step).map(|spread| spread.grouped(effect));
+        let spread = Spread::of_mean(&moments, step).map(|spread| spread.grouped(effect).largest_of(candidates));
         let most = if label.is_some() { 1.0 } else { scale.span() };
         let shift = Spread::around(spread, moments.mean().unwrap_or(0.0)).clamped(-most, most);
         let p = match scale.kind {
@@ -97,19 +97,20 @@ impl Evidence {
     }
 }
 
-/// Pass, or else the label whose share moved most. `None` on scores.
-fn followed_label(scale: &Scale, table: &Table) -> Option<Level> {
-    let moved = (table.column_totals() - table.row_totals()).mapv(f64::abs);
-    let most = (0..moved.len()).reduce(|most, next| if moved[next] > moved[most] + 1e-9 { next } else { most });
-    match scale.kind {
-        Kind::Scores => None,
-        Kind::PassFail => Some(PASS),
-        Kind::Labels => scale
-            .names
-            .iter()
-            .position(|name| crate::settings::fold_label(name) == "pass")
-            .or(most)
-            .map(|level| level as Level),
+/// Pass, or else the label whose share moved most, and how many it was picked from. No label on scores.
+fn followed_label(scale: &Scale, table: &Table) -> (Option<Level>, usize) {
+    let pass = scale.names.iter().position(|name| crate::settings::fold_label(name) == "pass");
+    match (scale.kind, pass) {
+        (Kind::Scores, _) => (None, 1),
+        (Kind::PassFail, _) => (Some(PASS), 1),
+        (Kind::Labels, Some(pass)) => (Some(pass as Level), 1),
+        (Kind::Labels, None) => {
+            let (moved, used) =
+                ((table.column_totals() - table.row_totals()).mapv(f64::abs), table.used_levels().len());
+            let most = (0..moved.len()).reduce(|most, next| if moved[next] > moved[most] + 1e-9 { next } else { most });
+            // Of two labels, each moves as much as the other.
+            (most.map(|level| level as Level), if used > 2 { used } else { 1 })
+        }
     }
 }
 

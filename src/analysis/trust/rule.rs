@@ -19,7 +19,7 @@ pub fn policy(settings: &Settings) -> Policy {
             "A verdict needs both bounds on one side of the threshold. They allow for one look only: looking again as labels arrive raises the chance of false trust."
         }
         Rule::Point => {
-            "The point rule ignores chance. In simulations of pass/fail, ten labels made it trust a reviewer whose true kappa is 0.2 under the threshold up to 31% of the time, and nightly looks trusted one that is 0.1 under it about 70% of the time."
+            "The point rule ignores chance. In simulations of pass/fail, ten labels made it trust a reviewer whose true kappa is 0.2 under the threshold about 30% of the time, and nightly looks trusted one that is 0.1 under it about 70% of the time."
         }
     };
     Policy {
