@@ -306,7 +306,10 @@ mod columnar {
     use arrow::{
         array::{ArrayRef, DictionaryArray, Float64Array, RecordBatch, StringArray, TimestampSecondArray},
         datatypes::Int8Type,
-        ipc::writer::{FileWriter, StreamWriter},
+        ipc::{
+            CompressionType,
+            writer::{FileWriter, IpcWriteOptions, StreamWriter},
+        },
     };
     use polars::prelude::{ParquetWriter, df};
 
@@ -350,6 +353,23 @@ mod columnar {
         assert_read_as("a.parquet.gz", gzip(parquet(ITEMS)), "parquet");
         assert_read_as("a.arrow", file, "arrow");
         assert_read_as("stream", stream, "arrow");
+    }
+
+    #[test]
+    fn arrow_that_declares_a_huge_expansion_is_refused_before_it_is_expanded() {
+        let text = "x".repeat(77_777);
+        let batch =
+            RecordBatch::try_from_iter([("item", Arc::new(StringArray::from(vec![&*text])) as ArrayRef)]).unwrap();
+        let options = IpcWriteOptions::default().try_with_compression(Some(CompressionType::ZSTD)).unwrap();
+        let mut file = FileWriter::try_new_with_options(Vec::new(), &batch.schema(), options.clone()).unwrap();
+        let mut stream = StreamWriter::try_new_with_options(Vec::new(), &batch.schema(), options).unwrap();
+        file.write(&batch).unwrap();
+        stream.write(&batch).unwrap();
+        for (name, mut bytes) in [("a.arrow", file.into_inner().unwrap()), ("a.arrows", stream.into_inner().unwrap())] {
+            let declared = bytes.windows(8).rposition(|size| size == 77_777i64.to_le_bytes()).unwrap();
+            bytes[declared..][..8].copy_from_slice(&(1i64 << 40).to_le_bytes());
+            assert_refused(name, bytes, "limit_exceeded", "expands to more than");
+        }
     }
 
     #[test]

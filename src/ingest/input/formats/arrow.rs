@@ -1,7 +1,7 @@
 //! Arrow IPC files and streams, a batch at a time.
 
 use std::{
-    io::{self, BufRead, BufReader, Read},
+    io::{self, BufRead, BufReader},
     sync::Arc,
 };
 
@@ -14,34 +14,25 @@ use arrow::{
     json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder},
 };
 
-use super::cells;
+use super::{
+    arrow_messages::{Messages, WHAT, check_file},
+    cells,
+};
 use crate::ingest::input::{bytes::Bytes, damaged, records::Records};
-
-const WHAT: &str = "Arrow data";
 
 pub fn read(bytes: &mut Bytes, records: &mut Records) -> io::Result<()> {
     if bytes.head().starts_with(b"ARROW1") {
-        let batches = FileReader::try_new_buffered(bytes.seekable()?, None).map_err(|cause| damaged(WHAT, cause))?;
+        let mut file = bytes.seekable()?;
+        check_file(&mut file)?;
+        let batches = FileReader::try_new_buffered(file, None).map_err(|cause| damaged(WHAT, cause))?;
         return push_batches(batches, records);
     }
     let mut streams = BufReader::new(bytes);
     while !streams.fill_buf()?.is_empty() {
-        let batches = StreamReader::try_new(MustNotEnd(&mut streams), None).map_err(|cause| damaged(WHAT, cause))?;
+        let batches = StreamReader::try_new(Messages::new(&mut streams), None).map_err(|cause| damaged(WHAT, cause))?;
         push_batches(batches, records)?;
     }
     Ok(())
-}
-
-/// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
-struct MustNotEnd<R>(R);
-
-impl<R: Read> Read for MustNotEnd<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer)? {
-            0 if !buffer.is_empty() => Err(damaged(WHAT, "the stream has no end marker")),
-            count => Ok(count),
-        }
-    }
 }
 
 fn push_batches(batches: impl RecordBatchReader, records: &mut Records) -> io::Result<()> {

@@ -3,6 +3,8 @@
 #[cfg(feature = "columnar")]
 mod arrow;
 #[cfg(feature = "columnar")]
+mod arrow_messages;
+#[cfg(feature = "columnar")]
 mod cells;
 mod eval_archive;
 mod json;

@@ -1,0 +1,93 @@
+//! Arrow's messages, looked at before they are decoded, since Arrow expands a buffer to any size that it declares.
+
+use std::{
+    fs::File,
+    io::{self, Cursor, Read, Seek, SeekFrom},
+};
+
+use arrow::ipc::{reader::read_footer_length, root_as_footer, root_as_message};
+
+use crate::ingest::input::{bytes::check_expansion, damaged};
+
+pub const WHAT: &str = "Arrow data";
+
+/// Comes before a message's length, except in streams from before Arrow 0.15.
+const MARKER: [u8; 4] = [0xff; 4];
+
+/// A stream that is passed on a whole message at a time.
+///
+/// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
+pub struct Messages<R> {
+    stream: R,
+    held: Cursor<Vec<u8>>,
+    packed: u64,
+    expanded: u64,
+}
+
+impl<R: Read> Messages<R> {
+    pub fn new(stream: R) -> Self {
+        Self { stream, held: Cursor::default(), packed: 0, expanded: 0 }
+    }
+
+    fn next_message(&mut self) -> io::Result<Vec<u8>> {
+        let mut message = Vec::new();
+        let mut more = |message: &mut Vec<u8>, count: i64| {
+            let read = self.stream.by_ref().take(count.max(0) as u64).read_to_end(message)?;
+            if read as i64 == count { Ok(()) } else { Err(damaged(WHAT, "the stream has no end marker")) }
+        };
+        more(&mut message, 4)?;
+        if message == MARKER {
+            more(&mut message, 4)?;
+        }
+        let (header, length) = (message.len(), message.last_chunk().map_or(0, |bytes| i32::from_le_bytes(*bytes)));
+        more(&mut message, length.into())?;
+        let body = message.len();
+        let length = root_as_message(&message[header..]).map_or(0, |header| header.bodyLength());
+        more(&mut message, length)?;
+        self.packed += message.len() as u64;
+        self.expanded = self.expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
+        check_expansion(self.packed, self.expanded).map(|()| message)
+    }
+}
+
+impl<R: Read> Read for Messages<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !buffer.is_empty() && self.held.position() == self.held.get_ref().len() as u64 {
+            self.held = Cursor::new(self.next_message()?);
+        }
+        self.held.read(buffer)
+    }
+}
+
+/// Holds every message that the file's footer lists to the limit on expansion.
+pub fn check_file(file: &mut File) -> io::Result<()> {
+    let size = file.metadata()?.len();
+    let mut read = |start: Option<u64>, length: u64| {
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(start.ok_or_else(|| damaged(WHAT, "it points outside the file"))?))?;
+        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let tail = read(size.checked_sub(10), 10)?.try_into().unwrap_or_default();
+    let length = read_footer_length(tail).map_err(|cause| damaged(WHAT, cause))? as u64;
+    let footer = read(size.checked_sub(10 + length), length)?;
+    let footer = root_as_footer(&footer).map_err(|cause| damaged(WHAT, cause.to_string()))?;
+    let mut expanded = 0u64;
+    for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
+        let (body, start) = (block.metaDataLength() as usize, u64::try_from(block.offset()).ok());
+        let message = read(start, block.bodyLength().saturating_add(body as i64) as u64)?;
+        expanded = expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
+        check_expansion(size, expanded)?;
+    }
+    Ok(())
+}
+
+/// What a message's buffers say that they expand to. `None` if they are not compressed, or if Arrow will refuse it anyway.
+fn declared_size(message: &[u8], body: usize) -> Option<u64> {
+    let header = root_as_message(message.get(if message.starts_with(&MARKER) { 8 } else { 4 }..)?).ok()?;
+    let batch = header.header_as_record_batch().or_else(|| header.header_as_dictionary_batch()?.data())?;
+    let (_, body) = (batch.compression()?, message.get(body..)?);
+    let sizes = batch.buffers()?.iter().filter(|buffer| buffer.length() > 0).filter_map(|buffer| {
+        u64::try_from(i64::from_le_bytes(*body.get(buffer.offset() as usize..)?.first_chunk()?)).ok()
+    });
+    Some(sizes.fold(0, u64::saturating_add))
+}
