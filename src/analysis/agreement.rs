@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::groups;
 use crate::{
     ingest::Detail,
-    ratings::{Ballots, Cell, Level, Panel, Ratings, one_each},
+    ratings::{Ballots, Cell, Level, Mark, Panel, Ratings, Scale, one_each},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
     words,
@@ -52,16 +52,10 @@ fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
 
 fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreement {
     let (names, cells) = (&ratings.rows.vocabulary, ratings.cells.of_panel(panel));
+    let scale = &ratings.scales[panel.scale];
     let by_item = ByItem::new(ratings, if cells.len() > 1 { cells } else { &[] });
     let (alpha, pairs) = rayon::join(
-        || {
-            krippendorff_alpha(ratings.scales[panel.scale].metric(), |visit| {
-                by_item
-                    .items()
-                    .enumerate()
-                    .for_each(|(at, item)| visit(item, by_item.groups.get(at).copied().flatten()))
-            })
-        },
+        || krippendorff_alpha(scale.metric(), |visit| by_item.visit_codings(ratings, scale, visit)),
         || {
             (0..by_item.positions.len())
                 .into_par_iter()
@@ -82,12 +76,11 @@ fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreemen
 fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -> Vec<Pair> {
     let (scale, names) = (ratings.scale(&cells[first]), &ratings.rows.vocabulary.reviewers);
     let mut tables = vec![None; cells.len()];
-    for &(position, end) in &by_item.positions[first] {
-        let (position, others) = (position as usize, position as usize + 1..end as usize);
-        let (own, level) = (by_item.codings[position], by_item.levels[position]);
-        for (other, other_level) in by_item.codings[others.clone()].iter().zip(&by_item.levels[others]) {
+    for &position in &by_item.positions[first] {
+        let own = by_item.seats[position as usize];
+        for other in by_item.seats[position as usize + 1..].iter().take_while(|seat| !seat.first) {
             let table = tables[other.rater as usize].get_or_insert_with(|| Table::new(scale.levels()));
-            table.add(level.into(), usize::from(*other_level), (own.weight * other.weight).into());
+            table.add(own.level.into(), other.level.into(), (own.weight() * other.weight()).into());
         }
     }
     let pair = |(table, other): (&Option<Table>, &Cell)| {
@@ -103,58 +96,64 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
     tables.iter().zip(cells).skip(first + 1).filter_map(pair).collect()
 }
 
-/// A panel's marks, merged by item and then by reviewer.
-struct ByItem {
-    codings: Vec<Coding>,
-    levels: Vec<Level>,
-    ends: Vec<u32>,
-    /// The key of each item's group. Empty where no row has one.
-    groups: Vec<Option<u64>>,
-    /// For each reviewer, the position of each of its marks and the end of that mark's item.
-    positions: Vec<Vec<(u32, u32)>>,
+/// A mark, among those of its item.
+#[derive(Clone, Copy)]
+struct Seat {
+    rater: u32,
+    level: Level,
+    halved: bool,
+    /// It opens the marks of a new item.
+    first: bool,
 }
 
-impl ByItem {
-    fn new(ratings: &Ratings, cells: &[Cell]) -> Self {
-        let mut rest: Vec<_> = cells.iter().map(|cell| &ratings.sheet(cell).marks[..]).collect();
-        let total = rest.iter().map(|marks| marks.len()).sum();
-        let mut merged = Self {
-            codings: Vec::with_capacity(total),
-            levels: Vec::with_capacity(total),
-            ends: Vec::new(),
-            groups: Vec::new(),
-            positions: rest.iter().map(|marks| Vec::with_capacity(marks.len())).collect(),
-        };
+impl Seat {
+    fn weight(self) -> f32 {
+        if self.halved { 0.5 } else { 1.0 }
+    }
+}
+
+/// A panel's marks, merged by item and then by reviewer.
+struct ByItem<'a> {
+    /// Each reviewer's marks, and the position of each among the seats.
+    marks: Vec<&'a [Mark]>,
+    positions: Vec<Vec<u32>>,
+    seats: Vec<Seat>,
+}
+
+impl<'a> ByItem<'a> {
+    fn new(ratings: &'a Ratings, cells: &[Cell]) -> Self {
+        let marks: Vec<_> = cells.iter().map(|cell| &ratings.sheet(cell).marks[..]).collect();
+        let mut positions: Vec<_> = marks.iter().map(|marks| Vec::with_capacity(marks.len())).collect();
+        let mut seats = Vec::with_capacity(marks.iter().map(|marks| marks.len()).sum());
         let mut heads: BinaryHeap<_> =
-            rest.iter().zip(0u32..).filter_map(|(marks, rater)| Some(Reverse((marks.first()?.item, rater)))).collect();
-        while let Some(&Reverse((item, _))) = heads.peek() {
-            while let Some(mut head) = heads.peek_mut().filter(|head| head.0.0 == item) {
-                let rater = head.0.1;
-                let marks = &mut rest[rater as usize];
-                let mark = marks[0];
-                let value = ratings.value(ratings.scale(&cells[0]), mark.row, mark.level);
-                merged.codings.push(Coding { rater, weight: mark.weight() as f32, value });
-                merged.levels.push(mark.level);
-                *marks = &marks[1..];
-                match marks.first() {
-                    Some(next) => head.0.0 = next.item,
-                    None => drop(PeekMut::pop(head)),
-                }
+            marks.iter().zip(0u32..).filter_map(|(marks, rater)| Some(Reverse((marks.first()?.item, rater)))).collect();
+        let mut last_item = None;
+        while let Some(mut head) = heads.peek_mut() {
+            let rater = head.0.1;
+            let (own, placed) = (marks[rater as usize], &mut positions[rater as usize]);
+            let Mark { item, level, halved, .. } = own[placed.len()];
+            placed.push(seats.len() as u32);
+            seats.push(Seat { rater, level, halved, first: last_item.replace(item) != Some(item) });
+            match own.get(placed.len()) {
+                Some(next) => head.0.0 = next.item,
+                None => drop(PeekMut::pop(head)),
             }
-            let (start, end) = (merged.ends.last().copied().unwrap_or(0), merged.codings.len() as u32);
-            (start..end).for_each(|position| {
-                merged.positions[merged.codings[position as usize].rater as usize].push((position, end))
-            });
-            merged.ends.push(end);
-            merged.groups.extend(ratings.rows.columns.any(Detail::Group).then(|| groups::of_item(ratings, item)));
         }
-        merged
+        Self { marks, positions, seats }
     }
 
-    fn items(&self) -> impl Iterator<Item = &[Coding]> {
-        std::iter::once(&0)
-            .chain(&self.ends)
-            .zip(&self.ends)
-            .map(|(start, end)| &self.codings[*start as usize..*end as usize])
+    fn visit_codings(&self, ratings: &Ratings, scale: &Scale, visit: &mut dyn FnMut(&[Coding], Option<u64>)) {
+        let (mut taken, mut codings) = (vec![0; self.marks.len()], Vec::new());
+        for seats in self.seats.chunk_by(|_, next| !next.first) {
+            let item = self.marks[seats[0].rater as usize][taken[seats[0].rater as usize]].item;
+            codings.clear();
+            codings.extend(seats.iter().map(|seat| {
+                let rater = seat.rater as usize;
+                let mark = &self.marks[rater][taken[rater]];
+                taken[rater] += 1;
+                Coding { rater: seat.rater, weight: seat.weight(), value: ratings.value_of(scale, mark) }
+            }));
+            visit(&codings, ratings.rows.columns.any(Detail::Group).then(|| groups::of_item(ratings, item)).flatten());
+        }
     }
 }

@@ -23,10 +23,9 @@ use crate::{
 
 /// Every section and finding, and the verdict. With a `state`, also what it would keep of this run.
 pub fn analyse(ratings: &Ratings, state: Option<&State>) -> Result<(Report, Option<nightly::Record>)> {
-    let ((trust, drift), (agreement, convergence)) = rayon::join(
-        || rayon::join(|| trust::assess(ratings), || drift::compare(ratings)),
-        || rayon::join(|| agreement::measure(ratings), || convergence::watch(ratings)),
-    );
+    // These two borrow the most memory, which the sections after them can then use again.
+    let (agreement, drift) = rayon::join(|| agreement::measure(ratings), || drift::compare(ratings));
+    let (trust, convergence) = rayon::join(|| trust::assess(ratings), || convergence::watch(ratings));
     let mut report = Report {
         schema_version: SCHEMA_VERSION,
         as_of: ratings.settings.as_of.clone(),

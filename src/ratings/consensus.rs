@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
-use super::{Catalogue, Cell, Level, Match, Scale, gold::Vote};
+use super::{Catalogue, Cell, Level, Mark, Match, Scale, gold::Vote};
 use crate::{
     ingest::{ReviewerId, RowId, VersionId},
     report::Kind,
@@ -63,6 +63,12 @@ impl Catalogue<'_> {
     pub fn value(&self, scale: &Scale, row: RowId, level: Level) -> f64 {
         let score = if scale.kind == Kind::Scores { self.rows.columns.score(row) } else { None };
         score.unwrap_or(level.into())
+    }
+
+    /// The same for a mark. It spares a far reach into the rows where the level says it all.
+    #[inline(always)]
+    pub fn value_of(&self, scale: &Scale, mark: &Mark) -> f64 {
+        if mark.rounded { self.value(scale, mark.row, mark.level) } else { scale.values[usize::from(mark.level)] }
     }
 
     /// One item's matches as two numbers: the mean of the reviewer's orders, and the humans' median.

@@ -110,6 +110,9 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         missing_scores: numbers(&declared.missing),
         binary_sides,
         unnamed_reviewer: rows.unnamed.reviewer,
+        values: (0..names.len())
+            .map(|level| if kind == Kind::Scores { range.score(level) } else { level as f64 })
+            .collect(),
         names,
     })
 }

@@ -154,7 +154,9 @@ impl Part<'_> {
         let (cell, answers) = (&self.catalogue.cells[entries[0].cell], answers(entries));
         for answer in &answers {
             let Ok(level) = answer.reading else { continue };
-            self.found.marks.push((cell.id, Mark { item, row: answer.row, level, halved: answers.len() > 1 }));
+            let (row, scale) = (answer.row, self.catalogue.scale(cell));
+            let rounded = self.catalogue.value(scale, row, level) != scale.values[usize::from(level)];
+            self.found.marks.push((cell.id, Mark { item, row, level, halved: answers.len() > 1, rounded }));
         }
         if answers.is_empty() {
             self.found.unanswered.push(cell.id);

@@ -48,6 +48,8 @@ pub struct Scale {
     pub pass_mark: Option<f64>,
     /// The name of each level.
     pub names: Vec<Arc<str>>,
+    /// The score of each level, or else its position.
+    pub values: Vec<f64>,
     pub ordered: bool,
     /// The labels are those that the rows happen to use.
     pub open_ended: bool,

@@ -14,6 +14,8 @@ pub struct Mark {
     pub level: Level,
     /// It shares the item's weight with a mark for the other order.
     pub halved: bool,
+    /// Its score was rounded to the level, so only its row has the score itself.
+    pub rounded: bool,
 }
 
 /// A reviewer's rating beside a human one. An item has several where orders, ties or rounds share its weight.

@@ -26,6 +26,15 @@ fn agreement_matches_krippendorff_and_scikit_learn() {
     assert_close(agreement.pairs[2].kappa.value(), 0.66666667);
 }
 
+/// The krippendorff package at the interval level, and NumPy's mean.
+#[test]
+fn alpha_and_shift_use_scores_that_lie_between_levels() {
+    let (old, new) = ([1.2, 2.0, 3.4, 4.0, 4.6, 2.5], [1.4, 2.3, 3.0, 4.0, 5.0, 2.9]);
+    let panel = assess(&[judged("x", &old), judged("y", &new)].concat(), &[], "");
+    assert_close(panel.agreement[0].alpha.value(), 0.96561619);
+    assert_close(assess(&[under("v1", &old), under("v2", &new)].concat(), &[], "").drift[0].shift.value(), 0.15);
+}
+
 #[test]
 fn reviewers_that_share_no_item_are_no_pair() {
     let evals = [judged("x", &truth(10)), judged("y", &truth(20))[10..].to_vec()].concat();

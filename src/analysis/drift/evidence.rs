@@ -60,10 +60,7 @@ impl Evidence {
         let kappa_effect = groups::effect_between(ratings, [old, new], &table);
         let (label, candidates) = followed_label(scale, &table);
         let value = |mark: &Mark| {
-            label.map_or_else(
-                || ratings.value(scale, mark.row, mark.level),
-                |label| u8::from(mark.level == label).into(),
-            )
+            label.map_or_else(|| ratings.value_of(scale, mark), |label| u8::from(mark.level == label).into())
         };
         let mean = |marks: &[Mark]| marks.iter().map(|mark| mark.weight() * value(mark)).sum::<f64>();
         let changes: Vec<_> = shared.iter().map(|(before, after)| mean(after) - mean(before)).collect();
