@@ -25,7 +25,7 @@ impl Bar {
             starts.push(total);
             total += planned.source.identity().metadata().map_or(0, |file| file.len());
         }
-        let style = ProgressStyle::with_template("reading {wide_bar} {msg}, {elapsed}")
+        let style = ProgressStyle::with_template("reading {wide_bar} {elapsed} {msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         Self { bar: ProgressBar::new(total.max(1)).with_style(style).with_finish(ProgressFinish::AndClear), starts }
     }
