@@ -19,7 +19,8 @@ fn date(day: i64) -> String {
 pub fn date_changes(ratings: &Ratings, trust: &mut [Trust]) {
     for (cell, change) in &ratings.changes {
         let (trust, changed_on) = (&mut trust[cell.index()], date(change.day));
-        trust.explanation += &format!(" It changed on {changed_on}, and only the items since then count.");
+        // It goes first, since an explanation may end in a command to copy.
+        trust.explanation.insert_str(0, &format!("It changed on {changed_on}, and only the items since then count. "));
         trust.changed_on = Some(changed_on);
         trust.timeline = change.timeline.iter().map(|(&day, &(n, agreed))| Day { day: date(day), n, agreed }).collect();
     }
