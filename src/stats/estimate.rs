@@ -28,6 +28,7 @@ pub struct Interval {
 /// Why a figure does not exist.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[expect(clippy::manual_non_exhaustive, reason = "the unit field is there to be written as null")]
 pub struct Undefined {
     /// Always null, so that a script can read `value` from any estimate.
     value: (),
