@@ -1,6 +1,6 @@
 //! What the targets in `fuzz/` run. Each may refuse its input, but may not panic or break what it asserts.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{
     ErrorCode, Settings,
     ingest::{
-        input::{Lines, Source},
+        input::{Lines, Source, arrow_messages},
         json::{self, Kind, Scanner},
     },
     settings::Format,
@@ -46,6 +46,14 @@ pub fn exports(bytes: &[u8]) {
     use Format::*;
     let format = [Promptfoo, Inspect, Langfuse, LabelStudio, Mlflow, Phoenix][bytes.len() % 6];
     lines("fuzz.json", bytes, &Settings { format: Some(format), ..Settings::default() }, false);
+}
+
+/// The framing of Arrow files and streams: a stream is passed on unchanged, and its bare end is an error.
+pub fn arrow(bytes: &[u8]) {
+    arrow_messages::check_file(&mut Cursor::new(bytes)).ok();
+    let mut passed = Vec::new();
+    arrow_messages::Messages::new(bytes).read_to_end(&mut passed).unwrap_err();
+    assert!(bytes.starts_with(&passed));
 }
 
 /// JSON documents, against `serde_json`: an array of rows gives just those rows.

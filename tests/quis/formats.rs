@@ -308,6 +308,8 @@ mod columnar {
         datatypes::Int8Type,
         ipc::{
             CompressionType,
+            reader::read_footer_length,
+            root_as_footer,
             writer::{FileWriter, IpcWriteOptions, StreamWriter},
         },
     };
@@ -370,6 +372,25 @@ mod columnar {
             bytes[declared..][..8].copy_from_slice(&(1i64 << 40).to_le_bytes());
             assert_refused(name, bytes, "limit_exceeded", "expands to more than");
         }
+    }
+
+    #[test]
+    fn arrow_whose_footer_lists_one_batch_over_and_over_is_refused() {
+        let batch = |padding: &str| {
+            let text = |text| Arc::new(StringArray::from(vec![text])) as ArrayRef;
+            RecordBatch::try_from_iter([("item", text("1")), ("padding", text(padding))]).unwrap()
+        };
+        let (large, small) = (batch(&"x".repeat(1 << 20)), batch(""));
+        let mut file = FileWriter::try_new(Vec::new(), &large.schema()).unwrap();
+        file.write(&large).unwrap();
+        (0..1500).for_each(|_| file.write(&small).unwrap());
+        let mut bytes = file.into_inner().unwrap();
+        let length = read_footer_length(*bytes.last_chunk().unwrap()).unwrap();
+        let blocks = root_as_footer(&bytes[bytes.len() - 10 - length..]).unwrap().recordBatches().unwrap();
+        let (start, repeated) =
+            (blocks.bytes().as_ptr().addr() - bytes.as_ptr().addr(), blocks.get(0).0.repeat(blocks.len()));
+        bytes[start..][..repeated.len()].copy_from_slice(&repeated);
+        assert_refused("a.arrow", bytes, "limit_exceeded", "expands to more than");
     }
 
     #[test]

@@ -24,6 +24,8 @@ use std::{
     path::PathBuf,
 };
 
+#[cfg(fuzzing)]
+pub use formats::arrow_messages;
 pub use source::{Source, find};
 
 use self::{

@@ -1,9 +1,6 @@
 //! Arrow's messages, looked at before they are decoded, since Arrow expands a buffer to any size that it declares.
 
-use std::{
-    fs::File,
-    io::{self, Cursor, Read, Seek, SeekFrom},
-};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use arrow::ipc::{reader::read_footer_length, root_as_footer, root_as_message};
 
@@ -60,12 +57,12 @@ impl<R: Read> Read for Messages<R> {
 }
 
 /// Holds every message that the file's footer lists to the limit on expansion.
-pub fn check_file(file: &mut File) -> io::Result<()> {
-    let size = file.metadata()?.len();
+pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
+    let size = file.seek(SeekFrom::End(0))?;
     let mut read = |start: Option<u64>, length: u64| {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(start.ok_or_else(|| damaged(WHAT, "it points outside the file"))?))?;
-        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+        file.by_ref().take(length).read_to_end(&mut bytes).map(|_| bytes)
     };
     let tail = read(size.checked_sub(10), 10)?.try_into().unwrap_or_default();
     let length = read_footer_length(tail).map_err(|cause| damaged(WHAT, cause))? as u64;
@@ -75,7 +72,8 @@ pub fn check_file(file: &mut File) -> io::Result<()> {
     for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
         let (body, start) = (block.metaDataLength() as usize, u64::try_from(block.offset()).ok());
         let message = read(start, block.bodyLength().saturating_add(body as i64) as u64)?;
-        expanded = expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
+        // Plain messages count too, since a footer can list the same bytes many times.
+        expanded = expanded.saturating_add(declared_size(&message, body).unwrap_or(0).max(message.len() as u64));
         check_expansion(size, expanded)?;
     }
     Ok(())

@@ -2,8 +2,8 @@
 
 #[cfg(feature = "columnar")]
 mod arrow;
-#[cfg(feature = "columnar")]
-mod arrow_messages;
+#[cfg(any(feature = "columnar", fuzzing))]
+pub mod arrow_messages;
 #[cfg(feature = "columnar")]
 mod cells;
 mod eval_archive;
