@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::groups;
 use crate::{
-    ingest::Detail,
     ratings::{Ballots, Cell, Level, Mark, Panel, Ratings, Scale, one_each},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
@@ -80,7 +79,7 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
         let own = by_item.seats[position as usize];
         for other in by_item.seats[position as usize + 1..].iter().take_while(|seat| !seat.first) {
             let table = tables[other.rater as usize].get_or_insert_with(|| Table::new(scale.levels()));
-            table.add(own.level.into(), other.level.into(), (own.weight() * other.weight()).into());
+            table.add(own.level.into(), other.level.into(), Mark::weigh(own.halved) * Mark::weigh(other.halved));
         }
     }
     let pair = |(table, other): (&Option<Table>, &Cell)| {
@@ -104,12 +103,6 @@ struct Seat {
     halved: bool,
     /// It opens the marks of a new item.
     first: bool,
-}
-
-impl Seat {
-    fn weight(self) -> f32 {
-        if self.halved { 0.5 } else { 1.0 }
-    }
 }
 
 /// A panel's marks, merged by item and then by reviewer.
@@ -151,9 +144,9 @@ impl<'a> ByItem<'a> {
                 let rater = seat.rater as usize;
                 let mark = &self.marks[rater][taken[rater]];
                 taken[rater] += 1;
-                Coding { rater: seat.rater, weight: seat.weight(), value: ratings.value_of(scale, mark) }
+                Coding { rater: seat.rater, weight: mark.weight() as f32, value: ratings.value_of(scale, mark) }
             }));
-            visit(&codings, ratings.rows.columns.any(Detail::Group).then(|| groups::of_item(ratings, item)).flatten());
+            visit(&codings, groups::of_item(ratings, item));
         }
     }
 }

@@ -63,7 +63,12 @@ pub struct Sheet {
 impl Mark {
     #[inline]
     pub fn weight(&self) -> f64 {
-        if self.halved { 0.5 } else { 1.0 }
+        Self::weigh(self.halved)
+    }
+
+    #[inline]
+    pub fn weigh(halved: bool) -> f64 {
+        if halved { 0.5 } else { 1.0 }
     }
 }
 
