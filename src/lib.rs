@@ -19,10 +19,11 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod assessment;
 #[doc(hidden)]
 pub mod cli;
+mod dataset;
 mod drill;
-mod engine;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -34,12 +35,15 @@ mod ratings;
 mod render;
 pub mod report;
 pub mod settings;
+mod shortcuts;
 mod state;
 pub mod stats;
 mod store;
 mod words;
 
-pub use engine::{run, run_jsonl};
+pub use assessment::Assessment;
+pub use dataset::Dataset;
 pub use error::{Error, ErrorCode, Result};
 pub use report::{Report, Verdict};
-pub use settings::Settings;
+pub use settings::{Config, Settings};
+pub use shortcuts::{run, run_jsonl};

@@ -35,14 +35,14 @@ pub struct Run {
     pub human_rows: u64,
     /// The codes of the blocker and major findings. They are text, so that any release can read another's.
     pub findings: Vec<String>,
-    pub cells: Vec<Figures>,
+    pub cells: Vec<CellFigures>,
 }
 
 /// A gated cell in one run: its names, verdict and n, then kappa and its bounds. It is a list because it is most of the file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Figures(pub String, pub String, pub String, pub Verdict, pub u64, pub Option<[f64; 3]>);
+pub struct CellFigures(pub String, pub String, pub String, pub Verdict, pub u64, pub Option<[f64; 3]>);
 
-impl Figures {
+impl CellFigures {
     pub fn names(&self) -> [&str; 3] {
         [&self.0, &self.1, &self.2]
     }

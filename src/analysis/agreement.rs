@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::groups;
 use crate::{
-    ratings::{Ballots, Cell, Level, Mark, Panel, Ratings, Scale, one_each},
+    ratings::{Cell, HumanRatings, Level, Panel, Ratings, ReviewerRating, Scale, one_each},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
     words,
@@ -32,15 +32,15 @@ pub fn measure(ratings: &Ratings) -> Vec<Agreement> {
 fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
     krippendorff_alpha(ratings.scale(cell).metric(), |visit| {
         for votes in ratings.gold.units(cell.dimension).filter(|votes| votes.len() > 1) {
-            let mut ballots = ratings.ballots(cell, votes, |vote| !vote.targeted);
-            ballots.sort_by_key(|ballot| ballot.round);
-            for mut round in ballots.chunk_by(|a, b| a.round == b.round).map(Ballots::from_slice) {
+            let mut human_ratings = ratings.human_ratings(cell, votes, |vote| !vote.targeted);
+            human_ratings.sort_by_key(|human_rating| human_rating.round);
+            for mut round in human_ratings.chunk_by(|a, b| a.round == b.round).map(HumanRatings::from_slice) {
                 one_each(&mut round);
                 visit(
                     &round
                         .iter()
                         .zip(0..)
-                        .map(|(ballot, rater)| Coding { rater, weight: 1.0, value: ballot.value })
+                        .map(|(human_rating, rater)| Coding { rater, weight: 1.0, value: human_rating.value })
                         .collect::<Vec<_>>(),
                     groups::of_item(ratings, votes[0].item),
                 );
@@ -79,7 +79,11 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
         let own = by_item.seats[position as usize];
         for other in by_item.seats[position as usize + 1..].iter().take_while(|seat| !seat.first) {
             let table = tables[other.rater as usize].get_or_insert_with(|| Table::new(scale.levels()));
-            table.add(own.level.into(), other.level.into(), Mark::weigh(own.halved) * Mark::weigh(other.halved));
+            table.add(
+                own.level.into(),
+                other.level.into(),
+                ReviewerRating::weigh(own.halved) * ReviewerRating::weigh(other.halved),
+            );
         }
     }
     let pair = |(table, other): (&Option<Table>, &Cell)| {
@@ -97,7 +101,7 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
 
 /// A mark, among those of its item.
 #[derive(Clone, Copy)]
-struct Seat {
+struct PanelRating {
     rater: u32,
     level: Level,
     halved: bool,
@@ -108,43 +112,48 @@ struct Seat {
 /// A panel's marks, merged by item and then by reviewer.
 struct ByItem<'a> {
     /// Each reviewer's marks, and the position of each among the seats.
-    marks: Vec<&'a [Mark]>,
+    reviewer_ratings: Vec<&'a [ReviewerRating]>,
     positions: Vec<Vec<u32>>,
-    seats: Vec<Seat>,
+    seats: Vec<PanelRating>,
 }
 
 impl<'a> ByItem<'a> {
     fn new(ratings: &'a Ratings, cells: &[Cell]) -> Self {
-        let marks: Vec<_> = cells.iter().map(|cell| &ratings.sheet(cell).marks[..]).collect();
-        let mut positions: Vec<_> = marks.iter().map(|marks| Vec::with_capacity(marks.len())).collect();
-        let mut seats = Vec::with_capacity(marks.iter().map(|marks| marks.len()).sum());
-        let mut heads: BinaryHeap<_> =
-            marks.iter().zip(0u32..).filter_map(|(marks, rater)| Some(Reverse((marks.first()?.item, rater)))).collect();
+        let reviewer_ratings: Vec<_> = cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings[..]).collect();
+        let mut positions: Vec<_> =
+            reviewer_ratings.iter().map(|reviewer_ratings| Vec::with_capacity(reviewer_ratings.len())).collect();
+        let mut seats =
+            Vec::with_capacity(reviewer_ratings.iter().map(|reviewer_ratings| reviewer_ratings.len()).sum());
+        let mut heads: BinaryHeap<_> = reviewer_ratings
+            .iter()
+            .zip(0u32..)
+            .filter_map(|(reviewer_ratings, rater)| Some(Reverse((reviewer_ratings.first()?.item, rater))))
+            .collect();
         let mut last_item = None;
         while let Some(mut head) = heads.peek_mut() {
             let rater = head.0.1;
-            let (own, placed) = (marks[rater as usize], &mut positions[rater as usize]);
-            let Mark { item, level, halved, .. } = own[placed.len()];
+            let (own, placed) = (reviewer_ratings[rater as usize], &mut positions[rater as usize]);
+            let ReviewerRating { item, level, halved, .. } = own[placed.len()];
             placed.push(seats.len() as u32);
-            seats.push(Seat { rater, level, halved, first: last_item.replace(item) != Some(item) });
+            seats.push(PanelRating { rater, level, halved, first: last_item.replace(item) != Some(item) });
             match own.get(placed.len()) {
                 Some(next) => head.0.0 = next.item,
                 None => drop(PeekMut::pop(head)),
             }
         }
-        Self { marks, positions, seats }
+        Self { reviewer_ratings, positions, seats }
     }
 
     fn visit_codings(&self, ratings: &Ratings, scale: &Scale, visit: &mut dyn FnMut(&[Coding], Option<u64>)) {
-        let (mut taken, mut codings) = (vec![0; self.marks.len()], Vec::new());
+        let (mut taken, mut codings) = (vec![0; self.reviewer_ratings.len()], Vec::new());
         for seats in self.seats.chunk_by(|_, next| !next.first) {
-            let item = self.marks[seats[0].rater as usize][taken[seats[0].rater as usize]].item;
+            let item = self.reviewer_ratings[seats[0].rater as usize][taken[seats[0].rater as usize]].item;
             codings.clear();
             codings.extend(seats.iter().map(|seat| {
                 let rater = seat.rater as usize;
-                let mark = &self.marks[rater][taken[rater]];
+                let rating = &self.reviewer_ratings[rater][taken[rater]];
                 taken[rater] += 1;
-                Coding { rater: seat.rater, weight: mark.weight() as f32, value: ratings.value_of(scale, mark) }
+                Coding { rater: seat.rater, weight: rating.weight() as f32, value: ratings.value_of(scale, rating) }
             }));
             visit(&codings, groups::of_item(ratings, item));
         }

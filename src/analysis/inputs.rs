@@ -1,7 +1,7 @@
 //! Who wrote the gold, and the scale that each dimension was read on.
 
 use crate::{
-    ingest::Maker,
+    ingest::MadeBy,
     ratings::{Panel, Ratings},
     report::{Dimension, Gold, Kind, Role},
 };
@@ -10,17 +10,17 @@ const NO_SOURCE: &str = "(no source)";
 
 pub fn gold(ratings: &Ratings) -> Gold {
     let mut gold = Gold::default();
-    for (_, shape, count) in ratings.census.shapes().filter(|(_, shape, _)| shape.role == Role::Gold) {
-        let source = shape.source.map_or(NO_SOURCE, |source| &ratings.rows.vocabulary.sources[source]);
+    for (_, row_kind, count) in ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.role == Role::Gold) {
+        let source = row_kind.source.map_or(NO_SOURCE, |source| &ratings.rows.vocabulary.sources[source]);
         gold.rows += count.rows;
         *gold.by_source.entry(source.into()).or_default() += count.rows;
-        match shape.maker {
-            Maker::Human => {
+        match row_kind.made_by {
+            MadeBy::Human => {
                 gold.human += count.rows;
                 gold.human_sources.push(source.into());
             }
-            Maker::Machine => gold.machine += count.rows,
-            Maker::Unknown => gold.unknown += count.rows,
+            MadeBy::Machine => gold.machine += count.rows,
+            MadeBy::Unknown => gold.unknown += count.rows,
         }
     }
     gold.human_sources.sort();

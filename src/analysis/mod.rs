@@ -29,7 +29,7 @@ pub fn analyse(ratings: &Ratings, state: Option<&State>) -> Result<(Report, Opti
     let mut report = Report {
         schema_version: SCHEMA_VERSION,
         as_of: ratings.settings.as_of.clone(),
-        policy: trust::policy(ratings.settings),
+        policy: trust::policy(&ratings.settings),
         inputs: ratings.account.inputs.clone(),
         gold: inputs::gold(ratings),
         dimensions: inputs::dimensions(ratings),
@@ -47,7 +47,7 @@ pub fn analyse(ratings: &Ratings, state: Option<&State>) -> Result<(Report, Opti
     let mut record = nightly::watch(ratings, &mut report, state)?;
     let place = |name: &str| crate::settings::fold(name);
     report.trust.sort_by_cached_key(|cell| (place(&cell.cell.reviewer), place(&cell.cell.dimension)));
-    report.decide(&fatal_codes(ratings.settings)?);
+    report.decide(&fatal_codes(&ratings.settings)?);
     if let Some((state, record)) = state.zip(record.as_mut()) {
         nightly::conclude(&mut report, state, record);
     }

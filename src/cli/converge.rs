@@ -26,7 +26,7 @@ pub struct Converge {
 
 impl Converge {
     pub fn run(self) -> Result<Answer> {
-        let report = options::report(&self.options.settings()?)?;
+        let report = options::assess(&self.options.settings()?)?.into_report();
         let all = &report.convergence.windows;
         let section = Convergence::of(
             all.iter()

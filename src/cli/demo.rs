@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::{answer::Answer, run::publish};
 use crate::{
-    engine,
+    dataset::Dataset,
     error::Result,
-    ingest::{Planned, input::Source},
+    ingest::{PlannedInput, input::Source},
     report::Role,
     settings::Settings,
 };
@@ -28,9 +28,9 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result<Answer> {
-        let settings = Settings::from_toml(SETTINGS)?;
-        let plan = INPUTS.map(|(name, role, bytes)| Planned::new(Source::memory(name, bytes), role));
-        let report = engine::assess(&engine::read(&plan, &settings, &|_| ())?, &settings)?;
+        let config = Settings::from_toml(SETTINGS)?.validate()?;
+        let plan = INPUTS.map(|(name, role, bytes)| PlannedInput::new(Source::memory(name, bytes), role));
+        let report = Dataset::read_planned(&plan, &config, &|_| ())?.assess()?.into_report();
         Ok(publish(&report, &self.out)?
             .saying("The sample is simulated, faults and all, so the demo exits 0 whatever the verdict.\n")
             .exiting(0))

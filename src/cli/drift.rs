@@ -28,7 +28,7 @@ impl Drift {
         if self.from.is_some() {
             (settings.drift.from, settings.drift.to) = (self.from, self.to);
         }
-        let report = options::report(&settings)?;
+        let report = options::assess(&settings)?.into_report();
         let verdicts = || report.drift.iter().map(|drift| drift.status.verdict());
         let verdict = Verdict::of_all(verdicts());
         let share = words::of(

@@ -5,7 +5,7 @@ use super::{
     options::{self, Options},
 };
 use crate::{
-    drill::{self, Outcome},
+    drill::{self, DrillOutcome},
     error::Result,
     render::terminal,
     report::Verdict,
@@ -23,22 +23,23 @@ pub struct Drill {
 impl Drill {
     pub fn run(self) -> Result<Answer> {
         let settings = self.options.settings()?;
-        let drills = drill::run(&options::read(&settings)?, &settings)?;
+        let drills = drill::run(&options::read(&settings)?)?;
         let named = |outcome| drills.iter().filter(move |drill| drill.outcome == outcome).map(|drill| drill.name);
-        let [caught, missed] = [Outcome::Caught, Outcome::Missed].map(|outcome| named(outcome).count() as u64);
+        let [caught, missed] =
+            [DrillOutcome::Caught, DrillOutcome::Missed].map(|outcome| named(outcome).count() as u64);
         let (verdict, reason) = match (caught, missed) {
             (0, 0) => (Verdict::Blocked, format!("This data allows {}.", words::of(0, drills.len() as u64, "drill"))),
             (_, 0) => (Verdict::Pass, format!("Caught {} that this data allows.", words::of(caught, caught, "fault"))),
             _ => {
-                let names = words::list_of(usize::MAX, named(Outcome::Missed));
+                let names = words::list_of(usize::MAX, named(DrillOutcome::Missed));
                 (Verdict::Fail, format!("Missed {}: {names}.", words::of(missed, caught + missed, "fault")))
             }
         };
         let entry = |drill: &drill::Drill| {
             let (word, tone) = match drill.outcome {
-                Outcome::Caught => ("caught", Verdict::Pass),
-                Outcome::Missed => ("MISSED", Verdict::Fail),
-                Outcome::NotApplicable => ("n/a", Verdict::Blocked),
+                DrillOutcome::Caught => ("caught", Verdict::Pass),
+                DrillOutcome::Missed => ("MISSED", Verdict::Fail),
+                DrillOutcome::NotApplicable => ("n/a", Verdict::Blocked),
             };
             let heading = drill.fault.as_ref().map_or(drill.name.into(), |fault| format!("{}: {fault}", drill.name));
             (word, tone, heading, drill.explanation.clone())

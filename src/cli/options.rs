@@ -6,29 +6,14 @@ use clap::Args;
 
 use super::progress::Bar;
 use crate::{
-    engine,
+    assessment::Assessment,
+    dataset::Dataset,
     error::Result,
-    ingest::{self, Rows},
-    report::Report,
-    settings::Settings,
+    ingest,
+    settings::{Format, Settings},
 };
 
 pub const DEFAULT_CONFIG: &str = "quis.toml";
-
-const FORMATS: [&str; 12] = [
-    "jsonl",
-    "json",
-    "csv",
-    "tsv",
-    "parquet",
-    "arrow",
-    "promptfoo",
-    "inspect",
-    "langfuse",
-    "label-studio",
-    "mlflow",
-    "phoenix",
-];
 
 #[derive(Args, Default)]
 pub struct Options {
@@ -51,7 +36,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     judge_column: Vec<String>,
     /// The format of the inputs [default: recognised]
-    #[arg(long, value_parser = FORMATS, help_heading = "Input")]
+    #[arg(long, value_parser = Format::NAMES.to_vec(), help_heading = "Input")]
     format: Option<String>,
     /// Vouch that gold rows without a source were made by people
     #[arg(long, help_heading = "Input")]
@@ -148,12 +133,12 @@ pub fn now() -> String {
 }
 
 /// Reads the inputs, with a progress bar on a terminal.
-pub fn read(settings: &Settings) -> Result<Rows> {
+pub fn read(settings: &Settings) -> Result<Dataset> {
     let plan = ingest::plan(settings)?;
     let bar = Bar::new(&plan);
-    engine::read(&plan, settings, &|progress| bar.show(progress))
+    Dataset::read_planned(&plan, &settings.clone().validate()?, &|progress| bar.show(progress))
 }
 
-pub fn report(settings: &Settings) -> Result<Report> {
-    engine::assess(&read(settings)?, settings)
+pub fn assess(settings: &Settings) -> Result<Assessment> {
+    read(settings)?.assess()
 }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
-    ingest::{Planned, Progress},
+    ingest::{PlannedInput, Progress},
     words,
 };
 
@@ -16,7 +16,7 @@ pub struct Bar {
 }
 
 impl Bar {
-    pub fn new(plan: &[Planned]) -> Self {
+    pub fn new(plan: &[PlannedInput]) -> Self {
         if !std::io::stderr().is_terminal() {
             return Self { bar: ProgressBar::hidden(), starts: Vec::new() };
         }

@@ -12,7 +12,6 @@ use super::{
 };
 use crate::{
     analysis::sampler::Pool,
-    engine,
     error::{Error, ErrorCode, Result},
     ingest,
     labelling::{Form, Question, Questions, Request, worksheet},
@@ -136,9 +135,9 @@ impl Queue {
         let settings = self.options.settings()?;
         let mut so_far = settings.clone();
         so_far.gold.retain(|path| path.exists() || !self.csv.as_ref().is_some_and(|csv| is_same_place(csv, path)));
-        let rows = options::read(&so_far)?;
-        let ratings = Ratings::new(&rows, &so_far)?;
-        let mut report = engine::conclude(&ratings, engine::remembered(&settings)?.as_ref())?;
+        let assessment = options::assess(&so_far)?;
+        let ratings = assessment.ratings.clone();
+        let (rows, mut report) = (&ratings.rows, assessment.into_report());
         let Some(mut questions) = self.selection.questions(&ratings, &report, self.name.as_deref())? else {
             report.queue.items = Some(Vec::new());
             return Ok(self.selection.answer(report, "").advisory(self.options.advisory));

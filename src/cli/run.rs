@@ -8,7 +8,6 @@ use super::{
     options::{self, Options},
 };
 use crate::{
-    engine,
     error::Result,
     render::{self, terminal},
     report::{Report, Verdict},
@@ -26,7 +25,7 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Answer> {
         let settings = self.options.settings()?;
-        let report = engine::assess_and_record(&options::read(&settings)?, &settings)?;
+        let report = options::read(&settings)?.assess_and_record()?.into_report();
         Ok(publish(&report, &settings.out)?.advisory(self.options.advisory))
     }
 }

@@ -18,7 +18,7 @@ pub struct Trust {
 
 impl Trust {
     pub fn run(self) -> Result<Answer> {
-        let report = options::report(&self.options.settings()?)?;
+        let report = options::assess(&self.options.settings()?)?.into_report();
         let cells: Vec<_> =
             report.trust.iter().filter(|cell| fold(&cell.cell.reviewer) == fold(&self.reviewer)).collect();
         let mut choices: Vec<_> = report.trust.iter().map(|cell| &cell.cell.reviewer).collect();

@@ -1,17 +1,18 @@
 //! Checks that prove they can fail: each fault is put into a copy of the user's rows, and the real analysis is run.
 
+mod drill_run;
 mod faults;
 mod shift;
-mod subject;
 
+use std::sync::Arc;
+
+use drill_run::DrillRun;
 use serde::Serialize;
-use subject::Subject;
 
 use crate::{
-    engine,
+    dataset::Dataset,
     error::Result,
     ingest::Rows,
-    ratings::Ratings,
     report::{Code, Reason, Report, Trust, Verdict},
     settings::Settings,
     words::count,
@@ -19,7 +20,7 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum DrillOutcome {
     Caught,
     Missed,
     NotApplicable,
@@ -29,7 +30,7 @@ pub enum Outcome {
 #[derive(Debug, Clone, Serialize)]
 pub struct Drill {
     pub name: &'static str,
-    pub outcome: Outcome,
+    pub outcome: DrillOutcome,
     /// What was injected.
     pub fault: Option<String>,
     /// How it was caught, why it was missed, or what it needs.
@@ -41,7 +42,7 @@ pub struct Drill {
 /// A copy of the user's run with one thing wrong.
 struct Fault {
     description: String,
-    rows: Rows,
+    rows: Arc<Rows>,
     /// Where they are not the user's.
     settings: Option<Settings>,
     /// The findings that exist to name this fault.
@@ -55,10 +56,10 @@ struct Fault {
 }
 
 impl Fault {
-    fn new(description: impl Into<String>, rows: Rows, own: &'static [Code]) -> Self {
+    fn new(description: impl Into<String>, rows: impl Into<Arc<Rows>>, own: &'static [Code]) -> Self {
         Self {
             description: description.into(),
-            rows,
+            rows: rows.into(),
             settings: None,
             own,
             shows_in_verdict: true,
@@ -86,30 +87,37 @@ impl Fault {
 
 /// The fault, or what the data would need for it.
 type Injection = std::result::Result<Fault, &'static str>;
-type Inject = fn(&Subject) -> Injection;
+type Inject = fn(&DrillRun) -> Injection;
 
-pub fn run(rows: &Rows, settings: &Settings) -> Result<Vec<Drill>> {
-    let (state, ratings) = (engine::remembered(settings)?, Ratings::new(rows, settings)?);
-    let before = engine::conclude(&ratings, state.as_ref())?;
-    let subject = Subject::new(&ratings, &before, state.as_ref().and_then(|state| state.baseline.as_ref()));
+pub fn run(data: &Dataset) -> Result<Vec<Drill>> {
+    let state = data.read_state()?;
+    let assessment = data.assess_against(state.as_ref())?;
+    let before = assessment.report();
+    let run = DrillRun::new(&assessment.ratings, before, state.as_ref().and_then(|state| state.baseline.as_ref()));
     // One at a time, so that there is only ever one copy of the rows.
     let drill = |&(name, inject): &(&'static str, Inject)| {
-        let fault = match inject(&subject) {
+        let fault = match inject(&run) {
             Ok(fault) => fault,
             Err(needs) => {
                 let explanation = format!("It needs {needs}.");
-                return Ok(Drill { name, outcome: Outcome::NotApplicable, fault: None, explanation, setting: None });
+                return Ok(Drill {
+                    name,
+                    outcome: DrillOutcome::NotApplicable,
+                    fault: None,
+                    explanation,
+                    setting: None,
+                });
             }
         };
-        let ratings = Ratings::new(&fault.rows, fault.settings.as_ref().unwrap_or(settings))?;
-        let after = engine::conclude(&ratings, state.as_ref())?;
-        let (outcome, setting, explanation) = match sign(&fault, &before, &after) {
-            Some(sign) => (Outcome::Caught, None, sign),
+        let config = fault.settings.clone().map_or_else(|| Ok(data.config.clone()), Settings::validate)?;
+        let after = Dataset { rows: fault.rows.clone(), config }.assess_against(state.as_ref())?.into_report();
+        let (outcome, setting, explanation) = match sign(&fault, before, &after) {
+            Some(sign) => (DrillOutcome::Caught, None, sign),
             None => {
-                let ((setting, cause), verdict) = (gap(&fault, &subject, &after), after.verdict);
+                let ((setting, cause), verdict) = (gap(&fault, &run, &after), after.verdict);
                 let explanation =
                     format!("The verdict is {verdict}, and no finding names it. `{setting}` let it through{cause}.");
-                (Outcome::Missed, Some(setting), explanation)
+                (DrillOutcome::Missed, Some(setting), explanation)
             }
         };
         Ok(Drill { name, outcome, fault: Some(fault.description.clone()), explanation, setting })
@@ -149,13 +157,13 @@ fn sign(fault: &Fault, before: &Report, after: &Report) -> Option<String> {
 }
 
 /// The setting that let a fault through, and a clause on why.
-fn gap(fault: &Fault, subject: &Subject, after: &Report) -> (&'static str, String) {
+fn gap(fault: &Fault, run: &DrillRun, after: &Report) -> (&'static str, String) {
     let own = after.trust.iter().filter(|cell| cell.current && Some(&cell.cell.reviewer) == fault.victim.as_ref());
-    let trust = &subject.ratings.settings.trust;
+    let trust = &run.ratings.settings.trust;
     match (fault.gap, own.max_by_key(|cell| (cell.gated, cell.verdict == Verdict::Pass, cell.n))) {
         (Some(setting), _) => (setting, String::new()),
         (None, None) => ("trust.required", String::new()),
-        (None, Some(cell)) if subject.is_retired(&cell.cell.reviewer) => ("trust.retired", String::new()),
+        (None, Some(cell)) if run.is_retired(&cell.cell.reviewer) => ("trust.retired", String::new()),
         (None, Some(cell)) if !cell.gated => ("gate", format!(": it is off for {}", cell.cell.dimension)),
         (None, Some(cell)) if cell.reasons.contains(&Reason::TooFewHuman) => (
             "trust.min_human",

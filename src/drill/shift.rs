@@ -2,29 +2,29 @@
 
 use super::{
     Fault, Injection,
-    subject::{Pen, Subject},
+    drill_run::{DrillRun, LevelWriter},
 };
 use crate::{
-    ingest::{Draft, Moment, Shape},
+    ingest::{RoundAndTime, RowKind, UnpackedRow},
     ratings::Level,
     report::{Code, Kind},
     settings::{Settings, fold},
     words::count,
 };
 
-pub fn rubric_shift(subject: &Subject) -> Injection {
-    let ratings = subject.ratings;
-    let cell = subject
-        .target(|cell, _| ratings.scale(cell).levels() > 1)
-        .ok_or("a rating on a scale of two levels or more")?;
+pub fn rubric_shift(run: &DrillRun) -> Injection {
+    let ratings = run.ratings;
+    let cell =
+        run.target(|cell, _| ratings.scale(cell).levels() > 1).ok_or("a rating on a scale of two levels or more")?;
     let (scale, name, mut edit) = (ratings.scale(cell), ratings.name(cell), ratings.rows.edit());
     let mut version = format!("{}-drill", name.rubric_version);
     while edit.vocabulary.versions.find(&version).is_some() {
         version.push('x');
     }
-    let (id, pen) = (edit.vocabulary.versions.intern(&version), Pen::new(scale, &mut edit));
-    let (top, usual, marks) = (scale.levels() as Level - 1, subject.most_given(cell), subject.marks(cell));
-    let runs_high = marks.clone().map(|(_, level)| 2 * i64::from(level) - i64::from(top)).sum::<i64>() > 0;
+    let (id, writer) = (edit.vocabulary.versions.intern(&version), LevelWriter::new(scale, &mut edit));
+    let (top, usual, reviewer_ratings) =
+        (scale.levels() as Level - 1, run.most_given(cell), run.reviewer_ratings(cell));
+    let runs_high = reviewer_ratings.clone().map(|(_, level)| 2 * i64::from(level) - i64::from(top)).sum::<i64>() > 0;
     let (stride, mut turn) = (top.div_ceil(4), false);
     let mut shifted = |level: Level| match scale.kind {
         Kind::Scores if runs_high => level.saturating_sub(stride),
@@ -36,12 +36,19 @@ pub fn rubric_shift(subject: &Subject) -> Injection {
         }
     };
     // Versions that are not declared go by their newest timestamp.
-    let is_theirs = |shape: &Shape| shape.is_review() && ratings.census.reviewer(shape) == cell.reviewer;
-    let newest =
-        ratings.census.shapes().filter(|(_, shape, _)| is_theirs(shape)).filter_map(|(.., count)| count.newest).max();
-    edit.added.extend(marks.map(|(draft, level)| {
-        let moment = Moment::new(draft.moment.round(), newest.map(|time| time + 1));
-        pen.write(Draft { shape: Shape { version: Some(id), ..draft.shape }, moment, ..draft }, shifted(level))
+    let is_theirs = |row_kind: &RowKind| row_kind.is_review() && ratings.row_counts.reviewer(row_kind) == cell.reviewer;
+    let newest = ratings
+        .row_counts
+        .row_kinds()
+        .filter(|(_, row_kind, _)| is_theirs(row_kind))
+        .filter_map(|(.., count)| count.newest)
+        .max();
+    edit.added.extend(reviewer_ratings.map(|(unpacked, level)| {
+        let round_and_time = RoundAndTime::new(unpacked.round_and_time.round(), newest.map(|time| time + 1));
+        writer.write(
+            UnpackedRow { row_kind: RowKind { version: Some(id), ..unpacked.row_kind }, round_and_time, ..unpacked },
+            shifted(level),
+        )
     }));
     let items = edit.added.len() as u64;
     let how = match scale.kind {
@@ -49,7 +56,7 @@ pub fn rubric_shift(subject: &Subject) -> Injection {
         _ => format!("with half of its {} gone to another label", scale.name(usual)),
     };
     let description = format!("{name} rated {} again under a new version, {how}.", count(items, "item"));
-    let settings = with_version(ratings.settings, &name.rubric_version, version);
+    let settings = with_version(&ratings.settings, &name.rubric_version, version);
     let fault = Fault::new(description, edit.finish(Some), &[Code::RubricDrift]).done_to(name.reviewer).under(settings);
     Ok(fault.through(if items < ratings.settings.trust.min_human { "trust.min_human" } else { "drift.margin" }))
 }

@@ -8,12 +8,12 @@ use super::{
     json::Fault,
     layout::Layouts,
     names::Strings,
-    notes::{Notes, TORN_MARK, Trouble, excerpt},
-    plan::Planned,
+    notes::{Notes, ReadProblem, TORN_MARK, excerpt},
+    plan::PlannedInput,
     provenance::ProvenanceRule,
     record::Record,
     row::RowWriter,
-    shape::Vocabulary,
+    row_kind::Vocabulary,
 };
 use crate::{
     error::{Error, Result},
@@ -23,15 +23,15 @@ use crate::{
 };
 
 /// The rules that every block is parsed by.
-pub struct Grammar<'a> {
+pub struct ParseRules<'a> {
     pub settings: &'a Settings,
     pub layouts: &'a Layouts,
     pub provenance: ProvenanceRule,
 }
 
-impl Grammar<'_> {
+impl ParseRules<'_> {
     /// A wide table's human columns were vouched for by name, whatever `human_sources` says.
-    fn is_gold(&self, planned: &Planned, record: &Record) -> bool {
+    fn is_gold(&self, planned: &PlannedInput, record: &Record) -> bool {
         record.get(Field::Source).is_some_and(|source| {
             if planned.wide { source.raw == "human" } else { self.provenance.is_human(&source.text()) }
         })
@@ -54,7 +54,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn parse(block: &Block, planned: &Planned, grammar: &Grammar) -> Result<Self> {
+    pub fn parse(block: &Block, planned: &PlannedInput, grammar: &ParseRules) -> Result<Self> {
         let bytes = block.bytes();
         let whole = simdutf8::basic::from_utf8(bytes).ok();
         let role = planned.role.unwrap_or(Role::Evals);
@@ -100,8 +100,8 @@ pub fn without_mark(line: &str) -> &str {
     line.strip_prefix('\u{feff}').unwrap_or(line)
 }
 
-fn unreadable(line: &[u8]) -> Trouble {
-    if line.trim_ascii_end().ends_with(TORN_MARK.as_bytes()) { Trouble::Torn } else { Trouble::Malformed }
+fn unreadable(line: &[u8]) -> ReadProblem {
+    if line.trim_ascii_end().ends_with(TORN_MARK.as_bytes()) { ReadProblem::Torn } else { ReadProblem::Malformed }
 }
 
 fn too_deep(line: u64) -> Error {

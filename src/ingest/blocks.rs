@@ -6,7 +6,7 @@ use std::{
     sync::Mutex,
 };
 
-use super::{input::Lines, plan::Planned};
+use super::{input::Lines, plan::PlannedInput};
 use crate::{
     error::{Error, Result},
     limits,
@@ -61,7 +61,7 @@ impl Spares {
 }
 
 pub struct Blocks<'a> {
-    plan: &'a [Planned],
+    plan: &'a [PlannedInput],
     settings: &'a Settings,
     spares: &'a Spares,
     input: usize,
@@ -72,11 +72,11 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(plan: &'a [Planned], settings: &'a Settings, spares: &'a Spares) -> Self {
+    pub fn new(plan: &'a [PlannedInput], settings: &'a Settings, spares: &'a Spares) -> Self {
         Self { plan, settings, spares, input: 0, open: None, place: 0, unfinished: Vec::new() }
     }
 
-    fn read_block(&mut self, planned: &Planned) -> Result<Block> {
+    fn read_block(&mut self, planned: &PlannedInput) -> Result<Block> {
         let mut lines = match self.open.take() {
             Some(lines) => lines,
             None => Lines::open(&planned.source, self.settings, planned.wide)?,

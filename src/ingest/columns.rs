@@ -1,18 +1,18 @@
 //! Rows, packed: twelve bytes each, and eight more for each detail that any row has.
 
-use super::names::{Id, RowId, ShapeId};
+use super::names::{Id, RowId, RowKindId};
 use crate::limits;
 
 /// A row's round and time, in the order that decides which row is last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment {
+pub struct RoundAndTime {
     round: i32,
     time: i64,
     /// The round or the time was there but could not be read.
     pub in_doubt: bool,
 }
 
-impl Moment {
+impl RoundAndTime {
     pub fn new(round: Option<i32>, time: Option<i64>) -> Self {
         Self { round: round.unwrap_or(i32::MIN), time: time.unwrap_or(i64::MIN), in_doubt: false }
     }
@@ -31,7 +31,7 @@ impl Moment {
 
 /// What only some logs record. Numbers are stored as their bits, and names as their hashes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
+pub enum OptionalField {
     Confidence,
     Cost,
     Length,
@@ -50,11 +50,11 @@ pub enum Detail {
     Slice(usize),
 }
 
-impl Detail {
+impl OptionalField {
     const COUNT: usize = 12 + limits::SLICE_FIELDS;
 
     pub fn all() -> impl Iterator<Item = Self> {
-        use Detail::*;
+        use OptionalField::*;
         let fixed: [_; Self::COUNT - limits::SLICE_FIELDS] =
             [Confidence, Cost, Length, LengthA, LengthB, Author, AuthorA, AuthorB, Group, ContentHash, OtherIds, Place];
         fixed.into_iter().chain((0..limits::SLICE_FIELDS).map(Slice))
@@ -107,8 +107,8 @@ impl Column {
 
 #[derive(Debug, Clone, Copy)]
 struct Packed {
-    shape: ShapeId,
-    moment: u32,
+    row_kind: RowKindId,
+    round_and_time: u32,
     /// Thousandths above `-SMALL`; or `LONG` and a position in `long_scores`; or `NO_SCORE`.
     score: u32,
 }
@@ -121,9 +121,9 @@ const SMALL: i32 = 1_000_000_000;
 #[derive(Debug, Clone, Default)]
 pub struct Columns {
     rows: Vec<Packed>,
-    moments: Vec<Moment>,
+    moments: Vec<RoundAndTime>,
     long_scores: Vec<f64>,
-    details: [Column; Detail::COUNT],
+    details: [Column; OptionalField::COUNT],
 }
 
 impl Columns {
@@ -132,12 +132,12 @@ impl Columns {
     }
 
     #[inline]
-    pub fn push(&mut self, shape: ShapeId, moment: Moment, score: Option<f64>) {
-        if self.moments.last() != Some(&moment) {
-            self.moments.push(moment);
+    pub fn push(&mut self, row_kind: RowKindId, round_and_time: RoundAndTime, score: Option<f64>) {
+        if self.moments.last() != Some(&round_and_time) {
+            self.moments.push(round_and_time);
         }
         let score = self.pack(score);
-        self.rows.push(Packed { shape, moment: self.moments.len() as u32 - 1, score });
+        self.rows.push(Packed { row_kind, round_and_time: self.moments.len() as u32 - 1, score });
     }
 
     #[inline]
@@ -152,19 +152,19 @@ impl Columns {
     }
 
     /// Gives the row last pushed a detail.
-    pub fn add_detail(&mut self, detail: Detail, value: u64) {
+    pub fn add_optional(&mut self, detail: OptionalField, value: u64) {
         self.details[detail.index()].extend(self.rows.len() - 1, &[value]);
     }
 
     /// Appends `other`, whose shapes stand at `shapes` here.
-    pub fn append(&mut self, other: &Self, shapes: &[ShapeId]) {
+    pub fn append(&mut self, other: &Self, row_kinds: &[RowKindId]) {
         for (column, more) in self.details.iter_mut().zip(&other.details).filter(|(_, more)| !more.values.is_empty()) {
             column.extend(self.rows.len() + more.first_row, &more.values);
         }
         let (moments, long_scores) = (self.moments.len() as u32, self.long_scores.len() as u32);
         self.rows.extend(other.rows.iter().map(|row| Packed {
-            shape: shapes[row.shape.index()],
-            moment: row.moment + moments,
+            row_kind: row_kinds[row.row_kind.index()],
+            round_and_time: row.round_and_time + moments,
             score: row.score + if row.score >= LONG { long_scores } else { 0 },
         }));
         self.moments.extend_from_slice(&other.moments);
@@ -172,17 +172,17 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn shape_id(&self, row: RowId) -> ShapeId {
-        self.rows[row.index()].shape
+    pub fn row_kind_id(&self, row: RowId) -> RowKindId {
+        self.rows[row.index()].row_kind
     }
 
-    pub fn set_shape(&mut self, row: RowId, shape: ShapeId) {
-        self.rows[row.index()].shape = shape;
+    pub fn set_row_kind(&mut self, row: RowId, row_kind: RowKindId) {
+        self.rows[row.index()].row_kind = row_kind;
     }
 
     #[inline(always)]
-    pub fn moment(&self, row: RowId) -> Moment {
-        self.moments[self.rows[row.index()].moment as usize]
+    pub fn round_and_time(&self, row: RowId) -> RoundAndTime {
+        self.moments[self.rows[row.index()].round_and_time as usize]
     }
 
     #[inline(always)]
@@ -196,14 +196,14 @@ impl Columns {
 
     /// The row's own detail.
     #[inline]
-    pub fn detail(&self, row: RowId, detail: Detail) -> Option<u64> {
+    pub fn optional(&self, row: RowId, detail: OptionalField) -> Option<u64> {
         let column = &self.details[detail.index()];
         column.values.get(row.index().wrapping_sub(column.first_row)).copied().filter(|&value| value != 0)
     }
 
     /// Whether any row has the detail.
     #[inline]
-    pub fn any(&self, detail: Detail) -> bool {
+    pub fn any(&self, detail: OptionalField) -> bool {
         !self.details[detail.index()].values.is_empty()
     }
 }

@@ -1,20 +1,20 @@
 //! Rows changed in memory, for drills. No file is touched.
 
 use super::{
-    columns::{Detail, Moment},
+    columns::{OptionalField, RoundAndTime},
     names::{Id, ItemId, Items, RowId},
+    row_kind::{RowKind, Vocabulary},
     rows::{InputRead, Rows, Run},
-    shape::{Shape, Vocabulary},
 };
 
 /// One row, unpacked.
 #[derive(Debug, Clone, Copy)]
-pub struct Draft {
+pub struct UnpackedRow {
     pub item: ItemId,
     /// The row that it was made from, whose details it keeps.
     pub origin: RowId,
-    pub shape: Shape,
-    pub moment: Moment,
+    pub row_kind: RowKind,
+    pub round_and_time: RoundAndTime,
     pub score: Option<f64>,
 }
 
@@ -24,16 +24,16 @@ pub struct Edit<'a> {
     pub vocabulary: Vocabulary,
     pub items: Items,
     /// Rows to follow the others, as an input of their own.
-    pub added: Vec<Draft>,
+    pub added: Vec<UnpackedRow>,
 }
 
 impl Rows {
-    pub fn draft(&self, item: ItemId, row: RowId) -> Draft {
-        Draft {
+    pub fn unpacked(&self, item: ItemId, row: RowId) -> UnpackedRow {
+        UnpackedRow {
             item,
             origin: row,
-            shape: *self.shape(row),
-            moment: self.columns.moment(row),
+            row_kind: *self.row_kind(row),
+            round_and_time: self.columns.round_and_time(row),
             score: self.columns.score(row),
         }
     }
@@ -45,35 +45,39 @@ impl Rows {
 
 impl Edit<'_> {
     /// The original rows as `change` leaves them, less those that it returns `None` for, and then those added.
-    pub fn finish(self, mut change: impl FnMut(Draft) -> Option<Draft>) -> Rows {
+    pub fn finish(self, mut change: impl FnMut(UnpackedRow) -> Option<UnpackedRow>) -> Rows {
         let Self { original, vocabulary, items, added } = self;
         let mut rows = Rows::new(original.layouts.clone(), original.spool.clone());
         (rows.vocabulary, rows.items) = (vocabulary, items);
         (rows.slice_names, rows.named) = (original.slice_names.clone(), original.named);
         let mut item_of = vec![ItemId::default(); original.columns.len()];
         original.all_items().for_each(|item| original.of_item(item).for_each(|row| item_of[row.index()] = item));
-        let details: Vec<_> = Detail::all().filter(|&detail| original.columns.any(detail)).collect();
+        let details: Vec<_> = OptionalField::all().filter(|&detail| original.columns.any(detail)).collect();
         let mut runs = Vec::<Run>::new();
-        let mut append = |input: &InputRead, drafts: &mut dyn Iterator<Item = Draft>| {
+        let mut append = |input: &InputRead, unpacked_rows: &mut dyn Iterator<Item = UnpackedRow>| {
             let start = rows.columns.len();
-            for Draft { item, origin, shape, moment, score } in drafts {
+            for UnpackedRow { item, origin, row_kind, round_and_time, score } in unpacked_rows {
                 if runs.last().is_none_or(|run| run.item != item) {
                     runs.push(Run { item, start: rows.columns.len() as u32 });
                 }
-                rows.columns.push(rows.vocabulary.intern(Shape { has_score: score.is_some(), ..shape }), moment, score);
+                rows.columns.push(
+                    rows.vocabulary.intern(RowKind { has_score: score.is_some(), ..row_kind }),
+                    round_and_time,
+                    score,
+                );
                 for &detail in &details {
                     original
                         .columns
-                        .detail(origin, detail)
+                        .optional(origin, detail)
                         .into_iter()
-                        .for_each(|value| rows.columns.add_detail(detail, value));
+                        .for_each(|value| rows.columns.add_optional(detail, value));
                 }
             }
             rows.inputs.push(InputRead { rows: start..rows.columns.len(), ..input.clone() });
         };
         for input in &original.inputs {
-            let drafts = input.rows.clone().map(|row| original.draft(item_of[row], RowId::at(row)));
-            append(input, &mut drafts.filter_map(&mut change));
+            let unpacked_rows = input.rows.clone().map(|row| original.unpacked(item_of[row], RowId::at(row)));
+            append(input, &mut unpacked_rows.filter_map(&mut change));
         }
         if !added.is_empty() {
             append(&InputRead { name: "drill".into(), ..InputRead::default() }, &mut added.into_iter());

@@ -15,8 +15,8 @@ mod plan;
 mod provenance;
 mod record;
 mod row;
+mod row_kind;
 mod rows;
-mod shape;
 mod shaper;
 pub mod survey;
 mod texts;
@@ -25,19 +25,19 @@ mod value;
 
 use std::sync::Arc;
 
-use batch::{Batch, Grammar};
+use batch::{Batch, ParseRules};
 use blocks::{Block, Blocks, End, Spares};
-pub use columns::{Detail, Moment};
-pub use edit::{Draft, Edit};
+pub use columns::{OptionalField, RoundAndTime};
+pub use edit::{Edit, UnpackedRow};
 use layout::Layouts;
 pub(crate) use names::ids;
-pub use names::{DimensionId, Id, ItemId, LabelId, ModelId, ReviewerId, RowId, ShapeId, VersionId};
-pub use notes::{TORN_MARK, Trouble, excerpt};
-pub use plan::{Planned, plan};
-pub use provenance::{Maker, ProvenanceRule};
+pub use names::{DimensionId, Id, ItemId, LabelId, ModelId, ReviewerId, RowId, RowKindId, VersionId};
+pub use notes::{ReadProblem, TORN_MARK, excerpt};
+pub use plan::{PlannedInput, plan};
+pub use provenance::{MadeBy, ProvenanceRule};
+pub use row_kind::{Order, RowKind};
 use rows::Run;
 pub use rows::{InputRead, Rows};
-pub use shape::{Order, Shape};
 use texts::Spool;
 pub use value::name_hash;
 
@@ -58,13 +58,13 @@ pub struct Progress {
 }
 
 /// Reads the planned inputs.
-pub fn read(plan: &[Planned], settings: &Settings, progress: &(dyn Fn(Progress) + Sync)) -> Result<Rows> {
+pub fn read(plan: &[PlannedInput], settings: &Settings, progress: &(dyn Fn(Progress) + Sync)) -> Result<Rows> {
     let (layouts, spool, spares) = (Layouts::new(settings), Arc::new(Spool::default()), Spares::default());
-    let grammar = Grammar { settings, layouts: &layouts, provenance: ProvenanceRule::new(&settings.provenance)? };
+    let grammar = ParseRules { settings, layouts: &layouts, provenance: ProvenanceRule::new(&settings.provenance)? };
     let parse = |block: Result<Block>| {
         let mut block = block?;
         let batch = Batch::parse(&block, &plan[block.input], &grammar)?;
-        if !block.verbatim && batch.columns.any(Detail::Place) {
+        if !block.verbatim && batch.columns.any(OptionalField::Place) {
             spool.keep(block.place, block.bytes())?;
         }
         let parsed = Parsed { batch, place: block.place, verbatim: block.verbatim, end: block.end.take() };
@@ -100,7 +100,7 @@ struct Merger {
 }
 
 impl Merger {
-    fn merge(&mut self, Parsed { batch, place, verbatim, end }: Parsed, planned: &Planned) -> Result<Progress> {
+    fn merge(&mut self, Parsed { batch, place, verbatim, end }: Parsed, planned: &PlannedInput) -> Result<Progress> {
         let rows = &mut self.rows;
         let first_row = rows.columns.len();
         if first_row + batch.columns.len() > limits::ROWS {

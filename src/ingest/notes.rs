@@ -8,7 +8,7 @@ use crate::settings::Field;
 pub const TORN_MARK: &str = " <torn>";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trouble {
+pub enum ReadProblem {
     /// The line is not a row.
     Malformed,
     /// The line is half a row, which `quis label` has closed with [`TORN_MARK`].
@@ -29,28 +29,28 @@ pub struct Note {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Notes(BTreeMap<Trouble, Note>);
+pub struct Notes(BTreeMap<ReadProblem, Note>);
 
 impl Notes {
     #[cold]
-    pub fn add(&mut self, trouble: Trouble, line: u64, example: impl FnOnce() -> String) {
-        self.0.entry(trouble).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
+    pub fn add(&mut self, problem: ReadProblem, line: u64, example: impl FnOnce() -> String) {
+        self.0.entry(problem).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
     }
 
     /// Adds the notes of a block that starts after `lines_before` lines.
     pub fn append(&mut self, later: Self, lines_before: u64) {
-        for (trouble, note) in later.0 {
+        for (problem, note) in later.0 {
             let count = note.count;
-            self.0.entry(trouble).or_insert(Note { count: 0, line: note.line + lines_before, ..note }).count += count;
+            self.0.entry(problem).or_insert(Note { count: 0, line: note.line + lines_before, ..note }).count += count;
         }
     }
 
-    pub fn get(&self, trouble: Trouble) -> Option<&Note> {
-        self.0.get(&trouble)
+    pub fn get(&self, problem: ReadProblem) -> Option<&Note> {
+        self.0.get(&problem)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = (Trouble, &Note)> {
-        self.0.iter().map(|(trouble, note)| (*trouble, note))
+    pub fn all(&self) -> impl Iterator<Item = (ReadProblem, &Note)> {
+        self.0.iter().map(|(problem, note)| (*problem, note))
     }
 }
 

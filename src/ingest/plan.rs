@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone)]
-pub struct Planned {
+pub struct PlannedInput {
     pub source: Source,
     /// `None` for a file that holds both evals and gold, split by source.
     pub role: Option<Role>,
@@ -18,14 +18,14 @@ pub struct Planned {
     pub wide: bool,
 }
 
-impl Planned {
+impl PlannedInput {
     pub fn new(source: Source, role: Role) -> Self {
         Self { source, role: Some(role), wide: false }
     }
 }
 
 /// The inputs that the settings name. One that is named twice is read once.
-pub fn plan(settings: &Settings) -> Result<Vec<Planned>> {
+pub fn plan(settings: &Settings) -> Result<Vec<PlannedInput>> {
     if settings.evals.is_empty() && settings.ratings.is_empty() {
         return Err(Error::usage(
             "no evals were named",
@@ -36,7 +36,7 @@ pub fn plan(settings: &Settings) -> Result<Vec<Planned>> {
     if wide && settings.ratings.is_empty() {
         return Err(Error::usage("rater columns were named, but no table", "Pass the table as --ratings."));
     }
-    let mut plan: Vec<Planned> = Vec::new();
+    let mut plan: Vec<PlannedInput> = Vec::new();
     let mut positions = HashMap::default();
     for (places, role) in
         [(&settings.evals, Some(Role::Evals)), (&settings.ratings, None), (&settings.gold, Some(Role::Gold))]
@@ -47,7 +47,7 @@ pub fn plan(settings: &Settings) -> Result<Vec<Planned>> {
             match plan.get_mut(position) {
                 Some(earlier) if earlier.role != role => (earlier.role, earlier.wide) = (None, earlier.wide || wide),
                 Some(_) => {}
-                None => plan.push(Planned { source, role, wide }),
+                None => plan.push(PlannedInput { source, role, wide }),
             }
         }
     }
@@ -57,6 +57,6 @@ pub fn plan(settings: &Settings) -> Result<Vec<Planned>> {
             Error::usage(message, "Give the human rows a source, or split the file.").at(&both.source.name, None)
         );
     }
-    plan.extend(input::find(&settings.items)?.into_iter().map(|source| Planned::new(source, Role::Items)));
+    plan.extend(input::find(&settings.items)?.into_iter().map(|source| PlannedInput::new(source, Role::Items)));
     Ok(plan)
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Maker {
+pub enum MadeBy {
     Human,
     /// The row names a source that is not a human one.
     Machine,
@@ -39,12 +39,12 @@ impl ProvenanceRule {
         self.human_sources.is_match(fold(source))
     }
 
-    pub fn maker(&self, source: Option<&str>, role: Role) -> Maker {
+    pub fn made_by(&self, source: Option<&str>, role: Role) -> MadeBy {
         match source {
-            Some(source) if self.is_human(source) => Maker::Human,
-            Some(_) => Maker::Machine,
-            None if self.assume_human && role == Role::Gold => Maker::Human,
-            None => Maker::Unknown,
+            Some(source) if self.is_human(source) => MadeBy::Human,
+            Some(_) => MadeBy::Machine,
+            None if self.assume_human && role == Role::Gold => MadeBy::Human,
+            None => MadeBy::Unknown,
         }
     }
 }

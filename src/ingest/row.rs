@@ -1,13 +1,13 @@
 //! A record, written as rows: one for each rating that it holds.
 
 use super::{
-    batch::{Batch, Grammar},
-    columns::{Detail, Moment},
+    batch::{Batch, ParseRules},
+    columns::{OptionalField, RoundAndTime},
     json::{Kind, Value, same_bytes},
     layout::{first_slot, keys_among, slice_slot, slots, slots_of_all},
-    names::ShapeId,
-    notes::{Trouble, excerpt},
-    plan::Planned,
+    names::RowKindId,
+    notes::{ReadProblem, excerpt},
+    plan::PlannedInput,
     record::Record,
     shaper::{Rating, Shaper},
     time,
@@ -18,20 +18,20 @@ use crate::{
     settings::{Field, fold_label},
 };
 
-const NUMBERS: [(Field, Detail); 5] = [
-    (Field::Confidence, Detail::Confidence),
-    (Field::Cost, Detail::Cost),
-    (Field::Length, Detail::Length),
-    (Field::LengthA, Detail::LengthA),
-    (Field::LengthB, Detail::LengthB),
+const NUMBERS: [(Field, OptionalField); 5] = [
+    (Field::Confidence, OptionalField::Confidence),
+    (Field::Cost, OptionalField::Cost),
+    (Field::Length, OptionalField::Length),
+    (Field::LengthA, OptionalField::LengthA),
+    (Field::LengthB, OptionalField::LengthB),
 ];
 
-const NAMES: [(Field, Detail); 5] = [
-    (Field::Author, Detail::Author),
-    (Field::AuthorA, Detail::AuthorA),
-    (Field::AuthorB, Detail::AuthorB),
-    (Field::Group, Detail::Group),
-    (Field::ContentHash, Detail::ContentHash),
+const NAMES: [(Field, OptionalField); 5] = [
+    (Field::Author, OptionalField::Author),
+    (Field::AuthorA, OptionalField::AuthorA),
+    (Field::AuthorB, OptionalField::AuthorB),
+    (Field::Group, OptionalField::Group),
+    (Field::ContentHash, OptionalField::ContentHash),
 ];
 
 const TEXTS: u64 = slots_of_all(&[Field::Content, Field::Evidence, Field::ContentHash]);
@@ -50,17 +50,17 @@ const PLAIN: u64 = first_slot(Field::Item)
 
 pub struct RowWriter<'a> {
     pub batch: Batch,
-    grammar: &'a Grammar<'a>,
+    grammar: &'a ParseRules<'a>,
     shaper: Shaper<'a>,
     place: u64,
     /// Neighbouring rows mostly share these, which saves reading them again.
     last_item: Value<'a>,
     last_time: (&'a str, Option<i64>),
-    details: Vec<(Detail, u64)>,
+    details: Vec<(OptionalField, u64)>,
 }
 
 impl<'a> RowWriter<'a> {
-    pub fn new(grammar: &'a Grammar<'a>, planned: &'a Planned) -> Self {
+    pub fn new(grammar: &'a ParseRules<'a>, planned: &'a PlannedInput) -> Self {
         Self {
             batch: Batch::default(),
             grammar,
@@ -77,25 +77,25 @@ impl<'a> RowWriter<'a> {
         self.batch.lines += 1;
     }
 
-    pub fn note(&mut self, trouble: Trouble, example: impl FnOnce() -> String) {
-        self.batch.notes.add(trouble, self.batch.lines, example);
+    pub fn note(&mut self, problem: ReadProblem, example: impl FnOnce() -> String) {
+        self.batch.notes.add(problem, self.batch.lines, example);
     }
 
     fn note_unreadable(&mut self, field: Field, value: Value) {
-        self.note(Trouble::Unreadable(field), || excerpt(value.raw, 40));
+        self.note(ReadProblem::Unreadable(field), || excerpt(value.raw, 40));
     }
 
     pub fn write(&mut self, record: &Record<'a>, role: Role) {
         if let Err(cause) = self.begin_item(record) {
-            return self.note(Trouble::Malformed, || cause);
+            return self.note(ReadProblem::Malformed, || cause);
         }
         self.details.clear();
         if record.filled & !PLAIN != 0 {
             self.read_details(record);
         }
         if role == Role::Items {
-            let shape = self.shaper.of_item_facts(record, &mut self.batch.vocabulary);
-            return self.push(shape, Moment::new(None, None), None);
+            let row_kind = self.shaper.of_item_facts(record, &mut self.batch.vocabulary);
+            return self.push(row_kind, RoundAndTime::new(None, None), None);
         }
         for field in [Field::Label, Field::Score, Field::Source] {
             let filled = record.filled & slots(field);
@@ -106,34 +106,34 @@ impl<'a> RowWriter<'a> {
         if let Some(order) = record.get(Field::Order).filter(|order| super::shaper::order(*order).is_none()) {
             self.note_unreadable(Field::Order, order);
         }
-        let moment = self.moment(record);
+        let round_and_time = self.round_and_time(record);
         let rows_before = self.batch.columns.len();
         if let Some(scores) = record.get(Field::Scores) {
-            self.write_scores(record, role, moment, scores);
+            self.write_scores(record, role, round_and_time, scores);
         }
         let own = Rating::new(record.get(Field::Label), record.get(Field::Score));
         if !own.is_empty() || self.batch.columns.len() == rows_before {
-            let shape = self.shaper.of_rating(record, role, None, &own, &mut self.batch.vocabulary);
-            self.push(shape, moment, own.score);
+            let row_kind = self.shaper.of_rating(record, role, None, &own, &mut self.batch.vocabulary);
+            self.push(row_kind, round_and_time, own.score);
         }
     }
 
-    fn write_scores(&mut self, record: &Record<'a>, role: Role, moment: Moment, scores: Value<'a>) {
+    fn write_scores(&mut self, record: &Record<'a>, role: Role, round_and_time: RoundAndTime, scores: Value<'a>) {
         if scores.kind != Kind::Object {
             return self.note_unreadable(Field::Scores, scores);
         }
         scores.children(|dimension, value| {
             let rating = Rating::new(None, Some(value).filter(|value| !value.is_blank()));
-            let shape = self.shaper.of_rating(record, role, dimension, &rating, &mut self.batch.vocabulary);
-            self.push(shape, moment, rating.score);
+            let row_kind = self.shaper.of_rating(record, role, dimension, &rating, &mut self.batch.vocabulary);
+            self.push(row_kind, round_and_time, rating.score);
         });
     }
 
     #[inline(always)]
-    fn push(&mut self, shape: ShapeId, moment: Moment, score: Option<f64>) {
-        self.batch.columns.push(shape, moment, score);
+    fn push(&mut self, row_kind: RowKindId, round_and_time: RoundAndTime, score: Option<f64>) {
+        self.batch.columns.push(row_kind, round_and_time, score);
         for &(detail, value) in &self.details {
-            self.batch.columns.add_detail(detail, value);
+            self.batch.columns.add_optional(detail, value);
         }
     }
 
@@ -167,29 +167,30 @@ impl<'a> RowWriter<'a> {
         let mut meanings = record.among(slots(field)).filter(|value| value.is_scalar()).map(meaning);
         let first = meanings.next();
         if record.contested & slots(field) != 0 {
-            self.note(Trouble::Ambiguous(field), || format!("the key `{}` is there twice", field.name()));
+            self.note(ReadProblem::Ambiguous(field), || format!("the key `{}` is there twice", field.name()));
         } else if meanings.any(|other| Some(other) != first) {
             let pairs = keys_among(field, record.filled).zip(record.among(slots(field)));
             let shown = pairs.map(|(key, value)| format!("`{key}` is {}", excerpt(value.raw, 30)));
-            self.note(Trouble::Ambiguous(field), || shown.collect::<Vec<_>>().join(" and "));
+            self.note(ReadProblem::Ambiguous(field), || shown.collect::<Vec<_>>().join(" and "));
         }
     }
 
     #[inline(always)]
-    fn moment(&mut self, record: &Record<'a>) -> Moment {
+    fn round_and_time(&mut self, record: &Record<'a>) -> RoundAndTime {
         let (round, time) = (record.get(Field::Round), record.get(Field::Timestamp));
         let whole = |number: f64| Some(number as i32).filter(|&round| f64::from(round) == number && round > i32::MIN);
-        let mut moment =
-            Moment::new(round.and_then(|round| whole(round.number()?)), time.and_then(|time| self.time(time)));
-        for (field, value, read) in
-            [(Field::Round, round, moment.round().is_some()), (Field::Timestamp, time, moment.time().is_some())]
-        {
+        let mut round_and_time =
+            RoundAndTime::new(round.and_then(|round| whole(round.number()?)), time.and_then(|time| self.time(time)));
+        for (field, value, read) in [
+            (Field::Round, round, round_and_time.round().is_some()),
+            (Field::Timestamp, time, round_and_time.time().is_some()),
+        ] {
             if let Some(value) = value.filter(|_| !read) {
                 self.note_unreadable(field, value);
-                moment.in_doubt = true;
+                round_and_time.in_doubt = true;
             }
         }
-        moment
+        round_and_time
     }
 
     #[inline(always)]
@@ -205,7 +206,7 @@ impl<'a> RowWriter<'a> {
             let Some(value) = record.get(field) else { continue };
             let most = if field == Field::Confidence { 1.0 } else { 1e15 };
             match value.number().filter(|number| (0.0..=most).contains(number)) {
-                Some(number) => self.details.push((detail, Detail::bits(number))),
+                Some(number) => self.details.push((detail, OptionalField::bits(number))),
                 None => self.note_unreadable(field, value),
             }
         }
@@ -216,15 +217,16 @@ impl<'a> RowWriter<'a> {
             let Some(name) = record.among(slice_slot(index)).next().map(Value::text) else { continue };
             let hash = name_hash(&name);
             self.batch.slice_names.entry(hash).or_insert_with(|| excerpt(name.trim(), 80));
-            self.details.push((Detail::Slice(index), hash));
+            self.details.push((OptionalField::Slice(index), hash));
         }
         if record.filled & first_slot(Field::Item) == 0 {
             let passed_over = record.among(slots(Field::Item)).skip(1).map(|id| name_hash(id.raw));
-            self.details
-                .extend(passed_over.reduce(|all, id| all.rotate_left(7) ^ id).map(|ids| (Detail::OtherIds, ids)));
+            self.details.extend(
+                passed_over.reduce(|all, id| all.rotate_left(7) ^ id).map(|ids| (OptionalField::OtherIds, ids)),
+            );
         }
         if record.filled & TEXTS != 0 {
-            self.details.push((Detail::Place, self.place + 1));
+            self.details.push((OptionalField::Place, self.place + 1));
         }
     }
 }

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{
-    columns::{Columns, Detail},
+    columns::{Columns, OptionalField},
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,
-    shape::{Shape, Vocabulary},
+    row_kind::{RowKind, Vocabulary},
     texts::Spool,
     value::name_hash,
 };
@@ -53,7 +53,7 @@ pub struct Rows {
     pub vocabulary: Vocabulary,
     pub items: Items,
     pub unnamed: Unnamed,
-    /// The spelling of each [`Detail::Slice`].
+    /// The spelling of each [`OptionalField::Slice`].
     pub slice_names: HashMap<u64, String>,
     pub(super) layouts: Layouts,
     pub(super) spool: Arc<Spool>,
@@ -93,10 +93,10 @@ impl Rows {
         };
         self.group_by_item(runs);
         if self.inputs.iter().any(|input| input.role == Some(Role::Items)) {
-            let is_facts = |row: &RowId| self.shape(*row).role == Role::Items;
+            let is_facts = |row: &RowId| self.row_kind(*row).role == Role::Items;
             self.facts = self.all_items().map(|item| self.of_item(item).filter(is_facts).collect()).collect();
         }
-        if self.columns.any(Detail::Author) {
+        if self.columns.any(OptionalField::Author) {
             self.mark_self_reviews();
         }
     }
@@ -120,9 +120,9 @@ impl Rows {
     fn mark_self_reviews(&mut self) {
         let reviewers: Vec<_> = self.vocabulary.reviewers.all().map(|(_, name)| name_hash(name)).collect();
         let by_author = |&(item, row): &(ItemId, RowId)| {
-            let shape = self.shape(row);
-            let reviewer = reviewers[shape.reviewer.unwrap_or(self.unnamed.reviewer).index()];
-            shape.is_review() && self.fact(item, row, Detail::Author) == Some(reviewer)
+            let row_kind = self.row_kind(row);
+            let reviewer = reviewers[row_kind.reviewer.unwrap_or(self.unnamed.reviewer).index()];
+            row_kind.is_review() && self.fact(item, row, OptionalField::Author) == Some(reviewer)
         };
         let own: Vec<_> = self
             .all_items()
@@ -130,8 +130,8 @@ impl Rows {
             .filter(by_author)
             .collect();
         for (_, row) in own {
-            let shape = self.vocabulary.intern(Shape { self_review: true, ..*self.shape(row) });
-            self.columns.set_shape(row, shape);
+            let row_kind = self.vocabulary.intern(RowKind { self_review: true, ..*self.row_kind(row) });
+            self.columns.set_row_kind(row, row_kind);
         }
     }
 
@@ -156,14 +156,14 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn shape(&self, row: RowId) -> &Shape {
-        &self.vocabulary.shapes()[self.columns.shape_id(row).index()]
+    pub fn row_kind(&self, row: RowId) -> &RowKind {
+        &self.vocabulary.row_kinds()[self.columns.row_kind_id(row).index()]
     }
 
     /// The row's own detail, else that of the items files, never another rating's.
-    pub fn fact(&self, item: ItemId, row: RowId, detail: Detail) -> Option<u64> {
-        let of_item = || self.facts.get(item.index())?.iter().rev().find_map(|&row| self.columns.detail(row, detail));
-        self.columns.detail(row, detail).or_else(of_item)
+    pub fn fact(&self, item: ItemId, row: RowId, detail: OptionalField) -> Option<u64> {
+        let of_item = || self.facts.get(item.index())?.iter().rev().find_map(|&row| self.columns.optional(row, detail));
+        self.columns.optional(row, detail).or_else(of_item)
     }
 
     pub fn input_of(&self, row: RowId) -> Option<&InputRead> {

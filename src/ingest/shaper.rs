@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use super::{
-    batch::Grammar,
+    batch::ParseRules,
     json::{Kind, Value, same_bytes},
     layout::{slots, slots_of_all},
-    names::ShapeId,
-    plan::Planned,
-    provenance::Maker,
+    names::RowKindId,
+    plan::PlannedInput,
+    provenance::MadeBy,
     record::Record,
-    shape::{Order, Shape, Vocabulary},
+    row_kind::{Order, RowKind, Vocabulary},
 };
 use crate::{
     report::Role,
@@ -51,7 +51,7 @@ impl<'a> Rating<'a> {
 struct Spelling<'a> {
     traits: Traits,
     values: Box<[&'a str]>,
-    shape: ShapeId,
+    row_kind: RowKindId,
     /// The spelling that came next last time. Loggers go round the same reviewers and dimensions.
     successor: usize,
 }
@@ -66,20 +66,20 @@ struct Traits {
 }
 
 pub struct Shaper<'a> {
-    grammar: &'a Grammar<'a>,
-    planned: &'a Planned,
+    grammar: &'a ParseRules<'a>,
+    planned: &'a PlannedInput,
     spellings: Vec<Spelling<'a>>,
     known: HashMap<(Traits, Box<[&'a str]>), usize>,
     last: usize,
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(grammar: &'a Grammar<'a>, planned: &'a Planned) -> Self {
+    pub fn new(grammar: &'a ParseRules<'a>, planned: &'a PlannedInput) -> Self {
         Self { grammar, planned, spellings: Vec::new(), known: HashMap::default(), last: 0 }
     }
 
-    pub fn of_item_facts(&self, record: &Record, vocabulary: &mut Vocabulary) -> ShapeId {
-        vocabulary.intern(Shape { role: Role::Items, has_content: record.has(Field::Content), ..Shape::default() })
+    pub fn of_item_facts(&self, record: &Record, vocabulary: &mut Vocabulary) -> RowKindId {
+        vocabulary.intern(RowKind { role: Role::Items, has_content: record.has(Field::Content), ..RowKind::default() })
     }
 
     /// `dimension` is the key of a `scores` object, if the rating came from one.
@@ -91,7 +91,7 @@ impl<'a> Shaper<'a> {
         dimension: Option<Value<'a>>,
         rating: &Rating<'a>,
         vocabulary: &mut Vocabulary,
-    ) -> ShapeId {
+    ) -> RowKindId {
         let traits = Traits {
             filled: record.filled & (SPELT | slots(Field::Content) | slots(Field::Evidence)),
             role,
@@ -110,12 +110,12 @@ impl<'a> Shaper<'a> {
         let found = guess.unwrap_or_else(|| {
             let values = extras.into_iter().chain(record.among(SPELT).map(|value| value.raw)).collect();
             let found = *self.known.entry((traits, values)).or_insert_with_key(|(_, values)| {
-                let shape =
+                let row_kind =
                     understand(self.grammar, self.planned, record, traits, [rating.word, dimension], vocabulary);
                 self.spellings.push(Spelling {
                     traits,
                     values: values.clone(),
-                    shape: vocabulary.intern(shape),
+                    row_kind: vocabulary.intern(row_kind),
                     successor: 0,
                 });
                 self.spellings.len() - 1
@@ -124,30 +124,30 @@ impl<'a> Shaper<'a> {
             found
         });
         self.last = found;
-        self.spellings[found].shape
+        self.spellings[found].row_kind
     }
 }
 
 #[cold]
 fn understand(
-    grammar: &Grammar,
-    planned: &Planned,
+    grammar: &ParseRules,
+    planned: &PlannedInput,
     record: &Record,
     traits: Traits,
     [word, dimension]: [Option<Value>; 2],
     vocabulary: &mut Vocabulary,
-) -> Shape {
+) -> RowKind {
     let text = |field| record.get(field).map(Value::text);
     let is_true = |field| record.get(field).is_some_and(Value::is_true);
     let source = text(Field::Source);
     let status = text(Field::Status).map(|status| fold(&status));
     let has_error_status = grammar.settings.error_statuses.iter().any(|error| Some(fold(error)) == status);
-    Shape {
+    RowKind {
         role: traits.role,
-        maker: match (planned.wide, traits.role) {
-            (true, Role::Gold) => Maker::Human,
-            (true, _) => Maker::Machine,
-            (false, role) => grammar.provenance.maker(source.as_deref(), role),
+        made_by: match (planned.wide, traits.role) {
+            (true, Role::Gold) => MadeBy::Human,
+            (true, _) => MadeBy::Machine,
+            (false, role) => grammar.provenance.made_by(source.as_deref(), role),
         },
         source: source.map(|name| vocabulary.sources.intern(&name)),
         reviewer: text(Field::Reviewer).map(|name| vocabulary.reviewers.intern(&name)),

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     batch::without_mark,
-    columns::Detail,
+    columns::OptionalField,
     json::Value,
     names::{ItemId, RowId},
     record::Record,
@@ -66,14 +66,14 @@ impl Rows {
     }
 
     fn fetch(&self, item: ItemId, row: RowId) -> Option<Texts> {
-        let place = self.columns.detail(row, Detail::Place)? - 1;
+        let place = self.columns.optional(row, OptionalField::Place)? - 1;
         let input = self.input_of(row)?;
         let line = match &input.verbatim {
             Some(path) => line_at(&mut File::open(path).ok()?, place - input.place),
             None => self.spool.with_file(|file| line_at(file, place)),
         };
         let line = line.ok()?;
-        let mut record = Record::new(self.layouts.of(self.shape(row).role));
+        let mut record = Record::new(self.layouts.of(self.row_kind(row).role));
         record.read(without_mark(&line)).ok()?;
         let text = |field| record.get(field).map(|value: Value| value.text().into_owned());
         (record.get(Field::Item)?.id().ok()? == self.items.name(item)).then(|| Texts {
@@ -85,10 +85,10 @@ impl Rows {
 
     /// What a person needs to see: the content of `row`, else the item's latest.
     pub fn content(&self, item: ItemId, row: RowId) -> Option<String> {
-        let shows = |row: &RowId| self.shape(*row).shows_content();
+        let shows = |row: &RowId| self.row_kind(*row).shows_content();
         let holder = Some(row)
             .filter(shows)
-            .or_else(|| self.of_item(item).filter(shows).max_by_key(|&row| (self.columns.moment(row), row)))?;
+            .or_else(|| self.of_item(item).filter(shows).max_by_key(|&row| (self.columns.round_and_time(row), row)))?;
         self.texts(item, holder).content
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::{
-    ingest::Shape,
+    ingest::RowKind,
     ratings::Scale,
     report::{Kind, Role},
     settings::{fold, fold_label},
@@ -82,7 +82,7 @@ impl<'a> Choices<'a> {
         let (scale, typed) = (self.0, typed.trim());
         let number = typed.replace(',', ".").parse::<f64>().ok();
         if self.are_scores() {
-            let reader = scale.reader(&Shape { role: Role::Gold, has_score: true, ..Shape::default() });
+            let reader = scale.reader(&RowKind { role: Role::Gold, has_score: true, ..RowKind::default() });
             return number.filter(|&score| scale.read(reader, Some(score)).is_ok()).map(json_number);
         }
         let label = fold_label(typed);

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::Choices;
 use crate::{
-    analysis::sampler::{self, Bench, Draw, Person, Pool},
+    analysis::sampler::{self, DimensionCells, Draw, Person, Pool},
     error::{Error, Result},
-    ingest::{Detail, DimensionId, ItemId, Order, RowId, VersionId},
+    ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
         Cell, Ratings,
-        sheet::{OfItem, has_item},
+        cell_ratings::{OfItem, has_item},
     },
     report::Role,
     words,
@@ -49,13 +49,13 @@ pub struct Question<'a> {
 
 /// The questions in the order drawn. Content is fetched as each is taken.
 pub struct Questions<'a> {
-    pub ratings: &'a Ratings<'a>,
+    pub ratings: &'a Ratings,
     pub pool: Pool,
     pub person: Person,
     /// Items passed over so far, since they cannot be put to this person as they were judged.
     pub withheld: u64,
     needs_content: bool,
-    benches: Vec<Bench<'a>>,
+    cells_by_dimension: Vec<DimensionCells<'a>>,
     draw: Draw,
     ready: VecDeque<Question<'a>>,
 }
@@ -70,17 +70,23 @@ struct Wanted<'a> {
 }
 
 impl<'a> Questions<'a> {
-    pub fn new(ratings: &'a Ratings<'a>, request: &Request) -> Result<Self> {
-        let (names, mut benches) = (&ratings.rows.vocabulary, sampler::benches(ratings));
+    pub fn new(ratings: &'a Ratings, request: &Request) -> Result<Self> {
+        let (names, mut cells_by_dimension) = (&ratings.rows.vocabulary, sampler::cells_by_dimension(ratings));
         let chosen = request.dimensions.iter().map(|name| {
-            let found = names.dimensions.find(name).filter(|&id| benches.iter().any(|bench| bench.dimension == id));
+            let found = names
+                .dimensions
+                .find(name)
+                .filter(|&id| cells_by_dimension.iter().any(|dimension_cells| dimension_cells.dimension == id));
             found.ok_or_else(|| {
-                let choices = words::list_of(50, benches.iter().map(|bench| &names.dimensions[bench.dimension]));
+                let choices = words::list_of(
+                    50,
+                    cells_by_dimension.iter().map(|dimension_cells| &names.dimensions[dimension_cells.dimension]),
+                );
                 Error::usage(format!("no reviewer rated the dimension {name:?}"), format!("Choose from: {choices}."))
             })
         });
         let chosen = chosen.collect::<Result<Vec<_>>>()?;
-        benches.retain(|bench| chosen.is_empty() || chosen.contains(&bench.dimension));
+        cells_by_dimension.retain(|dimension_cells| chosen.is_empty() || chosen.contains(&dimension_cells.dimension));
         let person =
             request.name.map_or(Person::Unnamed, |name| names.reviewers.find(name).map_or(Person::New, Person::Known));
         if let Some(cell) = ratings.cells.all.iter().find(|cell| person.is(Some(cell.reviewer))) {
@@ -91,8 +97,8 @@ impl<'a> Questions<'a> {
             return Err(Error::usage(message, "Pass your own name as --as."));
         }
         let Request { pool, needs_content, .. } = *request;
-        let draw = Draw::new(ratings, &benches, pool, person, needs_content);
-        Ok(Self { ratings, pool, person, withheld: 0, needs_content, benches, draw, ready: VecDeque::new() })
+        let draw = Draw::new(ratings, &cells_by_dimension, pool, person, needs_content);
+        Ok(Self { ratings, pool, person, withheld: 0, needs_content, cells_by_dimension, draw, ready: VecDeque::new() })
     }
 
     /// How many are left, if each item still to be drawn makes one.
@@ -101,14 +107,14 @@ impl<'a> Questions<'a> {
     }
 
     pub fn dimensions(&self) -> impl Iterator<Item = DimensionId> {
-        self.benches.iter().map(|bench| bench.dimension)
+        self.cells_by_dimension.iter().map(|dimension_cells| dimension_cells.dimension)
     }
 
-    fn about(&self, item: ItemId, bench: &Bench<'a>) -> Vec<Question<'a>> {
-        let (rows, names) = (self.ratings.rows, &self.ratings.rows.vocabulary);
+    fn about(&self, item: ItemId, dimension_cells: &DimensionCells<'a>) -> Vec<Question<'a>> {
+        let (rows, names) = (&self.ratings.rows, &self.ratings.rows.vocabulary);
         // A person has one label for each version and round, so reviews that share those share the newest's content.
-        let mut wanted: Vec<_> = bench.cells.iter().filter_map(|cell| self.wanted(item, cell)).collect();
-        wanted.sort_by_key(|wanted| rows.columns.moment(wanted.review));
+        let mut wanted: Vec<_> = dimension_cells.cells.iter().filter_map(|cell| self.wanted(item, cell)).collect();
+        wanted.sort_by_key(|wanted| rows.columns.round_and_time(wanted.review));
         let mut by_subject = BTreeMap::new();
         for (wanted, holder) in wanted.into_iter().filter_map(|wanted| self.with_content(item, wanted)) {
             // A row without a version or round serves them all, so it is asked for last.
@@ -116,11 +122,13 @@ impl<'a> Questions<'a> {
             by_subject.insert((version.is_none(), version, wanted.round.is_none(), wanted.round), (wanted, holder));
         }
         let mut questions: Vec<Question> = Vec::new();
-        for (wanted, holder) in by_subject.into_values().filter(|(wanted, _)| !self.would_replace(item, bench, wanted))
+        for (wanted, holder) in
+            by_subject.into_values().filter(|(wanted, _)| !self.would_replace(item, dimension_cells, wanted))
         {
             let content = holder.and_then(|row| rows.texts(item, row).content);
             let version = &names.versions[wanted.version.unwrap_or(wanted.cell.version)];
-            let criteria = self.ratings.settings.dimension(&names.dimensions[bench.dimension], Some(version)).criteria;
+            let criteria =
+                self.ratings.settings.dimension(&names.dimensions[dimension_cells.dimension], Some(version)).criteria;
             let choices = Choices(self.ratings.scale(wanted.cell));
             let subject = Subject {
                 version: wanted.version,
@@ -135,8 +143,8 @@ impl<'a> Questions<'a> {
             if let Some(asked) = questions.iter_mut().find(is_same) {
                 asked.subjects.push(subject);
             } else if content.is_some() || !self.needs_content {
-                let swapped = holder.is_some_and(|row| rows.shape(row).order == Some(Order::Ba));
-                let (dimension, subjects) = (bench.dimension, vec![subject]);
+                let swapped = holder.is_some_and(|row| rows.row_kind(row).order == Some(Order::Ba));
+                let (dimension, subjects) = (dimension_cells.dimension, vec![subject]);
                 questions.push(Question { item, dimension, criteria, choices, content, swapped, subjects });
             }
         }
@@ -144,41 +152,41 @@ impl<'a> Questions<'a> {
     }
 
     fn wanted(&self, item: ItemId, cell: &'a Cell) -> Option<Wanted<'a>> {
-        let (rows, sheet) = (self.ratings.rows, self.ratings.sheet(cell));
+        let (rows, cell_ratings) = (&self.ratings.rows, self.ratings.cell_ratings(cell));
         let (review, like) = match self.pool {
             // Gold with a version replaces gold without one, so a second opinion has to be filed like the first.
-            Pool::Overlap => last_of(&sheet.matches, item).map(|pair| (pair.row, pair.gold_row))?,
-            _ if has_item(&sheet.matches, item) => return None,
-            _ => last_of(&sheet.marks, item).map(|mark| (mark.row, mark.row))?,
+            Pool::Overlap => last_of(&cell_ratings.pairs, item).map(|pair| (pair.row, pair.gold_row))?,
+            _ if has_item(&cell_ratings.pairs, item) => return None,
+            _ => last_of(&cell_ratings.ratings, item).map(|rating| (rating.row, rating.row))?,
         };
-        let version = self.ratings.census.named_version(rows.shape(like));
-        Some(Wanted { cell, review, version, round: rows.columns.moment(like).round() })
+        let version = self.ratings.row_counts.named_version(rows.row_kind(like));
+        Some(Wanted { cell, review, version, round: rows.columns.round_and_time(like).round() })
     }
 
     /// Finds the row that holds what the review saw. If only another round's content was logged, that round is asked
     /// about instead: a label must never be filed under work that the person did not see.
     fn with_content(&self, item: ItemId, wanted: Wanted<'a>) -> Option<(Wanted<'a>, Option<RowId>)> {
-        let (ratings, rows) = (self.ratings, self.ratings.rows);
-        let round = |row| rows.columns.moment(row).round();
-        let holders: Vec<_> = rows.of_item(item).filter(|&row| rows.shape(row).shows_content()).collect();
+        let (ratings, rows) = (self.ratings, &self.ratings.rows);
+        let round = |row| rows.columns.round_and_time(row).round();
+        let holders: Vec<_> = rows.of_item(item).filter(|&row| rows.row_kind(row).shows_content()).collect();
         let holder = |review: RowId| {
-            let hash = |row| rows.fact(item, row, Detail::ContentHash);
+            let hash = |row| rows.fact(item, row, OptionalField::ContentHash);
             let fits = |&row: &RowId| match (hash(row), hash(review)) {
                 (Some(held), Some(judged)) if held != judged => false,
-                (Some(_), Some(_)) if rows.columns.detail(row, Detail::ContentHash).is_some() => true,
+                (Some(_), Some(_)) if rows.columns.optional(row, OptionalField::ContentHash).is_some() => true,
                 _ => round(row).is_none() || round(review).is_none() || round(row) == round(review),
             };
             holders.iter().copied().filter(fits).max_by_key(|&row| {
-                let shape = rows.shape(row);
+                let row_kind = rows.row_kind(row);
                 let same_dimension =
-                    shape.role == Role::Items || ratings.census.dimension(shape) == wanted.cell.dimension;
+                    row_kind.role == Role::Items || ratings.row_counts.dimension(row_kind) == wanted.cell.dimension;
                 let same_round = round(row).is_some() && round(row) == round(review);
                 (
                     same_round,
                     same_dimension,
-                    shape.order != Some(Order::Ba),
+                    row_kind.order != Some(Order::Ba),
                     row == review,
-                    rows.columns.moment(row),
+                    rows.columns.round_and_time(row),
                     row,
                 )
             })
@@ -187,11 +195,11 @@ impl<'a> Questions<'a> {
             let in_cell = |&row: &RowId| {
                 ratings
                     .cells
-                    .route(rows.columns.shape_id(row))
-                    .is_some_and(|route| route.cells.contains(&wanted.cell.id))
+                    .placement(rows.columns.row_kind_id(row))
+                    .is_some_and(|placement| placement.cells.contains(&wanted.cell.id))
             };
             let mut reviews: Vec<_> = rows.of_item(item).filter(in_cell).collect();
-            reviews.sort_by_key(|&row| std::cmp::Reverse((rows.columns.moment(row), row)));
+            reviews.sort_by_key(|&row| std::cmp::Reverse((rows.columns.round_and_time(row), row)));
             reviews.dedup_by_key(|row| round(*row));
             let mut rated = reviews.into_iter().filter(|&row| round(row).is_some() && ratings.exclusion(row).is_none());
             rated.find_map(|review| Some((Wanted { review, round: round(review), ..wanted }, Some(holder(review)?))))
@@ -203,23 +211,24 @@ impl<'a> Questions<'a> {
     }
 
     /// Whether this person's label would take the place of their own on other content, which a cell still needs.
-    fn would_replace(&self, item: ItemId, bench: &Bench, wanted: &Wanted) -> bool {
-        let (rows, votes) = (self.ratings.rows, self.ratings.gold.on(item, bench.dimension));
+    fn would_replace(&self, item: ItemId, dimension_cells: &DimensionCells, wanted: &Wanted) -> bool {
+        let (rows, votes) = (&self.ratings.rows, self.ratings.gold.on(item, dimension_cells.dimension));
         let own =
             votes.iter().filter(|vote| self.person.is(vote.person) && !vote.targeted && self.pool == Pool::Unlabelled);
-        let mut rivals = own.filter(|vote| (vote.version, vote.round) == (wanted.version, wanted.round));
-        rivals.any(|vote| {
-            let labelled = rows.columns.detail(vote.row, Detail::ContentHash);
-            let mut judged = bench.cells.iter().filter_map(|cell| last_of(&self.ratings.sheet(cell).matches, item));
-            labelled.is_some() && judged.any(|pair| rows.fact(item, pair.row, Detail::ContentHash) == labelled)
+        let mut same_subject = own.filter(|vote| (vote.version, vote.round) == (wanted.version, wanted.round));
+        same_subject.any(|vote| {
+            let labelled = rows.columns.optional(vote.row, OptionalField::ContentHash);
+            let mut judged =
+                dimension_cells.cells.iter().filter_map(|cell| last_of(&self.ratings.cell_ratings(cell).pairs, item));
+            labelled.is_some() && judged.any(|pair| rows.fact(item, pair.row, OptionalField::ContentHash) == labelled)
         })
     }
 
     /// The review's own, else that of the items files.
     fn content_hash(&self, item: ItemId, review: RowId) -> Option<String> {
-        let rows = self.ratings.rows;
-        let hash = Some(rows.fact(item, review, Detail::ContentHash)?);
-        let holder = rows.of_item(item).find(|&row| rows.columns.detail(row, Detail::ContentHash) == hash)?;
+        let rows = &self.ratings.rows;
+        let hash = Some(rows.fact(item, review, OptionalField::ContentHash)?);
+        let holder = rows.of_item(item).find(|&row| rows.columns.optional(row, OptionalField::ContentHash) == hash)?;
         rows.texts(item, holder).content_hash
     }
 }
@@ -229,8 +238,8 @@ impl<'a> Iterator for Questions<'a> {
 
     fn next(&mut self) -> Option<Question<'a>> {
         while self.ready.is_empty() {
-            let (item, bench) = self.draw.next()?;
-            self.ready = self.about(item, &self.benches[bench]).into();
+            let (item, dimension_cells) = self.draw.next()?;
+            self.ready = self.about(item, &self.cells_by_dimension[dimension_cells]).into();
             self.withheld += u64::from(self.ready.is_empty());
         }
         self.ready.pop_front()

@@ -33,7 +33,7 @@ const WRITTEN: [Field; 12] = [
 ];
 
 pub struct Form<'a> {
-    pub ratings: &'a Ratings<'a>,
+    pub ratings: &'a Ratings,
     pub name: Option<String>,
     /// `None` only under `assume_human`.
     source: Option<String>,
@@ -44,7 +44,7 @@ pub struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(ratings: &'a Ratings<'a>, name: Option<&str>, source: Option<&str>) -> Result<Self> {
+    pub fn new(ratings: &'a Ratings, name: Option<&str>, source: Option<&str>) -> Result<Self> {
         let (fields, unnamed) = (&ratings.settings.fields, ratings.rows.unnamed.dimension);
         let mapped: BTreeMap<_, _> =
             fields.all.iter().chain(&fields.gold).map(|(field, path)| (*field, path.as_str())).collect();
@@ -61,9 +61,11 @@ impl<'a> Form<'a> {
         let keys: BTreeMap<_, _> = WRITTEN.into_iter().map(key).collect::<Result<_>>()?;
         let name_is_source = fold(keys[&Field::Source]) == fold(keys[&Field::Reviewer]);
         let source = human_source(ratings, name.filter(|_| name_is_source).or(source))?;
-        let omits_dimension = ratings.census.unnamed_dimension != unnamed
-            && ratings.census.shapes().any(|(_, shape, _)| {
-                shape.is_human_gold() && shape.has_value() && shape.dimension.is_none_or(|named| named == unnamed)
+        let omits_dimension = ratings.row_counts.unnamed_dimension != unnamed
+            && ratings.row_counts.row_kinds().any(|(_, row_kind, _)| {
+                row_kind.is_human_gold()
+                    && row_kind.has_value()
+                    && row_kind.dimension.is_none_or(|named| named == unnamed)
             });
         Ok(Self { ratings, name: name.map(|name| name.trim().into()), source, mapped, keys, omits_dimension })
     }
@@ -96,7 +98,7 @@ impl<'a> Form<'a> {
 
     /// All of a row but its rating and time. What does not apply is null.
     pub fn heading(&self, item: ItemId, dimension: DimensionId, subject: &Subject) -> [(Field, Value); 8] {
-        let (rows, names) = (self.ratings.rows, &self.ratings.rows.vocabulary);
+        let (rows, names) = (&self.ratings.rows, &self.ratings.rows.vocabulary);
         [
             (Field::Item, rows.items.name(item).into()),
             (Field::Dimension, (!self.omits_dimension).then(|| &*names.dimensions[dimension]).into()),
@@ -123,7 +125,7 @@ impl<'a> Form<'a> {
         if !note.trim().is_empty() {
             row.insert(self.spare_key("note"), note.trim().into());
         }
-        let (rows, fields) = (self.ratings.rows, &self.ratings.settings.fields);
+        let (rows, fields) = (&self.ratings.rows, &self.ratings.settings.fields);
         // A file that holds both sides is split by the evals' key for the source.
         if !self.ratings.settings.ratings.is_empty() {
             let key = fields.evals.get(&Field::Source).or(fields.all.get(&Field::Source));

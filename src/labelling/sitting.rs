@@ -113,10 +113,10 @@ impl<'a> Sitting<'a> {
     /// The person's other labels that a retraction would take with it: one that lacks a version or round matches
     /// any, and none tells a targeted label from a random one.
     fn bystanders(&self, question: &Question) -> Vec<(Subject, Value)> {
-        let (ratings, rows) = (self.form.ratings, self.form.ratings.rows);
+        let (ratings, rows) = (self.form.ratings, &self.form.ratings.rows);
         let votes = ratings.gold.on(question.item, question.dimension).iter();
         let on_file = votes.filter(|vote| self.questions.person.is(vote.person)).map(|vote| {
-            let word = rows.shape(vote.row).word.map(|word| Value::from(&*rows.vocabulary.labels[word]));
+            let word = rows.row_kind(vote.row).word.map(|word| Value::from(&*rows.vocabulary.labels[word]));
             let score = rows.columns.score(vote.row).map(json_number);
             let content_hash = rows.texts(vote.item, vote.row).content_hash;
             let subject = Subject { version: vote.version, round: vote.round, content_hash, targeted: vote.targeted };
@@ -142,9 +142,9 @@ impl<'a> Sitting<'a> {
 
     /// A person's rows are ordered by time, so a clock that is behind must not put a row before their earlier ones.
     fn stamp(&mut self, question: &Question, now: Timestamp) -> String {
-        let rows = self.form.ratings.rows;
-        let own = rows.of_item(question.item).filter(|&row| self.questions.person.is(rows.shape(row).reviewer));
-        let times = own.filter_map(|row| Timestamp::from_microsecond(rows.columns.moment(row).time()?).ok());
+        let rows = &self.form.ratings.rows;
+        let own = rows.of_item(question.item).filter(|&row| self.questions.person.is(rows.row_kind(row).reviewer));
+        let times = own.filter_map(|row| Timestamp::from_microsecond(rows.columns.round_and_time(row).time()?).ok());
         let after = times.filter_map(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
         self.last_stamp = after.fold(now.max(self.last_stamp), Timestamp::max);
         format!("{:.3}", self.last_stamp)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Catalogue;
 use crate::{
-    ingest::{Id, InputRead, Maker, RowId, ShapeId, Trouble},
+    ingest::{Id, InputRead, MadeBy, ReadProblem, RowId, RowKindId},
     report::{Exclusion, Input, Role},
 };
 
@@ -12,7 +12,7 @@ pub struct Account {
     /// One entry for each file and role.
     pub inputs: Vec<Input>,
     /// The excluded rows of each shape, by reason: how many, and the first.
-    pub excluded: BTreeMap<(ShapeId, Exclusion), (u64, RowId)>,
+    pub excluded: BTreeMap<(RowKindId, Exclusion), (u64, RowId)>,
 }
 
 impl Account {
@@ -32,15 +32,17 @@ impl Account {
             ..Input::default()
         });
         for row in read.rows.clone().map(RowId::at) {
-            let input = &mut by_role[catalogue.rows.shape(row).role as usize];
+            let input = &mut by_role[catalogue.rows.row_kind(row).role as usize];
             let Some(reason) = catalogue.exclusion(row) else {
                 input.counted += 1;
                 continue;
             };
             *input.excluded.entry(reason).or_default() += 1;
-            self.excluded.entry((catalogue.rows.columns.shape_id(row), reason)).or_insert((0, row)).0 += 1;
+            self.excluded.entry((catalogue.rows.columns.row_kind_id(row), reason)).or_insert((0, row)).0 += 1;
         }
-        for note in [Trouble::Malformed, Trouble::Torn].into_iter().filter_map(|trouble| read.notes.get(trouble)) {
+        for note in
+            [ReadProblem::Malformed, ReadProblem::Torn].into_iter().filter_map(|problem| read.notes.get(problem))
+        {
             *by_role[read.role.unwrap_or(Role::Evals) as usize].excluded.entry(Exclusion::Malformed).or_default() +=
                 note.count;
         }
@@ -52,8 +54,8 @@ impl Account {
     }
 
     /// How many rows of `shape` are excluded for `reason`.
-    pub fn of_shape(&self, shape: ShapeId, reason: Exclusion) -> u64 {
-        self.excluded.get(&(shape, reason)).map_or(0, |(count, _)| *count)
+    pub fn of_row_kind(&self, row_kind: RowKindId, reason: Exclusion) -> u64 {
+        self.excluded.get(&(row_kind, reason)).map_or(0, |(count, _)| *count)
     }
 
     /// The sum of `figure` over the inputs in `role`.
@@ -66,22 +68,22 @@ impl Account {
     }
 }
 
-impl Catalogue<'_> {
+impl Catalogue {
     /// The first reason that applies, or `None` for a row that counts.
     #[inline(always)]
     pub fn exclusion(&self, row: RowId) -> Option<Exclusion> {
-        let (shape, score) = (self.rows.shape(row), self.rows.columns.score(row));
-        if let Some(route) = self.cells.route(self.rows.columns.shape_id(row)) {
-            let own = self.scales[route.scale].read(route.reader, score).err();
-            return if shape.self_review {
+        let (row_kind, score) = (self.rows.row_kind(row), self.rows.columns.score(row));
+        if let Some(placement) = self.cells.placement(self.rows.columns.row_kind_id(row)) {
+            let own = self.scales[placement.scale].read(placement.reader, score).err();
+            return if row_kind.self_review {
                 Some(own.map_or(Exclusion::SelfReview, |own| own.min(Exclusion::SelfReview)))
             } else {
                 own
             };
         }
-        match (shape.role, shape.maker) {
+        match (row_kind.role, row_kind.made_by) {
             (Role::Items, _) => None,
-            (Role::Gold, Maker::Human) => self.scales.read(shape, score, &self.census)?.err(),
+            (Role::Gold, MadeBy::Human) => self.scales.read(row_kind, score, &self.row_counts)?.err(),
             (Role::Gold, _) => Some(Exclusion::NotHuman),
             (Role::Evals, _) => Some(Exclusion::HumanSource),
         }

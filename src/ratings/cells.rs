@@ -6,13 +6,13 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::{
-    census::Census,
+    row_counts::RowCounts,
     scale::Reader,
     scales::{ScaleId, Scales},
-    versions::{Basis, VersionOrder},
+    versions::{OrderBasis, VersionOrder},
 };
 use crate::{
-    ingest::{DimensionId, Id, ReviewerId, Rows, Shape, ShapeId, VersionId, ids},
+    ingest::{DimensionId, Id, ReviewerId, RowKind, RowKindId, Rows, VersionId, ids},
     settings::{Settings, fold},
 };
 
@@ -34,7 +34,7 @@ pub struct Cell {
     pub retired: bool,
     /// It enters the run's verdict.
     pub gated: bool,
-    pub shapes: Vec<ShapeId>,
+    pub row_kinds: Vec<RowKindId>,
 }
 
 /// The cells of one dimension and version.
@@ -47,7 +47,7 @@ pub struct Panel {
 }
 
 /// Where a shape's rows go, and how they are read.
-pub struct Route {
+pub struct RowPlacement {
     /// Several, for an errored or empty row that lacks a name.
     pub cells: SmallVec<[CellId; 2]>,
     pub scale: ScaleId,
@@ -62,21 +62,27 @@ type Pattern = (Option<DimensionId>, Option<VersionId>, Option<ReviewerId>);
 pub struct Cells {
     pub all: Vec<Cell>,
     pub panels: Vec<Panel>,
-    routes: Vec<Option<Route>>,
+    placements: Vec<Option<RowPlacement>>,
 }
 
 impl Cells {
-    pub fn new(rows: &Rows, census: &Census, scales: &Scales, order: &VersionOrder, settings: &Settings) -> Self {
-        let mut routes: Vec<_> = rows.vocabulary.shapes().iter().map(|_| None).collect();
-        let mut members = HashMap::<Key, (ScaleId, Vec<ShapeId>)>::default();
+    pub fn new(
+        rows: &Rows,
+        row_counts: &RowCounts,
+        scales: &Scales,
+        order: &VersionOrder,
+        settings: &Settings,
+    ) -> Self {
+        let mut placements: Vec<_> = rows.vocabulary.row_kinds().iter().map(|_| None).collect();
+        let mut members = HashMap::<Key, (ScaleId, Vec<RowKindId>)>::default();
         let mut nameless = Vec::new();
-        for (id, shape, _) in census.shapes().filter(|(_, shape, _)| shape.is_review()) {
-            let key = (census.dimension(shape), census.version(shape), census.reviewer(shape));
+        for (id, row_kind, _) in row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review()) {
+            let key = (row_counts.dimension(row_kind), row_counts.version(row_kind), row_counts.reviewer(row_kind));
             let Some(scale) = scales.find(key.0, key.1) else { continue };
-            let reader = scales[scale].reader(shape);
-            routes[id.index()] = Some(Route { cells: SmallVec::new(), scale, reader });
-            match pattern(shape, census) {
-                _ if shape.self_review => {}
+            let reader = scales[scale].reader(row_kind);
+            placements[id.index()] = Some(RowPlacement { cells: SmallVec::new(), scale, reader });
+            match pattern(row_kind, row_counts) {
+                _ if row_kind.self_review => {}
                 names @ ((None, ..) | (_, None, _) | (.., None)) if reader.is_blank() => {
                     nameless.push((id, names, key, scale))
                 }
@@ -98,24 +104,24 @@ impl Cells {
             matching[&names].iter().for_each(|key| members.entry(*key).or_insert((scale, Vec::new())).1.push(id));
         }
 
-        let mut cells = Self { all: Vec::new(), panels: Vec::new(), routes };
-        for (key, (scale, shapes)) in sorted(members, rows, order) {
-            cells.push(key, scale, shapes);
+        let mut cells = Self { all: Vec::new(), panels: Vec::new(), placements };
+        for (key, (scale, row_kinds)) in sorted(members, rows, order) {
+            cells.push(key, scale, row_kinds);
         }
         cells.settle_versions(order);
         cells.settle_gates(rows, settings);
         cells
     }
 
-    fn push(&mut self, (dimension, version, reviewer): Key, scale: ScaleId, shapes: Vec<ShapeId>) {
+    fn push(&mut self, (dimension, version, reviewer): Key, scale: ScaleId, row_kinds: Vec<RowKindId>) {
         let position = self.all.len();
         match self.panels.last_mut() {
             Some(panel) if (panel.dimension, panel.version) == (dimension, version) => panel.cells.end += 1,
             _ => self.panels.push(Panel { dimension, version, scale, cells: position..position + 1 }),
         }
         let (id, panel) = (CellId::at(position), self.panels.len() - 1);
-        for shape in &shapes {
-            self.routes[shape.index()].iter_mut().for_each(|route| route.cells.push(id));
+        for row_kind in &row_kinds {
+            self.placements[row_kind.index()].iter_mut().for_each(|placement| placement.cells.push(id));
         }
         self.all.push(Cell {
             id,
@@ -128,7 +134,7 @@ impl Cells {
             current: true,
             retired: false,
             gated: false,
-            shapes,
+            row_kinds,
         });
     }
 
@@ -140,9 +146,10 @@ impl Cells {
         for ((reviewer, _), mut line) in lines {
             line.sort_by(|a, b| order.compare(Some(reviewer), a.1, b.1).0);
             // Where some names give no order, the numbers in the others may not be one either.
-            let has_no_order =
-                line.windows(2).any(|step| order.compare(Some(reviewer), step[0].1, step[1].1).1 == Basis::Alphabet);
-            let weakest = if has_no_order { Basis::Timestamps } else { Basis::Numbers };
+            let has_no_order = line
+                .windows(2)
+                .any(|step| order.compare(Some(reviewer), step[0].1, step[1].1).1 == OrderBasis::Alphabet);
+            let weakest = if has_no_order { OrderBasis::Timestamps } else { OrderBasis::Numbers };
             for (position, &(id, version)) in line.iter().enumerate() {
                 let cell = &mut self.all[id.index()];
                 cell.previous = position.checked_sub(1).map(|before| line[before].0);
@@ -173,8 +180,8 @@ impl Cells {
 
     /// `None` unless the shape is a review's.
     #[inline(always)]
-    pub fn route(&self, shape: ShapeId) -> Option<&Route> {
-        self.routes[shape.index()].as_ref()
+    pub fn placement(&self, row_kind: RowKindId) -> Option<&RowPlacement> {
+        self.placements[row_kind.index()].as_ref()
     }
 }
 
@@ -194,8 +201,8 @@ impl Cell {
     }
 }
 
-fn pattern(shape: &Shape, census: &Census) -> Pattern {
-    (shape.dimension.map(|_| census.dimension(shape)), shape.version, shape.reviewer)
+fn pattern(row_kind: &RowKind, row_counts: &RowCounts) -> Pattern {
+    (row_kind.dimension.map(|_| row_counts.dimension(row_kind)), row_kind.version, row_kind.reviewer)
 }
 
 /// Files `key` under every pattern that matches it.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
-use super::{Catalogue, Cell, Level, Mark, Match, Scale, gold::Vote};
+use super::{Catalogue, Cell, Level, RatingPair, ReviewerRating, Scale, gold::Vote};
 use crate::{
     ingest::{ReviewerId, RowId, VersionId},
     report::Kind,
@@ -11,7 +11,7 @@ use crate::{
 
 /// A vote, read on a cell's scale.
 #[derive(Debug, Clone, Copy)]
-pub struct Ballot {
+pub struct HumanRating {
     pub level: Level,
     /// The raw score on a scale of scores, else the level.
     pub value: f64,
@@ -21,13 +21,13 @@ pub struct Ballot {
     version: Option<VersionId>,
 }
 
-pub type Ballots = SmallVec<[Ballot; 4]>;
+pub type HumanRatings = SmallVec<[HumanRating; 4]>;
 
-impl Catalogue<'_> {
+impl Catalogue {
     /// Of one item's `votes` on the cell's dimension, those that pass `admit` and serve the cell's version.
     ///
     /// Gold for that version replaces gold carried over from an earlier one, which replaces gold without one.
-    pub fn ballots(&self, cell: &Cell, votes: &[Vote], mut admit: impl FnMut(&Vote) -> bool) -> Ballots {
+    pub fn human_ratings(&self, cell: &Cell, votes: &[Vote], mut admit: impl FnMut(&Vote) -> bool) -> HumanRatings {
         let scale = &self.scales[cell.scale];
         let carries_over = |version| {
             self.settings.provenance.carry_over
@@ -38,8 +38,9 @@ impl Catalogue<'_> {
             vote.version.is_none_or(|version| version == cell.version || carries_over(version)) && admit(vote)
         };
         let read = |vote: &Vote| {
-            let level = scale.read(scale.reader(self.rows.shape(vote.row)), self.rows.columns.score(vote.row)).ok()?;
-            Some(Ballot {
+            let level =
+                scale.read(scale.reader(self.rows.row_kind(vote.row)), self.rows.columns.score(vote.row)).ok()?;
+            Some(HumanRating {
                 level,
                 value: self.value(scale, vote.row, level),
                 row: vote.row,
@@ -48,14 +49,14 @@ impl Catalogue<'_> {
                 version: vote.version,
             })
         };
-        let mut ballots: Ballots = votes.iter().filter(serves).filter_map(read).collect();
-        let nearest = ballots.iter().filter_map(|ballot| ballot.version).max_by(|a, b| {
+        let mut human_ratings: HumanRatings = votes.iter().filter(serves).filter_map(read).collect();
+        let nearest = human_ratings.iter().filter_map(|human_rating| human_rating.version).max_by(|a, b| {
             (*a == cell.version)
                 .cmp(&(*b == cell.version))
                 .then_with(|| self.versions.compare(Some(cell.reviewer), *a, *b).0)
         });
-        ballots.retain(|ballot| ballot.version == nearest);
-        ballots
+        human_ratings.retain(|human_rating| human_rating.version == nearest);
+        human_ratings
     }
 
     /// A counted row's raw score on a scale of scores, else its level.
@@ -67,42 +68,46 @@ impl Catalogue<'_> {
 
     /// The same for a mark. It spares a far reach into the rows where the level says it all.
     #[inline(always)]
-    pub fn value_of(&self, scale: &Scale, mark: &Mark) -> f64 {
-        if mark.rounded { self.value(scale, mark.row, mark.level) } else { scale.values[usize::from(mark.level)] }
+    pub fn value_of(&self, scale: &Scale, rating: &ReviewerRating) -> f64 {
+        if rating.rounded {
+            self.value(scale, rating.row, rating.level)
+        } else {
+            scale.values[usize::from(rating.level)]
+        }
     }
 
     /// One item's matches as two numbers: the mean of the reviewer's orders, and the humans' median.
-    pub fn values(&self, cell: &Cell, item: &[Match]) -> (f64, f64) {
+    pub fn values(&self, cell: &Cell, item: &[RatingPair]) -> (f64, f64) {
         let scale = self.scale(cell);
-        let mean = |value: &dyn Fn(&Match) -> f64| {
+        let mean = |value: &dyn Fn(&RatingPair) -> f64| {
             // Measured from the first, equal values give exactly that value, and so stay tied in a ranking.
             let first = value(&item[0]);
             first + item[1..].iter().map(|pair| pair.weight() * (value(pair) - first)).sum::<f64>()
         };
         (
-            mean(&|pair| self.value(scale, pair.row, pair.said)),
-            mean(&|pair| self.value(scale, pair.gold_row, pair.truth)),
+            mean(&|pair| self.value(scale, pair.row, pair.reviewer_level)),
+            mean(&|pair| self.value(scale, pair.gold_row, pair.human_level)),
         )
     }
 }
 
 /// Keeps each person's last ballot, where ballots of several rounds have been put together.
-pub fn one_each(ballots: &mut Ballots) {
+pub fn one_each(human_ratings: &mut HumanRatings) {
     let mut seen = HashSet::default();
-    ballots.reverse();
-    ballots.retain(|ballot| ballot.person.is_none_or(|person| seen.insert(person)));
+    human_ratings.reverse();
+    human_ratings.retain(|human_rating| human_rating.person.is_none_or(|person| seen.insert(person)));
 }
 
 /// The most common label or the median score. Tied labels, or the two middle scores, are all returned.
-pub fn consensus(kind: Kind, ballots: &[Ballot]) -> Ballots {
-    let mut sorted = Ballots::from_slice(ballots);
+pub fn consensus(kind: Kind, human_ratings: &[HumanRating]) -> HumanRatings {
+    let mut sorted = HumanRatings::from_slice(human_ratings);
     if sorted.len() < 2 {
         return sorted;
     }
     sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
     if kind == Kind::Scores {
-        let mut middle = Ballots::from_slice(&sorted[(sorted.len() - 1) / 2..=sorted.len() / 2]);
-        middle.dedup_by_key(|ballot| ballot.value);
+        let mut middle = HumanRatings::from_slice(&sorted[(sorted.len() - 1) / 2..=sorted.len() / 2]);
+        middle.dedup_by_key(|human_rating| human_rating.value);
         return middle;
     }
     let camps = || sorted.chunk_by(|a, b| a.level == b.level);

@@ -26,25 +26,26 @@ pub struct Entries {
 
 impl Entries {
     pub fn of_item(&mut self, item: ItemId, catalogue: &Catalogue) -> &[Entry] {
-        let (rows, columns) = (catalogue.rows, &catalogue.rows.columns);
+        let (rows, columns) = (&catalogue.rows, &catalogue.rows.columns);
         self.rows.clear();
-        self.rows.extend(rows.of_item(item).filter(|&row| catalogue.cells.route(columns.shape_id(row)).is_some()));
-        if !self.rows.is_sorted_by_key(|&row| columns.moment(row)) {
-            self.rows.sort_by_key(|&row| columns.moment(row));
+        self.rows
+            .extend(rows.of_item(item).filter(|&row| catalogue.cells.placement(columns.row_kind_id(row)).is_some()));
+        if !self.rows.is_sorted_by_key(|&row| columns.round_and_time(row)) {
+            self.rows.sort_by_key(|&row| columns.round_and_time(row));
         }
         self.unsorted.clear();
         self.keys.clear();
         for &row in &self.rows {
-            let Some(route) = catalogue.cells.route(columns.shape_id(row)) else { continue };
-            let reading = catalogue.scales[route.scale].read(route.reader, columns.score(row));
-            for &cell in &route.cells {
+            let Some(placement) = catalogue.cells.placement(columns.row_kind_id(row)) else { continue };
+            let reading = catalogue.scales[placement.scale].read(placement.reader, columns.score(row));
+            for &cell in &placement.cells {
                 self.keys.push((cell.index() as u64) << 32 | self.unsorted.len() as u64);
                 self.unsorted.push(Entry {
                     cell,
                     row,
-                    round: columns.moment(row).round(),
+                    round: columns.round_and_time(row).round(),
                     reading,
-                    order: rows.shape(row).order,
+                    order: rows.row_kind(row).order,
                 });
             }
         }

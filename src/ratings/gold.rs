@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{census::Census, rivals::Doubts, scales::Scales};
+use super::{ambiguity::Ambiguities, row_counts::RowCounts, scales::Scales};
 use crate::ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId};
 
 /// One person's standing label.
@@ -29,26 +29,26 @@ pub struct HumanGold {
     first_vote: Vec<u32>,
     /// For each dimension, the votes on each of its items.
     units: HashMap<DimensionId, Vec<Range<u32>>>,
-    pub doubts: Doubts,
+    pub ambiguities: Ambiguities,
 }
 
 impl HumanGold {
     /// Keeps each person's last usable label that has not been withdrawn, and nothing that is not a person's.
-    pub fn select(rows: &Rows, census: &Census, scales: &Scales) -> Self {
-        let is_human = |row: &RowId| rows.shape(*row).is_human_gold() && !rows.shape(*row).errored;
+    pub fn select(rows: &Rows, row_counts: &RowCounts, scales: &Scales) -> Self {
+        let is_human = |row: &RowId| rows.row_kind(*row).is_human_gold() && !rows.row_kind(*row).errored;
         let of_item = |item| {
             let own: Vec<_> = rows.of_item(item).filter(is_human).collect();
-            (!own.is_empty()).then(|| standing_votes(item, own, rows, census, scales))
+            (!own.is_empty()).then(|| standing_votes(item, own, rows, row_counts, scales))
         };
         let by_item: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).filter_map(of_item).collect();
         let mut gold = Self {
             votes: Vec::new(),
             first_vote: vec![0; rows.items.len() + 1],
             units: HashMap::default(),
-            doubts: Doubts::default(),
+            ambiguities: Ambiguities::default(),
         };
-        for (votes, doubts) in by_item {
-            gold.doubts.append(&doubts);
+        for (votes, ambiguities) in by_item {
+            gold.ambiguities.append(&ambiguities);
             for unit in votes.chunk_by(|a, b| a.dimension == b.dimension) {
                 let start = gold.votes.len() as u32;
                 gold.units.entry(unit[0].dimension).or_default().push(start..start + unit.len() as u32);
@@ -82,20 +82,21 @@ fn standing_votes(
     item: ItemId,
     mut own: Vec<RowId>,
     rows: &Rows,
-    census: &Census,
+    row_counts: &RowCounts,
     scales: &Scales,
-) -> (Vec<Vote>, Doubts) {
+) -> (Vec<Vote>, Ambiguities) {
     // A correction typed by hand has no timestamp, and still has to come after the label that it corrects.
-    if own.iter().all(|&row| rows.columns.moment(row).time().is_some()) {
-        own.sort_by_key(|&row| rows.columns.moment(row).time());
+    if own.iter().all(|&row| rows.columns.round_and_time(row).time().is_some()) {
+        own.sort_by_key(|&row| rows.columns.round_and_time(row).time());
     }
-    let (mut votes, mut doubts) = (Vec::new(), Doubts::default());
+    let (mut votes, mut ambiguities) = (Vec::new(), Ambiguities::default());
     let (mut later_rows, mut withdrawn) = (HashMap::default(), HashSet::default());
     for &row in own.iter().rev() {
-        let (shape, round) = (rows.shape(row), rows.columns.moment(row).round());
-        let (dimension, version, person) = (census.dimension(shape), census.named_version(shape), shape.reviewer);
-        if shape.retracted {
-            withdrawn.insert((person, shape.dimension.map(|_| dimension), version, round));
+        let (row_kind, round) = (rows.row_kind(row), rows.columns.round_and_time(row).round());
+        let (dimension, version, person) =
+            (row_counts.dimension(row_kind), row_counts.named_version(row_kind), row_kind.reviewer);
+        if row_kind.retracted {
+            withdrawn.insert((person, row_kind.dimension.map(|_| dimension), version, round));
             continue;
         }
         // A name that a retraction lacks matches any.
@@ -113,15 +114,16 @@ fn standing_votes(
             if person.is_none() {
                 withdrawn.remove(&pattern);
             }
-        } else if matches!(scales.read(shape, rows.columns.score(row), census), Some(Ok(_))) {
-            match person.and_then(|person| later_rows.insert((person, dimension, version, round, shape.targeted), row))
+        } else if matches!(scales.read(row_kind, rows.columns.score(row), row_counts), Some(Ok(_))) {
+            match person
+                .and_then(|person| later_rows.insert((person, dimension, version, round, row_kind.targeted), row))
             {
-                Some(later) => doubts.compare(rows, item, row, later),
-                None => votes.push(Vote { item, dimension, version, round, person, targeted: shape.targeted, row }),
+                Some(later) => ambiguities.compare(rows, item, row, later),
+                None => votes.push(Vote { item, dimension, version, round, person, targeted: row_kind.targeted, row }),
             }
         }
     }
     votes.reverse();
     votes.sort_by_key(|vote| vote.dimension);
-    (votes, doubts)
+    (votes, ambiguities)
 }

@@ -6,11 +6,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     range::{Range, ScoreTally},
-    scale::{Level, Scale, Word},
+    scale::{LabelMeaning, Level, Scale},
 };
 use crate::{
     error::{Error, Result},
-    ingest::{LabelId, ReviewerId, Rows, Shape},
+    ingest::{LabelId, ReviewerId, RowKind, Rows},
     limits,
     report::Kind,
     settings::{DimensionSettings, Literal, fold_label},
@@ -22,7 +22,7 @@ const DID_NOT_RUN: [&str; 2] = ["error", "blocked"];
 
 /// The rows of one shape that carry a value.
 pub struct Rated<'a> {
-    pub shape: &'a Shape,
+    pub row_kind: &'a RowKind,
     pub rows: u64,
     pub scores: ScoreTally,
 }
@@ -46,18 +46,20 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         synonyms.get(&rows.vocabulary.labels.folded(word)).copied().unwrap_or(&rows.vocabulary.labels[word])
     };
     let meanings = meanings(declared, rated, |word| fold_label(spelling(word)));
-    let counts =
-        |rated: &&Rated| !rated.shape.self_review && rated.shape.word.is_none_or(|word| meanings[&word].is_some());
+    let counts = |rated: &&Rated| {
+        !rated.row_kind.self_review && rated.row_kind.word.is_none_or(|word| meanings[&word].is_some())
+    };
     let rated: Vec<_> = rated.iter().filter(counts).collect();
     let kind = kind(declared, &rated, &meanings);
 
     let binary_sides = if kind == Kind::PassFail { binary_sides(&rated, rows) } else { HashSet::default() };
     let (mut scores, mut gold_scores) = (ScoreTally::default(), ScoreTally::default());
-    for rated in
-        rated.iter().filter(|rated| rated.shape.word.is_some() || !binary_sides.contains(&side(rated.shape, rows)))
+    for rated in rated
+        .iter()
+        .filter(|rated| rated.row_kind.word.is_some() || !binary_sides.contains(&side(rated.row_kind, rows)))
     {
         scores.merge(&rated.scores);
-        if rated.shape.is_human_gold() {
+        if rated.row_kind.is_human_gold() {
             gold_scores.merge(&rated.scores);
         }
     }
@@ -69,7 +71,7 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         (_, Some(labels)) => labels.iter().map(|label| label.to_string().into()).collect(),
         (_, None) => {
             let used: BTreeMap<_, _> =
-                rated.iter().filter_map(|rated| rated.shape.word).map(|word| (&meanings[&word], word)).collect();
+                rated.iter().filter_map(|rated| rated.row_kind.word).map(|word| (&meanings[&word], word)).collect();
             used.into_values().map(|word| spelling(word).into()).collect()
         }
     };
@@ -81,9 +83,9 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
     let levels: HashMap<_, _> =
         names.iter().zip(0..).filter(|_| kind != Kind::Scores).map(|(name, level)| (fold_label(name), level)).collect();
     let word = |meaning: &Option<String>| {
-        meaning
-            .as_ref()
-            .map_or(Word::Missing, |label| levels.get(label).map_or(Word::Unknown, |&level| Word::Level(level)))
+        meaning.as_ref().map_or(LabelMeaning::Missing, |label| {
+            levels.get(label).map_or(LabelMeaning::Unknown, |&level| LabelMeaning::Level(level))
+        })
     };
     let spellings = levels
         .iter()
@@ -91,8 +93,8 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         .chain(synonyms.iter().map(|(other, label)| (other, levels.get(&fold_label(label)))));
     let gold_words = rated
         .iter()
-        .filter(|rated| rated.shape.is_human_gold())
-        .filter_map(|rated| meanings[&rated.shape.word?].as_ref());
+        .filter(|rated| rated.row_kind.is_human_gold())
+        .filter_map(|rated| meanings[&rated.row_kind.word?].as_ref());
     Ok(Scale {
         kind,
         range,
@@ -125,14 +127,14 @@ fn meanings(
 ) -> HashMap<LabelId, Option<String>> {
     let (labels, missing) = (folded(&declared.labels), folded(&declared.missing));
     let used_by_humans: HashSet<_> =
-        rated.iter().filter(|rated| rated.shape.is_human_gold()).filter_map(|rated| rated.shape.word).collect();
+        rated.iter().filter(|rated| rated.row_kind.is_human_gold()).filter_map(|rated| rated.row_kind.word).collect();
     let meaning = |word| {
         let label = label_of(word);
         let says_nothing =
             NO_ANSWER.contains(&&*label) || (DID_NOT_RUN.contains(&&*label) && !used_by_humans.contains(&word));
         Some(label).filter(|label| !missing.contains(label) && (!says_nothing || labels.contains(label)))
     };
-    let words: HashSet<_> = rated.iter().filter_map(|rated| rated.shape.word).collect();
+    let words: HashSet<_> = rated.iter().filter_map(|rated| rated.row_kind.word).collect();
     words.into_iter().map(|word| (word, meaning(word))).collect()
 }
 
@@ -144,11 +146,11 @@ fn kind(declared: &DimensionSettings, rated: &[&Rated], meanings: &HashMap<Label
     }
     let has_gold = rated
         .iter()
-        .any(|rated| rated.shape.is_human_gold() && (rated.shape.word.is_some() || rated.scores.count() > 0));
+        .any(|rated| rated.row_kind.is_human_gold() && (rated.row_kind.word.is_some() || rated.scores.count() > 0));
     let (mut words, mut other_words, mut scores) = (0, false, ScoreTally::default());
-    for rated in rated.iter().filter(|rated| rated.shape.is_human_gold() == has_gold) {
+    for rated in rated.iter().filter(|rated| rated.row_kind.is_human_gold() == has_gold) {
         // A declared range says that the score beside a word is the rating.
-        match rated.shape.word.filter(|_| declared.range.is_none() || !rated.shape.has_score) {
+        match rated.row_kind.word.filter(|_| declared.range.is_none() || !rated.row_kind.has_score) {
             Some(word) => {
                 words += rated.rows;
                 other_words |= !meanings[&word].as_ref().is_some_and(is_pass_or_fail);
@@ -167,14 +169,14 @@ fn kind(declared: &DimensionSettings, rated: &[&Rated], meanings: &HashMap<Label
     }
 }
 
-fn side(shape: &Shape, rows: &Rows) -> Option<ReviewerId> {
-    shape.is_review().then(|| shape.reviewer.unwrap_or(rows.unnamed.reviewer))
+fn side(row_kind: &RowKind, rows: &Rows) -> Option<ReviewerId> {
+    row_kind.is_review().then(|| row_kind.reviewer.unwrap_or(rows.unnamed.reviewer))
 }
 
 fn binary_sides(rated: &[&Rated], rows: &Rows) -> HashSet<Option<ReviewerId>> {
     let mut sides = HashMap::<_, ScoreTally>::default();
-    for rated in rated.iter().filter(|rated| rated.shape.word.is_none()) {
-        sides.entry(side(rated.shape, rows)).or_default().merge(&rated.scores);
+    for rated in rated.iter().filter(|rated| rated.row_kind.word.is_none()) {
+        sides.entry(side(rated.row_kind, rows)).or_default().merge(&rated.scores);
     }
     sides.into_iter().filter(|(_, scores)| scores.only_zero_or_one()).map(|(side, _)| side).collect()
 }

@@ -17,7 +17,7 @@ pub struct Loop {
     pub spread: f64,
 }
 
-impl Catalogue<'_> {
+impl Catalogue {
     /// `entries` are one panel's for the item.
     pub(super) fn review_loop(&self, item: ItemId, entries: &[Entry]) -> Option<Loop> {
         if entries.iter().all(|entry| entry.round == entries[0].round) {
@@ -25,10 +25,14 @@ impl Catalogue<'_> {
         }
         let score = |same_round: &[Entry]| {
             let last = same_round.last()?;
-            let route = self.cells.route(self.rows.columns.shape_id(last.row))?;
+            let placement = self.cells.placement(self.rows.columns.row_kind_id(last.row))?;
             Some((
                 last.round?,
-                self.scales[route.scale].loop_score(route.reader, last.reading, self.rows.columns.score(last.row))?,
+                self.scales[placement.scale].loop_score(
+                    placement.reader,
+                    last.reading,
+                    self.rows.columns.score(last.row),
+                )?,
             ))
         };
         let mut scores: SmallVec<[_; 32]> =

@@ -1,8 +1,9 @@
 //! Rows to ratings: scales, cells, the human gold, and each cell's ratings beside the humans'.
 
 mod account;
+mod ambiguity;
+pub mod cell_ratings;
 mod cells;
-mod census;
 mod change;
 mod consensus;
 mod entry;
@@ -12,42 +13,43 @@ mod loops;
 mod pairing;
 mod pass;
 mod range;
-mod rivals;
+mod row_counts;
 mod scale;
 mod scales;
-pub mod sheet;
 mod versions;
 
+use std::sync::Arc;
+
 use account::Account;
+use ambiguity::Ambiguities;
+pub use ambiguity::Ambiguity;
+pub use cell_ratings::{CellRatings, RatingPair, Repeat, ReviewerRating, Unanswered};
 use cells::Cells;
 pub use cells::{Cell, CellId, Panel};
-pub use census::Census;
 pub use change::Change;
-pub use consensus::{Ballot, Ballots, consensus, one_each};
+pub use consensus::{HumanRating, HumanRatings, consensus, one_each};
 pub use gold::HumanGold;
 pub use loops::Loop;
-use pass::{Pass, Units};
+use pass::{Pass, QueueCounts};
 pub use range::ScoreTally;
-pub use rivals::Doubt;
-use rivals::Doubts;
-pub use scale::{FAIL, Level, PASS, Reading, Scale, Word};
+pub use row_counts::RowCounts;
+pub use scale::{FAIL, LabelMeaning, Level, PASS, Reading, Scale};
 use scales::Scales;
-pub use sheet::{Ducked, Mark, Match, Repeat, Sheet};
-pub use versions::Basis;
+pub use versions::OrderBasis;
 use versions::VersionOrder;
 
 use crate::{
     error::Result,
     ingest::{Id, Rows},
     report::CellName,
-    settings::Settings,
+    settings::Config,
 };
 
 /// What the rows are about: their scales, versions and cells.
-pub struct Catalogue<'a> {
-    pub rows: &'a Rows,
-    pub settings: &'a Settings,
-    pub census: Census<'a>,
+pub struct Catalogue {
+    pub rows: Arc<Rows>,
+    pub settings: Config,
+    pub row_counts: RowCounts,
     pub scales: Scales,
     pub versions: VersionOrder,
     pub cells: Cells,
@@ -55,49 +57,58 @@ pub struct Catalogue<'a> {
 }
 
 /// All that the analyses work from. It dereferences to its [`Catalogue`].
-pub struct Ratings<'a> {
-    catalogue: Catalogue<'a>,
+pub struct Ratings {
+    catalogue: Catalogue,
     pub account: Account,
     pub gold: HumanGold,
     /// Indexed like the cells.
-    pub sheets: Vec<Sheet>,
+    pub by_cell: Vec<CellRatings>,
     pub changes: change::Changes,
     pub loops: Vec<Loop>,
-    pub units: Units,
-    pub doubts: Doubts,
+    pub units: QueueCounts,
+    pub ambiguities: Ambiguities,
 }
 
-impl<'a> Ratings<'a> {
-    pub fn new(rows: &'a Rows, settings: &'a Settings) -> Result<Self> {
-        let census = Census::new(rows);
-        let scales = Scales::new(rows, &census, settings)?;
-        let versions = VersionOrder::new(rows, &census, settings);
-        let cells = Cells::new(rows, &census, &scales, &versions, settings);
-        let has_content = census.shapes().any(|(_, shape, _)| shape.shows_content());
-        let catalogue = Catalogue { rows, settings, census, scales, versions, cells, has_content };
+impl Ratings {
+    pub fn new(rows: &Arc<Rows>, settings: &Config) -> Result<Self> {
+        let row_counts = RowCounts::new(rows);
+        let scales = Scales::new(rows, &row_counts, settings)?;
+        let versions = VersionOrder::new(rows, &row_counts, settings);
+        let cells = Cells::new(rows, &row_counts, &scales, &versions, settings);
+        let has_content = row_counts.row_kinds().any(|(_, row_kind, _)| row_kind.shows_content());
+        let catalogue = Catalogue {
+            rows: rows.clone(),
+            settings: settings.clone(),
+            row_counts,
+            scales,
+            versions,
+            cells,
+            has_content,
+        };
         let pair = || {
-            let gold = HumanGold::select(rows, &catalogue.census, &catalogue.scales);
+            let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales);
             (Pass::run(&catalogue, &gold), gold)
         };
-        let ((Pass { sheets, loops, units, doubts }, gold), account) = rayon::join(pair, || Account::new(&catalogue));
-        let changes = change::find(&catalogue, &sheets);
-        Ok(Self { catalogue, account, gold, sheets, changes, loops, units, doubts })
+        let ((Pass { by_cell, loops, units, ambiguities }, gold), account) =
+            rayon::join(pair, || Account::new(&catalogue));
+        let changes = change::find(&catalogue, &by_cell);
+        Ok(Self { catalogue, account, gold, by_cell, changes, loops, units, ambiguities })
     }
 
-    pub fn sheet(&self, cell: &Cell) -> &Sheet {
-        &self.sheets[cell.id.index()]
+    pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {
+        &self.by_cell[cell.id.index()]
     }
 }
 
-impl<'a> std::ops::Deref for Ratings<'a> {
-    type Target = Catalogue<'a>;
+impl std::ops::Deref for Ratings {
+    type Target = Catalogue;
 
-    fn deref(&self) -> &Catalogue<'a> {
+    fn deref(&self) -> &Catalogue {
         &self.catalogue
     }
 }
 
-impl Catalogue<'_> {
+impl Catalogue {
     pub fn scale(&self, cell: &Cell) -> &Scale {
         &self.scales[cell.scale]
     }

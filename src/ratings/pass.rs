@@ -3,10 +3,10 @@
 use std::{convert::Infallible, ops::Range};
 
 use super::{
-    Catalogue, CellId, Ducked, HumanGold, Loop, Mark, Match, Repeat, Sheet,
+    Catalogue, CellId, CellRatings, HumanGold, Loop, RatingPair, Repeat, ReviewerRating, Unanswered,
+    ambiguity::Ambiguities,
     entry::{Entries, Entry, answers},
     gold::Vote,
-    rivals::Doubts,
 };
 use crate::{
     ingest::{Id, ItemId},
@@ -17,7 +17,7 @@ const ROWS_PER_JOB: usize = 1 << 14;
 
 /// Counts of item-and-dimension units.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Units {
+pub struct QueueCounts {
     /// With a rating in a current cell.
     pub judged: u64,
     /// Of those, with gold that serves each such cell.
@@ -37,16 +37,16 @@ pub struct Units {
 /// What the pass found.
 #[derive(Default)]
 pub struct Pass {
-    pub sheets: Vec<Sheet>,
+    pub by_cell: Vec<CellRatings>,
     pub loops: Vec<Loop>,
-    pub units: Units,
-    pub doubts: Doubts,
+    pub units: QueueCounts,
+    pub ambiguities: Ambiguities,
 }
 
 impl Pass {
     pub fn run(catalogue: &Catalogue, gold: &HumanGold) -> Self {
-        let rows = catalogue.rows;
-        let check_rivals = Doubts::are_possible(rows);
+        let rows = &catalogue.rows;
+        let check_ambiguity = Ambiguities::are_possible(rows);
         let mut next = 0;
         let jobs = std::iter::from_fn(|| {
             let (start, mut load) = (next, 0);
@@ -57,14 +57,14 @@ impl Pass {
             (next > start).then_some(start..next)
         });
         let work = |items: Range<usize>| {
-            let mut part = Part { catalogue, gold, check_rivals, found: Found::default() };
+            let mut part = Part { catalogue, gold, check_ambiguity, found: Found::default() };
             let mut entries = Entries::default();
             items.map(ItemId::at).for_each(|item| part.add_item(item, entries.of_item(item, catalogue)));
             part.found
         };
         let mut pass = Self {
-            sheets: vec![Sheet::default(); catalogue.cells.all.len()],
-            doubts: gold.doubts.clone(),
+            by_cell: vec![CellRatings::default(); catalogue.cells.all.len()],
+            ambiguities: gold.ambiguities.clone(),
             ..Self::default()
         };
         let Ok(()) = ordered::for_each(jobs, work, |found| {
@@ -75,15 +75,18 @@ impl Pass {
     }
 
     fn append(&mut self, found: Found) {
-        let sheets = &mut self.sheets;
-        found.marks.into_iter().for_each(|(cell, mark)| sheets[cell.index()].marks.push(mark));
-        found.unanswered.into_iter().for_each(|cell| sheets[cell.index()].unanswered += 1);
-        found.matches.into_iter().for_each(|(cell, pair)| sheets[cell.index()].matches.push(pair));
-        found.targeted.into_iter().for_each(|(cell, pair)| sheets[cell.index()].targeted.push(pair));
-        found.ducked.into_iter().for_each(|(cell, ducked)| sheets[cell.index()].ducked.push(ducked));
-        found.repeats.into_iter().for_each(|(cell, repeat)| sheets[cell.index()].repeats.push(repeat));
+        let by_cell = &mut self.by_cell;
+        found.ratings.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].ratings.push(rating));
+        found.unanswered.into_iter().for_each(|cell| by_cell[cell.index()].unanswered += 1);
+        found.pairs.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].pairs.push(pair));
+        found.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
+        found
+            .unanswered_gold
+            .into_iter()
+            .for_each(|(cell, unanswered_gold)| by_cell[cell.index()].unanswered_gold.push(unanswered_gold));
+        found.repeats.into_iter().for_each(|(cell, repeat)| by_cell[cell.index()].repeats.push(repeat));
         self.loops.extend(found.loops);
-        self.doubts.append(&found.doubts);
+        self.ambiguities.append(&found.ambiguities);
         let (all, more) = (&mut self.units, found.units);
         all.judged += more.judged;
         all.labelled += more.labelled;
@@ -98,15 +101,15 @@ impl Pass {
 /// Flat lists, so that a job costs the same however many cells there are.
 #[derive(Default)]
 struct Found {
-    marks: Vec<(CellId, Mark)>,
+    ratings: Vec<(CellId, ReviewerRating)>,
     unanswered: Vec<CellId>,
-    matches: Vec<(CellId, Match)>,
-    targeted: Vec<(CellId, Match)>,
-    ducked: Vec<(CellId, Ducked)>,
+    pairs: Vec<(CellId, RatingPair)>,
+    targeted: Vec<(CellId, RatingPair)>,
+    unanswered_gold: Vec<(CellId, Unanswered)>,
     repeats: Vec<(CellId, Repeat)>,
     loops: Vec<Loop>,
-    units: Units,
-    doubts: Doubts,
+    units: QueueCounts,
+    ambiguities: Ambiguities,
 }
 
 /// What is known so far of one item and dimension.
@@ -120,16 +123,17 @@ struct Unit {
 }
 
 struct Part<'a> {
-    catalogue: &'a Catalogue<'a>,
+    catalogue: &'a Catalogue,
     gold: &'a HumanGold,
-    check_rivals: bool,
+    check_ambiguity: bool,
     found: Found,
 }
 
 impl Part<'_> {
     fn add_item(&mut self, item: ItemId, entries: &[Entry]) {
-        let (cells, rows) = (&self.catalogue.cells, self.catalogue.rows);
-        let has_content = self.catalogue.has_content && rows.of_item(item).any(|row| rows.shape(row).shows_content());
+        let (cells, rows) = (&self.catalogue.cells, &self.catalogue.rows);
+        let has_content =
+            self.catalogue.has_content && rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
         for of_dimension in entries.chunk_by(|a, b| cells[a.cell].dimension == cells[b.cell].dimension) {
             let (votes, mut unit) = (self.gold.on(item, cells[of_dimension[0].cell].dimension), Unit::default());
             for of_panel in of_dimension.chunk_by(|a, b| cells[a.cell].panel == cells[b.cell].panel) {
@@ -156,7 +160,7 @@ impl Part<'_> {
             let Ok(level) = answer.reading else { continue };
             let (row, scale) = (answer.row, self.catalogue.scale(cell));
             let rounded = self.catalogue.value(scale, row, level) != scale.values[usize::from(level)];
-            self.found.marks.push((cell.id, Mark { item, row, level, halved: answers.len() > 1, rounded }));
+            self.found.ratings.push((cell.id, ReviewerRating { item, row, level, halved: answers.len() > 1, rounded }));
         }
         if answers.is_empty() {
             self.found.unanswered.push(cell.id);
@@ -167,16 +171,18 @@ impl Part<'_> {
         let mut labelled = false;
         if !votes.is_empty() {
             let random = self.catalogue.pair(cell, entries, votes, false);
-            labelled = !random.matches.is_empty();
+            labelled = !random.pairs.is_empty();
             unit.served |= labelled;
             unit.round_assumed |= random.round_assumed;
             unit.outdated |= random.outdated && cell.current;
-            self.found.matches.extend(random.matches.iter().map(|pair| (cell.id, *pair)));
-            self.found.ducked.extend(random.ducked.iter().map(|ducked| (cell.id, *ducked)));
+            self.found.pairs.extend(random.pairs.iter().map(|pair| (cell.id, *pair)));
+            self.found
+                .unanswered_gold
+                .extend(random.unanswered_gold.iter().map(|unanswered_gold| (cell.id, *unanswered_gold)));
             if votes.iter().any(|vote| vote.targeted) {
-                self.found.targeted.extend(
-                    self.catalogue.pair(cell, entries, votes, true).matches.iter().map(|pair| (cell.id, *pair)),
-                );
+                self.found
+                    .targeted
+                    .extend(self.catalogue.pair(cell, entries, votes, true).pairs.iter().map(|pair| (cell.id, *pair)));
             }
         }
         if cell.current && !answers.is_empty() {
@@ -196,11 +202,11 @@ impl Part<'_> {
             let earlier = same_round.filter(|entry| entry.order == order).find_map(|entry| entry.reading.ok());
             self.found.repeats.extend(earlier.map(|earlier| (cell, Repeat { item, earlier, later })));
         }
-        if self.check_rivals {
+        if self.check_ambiguity {
             let mut last_in_order = [None; 3];
             for entry in entries {
                 if let Some(earlier) = last_in_order[entry.order.map_or(2, |order| order as usize)].replace(entry.row) {
-                    self.found.doubts.compare(self.catalogue.rows, item, earlier, entry.row);
+                    self.found.ambiguities.compare(&self.catalogue.rows, item, earlier, entry.row);
                 }
             }
         }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::range::{Range, ScoreTally};
 use crate::{
-    ingest::{LabelId, ReviewerId, Shape},
+    ingest::{LabelId, ReviewerId, RowKind},
     report::{Exclusion, Kind},
     stats::{Metric, Table, Weights, reaches},
 };
@@ -22,7 +22,7 @@ pub type Reading = Result<Level, Exclusion>;
 
 /// What a label means on a scale.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Word {
+pub enum LabelMeaning {
     Absent,
     /// It stands for "no answer".
     Missing,
@@ -34,7 +34,7 @@ pub enum Word {
 #[derive(Debug, Clone, Copy)]
 pub struct Reader {
     excluded: Option<Exclusion>,
-    pub word: Word,
+    pub word: LabelMeaning,
     /// 0 and 1 mean fail and pass.
     binary: bool,
 }
@@ -57,7 +57,7 @@ pub struct Scale {
     pub gold_words: HashSet<Level>,
     pub gold_scores: ScoreTally,
     pub has_scores: bool,
-    pub(super) words: HashMap<LabelId, Word>,
+    pub(super) words: HashMap<LabelId, LabelMeaning>,
     pub(super) numeric_labels: Vec<(f64, Level)>,
     pub(super) missing_scores: Vec<f64>,
     /// Who means fail and pass by 0 and 1. `None` is the gold.
@@ -66,14 +66,16 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn reader(&self, shape: &Shape) -> Reader {
-        let side = shape.is_review().then(|| shape.reviewer.unwrap_or(self.unnamed_reviewer));
-        let word = shape.word.map_or(Word::Absent, |word| self.words.get(&word).copied().unwrap_or(Word::Unknown));
-        let has_no_rating = !shape.has_value() || word == Word::Missing;
+    pub fn reader(&self, row_kind: &RowKind) -> Reader {
+        let side = row_kind.is_review().then(|| row_kind.reviewer.unwrap_or(self.unnamed_reviewer));
+        let word = row_kind
+            .word
+            .map_or(LabelMeaning::Absent, |word| self.words.get(&word).copied().unwrap_or(LabelMeaning::Unknown));
+        let has_no_rating = !row_kind.has_value() || word == LabelMeaning::Missing;
         Reader {
-            excluded: shape.errored.then_some(Exclusion::Errored).or(has_no_rating.then_some(Exclusion::NoRating)),
+            excluded: row_kind.errored.then_some(Exclusion::Errored).or(has_no_rating.then_some(Exclusion::NoRating)),
             word,
-            binary: word == Word::Absent && self.binary_sides.contains(&side),
+            binary: word == LabelMeaning::Absent && self.binary_sides.contains(&side),
         }
     }
 
@@ -84,7 +86,7 @@ impl Scale {
         }
         let on_range = |score| if self.range.holds(score) { Ok(score) } else { Err(Exclusion::OffScale) };
         match (self.kind, reader.word, score) {
-            (_, Word::Level(level), _) => Ok(level),
+            (_, LabelMeaning::Level(level), _) => Ok(level),
             (_, _, Some(score)) if self.missing_scores.contains(&score) => Err(Exclusion::NoRating),
             (Kind::Scores, _, Some(score)) => on_range(score).map(|score| self.range.level(score)),
             (Kind::Scores, _, None) => Err(Exclusion::WrongKind),
@@ -92,7 +94,7 @@ impl Scale {
             (_, _, Some(score)) if let Some(mark) = self.pass_mark => {
                 on_range(score).map(|score| reaches(score, mark).into())
             }
-            (_, Word::Absent, Some(score)) => self.numeric_label(score),
+            (_, LabelMeaning::Absent, Some(score)) => self.numeric_label(score),
             _ => Err(Exclusion::OffScale),
         }
     }

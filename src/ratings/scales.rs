@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{
-    census::Census,
     inference::{Rated, infer, numbers},
     range::ScoreTally,
+    row_counts::RowCounts,
     scale::{Reading, Scale},
 };
 use crate::{
     error::Result,
-    ingest::{DimensionId, Id, RowId, Rows, Shape, ShapeId, VersionId, ids},
+    ingest::{DimensionId, Id, RowId, RowKind, RowKindId, Rows, VersionId, ids},
     settings::{DimensionSettings, Settings},
 };
 
@@ -28,38 +28,38 @@ pub struct Scales {
 }
 
 /// A scale before it is inferred.
-struct Draft {
+struct UndecidedScale {
     dimension: DimensionId,
     declared: DimensionSettings,
-    shapes: Vec<(ShapeId, u64)>,
+    row_kinds: Vec<(RowKindId, u64)>,
 }
 
 impl Scales {
-    pub fn new(rows: &Rows, census: &Census, settings: &Settings) -> Result<Self> {
+    pub fn new(rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Result<Self> {
         let mut scales = Self {
             scales: Vec::new(),
             of_version: HashMap::default(),
             of_dimension: HashMap::default(),
             tallies: Vec::new(),
         };
-        let drafts = scales.draft(rows, census, settings);
+        let drafts = scales.draft(rows, row_counts, settings);
         scales.tallies = tally_scores(rows, &drafts);
         for draft in &drafts {
-            let rated = draft.shapes.iter().map(|&(id, count)| Rated {
-                shape: &rows.vocabulary.shapes()[id.index()],
+            let rated = draft.row_kinds.iter().map(|&(id, count)| Rated {
+                row_kind: &rows.vocabulary.row_kinds()[id.index()],
                 rows: count,
                 scores: scales.tallies[id.index()],
             });
-            let rated: Vec<_> = rated.filter(|rated| rated.shape.has_value()).collect();
+            let rated: Vec<_> = rated.filter(|rated| rated.row_kind.has_value()).collect();
             scales.scales.push(infer(&rows.vocabulary.dimensions[draft.dimension], &draft.declared, &rated, rows)?);
         }
         Ok(scales)
     }
 
-    fn draft(&mut self, rows: &Rows, census: &Census, settings: &Settings) -> Vec<Draft> {
-        let mut drafts: Vec<Draft> = Vec::new();
+    fn draft(&mut self, rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Vec<UndecidedScale> {
+        let mut drafts: Vec<UndecidedScale> = Vec::new();
         let mut serving_all = BTreeMap::<_, Vec<_>>::new();
-        let mut place = |drafts: &mut Vec<Draft>, dimension, version| {
+        let mut place = |drafts: &mut Vec<UndecidedScale>, dimension, version| {
             let siblings = self.of_dimension.entry(dimension).or_default();
             let Some(version) = Option::or(version, siblings.is_empty().then_some(rows.unnamed.version)) else {
                 return siblings.clone();
@@ -69,23 +69,23 @@ impl Scales {
                     .dimension(&rows.vocabulary.dimensions[dimension], Some(&rows.vocabulary.versions[version]));
                 let declared = DimensionSettings { criteria: None, gate: None, ..declared };
                 siblings.iter().copied().find(|scale| drafts[scale.index()].declared == declared).unwrap_or_else(|| {
-                    drafts.push(Draft { dimension, declared, shapes: Vec::new() });
+                    drafts.push(UndecidedScale { dimension, declared, row_kinds: Vec::new() });
                     siblings.push(ScaleId::at(drafts.len() - 1));
                     ScaleId::at(drafts.len() - 1)
                 })
             })]
         };
-        for (id, shape, count) in census.shapes() {
-            if shape.is_human_gold() && census.named_version(shape).is_none() {
-                serving_all.entry(census.dimension(shape)).or_default().push((id, count.rows));
-            } else if shape.is_human_gold() || shape.is_review() {
-                let scale = place(&mut drafts, census.dimension(shape), Some(census.version(shape)))[0];
-                drafts[scale.index()].shapes.push((id, count.rows));
+        for (id, row_kind, count) in row_counts.row_kinds() {
+            if row_kind.is_human_gold() && row_counts.named_version(row_kind).is_none() {
+                serving_all.entry(row_counts.dimension(row_kind)).or_default().push((id, count.rows));
+            } else if row_kind.is_human_gold() || row_kind.is_review() {
+                let scale = place(&mut drafts, row_counts.dimension(row_kind), Some(row_counts.version(row_kind)))[0];
+                drafts[scale.index()].row_kinds.push((id, count.rows));
             }
         }
-        for (dimension, shapes) in serving_all {
+        for (dimension, row_kinds) in serving_all {
             for scale in place(&mut drafts, dimension, None) {
-                drafts[scale.index()].shapes.extend(&shapes);
+                drafts[scale.index()].row_kinds.extend(&row_kinds);
             }
         }
         drafts
@@ -97,23 +97,25 @@ impl Scales {
     }
 
     /// The scales that a review or a human row is read on. Gold without a version has all of its dimension's.
-    pub fn of_shape(&self, shape: &Shape, census: &Census) -> &[ScaleId] {
-        let dimension = census.dimension(shape);
-        if shape.is_human_gold() && census.named_version(shape).is_none() {
+    pub fn of_row_kind(&self, row_kind: &RowKind, row_counts: &RowCounts) -> &[ScaleId] {
+        let dimension = row_counts.dimension(row_kind);
+        if row_kind.is_human_gold() && row_counts.named_version(row_kind).is_none() {
             return self.of_dimension.get(&dimension).map_or(&[], Vec::as_slice);
         }
-        self.of_version.get(&(dimension, census.version(shape))).map_or(&[], std::slice::from_ref)
+        self.of_version.get(&(dimension, row_counts.version(row_kind))).map_or(&[], std::slice::from_ref)
     }
 
     /// A row's reading on the first of its scales that takes it.
-    pub fn read(&self, shape: &Shape, score: Option<f64>, census: &Census) -> Option<Reading> {
-        let readings =
-            self.of_shape(shape, census).iter().map(|&scale| self[scale].read(self[scale].reader(shape), score));
+    pub fn read(&self, row_kind: &RowKind, score: Option<f64>, row_counts: &RowCounts) -> Option<Reading> {
+        let readings = self
+            .of_row_kind(row_kind, row_counts)
+            .iter()
+            .map(|&scale| self[scale].read(self[scale].reader(row_kind), score));
         readings.reduce(|best, next| if best.is_ok() { best } else { next.or(best) })
     }
 
-    pub fn tally(&self, shape: ShapeId) -> &ScoreTally {
-        &self.tallies[shape.index()]
+    pub fn tally(&self, row_kind: RowKindId) -> &ScoreTally {
+        &self.tallies[row_kind.index()]
     }
 }
 
@@ -126,17 +128,17 @@ impl std::ops::Index<ScaleId> for Scales {
     }
 }
 
-fn tally_scores(rows: &Rows, drafts: &[Draft]) -> Vec<ScoreTally> {
+fn tally_scores(rows: &Rows, drafts: &[UndecidedScale]) -> Vec<ScoreTally> {
     let missing: Vec<_> = drafts.iter().map(|draft| numbers(&draft.declared.missing)).collect();
-    let mut missing_of_shape = vec![&[][..]; rows.vocabulary.shapes().len()];
+    let mut missing_of_row_kind = vec![&[][..]; rows.vocabulary.row_kinds().len()];
     for (draft, missing) in drafts.iter().zip(&missing) {
-        draft.shapes.iter().for_each(|(shape, _)| missing_of_shape[shape.index()] = missing);
+        draft.row_kinds.iter().for_each(|(row_kind, _)| missing_of_row_kind[row_kind.index()] = missing);
     }
-    let mut tallies = vec![ScoreTally::default(); missing_of_shape.len()];
+    let mut tallies = vec![ScoreTally::default(); missing_of_row_kind.len()];
     for row in (0..rows.columns.len()).map(RowId::at) {
-        let shape = rows.columns.shape_id(row).index();
-        if let Some(score) = rows.columns.score(row).filter(|score| !missing_of_shape[shape].contains(score)) {
-            tallies[shape].add(score);
+        let row_kind = rows.columns.row_kind_id(row).index();
+        if let Some(score) = rows.columns.score(row).filter(|score| !missing_of_row_kind[row_kind].contains(score)) {
+            tallies[row_kind].add(score);
         }
     }
     tallies

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::census::Census;
+use super::row_counts::RowCounts;
 use crate::{
     ingest::{Id, ReviewerId, Rows, VersionId},
     settings::{Settings, fold},
@@ -12,7 +12,7 @@ use crate::{
 
 /// What a reviewer's order of two versions rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Basis {
+pub enum OrderBasis {
     /// They are declared, or one is `unversioned`.
     Certain,
     Timestamps,
@@ -45,7 +45,7 @@ pub struct VersionOrder {
 }
 
 impl VersionOrder {
-    pub fn new(rows: &Rows, census: &Census, settings: &Settings) -> Self {
+    pub fn new(rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Self {
         let declared: HashMap<_, _> =
             settings.rubric.versions.iter().enumerate().map(|(place, name)| (fold(name), place)).collect();
         let mut families = HashMap::default();
@@ -62,9 +62,11 @@ impl VersionOrder {
             Version { declared: declared.get(&name).copied(), parts, family }
         };
         let mut newest = HashMap::<_, Option<i64>>::default();
-        for (_, shape, count) in census.shapes().filter(|(_, shape, _)| shape.is_review() && !shape.self_review) {
-            if let Some(version) = census.named_version(shape) {
-                let time = newest.entry((census.reviewer(shape), version)).or_default();
+        for (_, row_kind, count) in
+            row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review() && !row_kind.self_review)
+        {
+            if let Some(version) = row_counts.named_version(row_kind) {
+                let time = newest.entry((row_counts.reviewer(row_kind), version)).or_default();
                 *time = count.newest.max(*time);
             }
         }
@@ -80,25 +82,25 @@ impl VersionOrder {
 
     /// The order for one reviewer, or without one that of the settings and the names.
     /// It is total among any one reviewer's versions.
-    pub fn compare(&self, reviewer: Option<ReviewerId>, a: VersionId, b: VersionId) -> (Ordering, Basis) {
+    pub fn compare(&self, reviewer: Option<ReviewerId>, a: VersionId, b: VersionId) -> (Ordering, OrderBasis) {
         let [one, other] = [a, b].map(|version| &self.versions[version.index()]);
         let rank = |id, version: &Version| (id != self.unversioned, version.declared.unwrap_or(usize::MAX));
         let time = |version| *self.newest.get(&(reviewer?, version))?;
         match rank(a, one).cmp(&rank(b, other)) {
             Ordering::Equal => match (time(a), time(b)) {
-                (Some(first), Some(second)) if first != second => (first.cmp(&second), Basis::Timestamps),
+                (Some(first), Some(second)) if first != second => (first.cmp(&second), OrderBasis::Timestamps),
                 _ => (
                     one.parts.cmp(&other.parts),
-                    if one.family == other.family { Basis::Numbers } else { Basis::Alphabet },
+                    if one.family == other.family { OrderBasis::Numbers } else { OrderBasis::Alphabet },
                 ),
             },
-            unequal => (unequal, Basis::Certain),
+            unequal => (unequal, OrderBasis::Certain),
         }
     }
 
     /// Whether `later` really came after `earlier`.
     pub fn supersedes(&self, reviewer: ReviewerId, later: VersionId, earlier: VersionId) -> bool {
-        matches!(self.compare(Some(reviewer), later, earlier), (Ordering::Greater, basis) if basis != Basis::Alphabet)
+        matches!(self.compare(Some(reviewer), later, earlier), (Ordering::Greater, basis) if basis != OrderBasis::Alphabet)
     }
 }
 

@@ -21,7 +21,7 @@ fn distinct(names: impl IntoIterator<Item = String>) -> bool {
 }
 
 impl Settings {
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let (trust, loops) = (&self.trust, &self.convergence);
         let is_share = |value: f64| (0.0..=1.0).contains(&value);
         require(is_share(trust.min_kappa), "trust.min_kappa", trust.min_kappa, "from 0 to 1")?;
@@ -55,13 +55,11 @@ impl Settings {
         for (field, path) in self.fields.mappings() {
             require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
         }
-        self.max_age()?;
-        self.present()?;
         self.check_dimensions()
     }
 
     /// `max_age`, as a span of time.
-    pub(crate) fn max_age(&self) -> Result<Option<std::time::Duration>> {
+    pub(crate) fn parse_max_age(&self) -> Result<Option<std::time::Duration>> {
         let refuse = |text: &str| {
             Error::settings(format!("max_age is {text:?}, which is not a span of time"), "Write it like 36h or 2d.")
         };

@@ -34,6 +34,24 @@ pub enum Format {
     Phoenix,
 }
 
+impl Format {
+    /// The names that `--format` takes.
+    pub(crate) const NAMES: &[&str] = &[
+        "jsonl",
+        "json",
+        "csv",
+        "tsv",
+        "parquet",
+        "arrow",
+        "promptfoo",
+        "inspect",
+        "langfuse",
+        "label-studio",
+        "mlflow",
+        "phoenix",
+    ];
+}
+
 /// Which of a date's first two numbers is the day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

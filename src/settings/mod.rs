@@ -1,6 +1,7 @@
 //! Typed settings, checked once. `quis.toml` is a [`Settings`], serialized.
 
 mod check;
+mod config;
 mod dimension;
 mod fields;
 mod format;
@@ -13,6 +14,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use config::Config;
 pub use dimension::{DimensionSettings, Literal};
 pub use fields::{Field, Fields};
 pub use format::{DateOrder, Format};

@@ -15,7 +15,7 @@ pub(crate) fn parse_present(text: &str) -> Result<Timestamp> {
 
 impl Settings {
     /// `as_of`, which has to be there if `max_age` or `state` is.
-    pub(crate) fn present(&self) -> Result<Option<Timestamp>> {
+    pub(super) fn parse_as_of(&self) -> Result<Option<Timestamp>> {
         let needed_by = self.max_age.as_ref().map(|_| "max_age").or(self.state.as_ref().map(|_| "state"));
         match (&self.as_of, needed_by) {
             (None, Some(key)) => Err(Error::settings(

@@ -22,8 +22,8 @@ const FEWEST_ITEMS: f64 = 5.0;
 pub struct Observation {
     pub group: Group,
     pub feature: f64,
-    pub said: f64,
-    pub truth: f64,
+    pub reviewer: f64,
+    pub human: f64,
 }
 
 /// Each figure is a change in rating for one unit of the trait.
@@ -84,9 +84,9 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: Sums, intercept: bool) -> Option<Fi
 /// trait and for both ratings.
 pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
     // Measuring from the first item keeps the sums of squares accurate on any scale.
-    let origin = if intercept { observations.first()?.truth } else { 0.0 };
+    let origin = if intercept { observations.first()?.human } else { 0.0 };
     let groups = totals(observations.iter().map(|it| {
-        let (x, s, t) = (it.feature, it.said - origin, it.truth - origin);
+        let (x, s, t) = (it.feature, it.reviewer - origin, it.human - origin);
         (it.group, [1.0, x, s, t, x * x, x * s, x * t, s * s, s * t, t * t])
     }));
     let all = groups.iter().fold([0.0; 10], |all: Sums, group| std::array::from_fn(|at| all[at] + group[at]));
@@ -137,10 +137,10 @@ mod tests {
         let observe = |item: u32| {
             let has_trait = item.is_multiple_of(2);
             let good = random.f64() < shares[usize::from(has_trait)];
-            let said = (good != (random.f64() < reviewer_errs)) || (has_trait && random.f64() < favour);
-            let said = said && (has_trait || random.f64() >= favour);
-            let truth = good != (random.f64() < people_err);
-            Observation { group: None, feature: has_trait.into(), said: said.into(), truth: truth.into() }
+            let reviewer = (good != (random.f64() < reviewer_errs)) || (has_trait && random.f64() < favour);
+            let reviewer = reviewer && (has_trait || random.f64() >= favour);
+            let human = good != (random.f64() < people_err);
+            Observation { group: None, feature: has_trait.into(), reviewer: reviewer.into(), human: human.into() }
         };
         excess(&(0..600).map(observe).collect::<Vec<_>>(), true).unwrap()
     }

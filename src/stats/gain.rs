@@ -9,29 +9,29 @@ use super::{
 pub struct Margins {
     weights: Weights,
     truths: Vec<f64>,
-    said: Vec<f64>,
+    reviewer: Vec<f64>,
     observed: f64,
 }
 
 impl Margins {
     /// From the truth, the rating and the weight of each part of each item.
     pub fn of(levels: usize, weights: Weights, parts: impl IntoIterator<Item = (usize, usize, f64)>) -> Self {
-        let mut margins = Self { weights, truths: vec![0.0; levels], said: vec![0.0; levels], observed: 0.0 };
-        parts.into_iter().for_each(|(truth, said, weight)| margins.add(truth, said, weight));
+        let mut margins = Self { weights, truths: vec![0.0; levels], reviewer: vec![0.0; levels], observed: 0.0 };
+        parts.into_iter().for_each(|(human, reviewer, weight)| margins.add(human, reviewer, weight));
         margins
     }
 
     /// A negative weight takes a part out again.
     #[inline]
-    pub fn add(&mut self, truth: usize, said: usize, weight: f64) {
-        self.truths[truth] += weight;
-        self.said[said] += weight;
-        self.observed += weight * self.distance(truth, said);
+    pub fn add(&mut self, human: usize, reviewer: usize, weight: f64) {
+        self.truths[human] += weight;
+        self.reviewer[reviewer] += weight;
+        self.observed += weight * self.distance(human, reviewer);
     }
 
     #[inline]
     fn distance(&self, a: usize, b: usize) -> f64 {
-        self.weights.distance(a, b, self.said.len())
+        self.weights.distance(a, b, self.reviewer.len())
     }
 
     /// The distance from `level` to all of one side's ratings, of which there are `items`.
@@ -46,7 +46,10 @@ impl Margins {
     fn chance(&self) -> (f64, f64) {
         let items = self.truths.iter().sum();
         let used = self.truths.iter().enumerate().filter(|(_, count)| **count > 0.0);
-        (items, used.map(|(level, count)| count * self.reach(level, &self.said, items)).sum::<f64>() / (items * items))
+        (
+            items,
+            used.map(|(level, count)| count * self.reach(level, &self.reviewer, items)).sum::<f64>() / (items * items),
+        )
     }
 
     pub fn kappa(&self) -> Option<f64> {
@@ -62,10 +65,12 @@ impl Margins {
     /// Kappa plus an item's pull on it. Its mean over the items is kappa.
     fn pseudo_values(&self) -> Option<impl Fn(usize, usize) -> f64> {
         let (kappa, (items, chance)) = (self.kappa()?, self.chance());
-        let reaches = |side| (0..self.said.len()).map(|level| self.reach(level, side, items) / items).collect();
-        let (of_truth, of_said): (Vec<_>, Vec<_>) = (reaches(&self.said), reaches(&self.truths));
-        Some(move |truth: usize, said: usize| {
-            kappa + ((1.0 - kappa) * (of_truth[truth] + of_said[said] - chance) - self.distance(truth, said)) / chance
+        let reaches = |side| (0..self.reviewer.len()).map(|level| self.reach(level, side, items) / items).collect();
+        let (of_truth, of_said): (Vec<_>, Vec<_>) = (reaches(&self.reviewer), reaches(&self.truths));
+        Some(move |human: usize, reviewer: usize| {
+            kappa
+                + ((1.0 - kappa) * (of_truth[human] + of_said[reviewer] - chance) - self.distance(human, reviewer))
+                    / chance
         })
     }
 }
@@ -75,7 +80,7 @@ impl Margins {
 pub struct Trial {
     pub item: usize,
     pub group: Group,
-    pub truth: usize,
+    pub human: usize,
     pub before: usize,
     pub after: usize,
     pub weight: f64,
@@ -95,14 +100,14 @@ pub struct Gain {
 }
 
 pub fn gain(trials: &[Trial], levels: usize, weights: Weights) -> Option<Gain> {
-    let margins = |said: fn(&Trial) -> usize| {
-        Margins::of(levels, weights, trials.iter().map(|trial| (trial.truth, said(trial), trial.weight)))
+    let margins = |reviewer: fn(&Trial) -> usize| {
+        Margins::of(levels, weights, trials.iter().map(|trial| (trial.human, reviewer(trial), trial.weight)))
     };
     let (before, after) = (margins(|trial| trial.before), margins(|trial| trial.after));
     let (old, new) = (before.pseudo_values()?, after.pseudo_values()?);
     let of_item = |item: &[Trial]| {
         let add = |sums: [f64; 2], it: &Trial| {
-            [sums[0] + it.weight * old(it.truth, it.before), sums[1] + it.weight * new(it.truth, it.after)]
+            [sums[0] + it.weight * old(it.human, it.before), sums[1] + it.weight * new(it.human, it.after)]
         };
         (item[0].group, item.iter().fold([0.0; 2], add))
     };
@@ -132,7 +137,7 @@ mod tests {
     fn kappa_from_margins_matches_scikit_learn() {
         let counts = [[31, 4, 0, 2], [6, 12, 0, 1], [0, 0, 0, 0], [1, 3, 0, 17]];
         let pairs = (0..16).flat_map(|at| vec![(at / 4, at % 4); counts[at / 4][at % 4]]);
-        let trial = |(item, (truth, after))| Trial { item, group: None, truth, before: 0, after, weight: 1.0 };
+        let trial = |(item, (human, after))| Trial { item, group: None, human, before: 0, after, weight: 1.0 };
         let trials: Vec<_> = pairs.enumerate().map(trial).collect();
         for (weights, kappa) in [(Weights::Unweighted, 0.650187066), (Weights::Linear, 0.726339344)] {
             let found = gain(&trials, 4, weights).unwrap();

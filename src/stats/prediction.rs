@@ -16,16 +16,16 @@ const UNSEEN_ON_SCORES: f64 = 1.0;
 #[derive(Debug, Clone, Copy)]
 pub struct Labelled {
     pub group: Group,
-    pub said: f64,
-    pub truth: f64,
+    pub reviewer: f64,
+    pub human: f64,
 }
 
 /// `judged` holds the reviewer's ratings of all the items, labelled or not. `ends` are the scale's.
 pub fn corrected_mean(labelled: &[Labelled], judged: &Moments, ends: [f64; 2], two_levels: bool) -> Estimate {
     let count = labelled.len() as f64;
     let mean = |of: fn(&Labelled) -> f64| labelled.iter().map(of).sum::<f64>() / count;
-    let (said, truth) = (mean(|it| it.said), mean(|it| it.truth));
-    let covariance = labelled.iter().map(|it| (it.said - said) * (it.truth - truth)).sum::<f64>() / count;
+    let (reviewer, human) = (mean(|it| it.reviewer), mean(|it| it.human));
+    let covariance = labelled.iter().map(|it| (it.reviewer - reviewer) * (it.human - human)).sum::<f64>() / count;
     let (unlabelled, spread) = (judged.count() - count, judged.sample_variance().unwrap_or(0.0));
     let unlabelled_share = unlabelled / judged.count();
     let weight = if unlabelled >= 1.0 && spread > 1e-18 {
@@ -34,11 +34,11 @@ pub fn corrected_mean(labelled: &[Labelled], judged: &Moments, ends: [f64; 2], t
         0.0
     };
     let (unlabelled_mean, its_variance) = match judged.mean() {
-        Some(all) if weight > 0.0 => (said + (all - said) / unlabelled_share, spread / unlabelled),
-        _ => (said, 0.0),
+        Some(all) if weight > 0.0 => (reviewer + (all - reviewer) / unlabelled_share, spread / unlabelled),
+        _ => (reviewer, 0.0),
     };
-    let rectified = |said: f64, truth: f64| truth + weight * (unlabelled_mean - said);
-    let values = GroupedMean::of(labelled.iter().map(|it| (it.group, rectified(it.said, it.truth))));
+    let rectified = |reviewer: f64, human: f64| human + weight * (unlabelled_mean - reviewer);
+    let values = GroupedMean::of(labelled.iter().map(|it| (it.group, rectified(it.reviewer, it.human))));
     let Some(values) = values.filter(|values| values.groups >= FEWEST_LABELS) else {
         return Estimate::undefined(format!("fewer than {FEWEST_LABELS} independent items have gold drawn at random"));
     };
@@ -46,7 +46,7 @@ pub fn corrected_mean(labelled: &[Labelled], judged: &Moments, ends: [f64; 2], t
     let estimate = if two_levels {
         values.padded([rectified(high, low), rectified(low, high)], UNSEEN_ON_TWO_LEVELS, more_variance)
     } else {
-        values.padded([rectified(said, low), rectified(said, high)], UNSEEN_ON_SCORES, more_variance)
+        values.padded([rectified(reviewer, low), rectified(reviewer, high)], UNSEEN_ON_SCORES, more_variance)
     };
     estimate.clamped(low, high)
 }
@@ -58,7 +58,11 @@ mod tests {
 
     fn rate(labelled: &[(bool, bool)], unlabelled: impl Iterator<Item = bool>) -> Estimate {
         let judged = labelled.iter().map(|it| it.0).chain(unlabelled).map(f64::from).collect();
-        let read = |&(said, truth): &(bool, bool)| Labelled { group: None, said: said.into(), truth: truth.into() };
+        let read = |&(reviewer, human): &(bool, bool)| Labelled {
+            group: None,
+            reviewer: reviewer.into(),
+            human: human.into(),
+        };
         corrected_mean(&labelled.iter().map(read).collect::<Vec<_>>(), &judged, [0.0, 1.0], true)
     }
 
@@ -79,8 +83,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for (labels, passing, misses) in [(10, 0.95, 0.5), (20, 0.95, 0.1), (100, 0.95, 0.5), (30, 0.5, 0.1)] {
             let mut draw = || {
-                let truth = random.f64() < passing;
-                (truth != (random.f64() < if truth { 0.02 } else { misses }), truth)
+                let human = random.f64() < passing;
+                (human != (random.f64() < if human { 0.02 } else { misses }), human)
             };
             let covers = |_: &u32| {
                 let labelled: Vec<_> = (0..labels).map(|_| draw()).collect();

@@ -43,7 +43,7 @@ pub struct Test {
 #[derive(Clone)]
 pub enum Remark {
     /// About the gold.
-    Doubt(String),
+    Caveat(String),
     Cause(String),
     Remedy(String),
 }
@@ -84,7 +84,7 @@ impl Answer {
             self.result.measures[test.measure].flagged = test.p <= level && reaches(test.size, 1.0);
         }
         let ending = match self.flagged().max_by(|a, b| a.size.total_cmp(&b.size)).map(|test| &test.remark) {
-            Some(Remark::Doubt(sentence) | Remark::Cause(sentence) | Remark::Remedy(sentence)) => sentence,
+            Some(Remark::Caveat(sentence) | Remark::Cause(sentence) | Remark::Remedy(sentence)) => sentence,
             None if self.tests.is_empty() => "",
             None => self.all_clear,
         };

@@ -2,8 +2,8 @@
 
 use super::{Alarm, Answer, Question, Remark, each_cell, items};
 use crate::{
-    ingest::Detail,
-    ratings::{Cell, Match, Ratings, sheet::by_item},
+    ingest::OptionalField,
+    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item},
     report::Code,
     stats::calibration::{Forecast, brier, calibration_error, overconfidence},
     words::{count, percent},
@@ -28,17 +28,20 @@ const BINS: usize = 10;
 const MATTERS: f64 = 0.1;
 
 fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(Detail::Confidence))?;
-    let forecast = |item: &[Match]| {
-        let stated = |pair: &Match| columns.detail(pair.row, Detail::Confidence).map(Detail::number);
+    let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(OptionalField::Confidence))?;
+    let forecast = |item: &[RatingPair]| {
+        let stated =
+            |pair: &RatingPair| columns.optional(pair.row, OptionalField::Confidence).map(OptionalField::number);
         let weight = Some(items::mean(item, |pair| stated(pair).map_or(0.0, |_| 1.0))).filter(|&it| it > 0.0)?;
         Some(Forecast {
             group: items::group_of(ratings, item),
             chance: items::mean(item, |pair| stated(pair).unwrap_or(0.0)) / weight,
-            outcome: items::mean(item, |pair| f64::from(stated(pair).is_some() && pair.said == pair.truth)) / weight,
+            outcome: items::mean(item, |pair| {
+                f64::from(stated(pair).is_some() && pair.reviewer_level == pair.human_level)
+            }) / weight,
         })
     };
-    let forecasts: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(forecast).collect();
+    let forecasts: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(forecast).collect();
     let (gap, p) = overconfidence(&forecasts).filter(|_| forecasts.len() >= FEWEST_ITEMS)?;
     let mean = |of: fn(&Forecast) -> f64| forecasts.iter().map(of).sum::<f64>() / forecasts.len() as f64;
     let (sure, right) = (mean(|it| it.chance), mean(|it| it.outcome));

@@ -2,7 +2,7 @@
 
 use super::{Answer, Figure, Question, each_cell, items};
 use crate::{
-    ratings::{Cell, Level, Mark, Match, Ratings, sheet::by_item},
+    ratings::{Cell, Level, RatingPair, Ratings, ReviewerRating, cell_ratings::by_item},
     report::Kind,
     stats::{
         Estimate, Moments,
@@ -20,7 +20,7 @@ pub const AUDIT: Question = Question {
 };
 
 fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
+    let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (name, ends, step, show): (_, _, _, fn(f64) -> String) = match scale.kind {
         Kind::PassFail => ("corrected pass rate", [0.0, 1.0], 1.0, percent),
         Kind::Scores => ("corrected mean score", [scale.range.low, scale.range.high], scale.range.step, figure),
@@ -28,14 +28,14 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     };
     // Any prediction serves, and the rounded score is at hand where the raw one would have to be fetched.
     let predicted = |level: Level| ends[0] + step * f64::from(level);
-    let label = |item: &[Match]| Labelled {
+    let label = |item: &[RatingPair]| Labelled {
         group: items::group_of(ratings, item),
-        said: items::mean(item, |pair| predicted(pair.said)),
-        truth: items::mean(item, |pair| ratings.value(scale, pair.gold_row, pair.truth)),
+        reviewer: items::mean(item, |pair| predicted(pair.reviewer_level)),
+        human: items::mean(item, |pair| ratings.value(scale, pair.gold_row, pair.human_level)),
     };
-    let labelled: Vec<_> = by_item(&sheet.matches).map(label).collect();
-    let judged = moments(if labelled.is_empty() { &[] } else { &sheet.marks }, scale.levels(), predicted);
-    let estimate = if labelled.is_empty() && !sheet.targeted.is_empty() {
+    let labelled: Vec<_> = by_item(&cell_ratings.pairs).map(label).collect();
+    let judged = moments(if labelled.is_empty() { &[] } else { &cell_ratings.ratings }, scale.levels(), predicted);
+    let estimate = if labelled.is_empty() && !cell_ratings.targeted.is_empty() {
         Estimate::undefined("all of its gold is targeted, and a correction needs gold drawn at random")
     } else {
         corrected_mean(&labelled, &judged, ends, scale.kind == Kind::PassFail)
@@ -58,11 +58,11 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 }
 
 /// This is the one pass that every run makes over all the marks, so it only counts.
-fn moments(marks: &[Mark], levels: usize, value: impl Fn(Level) -> f64) -> Moments {
+fn moments(reviewer_ratings: &[ReviewerRating], levels: usize, value: impl Fn(Level) -> f64) -> Moments {
     // Neighbours go to different counters, so that a run of one level does not wait on itself.
     let mut halves = vec![[0u64; 4]; levels];
-    for (at, mark) in marks.iter().enumerate() {
-        halves[usize::from(mark.level)][at % 4] += 2 - u64::from(mark.halved);
+    for (at, rating) in reviewer_ratings.iter().enumerate() {
+        halves[usize::from(rating.level)][at % 4] += 2 - u64::from(rating.halved);
     }
     let mut moments = Moments::default();
     for (halves, level) in halves.iter().map(|lanes| lanes.iter().sum::<u64>()).zip(0..).filter(|(it, _)| *it > 0) {

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Alarm, Answer, Question, Remark, each_cell, items, shortfall};
 use crate::{
     ingest::ReviewerId,
-    ratings::{Ballot, Cell, Match, Ratings, Scale, sheet::by_item},
+    ratings::{Cell, HumanRating, RatingPair, Ratings, Scale, cell_ratings::by_item},
     report::{Code, Kind, Trust},
     stats::{
         Groups, Table,
@@ -51,11 +51,11 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
     let mut tally =
         Tally { among_people: empty.clone(), with_reviewer: empty, items: Vec::new(), advantages: BTreeMap::new() };
-    for item in by_item(&ratings.standing_sheet(cell).matches).map(|item| items::last_round(ratings, item)) {
-        let mut ballots = items::ballots(ratings, cell, item[0].item, item[0].row);
-        if ballots.len() > 1 {
-            ballots.sort_by_key(|ballot| ballot.level);
-            tally.add(ratings, scale, item, &ballots);
+    for item in by_item(&ratings.ratings_since_change(cell).pairs).map(|item| items::last_round(ratings, item)) {
+        let mut human_ratings = items::human_ratings(ratings, cell, item[0].item, item[0].row);
+        if human_ratings.len() > 1 {
+            human_ratings.sort_by_key(|human_rating| human_rating.level);
+            tally.add(ratings, scale, item, &human_ratings);
         }
     }
     let items = Some(tally.items.len()).filter(|&items| items >= FEWEST_ITEMS)?;
@@ -83,9 +83,9 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     answer.measure("kappa with one person", own, ceiling.value());
     answer.measure("kappa of one person with another", ceiling.clone(), None);
     if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value().map(figure)) {
-        let doubt = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
+        let ambiguity = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
         let case = format!("has kappa {kappa} between people on {on}");
-        answer.test(p, size, case, Remark::Doubt(doubt)).subject = answer.result.cell.dimension.clone();
+        answer.test(p, size, case, Remark::Caveat(ambiguity)).subject = answer.result.cell.dimension.clone();
     }
     if people > 0 {
         answer.measure("share of people that it could stand in for", wilson(wins as f64, people as f64), None);
@@ -95,9 +95,9 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 
 impl Tally {
     /// `ballots` are sorted by level, so that a crowd costs no more than the levels that it uses.
-    fn add(&mut self, ratings: &Ratings, scale: &Scale, item: &[Match], ballots: &[Ballot]) {
-        let (people, group) = (ballots.len() as f64, items::group_of(ratings, item));
-        let (camps, share) = (ballots.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
+    fn add(&mut self, ratings: &Ratings, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
+        let (people, group) = (human_ratings.len() as f64, items::group_of(ratings, item));
+        let (camps, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
         let mut agree = [0.0; 2];
         for camp in camps.clone() {
             let (level, size) = (camp[0].level, camp.len() as f64);
@@ -108,21 +108,24 @@ impl Tally {
                 agree[0] += same * pairs;
             }
             for pair in item {
-                self.with_reviewer.add(level.into(), pair.said.into(), share * size / people);
-                agree[1] += f64::from(pair.said == level) * share * size / people;
+                self.with_reviewer.add(level.into(), pair.reviewer_level.into(), share * size / people);
+                agree[1] += f64::from(pair.reviewer_level == level) * share * size / people;
             }
         }
         self.items.push((group, agree));
 
-        let said = share * item.iter().map(|pair| ratings.value(scale, pair.row, pair.said)).sum::<f64>();
-        let total: f64 = ballots.iter().map(|ballot| ballot.value).sum();
+        let reviewer = share * item.iter().map(|pair| ratings.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
+        let total: f64 = human_ratings.iter().map(|human_rating| human_rating.value).sum();
         for camp in camps {
-            let sides_with_camp = share * item.iter().filter(|pair| pair.said == camp[0].level).count() as f64;
-            for (ballot, person) in camp.iter().filter_map(|ballot| Some((ballot, ballot.person?))) {
+            let sides_with_camp =
+                share * item.iter().filter(|pair| pair.reviewer_level == camp[0].level).count() as f64;
+            for (human_rating, person) in
+                camp.iter().filter_map(|human_rating| Some((human_rating, human_rating.person?)))
+            {
                 let advantage = if scale.kind == Kind::Scores {
                     // Whoever is nearer to the others' mean has the lower root mean squared error.
-                    let others = (total - ballot.value) / (people - 1.0);
-                    advantage((ballot.value - others).abs(), (said - others).abs())
+                    let others = (total - human_rating.value) / (people - 1.0);
+                    advantage((human_rating.value - others).abs(), (reviewer - others).abs())
                 } else {
                     advantage(people - camp.len() as f64, people - 1.0 - (agree[1] * people - sides_with_camp))
                 };

@@ -1,29 +1,30 @@
 //! What the audits need to know of an item.
 
 use crate::{
-    ingest::{Detail, ItemId, RowId},
-    ratings::{Ballots, Cell, Level, Match, Ratings, Scale, one_each},
+    ingest::{ItemId, OptionalField, RowId},
+    ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, one_each},
     stats::grouped::Group,
 };
 
-pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: Detail) -> Option<f64> {
-    ratings.rows.fact(item, row, detail).map(Detail::number)
+pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: OptionalField) -> Option<f64> {
+    ratings.rows.fact(item, row, detail).map(OptionalField::number)
 }
 
 #[inline]
 pub fn group(ratings: &Ratings, item: ItemId, row: RowId) -> Group {
-    ratings.rows.columns.any(Detail::Group).then(|| ratings.rows.fact(item, row, Detail::Group)).flatten()
+    ratings.rows.columns.any(OptionalField::Group).then(|| ratings.rows.fact(item, row, OptionalField::Group)).flatten()
 }
 
 /// The group of an item with gold, which the human row may be the one to name.
 #[inline]
-pub fn group_of(ratings: &Ratings, item: &[Match]) -> Group {
-    group(ratings, item[0].item, item[0].row).or_else(|| ratings.rows.columns.detail(item[0].gold_row, Detail::Group))
+pub fn group_of(ratings: &Ratings, item: &[RatingPair]) -> Group {
+    group(ratings, item[0].item, item[0].row)
+        .or_else(|| ratings.rows.columns.optional(item[0].gold_row, OptionalField::Group))
 }
 
 /// The weighted mean of a figure over one item's matches.
 #[inline]
-pub fn mean(item: &[Match], figure: impl Fn(&Match) -> f64) -> f64 {
+pub fn mean(item: &[RatingPair], figure: impl Fn(&RatingPair) -> f64) -> f64 {
     item.iter().map(|pair| pair.weight() * figure(pair)).sum()
 }
 
@@ -50,28 +51,29 @@ impl Candidates {
 }
 
 /// Each person's vote, drawn at random, on the work that the review in `row` saw.
-pub fn ballots(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Ballots {
-    let (columns, judged) = (&ratings.rows.columns, ratings.rows.fact(item, row, Detail::ContentHash));
-    let mut ballots = ratings.ballots(cell, ratings.gold.on(item, cell.dimension), |vote| {
-        let same_content = judged.zip(columns.detail(vote.row, Detail::ContentHash)).is_none_or(|(a, b)| a == b);
-        let same_round = vote.round.is_none() || vote.round == columns.moment(row).round();
+pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> HumanRatings {
+    let (columns, judged) = (&ratings.rows.columns, ratings.rows.fact(item, row, OptionalField::ContentHash));
+    let mut human_ratings = ratings.human_ratings(cell, ratings.gold.on(item, cell.dimension), |vote| {
+        let same_content =
+            judged.zip(columns.optional(vote.row, OptionalField::ContentHash)).is_none_or(|(a, b)| a == b);
+        let same_round = vote.round.is_none() || vote.round == columns.round_and_time(row).round();
         !vote.targeted && vote.person != Some(cell.reviewer) && same_content && same_round
     });
-    if ballots.iter().any(|ballot| ballot.round != ballots[0].round) {
-        one_each(&mut ballots);
+    if human_ratings.iter().any(|human_rating| human_rating.round != human_ratings[0].round) {
+        one_each(&mut human_ratings);
     }
-    ballots
+    human_ratings
 }
 
 /// Of one item's matches, those of the last round that has gold. They weigh the same as one another.
 #[inline]
-pub fn last_round<'a>(ratings: &Ratings, item: &'a [Match]) -> &'a [Match] {
-    let round = |pair: &Match| ratings.rows.columns.moment(pair.row).round();
+pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
+    let round = |pair: &RatingPair| ratings.rows.columns.round_and_time(pair.row).round();
     item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
 }
 
 /// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.
-pub fn lot(ratings: &Ratings, item: &[Match]) -> u64 {
+pub fn lot(ratings: &Ratings, item: &[RatingPair]) -> u64 {
     group_of(ratings, item)
         .unwrap_or_else(|| xxhash_rust::xxh3::xxh3_64(ratings.rows.items.name(item[0].item).as_bytes()))
 }

@@ -1,12 +1,13 @@
 //! Does length sway the reviewer more than it sways people?
 
 use super::{
-    Alarm, Answer, Question, each_cell, items,
-    sway::{self, Wording},
+    Alarm, Answer, Question,
+    bias::{self, Wording},
+    each_cell, items,
 };
 use crate::{
-    ingest::Detail,
-    ratings::{Cell, Match, Ratings, sheet::by_item},
+    ingest::OptionalField,
+    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item},
     report::Code,
     stats::excess::Observation,
 };
@@ -35,23 +36,24 @@ const WORDING: Wording = Wording {
 };
 
 fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let longer = |pair: &Match| {
-        let [a, b] = [Detail::LengthA, Detail::LengthB].map(|side| items::number(ratings, pair.item, pair.row, side));
+    let longer = |pair: &RatingPair| {
+        let [a, b] = [OptionalField::LengthA, OptionalField::LengthB]
+            .map(|side| items::number(ratings, pair.item, pair.row, side));
         Some(f64::from(a?.total_cmp(&b?) as i8))
     };
-    ratings.rows.columns.any(Detail::LengthA).then(|| sway::of_pairs(ratings, cell, longer, &WORDING))?
+    ratings.rows.columns.any(OptionalField::LengthA).then(|| bias::of_pairs(ratings, cell, longer, &WORDING))?
 }
 
 fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    if !ratings.rows.columns.any(Detail::Length) || !sway::has_direction(ratings.scale(cell)) {
+    if !ratings.rows.columns.any(OptionalField::Length) || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
-    let observe = |item: &[Match]| {
-        let feature = items::number(ratings, item[0].item, item[0].row, Detail::Length)?;
-        let (said, truth) = ratings.values(cell, item);
-        Some(Observation { group: items::group_of(ratings, item), feature, said, truth })
+    let observe = |item: &[RatingPair]| {
+        let feature = items::number(ratings, item[0].item, item[0].row, OptionalField::Length)?;
+        let (reviewer, human) = ratings.values(cell, item);
+        Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
     };
-    let mut seen: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(observe).collect();
+    let mut seen: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(observe).collect();
     // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
     seen.sort_by(|a, b| a.feature.total_cmp(&b.feature));
     let (count, mut below) = (seen.len(), 0);
@@ -60,5 +62,5 @@ fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         tied.iter_mut().for_each(|it| it.feature = rank);
         below += tied.len();
     }
-    sway::of_single(ratings, cell, &seen, &WORDING)
+    bias::of_single(ratings, cell, &seen, &WORDING)
 }

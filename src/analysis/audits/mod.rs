@@ -1,6 +1,7 @@
 //! Why reviewers go wrong, and what would help. An audit is one file and one line here. None changes a verdict.
 
 mod answer;
+mod bias;
 mod calibration;
 mod corrected;
 mod human_ceiling;
@@ -12,7 +13,6 @@ mod remedy;
 mod self_consistency;
 mod self_preference;
 mod slices;
-mod sway;
 
 use answer::{Answer, Figure, Remark};
 use foldhash::HashSet;
@@ -132,15 +132,15 @@ fn finding(alarm: &Alarm, answers: &[Answer], ratings: &Ratings) -> Option<Findi
 
 /// Doubt about the gold comes before the blame, and the causes before one remedy.
 fn explained(verdict: &str, remarks: &[Remark]) -> String {
-    let (mut doubts, mut causes, mut remedies) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut caveats, mut causes, mut remedies) = (Vec::new(), Vec::new(), Vec::new());
     for remark in remarks {
         match remark {
-            Remark::Doubt(sentence) => doubts.push(sentence.as_str()),
+            Remark::Caveat(sentence) => caveats.push(sentence.as_str()),
             Remark::Cause(sentence) => causes.push(sentence.as_str()),
             Remark::Remedy(sentence) => remedies.push(sentence.as_str()),
         }
     }
     causes.truncate(MOST_CAUSES);
     remedies.truncate(1);
-    [doubts, vec![verdict], causes, remedies].concat().join(" ")
+    [caveats, vec![verdict], causes, remedies].concat().join(" ")
 }

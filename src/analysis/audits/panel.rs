@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::{Answer, Question, Remark, items, remedy::MATTERS};
 use crate::{
-    ingest::{Detail, Id},
+    ingest::{Id, OptionalField},
     ratings::{
-        Cell, Level, Match, Panel, Ratings,
-        sheet::{by_item, join},
+        Cell, Level, Panel, RatingPair, Ratings,
+        cell_ratings::{by_item, join},
     },
     report::{Reason, Trust},
     stats::{
@@ -44,7 +44,7 @@ const OVERLAP: f64 = 0.8;
 /// An item that the best reviewer rated.
 struct Sitting<'a> {
     lot: u64,
-    matches: &'a [Match],
+    pairs: &'a [RatingPair],
     /// Each member's rating in each order. One that saw a single order gives it twice.
     votes: [Option<[Level; 2]>; SHORTLIST],
 }
@@ -68,15 +68,15 @@ fn examine(ratings: &Ratings, panel: &Panel, trust: &[Trust]) -> Option<Answer> 
     }
     let merit = |&seats: &u32| {
         let parts = fitting.iter().flat_map(|it| it.rulings(seats, scale.ordered));
-        let parts = parts.map(|(pair, ruling, weight)| (pair.truth.into(), ruling.into(), weight));
+        let parts = parts.map(|(pair, ruling, weight)| (pair.human_level.into(), ruling.into(), weight));
         (Margins::of(scale.levels(), weights, parts).rank(), Reverse((seats.count_ones(), seats)))
     };
     let seats = (0..1u32 << members.len()).filter(|seats| SIZES.contains(&seats.count_ones())).max_by_key(merit)?;
     let trials = held_out.iter().flat_map(|it| {
-        let group = items::group_of(ratings, it.matches);
+        let group = items::group_of(ratings, it.pairs);
         it.rulings(seats, scale.ordered).map(move |(pair, ruling, weight)| {
-            let (truth, before, after) = (pair.truth.into(), pair.said.into(), ruling.into());
-            Trial { item: pair.item.index(), group, truth, before, after, weight }
+            let (human, before, after) = (pair.human_level.into(), pair.reviewer_level.into(), ruling.into());
+            Trial { item: pair.item.index(), group, human, before, after, weight }
         })
     });
     let found = gain(&trials.collect::<Vec<_>>(), scale.levels(), weights)?;
@@ -118,9 +118,13 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     cells.retain(|cell| labelled(cell) >= enough);
     let rank = |cell: &&'a Cell| {
         let fitting =
-            by_item(&ratings.standing_sheet(cell).matches).filter(|item| !is_held_out(items::lot(ratings, item)));
+            by_item(&ratings.ratings_since_change(cell).pairs).filter(|item| !is_held_out(items::lot(ratings, item)));
         let fitting: Vec<_> = fitting.collect();
-        let parts = fitting.iter().copied().flatten().map(|pair| (pair.truth.into(), pair.said.into(), pair.weight()));
+        let parts = fitting
+            .iter()
+            .copied()
+            .flatten()
+            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight()));
         let kappa = Margins::of(ratings.scale(cell).levels(), weights, parts).rank()?;
         (fitting.len() >= FEWEST_ITEMS).then_some((kappa, *cell))
     };
@@ -129,26 +133,28 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     let best = ranked.first()?.1;
     let overlaps = |cell: &&Cell| {
         let mut shared = 0.0;
-        join(&ratings.standing_sheet(best).matches, &ratings.standing_sheet(cell).matches, |_, _| shared += 1.0);
+        join(&ratings.ratings_since_change(best).pairs, &ratings.ratings_since_change(cell).pairs, |_, _| {
+            shared += 1.0
+        });
         shared >= OVERLAP * labelled(best) as f64
     };
     Some(ranked.into_iter().map(|(_, cell)| cell).filter(overlaps).take(SHORTLIST).collect())
 }
 
 fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
-    let matches = &ratings.standing_sheet(members[0]).matches;
+    let pairs = &ratings.ratings_since_change(members[0]).pairs;
     let open = |item| Sitting {
         lot: items::lot(ratings, item),
-        matches: items::last_round(ratings, item),
+        pairs: items::last_round(ratings, item),
         votes: [None; SHORTLIST],
     };
-    let mut sittings: Vec<_> = by_item(matches).map(open).collect();
+    let mut sittings: Vec<_> = by_item(pairs).map(open).collect();
     for (seat, member) in members.iter().enumerate() {
         let mut rest = sittings.iter_mut();
-        join(matches, &ratings.standing_sheet(member).matches, |_, own| {
+        join(pairs, &ratings.ratings_since_change(member).pairs, |_, own| {
             let own = items::last_round(ratings, own);
-            if let Some(sitting) = rest.find(|sitting| sitting.matches[0].item == own[0].item) {
-                sitting.votes[seat] = Some([own[0].said, own[own.len() - 1].said]);
+            if let Some(sitting) = rest.find(|sitting| sitting.pairs[0].item == own[0].item) {
+                sitting.votes[seat] = Some([own[0].reviewer_level, own[own.len() - 1].reviewer_level]);
             }
         });
     }
@@ -157,9 +163,9 @@ fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
 
 impl Sitting<'_> {
     /// Each of the best reviewer's matches, with the panel's ruling and the match's share of the item.
-    fn rulings(&self, seats: u32, ordered: bool) -> impl Iterator<Item = (&Match, Level, f64)> {
-        let (ruling, share) = (self.ruling(seats, ordered), 1.0 / self.matches.len() as f64);
-        self.matches.iter().map(move |pair| (pair, ruling.unwrap_or(pair.said), share))
+    fn rulings(&self, seats: u32, ordered: bool) -> impl Iterator<Item = (&RatingPair, Level, f64)> {
+        let (ruling, share) = (self.ruling(seats, ordered), 1.0 / self.pairs.len() as f64);
+        self.pairs.iter().map(move |pair| (pair, ruling.unwrap_or(pair.reviewer_level), share))
     }
 
     /// The median or the most common rating. A tie goes to the better reviewer. `None` if no member rated the item.
@@ -175,10 +181,13 @@ impl Sitting<'_> {
 
 /// The mean `cost` of the reviewer's ratings of an item with gold, both orders together.
 fn cost(ratings: &Ratings, cell: &Cell) -> Option<f64> {
-    let (columns, sheet, mut costs) = (&ratings.rows.columns, ratings.standing_sheet(cell), Moments::default());
-    if columns.any(Detail::Cost) {
-        join(&sheet.matches, &sheet.marks, |_, marks| {
-            let cost = marks.iter().map(|mark| columns.detail(mark.row, Detail::Cost).map(Detail::number));
+    let (columns, cell_ratings, mut costs) =
+        (&ratings.rows.columns, ratings.ratings_since_change(cell), Moments::default());
+    if columns.any(OptionalField::Cost) {
+        join(&cell_ratings.pairs, &cell_ratings.ratings, |_, reviewer_ratings| {
+            let cost = reviewer_ratings
+                .iter()
+                .map(|rating| columns.optional(rating.row, OptionalField::Cost).map(OptionalField::number));
             cost.sum::<Option<f64>>().into_iter().for_each(|cost| costs.add(cost));
         });
     }

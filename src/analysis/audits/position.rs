@@ -1,13 +1,14 @@
 //! Does the order in which two candidates are shown sway the choice?
 
 use super::{
-    Alarm, Answer, Figure, Question, Remark, each_cell,
+    Alarm, Answer, Figure, Question, Remark,
+    bias::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
+    each_cell,
     items::{self, Candidates},
-    sway::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
 };
 use crate::{
     ingest::{Id, Order, RowId},
-    ratings::{Cell, Mark, Match, Ratings, sheet::by_item},
+    ratings::{Cell, RatingPair, Ratings, ReviewerRating, cell_ratings::by_item},
     report::{Code, Position},
     stats::{
         Estimate,
@@ -39,24 +40,24 @@ const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
 type Pull = (f64, f64);
 
 fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let shapes = ratings.rows.vocabulary.shapes();
-    cell.shapes.iter().find(|shape| shapes[shape.index()].order.is_some())?;
+    let row_kinds = ratings.rows.vocabulary.row_kinds();
+    cell.row_kinds.iter().find(|row_kind| row_kinds[row_kind.index()].order.is_some())?;
     let candidates = Candidates::of(ratings.scale(cell))?;
-    let (mut items, mut marks) = (0, 0);
-    let tally = |item: &[Mark]| {
+    let (mut items, mut reviewer_ratings) = (0, 0);
+    let tally = |item: &[ReviewerRating]| {
         let (mut first, mut choices, mut ordered) = (0.0, 0.0, 0);
-        for mark in item {
-            let Some(side) = side(ratings, mark.row) else { continue };
-            let pull = side * candidates.lean(mark.level);
+        for rating in item {
+            let Some(side) = side(ratings, rating.row) else { continue };
+            let pull = side * candidates.lean(rating.level);
             (first, choices, ordered) = (first + f64::from(pull > 0.0), choices + f64::from(pull != 0.0), ordered + 1);
         }
-        (items, marks) = (items + usize::from(ordered > 0), marks + ordered);
+        (items, reviewer_ratings) = (items + usize::from(ordered > 0), reviewer_ratings + ordered);
         let swapped = f64::from(ordered == 2);
         let same = swapped * f64::from(item[0].level == item[item.len() - 1].level);
         let figures = [first, choices, same, swapped, swapped * (first - choices / 2.0)];
         (items::group(ratings, item[0].item, item[0].row), figures)
     };
-    let groups = totals(by_item(&ratings.standing_sheet(cell).marks).map(tally));
+    let groups = totals(by_item(&ratings.ratings_since_change(cell).ratings).map(tally));
     let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
     let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
     let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
@@ -82,7 +83,8 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         first: first.map_or_else(|| Estimate::undefined("it chose neither candidate"), |it| it.share()),
         consistent: consistent.map_or_else(|| Estimate::undefined("no item was rated in both orders"), |it| it.share()),
     };
-    let mut answer = Answer { examined: marks, ..Answer::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary) };
+    let mut answer =
+        Answer { examined: reviewer_ratings, ..Answer::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary) };
     answer.measure("share of choices for the candidate shown first", position.first.clone(), Some(0.5));
     if let Some((pull, p)) = pull {
         let favoured = if pull < 0.0 { "second" } else { "first" };
@@ -97,17 +99,17 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 /// 1 if `a` was shown first, and -1 if `b` was.
 #[inline]
 fn side(ratings: &Ratings, row: RowId) -> Option<f64> {
-    ratings.rows.shape(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
+    ratings.rows.row_kind(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
 }
 
 /// Items seen once cannot be compared with themselves, and the better candidate may tend to come first.
 fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
-    let observe = |item: &[Match]| {
+    let observe = |item: &[RatingPair]| {
         let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
-        (first != 0.0).then(|| sway::choice(ratings, item, candidates, first))
+        (first != 0.0).then(|| bias::choice(ratings, item, candidates, first))
     };
-    let seen: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).filter_map(observe).collect();
-    let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.truth])));
+    let seen: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(observe).collect();
+    let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.human])));
     let looks_random = signs_are_even(of_people.into_iter().map(|[pull]| pull)) > DOUBT_OF_RANDOM_ORDER;
     let beyond_people = || excess(&seen, false).filter(|_| seen.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
     looks_random.then(|| pull_in_random_order(ratings, cell, candidates)).flatten().or_else(beyond_people)
@@ -115,18 +117,18 @@ fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> 
 
 /// Half the difference between how `a` fares when it comes first and when it comes second.
 fn pull_in_random_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
-    let read = |mark: &Mark| Some((*mark, side(ratings, mark.row)?, candidates.lean(mark.level)));
-    let marks: Vec<_> = ratings.standing_sheet(cell).marks.iter().filter_map(read).collect();
-    let (all, a_first) = (marks.len(), marks.iter().filter(|(_, side, _)| *side > 0.0).count());
+    let read = |rating: &ReviewerRating| Some((*rating, side(ratings, rating.row)?, candidates.lean(rating.level)));
+    let reviewer_ratings: Vec<_> = ratings.ratings_since_change(cell).ratings.iter().filter_map(read).collect();
+    let (all, a_first) = (reviewer_ratings.len(), reviewer_ratings.iter().filter(|(_, side, _)| *side > 0.0).count());
     if a_first.min(all - a_first) < FEWEST_ITEMS {
         return None;
     }
     let usual_side = (2 * a_first) as f64 / all as f64 - 1.0;
-    let usual_lean = marks.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
-    let of_item = |item: &[(Mark, f64, f64)]| {
+    let usual_lean = reviewer_ratings.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
+    let of_item = |item: &[(ReviewerRating, f64, f64)]| {
         let pull: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
         (items::group(ratings, item[0].0.item, item[0].0.row), [pull])
     };
-    let pulls = totals(marks.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
+    let pulls = totals(reviewer_ratings.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
     Some((pulls.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(pulls)))
 }

@@ -3,7 +3,7 @@
 use super::{Answer, Question, Remark, each_cell, items};
 use crate::{
     ingest::Id,
-    ratings::{Cell, FAIL, Match, PASS, Ratings, sheet::by_item},
+    ratings::{Cell, FAIL, PASS, RatingPair, Ratings, cell_ratings::by_item},
     report::{Kind, Reason, Trust, Verdict},
     stats::{
         Weights,
@@ -30,27 +30,27 @@ pub const MATTERS: f64 = 0.05;
 type Fitted = (String, Vec<usize>);
 
 fn examine(ratings: &Ratings, cell: &Cell, trust: &Trust) -> Option<Answer> {
-    let (scale, matches) = (ratings.scale(cell), &ratings.standing_sheet(cell).matches);
+    let (scale, pairs) = (ratings.scale(cell), &ratings.ratings_since_change(cell).pairs);
     if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
     }
     let (change, after) = match scale.kind {
-        Kind::PassFail => pass_mark(ratings, matches)?,
-        Kind::Scores if median_gap(&gaps(matches.iter(), scale.levels())) == 0 => {
+        Kind::PassFail => pass_mark(ratings, pairs)?,
+        Kind::Scores if median_gap(&gaps(pairs.iter(), scale.levels())) == 0 => {
             let summary = "No offset would help: its typical score is already the same as people's.";
             let mut answer = Answer::new(ratings, cell, trust.n as usize, summary.into());
             answer.measure("kappa as it stands", trust.kappa.clone(), None);
             return Some(answer);
         }
-        Kind::Scores => offset(ratings, cell, matches),
+        Kind::Scores => offset(ratings, cell, pairs),
         _ => return None,
     };
-    let groups = by_item(matches).flat_map(|item| std::iter::repeat_n(items::group_of(ratings, item), item.len()));
-    let trial = |((pair, group), after): ((&Match, _), _)| {
-        let (truth, before) = (pair.truth.into(), pair.said.into());
-        Trial { item: pair.item.index(), group, truth, before, after, weight: pair.weight() }
+    let groups = by_item(pairs).flat_map(|item| std::iter::repeat_n(items::group_of(ratings, item), item.len()));
+    let trial = |((pair, group), after): ((&RatingPair, _), _)| {
+        let (human, before) = (pair.human_level.into(), pair.reviewer_level.into());
+        Trial { item: pair.item.index(), group, human, before, after, weight: pair.weight() }
     };
-    let trials: Vec<_> = matches.iter().zip(groups).zip(after).map(trial).collect();
+    let trials: Vec<_> = pairs.iter().zip(groups).zip(after).map(trial).collect();
     let found = gain(&trials, scale.levels(), trust.weights)?;
     let summary = format!("{change} {}.", moves_kappa(&found));
     let mut answer = Answer::new(ratings, cell, found.items, summary);
@@ -68,15 +68,17 @@ fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
 }
 
 /// Each match's fold.
-fn folds(ratings: &Ratings, matches: &[Match]) -> Vec<usize> {
+fn folds(ratings: &Ratings, pairs: &[RatingPair]) -> Vec<usize> {
     let fold = |item| (items::lot(ratings, item) % FOLDS as u64) as usize;
-    by_item(matches).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
+    by_item(pairs).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
 }
 
 /// The weight of each gap from the reviewer's level up to people's, starting at the most negative.
-fn gaps<'a>(matches: impl Iterator<Item = &'a Match>, levels: usize) -> Vec<f64> {
+fn gaps<'a>(pairs: impl Iterator<Item = &'a RatingPair>, levels: usize) -> Vec<f64> {
     let mut weights = vec![0.0; 2 * levels - 1];
-    matches.for_each(|pair| weights[levels - 1 + usize::from(pair.truth) - usize::from(pair.said)] += pair.weight());
+    pairs.for_each(|pair| {
+        weights[levels - 1 + usize::from(pair.human_level) - usize::from(pair.reviewer_level)] += pair.weight()
+    });
     weights
 }
 
@@ -93,40 +95,40 @@ fn median_gap(weights: &[f64]) -> isize {
     steps(&mut weights.iter().rev()) - steps(&mut weights.iter())
 }
 
-fn offset(ratings: &Ratings, cell: &Cell, matches: &[Match]) -> Fitted {
-    let (scale, folds) = (ratings.scale(cell), folds(ratings, matches));
+fn offset(ratings: &Ratings, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
+    let (scale, folds) = (ratings.scale(cell), folds(ratings, pairs));
     let without = |left_out: usize| {
-        let rest = matches.iter().zip(&folds).filter(|(_, fold)| **fold != left_out);
+        let rest = pairs.iter().zip(&folds).filter(|(_, fold)| **fold != left_out);
         median_gap(&gaps(rest.map(|(pair, _)| pair), scale.levels()))
     };
     let offsets: [_; FOLDS + 1] = std::array::from_fn(without);
-    let moved = |(pair, &fold): (&Match, &usize)| {
-        usize::from(pair.said).saturating_add_signed(offsets[fold]).min(scale.levels() - 1)
+    let moved = |(pair, &fold): (&RatingPair, &usize)| {
+        usize::from(pair.reviewer_level).saturating_add_signed(offsets[fold]).min(scale.levels() - 1)
     };
     let points = (offsets[FOLDS].abs() as f64 * scale.range.step * 1e9).round() / 1e9;
     let change = match offsets[FOLDS] {
         0.. => format!("Adding {points} to its scores"),
         _ => format!("Taking {points} off its scores"),
     };
-    (change, matches.iter().zip(&folds).map(moved).collect())
+    (change, pairs.iter().zip(&folds).map(moved).collect())
 }
 
-fn pass_mark(ratings: &Ratings, matches: &[Match]) -> Option<Fitted> {
-    let scores: Vec<_> = matches.iter().map(|pair| ratings.rows.columns.score(pair.row)).collect::<Option<_>>()?;
+fn pass_mark(ratings: &Ratings, pairs: &[RatingPair]) -> Option<Fitted> {
+    let scores: Vec<_> = pairs.iter().map(|pair| ratings.rows.columns.score(pair.row)).collect::<Option<_>>()?;
     scores.iter().find(|score| ![0.0, 1.0].contains(*score))?;
-    let (folds, mut rising) = (folds(ratings, matches), Vec::from_iter(0..matches.len()));
+    let (folds, mut rising) = (folds(ratings, pairs), Vec::from_iter(0..pairs.len()));
     rising.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
     let without = |left_out: usize| {
         let rest: Vec<_> = rising.iter().copied().filter(|&at| folds[at] != left_out).collect();
-        let passed = rest.iter().map(|&at| (matches[at].truth.into(), PASS.into(), matches[at].weight()));
+        let passed = rest.iter().map(|&at| (pairs[at].human_level.into(), PASS.into(), pairs[at].weight()));
         let (mut margins, mut best) = (Margins::of(2, Weights::Unweighted, passed), (None, f64::MIN));
         for tied in rest.chunk_by(|&a, &b| scores[a] == scores[b]) {
             if margins.rank() > best.0 {
                 best = (margins.rank(), scores[tied[0]]);
             }
-            for pair in tied.iter().map(|&at| &matches[at]) {
-                margins.add(pair.truth.into(), PASS.into(), -pair.weight());
-                margins.add(pair.truth.into(), FAIL.into(), pair.weight());
+            for pair in tied.iter().map(|&at| &pairs[at]) {
+                margins.add(pair.human_level.into(), PASS.into(), -pair.weight());
+                margins.add(pair.human_level.into(), FAIL.into(), pair.weight());
             }
         }
         best.0.map(|_| best.1)

@@ -2,8 +2,8 @@
 
 use super::{Answer, Question, Remark, each_cell, items, shortfall};
 use crate::{
-    ingest::Detail,
-    ratings::{Cell, Ratings, Repeat, sheet::join},
+    ingest::OptionalField,
+    ratings::{Cell, Ratings, Repeat, cell_ratings::join},
     stats::{Groups, Table, grouped::GroupedMean},
     words::{of, whole},
 };
@@ -17,11 +17,13 @@ pub const AUDIT: Question = Question {
 };
 
 fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let (scale, sheet) = (ratings.scale(cell), ratings.standing_sheet(cell));
-    let repeats = Some(&sheet.repeats).filter(|repeats| !repeats.is_empty())?;
+    let (scale, cell_ratings) = (ratings.scale(cell), ratings.ratings_since_change(cell));
+    let repeats = Some(&cell_ratings.repeats).filter(|repeats| !repeats.is_empty())?;
     let mut groups = Vec::new();
-    if ratings.rows.columns.any(Detail::Group) {
-        join(repeats, &sheet.marks, |_, marks| groups.push(items::group(ratings, marks[0].item, marks[0].row)));
+    if ratings.rows.columns.any(OptionalField::Group) {
+        join(repeats, &cell_ratings.ratings, |_, reviewer_ratings| {
+            groups.push(items::group(ratings, reviewer_ratings[0].item, reviewer_ratings[0].row))
+        });
     }
     let is_same = |repeat: &Repeat| f64::from(repeat.earlier == repeat.later);
     let same =

@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 
 use super::{
-    Alarm, Answer, Question, each_cell, items,
-    sway::{self, Wording},
+    Alarm, Answer, Question,
+    bias::{self, Wording},
+    each_cell, items,
 };
 use crate::{
-    ingest::{Detail, Id, ItemId, RowId, name_hash},
-    ratings::{Cell, Match, Ratings, consensus, sheet::by_item},
+    ingest::{Id, ItemId, OptionalField, RowId, name_hash},
+    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item, consensus},
     report::{Code, Trust},
     stats::{Moments, excess::Observation},
 };
@@ -39,29 +40,33 @@ fn ask(ratings: &Ratings, _: &[Trust]) -> Vec<Answer> {
 }
 
 fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let (rows, sides) = (ratings.rows, [Detail::AuthorA, Detail::AuthorB]);
+    let (rows, sides) = (&ratings.rows, [OptionalField::AuthorA, OptionalField::AuthorB]);
     let reviewer = Some(name_hash(&rows.vocabulary.reviewers[cell.reviewer]));
-    let own = |pair: &Match| {
+    let own = |pair: &RatingPair| {
         let [a, b] = sides.map(|side| rows.fact(pair.item, pair.row, side));
         a.or(b).map(|_| f64::from(a == reviewer) - f64::from(b == reviewer))
     };
-    sides.iter().any(|&side| rows.columns.any(side)).then(|| sway::of_pairs(ratings, cell, own, &WORDING))?
+    sides.iter().any(|&side| rows.columns.any(side)).then(|| bias::of_pairs(ratings, cell, own, &WORDING))?
 }
 
 /// For each cell, its reviewer's rows on its own items that have gold: by item, the last row last.
 fn self_reviews(ratings: &Ratings) -> Vec<Vec<(ItemId, RowId)>> {
-    let (rows, census, mut own) = (ratings.rows, &ratings.census, vec![Vec::new(); ratings.cells.all.len()]);
-    if census.count(|shape| shape.self_review) == 0 {
+    let (rows, row_counts, mut own) = (&ratings.rows, &ratings.row_counts, vec![Vec::new(); ratings.cells.all.len()]);
+    if row_counts.count(|row_kind| row_kind.self_review) == 0 {
         return own;
     }
     let cells: HashMap<_, _> =
         ratings.cells.all.iter().map(|cell| ((cell.reviewer, cell.dimension, cell.version), cell.id)).collect();
     for item in ratings.gold.votes().chunk_by(|a, b| a.item == b.item).map(|votes| votes[0].item) {
-        let mut reviews: Vec<_> = rows.of_item(item).filter(|&row| rows.shape(row).self_review).collect();
-        reviews.sort_by_key(|&row| rows.columns.moment(row));
+        let mut reviews: Vec<_> = rows.of_item(item).filter(|&row| rows.row_kind(row).self_review).collect();
+        reviews.sort_by_key(|&row| rows.columns.round_and_time(row));
         for row in reviews {
-            let shape = rows.shape(row);
-            if let Some(cell) = cells.get(&(census.reviewer(shape), census.dimension(shape), census.version(shape))) {
+            let row_kind = rows.row_kind(row);
+            if let Some(cell) = cells.get(&(
+                row_counts.reviewer(row_kind),
+                row_counts.dimension(row_kind),
+                row_counts.version(row_kind),
+            )) {
                 own[cell.index()].push((item, row));
             }
         }
@@ -70,25 +75,30 @@ fn self_reviews(ratings: &Ratings) -> Vec<Vec<(ItemId, RowId)>> {
 }
 
 fn of_single(ratings: &Ratings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<Answer> {
-    if own.is_empty() || !sway::has_direction(ratings.scale(cell)) {
+    if own.is_empty() || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
-    let of_others = by_item(&ratings.standing_sheet(cell).matches).map(|item| {
-        let (said, truth) = ratings.values(cell, item);
-        Observation { group: items::group_of(ratings, item), feature: 0.0, said, truth }
+    let of_others = by_item(&ratings.ratings_since_change(cell).pairs).map(|item| {
+        let (reviewer, human) = ratings.values(cell, item);
+        Observation { group: items::group_of(ratings, item), feature: 0.0, reviewer, human }
     });
     let last_rows = own.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
     let seen: Vec<_> =
         last_rows.filter_map(|&(item, row)| observe(ratings, cell, item, row)).chain(of_others).collect();
-    sway::of_single(ratings, cell, &seen, &WORDING)
+    bias::of_single(ratings, cell, &seen, &WORDING)
 }
 
 /// A self-review beside the humans' consensus on the same round.
 fn observe(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Option<Observation> {
     let (columns, scale) = (&ratings.rows.columns, ratings.scale(cell));
-    let level = scale.read(ratings.cells.route(columns.shape_id(row))?.reader, columns.score(row)).ok()?;
-    let ballots = items::ballots(ratings, cell, item, row);
-    let truth = consensus(scale.kind, &ballots).iter().map(|ballot| ballot.value).collect::<Moments>().mean()?;
-    let group = items::group(ratings, item, row).or_else(|| columns.detail(ballots[0].row, Detail::Group));
-    Some(Observation { group, feature: 1.0, said: ratings.value(scale, row, level), truth })
+    let level = scale.read(ratings.cells.placement(columns.row_kind_id(row))?.reader, columns.score(row)).ok()?;
+    let human_ratings = items::human_ratings(ratings, cell, item, row);
+    let human = consensus(scale.kind, &human_ratings)
+        .iter()
+        .map(|human_rating| human_rating.value)
+        .collect::<Moments>()
+        .mean()?;
+    let group =
+        items::group(ratings, item, row).or_else(|| columns.optional(human_ratings[0].row, OptionalField::Group));
+    Some(Observation { group, feature: 1.0, reviewer: ratings.value(scale, row, level), human })
 }

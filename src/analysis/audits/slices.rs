@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::{Alarm, Answer, Question, Remark, each_cell, items};
 use crate::{
-    ingest::Detail,
-    ratings::{Cell, Ratings, sheet::by_item},
+    ingest::OptionalField,
+    ratings::{Cell, Ratings, cell_ratings::by_item},
     report::Code,
     stats::{Weights, grouped::GroupedMean, subset::is_worse},
     words::{count, figure, percent},
@@ -37,14 +37,17 @@ const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
 
 fn examine(ratings: &Ratings, cell: &Cell, by: usize) -> Option<Answer> {
-    let (rows, scale, field) = (ratings.rows, ratings.scale(cell), &ratings.settings.by[by]);
+    let (rows, scale, field) = (&ratings.rows, ratings.scale(cell), &ratings.settings.by[by]);
     let graded = scale.ordered && scale.levels() > 2;
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-    for item in by_item(&ratings.standing_sheet(cell).matches) {
-        let value =
-            [item[0].row, item[0].gold_row].into_iter().find_map(|row| rows.fact(item[0].item, row, Detail::Slice(by)));
-        let loss = items::mean(item, |pair| weights.distance(pair.truth.into(), pair.said.into(), scale.levels()));
+    for item in by_item(&ratings.ratings_since_change(cell).pairs) {
+        let value = [item[0].row, item[0].gold_row]
+            .into_iter()
+            .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));
+        let loss = items::mean(item, |pair| {
+            weights.distance(pair.human_level.into(), pair.reviewer_level.into(), scale.levels())
+        });
         all.push((items::group_of(ratings, item), loss));
         of_value.entry(value).or_default().extend(all.last().copied());
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::any;
 use crate::{
-    ratings::{Basis, Cell, Ratings},
+    ratings::{Cell, OrderBasis, Ratings},
     report::{Code, Finding, Kind, Report},
     words::{list, of},
 };
@@ -38,12 +38,12 @@ pub fn version_order_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
         Some((ratings.versions.compare(Some(cell.reviewer), before, cell.version).1, before, cell.version))
     };
     let steps: BTreeSet<_> = ratings.cells.all.iter().filter_map(step).collect();
-    let describe = |&(basis, before, after): &(Basis, _, _)| {
+    let describe = |&(basis, before, after): &(OrderBasis, _, _)| {
         let how = match basis {
-            Basis::Certain => return None,
-            Basis::Timestamps => "by their newest timestamps",
-            Basis::Numbers => "by the numbers in their names",
-            Basis::Alphabet => "by the alphabet, so both count as current",
+            OrderBasis::Certain => return None,
+            OrderBasis::Timestamps => "by their newest timestamps",
+            OrderBasis::Numbers => "by the numbers in their names",
+            OrderBasis::Alphabet => "by the alphabet, so both count as current",
         };
         Some(format!("{} before {}, {how}", names[before], names[after]))
     };

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::any;
 use crate::{
     ingest::ItemId,
-    ratings::{Cell, Level, Panel, Ratings, consensus, sheet::has_item},
+    ratings::{Cell, Level, Panel, Ratings, cell_ratings::has_item, consensus},
     report::{Code, Finding, Report},
     stats::distribution::normal_tail,
     words::{list, of, percent, whole},
@@ -26,7 +26,7 @@ pub fn uneven_coverage(ratings: &Ratings, _: &Report) -> Option<Finding> {
             .cells
             .of_panel(panel)
             .iter()
-            .filter(|cell| cell.is_live() && !ratings.sheet(cell).matches.is_empty())
+            .filter(|cell| cell.is_live() && !ratings.cell_ratings(cell).pairs.is_empty())
             .collect();
         let gold = cells.first().map(|cell| human_ratings(ratings, cell)).unwrap_or_default();
         cells.into_iter().filter_map(move |cell| lean(ratings, cell, &gold, live))
@@ -40,17 +40,19 @@ pub fn uneven_coverage(ratings: &Ratings, _: &Report) -> Option<Finding> {
 fn human_ratings(ratings: &Ratings, cell: &Cell) -> Vec<(ItemId, Level, f64)> {
     let mut all = Vec::new();
     for votes in ratings.gold.units(cell.dimension) {
-        let agreed = consensus(ratings.scale(cell).kind, &ratings.ballots(cell, votes, |vote| !vote.targeted));
-        all.extend(agreed.iter().map(|ballot| (votes[0].item, ballot.level, 1.0 / agreed.len() as f64)));
+        let agreed = consensus(ratings.scale(cell).kind, &ratings.human_ratings(cell, votes, |vote| !vote.targeted));
+        all.extend(agreed.iter().map(|human_rating| (votes[0].item, human_rating.level, 1.0 / agreed.len() as f64)));
     }
     all
 }
 
 fn lean(ratings: &Ratings, cell: &Cell, gold: &[(ItemId, Level, f64)], cells: usize) -> Option<String> {
-    let (scale, sheet) = (ratings.scale(cell), ratings.sheet(cell));
+    let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (mut seen, mut skipped) = (vec![0.0; scale.levels()], vec![0.0; scale.levels()]);
     for &(item, level, weight) in gold {
-        let has_row = has_item(&sheet.matches, item) || has_item(&sheet.ducked, item) || has_item(&sheet.marks, item);
+        let has_row = has_item(&cell_ratings.pairs, item)
+            || has_item(&cell_ratings.unanswered_gold, item)
+            || has_item(&cell_ratings.ratings, item);
         (if has_row { &mut seen } else { &mut skipped })[usize::from(level)] += weight;
     }
     let (all_seen, all_skipped): (f64, f64) = (seen.iter().sum(), skipped.iter().sum());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::any;
 use crate::{
-    ingest::{Detail, ProvenanceRule},
+    ingest::{OptionalField, ProvenanceRule},
     ratings::Ratings,
     report::{Code, Finding, Report, Role},
     settings::{Provenance, fold},
@@ -43,12 +43,12 @@ pub fn field_never_present(ratings: &Ratings, _: &Report) -> Option<Finding> {
 }
 
 pub fn required_reviewer_missing(ratings: &Ratings, _: &Report) -> Option<Finding> {
-    let (names, settings) = (&ratings.rows.vocabulary, ratings.settings);
+    let (names, settings) = (&ratings.rows.vocabulary, &ratings.settings);
     let rated: BTreeSet<_> = ratings
         .cells
         .all
         .iter()
-        .filter(|cell| !ratings.sheet(cell).marks.is_empty())
+        .filter(|cell| !ratings.cell_ratings(cell).ratings.is_empty())
         .map(|cell| (cell.reviewer, cell.version))
         .collect();
     let in_use = |name: &String| {
@@ -81,9 +81,11 @@ pub fn version_undeclared(ratings: &Ratings, _: &Report) -> Option<Finding> {
     let declared: BTreeSet<_> =
         any(&ratings.settings.rubric.versions)?.into_iter().filter_map(|name| names.find(name)).collect();
     let mut others = BTreeMap::<_, u64>::new();
-    for (_, shape, count) in ratings.census.shapes().filter(|(_, shape, _)| shape.is_review() || shape.is_human_gold())
+    for (_, row_kind, count) in
+        ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review() || row_kind.is_human_gold())
     {
-        if let Some(version) = ratings.census.named_version(shape).filter(|version| !declared.contains(version)) {
+        if let Some(version) = ratings.row_counts.named_version(row_kind).filter(|version| !declared.contains(version))
+        {
             *others.entry(&names[version]).or_default() += count.rows;
         }
     }
@@ -97,12 +99,16 @@ pub fn version_undeclared(ratings: &Ratings, _: &Report) -> Option<Finding> {
 }
 
 pub fn unused_setting(ratings: &Ratings, _: &Report) -> Option<Finding> {
-    let (names, settings, census) = (&ratings.rows.vocabulary, ratings.settings, &ratings.census);
-    let rated =
-        || census.shapes().map(|(_, shape, _)| shape).filter(|shape| shape.is_review() || shape.is_human_gold());
+    let (names, settings, row_counts) = (&ratings.rows.vocabulary, &ratings.settings, &ratings.row_counts);
+    let rated = || {
+        row_counts
+            .row_kinds()
+            .map(|(_, row_kind, _)| row_kind)
+            .filter(|row_kind| row_kind.is_review() || row_kind.is_human_gold())
+    };
     let reviewers: BTreeSet<_> = ratings.cells.all.iter().map(|cell| cell.reviewer).collect();
-    let dimensions: BTreeSet<_> = rated().map(|shape| census.dimension(shape)).collect();
-    let versions: BTreeSet<_> = rated().map(|shape| census.version(shape)).collect();
+    let dimensions: BTreeSet<_> = rated().map(|row_kind| row_counts.dimension(row_kind)).collect();
+    let versions: BTreeSet<_> = rated().map(|row_kind| row_counts.version(row_kind)).collect();
     let is_version = |name: &str| names.versions.find(name).is_some_and(|id| versions.contains(&id));
     let is_source = |pattern: &str| {
         let rule = ProvenanceRule::new(&Provenance { human_sources: vec![pattern.into()], ..Provenance::default() });
@@ -127,7 +133,7 @@ pub fn unused_setting(ratings: &Ratings, _: &Report) -> Option<Finding> {
             .map(|pattern| (format!("the human source {pattern}"), is_source(pattern))),
     );
     named.extend(settings.by.iter().enumerate().map(|(index, path)| {
-        (format!("the field {path} to slice by"), ratings.rows.columns.any(Detail::Slice(index)))
+        (format!("the field {path} to slice by"), ratings.rows.columns.any(OptionalField::Slice(index)))
     }));
 
     let unused = any(named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what))?;

@@ -14,17 +14,18 @@ use crate::{
 const TOLERATED: f64 = 0.1;
 
 pub fn missing_evidence(ratings: &Ratings, report: &Report) -> Option<Finding> {
-    if ratings.census.count(|shape| shape.is_review() && shape.has_evidence) == 0 {
+    if ratings.row_counts.count(|row_kind| row_kind.is_review() && row_kind.has_evidence) == 0 {
         return None;
     }
     let mut reviewers = BTreeMap::<_, (u64, u64)>::new();
     for (cell, _) in live_cells(ratings, report) {
-        let (marks, (bare, all)) = (
-            &ratings.sheet(cell).marks,
+        let (reviewer_ratings, (bare, all)) = (
+            &ratings.cell_ratings(cell).ratings,
             reviewers.entry(&ratings.rows.vocabulary.reviewers[cell.reviewer]).or_default(),
         );
-        *bare += marks.iter().filter(|mark| !ratings.rows.shape(mark.row).has_evidence).count() as u64;
-        *all += marks.len() as u64;
+        *bare +=
+            reviewer_ratings.iter().filter(|rating| !ratings.rows.row_kind(rating.row).has_evidence).count() as u64;
+        *all += reviewer_ratings.len() as u64;
     }
     let is_often =
         |bare: u64, all: u64| wilson(bare as f64, all as f64).interval().is_some_and(|share| share.low > TOLERATED);

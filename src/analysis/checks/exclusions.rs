@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::any;
 use crate::{
-    ingest::{Id, RowId, Shape, excerpt},
+    ingest::{Id, RowId, RowKind, excerpt},
     ratings::Ratings,
     report::{Code, Exclusion, Finding, Report, Role},
     words::{count, list, number, of},
@@ -15,17 +15,18 @@ fn eval_rows(ratings: &Ratings) -> u64 {
 }
 
 /// The shapes with rows excluded for one of `reasons`: how many, and the first.
-fn excluded<'a>(ratings: &'a Ratings, reasons: &'a [Exclusion]) -> impl Iterator<Item = (&'a Shape, u64, RowId)> {
+fn excluded<'a>(ratings: &'a Ratings, reasons: &'a [Exclusion]) -> impl Iterator<Item = (&'a RowKind, u64, RowId)> {
     let wanted = ratings.account.excluded.iter().filter(|((_, reason), _)| reasons.contains(reason));
-    wanted.map(|((shape, _), (rows, first))| (&ratings.rows.vocabulary.shapes()[shape.index()], *rows, *first))
+    wanted.map(|((row_kind, _), (rows, first))| (&ratings.rows.vocabulary.row_kinds()[row_kind.index()], *rows, *first))
 }
 
 /// How many reviews were excluded for `reason`, and whose, the most first.
 fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
     let mut reviewers = BTreeMap::<_, u64>::new();
-    for (shape, rows, _) in excluded(ratings, &[reason]).filter(|(shape, ..)| shape.is_review()) {
-        *reviewers.entry(shape.reviewer.map_or("no name", |id| &ratings.rows.vocabulary.reviewers[id])).or_default() +=
-            rows;
+    for (row_kind, rows, _) in excluded(ratings, &[reason]).filter(|(row_kind, ..)| row_kind.is_review()) {
+        *reviewers
+            .entry(row_kind.reviewer.map_or("no name", |id| &ratings.rows.vocabulary.reviewers[id]))
+            .or_default() += rows;
     }
     let mut reviewers = any(reviewers)?;
     reviewers.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows));
@@ -125,12 +126,13 @@ fn left_out(ratings: &Ratings, reasons: &[Exclusion]) -> Option<(String, String)
     let names = &ratings.rows.vocabulary;
     let mut cases = any(excluded(ratings, reasons))?;
     cases.sort_by_key(|&(_, rows, first)| (std::cmp::Reverse(rows), first));
-    let example = |&(shape, _, row): &(&Shape, u64, RowId)| {
+    let example = |&(row_kind, _, row): &(&RowKind, u64, RowId)| {
         // Single precision has the digits that a person wants.
         let score = || ratings.rows.columns.score(row).map(|score| (score as f32).to_string());
-        let value = shape.word.map(|word| names.labels[word].to_string()).or_else(score).unwrap_or_default();
-        let rater = if shape.is_review() { &names.reviewers[ratings.census.reviewer(shape)] } else { "the gold" };
-        format!("{} from {rater} on {}", excerpt(&value, 30), names.dimensions[ratings.census.dimension(shape)])
+        let value = row_kind.word.map(|word| names.labels[word].to_string()).or_else(score).unwrap_or_default();
+        let rater =
+            if row_kind.is_review() { &names.reviewers[ratings.row_counts.reviewer(row_kind)] } else { "the gold" };
+        format!("{} from {rater} on {}", excerpt(&value, 30), names.dimensions[ratings.row_counts.dimension(row_kind)])
     };
     let all = eval_rows(ratings) + ratings.account.total(Role::Gold, |input| input.rows);
     let examples: Vec<_> = cases.iter().take(2).map(example).collect();

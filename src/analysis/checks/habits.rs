@@ -5,7 +5,7 @@ use crate::{
     analysis::groups,
     ratings::{
         Cell, PASS, Ratings,
-        sheet::{by_item, confusion},
+        cell_ratings::{by_item, confusion},
     },
     report::{Code, Finding, Kind, Report},
     stats::{Moments, reaches, significance::mean_is_zero, wilson},
@@ -24,8 +24,8 @@ const SIGNIFICANCE: f64 = 0.01;
 /// A high rating for nearly everything, and clearly for most of what people rated lower.
 fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let matches = &ratings.standing_sheet(cell).matches;
-    let table = confusion(scale.levels(), matches);
+    let pairs = &ratings.ratings_since_change(cell).pairs;
+    let table = confusion(scale.levels(), pairs);
     let given = table.column_totals();
     let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
     let (stamped, lower) =
@@ -34,8 +34,8 @@ fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
-    let share = groups::share(&groups::of_matches(ratings, matches), matches, wilson(stamped, lower), |pair| {
-        (usize::from(pair.truth) < level).then_some(usize::from(pair.said) == level)
+    let share = groups::share(&groups::of_pairs(ratings, pairs), pairs, wilson(stamped, lower), |pair| {
+        (usize::from(pair.human_level) < level).then_some(usize::from(pair.reviewer_level) == level)
     });
     (share.interval()?.low > 0.5).then(|| {
         format!("{} {gave} {} that people {theirs}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
@@ -58,10 +58,12 @@ fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
         .collect();
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
-        let matches = &ratings.standing_sheet(cell).matches;
-        let each = by_item(matches).map(|item| ratings.values(cell, item)).map(|(said, truth)| sign * (said - truth));
+        let pairs = &ratings.ratings_since_change(cell).pairs;
+        let each = by_item(pairs)
+            .map(|item| ratings.values(cell, item))
+            .map(|(reviewer_level, human_level)| sign * (reviewer_level - human_level));
         let gaps: Moments = each.clone().collect();
-        let worth = || gaps.scaled(1.0 / groups::of_matches(ratings, matches).effect_on_mean(each, 0.0));
+        let worth = || gaps.scaled(1.0 / groups::of_pairs(ratings, pairs).effect_on_mean(each, 0.0));
         let gap = gaps.mean().filter(|gap| {
             reaches(gap / scale.span(), LEAN) && mean_is_zero(&worth()) * cells.len() as f64 <= SIGNIFICANCE
         })?;

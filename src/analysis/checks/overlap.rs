@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use super::any;
 use crate::{
-    ingest::{ItemId, Shape},
+    ingest::{ItemId, RowKind},
     ratings::Ratings,
     report::{Code, Finding, QueueState, Report, Severity},
     words::{count, list, of},
 };
 
 pub fn no_overlap(ratings: &Ratings, _: &Report) -> Option<Finding> {
-    let rows = ratings.rows;
-    let has = |item: ItemId, side: fn(&Shape) -> bool| rows.of_item(item).any(|row| side(rows.shape(row)));
+    let rows = &ratings.rows;
+    let has = |item: ItemId, side: fn(&RowKind) -> bool| rows.of_item(item).any(|row| side(rows.row_kind(row)));
     let labelled = ratings.gold.votes().first()?.item;
-    if ratings.gold.votes().chunk_by(|a, b| a.item == b.item).any(|votes| has(votes[0].item, Shape::is_review)) {
+    if ratings.gold.votes().chunk_by(|a, b| a.item == b.item).any(|votes| has(votes[0].item, RowKind::is_review)) {
         return None;
     }
-    let judged = rows.all_items().find(|&item| has(item, Shape::is_review))?;
+    let judged = rows.all_items().find(|&item| has(item, RowKind::is_review))?;
     let gold_items = ratings.gold.votes().chunk_by(|a, b| a.item == b.item).count() as u64;
     let message = format!(
         "{} that people labelled are in the evals. The evals have ids like {:?}, and the gold like {:?}.",

@@ -29,16 +29,16 @@ mod tests {
     use crate::{
         Settings,
         analysis::analyse,
-        ingest::{self, Planned, input::Source},
+        ingest::{self, PlannedInput, input::Source},
         report::Role,
     };
 
     #[test]
     fn a_count_that_loses_an_item_is_a_finding() {
         let evals = "{\"item\":1,\"label\":true,\"content\":\"a\"}\n{\"item\":2,\"label\":true}\n";
-        let plan = [Planned::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
-        let settings = Settings::default();
-        let rows = ingest::read(&plan, &settings, &|_| ()).unwrap();
+        let plan = [PlannedInput::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
+        let settings = Settings::default().validate().unwrap();
+        let rows = ingest::read(&plan, &settings, &|_| ()).unwrap().into();
         let mut ratings = Ratings::new(&rows, &settings).unwrap();
         let found = |ratings: &Ratings| {
             analyse(ratings, None).unwrap().0.findings.into_iter().find(|finding| finding.code == Code::QueueMismatch)

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::any;
 use crate::{
-    ingest::{InputRead, Trouble},
-    ratings::{Doubt, Ratings},
+    ingest::{InputRead, ReadProblem},
+    ratings::{Ambiguity, Ratings},
     report::{Code, Finding, Report, Role},
     settings::Field,
     words::{count, list, of},
@@ -27,7 +27,7 @@ pub fn malformed_rows(ratings: &Ratings, _: &Report) -> Option<Finding> {
 /// Describes the files in which over 1% of rows, and more than one, are malformed; or those with fewer.
 fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
     let describe = |input: &InputRead| {
-        let note = input.notes.get(Trouble::Malformed)?;
+        let note = input.notes.get(ReadProblem::Malformed)?;
         let rows = input.rows.len() as u64 + note.count;
         (many == (note.count > 1 && note.count * 100 > rows)).then(|| {
             format!(
@@ -43,10 +43,10 @@ fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
 }
 
 /// For each field that `pick` chooses, how many rows had the trouble and where the first was.
-fn by_field(ratings: &Ratings, pick: fn(Trouble) -> Option<Field>) -> BTreeMap<Field, (u64, String)> {
+fn by_field(ratings: &Ratings, pick: fn(ReadProblem) -> Option<Field>) -> BTreeMap<Field, (u64, String)> {
     let mut fields = BTreeMap::new();
     for input in &ratings.rows.inputs {
-        for (field, note) in input.notes.all().filter_map(|(trouble, note)| Some((pick(trouble)?, note))) {
+        for (field, note) in input.notes.all().filter_map(|(problem, note)| Some((pick(problem)?, note))) {
             fields
                 .entry(field)
                 .or_insert_with(|| (0, format!("{}, line {}: {}", input.name, note.line, note.example)))
@@ -59,7 +59,7 @@ fn by_field(ratings: &Ratings, pick: fn(Trouble) -> Option<Field>) -> BTreeMap<F
 pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
     let rows = ratings.rows.columns.len() as u64;
     let within_rows =
-        by_field(ratings, |trouble| if let Trouble::Ambiguous(field) = trouble { Some(field) } else { None });
+        by_field(ratings, |problem| if let ReadProblem::Ambiguous(field) = problem { Some(field) } else { None });
     let within_rows = within_rows.into_iter().map(|(field, (cases, first))| {
         let message = format!(
             "In {}, two keys give different values for the {} ({first}).",
@@ -68,14 +68,14 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
         );
         (message, format!("Name the right key as `{}` under [fields].", field.name()))
     });
-    let between_rows = ratings.doubts.0.iter().map(|(doubt, &(cases, item))| {
-        let (cause, fix) = match doubt {
-            Doubt::Item => {
+    let between_rows = ratings.ambiguities.0.iter().map(|(ambiguity, &(cases, item))| {
+        let (cause, fix) = match ambiguity {
+            Ambiguity::Item => {
                 let keys: std::collections::BTreeSet<_> = [Role::Evals, Role::Gold].iter().flat_map(|&role| ratings.rows.keys_seen(role, Field::Item)).collect();
                 (format!("differs in another id ({})", list(keys)), "Name the key that identifies the item as `item` under [fields].")
             }
-            Doubt::Reviewer => ("has no reviewer and another `model`".into(), "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer."),
-            Doubt::Sequence => ("may be newer, since a round or timestamp cannot be read".into(), "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers."),
+            Ambiguity::Reviewer => ("has no reviewer and another `model`".into(), "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer."),
+            Ambiguity::Sequence => ("may be newer, since a round or timestamp cannot be read".into(), "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers."),
         };
         (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
     });
@@ -85,8 +85,10 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
 
 pub fn unreadable_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
     let rows = count(ratings.rows.columns.len() as u64, "row");
-    let fields =
-        any(by_field(ratings, |trouble| if let Trouble::Unreadable(field) = trouble { Some(field) } else { None }))?;
+    let fields = any(by_field(
+        ratings,
+        |problem| if let ReadProblem::Unreadable(field) = problem { Some(field) } else { None },
+    ))?;
     let cases = fields.iter().map(|(field, (cases, first))| {
         format!("`{}` in {} of {rows} ({first})", field.name(), crate::words::number(*cases))
     });

@@ -39,9 +39,11 @@ pub fn suspect_gold(ratings: &Ratings, _: &Report) -> Option<Finding> {
 }
 
 fn bursts(ratings: &Ratings) -> Option<String> {
-    let (votes, rows) = (ratings.gold.votes(), ratings.rows);
-    let mut stamps: Vec<_> =
-        votes.iter().filter_map(|vote| Some((vote.person, rows.columns.moment(vote.row).time()?, vote.item))).collect();
+    let (votes, rows) = (ratings.gold.votes(), &ratings.rows);
+    let mut stamps: Vec<_> = votes
+        .iter()
+        .filter_map(|vote| Some((vote.person, rows.columns.round_and_time(vote.row).time()?, vote.item)))
+        .collect();
     stamps.par_sort_unstable();
     let describe = |who: &str, stamps: &[Stamp], pace| {
         let (items, micros) = longest_run(stamps, pace)?;
@@ -79,19 +81,20 @@ fn longest_run(stamps: &[Stamp], pace: &Pace) -> Option<(usize, i64)> {
 }
 
 fn copies(ratings: &Ratings) -> Option<String> {
-    let (rows, census) = (ratings.rows, &ratings.census);
-    census.shapes().find(|(_, shape, _)| shape.is_human_gold() && shape.has_evidence)?;
-    let explained: Vec<_> = ratings.gold.votes().iter().filter(|vote| rows.shape(vote.row).has_evidence).collect();
+    let (rows, row_counts) = (&ratings.rows, &ratings.row_counts);
+    row_counts.row_kinds().find(|(_, row_kind, _)| row_kind.is_human_gold() && row_kind.has_evidence)?;
+    let explained: Vec<_> = ratings.gold.votes().iter().filter(|vote| rows.row_kind(vote.row).has_evidence).collect();
     let compared: Vec<_> = explained.iter().step_by(explained.len().div_ceil(LABELS_COMPARED).max(1)).collect();
-    let rating = |row: RowId| (census.dimension(rows.shape(row)), rows.shape(row).word, rows.columns.score(row));
+    let rating =
+        |row: RowId| (row_counts.dimension(rows.row_kind(row)), rows.row_kind(row).word, rows.columns.score(row));
     let originals = compared.par_iter().filter_map(|vote| {
         let evidence = |row| Some(rows.texts(vote.item, row).evidence?.trim().to_owned());
         let text = evidence(vote.row).filter(|text| text.chars().count() >= SHORTEST_EVIDENCE)?;
         let alike = rows.of_item(vote.item).filter(|&row| {
-            rows.shape(row).is_review() && rows.shape(row).has_evidence && rating(row) == rating(vote.row)
+            rows.row_kind(row).is_review() && rows.row_kind(row).has_evidence && rating(row) == rating(vote.row)
         });
         let copied = alike.take(REVIEWS_COMPARED).filter(|&row| evidence(row).as_ref() == Some(&text));
-        Some((copied.map(|row| census.reviewer(rows.shape(row))).collect::<BTreeSet<_>>(), text))
+        Some((copied.map(|row| row_counts.reviewer(rows.row_kind(row))).collect::<BTreeSet<_>>(), text))
     });
     let originals: Vec<_> = originals.collect();
     let mut by_reviewer = BTreeMap::<_, Vec<_>>::new();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::any;
 use crate::{
-    ratings::{Cell, FAIL, PASS, Ratings, sheet::by_item},
+    ratings::{Cell, FAIL, PASS, Ratings, cell_ratings::by_item},
     report::{Code, Finding, Kind, Report},
     words::{list, of},
 };
@@ -19,11 +19,12 @@ pub fn unanimous_miss(ratings: &Ratings, _: &Report) -> Option<Finding> {
         // The reviewers that passed each item that people failed, until one does not.
         let mut passers = BTreeMap::new();
         for cell in cells {
-            for item in by_item(&ratings.sheet(cell).matches).filter(|item| item.iter().all(|pair| pair.truth == FAIL))
+            for item in by_item(&ratings.cell_ratings(cell).pairs)
+                .filter(|item| item.iter().all(|pair| pair.human_level == FAIL))
             {
                 let so_far = passers.entry(item[0].item).or_insert(Some(BTreeSet::new()));
                 match so_far {
-                    Some(reviewers) if item.iter().all(|pair| pair.said == PASS) => {
+                    Some(reviewers) if item.iter().all(|pair| pair.reviewer_level == PASS) => {
                         reviewers.insert(cell.reviewer);
                     }
                     _ => *so_far = None,

@@ -5,8 +5,8 @@ use std::iter::once;
 use crate::{
     analysis::groups,
     ratings::{
-        Cell, Level, Mark, Match, PASS, Ratings, Repeat, Scale,
-        sheet::{confusion, cross, join},
+        Cell, Level, PASS, RatingPair, Ratings, Repeat, ReviewerRating, Scale,
+        cell_ratings::{confusion, cross, join},
     },
     report::{Drift, Kind},
     stats::{
@@ -29,9 +29,11 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn gather(ratings: &Ratings, old: &Cell, new: &Cell) -> Self {
-        let (name, scale, settings) = (ratings.name(new), ratings.scale(new), ratings.settings);
+        let (name, scale, settings) = (ratings.name(new), ratings.scale(new), &ratings.settings);
         let mut shared = Vec::new();
-        join(&ratings.sheet(old).marks, &ratings.sheet(new).marks, |before, after| shared.push((before, after)));
+        join(&ratings.cell_ratings(old).ratings, &ratings.cell_ratings(new).ratings, |before, after| {
+            shared.push((before, after))
+        });
         let drift = Drift {
             reviewer: name.reviewer,
             dimension: name.dimension,
@@ -59,10 +61,12 @@ impl Evidence {
         let groups = groups::of(ratings, shared.iter().map(|(old, new)| (new[0].item, [new[0].row, old[0].row])));
         let kappa_effect = groups::effect_between(ratings, [old, new], &table);
         let (label, candidates) = followed_label(scale, &table);
-        let value = |mark: &Mark| {
-            label.map_or_else(|| ratings.value_of(scale, mark), |label| u8::from(mark.level == label).into())
+        let value = |rating: &ReviewerRating| {
+            label.map_or_else(|| ratings.value_of(scale, rating), |label| u8::from(rating.level == label).into())
         };
-        let mean = |marks: &[Mark]| marks.iter().map(|mark| mark.weight() * value(mark)).sum::<f64>();
+        let mean = |reviewer_ratings: &[ReviewerRating]| {
+            reviewer_ratings.iter().map(|rating| rating.weight() * value(rating)).sum::<f64>()
+        };
         let changes: Vec<_> = shared.iter().map(|(before, after)| mean(after) - mean(before)).collect();
         let step = if label.is_some() { 1.0 } else { scale.span() / (scale.levels() - 1).max(1) as f64 };
         let (moments, effect) =
@@ -115,8 +119,10 @@ fn followed_label(scale: &Scale, table: &Table) -> (Option<Level>, usize) {
 fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estimate {
     let scale = ratings.scale(cells[1]);
     let (mut table, mut repeated) = (Table::new(scale.levels()), Vec::new());
-    for sheet in cells.map(|cell| ratings.sheet(cell)) {
-        join(&sheet.repeats, &sheet.marks, |repeat, marks| repeated.push((repeat[0], marks[0].row)));
+    for cell_ratings in cells.map(|cell| ratings.cell_ratings(cell)) {
+        join(&cell_ratings.repeats, &cell_ratings.ratings, |repeat, reviewer_ratings| {
+            repeated.push((repeat[0], reviewer_ratings[0].row))
+        });
     }
     let part = |(repeat, _): &(Repeat, _)| (usize::from(repeat.earlier), usize::from(repeat.later), 1.0);
     repeated.iter().map(part).for_each(|(earlier, later, weight)| table.add(earlier, later, weight));
@@ -128,13 +134,15 @@ fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estim
 /// New minus old kappa with the humans on the items that have gold under both, and its p-value.
 fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell, weights: Weights) -> (Estimate, Option<f64>) {
     let mut shared = Vec::new();
-    join(&ratings.sheet(old).matches, &ratings.sheet(new).matches, |before, after| shared.push([before, after]));
+    join(&ratings.cell_ratings(old).pairs, &ratings.cell_ratings(new).pairs, |before, after| {
+        shared.push([before, after])
+    });
     let tables = [0, 1].map(|side| confusion(ratings.scale(new).levels(), shared.iter().flat_map(|item| item[side])));
     let [Some(before), Some(after)] = tables.each_ref().map(|table| table.kappa(weights)) else {
         return (Estimate::undefined("too little gold serves both versions"), None);
     };
     let without = tables.each_ref().map(|table| LeaveOut::new(table, weights));
-    let change_without = |item: &[&[Match]; 2]| {
+    let change_without = |item: &[&[RatingPair]; 2]| {
         let kappa = |side: usize| without[side].kappa(groups::parts(item[side])).unwrap_or(0.0);
         kappa(1) - kappa(0)
     };

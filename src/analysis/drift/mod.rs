@@ -27,7 +27,7 @@ pub fn compare(ratings: &Ratings) -> Vec<Drift> {
     // Either test can say `drifted`, so both are of one family: apart, they raise twice the false alarms.
     adjust(comparisons.iter_mut().flat_map(|evidence| [&mut evidence.drift.p_adjusted, &mut evidence.human_p]));
     let conclude = |evidence: Evidence| {
-        let (status, explanation) = status(&evidence, ratings.settings);
+        let (status, explanation) = status(&evidence, &ratings.settings);
         Drift { status, explanation, ..evidence.drift }
     };
     comparisons.into_iter().map(conclude).collect()

@@ -54,7 +54,7 @@ pub fn reviewer_changed(ratings: &Ratings) -> Option<Finding> {
 
 /// The rows of one model, under one reviewer and dimension.
 #[derive(Clone, Copy, Default)]
-struct Stint {
+struct ModelUsage {
     rows: u64,
     first: Option<i64>,
     last: Option<i64>,
@@ -88,42 +88,44 @@ pub fn model_changed(ratings: &Ratings, now: Option<&Snapshot>, earlier: Option<
 
 /// By reviewer. One that uses a different model for each dimension has not changed.
 fn within_rows(ratings: &Ratings) -> BTreeMap<String, String> {
-    let (rows, names) = (ratings.rows, &ratings.rows.vocabulary);
+    let (rows, names) = (&ratings.rows, &ratings.rows.vocabulary);
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
     for cell in ratings.cells.all.iter().filter(|cell| !cell.retired) {
-        for (id, shape) in cell.shapes.iter().map(|&id| (id, &names.shapes()[id.index()])) {
-            if let Some(model) = shape.model.filter(|_| shape.has_value()) {
+        for (id, row_kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
+            if let Some(model) = row_kind.model.filter(|_| row_kind.has_value()) {
                 lines.entry((cell.reviewer, cell.dimension)).or_default().entry(model).or_default().push(id);
             }
         }
     }
     lines.retain(|_, models| models.len() > 1);
-    let mut of_shape = vec![Stint::default(); names.shapes().len()];
+    let mut of_row_kind = vec![ModelUsage::default(); names.row_kinds().len()];
     for row in (0..if lines.is_empty() { 0 } else { rows.columns.len() }).map(RowId::at) {
-        let (stint, time) = (&mut of_shape[rows.columns.shape_id(row).index()], rows.columns.moment(row).time());
-        *stint = stint.with(Stint { rows: 1, first: time, last: time });
+        let (usage, time) =
+            (&mut of_row_kind[rows.columns.row_kind_id(row).index()], rows.columns.round_and_time(row).time());
+        *usage = usage.with(ModelUsage { rows: 1, first: time, last: time });
     }
     let mut cases = BTreeMap::new();
     for ((reviewer, _), models) in lines {
-        let total =
-            |shapes: Vec<_>| shapes.into_iter().map(|id| of_shape[Id::index(id)]).fold(Stint::default(), Stint::with);
-        let mut stints: Vec<_> = models.into_iter().map(|(model, shapes)| (model, total(shapes))).collect();
-        stints.sort_by_key(|(_, stint)| stint.first);
+        let total = |row_kinds: Vec<_>| {
+            row_kinds.into_iter().map(|id| of_row_kind[Id::index(id)]).fold(ModelUsage::default(), ModelUsage::with)
+        };
+        let mut usages: Vec<_> = models.into_iter().map(|(model, row_kinds)| (model, total(row_kinds))).collect();
+        usages.sort_by_key(|(_, usage)| usage.first);
         // Without a reviewer's name, `model` may be whatever was under test, unless one gave way to the next.
-        let in_turn = stints.windows(2).all(|pair| pair[0].1.last.is_some() && pair[0].1.last < pair[1].1.first);
+        let in_turn = usages.windows(2).all(|pair| pair[0].1.last.is_some() && pair[0].1.last < pair[1].1.first);
         if reviewer != rows.unnamed.reviewer || in_turn {
-            let stint = |(model, stint): &(ModelId, Stint)| {
-                let from = stint.first.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
-                format!("{} in {}{from}", names.models[*model], count(stint.rows, "row"))
+            let usage = |(model, usage): &(ModelId, ModelUsage)| {
+                let from = usage.first.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
+                format!("{} in {}{from}", names.models[*model], count(usage.rows, "row"))
             };
             let name = names.reviewers[reviewer].to_string();
-            cases.entry(name.clone()).or_insert_with(|| format!("{name} ({})", list(stints.iter().map(stint))));
+            cases.entry(name.clone()).or_insert_with(|| format!("{name} ({})", list(usages.iter().map(usage))));
         }
     }
     cases
 }
 
-impl Stint {
+impl ModelUsage {
     fn with(self, other: Self) -> Self {
         let first = self.first.into_iter().chain(other.first).min();
         Self { rows: self.rows + other.rows, first, last: self.last.max(other.last) }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
-    ingest::{Detail, Id, ItemId, Rows, Shape},
+    ingest::{Id, ItemId, OptionalField, RowKind, Rows},
     report::{Code, Finding},
     state::{Fingerprint, Snapshot},
     words::{list, of},
@@ -19,16 +19,17 @@ fn item_bits(rows: &Rows, item: ItemId) -> u64 {
 }
 
 /// What a human row says, in a form that survives another file format. A row left blank says nothing.
-fn shape_digest(rows: &Rows, shape: &Shape) -> Option<u64> {
+fn row_kind_digest(rows: &Rows, row_kind: &RowKind) -> Option<u64> {
     let names = &rows.vocabulary;
-    let word = shape.word.map(|word| names.labels.folded(word)).filter(|word| !BLANKS.contains(&word.as_str()));
-    let says_something = shape.retracted || (shape.has_value() && (shape.has_score || word.is_some()));
-    (shape.is_human_gold() && says_something).then(|| {
-        let person = shape.reviewer.map(|person| names.reviewers.folded(person));
-        let dimension = names.dimensions.folded(shape.dimension.unwrap_or(rows.unnamed.dimension));
-        let version = names.versions.folded(shape.version.unwrap_or(rows.unnamed.version));
-        let said = serde_json::json!([person, dimension, version, word, shape.targeted, shape.retracted]);
-        xxh3_64(said.to_string().as_bytes())
+    let word = row_kind.word.map(|word| names.labels.folded(word)).filter(|word| !BLANKS.contains(&word.as_str()));
+    let says_something = row_kind.retracted || (row_kind.has_value() && (row_kind.has_score || word.is_some()));
+    (row_kind.is_human_gold() && says_something).then(|| {
+        let person = row_kind.reviewer.map(|person| names.reviewers.folded(person));
+        let dimension = names.dimensions.folded(row_kind.dimension.unwrap_or(rows.unnamed.dimension));
+        let version = names.versions.folded(row_kind.version.unwrap_or(rows.unnamed.version));
+        let reviewer_level =
+            serde_json::json!([person, dimension, version, word, row_kind.targeted, row_kind.retracted]);
+        xxh3_64(reviewer_level.to_string().as_bytes())
     })
 }
 
@@ -37,16 +38,17 @@ fn shape_digest(rows: &Rows, shape: &Shape) -> Option<u64> {
 /// Timestamps are left out, and scores are cut to single precision, since formats differ in how much of each they keep.
 pub fn fingerprints(rows: &Rows) -> Vec<Fingerprint> {
     let columns = &rows.columns;
-    let shapes: Vec<_> = rows.vocabulary.shapes().iter().map(|shape| shape_digest(rows, shape)).collect();
-    let shapes = &shapes;
+    let row_kinds: Vec<_> =
+        rows.vocabulary.row_kinds().iter().map(|row_kind| row_kind_digest(rows, row_kind)).collect();
+    let row_kinds = &row_kinds;
     let of_item = |item: ItemId| {
         rows.of_item(item).filter_map(move |row| {
-            let shape = shapes[columns.shape_id(row).index()]?;
+            let row_kind = row_kinds[columns.row_kind_id(row).index()]?;
             let score = columns.score(row).map_or(u32::MAX, |score| (score as f32 + 0.0).to_bits());
-            let round = columns.moment(row).round().unwrap_or(i32::MIN).cast_unsigned();
-            let content = columns.detail(row, Detail::ContentHash).unwrap_or(0);
+            let round = columns.round_and_time(row).round().unwrap_or(i32::MIN).cast_unsigned();
+            let content = columns.optional(row, OptionalField::ContentHash).unwrap_or(0);
             let own = u128::from(score) | u128::from(round) << 32 | u128::from(content) << 64;
-            Some(item_bits(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), shape) >> 32)
+            Some(item_bits(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), row_kind) >> 32)
         })
     };
     let mut all: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).flat_map_iter(of_item).collect();

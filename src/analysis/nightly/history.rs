@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::{
     report::{Decision, History, Night, Point, Series, SinceLastRun},
     settings::fold,
-    state::{Figures, Run, State},
+    state::{CellFigures, Run, State},
     words::{count, figure, number},
 };
 
@@ -40,7 +40,7 @@ pub fn section(state: &State, run: &Run) -> History {
     }
 }
 
-fn key(cell: &Figures) -> [String; 3] {
+fn key(cell: &CellFigures) -> [String; 3] {
     cell.names().map(fold)
 }
 
@@ -87,7 +87,7 @@ fn changes(old: &Run, new: &Run) -> Vec<String> {
     changes
 }
 
-fn cell_change(old: Option<&Figures>, new: &Figures) -> Option<String> {
+fn cell_change(old: Option<&CellFigures>, new: &CellFigures) -> Option<String> {
     let (name, items) = (new.cell(), count(new.n(), "item"));
     let Some(old) = old else { return Some(format!("{name} is new, and is {} on {items}.", new.verdict())) };
     let kappas = old.kappa().zip(new.kappa()).map(|(was, is)| (was[0], is[0]));

@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::clock;
 use crate::{
-    error::Result,
-    ingest::{Id, ReviewerId, RowId, Shape, time::MICROS_PER_DAY},
+    ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
     ratings::{Cell, Ratings},
     report::{Code, Finding, Report},
     state::Run,
@@ -13,7 +12,7 @@ use crate::{
 };
 
 pub struct Liveness<'a> {
-    ratings: &'a Ratings<'a>,
+    ratings: &'a Ratings,
     now: i64,
     /// Anything earlier is too old.
     cutoff: i64,
@@ -23,35 +22,34 @@ pub struct Liveness<'a> {
 }
 
 impl<'a> Liveness<'a> {
-    pub fn new(ratings: &'a Ratings<'a>) -> Result<Option<Self>> {
-        let (settings, columns) = (ratings.settings, &ratings.rows.columns);
-        let (Some(span), Some(max_age), Some(now)) = (settings.max_age()?, &settings.max_age, settings.present()?)
-        else {
-            return Ok(None);
+    pub fn new(ratings: &'a Ratings) -> Option<Self> {
+        let (settings, columns) = (&ratings.settings, &ratings.rows.columns);
+        let (Some(span), Some(max_age), Some(now)) = (settings.max_age(), &settings.max_age, settings.present()) else {
+            return None;
         };
         let now = now.as_microsecond();
-        let mut newest = vec![None; ratings.rows.vocabulary.shapes().len()];
-        ratings.census.shapes().for_each(|(id, _, count)| newest[id.index()] = count.newest);
+        let mut newest = vec![None; ratings.rows.vocabulary.row_kinds().len()];
+        ratings.row_counts.row_kinds().for_each(|(id, _, count)| newest[id.index()] = count.newest);
         // One row from a wrong clock must not keep a dead log fresh. A day allows for a missing time zone.
         let horizon = now + MICROS_PER_DAY;
         if newest.iter().any(|&time| time > Some(horizon)) {
             newest.fill(None);
             for row in (0..columns.len()).map(RowId::at) {
-                let newest = &mut newest[columns.shape_id(row).index()];
-                *newest = columns.moment(row).time().filter(|&time| time <= horizon).max(*newest);
+                let newest = &mut newest[columns.row_kind_id(row).index()];
+                *newest = columns.round_and_time(row).time().filter(|&time| time <= horizon).max(*newest);
             }
         }
         let cutoff = now.saturating_sub(span.as_micros().try_into().unwrap_or(i64::MAX));
-        Ok(Some(Self { ratings, now, cutoff, max_age: max_age.trim(), newest }))
+        Some(Self { ratings, now, cutoff, max_age: max_age.trim(), newest })
     }
 
-    fn newest_of(&self, test: impl Fn(&Shape) -> bool) -> Option<i64> {
-        let shapes = self.ratings.census.shapes().filter(|(_, shape, _)| test(shape));
-        shapes.filter_map(|(id, ..)| self.newest[id.index()]).max()
+    fn newest_of(&self, test: impl Fn(&RowKind) -> bool) -> Option<i64> {
+        let row_kinds = self.ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| test(row_kind));
+        row_kinds.filter_map(|(id, ..)| self.newest[id.index()]).max()
     }
 
     fn newest_rating(&self, cell: &Cell) -> Option<i64> {
-        let rated = cell.shapes.iter().filter(|id| self.ratings.rows.vocabulary.shapes()[id.index()].has_value());
+        let rated = cell.row_kinds.iter().filter(|id| self.ratings.rows.vocabulary.row_kinds()[id.index()].has_value());
         rated.filter_map(|id| self.newest[id.index()]).max()
     }
 
@@ -68,10 +66,10 @@ impl<'a> Liveness<'a> {
 
     /// A row that errored or is still running shows that the logger lives, and not that the reviewer does.
     pub fn stale_input(&self) -> Option<Finding> {
-        let is_rating = |shape: &Shape| shape.is_review() && shape.has_value();
-        let (census, max_age) = (&self.ratings.census, self.max_age);
-        let rated = census.count(is_rating);
-        let is_dated = census.shapes().any(|(_, shape, count)| is_rating(shape) && count.newest.is_some());
+        let is_rating = |row_kind: &RowKind| row_kind.is_review() && row_kind.has_value();
+        let (row_counts, max_age) = (&self.ratings.row_counts, self.max_age);
+        let rated = row_counts.count(is_rating);
+        let is_dated = row_counts.row_kinds().any(|(_, row_kind, count)| is_rating(row_kind) && count.newest.is_some());
         let restart = "Check that the reviewers still run, and that their log still reaches the files in `evals`.";
         let (message, fix) = match self.newest_of(is_rating) {
             Some(newest) if newest >= self.cutoff => (self.silent_required()?, restart),
@@ -116,29 +114,39 @@ impl<'a> Liveness<'a> {
 
     /// Unfinished rows that nothing followed, and that cannot be shown to be recent.
     pub fn orphaned_reviews(&self) -> Option<Finding> {
-        let (ratings, rows) = (self.ratings, self.ratings.rows);
-        let is_unfinished = |shape: &Shape| shape.is_review() && shape.unfinished;
-        let unfinished = Some(ratings.census.count(is_unfinished)).filter(|&rows| rows > 0)?;
+        let (ratings, rows) = (self.ratings, &self.ratings.rows);
+        let is_unfinished = |row_kind: &RowKind| row_kind.is_review() && row_kind.unfinished;
+        let unfinished = Some(ratings.row_counts.count(is_unfinished)).filter(|&rows| rows > 0)?;
         let (mut orphans, mut own, mut followed) = (Vec::new(), Vec::new(), HashSet::default());
-        for item in rows.all_items().filter(|&item| rows.of_item(item).any(|row| is_unfinished(rows.shape(row)))) {
+        for item in rows.all_items().filter(|&item| rows.of_item(item).any(|row| is_unfinished(rows.row_kind(row)))) {
             own.clear();
             own.extend(rows.of_item(item));
-            own.sort_by_key(|&row| rows.columns.moment(row));
+            own.sort_by_key(|&row| rows.columns.round_and_time(row));
             followed.clear();
             for &row in own.iter().rev() {
-                let (Some(route), shape) = (ratings.cells.route(rows.columns.shape_id(row)), rows.shape(row)) else {
+                let (Some(placement), row_kind) =
+                    (ratings.cells.placement(rows.columns.row_kind_id(row)), rows.row_kind(row))
+                else {
                     continue;
                 };
-                let is_last = route.cells.iter().all(|cell| !followed.contains(cell));
-                followed.extend(route.cells.iter().copied());
-                let matters = route.cells.iter().any(|&cell| !ratings.cells[cell].retired);
-                if shape.unfinished && is_last && matters && rows.columns.moment(row).time() < Some(self.cutoff) {
-                    orphans.push((item, shape));
+                let is_last = placement.cells.iter().all(|cell| !followed.contains(cell));
+                followed.extend(placement.cells.iter().copied());
+                let matters = placement.cells.iter().any(|&cell| !ratings.cells[cell].retired);
+                if row_kind.unfinished
+                    && is_last
+                    && matters
+                    && rows.columns.round_and_time(row).time() < Some(self.cutoff)
+                {
+                    orphans.push((item, row_kind));
                 }
             }
         }
-        let name = |(item, shape): &(_, &Shape)| {
-            format!("{} by {}", rows.items.name(*item), rows.vocabulary.reviewers[ratings.census.reviewer(shape)])
+        let name = |(item, row_kind): &(_, &RowKind)| {
+            format!(
+                "{} by {}",
+                rows.items.name(*item),
+                rows.vocabulary.reviewers[ratings.row_counts.reviewer(row_kind)]
+            )
         };
         (!orphans.is_empty()).then(|| {
             let message = format!(
@@ -158,7 +166,7 @@ impl<'a> Liveness<'a> {
         let waiting =
             Some(gated.clone().filter(|cell| cell.labels_needed.is_some()).count()).filter(|&cells| cells > 0)?;
         let grew = runs.windows(2).rfind(|pair| pair[1].human_rows > pair[0].human_rows).map(|pair| pair[1]);
-        let dated = self.newest_of(Shape::is_human_gold);
+        let dated = self.newest_of(RowKind::is_human_gold);
         let last = dated.max(grew.map(|run| run.as_of.as_microsecond()));
         let human = count(report.gold.human, "human row");
         let sign = match last {

@@ -27,7 +27,7 @@ pub type Record = (Run, Snapshot);
 ///
 /// With a `state` it returns the record of this run, for [`conclude`] to complete.
 pub fn watch(ratings: &Ratings, report: &mut Report, state: Option<&State>) -> Result<Option<Record>> {
-    let liveness = Liveness::new(ratings)?;
+    let liveness = Liveness::new(ratings);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();
     let record = state.map(|_| snapshot::take(ratings, report, &silent)).transpose()?;
     let (now, base) = (record.as_ref().map(|(_, now)| now), state.and_then(|state| state.baseline.as_ref()));
@@ -41,7 +41,7 @@ pub fn watch(ratings: &Ratings, report: &mut Report, state: Option<&State>) -> R
             baseline::reviewer_vanished(base, now),
             baseline::baseline_regression(base, now),
             policy::policy_loosened(base, now, report),
-            gold::gold_changed(base, now, ratings.rows),
+            gold::gold_changed(base, now, &ratings.rows),
             rubric::rubric_edited(base, now),
         ]);
     }

@@ -139,7 +139,7 @@ impl Audit<'_> {
         self.listed("fail_on lost", beyond(fail_on, &new.fail_on));
         let slices_decide = fail_on.iter().any(|code| fold(code) == Code::WeakSlice.name());
         self.listed("by lost", beyond(by, &new.by).into_iter().filter(|_| slices_decide));
-        let [was_age, is_age] = [old, new].map(|settings| settings.max_age().ok().flatten());
+        let [was_age, is_age] = [old, new].map(|settings| settings.parse_max_age().ok().flatten());
         self.moved("max_age", max_age, &new.max_age, was_age.is_some_and(|was| is_age.is_none_or(|is| is > was)));
         self.moved("date_order", date_order, &new.date_order, date_order.is_some() && *date_order != new.date_order);
         self.moved("drift.margin", margin, &new.drift.margin, !reaches(*margin, new.drift.margin));

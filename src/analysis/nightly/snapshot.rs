@@ -11,14 +11,14 @@ use crate::{
     ratings::{Cell, Panel, Ratings},
     report::{Kind, Report, Trust},
     settings::Settings,
-    state::{CellState, Figures, RubricState, Run, Snapshot},
+    state::{CellFigures, CellState, RubricState, Run, Snapshot},
 };
 
 /// `silent` is indexed like the cells, or empty. The verdict and the findings are not known yet.
 pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Record> {
     let as_of =
-        ratings.settings.present()?.ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
-    let settings = without_places(ratings.settings);
+        ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
+    let settings = without_places(&ratings.settings);
     let written =
         toml::to_string(&settings).map_err(|cause| Error::settings(cause, "Use a value that TOML can hold."))?;
     let inputs: Vec<_> = report.inputs.iter().map(|input| (input.role, &input.digest)).collect();
@@ -29,7 +29,7 @@ pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Recor
     let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
         // Four places are more than a plot can show, and a quarter of the digits.
         let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
-        Figures(name.reviewer.clone(), name.dimension.clone(), name.rubric_version.clone(), *verdict, *n, kappa)
+        CellFigures(name.reviewer.clone(), name.dimension.clone(), name.rubric_version.clone(), *verdict, *n, kappa)
     };
     let run = Run {
         id: id.clone(),
@@ -41,7 +41,7 @@ pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Recor
         cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
     };
     let rubrics = ratings.cells.panels.iter().map(|panel| rubric_state(ratings, panel)).collect();
-    let gold = gold::fingerprints(ratings.rows);
+    let gold = gold::fingerprints(&ratings.rows);
     Ok((run, Snapshot { id, as_of, verdict: report.verdict, settings, cells, rubrics, gold }))
 }
 
@@ -53,13 +53,13 @@ fn without_places(settings: &Settings) -> Settings {
 
 fn cell_state(ratings: &Ratings, cell: &Cell, trust: &Trust, silent: &[bool]) -> CellState {
     let names = &ratings.rows.vocabulary;
-    let rated = cell.shapes.iter().map(|id| &names.shapes()[id.index()]).filter(|shape| shape.has_value());
-    let models: BTreeSet<_> = rated.filter_map(|shape| Some(names.models[shape.model?].to_string())).collect();
+    let rated = cell.row_kinds.iter().map(|id| &names.row_kinds()[id.index()]).filter(|row_kind| row_kind.has_value());
+    let models: BTreeSet<_> = rated.filter_map(|row_kind| Some(names.models[row_kind.model?].to_string())).collect();
     CellState {
         name: trust.cell.clone(),
         current: cell.current,
         gated: cell.gated,
-        active: !ratings.sheet(cell).marks.is_empty() && silent.get(cell.id.index()) != Some(&true),
+        active: !ratings.cell_ratings(cell).ratings.is_empty() && silent.get(cell.id.index()) != Some(&true),
         verdict: trust.verdict,
         n: trust.n,
         kappa: trust.kappa.interval().map(|kappa| [kappa.value, kappa.low, kappa.high]),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     ingest::excerpt,
-    ratings::{Cell, Level, Match, Ratings, Scale, sheet::by_item},
+    ratings::{Cell, Level, RatingPair, Ratings, Scale, cell_ratings::by_item},
     report::{Disagreement, Trust},
     stats::Weights,
 };
@@ -14,22 +14,28 @@ const CHARACTERS_SHOWN: usize = 600;
 /// All of them, and how many are beyond those shown.
 pub fn list(ratings: &Ratings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let scale = ratings.scale(cell);
-    let distance = |pair: &Match| {
-        pair.weight() * scale.weights(Weights::Linear).distance(pair.truth.into(), pair.said.into(), scale.levels())
+    let distance = |pair: &RatingPair| {
+        pair.weight()
+            * scale.weights(Weights::Linear).distance(
+                pair.human_level.into(),
+                pair.reviewer_level.into(),
+                scale.levels(),
+            )
     };
     let gaps =
-        by_item(&ratings.standing_sheet(cell).matches).map(|item| (item.iter().map(distance).sum::<f64>(), item));
+        by_item(&ratings.ratings_since_change(cell).pairs).map(|item| (item.iter().map(distance).sum::<f64>(), item));
     let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let describe = |(rank, &(gap, matches)): (usize, &(f64, &[Match]))| {
-        let Match { item, row, .. } = *matches.iter().rfind(|pair| pair.said != pair.truth).unwrap_or(&matches[0]);
+    let describe = |(rank, &(gap, pairs)): (usize, &(f64, &[RatingPair]))| {
+        let RatingPair { item, row, .. } =
+            *pairs.iter().rfind(|pair| pair.reviewer_level != pair.human_level).unwrap_or(&pairs[0]);
         let shown = |fetch: &dyn Fn() -> Option<String>| {
             Some(excerpt(&(rank < Trust::DISAGREEMENTS_SHOWN).then(fetch)??, CHARACTERS_SHOWN).into())
         };
         Disagreement {
             item: ratings.rows.items.name(item).into(),
-            reviewer_said: names(scale, matches, |pair| pair.said),
-            humans_said: names(scale, matches, |pair| pair.truth),
+            reviewer_said: names(scale, pairs, |pair| pair.reviewer_level),
+            humans_said: names(scale, pairs, |pair| pair.human_level),
             gap,
             content: shown(&|| ratings.rows.content(item, row)),
             evidence: shown(&|| ratings.rows.texts(item, row).evidence),
@@ -39,10 +45,10 @@ pub fn list(ratings: &Ratings, cell: &Cell) -> (Vec<Disagreement>, u64) {
 }
 
 /// One side's rating, or the several that share the item.
-fn names(scale: &Scale, matches: &[Match], side: fn(&Match) -> Level) -> Arc<str> {
-    if matches.iter().all(|pair| side(pair) == side(&matches[0])) {
-        return scale.name(side(&matches[0])).clone();
+fn names(scale: &Scale, pairs: &[RatingPair], side: fn(&RatingPair) -> Level) -> Arc<str> {
+    if pairs.iter().all(|pair| side(pair) == side(&pairs[0])) {
+        return scale.name(side(&pairs[0])).clone();
     }
-    let levels: std::collections::BTreeSet<_> = matches.iter().map(side).collect();
+    let levels: std::collections::BTreeSet<_> = pairs.iter().map(side).collect();
     levels.into_iter().map(|level| &**scale.name(level)).collect::<Vec<_>>().join(" / ").into()
 }

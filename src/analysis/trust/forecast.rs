@@ -1,6 +1,6 @@
 //! About how many more labels would decide a cell.
 
-use super::rule::{Judge, human_classes};
+use super::rule::{TrustRule, human_classes};
 use crate::{
     report::Verdict,
     stats::{TOLERANCE, Table},
@@ -19,18 +19,18 @@ const USUAL_WEIGHT: f64 = 3.0;
 /// The median distance of a normal value from its mean, in standard errors.
 const MEDIAN_ERROR: f64 = 0.6745;
 
-pub fn labels_needed(judge: &Judge, table: &Table) -> u64 {
+pub fn labels_needed(rule: &TrustRule, table: &Table) -> u64 {
     let have = words::whole(table.total());
-    let least = (judge.settings.min_human as f64 * judge.design_effect - TOLERANCE).ceil() as u64;
-    let independent = table.scaled(1.0 / judge.design_effect);
-    let likely = likely_reviewer(judge, &independent).filter(|_| human_classes(table) > 1 && have >= least);
+    let least = (rule.settings.min_human as f64 * rule.design_effect - TOLERANCE).ceil() as u64;
+    let independent = table.scaled(1.0 / rule.design_effect);
+    let likely = likely_reviewer(rule, &independent).filter(|_| human_classes(table) > 1 && have >= least);
     let planned = good_reviewer(&independent);
     let decides = |more: u64| {
         let then = match &likely {
             Some(likely) => table.plus(&likely.scaled(more as f64)),
             None => planned.scaled((have + more) as f64),
         };
-        judge.verdict(&judge.kappa(&then)) != Verdict::Blocked
+        rule.verdict(&rule.kappa(&then)) != Verdict::Blocked
     };
     let (mut fewest, mut most) = (least.saturating_sub(have).max(1), MOST_LABELS_NEEDED);
     while fewest < most {
@@ -43,14 +43,14 @@ pub fn labels_needed(judge: &Judge, table: &Table) -> u64 {
 /// The shares of a table like this one, whose kappa is as far from the threshold as the true one is at the median.
 ///
 /// An estimate near the threshold is usually further from it in truth, by a part of its standard error.
-fn likely_reviewer(judge: &Judge, table: &Table) -> Option<Table> {
-    let (kappa, threshold) = (table.kappa(judge.weights)?, judge.settings.min_kappa);
-    let by_chance = table.chance_disagreements(judge.weights);
+fn likely_reviewer(rule: &TrustRule, table: &Table) -> Option<Table> {
+    let (kappa, threshold) = (table.kappa(rule.weights)?, rule.settings.min_kappa);
+    let by_chance = table.chance_disagreements(rule.weights);
     let centre = kappa.min((by_chance * kappa + USUAL_WEIGHT * USUAL_KAPPA) / (by_chance + USUAL_WEIGHT));
-    let error = table.with_kappa(judge.weights, centre)?.kappa_deviation(judge.weights)? / table.total().sqrt();
+    let error = table.with_kappa(rule.weights, centre)?.kappa_deviation(rule.weights)? / table.total().sqrt();
     let distance = ((centre - threshold).abs().powi(3) + (MEDIAN_ERROR * error).powi(3)).cbrt();
     let planned = (threshold + distance.copysign(centre - threshold)).min(centre.max(threshold.midpoint(1.0)));
-    table.with_kappa(judge.weights, planned)
+    table.with_kappa(rule.weights, planned)
 }
 
 /// What to plan for while the labels say too little: a true kappa of 0.9, with classes as uneven as those so far.

@@ -1,17 +1,17 @@
 //! A reviewer and the humans that do not rate on one scale.
 
 use crate::{
-    ratings::{Cell, Ratings, ScoreTally, Word},
+    ratings::{Cell, LabelMeaning, Ratings, ScoreTally},
     report::{Exclusion, Kind, Verdict},
     words,
 };
 
 /// The mismatch and its fix, if there is one. `verdict` is what the cell would otherwise get.
 pub fn find(ratings: &Ratings, cell: &Cell, verdict: Verdict) -> Option<String> {
-    let (scale, marks) = (ratings.scale(cell), &ratings.standing_sheet(cell).marks);
+    let (scale, reviewer_ratings) = (ratings.scale(cell), &ratings.ratings_since_change(cell).ratings);
     let table = format!("[dimensions.{}]", ratings.rows.vocabulary.dimensions[cell.dimension]);
-    let excluded = |reason| cell.shapes.iter().any(|&shape| ratings.account.of_shape(shape, reason) > 0);
-    if marks.is_empty() && excluded(Exclusion::WrongKind) {
+    let excluded = |reason| cell.row_kinds.iter().any(|&row_kind| ratings.account.of_row_kind(row_kind, reason) > 0);
+    if reviewer_ratings.is_empty() && excluded(Exclusion::WrongKind) {
         return Some(match scale.kind {
             Kind::Scores => {
                 format!("It gives labels where scores are needed. Declare `labels` or a `pass_mark` under {table}.")
@@ -21,13 +21,20 @@ pub fn find(ratings: &Ratings, cell: &Cell, verdict: Verdict) -> Option<String> 
             ),
         });
     }
-    let words = || cell.shapes.iter().filter_map(|&shape| ratings.cells.route(shape)).map(|route| route.reader.word);
+    let words = || {
+        cell.row_kinds
+            .iter()
+            .filter_map(|&row_kind| ratings.cells.placement(row_kind))
+            .map(|placement| placement.reader.word)
+    };
     let shares_none = if scale.open_ended {
-        !marks.is_empty()
+        !reviewer_ratings.is_empty()
             && !scale.gold_words.is_empty()
-            && !marks.iter().any(|mark| scale.gold_words.contains(&mark.level))
+            && !reviewer_ratings.iter().any(|rating| scale.gold_words.contains(&rating.level))
     } else {
-        marks.is_empty() && words().any(|word| word == Word::Unknown) && excluded(Exclusion::OffScale)
+        reviewer_ratings.is_empty()
+            && words().any(|word| word == LabelMeaning::Unknown)
+            && excluded(Exclusion::OffScale)
     };
     if shares_none {
         let mut theirs: Vec<_> = scale.gold_words.iter().collect();
@@ -38,10 +45,10 @@ pub fn find(ratings: &Ratings, cell: &Cell, verdict: Verdict) -> Option<String> 
         ));
     }
     let mut own = ScoreTally::default();
-    cell.shapes
+    cell.row_kinds
         .iter()
-        .filter(|&&shape| ratings.cells.route(shape).is_some_and(|route| !route.reader.is_blank()))
-        .for_each(|&shape| own.merge(ratings.scales.tally(shape)));
+        .filter(|&&row_kind| ratings.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
+        .for_each(|&row_kind| own.merge(ratings.scales.tally(row_kind)));
     let ([_, own_top], [_, human_top]) = (own.ends()?, scale.gold_scores.ends()?);
     (verdict != Verdict::Pass && scale.range_assumed && scale.kind != Kind::Labels && own_top != human_top && (scale.kind == Kind::Scores || own_top != 1.0)).then(|| {
         format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}. If they share a scale, declare its `range` under {table}.")

@@ -37,14 +37,14 @@ pub fn human_classes(table: &Table) -> usize {
     table.row_totals().iter().filter(|&&items| items > 0.0).count()
 }
 
-pub struct Judge<'a> {
+pub struct TrustRule<'a> {
     pub settings: &'a TrustSettings,
     pub weights: Weights,
     /// How many of the items are worth one independent item.
     pub design_effect: f64,
 }
 
-impl Judge<'_> {
+impl TrustRule<'_> {
     pub fn kappa(&self, table: &Table) -> Estimate {
         let table = table.scaled(1.0 / self.design_effect);
         let nightly = nightly_alpha(table.total());

@@ -1,7 +1,7 @@
 //! Errors and correlations, on raw scores.
 
 use crate::{
-    ratings::{Cell, Ratings, sheet::by_item},
+    ratings::{Cell, Ratings, cell_ratings::by_item},
     report::{Kind, ScoreFigures},
     stats::{Moments, kendall, pearson, spearman},
 };
@@ -10,9 +10,15 @@ pub fn figures(ratings: &Ratings, cell: &Cell) -> ScoreFigures {
     if ratings.scale(cell).kind != Kind::Scores {
         return ScoreFigures::default();
     }
-    let pairs: Vec<_> = by_item(&ratings.standing_sheet(cell).matches).map(|item| ratings.values(cell, item)).collect();
-    let mean =
-        |of_error: fn(f64) -> f64| pairs.iter().map(|(said, truth)| of_error(said - truth)).collect::<Moments>().mean();
+    let pairs: Vec<_> =
+        by_item(&ratings.ratings_since_change(cell).pairs).map(|item| ratings.values(cell, item)).collect();
+    let mean = |of_error: fn(f64) -> f64| {
+        pairs
+            .iter()
+            .map(|(reviewer_level, human_level)| of_error(reviewer_level - human_level))
+            .collect::<Moments>()
+            .mean()
+    };
     ScoreFigures {
         bias: mean(|error| error),
         mae: mean(f64::abs),

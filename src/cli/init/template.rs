@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::look::Look;
+use super::survey::FileSurvey;
 use crate::{
     render::terminal::plain,
     report::{Dimension, Kind},
@@ -15,22 +15,22 @@ use crate::{
 
 const MOST_NAMES: usize = 30;
 
-pub fn settings(looks: &[Look], locate: impl Fn(&Path) -> PathBuf) -> String {
+pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> String {
     let mut lines =
         vec!["# Written by `quis init`. Lines that start with # are suggestions: remove the # to use one.".to_owned()];
     for role in ["evals", "gold", "ratings", "items"] {
-        let places: Vec<_> = looks
+        let places: Vec<_> = files
             .iter()
-            .filter(|look| look.role == role)
-            .map(|look| locate(&look.path).display().to_string())
+            .filter(|file| file.role == role)
+            .map(|file| locate(&file.path).display().to_string())
             .collect();
         lines.extend(
             (!places.is_empty())
                 .then(|| format!("{role} = [{}]", places.iter().map(quoted).collect::<Vec<_>>().join(", "))),
         );
     }
-    if let Some(look) = looks.iter().find(|look| look.may_be_wide) {
-        let columns = array(look.keys.iter().filter(|key| key.field.is_none()).map(|key| &key.key));
+    if let Some(file) = files.iter().find(|file| file.may_be_wide) {
+        let columns = array(file.keys.iter().filter(|key| key.field.is_none()).map(|key| &key.key));
         lines.extend([
             format!("# If each rater has a column, sort these into the two lists: {columns}"),
             "# human_columns = []".into(),
@@ -38,10 +38,10 @@ pub fn settings(looks: &[Look], locate: impl Fn(&Path) -> PathBuf) -> String {
         ]);
     }
     lines.push("out = \"reports/latest\"".into());
-    lines.extend(fields(looks));
-    lines.extend(provenance(looks));
-    lines.extend(trust(looks));
-    let versions = names(looks, |look| &look.versions);
+    lines.extend(fields(files));
+    lines.extend(provenance(files));
+    lines.extend(trust(files));
+    let versions = names(files, |file| &file.versions);
     if versions.len() > 1 {
         lines.extend([
             "".into(),
@@ -51,25 +51,25 @@ pub fn settings(looks: &[Look], locate: impl Fn(&Path) -> PathBuf) -> String {
         ]);
     }
     let scales: BTreeMap<_, _> =
-        looks.iter().flat_map(|look| &look.scales).map(|scale| (fold(&scale.name), scale)).collect();
+        files.iter().flat_map(|file| &file.scales).map(|scale| (fold(&scale.name), scale)).collect();
     lines.extend(scales.into_values().take(MOST_NAMES).flat_map(dimension));
     lines.iter().map(|line| if line.starts_with('#') { plain(line) } else { line.clone() } + "\n").collect()
 }
 
-fn fields(looks: &[Look]) -> Vec<String> {
+fn fields(files: &[FileSurvey]) -> Vec<String> {
     let mut lines = vec![
         String::new(),
         "[fields]".into(),
         "# A key or dotted path for any field that was not recognised, such as item = \"meta.task\".".into(),
     ];
     let ignored: BTreeSet<_> =
-        looks.iter().flat_map(|look| &look.keys).filter(|key| key.field.is_none()).map(|key| &key.key).collect();
+        files.iter().flat_map(|file| &file.keys).filter(|key| key.field.is_none()).map(|key| &key.key).collect();
     lines.extend(
         (!ignored.is_empty()).then(|| format!("# These keys are ignored: {}", words::list_of(MOST_NAMES, ignored))),
     );
     for table in ["evals", "gold", "items"] {
-        let serves = |look: &&Look| look.role == table || (look.role == "ratings" && table != "items");
-        let mut of_table = looks.iter().filter(serves).map(|look| &look.mappings);
+        let serves = |file: &&FileSurvey| file.role == table || (file.role == "ratings" && table != "items");
+        let mut of_table = files.iter().filter(serves).map(|file| &file.mappings);
         // A mapping holds for every file of its role, so it has to suit them all.
         if let Some(mappings) =
             of_table.next().filter(|first| !first.is_empty() && of_table.all(|other| other == *first))
@@ -81,13 +81,13 @@ fn fields(looks: &[Look]) -> Vec<String> {
     lines
 }
 
-fn provenance(looks: &[Look]) -> Vec<String> {
+fn provenance(files: &[FileSurvey]) -> Vec<String> {
     vec![
         String::new(),
         "[provenance]".into(),
         format!(
             "# Only rows by people are gold. The rows have these sources: {}.",
-            words::list_of(MOST_NAMES, names(looks, |look| &look.sources))
+            words::list_of(MOST_NAMES, names(files, |file| &file.sources))
         ),
         "# List those that you know to mean a person.".into(),
         "# human_sources = [\"human\"]".into(),
@@ -96,9 +96,9 @@ fn provenance(looks: &[Look]) -> Vec<String> {
     ]
 }
 
-fn trust(looks: &[Look]) -> Vec<String> {
+fn trust(files: &[FileSurvey]) -> Vec<String> {
     let reviewers =
-        looks.iter().filter(|look| look.role == "evals").flat_map(|look| &look.reviewers).collect::<BTreeSet<_>>();
+        files.iter().filter(|file| file.role == "evals").flat_map(|file| &file.reviewers).collect::<BTreeSet<_>>();
     vec![
         String::new(),
         "[trust]".into(),
@@ -123,8 +123,8 @@ fn dimension(scale: &Dimension) -> Vec<String> {
     lines
 }
 
-fn names(looks: &[Look], of_look: fn(&Look) -> &Vec<String>) -> BTreeSet<&String> {
-    looks.iter().flat_map(of_look).collect()
+fn names(files: &[FileSurvey], of_file: fn(&FileSurvey) -> &Vec<String>) -> BTreeSet<&String> {
+    files.iter().flat_map(of_file).collect()
 }
 
 /// A JSON string is a TOML one too, and stays on one line.

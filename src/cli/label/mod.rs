@@ -18,7 +18,6 @@ use super::{
     queue::{self, Selection},
 };
 use crate::{
-    engine,
     error::Result,
     ingest::{self, DimensionId},
     labelling::{Form, Sitting},
@@ -65,9 +64,8 @@ impl Label {
             settings.gold.push(path.clone());
         }
 
-        let rows = options::read(&settings)?;
-        let ratings = Ratings::new(&rows, &settings)?;
-        let mut report = engine::conclude(&ratings, engine::remembered(&settings)?.as_ref())?;
+        let assessment = options::assess(&settings)?;
+        let (ratings, mut report) = (assessment.ratings.clone(), assessment.into_report());
         let (mut labelled, mut shown) = (0, String::new());
         if let Some(questions) = self.selection.questions(&ratings, &report, Some(&self.name))? {
             let form = Form::new(&ratings, Some(&self.name), self.selection.source.as_deref())?;
@@ -86,7 +84,7 @@ impl Label {
         if labelled > 0 && !can_be_read_again(&settings) {
             notices += "An input was a pipe, so the figures here are from before these labels.\n";
         } else if labelled > 0 {
-            let before = std::mem::replace(&mut report, options::report(&settings)?);
+            let before = std::mem::replace(&mut report, options::assess(&settings)?.into_report());
             notices += &changed_scales(&before, &report);
         }
 

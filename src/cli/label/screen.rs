@@ -75,7 +75,7 @@ fn cut(mut lines: Vec<String>) -> Vec<String> {
 
 fn title(desk: &Desk) -> Line<'static> {
     let Some(question) = desk.sitting.question() else { return "Nothing is left to label".bold().into() };
-    let rows = desk.sitting.form.ratings.rows;
+    let rows = &desk.sitting.form.ratings.rows;
     let versions = question.subjects.iter().filter_map(|subject| subject.version);
     let details = versions
         .map(|version| rows.vocabulary.versions[version].to_string())
@@ -125,7 +125,7 @@ fn text(desk: &Desk, question: Option<&Question>) -> String {
         return question.content.clone().unwrap_or_else(|| "No content was logged. Look the item up by its id.".into());
     }
     let criteria = question.criteria.as_deref().unwrap_or("none are set. Add `criteria` under [dimensions].");
-    let item = desk.sitting.form.ratings.rows.items.name(question.item);
+    let item = &desk.sitting.form.ratings.rows.items.name(question.item);
     let (scale, file) = (question.choices.describe(), desk.sitting.file.path.display());
     format!("{HELP}\n\nItem: {item}\nCriteria: {criteria}\nScale: {scale}\nLabels go to: {file}")
 }

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::{DayNumber, days_since};
 use crate::{
-    ingest::{Detail, Id, ItemId},
-    ratings::{Catalogue, CellId, Level, Scale, Sheet, entry::Entries},
+    ingest::{Id, ItemId, OptionalField},
+    ratings::{Catalogue, CellId, CellRatings, Level, Scale, entry::Entries},
     report::Kind,
     stats::{Moments, change::in_repeats, reaches, significance::mean_is_zero},
 };
@@ -18,7 +18,7 @@ const SIGNIFICANCE: f64 = 0.05;
 
 /// One day's last rating of an item.
 #[derive(Debug, Clone, Copy)]
-pub struct Look {
+pub struct DailyRating {
     pub item: ItemId,
     pub day: DayNumber,
     pub level: Level,
@@ -27,17 +27,21 @@ pub struct Look {
 /// For each cell, by item and day, the looks at items that were rated on two days or more.
 ///
 /// Only rows with the round, order and content of the item's last row count: the others are about other work.
-pub fn looks(catalogue: &Catalogue, sheets: &[Sheet]) -> Vec<Vec<Look>> {
+pub fn daily_ratings(catalogue: &Catalogue, by_cell: &[CellRatings]) -> Vec<Vec<DailyRating>> {
     let live = catalogue.cells.all.iter().filter(|cell| cell.is_live());
-    let mut items: Vec<_> = live.flat_map(|cell| &sheets[cell.id.index()].repeats).map(|repeat| repeat.item).collect();
+    let mut items: Vec<_> = live.flat_map(|cell| &by_cell[cell.id.index()].repeats).map(|repeat| repeat.item).collect();
     items.par_sort_unstable();
     items.dedup();
     let of_items = |items: &[ItemId]| {
-        let (mut entries, mut found) = (Entries::default(), Vec::<(CellId, Look)>::new());
+        let (mut entries, mut found) = (Entries::default(), Vec::<(CellId, DailyRating)>::new());
         for &item in items {
             for own in entries.of_item(item, catalogue).chunk_by(|a, b| a.cell == b.cell) {
                 let work = |at: usize| {
-                    (own[at].round, own[at].order, catalogue.rows.columns.detail(own[at].row, Detail::ContentHash))
+                    (
+                        own[at].round,
+                        own[at].order,
+                        catalogue.rows.columns.optional(own[at].row, OptionalField::ContentHash),
+                    )
                 };
                 let start = found.len();
                 for entry in (0..own.len()).filter(|&at| work(at) == work(own.len() - 1)).map(|at| own[at]) {
@@ -45,7 +49,7 @@ pub fn looks(catalogue: &Catalogue, sheets: &[Sheet]) -> Vec<Vec<Look>> {
                     if found[start..].last().is_some_and(|(_, earlier)| earlier.day == day) {
                         found.pop();
                     }
-                    found.push((entry.cell, Look { item, day, level }));
+                    found.push((entry.cell, DailyRating { item, day, level }));
                 }
                 if found.len() < start + 2 {
                     found.truncate(start);
@@ -54,46 +58,49 @@ pub fn looks(catalogue: &Catalogue, sheets: &[Sheet]) -> Vec<Vec<Look>> {
         }
         found
     };
-    let mut looks = vec![Vec::new(); sheets.len()];
-    for (cell, look) in items.par_chunks(256).map(of_items).collect::<Vec<_>>().into_iter().flatten() {
-        looks[cell.index()].push(look);
+    let mut daily_ratings = vec![Vec::new(); by_cell.len()];
+    for (cell, daily) in items.par_chunks(256).map(of_items).collect::<Vec<_>>().into_iter().flatten() {
+        daily_ratings[cell.index()].push(daily);
     }
-    looks
+    daily_ratings
 }
 
-pub fn of(looks: &[Look], item: ItemId) -> &[Look] {
-    &looks[looks.partition_point(|look| look.item < item)..looks.partition_point(|look| look.item <= item)]
+pub fn of(daily_ratings: &[DailyRating], item: ItemId) -> &[DailyRating] {
+    &daily_ratings[daily_ratings.partition_point(|daily| daily.item < item)
+        ..daily_ratings.partition_point(|daily| daily.item <= item)]
 }
 
 /// The mean of `figure` over the human ratings of the item, if it has any.
-pub fn against_gold(sheet: &Sheet, look: &Look, figure: impl Fn(Level) -> f64) -> Option<f64> {
-    let from_item = &sheet.matches[sheet.matches.partition_point(|pair| pair.item < look.item)..];
-    let own = from_item.iter().take_while(|pair| pair.item == look.item);
-    own.map(|pair| pair.weight() * figure(pair.truth)).reduce(|sum, next| sum + next)
+pub fn against_gold(cell_ratings: &CellRatings, daily: &DailyRating, figure: impl Fn(Level) -> f64) -> Option<f64> {
+    let from_item = &cell_ratings.pairs[cell_ratings.pairs.partition_point(|pair| pair.item < daily.item)..];
+    let own = from_item.iter().take_while(|pair| pair.item == daily.item);
+    own.map(|pair| pair.weight() * figure(pair.human_level)).reduce(|sum, next| sum + next)
 }
 
 /// The day of a change after `since`, and how many items were rated on both sides of it.
 pub fn change(
-    looks: &[Look],
-    sheet: &Sheet,
+    daily_ratings: &[DailyRating],
+    cell_ratings: &CellRatings,
     scale: &Scale,
     since: DayNumber,
     ln_alarm: f64,
 ) -> Option<(DayNumber, u64)> {
-    let days = days_since(since, looks.iter().map(|look| look.day));
+    let days = days_since(since, daily_ratings.iter().map(|daily| daily.day));
     let top = scale.levels().saturating_sub(1).max(1) as f64;
     let has_order = scale.ordered || scale.kind == Kind::PassFail;
     let gap = |a: Level, b: Level| if has_order { f64::from(a.abs_diff(b)) / top } else { f64::from(a != b) };
-    let (mut errors, mut ratings) = (Series::default(), Series::default());
-    for item in looks.chunk_by(|a, b| a.item == b.item) {
-        let item = &item[item.partition_point(|look| look.day < since)..];
-        let period = |look: &Look| days.partition_point(|&day| day < look.day);
+    let (mut errors, mut ratings) = (ItemSeries::default(), ItemSeries::default());
+    for item in daily_ratings.chunk_by(|a, b| a.item == b.item) {
+        let item = &item[item.partition_point(|daily| daily.day < since)..];
+        let period = |daily: &DailyRating| days.partition_point(|&day| day < daily.day);
         let usual = (!has_order).then(|| most_common(item)).flatten().unwrap_or(0);
-        ratings.add(item.iter().map(|look| (period(look), gap(look.level, usual))));
-        let error = |look: &Look| Some((period(look), against_gold(sheet, look, |truth| gap(look.level, truth))?));
+        ratings.add(item.iter().map(|daily| (period(daily), gap(daily.level, usual))));
+        let error = |daily: &DailyRating| {
+            Some((period(daily), against_gold(cell_ratings, daily, |human_level| gap(daily.level, human_level))?))
+        };
         errors.add(item.iter().map_while(error));
     }
-    let test = |series: &Series| {
+    let test = |series: &ItemSeries| {
         let evidence = in_repeats(days.len(), series.items()).filter(|evidence| evidence.ln_e >= ln_alarm)?;
         Some((evidence, series.moved_across(evidence.split)?))
     };
@@ -101,20 +108,20 @@ pub fn change(
     Some((days[evidence.split], items))
 }
 
-fn most_common(looks: &[Look]) -> Option<Level> {
-    let mut levels: Vec<_> = looks.iter().map(|look| look.level).collect();
+fn most_common(daily_ratings: &[DailyRating]) -> Option<Level> {
+    let mut levels: Vec<_> = daily_ratings.iter().map(|daily| daily.level).collect();
     levels.sort_unstable();
     Some(levels.chunk_by(|a, b| a == b).max_by_key(|camp| camp.len())?[0])
 }
 
 /// For each item, a figure from 0 to 1 in each period in which it was rated.
 #[derive(Default)]
-struct Series {
+struct ItemSeries {
     values: Vec<(usize, f64)>,
     items: Vec<std::ops::Range<usize>>,
 }
 
-impl Series {
+impl ItemSeries {
     fn add(&mut self, values: impl Iterator<Item = (usize, f64)>) {
         let start = self.values.len();
         self.values.extend(values);

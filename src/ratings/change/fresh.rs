@@ -5,7 +5,7 @@ use ndarray::{Array3, Axis};
 use super::{DayNumber, again, days_since};
 use crate::{
     ingest::ItemId,
-    ratings::{Catalogue, Level, Scale, Sheet, sheet::by_item},
+    ratings::{Catalogue, CellRatings, Level, Scale, cell_ratings::by_item},
     stats::change::{in_counts, within_strata},
 };
 
@@ -19,23 +19,29 @@ const OWN_Z: f64 = 3.5;
 const MOST_LABELS_WATCHED: usize = 5;
 
 /// A match, on the day of its item's last rating.
-pub struct Rated {
+pub struct DatedPair {
     pub item: ItemId,
     pub day: DayNumber,
-    pub said: Level,
-    pub truth: Level,
+    pub reviewer_level: Level,
+    pub human_level: Level,
     pub weight: f64,
 }
 
-pub fn rated(catalogue: &Catalogue, sheet: &Sheet, looks: &[again::Look]) -> Vec<Rated> {
+pub fn rated(
+    catalogue: &Catalogue,
+    cell_ratings: &CellRatings,
+    daily_ratings: &[again::DailyRating],
+) -> Vec<DatedPair> {
     let mut rated = Vec::new();
-    for matches in by_item(&sheet.matches).filter(|matches| again::of(looks, matches[0].item).len() < ANCHOR_DAYS) {
-        let Some(day) = matches.iter().filter_map(|pair| catalogue.day(pair.row)).max() else { continue };
-        rated.extend(matches.iter().map(|pair| Rated {
+    for pairs in
+        by_item(&cell_ratings.pairs).filter(|pairs| again::of(daily_ratings, pairs[0].item).len() < ANCHOR_DAYS)
+    {
+        let Some(day) = pairs.iter().filter_map(|pair| catalogue.day(pair.row)).max() else { continue };
+        rated.extend(pairs.iter().map(|pair| DatedPair {
             item: pair.item,
             day,
-            said: pair.said,
-            truth: pair.truth,
+            reviewer_level: pair.reviewer_level,
+            human_level: pair.human_level,
             weight: pair.weight(),
         }));
     }
@@ -43,23 +49,24 @@ pub fn rated(catalogue: &Catalogue, sheet: &Sheet, looks: &[again::Look]) -> Vec
 }
 
 /// Agrees or disagrees. Where there is an order: agrees within a tenth of the scale, is under, or is over.
-fn category(rated: &Rated, scale: &Scale) -> usize {
+fn category(rated: &DatedPair, scale: &Scale) -> usize {
     let slack = if scale.ordered { (scale.levels() - 1) / 10 } else { 0 };
-    if usize::from(rated.said.abs_diff(rated.truth)) <= slack {
+    if usize::from(rated.reviewer_level.abs_diff(rated.human_level)) <= slack {
         0
     } else {
-        1 + usize::from(scale.ordered && rated.said > rated.truth)
+        1 + usize::from(scale.ordered && rated.reviewer_level > rated.human_level)
     }
 }
 
 /// The day of a change after `since`.
-pub fn change(rated: &[Rated], scale: &Scale, since: DayNumber, ln_alarm: f64) -> Option<DayNumber> {
+pub fn change(rated: &[DatedPair], scale: &Scale, since: DayNumber, ln_alarm: f64) -> Option<DayNumber> {
     let days = days_since(since, rated.iter().map(|rated| rated.day));
     let categories = if scale.ordered && scale.levels() > 2 { 3 } else { 2 };
     let mut counts = Array3::zeros((days.len(), scale.levels(), categories));
     for rated in rated {
         if let Ok(period) = days.binary_search(&rated.day) {
-            counts[[period, usize::from(rated.truth), category(rated, scale).min(categories - 1)]] += rated.weight;
+            counts[[period, usize::from(rated.human_level), category(rated, scale).min(categories - 1)]] +=
+                rated.weight;
         }
     }
     let overall = in_counts(counts.sum_axis(Axis(1)).view()).filter(|evidence| evidence.ln_e >= ln_alarm);

@@ -6,10 +6,10 @@ mod narrow;
 
 use std::collections::BTreeMap;
 
-use again::Look;
+use again::DailyRating;
 use rayon::prelude::*;
 
-use super::{Catalogue, Cell, CellId, Ratings, Sheet};
+use super::{Catalogue, Cell, CellId, CellRatings, Ratings};
 use crate::ingest::{Id, RowId, time::MICROS_PER_DAY};
 
 /// The e-value that raises the alarm, for each stream that is watched.
@@ -28,76 +28,82 @@ pub struct Change {
     /// By day, the items with gold that were rated, and how many were agreed on.
     pub timeline: BTreeMap<DayNumber, (u64, f64)>,
     /// The items whose last row is from `day` or later.
-    sheet: Sheet,
+    cell_ratings: CellRatings,
 }
 
 pub type Changes = BTreeMap<CellId, Change>;
 
-impl Ratings<'_> {
+impl Ratings {
     /// What the cell is trusted on: its sheet since the reviewer last changed, which is usually all of it.
-    pub fn standing_sheet(&self, cell: &Cell) -> &Sheet {
-        self.changes.get(&cell.id).map_or_else(|| self.sheet(cell), |change| &change.sheet)
+    pub fn ratings_since_change(&self, cell: &Cell) -> &CellRatings {
+        self.changes.get(&cell.id).map_or_else(|| self.cell_ratings(cell), |change| &change.cell_ratings)
     }
 }
 
-impl Catalogue<'_> {
+impl Catalogue {
     fn day(&self, row: RowId) -> Option<DayNumber> {
-        Some(self.rows.columns.moment(row).time()?.div_euclid(MICROS_PER_DAY))
+        Some(self.rows.columns.round_and_time(row).time()?.div_euclid(MICROS_PER_DAY))
     }
 }
 
 /// One cell's ratings over time.
-struct Stream<'a> {
+struct CellTimeline<'a> {
     cell: &'a Cell,
-    sheet: &'a Sheet,
-    fresh: Vec<fresh::Rated>,
-    again: &'a [Look],
+    cell_ratings: &'a CellRatings,
+    fresh: Vec<fresh::DatedPair>,
+    again: &'a [DailyRating],
 }
 
-pub fn find(catalogue: &Catalogue, sheets: &[Sheet]) -> Changes {
-    if catalogue.census.shapes().all(|(_, shape, count)| !shape.is_review() || count.newest.is_none()) {
+pub fn find(catalogue: &Catalogue, by_cell: &[CellRatings]) -> Changes {
+    if catalogue.row_counts.row_kinds().all(|(_, row_kind, count)| !row_kind.is_review() || count.newest.is_none()) {
         return Changes::new();
     }
-    let looks = again::looks(catalogue, sheets);
+    let daily_ratings = again::daily_ratings(catalogue, by_cell);
     let stream = |cell| {
         let cell: &Cell = cell;
-        let (sheet, again) = (&sheets[cell.id.index()], &looks[cell.id.index()][..]);
-        let fresh = fresh::rated(catalogue, sheet, again);
+        let (cell_ratings, again) = (&by_cell[cell.id.index()], &daily_ratings[cell.id.index()][..]);
+        let fresh = fresh::rated(catalogue, cell_ratings, again);
         let spans_days = !again.is_empty() || fresh.iter().any(|rated| rated.day != fresh[0].day);
-        spans_days.then_some(Stream { cell, sheet, fresh, again })
+        spans_days.then_some(CellTimeline { cell, cell_ratings, fresh, again })
     };
     let streams: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(stream).collect();
     let ln_alarm = (ALARM * streams.len() as f64).ln();
-    let changed = |stream: &Stream| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm)?));
+    let changed = |stream: &CellTimeline| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm)?));
     let mut changes = streams.par_iter().filter_map(changed).collect();
-    narrow::apply(catalogue, sheets, &mut changes);
+    narrow::apply(catalogue, by_cell, &mut changes);
     changes
 }
 
-impl Stream<'_> {
+impl CellTimeline<'_> {
     /// After each change the search starts again from its day, since a reviewer may break and then be mended.
     fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64) -> Option<Change> {
         let scale = catalogue.scale(self.cell);
         let after = |since| {
             // The same items rated again are the cleaner evidence, so they have the first word on the date.
-            let again = again::change(self.again, self.sheet, scale, since, ln_alarm);
+            let again = again::change(self.again, self.cell_ratings, scale, since, ln_alarm);
             let fresh = || Some((fresh::change(&self.fresh, scale, since, ln_alarm)?, None));
             again.map(|(day, items)| (day, Some(items))).or_else(fresh)
         };
         let mut found: Vec<_> = std::iter::successors(after(DayNumber::MIN), |(day, _)| after(*day)).collect();
         let (day, rated_again) = found.pop()?;
         let previous = found.last().map(|(day, _)| *day);
-        Some(Change { day, previous, rated_again, timeline: self.timeline(), sheet: Sheet::default() })
+        Some(Change { day, previous, rated_again, timeline: self.timeline(), cell_ratings: CellRatings::default() })
     }
 
     fn timeline(&self) -> BTreeMap<DayNumber, (u64, f64)> {
         let once =
             self.fresh.chunk_by(|a, b| a.item == b.item).filter(|item| again::of(self.again, item[0].item).is_empty());
         let once = once.map(|item| {
-            (item[0].day, item.iter().filter(|rated| rated.said == rated.truth).map(|rated| rated.weight).sum())
+            (
+                item[0].day,
+                item.iter().filter(|rated| rated.reviewer_level == rated.human_level).map(|rated| rated.weight).sum(),
+            )
         });
-        let again = self.again.iter().filter_map(|look| {
-            Some((look.day, again::against_gold(self.sheet, look, |truth| f64::from(truth == look.level))?))
+        let again = self.again.iter().filter_map(|daily| {
+            Some((
+                daily.day,
+                again::against_gold(self.cell_ratings, daily, |human_level| f64::from(human_level == daily.level))?,
+            ))
         });
         let mut days = BTreeMap::<_, (u64, f64)>::new();
         for (day, agreed) in once.chain(again) {

@@ -6,18 +6,18 @@ use super::Changes;
 use crate::{
     ingest::{Id, ItemId},
     ratings::{
-        Catalogue, Sheet,
+        Catalogue, CellRatings,
+        cell_ratings::{OfItem, by_item},
         entry::Entries,
-        sheet::{OfItem, by_item},
     },
 };
 
 const ITEMS_PER_JOB: usize = 1024;
 
 /// An item stays if its last row in the cell, answered or not, is from the day of the change or later.
-pub fn apply(catalogue: &Catalogue, sheets: &[Sheet], changes: &mut Changes) {
+pub fn apply(catalogue: &Catalogue, by_cell: &[CellRatings], changes: &mut Changes) {
     let Some(earliest) = changes.values().map(|change| change.day).min() else { return };
-    let (rows, dated) = (catalogue.rows, &*changes);
+    let (rows, dated) = (&catalogue.rows, &*changes);
     let of_items = |start: usize| {
         let (mut entries, mut found) = (Entries::default(), Vec::new());
         let items = (start..rows.items.len().min(start + ITEMS_PER_JOB)).map(ItemId::at);
@@ -30,22 +30,24 @@ pub fn apply(catalogue: &Catalogue, sheets: &[Sheet], changes: &mut Changes) {
         found
     };
     let found: Vec<_> = (0..rows.items.len()).into_par_iter().step_by(ITEMS_PER_JOB).map(of_items).collect();
-    let mut recent = vec![Vec::new(); sheets.len()];
+    let mut recent = vec![Vec::new(); by_cell.len()];
     found.into_iter().flatten().for_each(|(cell, item)| recent[cell.index()].push(item));
-    changes.par_iter_mut().for_each(|(cell, change)| change.sheet = only(&sheets[cell.index()], &recent[cell.index()]));
+    changes
+        .par_iter_mut()
+        .for_each(|(cell, change)| change.cell_ratings = only(&by_cell[cell.index()], &recent[cell.index()]));
 }
 
-fn only(sheet: &Sheet, items: &[ItemId]) -> Sheet {
+fn only(cell_ratings: &CellRatings, items: &[ItemId]) -> CellRatings {
     fn kept<T: OfItem + Copy>(entries: &[T], items: &[ItemId]) -> Vec<T> {
         entries.iter().filter(|entry| items.binary_search(&entry.item()).is_ok()).copied().collect()
     }
-    let marks = kept(&sheet.marks, items);
-    Sheet {
-        unanswered: (items.len() - by_item(&marks).count()) as u64,
-        marks,
-        matches: kept(&sheet.matches, items),
-        targeted: kept(&sheet.targeted, items),
-        ducked: kept(&sheet.ducked, items),
-        repeats: kept(&sheet.repeats, items),
+    let reviewer_ratings = kept(&cell_ratings.ratings, items);
+    CellRatings {
+        unanswered: (items.len() - by_item(&reviewer_ratings).count()) as u64,
+        ratings: reviewer_ratings,
+        pairs: kept(&cell_ratings.pairs, items),
+        targeted: kept(&cell_ratings.targeted, items),
+        unanswered_gold: kept(&cell_ratings.unanswered_gold, items),
+        repeats: kept(&cell_ratings.repeats, items),
     }
 }

@@ -8,7 +8,7 @@ use crate::{
 
 /// The reviewer's rating of an item: one mark, or one for each order.
 #[derive(Debug, Clone, Copy)]
-pub struct Mark {
+pub struct ReviewerRating {
     pub item: ItemId,
     pub row: RowId,
     pub level: Level,
@@ -20,22 +20,22 @@ pub struct Mark {
 
 /// A reviewer's rating beside a human one. An item has several where orders, ties or rounds share its weight.
 #[derive(Debug, Clone, Copy)]
-pub struct Match {
+pub struct RatingPair {
     pub item: ItemId,
     pub row: RowId,
     /// A human row that gave `truth`.
     pub gold_row: RowId,
-    pub said: Level,
-    pub truth: Level,
+    pub reviewer_level: Level,
+    pub human_level: Level,
     /// The match weighs one over this.
     pub parts: u32,
 }
 
 /// A human rating of an item that the reviewer did not answer.
 #[derive(Debug, Clone, Copy)]
-pub struct Ducked {
+pub struct Unanswered {
     pub item: ItemId,
-    pub truth: Level,
+    pub human_level: Level,
     pub parts: u32,
 }
 
@@ -48,19 +48,19 @@ pub struct Repeat {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Sheet {
-    pub marks: Vec<Mark>,
+pub struct CellRatings {
+    pub ratings: Vec<ReviewerRating>,
     /// Items that have a row but no rating.
     pub unanswered: u64,
     /// Against gold drawn at random. Only these enter the gate.
-    pub matches: Vec<Match>,
-    pub targeted: Vec<Match>,
-    pub ducked: Vec<Ducked>,
+    pub pairs: Vec<RatingPair>,
+    pub targeted: Vec<RatingPair>,
+    pub unanswered_gold: Vec<Unanswered>,
     /// At most one an item.
     pub repeats: Vec<Repeat>,
 }
 
-impl Mark {
+impl ReviewerRating {
     #[inline]
     pub fn weight(&self) -> f64 {
         Self::weigh(self.halved)
@@ -72,7 +72,7 @@ impl Mark {
     }
 }
 
-impl Match {
+impl RatingPair {
     #[inline]
     pub fn weight(&self) -> f64 {
         1.0 / f64::from(self.parts)
@@ -94,7 +94,7 @@ macro_rules! of_item {
         }
     )*};
 }
-of_item!(Mark, Match, Ducked, Repeat);
+of_item!(ReviewerRating, RatingPair, Unanswered, Repeat);
 
 /// The entries of each item in turn.
 pub fn by_item<T: OfItem>(entries: &[T]) -> impl Iterator<Item = &[T]> + Clone {
@@ -139,15 +139,15 @@ fn take_item<'a, T: OfItem>(entries: &mut &'a [T]) -> &'a [T] {
 }
 
 /// Humans in rows, the reviewer in columns.
-pub fn confusion<'a>(levels: usize, matches: impl IntoIterator<Item = &'a Match>) -> Table {
+pub fn confusion<'a>(levels: usize, pairs: impl IntoIterator<Item = &'a RatingPair>) -> Table {
     let mut table = Table::new(levels);
-    matches.into_iter().for_each(|pair| table.add(pair.truth.into(), pair.said.into(), pair.weight()));
+    pairs.into_iter().for_each(|pair| table.add(pair.human_level.into(), pair.reviewer_level.into(), pair.weight()));
     table
 }
 
 /// Adds one item's marks from two sheets to `table`, the first in rows.
 #[inline(always)]
-pub fn cross(table: &mut Table, rows: &[Mark], columns: &[Mark]) {
+pub fn cross(table: &mut Table, rows: &[ReviewerRating], columns: &[ReviewerRating]) {
     for row in rows {
         for column in columns {
             table.add(row.level.into(), column.level.into(), row.weight() * column.weight());

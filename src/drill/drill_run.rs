@@ -3,25 +3,26 @@
 use std::sync::Arc;
 
 use crate::{
-    ingest::{Draft, Edit, LabelId, Shape},
+    ingest::{Edit, LabelId, RowKind, UnpackedRow},
     ratings::{Cell, Level, Ratings, Scale},
     report::{Kind, Report, Trust, Verdict},
     settings::fold,
     state::Snapshot,
 };
 
-pub struct Subject<'a> {
-    pub ratings: &'a Ratings<'a>,
+pub struct DrillRun<'a> {
+    pub ratings: &'a Ratings,
     pub report: &'a Report,
     pub baseline: Option<&'a Snapshot>,
     /// The current cells with a rating. Those with most to lose are first: gated, trusted, and well labelled.
     targets: Vec<(&'a Cell, &'a Trust)>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(ratings: &'a Ratings<'a>, report: &'a Report, baseline: Option<&'a Snapshot>) -> Self {
+impl<'a> DrillRun<'a> {
+    pub fn new(ratings: &'a Ratings, report: &'a Report, baseline: Option<&'a Snapshot>) -> Self {
         let trust: foldhash::HashMap<_, _> = report.trust.iter().map(|trust| (&trust.cell, trust)).collect();
-        let rated = ratings.cells.all.iter().filter(|cell| cell.current && !ratings.sheet(cell).marks.is_empty());
+        let rated =
+            ratings.cells.all.iter().filter(|cell| cell.current && !ratings.cell_ratings(cell).ratings.is_empty());
         let mut targets: Vec<_> = rated.filter_map(|cell| Some((cell, *trust.get(&ratings.name(cell))?))).collect();
         targets.sort_by_key(|(cell, trust)| {
             let standing = (trust.verdict == Verdict::Pass, trust.verdict != Verdict::Fail);
@@ -47,31 +48,36 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether a row of the original is one of the cell's ratings.
-    pub fn is_rating_of(&self, cell: &Cell, draft: &Draft) -> bool {
-        let route = self.ratings.cells.route(self.ratings.rows.columns.shape_id(draft.origin));
-        route.is_some_and(|route| route.cells.contains(&cell.id)) && self.ratings.exclusion(draft.origin).is_none()
+    pub fn is_rating_of(&self, cell: &Cell, unpacked: &UnpackedRow) -> bool {
+        let placement = self.ratings.cells.placement(self.ratings.rows.columns.row_kind_id(unpacked.origin));
+        placement.is_some_and(|placement| placement.cells.contains(&cell.id))
+            && self.ratings.exclusion(unpacked.origin).is_none()
     }
 
     /// The cell's standing ratings, each with its level.
-    pub fn marks(&self, cell: &Cell) -> impl Iterator<Item = (Draft, Level)> + Clone {
-        self.ratings.sheet(cell).marks.iter().map(|mark| (self.ratings.rows.draft(mark.item, mark.row), mark.level))
+    pub fn reviewer_ratings(&self, cell: &Cell) -> impl Iterator<Item = (UnpackedRow, Level)> + Clone {
+        self.ratings
+            .cell_ratings(cell)
+            .ratings
+            .iter()
+            .map(|rating| (self.ratings.rows.unpacked(rating.item, rating.row), rating.level))
     }
 
     pub fn ratings_vary(&self, cell: &Cell) -> bool {
-        self.ratings.sheet(cell).marks.windows(2).any(|pair| pair[0].level != pair[1].level)
+        self.ratings.cell_ratings(cell).ratings.windows(2).any(|pair| pair[0].level != pair[1].level)
     }
 
     pub fn most_given(&self, cell: &Cell) -> Level {
         let mut counts = vec![0u64; self.ratings.scale(cell).levels()];
-        self.ratings.sheet(cell).marks.iter().for_each(|mark| counts[usize::from(mark.level)] += 1);
+        self.ratings.cell_ratings(cell).ratings.iter().for_each(|rating| counts[usize::from(rating.level)] += 1);
         (0..counts.len()).max_by_key(|&level| counts[level]).unwrap_or(0) as Level
     }
 }
 
 /// Writes any level of one scale into a row.
-pub struct Pen(Vec<(Option<LabelId>, Option<f64>)>);
+pub struct LevelWriter(Vec<(Option<LabelId>, Option<f64>)>);
 
-impl Pen {
+impl LevelWriter {
     pub fn new(scale: &Scale, edit: &mut Edit) -> Self {
         let value = |(level, name): (usize, &Arc<str>)| match scale.kind {
             Kind::Scores => (None, Some(scale.range.score(level).min(scale.range.high))),
@@ -80,8 +86,8 @@ impl Pen {
         Self(scale.names.iter().enumerate().map(value).collect())
     }
 
-    pub fn write(&self, draft: Draft, level: Level) -> Draft {
+    pub fn write(&self, unpacked: UnpackedRow, level: Level) -> UnpackedRow {
         let (word, score) = self.0[usize::from(level)];
-        Draft { shape: Shape { word, ..draft.shape }, score, ..draft }
+        UnpackedRow { row_kind: RowKind { word, ..unpacked.row_kind }, score, ..unpacked }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Answer, Remark, items};
 use crate::{
     ingest::Order,
-    ratings::{Cell, Match, Ratings, Scale, sheet::by_item},
+    ratings::{Cell, RatingPair, Ratings, Scale, cell_ratings::by_item},
     report::Kind,
     stats::excess::{Excess, Observation, excess},
     words::{count, percent},
@@ -62,16 +62,16 @@ pub fn of_single(ratings: &Ratings, cell: &Cell, seen: &[Observation], wording: 
 pub fn of_pairs(
     ratings: &Ratings,
     cell: &Cell,
-    feature: impl Fn(&Match) -> Option<f64>,
+    feature: impl Fn(&RatingPair) -> Option<f64>,
     wording: &Wording,
 ) -> Option<Answer> {
     let candidates = items::Candidates::of(ratings.scale(cell))?;
     let (mut seen, mut a_first) = (Vec::new(), 0.0);
-    for item in by_item(&ratings.standing_sheet(cell).matches) {
+    for item in by_item(&ratings.ratings_since_change(cell).pairs) {
         let Some(feature) = feature(&item[0]) else { continue };
         seen.push(choice(ratings, item, candidates, feature));
         a_first +=
-            items::mean(item, |pair| if ratings.rows.shape(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 });
+            items::mean(item, |pair| if ratings.rows.row_kind(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 });
     }
     // Unless the orders balance, a taste for the first place is a taste for one letter, and has to be allowed for.
     let found = excess(&seen, a_first.abs() > 0.1 * seen.len() as f64)?;
@@ -82,20 +82,20 @@ pub fn of_pairs(
     let case = format!(
         "chose {} in {} of {}, where people did in {}",
         wording.candidate,
-        share(|it| it.said),
+        share(|it| it.reviewer),
         count(seen.len() as u64, "pair"),
-        share(|it| it.truth),
+        share(|it| it.human),
     );
     let start = Answer::new(ratings, cell, seen.len(), format!("It {case}."));
     (seen.len() >= FEWEST_ITEMS).then(|| answer(start, found, "share of choices", MATTERS_ON_CHOICES, case, wording))
 }
 
-pub fn choice(ratings: &Ratings, item: &[Match], candidates: items::Candidates, feature: f64) -> Observation {
+pub fn choice(ratings: &Ratings, item: &[RatingPair], candidates: items::Candidates, feature: f64) -> Observation {
     Observation {
         group: items::group_of(ratings, item),
         feature,
-        said: items::mean(item, |pair| candidates.lean(pair.said)),
-        truth: items::mean(item, |pair| candidates.lean(pair.truth)),
+        reviewer: items::mean(item, |pair| candidates.lean(pair.reviewer_level)),
+        human: items::mean(item, |pair| candidates.lean(pair.human_level)),
     }
 }
 

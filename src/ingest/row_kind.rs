@@ -3,16 +3,16 @@
 use foldhash::HashMap;
 
 use super::{
-    names::{DimensionId, Id, LabelId, ModelId, Names, ReviewerId, ShapeId, SourceId, VersionId},
-    provenance::Maker,
+    names::{DimensionId, Id, LabelId, ModelId, Names, ReviewerId, RowKindId, SourceId, VersionId},
+    provenance::MadeBy,
 };
 use crate::report::Role;
 
 /// All of a row but its item, score, time and details. Rules are applied to a shape, not to each row.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Shape {
+pub struct RowKind {
     pub role: Role,
-    pub maker: Maker,
+    pub made_by: MadeBy,
     pub source: Option<SourceId>,
     pub reviewer: Option<ReviewerId>,
     pub dimension: Option<DimensionId>,
@@ -39,15 +39,15 @@ pub enum Order {
     Ba,
 }
 
-impl Shape {
+impl RowKind {
     /// An eval row that is not a person's.
     pub fn is_review(&self) -> bool {
-        self.role == Role::Evals && self.maker != Maker::Human
+        self.role == Role::Evals && self.made_by != MadeBy::Human
     }
 
     /// The one test of what may serve as gold.
     pub fn is_human_gold(&self) -> bool {
-        self.role == Role::Gold && self.maker == Maker::Human
+        self.role == Role::Gold && self.made_by == MadeBy::Human
     }
 
     /// The row has content that may be shown to a labeller.
@@ -70,8 +70,8 @@ pub struct Vocabulary {
     pub labels: Names<LabelId>,
     pub sources: Names<SourceId>,
     pub models: Names<ModelId>,
-    shapes: Vec<Shape>,
-    shape_ids: HashMap<Shape, ShapeId>,
+    row_kinds: Vec<RowKind>,
+    row_kind_ids: HashMap<RowKind, RowKindId>,
 }
 
 impl Default for Vocabulary {
@@ -83,27 +83,27 @@ impl Default for Vocabulary {
             labels: Names::of_labels(),
             sources: Names::default(),
             models: Names::default(),
-            shapes: Vec::new(),
-            shape_ids: HashMap::default(),
+            row_kinds: Vec::new(),
+            row_kind_ids: HashMap::default(),
         }
     }
 }
 
 impl Vocabulary {
-    pub fn intern(&mut self, shape: Shape) -> ShapeId {
-        *self.shape_ids.entry(shape).or_insert_with(|| {
-            self.shapes.push(shape);
-            ShapeId::at(self.shapes.len() - 1)
+    pub fn intern(&mut self, row_kind: RowKind) -> RowKindId {
+        *self.row_kind_ids.entry(row_kind).or_insert_with(|| {
+            self.row_kinds.push(row_kind);
+            RowKindId::at(self.row_kinds.len() - 1)
         })
     }
 
-    /// Indexed by [`ShapeId`].
-    pub fn shapes(&self) -> &[Shape] {
-        &self.shapes
+    /// Indexed by [`RowKindId`].
+    pub fn row_kinds(&self) -> &[RowKind] {
+        &self.row_kinds
     }
 
     /// Interns all of `other`, and returns where each of its shapes now stands.
-    pub fn adopt(&mut self, other: &Self) -> Vec<ShapeId> {
+    pub fn adopt(&mut self, other: &Self) -> Vec<RowKindId> {
         fn moved<I: Id>(id: Option<I>, places: &[I]) -> Option<I> {
             id.map(|id| places[id.index()])
         }
@@ -113,15 +113,15 @@ impl Vocabulary {
         let labels = self.labels.adopt(&other.labels);
         let sources = self.sources.adopt(&other.sources);
         let models = self.models.adopt(&other.models);
-        let translate = |shape: &Shape| Shape {
-            reviewer: moved(shape.reviewer, &reviewers),
-            dimension: moved(shape.dimension, &dimensions),
-            version: moved(shape.version, &versions),
-            word: moved(shape.word, &labels),
-            source: moved(shape.source, &sources),
-            model: moved(shape.model, &models),
-            ..*shape
+        let translate = |row_kind: &RowKind| RowKind {
+            reviewer: moved(row_kind.reviewer, &reviewers),
+            dimension: moved(row_kind.dimension, &dimensions),
+            version: moved(row_kind.version, &versions),
+            word: moved(row_kind.word, &labels),
+            source: moved(row_kind.source, &sources),
+            model: moved(row_kind.model, &models),
+            ..*row_kind
         };
-        other.shapes.iter().map(|shape| self.intern(translate(shape))).collect()
+        other.row_kinds.iter().map(|row_kind| self.intern(translate(row_kind))).collect()
     }
 }

@@ -8,10 +8,10 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    engine,
+    dataset::Dataset,
     error::Result,
-    ingest::{self, Shape, survey},
-    ratings::Census,
+    ingest::{self, RowKind, survey},
+    ratings::RowCounts,
     report::{Code, Dimension},
     settings::{Field, Settings},
 };
@@ -20,13 +20,13 @@ use crate::{
 const GOLD_NAMES: [&str; 4] = ["gold", "human", "truth", "annotat"];
 
 #[derive(Serialize)]
-pub struct Look {
+pub struct FileSurvey {
     pub path: PathBuf,
     /// The setting that should name it: `evals`, `gold`, `ratings` or `items`.
     pub role: &'static str,
     pub format: &'static str,
     pub rows: u64,
-    pub keys: Vec<Key>,
+    pub keys: Vec<KeySurvey>,
     pub reviewers: Vec<String>,
     pub dimensions: Vec<String>,
     pub versions: Vec<String>,
@@ -42,13 +42,13 @@ pub struct Look {
 }
 
 #[derive(Serialize)]
-pub struct Key {
+pub struct KeySurvey {
     pub key: String,
     pub field: Option<Field>,
     pub example: String,
 }
 
-impl Look {
+impl FileSurvey {
     pub fn at(place: &Path) -> Result<Self> {
         let mut settings = Settings { ratings: vec![place.into()], ..Settings::default() };
         let plan = ingest::plan(&settings)?;
@@ -58,7 +58,7 @@ impl Look {
             |key: &survey::KeySeen| !key.is_nested() || settings.fields.all.values().any(|path| *path == key.path);
         let keys: Vec<_> = seen
             .iter()
-            .map(|key| Key {
+            .map(|key| KeySurvey {
                 key: key.path.clone(),
                 field: key.field.filter(|_| is_read(key)),
                 example: key.example.clone(),
@@ -66,12 +66,15 @@ impl Look {
             .collect();
         let has = |wanted: &[Field]| keys.iter().any(|key| key.field.is_some_and(|field| wanted.contains(&field)));
 
-        let rows = engine::read(&plan, &settings, &|_| ())?;
-        let report = engine::assess(&rows, &settings)?;
-        let census = Census::new(&rows);
-        let names = |of_shape: &dyn Fn(&Shape) -> Option<String>| {
+        let data = Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())?;
+        let (report, rows) = (data.assess()?.into_report(), data.rows);
+        let row_counts = RowCounts::new(&rows);
+        let names = |of_row_kind: &dyn Fn(&RowKind) -> Option<String>| {
             Vec::from_iter(
-                census.shapes().filter_map(|(_, shape, _)| of_shape(shape)).collect::<std::collections::BTreeSet<_>>(),
+                row_counts
+                    .row_kinds()
+                    .filter_map(|(_, row_kind, _)| of_row_kind(row_kind))
+                    .collect::<std::collections::BTreeSet<_>>(),
             )
         };
         let has_rating = has(&[Field::Label, Field::Score, Field::Scores]);
@@ -79,8 +82,8 @@ impl Look {
             has(&[Field::Content, Field::Author, Field::AuthorA, Field::Length, Field::LengthA, Field::Group]);
         let may_be_wide = !has_rating && keys.iter().filter(|key| key.field.is_none()).count() >= 2;
         let file_name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let has_reviews = census.count(Shape::is_review) > 0;
-        let role = match (census.count(Shape::is_human_gold) > 0, has_reviews) {
+        let has_reviews = row_counts.count(RowKind::is_review) > 0;
+        let role = match (row_counts.count(RowKind::is_human_gold) > 0, has_reviews) {
             _ if !has_rating && has_facts && (!may_be_wide || file_name.contains("item")) => "items",
             _ if may_be_wide => "ratings",
             _ if GOLD_NAMES.iter().any(|word| file_name.contains(word)) => "gold",
@@ -110,10 +113,10 @@ impl Look {
             role,
             format: rows.inputs.first().map_or("", |input| input.format),
             rows: report.inputs.iter().map(|input| input.rows).sum(),
-            reviewers: names(&|shape| Some(vocabulary.reviewers[shape.reviewer?].to_string())),
-            dimensions: names(&|shape| Some(vocabulary.dimensions[shape.dimension?].to_string())),
-            versions: names(&|shape| Some(vocabulary.versions[shape.version?].to_string())),
-            sources: names(&|shape| Some(vocabulary.sources[shape.source?].to_string())),
+            reviewers: names(&|row_kind| Some(vocabulary.reviewers[row_kind.reviewer?].to_string())),
+            dimensions: names(&|row_kind| Some(vocabulary.dimensions[row_kind.dimension?].to_string())),
+            versions: names(&|row_kind| Some(vocabulary.versions[row_kind.version?].to_string())),
+            sources: names(&|row_kind| Some(vocabulary.sources[row_kind.source?].to_string())),
             keys,
             advice,
             mappings: settings.fields.all.clone(),

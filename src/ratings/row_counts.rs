@@ -1,0 +1,78 @@
+//! How many rows have each shape, and the names that a shape stands under.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use crate::ingest::{DimensionId, Id, ReviewerId, RowId, RowKind, RowKindId, Rows, VersionId};
+
+/// The rows of one shape.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowCount {
+    pub rows: u64,
+    /// The newest timestamp.
+    pub newest: Option<i64>,
+}
+
+pub struct RowCounts {
+    rows: Arc<Rows>,
+    by_row_kind: Vec<RowCount>,
+    /// The dimension of rows that name none.
+    pub unnamed_dimension: DimensionId,
+}
+
+impl RowCounts {
+    pub fn new(rows: &Arc<Rows>) -> Self {
+        let mut by_row_kind = vec![RowCount::default(); rows.vocabulary.row_kinds().len()];
+        for row in (0..rows.columns.len()).map(RowId::at) {
+            let row_count = &mut by_row_kind[rows.columns.row_kind_id(row).index()];
+            row_count.rows += 1;
+            row_count.newest = row_count.newest.max(rows.columns.round_and_time(row).time());
+        }
+        let mut row_counts = Self { rows: rows.clone(), by_row_kind, unnamed_dimension: rows.unnamed.dimension };
+        row_counts.unnamed_dimension = row_counts.sole_named_dimension().unwrap_or(rows.unnamed.dimension);
+        row_counts
+    }
+
+    /// When one side never names a dimension and the other has just one, they are the same.
+    fn sole_named_dimension(&self) -> Option<DimensionId> {
+        let sole = |on_side: fn(&RowKind) -> bool| {
+            let rated = self.row_kinds().filter(|(_, row_kind, _)| on_side(row_kind) && row_kind.has_value());
+            let dimensions: BTreeSet<_> = rated.map(|(_, row_kind, _)| self.dimension(row_kind)).collect();
+            dimensions.first().copied().filter(|_| dimensions.len() == 1)
+        };
+        let (evals, gold) = (sole(RowKind::is_review)?, sole(RowKind::is_human_gold)?);
+        [(evals, gold), (gold, evals)]
+            .into_iter()
+            .find(|(one, _)| *one == self.rows.unnamed.dimension)
+            .map(|(_, other)| other)
+    }
+
+    /// The shapes that have rows.
+    pub fn row_kinds(&self) -> impl Iterator<Item = (RowKindId, &RowKind, RowCount)> + Clone {
+        let counted = self.rows.vocabulary.row_kinds().iter().zip(&self.by_row_kind).enumerate();
+        counted
+            .filter(|(_, (_, count))| count.rows > 0)
+            .map(|(index, (row_kind, count))| (RowKindId::at(index), row_kind, *count))
+    }
+
+    /// How many rows have a shape that passes `test`.
+    pub fn count(&self, test: impl Fn(&RowKind) -> bool) -> u64 {
+        self.row_kinds().filter(|(_, row_kind, _)| test(row_kind)).map(|(.., count)| count.rows).sum()
+    }
+
+    pub fn reviewer(&self, row_kind: &RowKind) -> ReviewerId {
+        row_kind.reviewer.unwrap_or(self.rows.unnamed.reviewer)
+    }
+
+    pub fn dimension(&self, row_kind: &RowKind) -> DimensionId {
+        row_kind.dimension.filter(|&named| named != self.rows.unnamed.dimension).unwrap_or(self.unnamed_dimension)
+    }
+
+    pub fn version(&self, row_kind: &RowKind) -> VersionId {
+        row_kind.version.unwrap_or(self.rows.unnamed.version)
+    }
+
+    /// `None` for gold that serves every version.
+    pub fn named_version(&self, row_kind: &RowKind) -> Option<VersionId> {
+        row_kind.version.filter(|&named| named != self.rows.unnamed.version)
+    }
+}

@@ -1,0 +1,44 @@
+//! Settings in and a report out, for callers that have no further question.
+
+use crate::{
+    dataset::Dataset,
+    error::Result,
+    ingest::{PlannedInput, input::Source},
+    report::{Report, Role},
+    settings::Settings,
+};
+
+///
+/// With `state` set, the run is held to the baseline there, and is not recorded.
+///
+/// ```no_run
+/// let settings = quis::Settings::from_file("quis.toml")?;
+/// let report = quis::run(&settings)?;
+/// println!("{}: {}", report.verdict, report.reason);
+/// # Ok::<(), quis::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If a setting is impossible, or an input cannot be read or is past a limit. Data that cannot be assessed is
+/// no error: it gives a report whose verdict is BLOCKED.
+pub fn run(settings: &Settings) -> Result<Report> {
+    Ok(Dataset::read(&settings.clone().validate()?)?.assess()?.into_report())
+}
+
+/// Like [`run`], on JSON lines held in memory instead of the files that `settings` name.
+///
+/// ```
+/// let evals = r#"{"item": 1, "reviewer": "skeptic", "label": "pass"}"#;
+/// let gold = r#"{"item": 1, "source": "script", "label": "pass"}"#;
+/// let report = quis::run_jsonl(&quis::Settings::default(), evals, gold)?;
+/// assert_eq!((report.verdict, report.gold.human), (quis::Verdict::Blocked, 0));
+/// # Ok::<(), quis::Error>(())
+/// ```
+pub fn run_jsonl(settings: &Settings, evals: impl AsRef<[u8]>, gold: impl AsRef<[u8]>) -> Result<Report> {
+    let plan = [
+        PlannedInput::new(Source::memory("evals", evals.as_ref()), Role::Evals),
+        PlannedInput::new(Source::memory("gold", gold.as_ref()), Role::Gold),
+    ];
+    Ok(Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())?.assess()?.into_report())
+}
