@@ -6,9 +6,14 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
+    error::Error,
+    questions,
     render::terminal::{self, Style},
     report::{Finding, Report, Severity, Verdict},
 };
+
+/// The exit code of a command that could not run, or could not print its answer.
+const COULD_NOT_RUN: u8 = 2;
 
 pub struct Answer {
     body: Body,
@@ -35,6 +40,20 @@ impl Answer {
             Verdict::Blocked => 3,
         };
         Self { body: Body::Json { head, sections: Map::new() }, for_people: String::new(), code }
+    }
+
+    /// What a command says of the assessment's answer to its question. `shown` is the section as people see it.
+    pub fn of<S>(answer: &questions::Answer<S>, shown: &str) -> Self {
+        Self::headed(answer, shown, &answer.verdict.to_string())
+    }
+
+    /// Like [`Self::of`], but people read `word` in the place of the verdict.
+    pub fn headed<S>(answer: &questions::Answer<S>, shown: &str, word: &str) -> Self {
+        let blockers: Vec<_> = answer.findings.iter().filter(|finding| finding.severity == Severity::Blocker).collect();
+        let (blockers, reason) = (terminal::findings(&blockers, style()), terminal::plain(&answer.reason));
+        Self::new(answer.verdict, &answer.reason)
+            .section("findings", &answer.findings)
+            .saying(format!("{shown}{blockers}\n{word}  {reason}\n"))
     }
 
     /// The answer to a question about one section of `report`. A blocker overrules `verdict`.
@@ -65,6 +84,7 @@ impl Answer {
         self
     }
 
+    /// Adds a field that is left out when standard output is a terminal.
     pub fn section(mut self, key: &str, value: impl Serialize) -> Self {
         if let Body::Json { sections, .. } = &mut self.body {
             sections.insert(key.into(), serde_json::to_value(value).unwrap_or_default());
@@ -98,8 +118,12 @@ impl Answer {
         if is_advisory { self.exiting(0) } else { self }
     }
 
-    /// Prints, and returns the exit code. A closed pipe must not change that, so failed writes are ignored.
+    /// Prints, and returns the exit code.
+    ///
+    /// A reader that closed the pipe has seen all that it wants, so that changes nothing. Any other failure means that
+    /// a script has lost its answer, and must not be left with the exit code of a PASS.
     pub fn deliver(self) -> u8 {
+        // There is nowhere to report a failure of standard error.
         let _ = io::stderr().write_all(self.for_people.as_bytes());
         let text = match self.body {
             Body::Text(text) => text,
@@ -111,8 +135,14 @@ impl Answer {
                 format!("{}\n", Value::from(head))
             }
         };
-        let _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
-        self.code
+        match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                let error = Error::writing("standard output".as_ref(), cause);
+                let _ = writeln!(io::stderr(), "error: {}\n       {}", error.message, error.fix);
+                COULD_NOT_RUN
+            }
+            _ => self.code,
+        }
     }
 }
 

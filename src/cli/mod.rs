@@ -9,6 +9,7 @@ mod demo;
 mod drift;
 mod drill;
 mod failure;
+mod full_screen;
 mod generate;
 mod init;
 mod label;
@@ -48,11 +49,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
-    Trust(trust::Trust),
-    Drift(drift::Drift),
+    Trust(trust::TrustCommand),
+    Drift(drift::DriftCommand),
     Converge(converge::Converge),
-    Queue(queue::Queue),
-    Label(label::Label),
+    Queue(queue::QueueCommand),
+    Label(label::LabelCommand),
     Baseline(baseline::Baseline),
     Drill(drill::Drill),
     Demo(demo::Demo),

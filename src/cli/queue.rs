@@ -1,3 +1,5 @@
+//! `quis queue`, and the flags that it shares with `quis label`.
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -11,14 +13,13 @@ use super::{
     options::{self, Options},
 };
 use crate::{
-    analysis::sampler::Pool,
     error::{Error, ErrorCode, Result},
     ingest,
-    labelling::{Form, Question, Questions, Request, worksheet},
-    ratings::Ratings,
+    labelling::{GoldRowWriter, LabelRequest, Pool, QuestionSource, Task, worksheet},
+    questions,
     render::terminal::{self, plain},
-    report::{Code, QueueItem, QueueState, Report, Role},
-    settings::Settings,
+    report::{Code, Queue, QueueState, Role, Verdict},
+    settings::{Field, Settings, fold},
     store, words,
 };
 
@@ -27,8 +28,10 @@ const ITEMS_IN_A_WORKSHEET: usize = 100;
 
 /// What a person should label next
 #[derive(Args)]
-#[command(after_help = "Examples:\n  quis queue --limit 10\n  quis queue --csv labels/ana.csv --as ana")]
-pub struct Queue {
+#[command(
+    after_help = "Examples:\n  quis queue --limit 10\n  quis queue --csv labels/ana.csv --as ana\n  quis queue --canary 50"
+)]
+pub struct QueueCommand {
     /// How many items to draw [default: 20, or 100 for a worksheet]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -38,6 +41,10 @@ pub struct Queue {
     /// Separate the worksheet's cells with semicolons, for a spreadsheet that has decimal commas
     #[arg(long, requires = "csv")]
     semicolons: bool,
+    /// List a fixed set of N items for the reviewers to rate again every night, instead of items to label
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["limit", "csv", "name", "disputed", "overlap", "slice", "source"])]
+    canary: Option<u32>,
     /// Who will label them
     #[arg(long = "as", value_name = "NAME", value_parser = name)]
     name: Option<String>,
@@ -53,6 +60,9 @@ pub struct Selection {
     /// Serve only this dimension
     #[arg(long, value_name = "NAME")]
     dimension: Vec<String>,
+    /// Serve only the items that have this value in this field, such as release=2.1
+    #[arg(long, value_name = "FIELD=VALUE", value_parser = slice)]
+    slice: Option<(String, String)>,
     /// Serve items that have no content too, for people who look them up elsewhere
     #[arg(long)]
     ids_only: bool,
@@ -64,7 +74,7 @@ pub struct Selection {
     overlap: bool,
     /// The source that the labels carry [default: one that human_sources admits]
     #[arg(long, value_name = "NAME", value_parser = name)]
-    pub source: Option<String>,
+    source: Option<String>,
 }
 
 /// A name is written to a worksheet as it is, so it must not look like a formula.
@@ -73,111 +83,120 @@ pub fn name(text: &str) -> Result<String, &'static str> {
     is_name.then(|| text.trim().into()).ok_or("a name starts with a letter or digit, and has no control characters")
 }
 
+fn slice(text: &str) -> Result<(String, String), &'static str> {
+    let (field, value) = text.split_once('=').ok_or("a slice is a field and a value, such as release=2.1")?;
+    Ok((field.trim().into(), value.trim().into()))
+}
+
 impl Selection {
-    /// A blocker casts doubt on what the items are, so nobody is asked to spend time on them.
-    pub fn questions<'a>(
-        &self,
-        ratings: &'a Ratings,
-        report: &Report,
-        name: Option<&str>,
-    ) -> Result<Option<Questions<'a>>> {
+    /// The settings, with the field of `--slice` among those that are read.
+    pub fn settings(&self, options: &Options) -> Result<Settings> {
+        let mut settings = options.settings()?;
+        if let Some((field, _)) = &self.slice
+            && !settings.by.iter().any(|known| fold(known) == fold(field))
+        {
+            settings.by.push(field.clone());
+        }
+        Ok(settings)
+    }
+
+    pub fn request(&self, labeller: Option<String>) -> LabelRequest {
         let pool = match (self.disputed, self.overlap) {
             (true, _) => Pool::Disputed,
             (_, true) => Pool::Overlap,
             _ => Pool::Unlabelled,
         };
-        let request = Request { pool, name, dimensions: &self.dimension, needs_content: !self.ids_only };
-        report.blocker().is_none().then(|| Questions::new(ratings, &request)).transpose()
+        let (source, dimensions, slice) = (self.source.clone(), self.dimension.clone(), self.slice.clone());
+        LabelRequest { labeller, source, pool, dimensions, slice, ids_only: self.ids_only }
     }
 
-    /// The queue's state as an answer. `shown` comes before it.
-    pub fn answer(&self, mut report: Report, shown: &str) -> Answer {
-        if self.ids_only && report.queue.unlabelled > 0 {
-            (report.queue.state, report.queue.servable) = (QueueState::Open, report.queue.unlabelled);
-            report.findings.retain(|finding| finding.code != Code::QueueStarved);
-        }
-        let queue = &report.queue;
-        let waiting = words::of(queue.unlabelled, queue.judged, "judged item");
-        let reason = match queue.state {
-            QueueState::Empty => "Nothing has been judged.".into(),
-            QueueState::Done => format!("The queue is done: a human label is missing for {waiting}."),
-            QueueState::Starved => format!("A human label is missing for {waiting}, and none has content to show."),
-            QueueState::Open => format!(
-                "The queue is open: a human label is missing for {waiting}, and {} can be served.",
-                words::number(queue.servable)
-            ),
-        };
-        let about_queue = [Code::QueueMismatch, Code::QueueStarved, Code::MachineInGold, Code::SuspectGold];
-        let findings: Vec<_> = report.findings.iter().filter(|finding| about_queue.contains(&finding.code)).collect();
-        let shown = format!("{shown}{}", terminal::findings(&findings, style()));
-        Answer::focused(&report, queue.state.verdict(), reason, &shown).section("queue", queue)
-    }
-
-    /// Says why fewer were served than the count would suggest.
-    pub fn shortfall(&self, questions: &Questions, served: bool) -> String {
-        let withheld = format!(
+    /// Says why fewer items were served than the count would suggest.
+    pub fn shortfall(&self, source: &QuestionSource, served: bool) -> String {
+        let passed_over = format!(
             "Passed over {}: the content logged is not what was judged, or you have labelled another text of it.\n",
-            words::count(questions.withheld, "item")
+            words::count(source.passed_over, "item")
         );
+        let within = if self.slice.is_some() { " in this slice" } else { "" };
         let lacking = if self.ids_only { "" } else { " and has content to show" };
-        match questions.pool {
-            _ if questions.withheld > 0 => withheld,
+        match source.pool {
+            _ if source.passed_over > 0 => passed_over,
             _ if served => String::new(),
-            Pool::Disputed => format!("Nothing to serve: no unlabelled item is disputed{lacking}.\n"),
-            Pool::Overlap => format!("Nothing to serve: no item awaits a second opinion{lacking}.\n"),
-            Pool::Unlabelled => format!("Nothing to serve: no item is unlabelled{lacking}.\n"),
+            Pool::Disputed => format!("Nothing to serve: no unlabelled item{within} is disputed{lacking}.\n"),
+            Pool::Overlap => format!("Nothing to serve: no item{within} awaits a second opinion{lacking}.\n"),
+            Pool::Unlabelled => format!("Nothing to serve: no item{within} is unlabelled{lacking}.\n"),
         }
     }
 }
 
-impl Queue {
+/// What a command says of the queue's state. `shown` comes before it.
+pub fn reply(answer: &questions::Answer<Queue>, shown: &str) -> Answer {
+    let about_queue = [Code::QueueMismatch, Code::QueueStarved, Code::MachineInGold, Code::SuspectGold];
+    let findings: Vec<_> = answer.findings.iter().filter(|finding| about_queue.contains(&finding.code)).collect();
+    let shown = format!("{shown}{}", terminal::findings(&findings, style()));
+    // People would take PASS for a verdict on the reviewers, which may have no labels at all.
+    let word = match (answer.verdict, answer.section.state) {
+        (Verdict::Pass, QueueState::Done) => "done".into(),
+        (Verdict::Pass, _) => "open".into(),
+        (verdict, _) => verdict.to_string(),
+    };
+    Answer::headed(answer, &shown, &word).section("queue", &answer.section)
+}
+
+impl QueueCommand {
     pub fn run(self) -> Result<Answer> {
-        let settings = self.options.settings()?;
-        let mut so_far = settings.clone();
-        so_far.gold.retain(|path| path.exists() || !self.csv.as_ref().is_some_and(|csv| is_same_place(csv, path)));
-        let assessment = options::assess(&so_far)?;
-        let ratings = assessment.ratings.clone();
-        let (rows, mut report) = (&ratings.rows, assessment.into_report());
-        let Some(mut questions) = self.selection.questions(&ratings, &report, self.name.as_deref())? else {
-            report.queue.items = Some(Vec::new());
-            return Ok(self.selection.answer(report, "").advisory(self.options.advisory));
+        let reply = match self.canary {
+            Some(size) => self.list_canary(size as usize),
+            None => self.draw(),
         };
-        let limit = self.limit.unwrap_or(if self.csv.is_some() { ITEMS_IN_A_WORKSHEET } else { ITEMS_LISTED });
-        let drawn: Vec<_> = questions.by_ref().take(limit).collect();
-        let mut said = self.selection.shortfall(&questions, !drawn.is_empty() || limit == 0);
-        let worksheet = self.csv.as_deref().filter(|_| !drawn.is_empty());
-        if let Some(path) = worksheet {
-            said += &self.write_worksheet(path, &ratings, &drawn, &settings)?;
-        }
-        let listed = |question: Question| QueueItem {
-            item: rows.items.name(question.item).into(),
-            dimension: rows.vocabulary.dimensions[question.dimension].to_string(),
-            content: question.content.filter(|_| !self.selection.ids_only),
-            round: question.subjects[0].round,
-            sampling: question.subjects[0].targeted.then(|| "targeted".into()),
-        };
-        report.queue.items = Some(drawn.into_iter().map(listed).collect());
-        let shown = terminal::queue(&report.queue, style()) + &said;
-        let answer = self.selection.answer(report, &shown).advisory(self.options.advisory);
-        Ok(worksheet.into_iter().fold(answer, |answer, path| answer.with("worksheet", path.display().to_string())))
+        Ok(reply?.advisory(self.options.advisory))
     }
 
-    fn write_worksheet(
-        &self,
-        path: &Path,
-        ratings: &Ratings,
-        drawn: &[Question],
-        settings: &Settings,
-    ) -> Result<String> {
+    fn list_canary(&self, size: usize) -> Result<Answer> {
+        let answer = options::assess(&self.options.settings()?)?.canary(&self.selection.request(None), size)?;
+        let word = if answer.verdict == Verdict::Pass { "canary".into() } else { answer.verdict.to_string() };
+        let shown = terminal::queue_items(&answer.section, style());
+        Ok(Answer::headed(&answer, &shown, &word).section("queue", &answer.section))
+    }
+
+    fn draw(&self) -> Result<Answer> {
+        let settings = self.selection.settings(&self.options)?;
+        // The worksheet may be named as gold before it exists.
+        let mut so_far = settings.clone();
+        so_far.gold.retain(|path| path.exists() || !self.csv.as_ref().is_some_and(|csv| is_same_place(csv, path)));
+        let (assessment, request) = (options::assess(&so_far)?, self.selection.request(self.name.clone()));
+        if assessment.report().blocker().is_some() {
+            return Ok(reply(&assessment.queue(&request, 0)?, ""));
+        }
+
+        let limit = self.limit.unwrap_or(if self.csv.is_some() { ITEMS_IN_A_WORKSHEET } else { ITEMS_LISTED });
+        let mut source = assessment.question_source(&request)?;
+        let tasks: Vec<_> = source.by_ref().take(limit).collect();
+        let mut notices = self.selection.shortfall(&source, !tasks.is_empty() || limit == 0);
+        let worksheet = self.csv.as_deref().filter(|_| !tasks.is_empty());
+        if let Some(path) = worksheet {
+            notices += &self.write_worksheet(path, &GoldRowWriter::new(source.ratings, &request)?, &tasks)?;
+            if !is_read_as_gold(path, &settings) {
+                notices += &not_gold(path);
+            }
+        }
+        let answer = assessment.queue_with(&request, Some(tasks.into_iter().map(|task| task.question).collect()));
+        let reply = reply(&answer, &(terminal::queue(&answer.section, style()) + &notices));
+        Ok(match worksheet {
+            Some(path) => reply.with("worksheet", path.display().to_string()),
+            None => reply,
+        })
+    }
+
+    /// Writes the worksheet, and says what to do with it.
+    fn write_worksheet(&self, path: &Path, gold: &GoldRowWriter, tasks: &[Task]) -> Result<String> {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
             return Err(Error::usage("a worksheet is read back by its extension", "End its name in .csv.")
                 .at(path.display(), None));
         }
-        let form = Form::new(ratings, self.name.as_deref(), self.selection.source.as_deref())?;
-        let bytes = worksheet::write(&form, drawn, if self.semicolons { b';' } else { b',' });
+        let bytes = worksheet::write(gold, tasks, if self.semicolons { b';' } else { b',' });
         let bytes = bytes.map_err(|cause| Error::writing(path, cause))?;
         match fs::read(path) {
-            Ok(old) if !worksheet::is_blank(&form, &old) => {
+            Ok(old) if !worksheet::is_blank(gold, &old) => {
                 let message = "it holds labels or other work, and will not be replaced";
                 let fix = "Keep it among the gold, and give the new worksheet another name.";
                 return Err(Error::new(ErrorCode::WriteFailed, message, fix).at(path.display(), None));
@@ -190,15 +209,9 @@ impl Queue {
         let writing = hold_off_interrupts();
         store::write_whole(path, &bytes)?;
         drop(writing);
-        let (name, column) = (plain(&path.display().to_string()), plain(form.key(crate::settings::Field::Label)));
-        let mut said = format!(
-            "Wrote {} to {name}. Fill in `{column}` from the top, and save it as CSV in UTF-8.\n",
-            words::count(drawn.len() as u64, "item")
-        );
-        if !is_read_as_gold(path, settings) {
-            said += &not_gold(path);
-        }
-        Ok(said)
+        let (name, column) = (plain(&path.display().to_string()), plain(gold.key(Field::Label)));
+        let items = words::count(tasks.len() as u64, "item");
+        Ok(format!("Wrote {items} to {name}. Fill in `{column}` from the top, and save it as CSV in UTF-8.\n"))
     }
 }
 
@@ -214,6 +227,7 @@ pub fn is_read_as_gold(path: &Path, settings: &Settings) -> bool {
     gold.any(|planned| is_same_place(&planned.source.identity(), path))
 }
 
+/// Warns that the labels in `path` will not be read.
 pub fn not_gold(path: &Path) -> String {
     let name = plain(&path.display().to_string());
     format!("{name} is not among the gold inputs. Add it to `gold` or --gold, or its labels will not count.\n")

@@ -1,12 +1,18 @@
-//! From the sampler's draw to questions for a person, and from the answers to gold rows.
+//! What a person is asked next, and the gold rows that an answer becomes. It knows nothing of keys, screens or files.
 
 mod choices;
+mod gold_row;
 mod question;
-mod row;
-mod sitting;
+mod request;
+mod session;
+mod source;
 pub mod worksheet;
 
 pub use choices::Choices;
-pub use question::{Question, Questions, Request};
-pub use row::Form;
-pub use sitting::Sitting;
+pub use gold_row::GoldRowWriter;
+pub use question::{Question, Task};
+pub use request::LabelRequest;
+pub use session::LabelSession;
+pub use source::QuestionSource;
+
+pub use crate::analysis::sampler::Pool;

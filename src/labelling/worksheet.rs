@@ -3,28 +3,28 @@
 use serde_json::Value;
 
 use super::{
-    Form, Question,
-    row::{FORMAT, FORMAT_KEY},
+    gold_row::{FORMAT, FORMAT_KEY, GoldRowWriter},
+    question::Task,
 };
 use crate::{ingest::excerpt, render::terminal::plain, settings::Field};
 
-/// Without it Excel reads the file in a local code page.
+/// Without this mark, Excel reads the file in a local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Excel holds 32,767 UTF-16 units a cell, and spills the rest into new rows.
 const LONGEST_CELL: usize = 32_000;
 
-/// How months start in the main European languages.
+/// How the names of months start in the main European languages. A spreadsheet reads `mar-3` as a date.
 const MONTHS: &str = "jan gen ene feb fev fév mar mär maa mrz mrt apr abr avr may mai mag mei maj jun jui giu jul lug \
                       aug ago aoû sep set oct okt ott out nov dec dez dic déc";
-/// Truth values and currencies.
+/// Truth values and currencies, which a spreadsheet rewrites too.
 const VALUES: &str =
     "true false wahr falsch vrai faux verdadero verdadeiro vero falso waar onwaar r kr fr rs chf eur usd gbp";
 
-/// One row for each gold row that the questions call for.
-pub fn write(form: &Form, questions: &[Question], delimiter: u8) -> csv::Result<Vec<u8>> {
+/// A worksheet with one row for each gold row that the tasks call for.
+pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result<Vec<u8>> {
     let mut table: Vec<Vec<(String, String)>> = Vec::new();
-    for question in questions {
-        for subject in &question.subjects {
+    for task @ Task { question, .. } in tasks {
+        for scope in &task.scopes {
             let cell = |(field, value): (Field, Value)| {
                 let text = match (field, value) {
                     (_, Value::Null) => String::new(),
@@ -32,19 +32,18 @@ pub fn write(form: &Form, questions: &[Question], delimiter: u8) -> csv::Result<
                     (_, Value::String(id)) => guarded(id),
                     (_, number) => number.to_string(),
                 };
-                (form.key(field).to_owned(), text)
+                (gold.key(field).to_owned(), text)
             };
-            let [item, dimension, person, rest @ ..] =
-                form.heading(question.item, question.dimension, subject).map(cell);
+            let [item, dimension, person, rest @ ..] = gold.leading_fields(task, scope).map(cell);
             let order = if question.swapped { "(Candidate b comes first.)\n" } else { "" };
-            let shown = |name, text: &str| (form.spare_key(name), prose(text));
+            let shown = |name, text: &str| (gold.spare_key(name), prose(text));
             let mut row = vec![
                 item,
                 dimension,
                 shown("content", &format!("{order}{}", question.content.as_deref().unwrap_or_default())),
                 shown("criteria", question.criteria.as_deref().unwrap_or_default()),
                 shown("scale", &question.choices.describe()),
-                (form.key(Field::Label).into(), String::new()),
+                (gold.key(Field::Label).into(), String::new()),
                 shown("note", ""),
                 person,
             ];
@@ -53,7 +52,7 @@ pub fn write(form: &Form, questions: &[Question], delimiter: u8) -> csv::Result<
         }
     }
     let titles: Vec<_> = table.first().into_iter().flatten().map(|(title, _)| title).collect();
-    let to_fill = [form.key(Field::Label), &form.spare_key("note"), form.key(Field::Reviewer)].map(String::from);
+    let to_fill = [gold.key(Field::Label), &gold.spare_key("note"), gold.key(Field::Reviewer)].map(String::from);
     let is_used = |column: usize| to_fill.contains(titles[column]) || table.iter().any(|row| !row[column].1.is_empty());
     let mut columns: Vec<usize> = Vec::new();
     for column in (0..titles.len()).filter(|&column| is_used(column)) {
@@ -74,15 +73,15 @@ pub fn write(form: &Form, questions: &[Question], delimiter: u8) -> csv::Result<
 }
 
 /// Whether `bytes` are a worksheet in which nobody has written a label or a note. In doubt, they are not.
-pub fn is_blank(form: &Form, bytes: &[u8]) -> bool {
-    let to_fill = [form.key(Field::Label).to_owned(), form.spare_key("note")];
+pub fn is_blank(gold: &GoldRowWriter, bytes: &[u8]) -> bool {
+    let to_fill = [gold.key(Field::Label).to_owned(), gold.spare_key("note")];
     let blank_with = |&delimiter: &u8| {
         let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(bytes);
         let titles = reader.headers().ok()?.clone();
         let columns =
             to_fill.iter().map(|name| titles.iter().position(|title| title == name)).collect::<Option<Vec<_>>>()?;
         let is_empty = |row: csv::StringRecord| columns.iter().all(|&column| row[column].trim().is_empty());
-        let has_no_new_column = titles.iter().all(|title| form.writes(title));
+        let has_no_new_column = titles.iter().all(|title| gold.writes(title));
         Some(
             has_no_new_column
                 && titles.iter().any(|title| title == FORMAT_KEY)
@@ -99,6 +98,7 @@ fn guarded(id: String) -> String {
     if word.is_empty() || may_be_date || VALUES.split(' ').any(|value| value == word) { format!("'{id}") } else { id }
 }
 
+/// Text for people to read, cut to fit a spreadsheet's cell.
 fn prose(text: &str) -> String {
     let lines: Vec<_> = excerpt(text, LONGEST_CELL).lines().map(|line| plain(&line.replace('\t', "    "))).collect();
     let mut cell = lines.join("\n");

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::lock;
 use crate::{
     error::{Error, Result},
     ingest::TORN_MARK,
@@ -17,9 +18,11 @@ const TAIL_BYTES: u64 = 1 << 20;
 pub struct GoldFile {
     pub path: PathBuf,
     /// How many torn lines have been closed.
-    pub torn: u64,
-    /// Its length after the last append.
-    seen: u64,
+    pub torn_lines: u64,
+    /// The file's length after the last append.
+    known_length: u64,
+    /// What others have appended, as found at each append.
+    rows_of_others: String,
 }
 
 impl GoldFile {
@@ -27,26 +30,32 @@ impl GoldFile {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
-        let mut file = Self { path: path.into(), torn: 0, seen: 0 };
+        let mut file = Self { path: path.into(), torn_lines: 0, known_length: 0, rows_of_others: String::new() };
         file.append("")?;
+        file.rows_of_others.clear();
         // A new file outlasts a power cut only once its folder is synced. Not every system can do that.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(file)
     }
 
-    /// Appends whole lines and syncs them. Returns what others have appended since the last call.
-    pub fn append(&mut self, lines: &str) -> Result<String> {
-        self.try_append(lines).map_err(|cause| Error::writing(&self.path, cause))
+    /// Appends whole lines and syncs them.
+    pub fn append(&mut self, lines: &str) -> Result<()> {
+        // The file is opened each time, since an editor or a checkout may have put another in its place.
+        let file = File::options().read(true).append(true).create(true).open(&self.path);
+        let file = file.map_err(|cause| Error::writing(&self.path, cause))?;
+        lock(&file, &self.path)?;
+        self.append_to(file, lines).map_err(|cause| Error::writing(&self.path, cause))
     }
 
-    fn try_append(&mut self, lines: &str) -> io::Result<String> {
-        // Opened each time, since an editor or a checkout may have put another file in its place.
-        let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        // Where there are no locks, one write in append mode is still not interleaved with another.
-        let _ = file.lock();
+    /// The rows that others appended between this writer's appends, since the last call.
+    pub fn take_rows_of_others(&mut self) -> String {
+        std::mem::take(&mut self.rows_of_others)
+    }
+
+    fn append_to(&mut self, mut file: File, lines: &str) -> io::Result<()> {
         let length = file.metadata()?.len();
         let (start, mut tail) = (length.saturating_sub(TAIL_BYTES), Vec::new());
-        if length != self.seen {
+        if length != self.known_length {
             file.seek(SeekFrom::Start(start))?;
             file.read_to_end(&mut tail)?;
         }
@@ -58,9 +67,10 @@ impl GoldFile {
             file.write_all(bytes.as_bytes())?;
             file.sync_data()?;
         }
-        self.torn += u64::from(is_torn);
-        let known = std::mem::replace(&mut self.seen, length + bytes.len() as u64).saturating_sub(start);
-        Ok(String::from_utf8_lossy(tail.get(known as usize..).unwrap_or_default()).into())
+        self.torn_lines += u64::from(is_torn);
+        let known = std::mem::replace(&mut self.known_length, length + bytes.len() as u64).saturating_sub(start);
+        self.rows_of_others += &String::from_utf8_lossy(tail.get(known as usize..).unwrap_or_default());
+        Ok(())
     }
 }
 
@@ -90,13 +100,15 @@ mod tests {
         let path = folder.path().join("new/gold.jsonl");
         let write = |writer| {
             let mut file = GoldFile::open(&path).unwrap();
-            (0..25).for_each(|row| drop(file.append(&format!("{{\"item\":\"{writer}-{row}\"}}\n")).unwrap()));
+            (0..25).for_each(|row| file.append(&format!("{{\"item\":\"{writer}-{row}\"}}\n")).unwrap());
         };
         let mut listener = GoldFile::open(&path).unwrap();
         std::thread::scope(|scope| (0..4).for_each(|writer| drop(scope.spawn(move || write(writer)))));
-        let news = listener.append("").unwrap();
+        listener.append("").unwrap();
+        let news = listener.take_rows_of_others();
         assert_eq!(news, fs::read_to_string(&path).unwrap());
         assert_eq!(news.lines().collect::<std::collections::BTreeSet<_>>().len(), 100);
-        assert_eq!(listener.append("").unwrap(), "");
+        listener.append("").unwrap();
+        assert_eq!(listener.take_rows_of_others(), "");
     }
 }

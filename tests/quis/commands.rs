@@ -226,3 +226,12 @@ fn real_reports_and_settings_fit_their_schemas() {
             && !settings.is_valid(&json!({"trust": {"min_kapa": 1}}))
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_answer_that_cannot_be_printed_is_exit_two() {
+    let full_disk = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = passing().command(&["drift", "--advisory"]).stdout(full_disk).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("standard output: cannot write"));
+}

@@ -119,3 +119,61 @@ fn a_reviewers_name_and_an_unknown_dimension_are_refused() {
         assert!(outcome.code == 2 && outcome.stderr.contains(said), "{outcome:?}");
     }
 }
+
+#[test]
+fn people_read_open_where_scripts_read_pass() {
+    let outcome = Scratch::project(&with_content(judged("r", &truth(3))), &[], "").quis(&["queue"]);
+    assert_eq!(outcome.json["verdict"], "PASS");
+    assert!(outcome.stderr.contains("\nopen  The queue is open") && !outcome.stderr.contains("PASS"), "{outcome:?}");
+}
+
+/// Reviews of the items numbered `items`, on a day of March 2026.
+fn on_day(day: usize, items: impl IntoIterator<Item = usize>) -> Vec<Value> {
+    let timestamp = format!("2026-03-{day:02}T02:00:00Z");
+    let review = |item| json!({"item": format!("i{item}"), "label": "pass", "timestamp": timestamp});
+    with_content(items.into_iter().map(review).collect())
+}
+
+#[test]
+fn a_slice_is_served_alone_by_a_field_or_by_the_calendar() {
+    let evals = [with(on_day(1, 0..4), json!({"release": "Old"})), with(on_day(2, 4..9), json!({"release": "new"}))];
+    let project = Scratch::project(&evals.concat(), &[], "");
+    let served = |slice| BTreeSet::from_iter(drawn(&project, &["--slice", slice]));
+    assert_eq!(served("release=old"), ids(0..4));
+    // 1 March 2026 is a Sunday, the last day of ISO week 9.
+    assert_eq!(
+        [served("week=2026-W10"), served("day=2026-03-01"), served("month=2026-03")],
+        [4..9, 0..4, 0..9].map(ids)
+    );
+    let unknown = project.quis(&["queue", "--slice", "release=next"]);
+    assert!(unknown.code == 2 && unknown.stderr.contains("Choose from: Old, new."), "{unknown:?}");
+}
+
+fn canary(evals: &[Value]) -> BTreeSet<usize> {
+    let outcome = Scratch::project(evals, &[], "").quis(&["queue", "--canary", "5"]);
+    let listed = |entry: &Value| {
+        assert_eq!(Vec::from_iter(entry.as_object().unwrap().keys()), ["item", "dimension", "content"]);
+        entry["item"].as_str().unwrap()[1..].parse().unwrap()
+    };
+    outcome.json["queue"]["items"].as_array().unwrap().iter().map(listed).collect()
+}
+
+#[test]
+fn the_canary_stays_the_same_as_the_log_grows_and_is_rotated() {
+    let mut nights = vec![on_day(1, 0..40)];
+    let first = canary(&nights[0]);
+    assert!(first.len() == 5 && first != BTreeSet::from_iter(0..5), "{first:?}");
+    for day in 2..=5 {
+        nights.push([on_day(day, 40 * day..40 * day + 40), on_day(day, first.clone())].concat());
+        assert_eq!(canary(&nights.concat()), first, "day {day}");
+    }
+    assert_eq!(canary(&nights[2..].concat()), first);
+}
+
+#[test]
+fn a_canary_needs_content_unless_ids_are_enough() {
+    let project = Scratch::project(&judged("r", &truth(9)), &[], "");
+    assert_eq!(project.quis(&["queue", "--canary", "5"]).code, 3);
+    let by_id = project.quis(&["queue", "--canary", "5", "--ids-only"]);
+    assert_eq!((by_id.code, by_id.json["queue"]["items"].as_array().unwrap().len()), (0, 5));
+}

@@ -1,7 +1,8 @@
 //! `quis label`: one question after another, on a full screen.
 
-mod desk;
+mod answer_keys;
 mod screen;
+mod state;
 mod target;
 mod terminal;
 mod wrap;
@@ -9,8 +10,9 @@ mod wrap;
 use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::Args;
-use desk::Desk;
-pub use terminal::restore as restore_terminal;
+use state::ScreenState;
+
+pub use super::full_screen::restore as restore_terminal;
 
 use super::{
     answer::{Answer, style},
@@ -18,10 +20,9 @@ use super::{
     queue::{self, Selection},
 };
 use crate::{
+    assessment::Assessment,
     error::Result,
     ingest::{self, DimensionId},
-    labelling::{Form, Sitting},
-    ratings::Ratings,
     render::terminal::{self as text, plain},
     report::{Kind, Report},
     settings::Settings,
@@ -34,7 +35,7 @@ use crate::{
 #[command(
     after_help = "Examples:\n  quis label --as ana\n  quis label --as ana --dimension clarity --to gold/ana.jsonl"
 )]
-pub struct Label {
+pub struct LabelCommand {
     /// Your name, which each label carries
     #[arg(long = "as", value_name = "NAME", value_parser = queue::name)]
     name: String,
@@ -47,15 +48,15 @@ pub struct Label {
     options: Options,
 }
 
-impl Label {
+impl LabelCommand {
     pub fn run(self) -> Result<Answer> {
         terminal::require()?;
-        let mut settings = self.options.settings()?;
+        let mut settings = self.selection.settings(&self.options)?;
         let path = target::choose(self.to.as_deref(), &settings)?;
         let mut notices =
             if path.exists() { String::new() } else { format!("Started {}.\n", plain(&path.display().to_string())) };
         let file = GoldFile::open(&path)?;
-        if file.torn > 0 {
+        if file.torn_lines > 0 {
             notices += "The gold file ended in half a row, which is now marked as torn.\n";
         }
         // The file is read in any case, so that starting again carries on.
@@ -64,18 +65,17 @@ impl Label {
             settings.gold.push(path.clone());
         }
 
-        let assessment = options::assess(&settings)?;
-        let (ratings, mut report) = (assessment.ratings.clone(), assessment.into_report());
+        let (mut assessment, request) = (options::assess(&settings)?, self.selection.request(Some(self.name.clone())));
         let (mut labelled, mut shown) = (0, String::new());
-        if let Some(questions) = self.selection.questions(&ratings, &report, Some(&self.name))? {
-            let form = Form::new(&ratings, Some(&self.name), self.selection.source.as_deref())?;
-            let mut desk = Desk::new(Sitting::new(form, questions, file), labels_needed(&ratings, &report), &notices);
-            let has_work = desk.sitting.question().is_some();
+        if assessment.report().blocker().is_none() {
+            let mut state = ScreenState::new(assessment.label(&request)?, self.name, file, labels_needed(&assessment));
+            state.message = notices.trim().into();
+            let has_work = state.session.question().is_some();
             if has_work {
-                terminal::attend(&mut desk)?;
+                terminal::interact(&mut state)?;
             }
-            labelled = desk.sitting.labelled();
-            shown += &self.selection.shortfall(&desk.sitting.questions, has_work);
+            labelled = state.session.labelled();
+            shown += &self.selection.shortfall(state.session.source(), has_work);
             if has_work {
                 shown +=
                     &format!("Saved {} to {}.\n", words::count(labelled, "label"), plain(&path.display().to_string()));
@@ -84,13 +84,14 @@ impl Label {
         if labelled > 0 && !can_be_read_again(&settings) {
             notices += "An input was a pipe, so the figures here are from before these labels.\n";
         } else if labelled > 0 {
-            let before = std::mem::replace(&mut report, options::assess(&settings)?.into_report());
-            notices += &changed_scales(&before, &report);
+            let before = std::mem::replace(&mut assessment, options::assess(&settings)?);
+            notices += &changed_scales(before.report(), assessment.report());
         }
 
         // People came for the reviewers' verdict, so they read that. The exit code is the queue's.
-        let (verdict, summary) = (report.verdict, text::summary(&report, style()));
-        let answer = self.selection.answer(report, "").saying_only(format!("{summary}\n{shown}{notices}"));
+        let (verdict, summary) = (assessment.report().verdict, text::summary(assessment.report(), style()));
+        let answer = queue::reply(&assessment.queue_with(&request, None), "");
+        let answer = answer.saying_only(format!("{summary}\n{shown}{notices}"));
         let answer = answer.with("labelled", labelled).with("run_verdict", verdict);
         Ok(answer.with("gold", path.display().to_string()).advisory(self.options.advisory))
     }
@@ -98,7 +99,8 @@ impl Label {
 
 /// For each dimension, the most that any of its cells asks for. It is not revised as labels come in, since a jump in
 /// it would give away what the reviewer said.
-fn labels_needed(ratings: &Ratings, report: &Report) -> BTreeMap<DimensionId, u64> {
+fn labels_needed(assessment: &Assessment) -> BTreeMap<DimensionId, u64> {
+    let (ratings, report) = (&assessment.ratings, assessment.report());
     let mut needed = BTreeMap::new();
     for cell in report.trust.iter().filter(|cell| cell.gated) {
         if let Some((dimension, labels)) =

@@ -1,4 +1,4 @@
-//! What the person sees. It has no access to a reviewer's answer but through a [`Question`], which holds none.
+//! Draws the labelling screen. All that it shows of an item comes from a [`Question`], which holds no reviewer's rating.
 
 use ratatui::{
     Frame,
@@ -9,12 +9,12 @@ use ratatui::{
 };
 
 use super::{
-    desk::{Desk, Prompt},
+    answer_keys::answer_keys,
+    state::{Prompt, ScreenState},
     wrap::wrap,
 };
 use crate::{
-    analysis::sampler::Pool,
-    labelling::{Choices, Question},
+    labelling::{Choices, Pool, Question},
     render::terminal::plain,
     words::{count, number},
 };
@@ -34,13 +34,13 @@ q            quit, and see the verdict. Starting again carries on";
 /// The most lines that the criteria, the answers or a message may take from the content.
 const MOST_LINES: usize = 4;
 
-pub fn draw(frame: &mut Frame, desk: &mut Desk) {
+pub fn draw(frame: &mut Frame, state: &mut ScreenState) {
     let width = frame.area().width;
-    let question = desk.sitting.question();
+    let question = state.session.question();
     let criteria = question.and_then(|question| question.criteria.as_deref()).unwrap_or_default();
     let criteria = Text::from_iter(cut(wrap(criteria, width)));
-    let answers = Text::from(question.map(|question| answers(desk, question.choices, width)).unwrap_or_default());
-    let (title, status) = (title(desk), Text::from_iter(status(desk, width)));
+    let answers = Text::from(question.map(|question| answers(state, &question.choices, width)).unwrap_or_default());
+    let (title, status) = (title(state), Text::from_iter(status(state, width)));
     let fixed = |lines: usize| Constraint::Length(lines as u16);
     let heights = [1, criteria.height(), 0, answers.height(), status.height(), 1, 1].map(fixed);
     let heights =
@@ -49,15 +49,15 @@ pub fn draw(frame: &mut Frame, desk: &mut Desk) {
 
     frame.render_widget(title, top);
     frame.render_widget(criteria, rubric);
-    content(frame, middle, desk);
+    content(frame, middle, state);
     frame.render_widget(answers, choices);
-    if desk.prompt.is_some() {
+    if state.prompt.is_some() {
         let end = status.lines.last().map_or(0, Line::width) as u16;
         frame.set_cursor_position((end.min(width.saturating_sub(1)), said.bottom().saturating_sub(1)));
     }
     frame.render_widget(status, said);
-    progress(frame, bar, desk);
-    let commands: &[_] = if desk.prompt.is_some() { &[("Enter", "accept"), ("Esc", "cancel")] } else { &COMMANDS };
+    progress(frame, bar, state);
+    let commands: &[_] = if state.prompt.is_some() { &[("Enter", "accept"), ("Esc", "cancel")] } else { &COMMANDS };
     frame.render_widget(Line::from_iter(commands.iter().flat_map(|(key, action)| keyed(key, action))), bottom);
 }
 
@@ -73,36 +73,32 @@ fn cut(mut lines: Vec<String>) -> Vec<String> {
     lines
 }
 
-fn title(desk: &Desk) -> Line<'static> {
-    let Some(question) = desk.sitting.question() else { return "Nothing is left to label".bold().into() };
-    let rows = &desk.sitting.form.ratings.rows;
-    let versions = question.subjects.iter().filter_map(|subject| subject.version);
-    let details = versions
-        .map(|version| rows.vocabulary.versions[version].to_string())
-        .chain(question.subjects[0].round.map(|round| format!("round {round}")))
+fn title(state: &ScreenState) -> Line<'static> {
+    let Some(question) = state.session.question() else { return "Nothing is left to label".bold().into() };
+    let details = question
+        .rubric_versions
+        .iter()
+        .cloned()
+        .chain(question.round.map(|round| format!("round {round}")))
         .chain(question.swapped.then(|| "candidate b comes first".into()));
     let details: String = details.map(|detail| format!(" · {}", plain(&detail))).collect();
-    let name = plain(desk.sitting.form.name.as_deref().unwrap_or_default());
-    Line::from_iter([
-        plain(&rows.vocabulary.dimensions[question.dimension]).bold(),
-        details.into(),
-        format!(" · as {name}").dim(),
-    ])
+    let name = plain(&state.labeller);
+    Line::from_iter([plain(&question.dimension).bold(), details.into(), format!(" · as {name}").dim()])
 }
 
-fn content(frame: &mut Frame, area: Rect, desk: &mut Desk) {
-    let question = desk.sitting.question();
-    if desk.pane.wrapped.as_ref().is_none_or(|(width, _)| *width != area.width) {
-        desk.pane.wrapped = Some((area.width, wrap(&text(desk, question), area.width)));
+fn content(frame: &mut Frame, area: Rect, state: &mut ScreenState) {
+    let question = state.session.question();
+    if state.pane.wrapped.as_ref().is_none_or(|(width, _)| *width != area.width) {
+        state.pane.wrapped = Some((area.width, wrap(&text(state, question), area.width)));
     }
-    let lines = desk.pane.wrapped.as_ref().map_or(&[][..], |(_, lines)| lines);
+    let lines = state.pane.wrapped.as_ref().map_or(&[][..], |(_, lines)| lines);
     let height = usize::from(area.height.saturating_sub(2));
-    let top = desk.pane.top.min(lines.len().saturating_sub(height));
+    let top = state.pane.top.min(lines.len().saturating_sub(height));
     let end = lines.len().min(top + height);
     let mut block = Block::new().borders(Borders::TOP | Borders::BOTTOM);
     if let Some(question) = question {
-        let item = plain(desk.sitting.form.ratings.rows.items.name(question.item));
-        block = block.title(format!("── {} ", if desk.shows_help { "help" } else { &item }));
+        let item = plain(&question.item);
+        block = block.title(format!("── {} ", if state.shows_help { "help" } else { &item }));
     }
     if lines.len() > height {
         let more = if end < lines.len() { ", more below ↓" } else { "" };
@@ -111,33 +107,36 @@ fn content(frame: &mut Frame, area: Rect, desk: &mut Desk) {
     }
     frame.render_widget(Text::from_iter(lines[top..end].iter().map(String::as_str)), block.inner(area));
     frame.render_widget(block, area);
-    (desk.pane.top, desk.pane.height) = (top, height);
+    (state.pane.top, state.pane.height) = (top, height);
 }
 
-fn text(desk: &Desk, question: Option<&Question>) -> String {
+fn text(state: &ScreenState, question: Option<&Question>) -> String {
     let Some(question) = question else {
-        let skipped = count(desk.sitting.skipped, "skipped item");
-        let again =
-            if desk.sitting.skipped > 0 { format!(" The next sitting starts with {skipped}.") } else { String::new() };
+        let skipped = count(state.session.skipped(), "skipped item");
+        let again = if state.session.skipped() > 0 {
+            format!(" The next session starts with {skipped}.")
+        } else {
+            String::new()
+        };
         return format!("Press q to see the verdict, or u to go back.{again}");
     };
-    if !desk.shows_help {
+    if !state.shows_help {
         return question.content.clone().unwrap_or_else(|| "No content was logged. Look the item up by its id.".into());
     }
     let criteria = question.criteria.as_deref().unwrap_or("none are set. Add `criteria` under [dimensions].");
-    let item = &desk.sitting.form.ratings.rows.items.name(question.item);
-    let (scale, file) = (question.choices.describe(), desk.sitting.file.path.display());
+    let item = &question.item;
+    let (scale, file) = (question.choices.describe(), state.file.path.display());
     format!("{HELP}\n\nItem: {item}\nCriteria: {criteria}\nScale: {scale}\nLabels go to: {file}")
 }
 
-fn answers(desk: &Desk, choices: Choices, width: u16) -> Vec<Line<'static>> {
+fn answers(state: &ScreenState, choices: &Choices, width: u16) -> Vec<Line<'static>> {
     let plain_lines = |text: String| cut(wrap(&text, width)).into_iter().map(Line::from).collect();
-    let (keys, scale) = (choices.keys(), choices.describe());
-    let assumed = if choices.are_assumed() { " (assumed)" } else { "" };
-    if desk.prompt == Some(Prompt::Answer) && !choices.are_scores() {
-        let other = if choices.are_assumed() { ", or type a new label" } else { "" };
-        return plain_lines(format!("Tab completes{other}: {}", choices.matching(&desk.typed).join(" | ")));
-    } else if choices.are_scores() && (keys.is_empty() || desk.prompt == Some(Prompt::Answer)) {
+    let (keys, scale) = (answer_keys(choices), choices.describe());
+    let assumed = if choices.assumed { " (assumed)" } else { "" };
+    if state.prompt == Some(Prompt::Answer) && !choices.are_scores() {
+        let other = if choices.assumed { ", or type a new label" } else { "" };
+        return plain_lines(format!("Tab completes{other}: {}", choices.matching(&state.typed).join(" | ")));
+    } else if choices.are_scores() && (keys.is_empty() || state.prompt == Some(Prompt::Answer)) {
         return plain_lines(format!("Type a score from {scale}{assumed}, then Enter."));
     } else if keys.is_empty() {
         return plain_lines(format!("Press Enter, then type one of: {scale}"));
@@ -147,7 +146,7 @@ fn answers(desk: &Desk, choices: Choices, width: u16) -> Vec<Line<'static>> {
         key => keyed(&key, name).to_vec(),
     };
     let lead = choices.are_scores().then(|| vec![format!("{scale}{assumed}:  ").into()]);
-    let other = (choices.are_assumed() && !choices.are_scores()).then(|| keyed("/", "another label").to_vec());
+    let other = (choices.assumed && !choices.are_scores()).then(|| keyed("/", "another label").to_vec());
     let mut lines = vec![Line::default()];
     for spans in lead.into_iter().chain(keys.iter().map(entry)).chain(other) {
         let needs: usize = spans.iter().map(Span::width).sum();
@@ -160,15 +159,15 @@ fn answers(desk: &Desk, choices: Choices, width: u16) -> Vec<Line<'static>> {
 }
 
 /// The last key's effect, then the note or the text being typed.
-fn status(desk: &Desk, width: u16) -> Vec<Line<'static>> {
+fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
     let styled =
-        |line: String| if desk.message.starts_with("NOT ") { Line::from(line.reversed()) } else { line.into() };
-    let mut lines: Vec<_> = wrap(&desk.message, width).into_iter().take(MOST_LINES).map(styled).collect();
-    let entry = match desk.prompt {
-        Some(Prompt::Answer) => format!("Answer: {}", desk.typed),
-        Some(Prompt::Note) => format!("Note: {}", desk.typed),
-        None if desk.sitting.note.is_empty() => String::new(),
-        None => format!("Note: {}", desk.sitting.note),
+        |line: String| if state.message.starts_with("NOT ") { Line::from(line.reversed()) } else { line.into() };
+    let mut lines: Vec<_> = wrap(&state.message, width).into_iter().take(MOST_LINES).map(styled).collect();
+    let entry = match state.prompt {
+        Some(Prompt::Answer) => format!("Answer: {}", state.typed),
+        Some(Prompt::Note) => format!("Note: {}", state.typed),
+        None if state.note.is_empty() => String::new(),
+        None => format!("Note: {}", state.note),
     };
     let mut typed = wrap(&entry, width.saturating_sub(1));
     if let Some(last) = typed.last_mut().filter(|_| entry.ends_with(' ')) {
@@ -178,24 +177,25 @@ fn status(desk: &Desk, width: u16) -> Vec<Line<'static>> {
     if lines.is_empty() { vec![Line::default()] } else { lines }
 }
 
-fn progress(frame: &mut Frame, area: Rect, desk: &Desk) {
-    let sitting = &desk.sitting;
-    let (labelled, left) = (sitting.labelled(), sitting.left());
-    let goals = sitting
-        .questions
-        .dimensions()
-        .filter_map(|id| Some((sitting.given.get(&id).copied().unwrap_or(0), *desk.needed.get(&id)?)));
-    let (useful, needed) = goals.fold((0, 0), |sum, (given, needed)| (sum.0 + given.min(needed), sum.1 + needed));
+fn progress(frame: &mut Frame, area: Rect, state: &ScreenState) {
+    let (session, source) = (&state.session, state.session.source());
+    let (labelled, left) = (session.labelled(), session.left());
+    // A label is useful while its dimension still waits for some.
+    let (mut useful, mut needed) = (0, 0);
+    for (dimension, &wanted) in source.dimensions().filter_map(|id| Some((id, state.needed.get(&id)?))) {
+        useful += session.labelled_in(dimension).min(wanted);
+        needed += wanted;
+    }
+    let dimensions = &source.ratings.rows.vocabulary.dimensions;
+    let at_hand = session.question().and_then(|question| dimensions.find(&question.dimension));
     let (so_far, rest) = (number(labelled), number(left));
     let of_all = labelled as f64 / (labelled + left).max(1) as f64;
-    let (ratio, text) = match sitting.questions.pool {
+    let (ratio, text) = match source.pool {
         Pool::Disputed => (of_all, format!("{so_far} labelled, {rest} left. Targeted: not for the gate")),
         Pool::Overlap => (of_all, format!("{so_far} labelled, {rest} left. Second opinions")),
         _ if needed == 0 => (of_all, format!("{so_far} labelled, {rest} left. No verdict waits for them")),
         _ if useful == needed => (1.0, format!("{so_far} labelled, which may be enough: q shows the verdict")),
-        _ if let Some(own) = sitting.question().map(|question| question.dimension)
-            && !desk.needed.contains_key(&own) =>
-        {
+        _ if at_hand.is_some_and(|dimension| !state.needed.contains_key(&dimension)) => {
             let progress = format!("{} of about {} needed", number(useful), number(needed));
             (useful as f64 / needed as f64, format!("{progress}, in other dimensions than this"))
         }

@@ -1,30 +1,17 @@
-//! Takes over the terminal, and gives it back however the program ends.
-//!
-//! The screen is drawn on standard error, which leaves standard output to the JSON.
+//! The loop that draws the labelling screen and reads keys.
 
 use std::{
     io::{self, BufWriter, IsTerminal},
-    sync::atomic::{AtomicBool, Ordering},
+    time::SystemTime,
 };
 
-use ratatui::{
-    Terminal,
-    backend::CrosstermBackend,
-    crossterm::{
-        cursor::Show,
-        event::{self, DisableBracketedPaste, EnableBracketedPaste},
-        execute,
-        terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
-    },
-};
+use ratatui::{Terminal, backend::CrosstermBackend, crossterm::event};
 
-use super::{desk::Desk, screen};
+use super::{screen, state::ScreenState};
 use crate::{
-    cli::failure::hold_off_interrupts,
+    cli::{failure::hold_off_interrupts, full_screen::FullScreen},
     error::{Error, Result},
 };
-
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub fn require() -> Result<()> {
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
@@ -34,56 +21,26 @@ pub fn require() -> Result<()> {
     Err(Error::usage(message, "Run it in a terminal, or write a worksheet with `quis queue --csv FILE`."))
 }
 
-/// Shows the desk and passes it keys, until the person leaves.
-pub fn attend(desk: &mut Desk) -> Result<()> {
+/// Shows the screen and passes it keys, until the person leaves.
+pub fn interact(state: &mut ScreenState) -> Result<()> {
     let lost =
         |cause| Error::usage(format!("the terminal failed: {cause}"), "The labels so far are saved. Start again.");
-    let _taken = Taken::new().map_err(lost)?;
+    #[cfg(unix)]
+    restore_on_signals().map_err(lost)?;
+    let _full_screen = FullScreen::enter().map_err(lost)?;
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stderr()))).map_err(lost)?;
-    while !desk.has_left {
+    while !state.has_quit {
         let drawing = hold_off_interrupts();
-        terminal.draw(|frame| screen::draw(frame, desk)).map_err(lost)?;
+        terminal.draw(|frame| screen::draw(frame, state)).map_err(lost)?;
         drop(drawing);
         let event = event::read().map_err(lost)?;
         let _writing = hold_off_interrupts();
-        desk.handle(event, jiff::Timestamp::now());
+        state.handle(event, SystemTime::now());
     }
     Ok(())
 }
 
-/// Does nothing unless the terminal is taken. A terminal that has gone cannot be restored, so errors are ignored.
-pub fn restore() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = disable_raw_mode();
-        let _ = execute!(io::stderr(), LeaveAlternateScreen, Show);
-        let _ = execute!(io::stderr(), DisableBracketedPaste);
-    }
-}
-
-/// Restores the terminal when it is dropped, by an error or a panic too.
-struct Taken;
-
-impl Taken {
-    fn new() -> io::Result<Self> {
-        #[cfg(unix)]
-        restore_on_signals()?;
-        IS_TAKEN.store(true, Ordering::SeqCst);
-        let taken = Self;
-        enable_raw_mode()?;
-        execute!(io::stderr(), EnterAlternateScreen)?;
-        // It keeps pasted text from being taken for labels. Older Windows consoles lack it.
-        let _ = execute!(io::stderr(), EnableBracketedPaste);
-        Ok(taken)
-    }
-}
-
-impl Drop for Taken {
-    fn drop(&mut self) {
-        restore();
-    }
-}
-
-/// An interrupt is left to the handler that every command has.
+/// Gives the terminal back when the program is killed. Ctrl-C is left to the handler that every command has.
 #[cfg(unix)]
 fn restore_on_signals() -> io::Result<()> {
     use signal_hook::{
@@ -95,8 +52,8 @@ fn restore_on_signals() -> io::Result<()> {
     let mut signals = Signals::new([SIGHUP, SIGQUIT, SIGTERM])?;
     std::thread::spawn(move || {
         for signal in signals.forever() {
-            let _last_word = hold_off_interrupts();
-            restore();
+            let _no_more_drawing = hold_off_interrupts();
+            crate::cli::full_screen::restore();
             let _ = emulate_default_handler(signal);
         }
     });

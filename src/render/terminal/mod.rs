@@ -61,9 +61,9 @@ pub fn summary(report: &Report, style: Style) -> String {
     screen.finish()
 }
 
-pub fn trust(cells: &[&Trust], min_kappa: f64, style: Style) -> String {
+pub fn trust(cells: &[Trust], min_kappa: f64, style: Style) -> String {
     let mut screen = Screen::new(style);
-    cells::list(&mut screen, &order::cells(cells.iter().copied()), min_kappa, MOST_LISTED, MOST_LISTED);
+    cells::list(&mut screen, &order::cells(cells), min_kappa, MOST_LISTED, MOST_LISTED);
     screen.finish()
 }
 
@@ -94,6 +94,11 @@ pub fn convergence(section: &Convergence, style: Style) -> String {
 pub fn queue(section: &Queue, style: Style) -> String {
     let mut screen = Screen::new(style);
     screen.entry("Queue", Tone::Of(section.state.verdict()), &words::queue(section));
+    screen.finish() + &queue_items(section, style)
+}
+
+pub fn queue_items(section: &Queue, style: Style) -> String {
+    let mut screen = Screen::new(style);
     let items = section.items.as_deref().unwrap_or_default();
     for item in order::head(items, MOST_LISTED) {
         screen.detail(&format!("{} · {}", item.item, item.dimension));

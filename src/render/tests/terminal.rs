@@ -11,7 +11,7 @@ pub const PLAIN: Style = Style { colour: false, width: 80 };
 fn every_view(report: &Report, style: Style) -> String {
     [
         terminal::summary(report, style),
-        terminal::trust(&report.trust.iter().collect::<Vec<_>>(), 0.6, style),
+        terminal::trust(&report.trust, 0.6, style),
         terminal::drift(&report.drift, style),
         terminal::convergence(&report.convergence, style),
         terminal::queue(&report.queue, style),
@@ -23,7 +23,7 @@ fn every_view(report: &Report, style: Style) -> String {
 #[test]
 fn a_cell_shows_its_bounds_against_the_threshold_and_then_its_meaning() {
     let report = fixture::report("j", 3);
-    let shown = terminal::trust(&[&report.trust[2]], 0.6, PLAIN);
+    let shown = terminal::trust(&report.trust[2..], 0.6, PLAIN);
     let lines: Vec<_> = shown.lines().skip(1).collect();
     assert_eq!(
         lines,

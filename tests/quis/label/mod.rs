@@ -1,5 +1,6 @@
 //! `quis label`, driven by its keys. Every label here is simulated.
 
+mod session;
 mod terminal;
 
 use quis::{Report, Verdict};

@@ -1,13 +1,16 @@
-//! Gold rows, spelt so that the user's own settings read them back.
+//! Writes gold rows under the keys that the user's own settings read them back by.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde_json::{Map, Value};
 
-use super::question::Subject;
+use super::{
+    question::{LabelScope, Task},
+    request::LabelRequest,
+};
 use crate::{
     error::{Error, Result},
-    ingest::{DimensionId, ItemId, ProvenanceRule},
+    ingest::ProvenanceRule,
     ratings::Ratings,
     report::Role,
     settings::{Field, fold},
@@ -32,59 +35,51 @@ const WRITTEN: [Field; 12] = [
     Field::Retracted,
 ];
 
-pub struct Form<'a> {
-    pub ratings: &'a Ratings,
-    pub name: Option<String>,
+/// Spells one person's gold rows.
+pub struct GoldRowWriter {
+    ratings: Arc<Ratings>,
+    labeller: Option<String>,
     /// `None` only under `assume_human`.
     source: Option<String>,
-    mapped: BTreeMap<Field, &'a str>,
-    keys: BTreeMap<Field, &'a str>,
+    /// The paths that the settings give for fields of gold rows.
+    mapped: BTreeMap<Field, String>,
+    keys: BTreeMap<Field, String>,
     /// The gold so far never names its dimension, and would stop being read as the evals' one if a row did.
     omits_dimension: bool,
 }
 
-impl<'a> Form<'a> {
-    pub fn new(ratings: &'a Ratings, name: Option<&str>, source: Option<&str>) -> Result<Self> {
+impl GoldRowWriter {
+    pub fn new(ratings: Arc<Ratings>, request: &LabelRequest) -> Result<Self> {
         let (fields, unnamed) = (&ratings.settings.fields, ratings.rows.unnamed.dimension);
-        let mapped: BTreeMap<_, _> =
-            fields.all.iter().chain(&fields.gold).map(|(field, path)| (*field, path.as_str())).collect();
-        let key = |field: Field| {
-            // Either of these two keys takes a word or a number.
-            let twin =
-                [(Field::Label, Field::Score), (Field::Score, Field::Label)].into_iter().find(|pair| pair.0 == field);
-            let own = mapped.get(&field).or_else(|| mapped.get(&twin?.1)).copied();
-            let free = || field.candidates().iter().copied().find(|key| mapped.values().all(|path| fold(path) != *key));
-            let message = format!("every key for the {} of a gold row is mapped to another field", field.name());
-            let fix = format!("Name a key as `{}` under [fields.gold].", field.name());
-            own.or_else(free).map(|key| (field, key)).ok_or_else(|| Error::settings(message, fix))
-        };
-        let keys: BTreeMap<_, _> = WRITTEN.into_iter().map(key).collect::<Result<_>>()?;
-        let name_is_source = fold(keys[&Field::Source]) == fold(keys[&Field::Reviewer]);
-        let source = human_source(ratings, name.filter(|_| name_is_source).or(source))?;
+        let mapped = fields.all.iter().chain(&fields.gold).map(|(field, path)| (*field, path.clone())).collect();
+        let with_key = |field| Ok((field, key_for(field, &mapped)?));
+        let keys: BTreeMap<_, _> = WRITTEN.into_iter().map(with_key).collect::<Result<_>>()?;
+        let labeller = request.labeller.as_deref().map(|name| name.trim().to_owned());
+        let name_is_source = fold(&keys[&Field::Source]) == fold(&keys[&Field::Reviewer]);
+        let source =
+            human_source(&ratings, labeller.as_deref().filter(|_| name_is_source).or(request.source.as_deref()))?;
         let omits_dimension = ratings.row_counts.unnamed_dimension != unnamed
             && ratings.row_counts.row_kinds().any(|(_, row_kind, _)| {
                 row_kind.is_human_gold()
                     && row_kind.has_value()
                     && row_kind.dimension.is_none_or(|named| named == unnamed)
             });
-        Ok(Self { ratings, name: name.map(|name| name.trim().into()), source, mapped, keys, omits_dimension })
+        Ok(Self { ratings, labeller, source, mapped, keys, omits_dimension })
     }
 
     /// A mapped path is written as one key with dots in it, which is read like the nested form.
-    pub fn key(&self, field: Field) -> &'a str {
-        self.keys[&field]
+    pub fn key(&self, field: Field) -> &str {
+        &self.keys[&field]
     }
 
     /// A key for something that quis does not read, such that no mapping reads it either.
     pub fn spare_key(&self, name: &str) -> String {
+        let is_mapped = |key: &str| {
+            let mut paths = self.ratings.settings.fields.mappings();
+            paths.any(|(_, path)| path.split('.').next().map(fold) == Some(fold(key)))
+        };
         let mut key = name.to_owned();
-        while self
-            .ratings
-            .settings
-            .fields
-            .mappings()
-            .any(|(_, path)| path.split('.').next().map(fold) == Some(fold(&key)))
-        {
+        while is_mapped(&key) {
             key.push('_');
         }
         key
@@ -93,32 +88,32 @@ impl<'a> Form<'a> {
     /// Whether a row or a worksheet may have this key.
     pub fn writes(&self, key: &str) -> bool {
         let spare = ["content", "criteria", "scale", "note", FORMAT_KEY];
-        self.keys.values().any(|own| *own == key) || spare.contains(&key.trim_end_matches('_'))
+        self.keys.values().any(|own| own == key) || spare.contains(&key.trim_end_matches('_'))
     }
 
     /// All of a row but its rating and time. What does not apply is null.
-    pub fn heading(&self, item: ItemId, dimension: DimensionId, subject: &Subject) -> [(Field, Value); 8] {
-        let (rows, names) = (&self.ratings.rows, &self.ratings.rows.vocabulary);
+    pub fn leading_fields(&self, task: &Task, scope: &LabelScope) -> [(Field, Value); 8] {
+        let (question, names) = (&task.question, &self.ratings.rows.vocabulary);
         [
-            (Field::Item, rows.items.name(item).into()),
-            (Field::Dimension, (!self.omits_dimension).then(|| &*names.dimensions[dimension]).into()),
-            (Field::Reviewer, self.name.as_deref().into()),
+            (Field::Item, question.item.as_str().into()),
+            (Field::Dimension, (!self.omits_dimension).then_some(question.dimension.as_str()).into()),
+            (Field::Reviewer, self.labeller.as_deref().into()),
             (Field::Source, self.source.as_deref().into()),
-            (Field::RubricVersion, subject.version.map(|version| &*names.versions[version]).into()),
-            (Field::Round, subject.round.into()),
-            (Field::ContentHash, subject.content_hash.as_deref().into()),
-            (Field::Sampling, subject.targeted.then_some("targeted").into()),
+            (Field::RubricVersion, scope.version.map(|version| &*names.versions[version]).into()),
+            (Field::Round, scope.round.into()),
+            (Field::ContentHash, scope.content_hash.as_deref().into()),
+            (Field::Sampling, scope.targeted.then_some("targeted").into()),
         ]
     }
 
     /// One line of JSON. Without a rating it is a retraction.
-    pub fn line(&self, heading: [(Field, Value); 8], rating: Option<&Value>, note: &str, time: &str) -> String {
+    pub fn line(&self, task: &Task, scope: &LabelScope, rating: Option<&Value>, note: &str, time: &str) -> String {
         let answer = match rating {
             Some(rating) => (if rating.is_number() { Field::Score } else { Field::Label }, rating.clone()),
             None => (Field::Retracted, true.into()),
         };
         let mut row = Map::new();
-        let fields = heading.into_iter().chain([answer, (Field::Timestamp, time.into())]);
+        let fields = self.leading_fields(task, scope).into_iter().chain([answer, (Field::Timestamp, time.into())]);
         for (field, value) in fields.filter(|(_, value)| !value.is_null()) {
             row.entry(self.key(field)).or_insert(value);
         }
@@ -132,7 +127,7 @@ impl<'a> Form<'a> {
             row.entry(key.map_or(Field::Source.name(), String::as_str)).or_insert(self.source.as_deref().into());
         }
         // A mapping that waits for the first gold row would block the run, if that row lacked its key.
-        for (&field, &path) in &self.mapped {
+        for (&field, path) in &self.mapped {
             let is_awaited = fields.gold.contains_key(&field) && !rows.ever_mapped(Role::Gold, field);
             if is_awaited {
                 row.entry(path).or_insert(Value::Null);
@@ -143,7 +138,24 @@ impl<'a> Form<'a> {
     }
 }
 
-/// `wanted`, or else `human`, or else the first source that `human_sources` admits.
+/// The path that the settings map `field` to, or else the first of its usual keys that no other field is mapped to.
+fn key_for(field: Field, mapped: &BTreeMap<Field, String>) -> Result<String> {
+    // The key of a label takes a number too, and that of a score takes a word.
+    let alternative = match field {
+        Field::Label => mapped.get(&Field::Score),
+        Field::Score => mapped.get(&Field::Label),
+        _ => None,
+    };
+    let is_free = |key: &&str| mapped.values().all(|path| fold(path) != *key);
+    let own = mapped.get(&field).or(alternative).map(String::as_str);
+    let key = own.or_else(|| field.candidates().iter().copied().find(is_free));
+    key.map(String::from).ok_or_else(|| {
+        let message = format!("every key for the {} of a gold row is mapped to another field", field.name());
+        Error::settings(message, format!("Name a key as `{}` under [fields.gold].", field.name()))
+    })
+}
+
+/// The source to write: `wanted`, or else `human`, or else the first source that `human_sources` admits.
 fn human_source(ratings: &Ratings, wanted: Option<&str>) -> Result<Option<String>> {
     let provenance = &ratings.settings.provenance;
     let rule = ProvenanceRule::new(provenance)?;

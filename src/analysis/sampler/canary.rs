@@ -1,0 +1,76 @@
+//! Chooses the canary: a fixed set of items that the reviewers rate again every night.
+//!
+//! When the ratings of those items hold still, a change in the other ratings comes from the work and not the reviewer.
+
+use rayon::prelude::*;
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::DimensionCells;
+use crate::{
+    ingest::{DimensionId, Id, ItemId, RowId, time::MICROS_PER_DAY},
+    ratings::{Ratings, cell_ratings::has_item},
+};
+
+/// An item that was rated on this many days is taken to be in the canary already.
+const DAYS_OF_A_CANARY: usize = 3;
+
+pub struct CanaryItem {
+    pub item: ItemId,
+    /// Each dimension on which a current cell rated the item, with the row of one such rating.
+    pub reviews: Vec<(DimensionId, RowId)>,
+}
+
+/// The lowest is chosen first. No row that is added later can put a new item ahead of one that is rated every night.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CanaryOrder {
+    is_rarely_rated: bool,
+    /// The time of the item's first review. Items without one come last, in the order of the log.
+    first_rated: Result<i64, RowId>,
+    hash: u64,
+    item: ItemId,
+}
+
+/// The first `size` items that a current cell of `dimensions` rated.
+pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: bool, size: usize) -> Vec<CanaryItem> {
+    let rows = &ratings.rows;
+    let mut is_judged = vec![false; rows.items.len()];
+    for cell in dimensions.iter().flat_map(|dimension| &dimension.cells) {
+        ratings.cell_ratings(cell).ratings.iter().for_each(|rating| is_judged[rating.item.index()] = true);
+    }
+    let can_serve = |&item: &ItemId| {
+        is_judged[item.index()] && (!needs_content || rows.of_item(item).any(|row| rows.row_kind(row).shows_content()))
+    };
+    let items = (0..rows.items.len()).into_par_iter().map(ItemId::at);
+    let mut orders: Vec<_> = items.filter(can_serve).filter_map(|item| order(ratings, item)).collect();
+    orders.par_sort_unstable();
+    let with_reviews = |order: &CanaryOrder| CanaryItem {
+        item: order.item,
+        reviews: dimensions.iter().filter_map(|dimension| review(ratings, dimension, order.item)).collect(),
+    };
+    orders.iter().take(size).map(with_reviews).collect()
+}
+
+fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {
+    let rows = &ratings.rows;
+    let reviews = || rows.of_item(item).filter(|&row| rows.row_kind(row).is_review());
+    let times = || reviews().filter_map(|row| rows.columns.round_and_time(row).time());
+    let mut days = SmallVec::<[i64; DAYS_OF_A_CANARY]>::new();
+    for day in times().map(|time| time.div_euclid(MICROS_PER_DAY)) {
+        if days.len() < DAYS_OF_A_CANARY && !days.contains(&day) {
+            days.push(day);
+        }
+    }
+    Some(CanaryOrder {
+        is_rarely_rated: days.len() < DAYS_OF_A_CANARY,
+        first_rated: times().min().ok_or(reviews().next()?),
+        hash: xxh3_64_with_seed(rows.items.name(item).as_bytes(), ratings.settings.queue.seed),
+        item,
+    })
+}
+
+fn review(ratings: &Ratings, dimension: &DimensionCells, item: ItemId) -> Option<(DimensionId, RowId)> {
+    let mut of_cells = dimension.cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings);
+    let rated = of_cells.find(|rated| has_item(rated, item))?;
+    Some((dimension.dimension, rated[rated.partition_point(|rating| rating.item < item)].row))
+}

@@ -1,0 +1,243 @@
+//! Turns the sampler's draw into questions: which text a person is shown, and which reviews their label will serve.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
+
+use super::{
+    choices::Choices,
+    question::{LabelScope, Question, Task},
+    request::LabelRequest,
+};
+use crate::{
+    analysis::sampler::{DimensionCells, Draw, ItemsWithContent, Person, Pool},
+    error::Result,
+    ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
+    ratings::{
+        Cell, Ratings,
+        cell_ratings::{OfItem, has_item},
+    },
+    report::Role,
+};
+
+/// The questions in the order drawn. Content is fetched as each is taken.
+pub struct QuestionSource {
+    pub ratings: Arc<Ratings>,
+    pub pool: Pool,
+    pub person: Person,
+    /// How many items were passed over so far, since they cannot be put to this person as they were judged.
+    pub passed_over: u64,
+    needs_content: bool,
+    dimensions: Vec<DimensionCells>,
+    draw: Draw,
+    /// The questions about the item drawn last that have not been taken yet.
+    ready: VecDeque<Task>,
+    taken: u64,
+}
+
+/// A review that a label would be paired with, and the version and round that the label has to name for that.
+#[derive(Clone, Copy)]
+struct WaitingReview<'a> {
+    cell: &'a Cell,
+    row: RowId,
+    version: Option<VersionId>,
+    round: Option<i32>,
+    /// The row that holds the content which the review saw.
+    content_row: Option<RowId>,
+}
+
+impl QuestionSource {
+    pub fn new(ratings: Arc<Ratings>, request: &LabelRequest) -> Result<Self> {
+        let (dimensions, person) = (request.chosen_dimensions(&ratings)?, request.person(&ratings)?);
+        let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
+        let draw = Draw::new(&ratings, &dimensions, request.pool, person, |item, dimension| {
+            let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
+            is_in_slice && (request.ids_only || content.includes(item))
+        });
+        Ok(Self { person, needs_content: !request.ids_only, dimensions, draw, ..Self::empty(ratings, request.pool) })
+    }
+
+    pub fn empty(ratings: Arc<Ratings>, pool: Pool) -> Self {
+        Self {
+            ratings,
+            pool,
+            person: Person::Unnamed,
+            passed_over: 0,
+            needs_content: true,
+            dimensions: Vec::new(),
+            draw: Draw::default(),
+            ready: VecDeque::new(),
+            taken: 0,
+        }
+    }
+
+    /// How many questions are left, if each item still to be drawn makes one.
+    pub fn left(&self) -> u64 {
+        (self.draw.len() + self.ready.len()) as u64
+    }
+
+    /// The dimensions that are served.
+    pub fn dimensions(&self) -> impl Iterator<Item = DimensionId> {
+        self.dimensions.iter().map(|served| served.dimension)
+    }
+
+    fn tasks(&self, item: ItemId, dimension: &DimensionCells) -> Vec<Task> {
+        let rows = &self.ratings.rows;
+        let mut waiting: Vec<_> = dimension.cells.iter().filter_map(|cell| self.waiting_review(item, cell)).collect();
+        waiting.sort_by_key(|review| rows.columns.round_and_time(review.row));
+
+        // A person has one label for each version and round, so reviews that share those share the newest's content.
+        let mut by_scope = BTreeMap::new();
+        for review in waiting.into_iter().filter_map(|review| self.with_content(item, review)) {
+            // A row without a version or round serves them all, so it is asked for last.
+            let version = review.version.map(|version| &rows.vocabulary.versions[version]);
+            by_scope.insert((version.is_none(), version, review.round.is_none(), review.round), review);
+        }
+
+        let mut tasks: Vec<Task> = Vec::new();
+        for review in by_scope.into_values().filter(|review| !self.would_replace_own_label(item, dimension, review)) {
+            let task = self.task(item, &review);
+            if let Some(earlier) = tasks.iter_mut().find(|earlier| self.ask_the_same(earlier, &task)) {
+                earlier.scopes.extend(task.scopes);
+                earlier.question.rubric_versions.extend(task.question.rubric_versions);
+            } else if task.question.content.is_some() || !self.needs_content {
+                tasks.push(task);
+            }
+        }
+        tasks
+    }
+
+    fn task(&self, item: ItemId, review: &WaitingReview) -> Task {
+        let (rows, names, cell) = (&self.ratings.rows, &self.ratings.rows.vocabulary, review.cell);
+        let (dimension, targeted) = (&names.dimensions[cell.dimension], self.pool == Pool::Disputed);
+        let rubric_version = &names.versions[review.version.unwrap_or(cell.version)];
+        let question = Question {
+            number: 0,
+            item: rows.items.name(item).into(),
+            dimension: dimension.to_string(),
+            rubric_versions: review.version.map(|_| rubric_version.to_string()).into_iter().collect(),
+            round: review.round,
+            criteria: self.ratings.settings.dimension(dimension, Some(rubric_version)).criteria,
+            content: review.content_row.and_then(|row| rows.texts(item, row).content),
+            swapped: review.content_row.is_some_and(|row| rows.row_kind(row).order == Some(Order::Ba)),
+            targeted,
+            choices: Choices::of(self.ratings.scale(cell)),
+        };
+        let content_hash = self.content_hash(item, review.row);
+        let scope = LabelScope { version: review.version, round: review.round, content_hash, targeted };
+        Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
+    }
+
+    fn ask_the_same(&self, first: &Task, second: &Task) -> bool {
+        let (a, b) = (&first.question, &second.question);
+        let scale = |task: &Task| self.ratings.scale(&self.ratings.cells[task.cell]);
+        (&a.content, &a.criteria, a.round) == (&b.content, &b.criteria, b.round) && scale(first).is_like(scale(second))
+    }
+
+    /// The cell's review of the item, if it wants a label from this pool.
+    fn waiting_review<'a>(&self, item: ItemId, cell: &'a Cell) -> Option<WaitingReview<'a>> {
+        let (rows, cell_ratings) = (&self.ratings.rows, self.ratings.cell_ratings(cell));
+        let (row, filed_like) = match self.pool {
+            // Gold with a version replaces gold without one, so a second opinion has to be filed like the first.
+            Pool::Overlap => last_of(&cell_ratings.pairs, item).map(|pair| (pair.row, pair.gold_row))?,
+            _ if has_item(&cell_ratings.pairs, item) => return None,
+            _ => last_of(&cell_ratings.ratings, item).map(|rating| (rating.row, rating.row))?,
+        };
+        let version = self.ratings.row_counts.named_version(rows.row_kind(filed_like));
+        Some(WaitingReview { cell, row, version, round: self.round(filed_like), content_row: None })
+    }
+
+    fn round(&self, row: RowId) -> Option<i32> {
+        self.ratings.rows.columns.round_and_time(row).round()
+    }
+
+    /// Finds the content that the review saw. If only another round's content was logged, that round is asked about
+    /// instead: a label must never be filed under work that the person did not see.
+    fn with_content<'a>(&self, item: ItemId, review: WaitingReview<'a>) -> Option<WaitingReview<'a>> {
+        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
+        let content_row = self.content_row(item, review.cell, review.row);
+        if content_row.is_some() || !self.needs_content {
+            return Some(WaitingReview { content_row, ..review });
+        }
+        if self.pool == Pool::Overlap {
+            return None;
+        }
+        let is_in_cell = |&row: &RowId| {
+            let placement = ratings.cells.placement(rows.columns.row_kind_id(row));
+            placement.is_some_and(|placement| placement.cells.contains(&review.cell.id))
+        };
+        let mut last_of_each_round: Vec<_> = rows.of_item(item).filter(is_in_cell).collect();
+        last_of_each_round.sort_by_key(|&row| Reverse((rows.columns.round_and_time(row), row)));
+        last_of_each_round.dedup_by_key(|row| self.round(*row));
+        last_of_each_round.retain(|&row| self.round(row).is_some() && ratings.exclusion(row).is_none());
+        last_of_each_round.into_iter().find_map(|row| {
+            let content_row = Some(self.content_row(item, review.cell, row)?);
+            Some(WaitingReview { row, round: self.round(row), content_row, ..review })
+        })
+    }
+
+    /// Of the item's rows whose content the review may have seen, the one that is most like the review.
+    fn content_row(&self, item: ItemId, cell: &Cell, review: RowId) -> Option<RowId> {
+        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
+        let hash = |row| rows.fact(item, row, OptionalField::ContentHash);
+        let may_have_seen = |&row: &RowId| match (hash(row), hash(review)) {
+            (Some(held), Some(judged)) if held != judged => false,
+            (Some(_), Some(_)) if rows.columns.optional(row, OptionalField::ContentHash).is_some() => true,
+            _ => self.round(row).zip(self.round(review)).is_none_or(|(held, judged)| held == judged),
+        };
+        let likeness = |&row: &RowId| {
+            let row_kind = rows.row_kind(row);
+            let same_round = self.round(row).is_some() && self.round(row) == self.round(review);
+            let same_dimension =
+                row_kind.role == Role::Items || ratings.row_counts.dimension(row_kind) == cell.dimension;
+            let is_unswapped = row_kind.order != Some(Order::Ba);
+            (same_round, same_dimension, is_unswapped, row == review, rows.columns.round_and_time(row), row)
+        };
+        rows.of_item(item).filter(|&row| rows.row_kind(row).shows_content()).filter(may_have_seen).max_by_key(likeness)
+    }
+
+    /// Whether this person's label would take the place of their own on other content, which a cell still needs.
+    fn would_replace_own_label(&self, item: ItemId, dimension: &DimensionCells, review: &WaitingReview) -> bool {
+        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
+        let is_needed = |labelled: u64| {
+            let mut pairs = dimension.cells.iter().filter_map(|cell| last_of(&ratings.cell_ratings(cell).pairs, item));
+            pairs.any(|pair| rows.fact(item, pair.row, OptionalField::ContentHash) == Some(labelled))
+        };
+        let votes = ratings.gold.on(item, dimension.dimension).iter();
+        let own = votes.filter(|vote| self.person.is(vote.person) && !vote.targeted);
+        let in_scope = own.filter(|vote| (vote.version, vote.round) == (review.version, review.round));
+        let mut labelled = in_scope.filter_map(|vote| rows.columns.optional(vote.row, OptionalField::ContentHash));
+        self.pool == Pool::Unlabelled && labelled.any(is_needed)
+    }
+
+    /// The review's own `content_hash` as it was written, else that of the items files.
+    fn content_hash(&self, item: ItemId, review: RowId) -> Option<String> {
+        let rows = &self.ratings.rows;
+        let hash = Some(rows.fact(item, review, OptionalField::ContentHash)?);
+        let holder = rows.of_item(item).find(|&row| rows.columns.optional(row, OptionalField::ContentHash) == hash)?;
+        rows.texts(item, holder).content_hash
+    }
+}
+
+impl Iterator for QuestionSource {
+    type Item = Task;
+
+    fn next(&mut self) -> Option<Task> {
+        while self.ready.is_empty() {
+            let (item, dimension) = self.draw.next()?;
+            self.ready = self.tasks(item, &self.dimensions[dimension]).into();
+            self.passed_over += u64::from(self.ready.is_empty());
+        }
+        let mut task = self.ready.pop_front()?;
+        self.taken += 1;
+        task.question.number = self.taken;
+        Some(task)
+    }
+}
+
+/// The item's last entry in a list that is sorted by item.
+fn last_of<T: OfItem>(entries: &[T], item: ItemId) -> Option<&T> {
+    entries[..entries.partition_point(|entry| entry.item() <= item)].last().filter(|entry| entry.item() == item)
+}
