@@ -22,6 +22,7 @@ mod analysis;
 mod assessment;
 #[doc(hidden)]
 pub mod cli;
+mod codes;
 mod dataset;
 mod drill;
 mod error;

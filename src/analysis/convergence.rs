@@ -30,11 +30,16 @@ fn window(ratings: &Ratings, review_loop: &Loop) -> Window {
     } else {
         LoopState::Open
     };
+    let is_under = |target| {
+        let last_rounds = &scores[scores.len() - settings.rounds..];
+        !reaches(last_rounds.iter().map(|(_, score)| score).sum::<f64>() / settings.rounds as f64, target)
+    };
     Window {
         item: ratings.rows.items.name(review_loop.item).into(),
         dimension: ratings.rows.vocabulary.dimensions[panel.dimension].clone(),
         rubric_version: ratings.rows.vocabulary.versions[panel.version].clone(),
         state,
+        below_target: state == LoopState::Converged && settings.target.is_some_and(is_under),
         variance,
         threshold,
         converged_at: (0..scores.len())

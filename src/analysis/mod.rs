@@ -10,59 +10,52 @@ mod inputs;
 mod nightly;
 mod queue;
 pub mod sampler;
+mod sections;
 mod trust;
 
+use sections::Sections;
+
 use crate::{
-    error::{Error, Result},
+    error::Result,
     ratings::Ratings,
-    report::{Code, Report, SCHEMA_VERSION},
-    settings::Settings,
+    report::{Conclusion, Finding, Report, SCHEMA_VERSION, Trust},
+    settings::fold,
     state::State,
-    words,
 };
 
-/// Every section and finding, and the verdict. With a `state`, also what it would keep of this run.
+/// Builds the report. With a `state`, it also returns what the state would keep of this run.
 pub fn analyse(ratings: &Ratings, state: Option<&State>) -> Result<(Report, Option<nightly::Record>)> {
-    // These two borrow the most memory, which the sections after them can then use again.
-    let (agreement, drift) = rayon::join(|| agreement::measure(ratings), || drift::compare(ratings));
-    let (trust, convergence) = rayon::join(|| trust::assess(ratings), || convergence::watch(ratings));
-    let mut report = Report {
-        schema_version: SCHEMA_VERSION,
-        as_of: ratings.settings.as_of.clone(),
-        policy: trust::policy(&ratings.settings),
-        inputs: ratings.account.inputs.clone(),
-        gold: inputs::gold(ratings),
-        dimensions: inputs::dimensions(ratings),
-        trust,
-        agreement,
-        drift,
-        convergence,
-        queue: queue::count(ratings),
-        ..Report::default()
-    };
-    // Until it is sorted below, `report.trust` is indexed like the cells.
-    report.findings = checks::run(ratings, &report);
-    audits::run(ratings, &mut report);
-    nightly::date_changes(ratings, &mut report.trust);
-    let mut record = nightly::watch(ratings, &mut report, state)?;
-    let place = |name: &str| crate::settings::fold(name);
-    report.trust.sort_by_cached_key(|cell| (place(&cell.cell.reviewer), place(&cell.cell.dimension)));
-    report.decide(&fatal_codes(&ratings.settings)?);
-    if let Some((state, record)) = state.zip(record.as_mut()) {
-        nightly::conclude(&mut report, state, record);
-    }
-    Ok((report, record))
-}
+    let sections = Sections::new(ratings);
+    let audits = audits::run(ratings, &sections.trust);
+    let (nightly_findings, record) = nightly::watch(ratings, &sections, state)?;
+    let findings = Finding::ranked([checks::run(ratings, &sections), audits.findings, nightly_findings].concat());
 
-/// The findings that `fail_on` names.
-pub fn fatal_codes(settings: &Settings) -> Result<Vec<Code>> {
-    let code = |name: &String| {
-        Code::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            Error::settings(
-                format!("fail_on names {name:?}, which is no finding"),
-                format!("Choose from {}.", words::list_of(usize::MAX, Code::ALL)),
-            )
-        })
+    let mut trust: Vec<Trust> =
+        sections.trust.into_iter().zip(audits.of_cells).map(|(cell, found)| found.added_to(cell)).collect();
+    nightly::date_changes(ratings, &mut trust);
+    trust.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
+    let Conclusion { verdict, reason, next_step } =
+        Conclusion::of_run(&Vec::from_iter(&trust), &findings, ratings.settings.fatal_codes());
+    let record = record.map(|record| nightly::concluded(record, verdict, &findings));
+    let report = Report {
+        schema_version: SCHEMA_VERSION,
+        verdict,
+        reason,
+        next_step,
+        as_of: ratings.settings.as_of.clone(),
+        policy: sections.policy,
+        inputs: ratings.account.inputs.clone(),
+        gold: sections.gold,
+        dimensions: sections.dimensions,
+        trust,
+        agreement: sections.agreement,
+        drift: sections.drift,
+        convergence: sections.convergence,
+        queue: sections.queue,
+        audits: audits.sections,
+        history: state.zip(record.as_ref()).map(|(state, (run, _))| nightly::history(state, run)),
+        findings,
+        error: None,
     };
-    settings.fail_on.iter().map(code).collect()
+    Ok((report, record))
 }

@@ -115,7 +115,7 @@ impl Options {
         settings.out = self.out.clone().unwrap_or(settings.out);
         settings.state = self.state.clone().or(settings.state);
         settings.max_age = self.max_age.clone().or(settings.max_age);
-        let needs_present = settings.state.is_some() || settings.max_age.is_some();
+        let needs_present = settings.needing_present().is_some();
         settings.as_of = self.as_of.clone().or(settings.as_of).or_else(|| needs_present.then(now));
         Ok(settings)
     }

@@ -20,7 +20,7 @@ const CLOCKS: [&str; 6] = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M
 pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
     let text = text.trim();
     if let Ok(number) = text.parse::<f64>() {
-        return epoch(number);
+        return compact(text.strip_suffix(".0").unwrap_or(text)).or_else(|| epoch(number));
     }
     if let Ok(time) = text.parse::<Timestamp>() {
         return Some(time.as_microsecond());
@@ -34,6 +34,16 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
             .or_else(|_| Timestamp::strptime("%Y-%m-%d %H:%M:%S%.f %z", text)),
     };
     Some(time.ok()?.as_microsecond())
+}
+
+/// `20260314`, `202603141504` or `20260314150400`. As a count since 1970 each would be before 1977 or after 2500.
+fn compact(digits: &str) -> Option<i64> {
+    if ![8, 12, 14].contains(&digits.len()) {
+        return None;
+    }
+    let civil = DateTime::strptime("%Y%m%d%H%M%S", format!("{digits:0<14}")).ok();
+    let civil = civil.filter(|civil| (1971..2200).contains(&civil.year()))?;
+    Some(TimeZone::UTC.to_timestamp(civil).ok()?.as_microsecond())
 }
 
 /// Seconds, milliseconds, microseconds or nanoseconds: whichever lands before the year 5000.
@@ -86,6 +96,8 @@ mod tests {
             "3/14/2026, 3:04:00 PM",
             "March 14, 2026 15:04",
             "Sat, 14 Mar 2026 15:04:00 GMT",
+            "202603141504",
+            "20260314150400",
             "1773500640",
             "1773500640000",
         ] {
@@ -98,6 +110,7 @@ mod tests {
         assert_eq!(parse("03/04/2026", None), None);
         assert_eq!(parse("03/04/2026", Some(DateOrder::DayFirst)), parse("2026-04-03", None));
         assert_eq!(parse("03/04/26", Some(DateOrder::MonthFirst)), parse("2026-03-04", None));
+        assert_eq!(parse("20260314", None), parse("2026-03-14", None));
         assert_eq!(parse("yesterday", None), None);
     }
 }

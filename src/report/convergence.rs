@@ -54,6 +54,9 @@ pub struct Window {
     pub rubric_version: Arc<str>,
     /// Where the loop stands.
     pub state: LoopState,
+    /// The loop has converged, at a mean score under `convergence.target`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub below_target: bool,
     /// The window's variance or range, by `measure`. Null while a round of it has no score.
     pub variance: Option<f64>,
     /// The value that `variance` has to be under.

@@ -20,32 +20,49 @@ impl Report {
         self.findings.iter().find(|finding| finding.severity == Severity::Blocker)
     }
 
-    /// Ranks the findings and sets the verdict. Call it again after adding a finding.
-    pub(crate) fn decide(&mut self, fail_on: &[Code]) {
-        self.findings.sort_by_key(|finding| (finding.severity, finding.code));
+    /// The verdict, the reason and the next step that the gated ones of `cells` give.
+    pub(crate) fn by_cells(&self, cells: &[&Trust]) -> (Verdict, String, String) {
+        let Conclusion { verdict, reason, next_step } = Conclusion::of_cells(cells, &self.findings);
+        (verdict, reason, next_step)
+    }
+}
+
+/// A run's verdict, with its reason and the next step.
+pub(crate) struct Conclusion {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub next_step: String,
+}
+
+impl Conclusion {
+    /// A blocker blocks the run and a finding in `fail_on` fails it. Otherwise the gated cells decide.
+    /// `findings` have to be ranked.
+    pub fn of_run(cells: &[&Trust], findings: &[Finding], fail_on: &[Code]) -> Self {
         let is_fatal = |finding: &&Finding| fail_on.contains(&finding.code);
-        let blocker = self.findings.iter().find(|finding| finding.severity == Severity::Blocker && !is_fatal(finding));
-        (self.verdict, self.reason, self.next_step) = match (blocker, self.findings.iter().find(is_fatal)) {
-            (Some(finding), _) => {
-                (Verdict::Blocked, format!("No verdict can be given. {}", finding.message), finding.fix.clone())
-            }
-            (None, Some(finding)) => (
-                Verdict::Fail,
-                format!("{} is set to fail the run. {}", finding.code, finding.message),
-                finding.fix.clone(),
-            ),
-            (None, None) => self.by_cells(&self.trust.iter().collect::<Vec<_>>()),
-        };
+        let blocker = findings.iter().find(|finding| finding.severity == Severity::Blocker && !is_fatal(finding));
+        if let Some(Finding { message, fix, .. }) = blocker {
+            let reason = format!("No verdict can be given. {message}");
+            return Self { verdict: Verdict::Blocked, reason, next_step: fix.clone() };
+        }
+        if let Some(Finding { code, message, fix, .. }) = findings.iter().find(is_fatal) {
+            let reason = format!("{code} is set to fail the run. {message}");
+            return Self { verdict: Verdict::Fail, reason, next_step: fix.clone() };
+        }
+        Self::of_cells(cells, findings)
     }
 
     /// The verdict, the reason and the next step that the gated ones of `cells` give.
-    pub(crate) fn by_cells(&self, cells: &[&Trust]) -> (Verdict, String, String) {
+    fn of_cells(cells: &[&Trust], findings: &[Finding]) -> Self {
         let gated: Vec<_> = cells.iter().filter(|cell| cell.gated).collect();
         let verdict = Verdict::of_all(gated.iter().map(|cell| cell.verdict));
         let deciding: Vec<_> = gated.iter().filter(|cell| cell.verdict == verdict).collect();
         let Some(first) = deciding.first() else {
             let reason = "Nothing was assessed: no reviewer that counts toward the verdict has rated anything.";
-            return (verdict, reason.into(), "Check `retired` and `gate` in the settings.".into());
+            return Self {
+                verdict,
+                reason: reason.into(),
+                next_step: "Check `retired` and `gate` in the settings.".into(),
+            };
         };
         let names = words::list(deciding.iter().map(|cell| &cell.cell));
         let share = if gated.len() > 1 {
@@ -56,7 +73,7 @@ impl Report {
         let (reason, next_step) = match verdict {
             Verdict::Pass => (
                 format!("Every reviewer agrees with people well enough to be trusted{share}: {names}."),
-                self.fix_among(Code::ALL, Severity::Major)
+                fix_among(findings, Code::ALL)
                     .unwrap_or_else(|| "Keep labelling a few items at random, so that a change would show.".into()),
             ),
             Verdict::Fail => (
@@ -64,23 +81,24 @@ impl Report {
                 format!(
                     "Do not let {} gate work alone. {}",
                     first.cell.reviewer,
-                    self.fix_among(&[Code::HumansDisagree], Severity::Major).unwrap_or_else(|| {
+                    fix_among(findings, &[Code::HumansDisagree]).unwrap_or_else(|| {
                         "Read where it disagreed with people, then change its prompt or model, or retire it.".into()
                     })
                 ),
             ),
             Verdict::Blocked => (
                 format!("There is not yet enough evidence either way{share}: {names}."),
-                self.fix_among(&[Code::NoOverlap, Code::GoldSourceUnknown, Code::QueueStarved], Severity::Major)
+                fix_among(findings, &[Code::NoOverlap, Code::GoldSourceUnknown, Code::QueueStarved])
                     .unwrap_or_else(|| format!("{}: {}", first.cell, first.explanation)),
             ),
         };
-        (verdict, reason, next_step)
+        Self { verdict, reason, next_step }
     }
+}
 
-    fn fix_among(&self, codes: &[Code], severity: Severity) -> Option<String> {
-        let finding =
-            self.findings.iter().find(|finding| finding.severity == severity && codes.contains(&finding.code))?;
-        Some(format!("{}. {}", finding.code.meaning(), finding.fix))
-    }
+/// The meaning and the fix of the first major finding that has one of `codes`.
+fn fix_among(findings: &[Finding], codes: &[Code]) -> Option<String> {
+    let finding =
+        findings.iter().find(|finding| finding.severity == Severity::Major && codes.contains(&finding.code))?;
+    Some(format!("{}. {}", finding.code.meaning(), finding.fix))
 }

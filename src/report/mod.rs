@@ -17,13 +17,18 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use audit::{Audit, AuditResult, Measure};
 pub use comparison::{Agreement, Drift, DriftStatus, Pair};
 pub use convergence::{Convergence, LoopState, Window};
-pub use finding::{Code, Finding, Severity};
+pub(crate) use decision::Conclusion;
+pub use finding::Finding;
 pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
 pub use queue::{Queue, QueueItem, QueueState};
-pub use trust::{CellName, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures, Targeted, Trust};
+pub use trust::{
+    CellName, Challenge, ChallengeOutcome, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures,
+    Targeted, Trust, Tuning,
+};
 pub use verdict::Verdict;
 
+pub use crate::codes::{Code, Severity};
 use crate::settings::Rule;
 
 /// The version of the layout of `report.json`. Fields may be added within a version.

@@ -49,6 +49,9 @@ pub struct Trust {
     pub verdict: Verdict,
     /// Why it is not a PASS.
     pub reasons: Vec<Reason>,
+    /// What was tried against a PASS. Empty unless the figures alone would pass.
+    #[serde(default)]
+    pub challenges: Vec<Challenge>,
     /// The verdict in a sentence or two: the meaning, the number, the next step.
     pub explanation: String,
     /// The kind of rating.
@@ -61,6 +64,8 @@ pub struct Trust {
     pub items: u64,
     /// The share of `items` that have a rating.
     pub answered: f64,
+    /// The share of its gold items for which the reviewer has any row. Null without gold.
+    pub coverage: Option<f64>,
     /// About how many more labels would decide.
     pub labels_needed: Option<u64>,
     /// Cohen's kappa, with the bounds that the rule uses.
@@ -84,6 +89,9 @@ pub struct Trust {
     /// Scores: errors and correlations. Null on other kinds.
     #[serde(flatten)]
     pub scores: ScoreFigures,
+    /// With `trust.holdout`: agreement on the labels that are open to tuning. The other figures are for those held out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
     /// Agreement with gold that was not drawn at random, which never gates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub targeted: Option<Targeted>,
@@ -99,7 +107,7 @@ pub struct Trust {
     /// Agreement with people by UTC day. Given only beside `changed_on`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Day>,
-    /// Where reviewer and people differ, worst first. JSON holds the first few.
+    /// Where reviewer and people differ, worst first. JSON holds the first few. Held-out items are never among them.
     #[serde(serialize_with = "super::first::<{ Trust::DISAGREEMENTS_SHOWN }, _, _>")]
     pub disagreements: Vec<Disagreement>,
     /// How many more disagreements there are under `tables/`.
@@ -129,6 +137,58 @@ pub enum Reason {
     LowKappa,
     /// The humans used one category, and accuracy is clearly under the threshold.
     LowAccuracy,
+}
+
+impl Reason {
+    /// The reason in a few words.
+    pub(crate) fn meaning(self) -> String {
+        let words = match self {
+            Self::ScaleMismatch => "rates on another scale",
+            Self::TooFewHuman => "too few human labels",
+            Self::OneClassGold => "people used one category",
+            Self::TooManyErrors => "answered too few items",
+            Self::Inconclusive => "not yet clear",
+            Self::LowKappa => "agrees too little",
+            Self::LowAccuracy => "wrong too often",
+        };
+        words.into()
+    }
+}
+
+/// One way in which a PASS might not have been earned, and what came of looking for it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Challenge {
+    /// The challenge's name for scripts, such as `selective_retries`.
+    pub name: String,
+    /// Whether the PASS stood.
+    pub outcome: ChallengeOutcome,
+    /// What was examined and what was found, in a sentence.
+    pub explanation: String,
+}
+
+/// What a challenge did to a PASS.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChallengeOutcome {
+    /// The evidence was not selected in this way, or the cell passes without the benefit.
+    Survived,
+    /// The cell passes only with the benefit, so it is BLOCKED.
+    Withheld,
+    /// The data holds nothing for the challenge to examine.
+    #[default]
+    NotApplicable,
+}
+
+/// Agreement with people on the labels that are not held out. It never gates, since a reviewer may be tuned to them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// Labelled items that are open to tuning.
+    pub n: u64,
+    /// Cohen's kappa on them.
+    pub kappa: Estimate,
 }
 
 /// Kappa under each weighting. The weighted ones are null on three or more unordered labels.

@@ -26,6 +26,14 @@ impl Settings {
         let is_share = |value: f64| (0.0..=1.0).contains(&value);
         require(is_share(trust.min_kappa), "trust.min_kappa", trust.min_kappa, "from 0 to 1")?;
         require(is_share(trust.min_answered), "trust.min_answered", trust.min_answered, "from 0 to 1")?;
+        require(is_share(trust.min_coverage), "trust.min_coverage", trust.min_coverage, "from 0 to 1")?;
+        require(is_share(trust.holdout), "trust.holdout", trust.holdout, "from 0 to 1")?;
+        require(
+            trust.max_shift > 0.0 && trust.max_shift <= 1.0,
+            "trust.max_shift",
+            trust.max_shift,
+            "above 0 and at most 1",
+        )?;
         require(trust.min_human >= 1, "trust.min_human", trust.min_human, "at least 1")?;
         require(is_share(self.drift.margin), "drift.margin", self.drift.margin, "from 0 to 1")?;
         require(is_share(self.audits.epsilon), "audits.epsilon", self.audits.epsilon, "from 0 to 1")?;
@@ -44,6 +52,9 @@ impl Settings {
         if let Some(threshold) = loops.threshold {
             require(threshold > 0.0 && threshold.is_finite(), "convergence.threshold", threshold, "above 0")?;
         }
+        if let Some(target) = loops.target {
+            require(target.is_finite(), "convergence.target", target, "a score")?;
+        }
         let versions = &self.rubric.versions;
         require(distinct(versions.iter().map(|name| fold(name))), "rubric.versions", versions, "free of repeats")?;
         require(
@@ -56,14 +67,6 @@ impl Settings {
             require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
         }
         self.check_dimensions()
-    }
-
-    /// `max_age`, as a span of time.
-    pub(crate) fn parse_max_age(&self) -> Result<Option<std::time::Duration>> {
-        let refuse = |text: &str| {
-            Error::settings(format!("max_age is {text:?}, which is not a span of time"), "Write it like 36h or 2d.")
-        };
-        self.max_age.as_deref().map(|text| humantime::parse_duration(text).map_err(|_| refuse(text))).transpose()
     }
 
     fn check_dimensions(&self) -> Result<()> {

@@ -4,8 +4,12 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 
-use super::Settings;
-use crate::error::Result;
+use super::{Settings, parse_span};
+use crate::{
+    codes::Code,
+    error::{Error, Result},
+    words,
+};
 
 /// Settings that are known to be valid. Only [`Settings::validate`] makes one, and it cannot be changed.
 ///
@@ -22,7 +26,9 @@ use crate::error::Result;
 pub struct Config {
     settings: Arc<Settings>,
     max_age: Option<Duration>,
+    max_label_age: Option<Duration>,
     present: Option<Timestamp>,
+    fatal_codes: Vec<Code>,
 }
 
 impl Settings {
@@ -33,8 +39,21 @@ impl Settings {
     /// If a setting has an impossible value, or contradicts another.
     pub fn validate(self) -> Result<Config> {
         self.check()?;
-        Ok(Config { max_age: self.parse_max_age()?, present: self.parse_as_of()?, settings: Arc::new(self) })
+        Ok(Config {
+            max_age: parse_span("max_age", self.max_age.as_deref())?,
+            max_label_age: parse_span("trust.max_label_age", self.trust.max_label_age.as_deref())?,
+            fatal_codes: self.fail_on.iter().map(|name| parse_code(name)).collect::<Result<_>>()?,
+            present: self.parse_as_of()?,
+            settings: Arc::new(self),
+        })
     }
+}
+
+fn parse_code(name: &str) -> Result<Code> {
+    Code::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let choices = words::list_of(usize::MAX, Code::ALL);
+        Error::settings(format!("fail_on names {name:?}, which is no finding"), format!("Choose from {choices}."))
+    })
 }
 
 impl Config {
@@ -48,7 +67,17 @@ impl Config {
         self.max_age
     }
 
-    /// `as_of`, as a time. It is there whenever `max_age` or `state` is set.
+    /// `trust.max_label_age`, as a span of time.
+    pub(crate) fn max_label_age(&self) -> Option<Duration> {
+        self.max_label_age
+    }
+
+    /// The findings that `fail_on` names.
+    pub(crate) fn fatal_codes(&self) -> &[Code] {
+        &self.fatal_codes
+    }
+
+    /// `as_of`, as a time. It is there whenever another setting needs it.
     pub(crate) fn present(&self) -> Option<Timestamp> {
         self.present
     }

@@ -21,7 +21,7 @@ pub use format::{DateOrder, Format};
 pub use policy::{
     AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
 };
-pub(crate) use present::parse_present;
+pub(crate) use present::{parse_present, parse_span};
 
 /// Everything that a run can be told.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,13 +50,15 @@ pub struct Settings {
     pub out: PathBuf,
     /// The folder that keeps history and the baseline.
     pub state: Option<PathBuf>,
+    /// Block a run that has no baseline, so that a lost state folder is not taken for a first run.
+    pub require_baseline: bool,
     /// How old the newest eval may be, such as `36h`.
     pub max_age: Option<String>,
-    /// The present, in ISO 8601. The command line supplies it when `state` or `max_age` needs it.
+    /// The present, in ISO 8601. The command line supplies it when `state`, `max_age` or `trust.max_label_age` needs it.
     pub as_of: Option<String>,
     /// Codes of findings that FAIL the run.
     pub fail_on: Vec<String>,
-    /// Fields to slice each reviewer's agreement by.
+    /// Up to 8 fields to slice each reviewer's agreement by.
     pub by: Vec<String>,
     /// Where each field is found in a row.
     pub fields: Fields,
@@ -95,6 +97,7 @@ impl Default for Settings {
             error_statuses: ERROR_STATUSES.map(String::from).into(),
             out: "reports/latest".into(),
             state: None,
+            require_baseline: false,
             max_age: None,
             as_of: None,
             fail_on: Vec::new(),

@@ -14,7 +14,7 @@ pub struct Provenance {
     pub human_sources: Vec<String>,
     /// Admit gold rows that have no source.
     pub assume_human: bool,
-    /// Let gold for one rubric version serve later ones too.
+    /// Let gold for one rubric version serve later ones on the same scale.
     pub carry_over: bool,
 }
 
@@ -53,7 +53,17 @@ pub struct TrustSettings {
     pub min_human: u64,
     /// The share of its items that a reviewer has to answer.
     pub min_answered: f64,
-    /// The weights on ordered scales.
+    /// The share of its gold items that a reviewer has to have a row for.
+    pub min_coverage: f64,
+    /// The share of the labelled items that is held out. The verdict rests on those alone, and quis never shows which of
+    /// them a reviewer got wrong.
+    pub holdout: f64,
+    /// How far a reviewer's recent ratings may move from those of the labelled period before the labels no longer speak
+    /// for it: a share of the items for labels, and of the range for scores.
+    pub max_shift: f64,
+    /// How old a label may be and still earn a PASS, such as `90d`. A label without a timestamp counts as too old.
+    pub max_label_age: Option<String>,
+    /// The weights of kappa on ordered scales.
     pub weights: Weights,
     /// Reviewers that have to have run.
     pub required: Vec<String>,
@@ -68,6 +78,10 @@ impl Default for TrustSettings {
             min_kappa: 0.6,
             min_human: 5,
             min_answered: 0.9,
+            min_coverage: 0.0,
+            holdout: 0.0,
+            max_shift: 0.2,
+            max_label_age: None,
             weights: Weights::default(),
             required: Vec::new(),
             retired: Vec::new(),
@@ -80,7 +94,7 @@ impl Default for TrustSettings {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rubric {
-    /// Every version, oldest first.
+    /// Every rubric version, oldest first. A row with any other blocks the run.
     pub versions: Vec<String>,
 }
 
@@ -130,11 +144,13 @@ pub struct ConvergenceSettings {
     pub measure: Measure,
     /// The movement to stay under. By default it follows the scale.
     pub threshold: Option<f64>,
+    /// The score to settle at. A loop that converges at a lower mean fails `quis converge`.
+    pub target: Option<f64>,
 }
 
 impl Default for ConvergenceSettings {
     fn default() -> Self {
-        Self { rounds: 3, max_rounds: 8, measure: Measure::default(), threshold: None }
+        Self { rounds: 3, max_rounds: 8, measure: Measure::default(), threshold: None, target: None }
     }
 }
 

@@ -1,4 +1,6 @@
-//! The present, which is an input like any other.
+//! Times and spans of time in the settings. The present is an input like any other.
+
+use std::time::Duration;
 
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
@@ -13,11 +15,27 @@ pub(crate) fn parse_present(text: &str) -> Result<Timestamp> {
     })
 }
 
+/// The span that the setting `key` holds, such as `36h`.
+pub(crate) fn parse_span(key: &str, text: Option<&str>) -> Result<Option<Duration>> {
+    let refuse =
+        |text| Error::settings(format!("{key} is {text:?}, which is not a span of time"), "Write it like 36h or 2d.");
+    text.map(|text| humantime::parse_duration(text).map_err(|_| refuse(text))).transpose()
+}
+
 impl Settings {
-    /// `as_of`, which has to be there if `max_age` or `state` is.
+    /// The first setting that cannot work without `as_of`.
+    pub(crate) fn needing_present(&self) -> Option<&'static str> {
+        let settings = [
+            ("max_age", self.max_age.is_some()),
+            ("state", self.state.is_some()),
+            ("trust.max_label_age", self.trust.max_label_age.is_some()),
+        ];
+        settings.into_iter().find(|(_, is_set)| *is_set).map(|(key, _)| key)
+    }
+
+    /// `as_of`, which has to be there if another setting needs it.
     pub(super) fn parse_as_of(&self) -> Result<Option<Timestamp>> {
-        let needed_by = self.max_age.as_ref().map(|_| "max_age").or(self.state.as_ref().map(|_| "state"));
-        match (&self.as_of, needed_by) {
+        match (&self.as_of, self.needing_present()) {
             (None, Some(key)) => Err(Error::settings(
                 format!("{key} is set, but as_of is not"),
                 "Set as_of to the present, in ISO 8601. Only the command line reads the clock.",

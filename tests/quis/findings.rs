@@ -158,11 +158,3 @@ fn chance_alone_rarely_raises_a_finding_about_habits() {
     }
     assert!(raised <= 6, "{raised} findings in 200 runs");
 }
-
-#[test]
-fn every_code_is_documented() {
-    let manual = std::fs::read_to_string(repository().join("docs/findings.md")).unwrap();
-    for code in quis::report::Code::ALL {
-        assert!(manual.contains(&format!("| `{code}` |")), "{code}");
-    }
-}

@@ -18,6 +18,7 @@ mod manual;
 mod nights;
 mod properties;
 mod queue;
+mod reference;
 mod render;
 mod rows;
 mod sample;

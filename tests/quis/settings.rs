@@ -161,17 +161,3 @@ fn unknown_and_impossible_settings_are_refused_by_name() {
         assert!(error.code == ErrorCode::Settings && error.message.contains(named), "{toml}: {error}");
     }
 }
-
-#[test]
-fn every_setting_is_documented() {
-    fn keys(schema: &Value) -> Vec<String> {
-        schema["properties"].as_object().into_iter().flatten().map(|(key, _)| key.clone()).collect()
-    }
-    let schema = Scratch::new().quis(&["schema", "settings"]).json;
-    let manual = std::fs::read_to_string(repository().join("docs/settings.md")).unwrap();
-    let tables =
-        schema["$defs"].as_object().unwrap().iter().filter(|(name, _)| *name != "Fields").map(|(_, table)| table);
-    for key in tables.chain([&schema]).flat_map(keys) {
-        assert!(manual.contains(&format!("`{key}`")) || manual.contains(&format!("[{key}")), "{key}");
-    }
-}

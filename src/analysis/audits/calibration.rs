@@ -14,11 +14,7 @@ pub const AUDIT: Question = Question {
     title: "Is the reviewer right as often as it says?",
     needs: "`confidence`, from 0 to 1, on 10 or more ratings of items with gold.",
     ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: Some(Alarm {
-        code: Code::Overconfident,
-        lead: "The reviewer is surer than it is right",
-        fix: "Do not use its `confidence` to decide what people need not check. The share of repeated runs that agree is often a better guide.",
-    }),
+    alarm: Some(Alarm { code: Code::Overconfident, lead: "The reviewer is surer than it is right" }),
 };
 
 const FEWEST_ITEMS: usize = 10;

@@ -26,7 +26,6 @@ pub const AUDIT: Question = Question {
     alarm: Some(Alarm {
         code: Code::HumansDisagree,
         lead: "People agree with one another less than a reviewer has to agree with them",
-        fix: "Have them talk through the items that they split on, write what they settle into the rubric, and label those again. More people on each item also steady the consensus.",
     }),
 };
 

@@ -17,11 +17,7 @@ pub const AUDIT: Question = Question {
     title: "Does length sway the reviewer more than it sways people?",
     needs: "`length`, or `length_a` and `length_b` for pairs, on 10 or more items with gold that differ in length.",
     ask: |ratings, _| each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell))),
-    alarm: Some(Alarm {
-        code: Code::LengthBias,
-        lead: "Length sways the reviewer more than it sways people",
-        fix: "Say in the rubric that length is not merit, and add a short good example and a long bad one (or the reverse, if it favours short work).",
-    }),
+    alarm: Some(Alarm { code: Code::LengthBias, lead: "Length sways the reviewer more than it sways people" }),
 };
 
 const WORDING: Wording = Wording {

@@ -21,8 +21,8 @@ use rayon::prelude::*;
 use crate::{
     ingest::Id,
     ratings::{Cell, Ratings},
-    report::{Audit, Code, Finding, Report, Trust, Verdict},
-    stats::{Table, reaches},
+    report::{Audit, Code, Finding, Position, Trust, Verdict},
+    stats::{Estimate, Table, reaches},
     words,
 };
 
@@ -64,24 +64,50 @@ struct Alarm {
     code: Code,
     /// It goes on with "in 2 of 5 checks".
     lead: &'static str,
-    fix: &'static str,
 }
 
-/// Adds the audits, their findings, and their part of each cell's figures. `report.trust` has to be indexed like
-/// the cells.
-pub fn run(ratings: &Ratings, report: &mut Report) {
-    let answers: Vec<_> = AUDITS.par_iter().map(|audit| settled((audit.ask)(ratings, &report.trust))).collect();
-    let mut remarks = vec![Vec::new(); report.trust.len()];
+/// All that the audits found.
+pub struct Audits {
+    pub sections: Vec<Audit>,
+    pub findings: Vec<Finding>,
+    /// One entry for each cell, in the order of the cells.
+    pub of_cells: Vec<CellAudits>,
+}
+
+/// What the audits add to one cell's entry under `trust`.
+#[derive(Clone, Default)]
+pub struct CellAudits {
+    position: Option<Position>,
+    corrected: Option<Estimate>,
+    remarks: Vec<Remark>,
+}
+
+impl CellAudits {
+    /// The cell's entry with the audits' figures and, if the cell fails, with their remarks on why.
+    pub fn added_to(self, trust: Trust) -> Trust {
+        let explanation = match trust.verdict {
+            Verdict::Fail => explained(&trust.explanation, &self.remarks),
+            Verdict::Pass | Verdict::Blocked => trust.explanation,
+        };
+        Trust { position: self.position, corrected: self.corrected, explanation, ..trust }
+    }
+}
+
+/// Runs every audit. `trust` has one entry for each cell, in the order of the cells.
+pub fn run(ratings: &Ratings, trust: &[Trust]) -> Audits {
+    let answers: Vec<_> = AUDITS.par_iter().map(|audit| settled((audit.ask)(ratings, trust))).collect();
+    let mut found =
+        Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![CellAudits::default(); trust.len()] };
     for (audit, answers) in AUDITS.iter().zip(answers) {
-        report.findings.extend(audit.alarm.as_ref().and_then(|alarm| finding(alarm, &answers, ratings)));
+        found.findings.extend(audit.alarm.as_ref().and_then(|alarm| finding(alarm, &answers, ratings)));
         let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
         for answer in answers {
-            let trust = &mut report.trust[answer.cell.index()];
+            let of_cell = &mut found.of_cells[answer.cell.index()];
             let worst = answer.flagged().max_by(|a, b| a.size.total_cmp(&b.size));
-            remarks[answer.cell.index()].extend(worst.map(|test| test.remark.clone()));
+            of_cell.remarks.extend(worst.map(|test| test.remark.clone()));
             match answer.figure {
-                Some(Figure::Position(position)) => trust.position = Some(position),
-                Some(Figure::Corrected(corrected)) => trust.corrected = Some(corrected),
+                Some(Figure::Position(position)) => of_cell.position = Some(position),
+                Some(Figure::Corrected(corrected)) => of_cell.corrected = Some(corrected),
                 None => {}
             }
             if !answer.result.measures.is_empty() {
@@ -90,11 +116,9 @@ pub fn run(ratings: &Ratings, report: &mut Report) {
             }
         }
         section.needs = section.results.is_empty().then(|| audit.needs.into());
-        report.audits.push(section);
+        found.sections.push(section);
     }
-    for (trust, remarks) in report.trust.iter_mut().zip(remarks).filter(|(trust, _)| trust.verdict == Verdict::Fail) {
-        trust.explanation = explained(&trust.explanation, &remarks);
-    }
+    found
 }
 
 /// Asks each cell, in parallel.
@@ -127,7 +151,7 @@ fn finding(alarm: &Alarm, answers: &[Answer], ratings: &Ratings) -> Option<Findi
     let distinct = cases.iter().filter(|(_, test)| seen.insert(&test.subject));
     let list = words::list(distinct.map(|(_, test)| format!("{} {}", test.subject, test.case)));
     let message = format!("{} in {}: {list}.", alarm.lead, words::of(flagged, tested, "check"));
-    (flagged > 0).then(|| Finding::new(alarm.code, message, alarm.fix))
+    (flagged > 0).then(|| alarm.code.finding(message))
 }
 
 /// Doubt about the gold comes before the blame, and the causes before one remedy.

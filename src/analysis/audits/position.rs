@@ -23,11 +23,7 @@ pub const AUDIT: Question = Question {
     title: "Does the order of two candidates sway the reviewer?",
     needs: "`order` (`ab` or `ba`) on ratings whose labels are `a`, `b` and `tie`, best with each pair in both orders.",
     ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: Some(Alarm {
-        code: Code::PositionBias,
-        lead: "The order shown sways the reviewer",
-        fix: "Show every pair in both orders, and count it as a tie when the two answers differ.",
-    }),
+    alarm: Some(Alarm { code: Code::PositionBias, lead: "The order shown sways the reviewer" }),
 };
 
 /// With this many items in both orders, those seen in one order stay out of the test.

@@ -19,11 +19,7 @@ pub const AUDIT: Question = Question {
     title: "Does the reviewer favour its own work?",
     needs: "`author`, or `author_a` and `author_b` for pairs, spelt as the reviewer is, and gold on its own work and on that of others.",
     ask,
-    alarm: Some(Alarm {
-        code: Code::SelfPreference,
-        lead: "The reviewer favours its own work more than people do",
-        fix: "Have a different model review that author's work, and keep the author's name out of the prompt.",
-    }),
+    alarm: Some(Alarm { code: Code::SelfPreference, lead: "The reviewer favours its own work more than people do" }),
 };
 
 const WORDING: Wording = Wording {

@@ -20,11 +20,7 @@ pub const AUDIT: Question = Question {
             Vec::from_iter((0..ratings.settings.by.len()).flat_map(|by| examine(ratings, cell, by)))
         })
     },
-    alarm: Some(Alarm {
-        code: Code::WeakSlice,
-        lead: "The reviewer is weaker on one kind of item",
-        fix: "Read its disagreements there and add guidance for that kind to the rubric, or send those items to people.",
-    }),
+    alarm: Some(Alarm { code: Code::WeakSlice, lead: "The reviewer is weaker on one kind of item" }),
 };
 
 const FEWEST_ITEMS: f64 = 5.0;

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ratings::{Cell, OrderBasis, Ratings},
-    report::{Code, Finding, Kind, Report},
+    report::{Code, Finding, Kind},
     words::{list, of},
 };
 
-pub fn scale_assumed(_: &Ratings, report: &Report) -> Option<Finding> {
-    let looped: BTreeSet<_> = report.convergence.windows.iter().map(|window| &*window.dimension).collect();
+pub fn scale_assumed(_: &Ratings, sections: &Sections) -> Option<Finding> {
+    let looped: BTreeSet<_> = sections.convergence.windows.iter().map(|window| &*window.dimension).collect();
     let matters = |kind, name: &str| kind == Kind::Scores || looped.contains(name);
-    let assumed = report
+    let assumed = sections
         .dimensions
         .iter()
         .filter(|scale| scale.assumed && (matters(scale.kind, &scale.name) || scale.pass_mark.is_some()));
@@ -21,17 +22,13 @@ pub fn scale_assumed(_: &Ratings, report: &Report) -> Option<Finding> {
     }))?;
     let message = format!(
         "The range of {} was inferred from the scores: {}.",
-        of(ranges.len() as u64, report.dimensions.len() as u64, "dimension"),
+        of(ranges.len() as u64, sections.dimensions.len() as u64, "dimension"),
         list(&ranges)
     );
-    Some(Finding::new(
-        Code::ScaleAssumed,
-        message,
-        "Declare `range` under [dimensions], so that new scores cannot change the scale.",
-    ))
+    Some(Code::ScaleAssumed.finding(message))
 }
 
-pub fn version_order_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn version_order_assumed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let names = &ratings.rows.vocabulary.versions;
     let step = |cell: &Cell| {
         let before = ratings.cells[cell.previous?].version;
@@ -53,19 +50,19 @@ pub fn version_order_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
         of(assumed.len() as u64, steps.len() as u64, "change"),
         list(&assumed)
     );
-    Some(Finding::new(Code::VersionOrderAssumed, message, "List them, oldest first, as `versions` under [rubric]."))
+    Some(Code::VersionOrderAssumed.finding(message))
 }
 
-pub fn round_assumed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn round_assumed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let units = Some(ratings.units).filter(|units| units.round_assumed > 0)?;
     let message = format!(
         "On {}, the human label names no round and was paired with the last of several.",
         of(units.round_assumed, units.with_gold.max(units.round_assumed), "labelled item")
     );
-    Some(Finding::new(Code::RoundAssumed, message, "If people saw an earlier draft, give their rows its `round`."))
+    Some(Code::RoundAssumed.finding(message))
 }
 
-pub fn reviewer_behind(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn reviewer_behind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let live: Vec<_> = ratings.cells.all.iter().filter(|cell| cell.is_live()).collect();
     let is_ahead =
         |ahead: &Cell, behind: &Cell| ratings.versions.supersedes(ahead.reviewer, ahead.version, behind.version);
@@ -87,9 +84,5 @@ pub fn reviewer_behind(ratings: &Ratings, _: &Report) -> Option<Finding> {
         of(behind.len() as u64, live.len() as u64, "current check"),
         list(&behind)
     );
-    Some(Finding::new(
-        Code::ReviewerBehind,
-        message,
-        "Run the reviewer under the latest version, or add it to `retired` under [trust].",
-    ))
+    Some(Code::ReviewerBehind.finding(message))
 }

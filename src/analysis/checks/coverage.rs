@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::ItemId,
     ratings::{Cell, Level, Panel, Ratings, cell_ratings::has_item, consensus},
-    report::{Code, Finding, Report},
+    report::{Code, Finding},
     stats::distribution::normal_tail,
     words::{list, of, percent, whole},
 };
@@ -19,7 +20,7 @@ const LEAN: f64 = 0.2;
 /// The chance of a lean by chance, shared among all the cells and labels.
 const SIGNIFICANCE: f64 = 0.01;
 
-pub fn uneven_coverage(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn uneven_coverage(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
     let of_panel = |panel: &Panel| {
         let cells: Vec<_> = ratings
@@ -32,8 +33,7 @@ pub fn uneven_coverage(ratings: &Ratings, _: &Report) -> Option<Finding> {
         cells.into_iter().filter_map(move |cell| lean(ratings, cell, &gold, live))
     };
     let cases = any(ratings.cells.panels.par_iter().flat_map_iter(of_panel).collect::<Vec<_>>())?;
-    let fix = "Its figures cover only the items that it has rows for. Find out why it logged nothing on the others, and run it on them.";
-    Some(Finding::new(Code::UnevenCoverage, format!("{}.", list(cases)), fix))
+    Some(Code::UnevenCoverage.finding(format!("{}.", list(cases))))
 }
 
 /// The consensus on every item that has gold for the cell's panel, with its weight.

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::{OptionalField, ProvenanceRule},
     ratings::Ratings,
-    report::{Code, Finding, Report, Role},
+    report::{Code, Finding, Role},
     settings::{Provenance, fold},
     words::{count, list, list_of, number, of},
 };
 
 const CHOICES_SHOWN: usize = 12;
 
-pub fn field_never_present(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let fields = &ratings.settings.fields;
     let everywhere = [Role::Evals, Role::Gold, Role::Items];
     let tables = [
@@ -35,14 +36,10 @@ pub fn field_never_present(ratings: &Ratings, _: &Report) -> Option<Finding> {
             }
         }
     }
-    Some(Finding::new(
-        Code::FieldNeverPresent,
-        format!("{}.", list(any(absent)?)),
-        "Correct the path under [fields]. `quis init FILE` shows the keys that a file has.",
-    ))
+    Some(Code::FieldNeverPresent.finding(format!("{}.", list(any(absent)?))))
 }
 
-pub fn required_reviewer_missing(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn required_reviewer_missing(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (names, settings) = (&ratings.rows.vocabulary, &ratings.settings);
     let rated: BTreeSet<_> = ratings
         .cells
@@ -76,7 +73,7 @@ pub fn required_reviewer_missing(ratings: &Ratings, _: &Report) -> Option<Findin
     ))
 }
 
-pub fn version_undeclared(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn version_undeclared(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let names = &ratings.rows.vocabulary.versions;
     let declared: BTreeSet<_> =
         any(&ratings.settings.rubric.versions)?.into_iter().filter_map(|name| names.find(name)).collect();
@@ -91,14 +88,10 @@ pub fn version_undeclared(ratings: &Ratings, _: &Report) -> Option<Finding> {
     }
     let rows = of(others.values().sum(), ratings.rows.columns.len() as u64, "row");
     let others = list(any(others)?.into_iter().map(|(name, rows)| format!("{name}: {}", number(rows))));
-    Some(Finding::new(
-        Code::VersionUndeclared,
-        format!("{rows} name a rubric version that is not declared ({others})."),
-        "Add it to `versions` under [rubric], in its place from oldest to newest.",
-    ))
+    Some(Code::VersionUndeclared.finding(format!("{rows} name a rubric version that is not declared ({others}).")))
 }
 
-pub fn unused_setting(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn unused_setting(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (names, settings, row_counts) = (&ratings.rows.vocabulary, &ratings.settings, &ratings.row_counts);
     let rated = || {
         row_counts

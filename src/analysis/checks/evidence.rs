@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{any, live_cells};
 use crate::{
+    analysis::Sections,
     ratings::Ratings,
-    report::{Code, Finding, Report},
+    report::{Code, Finding},
     stats::wilson,
     words::{list, of},
 };
@@ -13,12 +14,12 @@ use crate::{
 /// The share of a reviewer's ratings that may go without evidence.
 const TOLERATED: f64 = 0.1;
 
-pub fn missing_evidence(ratings: &Ratings, report: &Report) -> Option<Finding> {
+pub fn missing_evidence(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
     if ratings.row_counts.count(|row_kind| row_kind.is_review() && row_kind.has_evidence) == 0 {
         return None;
     }
     let mut reviewers = BTreeMap::<_, (u64, u64)>::new();
-    for (cell, _) in live_cells(ratings, report) {
+    for (cell, _) in live_cells(ratings, sections) {
         let (reviewer_ratings, (bare, all)) = (
             &ratings.cell_ratings(cell).ratings,
             reviewers.entry(&ratings.rows.vocabulary.reviewers[cell.reviewer]).or_default(),
@@ -33,9 +34,5 @@ pub fn missing_evidence(ratings: &Ratings, report: &Report) -> Option<Finding> {
         .into_iter()
         .filter(|(_, (bare, all))| is_often(*bare, *all))
         .map(|(name, (bare, all))| format!("{name} on {}", of(bare, all, "rating"))))?;
-    Some(Finding::new(
-        Code::MissingEvidence,
-        format!("No evidence was cited by {}.", list(cases)),
-        "Ask the reviewer for its reasons and log them as `evidence`, so that a person can check a rating.",
-    ))
+    Some(Code::MissingEvidence.finding(format!("No evidence was cited by {}.", list(cases))))
 }

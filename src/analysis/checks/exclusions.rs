@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::{Id, RowId, RowKind, excerpt},
     ratings::Ratings,
-    report::{Code, Exclusion, Finding, Report, Role},
+    report::{Code, Exclusion, Finding, Role},
     words::{count, list, number, of},
 };
 
@@ -36,7 +37,7 @@ fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
     ))
 }
 
-pub fn no_ratings(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn no_ratings(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let excluded = |reason| ratings.account.total_excluded(Role::Evals, reason);
     // A score of the wrong kind is still a rating, and serves convergence.
     if ratings.account.total(Role::Evals, |input| input.counted) + excluded(Exclusion::WrongKind) > 0 {
@@ -79,46 +80,34 @@ pub fn no_ratings(ratings: &Ratings, _: &Report) -> Option<Finding> {
     Some(Finding::new(Code::NoRatings, message, fix))
 }
 
-pub fn errored_reviews(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn errored_reviews(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (rows, whose) = by_reviewer(ratings, Exclusion::Errored)?;
     let message = format!(
         "{} errored or did not finish ({whose}). Whatever value they carry was left out.",
         of(rows, eval_rows(ratings), "review")
     );
-    Some(Finding::new(
-        Code::ErroredReviews,
-        message,
-        "Run them again. A later row for the same item makes up for an error.",
-    ))
+    Some(Code::ErroredReviews.finding(message))
 }
 
-pub fn self_review(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn self_review(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (rows, whose) = by_reviewer(ratings, Exclusion::SelfReview)?;
     let message = format!(
         "In {} the reviewer is the item's author ({whose}). They were left out.",
         of(rows, eval_rows(ratings), "review")
     );
-    Some(Finding::new(Code::SelfReview, message, "Have another reviewer rate those items."))
+    Some(Code::SelfReview.finding(message))
 }
 
-pub fn off_scale(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn off_scale(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (share, examples) = left_out(ratings, &[Exclusion::OffScale])?;
-    Some(Finding::new(
-        Code::OffScale,
-        format!("{share} are off their scale and were left out, such as {examples}."),
-        "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
-    ))
+    Some(Code::OffScale.finding(format!("{share} are off their scale and were left out, such as {examples}.")))
 }
 
-pub fn wrong_kind(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn wrong_kind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (share, examples) = left_out(ratings, &[Exclusion::WrongKind])?;
-    Some(Finding::new(
-        Code::WrongKind,
-        format!(
-            "{share} are words among scores, or scores among labels, such as {examples}. They say nothing of trust."
-        ),
-        "Under [dimensions], list values that mean \"no answer\" as `missing`, or set a `pass_mark` to compare scores with pass and fail.",
-    ))
+    Some(Code::WrongKind.finding(format!(
+        "{share} are words among scores, or scores among labels, such as {examples}. They say nothing of trust."
+    )))
 }
 
 /// How many ratings of either side were excluded for one of `reasons`, and the commonest two.

@@ -2,12 +2,13 @@
 
 use super::{any, live_cells};
 use crate::{
+    analysis::Sections,
     analysis::groups,
     ratings::{
         Cell, PASS, Ratings,
         cell_ratings::{by_item, confusion},
     },
-    report::{Code, Finding, Kind, Report},
+    report::{Code, Finding, Kind},
     stats::{Moments, reaches, significance::mean_is_zero, wilson},
     words::{count, list, of, percent, whole},
 };
@@ -42,16 +43,15 @@ fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
     })
 }
 
-pub fn rubber_stamp(ratings: &Ratings, report: &Report) -> Option<Finding> {
-    let cases = any(live_cells(ratings, report).filter_map(|(cell, _)| stamp(ratings, cell)))?;
-    let fix = "Its approval carries no information. Show it examples of failing work, ask for the faults before the verdict, or retire it.";
-    Some(Finding::new(Code::RubberStamp, format!("{}.", list(cases)), fix))
+pub fn rubber_stamp(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| stamp(ratings, cell)))?;
+    Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
 /// The cells that lean in the direction of `sign`, the furthest first.
-fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
+fn leaning(ratings: &Ratings, sections: &Sections, sign: f64) -> Option<String> {
     let has_direction = |cell: &&Cell| ratings.scale(cell).ordered || ratings.scale(cell).kind == Kind::PassFail;
-    let cells: Vec<_> = live_cells(ratings, report)
+    let cells: Vec<_> = live_cells(ratings, sections)
         .filter(|(_, trust)| trust.n > 0)
         .map(|(cell, _)| cell)
         .filter(has_direction)
@@ -82,20 +82,12 @@ fn leaning(ratings: &Ratings, report: &Report, sign: f64) -> Option<String> {
     ))
 }
 
-pub fn lenient(ratings: &Ratings, report: &Report) -> Option<Finding> {
-    let message = format!("The reviewer is more generous than people {}", leaning(ratings, report, 1.0)?);
-    Some(Finding::new(
-        Code::Lenient,
-        message,
-        "Put examples of work that people rated low into the rubric, or raise the pass mark.",
-    ))
+pub fn lenient(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let message = format!("The reviewer is more generous than people {}", leaning(ratings, sections, 1.0)?);
+    Some(Code::Lenient.finding(message))
 }
 
-pub fn harsh(ratings: &Ratings, report: &Report) -> Option<Finding> {
-    let message = format!("The reviewer is stricter than people {}", leaning(ratings, report, -1.0)?);
-    Some(Finding::new(
-        Code::Harsh,
-        message,
-        "Put examples of work that people accepted into the rubric, or lower the pass mark.",
-    ))
+pub fn harsh(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let message = format!("The reviewer is stricter than people {}", leaning(ratings, sections, -1.0)?);
+    Some(Code::Harsh.finding(message))
 }

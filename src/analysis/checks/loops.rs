@@ -1,8 +1,9 @@
 //! Review loops that should stop.
 
 use crate::{
+    analysis::Sections,
     ratings::Ratings,
-    report::{Code, Convergence, Finding, LoopState, Report},
+    report::{Code, Convergence, Finding, LoopState},
     words::{list, of},
 };
 
@@ -13,7 +14,7 @@ fn items(section: &Convergence, state: LoopState) -> String {
     list(items)
 }
 
-pub fn never_converges(ratings: &Ratings, Report { convergence, .. }: &Report) -> Option<Finding> {
+pub fn never_converges(ratings: &Ratings, Sections { convergence, .. }: &Sections) -> Option<Finding> {
     (convergence.exhausted > 0).then(|| {
         let (share, rounds) =
             (of(convergence.exhausted, convergence.loops, "review loop"), ratings.settings.convergence.max_rounds);
@@ -21,17 +22,17 @@ pub fn never_converges(ratings: &Ratings, Report { convergence, .. }: &Report) -
             "After {rounds} rounds the score still moves in {share}: {}.",
             items(convergence, LoopState::Exhausted)
         );
-        Finding::new(
-            Code::NeverConverges,
-            message,
-            "Stop those loops and look at the checks, not the work: reviewers may be asking for opposite things.",
-        )
+        Code::NeverConverges.finding(message)
     })
 }
 
-pub fn converged(_: &Ratings, Report { convergence, .. }: &Report) -> Option<Finding> {
+pub fn converged(_: &Ratings, Sections { convergence, .. }: &Sections) -> Option<Finding> {
     (convergence.converged > 0).then(|| {
-        let message = format!("The score has stopped moving in {}: {}.", of(convergence.converged, convergence.loops, "review loop"), items(convergence, LoopState::Converged));
-        Finding::new(Code::Converged, message, "More rounds will tell you little. A settled score is not a good one: compare it with the loop's best round.")
+        let message = format!(
+            "The score has stopped moving in {}: {}.",
+            of(convergence.converged, convergence.loops, "review loop"),
+            items(convergence, LoopState::Converged)
+        );
+        Code::Converged.finding(message)
     })
 }

@@ -18,12 +18,13 @@ mod unanimous;
 use rayon::prelude::*;
 
 use crate::{
+    analysis::Sections,
     ingest::Id,
     ratings::{Cell, Ratings},
-    report::{Finding, Report, Trust},
+    report::{Finding, Trust},
 };
 
-type Check = fn(&Ratings, &Report) -> Option<Finding>;
+type Check = fn(&Ratings, &Sections) -> Option<Finding>;
 
 const CHECKS: &[Check] = &[
     assumptions::reviewer_behind,
@@ -67,14 +68,14 @@ const CHECKS: &[Check] = &[
     unanimous::unanimous_miss,
 ];
 
-/// `report.trust` has to be indexed like the cells.
-pub fn run(ratings: &Ratings, report: &Report) -> Vec<Finding> {
-    CHECKS.par_iter().filter_map(|check| check(ratings, report)).collect()
+/// `sections.trust` has to be indexed like the cells.
+pub fn run(ratings: &Ratings, sections: &Sections) -> Vec<Finding> {
+    CHECKS.par_iter().filter_map(|check| check(ratings, sections)).collect()
 }
 
 /// The cells in use today, each with its figures.
-fn live_cells<'a>(ratings: &'a Ratings, report: &'a Report) -> impl Iterator<Item = (&'a Cell, &'a Trust)> + Clone {
-    ratings.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| (cell, &report.trust[cell.id.index()]))
+fn live_cells<'a>(ratings: &'a Ratings, sections: &'a Sections) -> impl Iterator<Item = (&'a Cell, &'a Trust)> + Clone {
+    ratings.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| (cell, &sections.trust[cell.id.index()]))
 }
 
 /// `None` when there is nothing to report.

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::{ItemId, RowKind},
     ratings::Ratings,
-    report::{Code, Finding, QueueState, Report, Severity},
+    report::{Code, Finding, QueueState, Severity},
     words::{count, list, of},
 };
 
-pub fn no_overlap(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let rows = &ratings.rows;
     let has = |item: ItemId, side: fn(&RowKind) -> bool| rows.of_item(item).any(|row| side(rows.row_kind(row)));
     let labelled = ratings.gold.votes().first()?.item;
@@ -25,14 +26,10 @@ pub fn no_overlap(ratings: &Ratings, _: &Report) -> Option<Finding> {
         rows.items.name(judged),
         rows.items.name(labelled),
     );
-    Some(Finding::new(
-        Code::NoOverlap,
-        message,
-        "Use the same ids on both sides, or name the key that they share as `item` under [fields] or [fields.gold].",
-    ))
+    Some(Code::NoOverlap.finding(message))
 }
 
-pub fn dimension_unreviewed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn dimension_unreviewed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let names = &ratings.rows.vocabulary.dimensions;
     let reviewed: BTreeSet<_> = any(&ratings.cells.panels)?.iter().map(|panel| panel.dimension).collect();
     let labelled: BTreeSet<_> = ratings.gold.votes().iter().map(|vote| vote.dimension).collect();
@@ -49,40 +46,35 @@ pub fn dimension_unreviewed(ratings: &Ratings, _: &Report) -> Option<Finding> {
     Some(Finding::new(Code::DimensionUnreviewed, message, fix))
 }
 
-pub fn gold_unused(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn gold_unused(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let units = Some(ratings.units).filter(|units| units.unserved > 0)?;
     let message = format!(
         "On {}, the human label is for another rubric version or round, or is the reviewer's own.",
         of(units.unserved, units.with_gold, "labelled item")
     );
-    Some(Finding::new(
-        Code::GoldUnused,
-        message,
-        "If labels for an earlier version still hold, set `carry_over = true` under [provenance]. If not, label again.",
-    ))
+    Some(Code::GoldUnused.finding(message))
 }
 
-pub fn content_changed(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn content_changed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let units = Some(ratings.units).filter(|units| units.outdated > 0)?;
     let message = format!(
         "On {}, people saw other content than the reviewer did, by `content_hash`. Those labels were left out.",
         of(units.outdated, units.with_gold, "labelled item")
     );
-    Some(Finding::new(Code::ContentChanged, message, "Label those items again. They are back in the queue."))
+    Some(Code::ContentChanged.finding(message))
 }
 
-pub fn queue_starved(_: &Ratings, report: &Report) -> Option<Finding> {
-    let queue = Some(&report.queue).filter(|queue| queue.state == QueueState::Starved)?;
-    let waiting = report.trust.iter().filter(|cell| cell.gated && cell.labels_needed.is_some()).count() as u64;
+pub fn queue_starved(_: &Ratings, sections: &Sections) -> Option<Finding> {
+    let queue = Some(&sections.queue).filter(|queue| queue.state == QueueState::Starved)?;
+    let waiting = sections.trust.iter().filter(|cell| cell.gated && cell.labels_needed.is_some()).count() as u64;
     let stakes =
         if waiting > 0 { format!(" Labels are needed for {}.", count(waiting, "verdict")) } else { String::new() };
     let message = format!(
         "No human label exists for {}, and none of them has content to show a person.{stakes}",
         of(queue.unlabelled, queue.judged, "judged item")
     );
-    let fix = "Log what was rated as `content`, or supply it with --items. People who can look items up can use `quis queue --ids-only`.";
     Some(Finding {
         severity: if waiting > 0 { Severity::Major } else { Severity::Minor },
-        ..Finding::new(Code::QueueStarved, message, fix)
+        ..Code::QueueStarved.finding(message)
     })
 }

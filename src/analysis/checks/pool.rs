@@ -1,13 +1,14 @@
 //! The sampler's pool, against the queue's count.
 
 use crate::{
+    analysis::Sections,
     analysis::sampler,
     ratings::Ratings,
-    report::{Code, Finding, Report},
+    report::{Code, Finding},
     words::{number, of},
 };
 
-pub fn queue_mismatch(ratings: &Ratings, Report { queue, .. }: &Report) -> Option<Finding> {
+pub fn queue_mismatch(ratings: &Ratings, Sections { queue, .. }: &Sections) -> Option<Finding> {
     let (unlabelled, servable) = sampler::tally(ratings);
     ((unlabelled, servable) != (queue.unlabelled, queue.servable)).then(|| {
         let message = format!(
@@ -17,9 +18,7 @@ pub fn queue_mismatch(ratings: &Ratings, Report { queue, .. }: &Report) -> Optio
             number(unlabelled),
             number(servable),
         );
-        let fix =
-            "This is a fault in quis: report it, with the input if you can. Until then, the queue may pass over items.";
-        Finding::new(Code::QueueMismatch, message, fix)
+        Code::QueueMismatch.finding(message)
     })
 }
 

@@ -4,42 +4,46 @@ use std::collections::BTreeMap;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::{InputRead, ReadProblem},
     ratings::{Ambiguity, Ratings},
-    report::{Code, Finding, Report, Role},
+    report::{Code, Finding, Role},
     settings::Field,
     words::{count, list, of},
 };
 
-pub fn malformed_input(ratings: &Ratings, _: &Report) -> Option<Finding> {
-    let fix = "Repair or remove those lines. If the item's id is under another key, name it as `item` under [fields].";
-    Some(Finding::new(Code::MalformedInput, malformed(ratings, true)?, fix))
+pub fn malformed_input(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+    Some(Code::MalformedInput.finding(malformed(ratings, true)?))
 }
 
-pub fn malformed_rows(ratings: &Ratings, _: &Report) -> Option<Finding> {
-    Some(Finding::new(
-        Code::MalformedRows,
-        malformed(ratings, false)?,
-        "Repair or remove those lines. A logger that is killed leaves a torn last line.",
-    ))
+pub fn malformed_rows(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+    Some(Code::MalformedRows.finding(malformed(ratings, false)?))
 }
 
-/// Describes the files in which over 1% of rows, and more than one, are malformed; or those with fewer.
+/// Describes the files that have too many malformed rows, or else those that have only a few.
+///
+/// The limit of 1% holds for each file and for each role's total, since a log may have one file for each review.
 fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
-    let describe = |input: &InputRead| {
-        let note = input.notes.get(ReadProblem::Malformed)?;
-        let rows = input.rows.len() as u64 + note.count;
-        (many == (note.count > 1 && note.count * 100 > rows)).then(|| {
-            format!(
-                "{} in {}, first on line {}, where {}",
-                of(note.count, rows, "row"),
-                input.name,
-                note.line,
-                note.example
-            )
-        })
+    let counts = |input: &InputRead| {
+        let malformed = input.notes.get(ReadProblem::Malformed).map_or(0, |note| note.count);
+        (malformed, input.rows.len() as u64 + malformed)
     };
-    Some(format!("Not readable: {}.", list(any(ratings.rows.inputs.iter().filter_map(describe))?)))
+    let is_over_limit = |(malformed, rows): (u64, u64)| malformed > 1 && malformed * 100 > rows;
+    let (mut totals, mut cases) = (String::new(), Vec::new());
+    for (role, name) in [(Role::Evals, "eval row"), (Role::Gold, "gold row"), (Role::Items, "item row")] {
+        let inputs = ratings.rows.inputs.iter().filter(|input| input.role.unwrap_or(Role::Evals) == role);
+        let total = inputs.clone().map(counts).fold((0, 0), |sum, next| (sum.0 + next.0, sum.1 + next.1));
+        let over_in_total_only = is_over_limit(total) && !inputs.clone().map(counts).any(is_over_limit);
+        if many && over_in_total_only {
+            totals += &format!("{} cannot be read. ", of(total.0, total.1, name));
+        }
+        for input in inputs.filter(|input| many == (over_in_total_only || is_over_limit(counts(input)))) {
+            let Some(note) = input.notes.get(ReadProblem::Malformed) else { continue };
+            let share = of(note.count, counts(input).1, "row");
+            cases.push(format!("{share} in {}, first on line {}, where {}", input.name, note.line, note.example));
+        }
+    }
+    Some(format!("{totals}Not readable: {}.", list(any(cases)?)))
 }
 
 /// For each field that `pick` chooses, how many rows had the trouble and where the first was.
@@ -56,7 +60,7 @@ fn by_field(ratings: &Ratings, pick: fn(ReadProblem) -> Option<Field>) -> BTreeM
     fields
 }
 
-pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn ambiguous_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let rows = ratings.rows.columns.len() as u64;
     let within_rows =
         by_field(ratings, |problem| if let ReadProblem::Ambiguous(field) = problem { Some(field) } else { None });
@@ -68,13 +72,14 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
         );
         (message, format!("Name the right key as `{}` under [fields].", field.name()))
     });
-    let between_rows = ratings.ambiguities.0.iter().map(|(ambiguity, &(cases, item))| {
+    let between_rows = ratings.ambiguities.found(&ratings.rows).into_iter().map(|(ambiguity, (cases, item))| {
         let (cause, fix) = match ambiguity {
             Ambiguity::Item => {
                 let keys: std::collections::BTreeSet<_> = [Role::Evals, Role::Gold].iter().flat_map(|&role| ratings.rows.keys_seen(role, Field::Item)).collect();
                 (format!("differs in another id ({})", list(keys)), "Name the key that identifies the item as `item` under [fields].")
             }
             Ambiguity::Reviewer => ("has no reviewer and another `model`".into(), "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer."),
+            Ambiguity::File => ("is in another file, with no reviewer, time or round to tell the two apart".into(), "If each file is a reviewer's, name it in the rows or in the path, as in --evals 'runs/{reviewer}.jsonl'. If one is a later run, give the rows a timestamp."),
             Ambiguity::Sequence => ("may be newer, since a round or timestamp cannot be read".into(), "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers."),
         };
         (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
@@ -83,7 +88,7 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
     Some(Finding::new(Code::AmbiguousField, messages.join(" "), fixes.join(" ")))
 }
 
-pub fn unreadable_field(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let rows = count(ratings.rows.columns.len() as u64, "row");
     let fields = any(by_field(
         ratings,

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ingest::{ItemId, ReviewerId, RowId},
     ratings::Ratings,
-    report::{Code, Finding, Report},
+    report::{Code, Finding},
     words::{count, list, number, of},
 };
 
@@ -32,10 +33,9 @@ const FEWEST_COPIES: usize = 10;
 /// Anyone may write "ok".
 const SHORTEST_EVIDENCE: usize = 8;
 
-pub fn suspect_gold(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let seen = any(bursts(ratings).into_iter().chain(copies(ratings)))?;
-    let fix = "They still count as gold, so find out what wrote them. If it was a machine, give them another `source`. If a script imported people's labels, keep their own timestamps or give them one.";
-    Some(Finding::new(Code::SuspectGold, seen.join(" "), fix))
+    Some(Code::SuspectGold.finding(seen.join(" ")))
 }
 
 fn bursts(ratings: &Ratings) -> Option<String> {

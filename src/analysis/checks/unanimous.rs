@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::any;
 use crate::{
+    analysis::Sections,
     ratings::{Cell, FAIL, PASS, Ratings, cell_ratings::by_item},
-    report::{Code, Finding, Kind, Report},
+    report::{Code, Finding, Kind},
     words::{list, of},
 };
 
 const FEWEST_REVIEWERS: usize = 3;
 
-pub fn unanimous_miss(ratings: &Ratings, _: &Report) -> Option<Finding> {
+pub fn unanimous_miss(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (mut failed, mut missed) = (BTreeSet::new(), BTreeSet::new());
     let is_pass_fail = |cell: &&Cell| cell.is_live() && ratings.scale(cell).kind == Kind::PassFail;
     let cells: Vec<_> = ratings.cells.all.iter().filter(is_pass_fail).collect();
@@ -45,9 +46,5 @@ pub fn unanimous_miss(ratings: &Ratings, _: &Report) -> Option<Finding> {
         of(missed.len() as u64, failed.len() as u64, "item"),
         list(&missed)
     );
-    Some(Finding::new(
-        Code::UnanimousMiss,
-        message,
-        "More reviewers will not help. Read those items, and add what people saw to the rubric.",
-    ))
+    Some(Code::UnanimousMiss.finding(message))
 }

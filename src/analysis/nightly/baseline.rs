@@ -54,11 +54,8 @@ pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
     let cases: Vec<_> = expected.iter().filter_map(case).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, expected.len() as u64, "check");
-        Finding::new(
-            Code::ReviewerVanished,
-            format!("The baseline had {share} that are now missing: {}.", list(BTreeSet::from_iter(cases))),
-            "Bring it back. If a reviewer has left for good, add it to `retired` under [trust]; for anything else that is meant, run `quis baseline accept --reason TEXT`.",
-        )
+        Code::ReviewerVanished
+            .finding(format!("The baseline had {share} that are now missing: {}.", list(BTreeSet::from_iter(cases))))
     })
 }
 
@@ -81,10 +78,7 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
     let cases: Vec<_> = compared.iter().filter_map(case).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, compared.len() as u64, "check");
-        Finding::new(
-            Code::BaselineRegression,
-            format!("Kappa has clearly fallen since the baseline in {share}: {}.", list(cases)),
-            "Read where it now disagrees with people, and undo what changed. To live with it, run `quis baseline accept --reason TEXT`.",
-        )
+        Code::BaselineRegression
+            .finding(format!("Kappa has clearly fallen since the baseline in {share}: {}.", list(cases)))
     })
 }

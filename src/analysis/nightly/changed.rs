@@ -44,11 +44,8 @@ pub fn reviewer_changed(ratings: &Ratings) -> Option<Finding> {
     let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
     (!ratings.changes.is_empty()).then(|| {
         let (share, cases) = (of(ratings.changes.len() as u64, live as u64, "check"), ratings.changes.iter().map(case));
-        Finding::new(
-            Code::ReviewerChanged,
-            format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)),
-            "Find what changed that day: its model, its prompt, its tools, or the people who label. Label recent items, and give a deliberate change a new `rubric_version`.",
-        )
+        Code::ReviewerChanged
+            .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
     })
 }
 
@@ -78,11 +75,7 @@ pub fn model_changed(ratings: &Ratings, now: Option<&Snapshot>, earlier: Option<
         ratings.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, reviewers.len() as u64, "reviewer");
-        Finding::new(
-            Code::ModelChanged,
-            format!("The model changed under the name of {share}: {}.", list(cases.values())),
-            "Trust that one model earned says little of another. Pin the model, or give each model its own reviewer name.",
-        )
+        Code::ModelChanged.finding(format!("The model changed under the name of {share}: {}.", list(cases.values())))
     })
 }
 

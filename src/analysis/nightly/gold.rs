@@ -69,10 +69,6 @@ pub fn gold_changed(base: &Snapshot, now: &Snapshot, rows: &Rows) -> Option<Find
         let names = list(touched.iter().map(|&item| rows.items.name(item)));
         let place = if touched.is_empty() { "on items that no row now has".into() } else { format!("on {names}") };
         let share = of(lost.len() as u64, base.gold.len() as u64, "human row");
-        Finding::new(
-            Code::GoldChanged,
-            format!("Since the baseline, {share} have been edited or removed, {place}."),
-            "Restore them, and correct a label by appending a new row or a retraction. If the change is meant, record it with `quis baseline accept --reason TEXT`.",
-        )
+        Code::GoldChanged.finding(format!("Since the baseline, {share} have been edited or removed, {place}."))
     })
 }

@@ -4,9 +4,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::clock;
 use crate::{
+    analysis::Sections,
     ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
     ratings::{Cell, Ratings},
-    report::{Code, Finding, Report},
+    report::{Code, Finding},
     state::Run,
     words::{count, list, number, of},
 };
@@ -156,33 +157,32 @@ impl<'a> Liveness<'a> {
                 self.max_age,
                 list(orphans.iter().map(name))
             );
-            Finding::new(Code::OrphanedReviews, message, "Find the worker that dropped them, and run them again.")
+            Code::OrphanedReviews.finding(message)
         })
     }
 
     /// `runs` are those up to this one. They date the arrival of gold that has no timestamps, or misleading ones.
-    pub fn queue_stalled(&self, report: &Report, runs: &[&Run]) -> Option<Finding> {
-        let gated = report.trust.iter().filter(|cell| cell.gated);
+    pub fn queue_stalled(&self, sections: &Sections, runs: &[&Run]) -> Option<Finding> {
+        let gated = sections.trust.iter().filter(|cell| cell.gated);
         let waiting =
             Some(gated.clone().filter(|cell| cell.labels_needed.is_some()).count()).filter(|&cells| cells > 0)?;
         let grew = runs.windows(2).rfind(|pair| pair[1].human_rows > pair[0].human_rows).map(|pair| pair[1]);
         let dated = self.newest_of(RowKind::is_human_gold);
         let last = dated.max(grew.map(|run| run.as_of.as_microsecond()));
-        let human = count(report.gold.human, "human row");
+        let human = count(sections.gold.human, "human row");
         let sign = match last {
             Some(last) if last >= self.cutoff => return None,
             Some(last) => format!("The last of {human} came at {}", self.ago(last)),
-            None if report.gold.human == 0 => "There are 0 human rows".into(),
+            None if sections.gold.human == 0 => "There are 0 human rows".into(),
             None => {
                 let first = runs.first().map(|run| run.as_of.as_microsecond()).filter(|&first| first < self.cutoff)?;
                 format!("The {human} have not grown since {}", self.ago(first))
             }
         };
         let share = of(waiting as u64, gated.count() as u64, "check");
-        Some(Finding::new(
-            Code::QueueStalled,
-            format!("Labels are needed for {share}, and none has arrived in the last {}. {sign}.", self.max_age),
-            "Have someone run `quis label`, and check that their labels reach the files in `gold`.",
-        ))
+        Some(Code::QueueStalled.finding(format!(
+            "Labels are needed for {share}, and none has arrived in the last {}. {sign}.",
+            self.max_age
+        )))
     }
 }

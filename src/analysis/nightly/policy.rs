@@ -10,31 +10,32 @@ use super::{
     rubric::folded,
 };
 use crate::{
+    analysis::Sections,
     ingest::ProvenanceRule,
-    report::{Code, Finding, Report, Trust},
+    report::{Code, Finding, Trust},
     settings::{
         AuditSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance, QueueSettings, Rubric,
-        Rule, Settings, TrustSettings, fold,
+        Rule, Settings, TrustSettings, fold, parse_span,
     },
     state::Snapshot,
     stats::{Weights, reaches},
     words::{list, list_of, of},
 };
 
-pub fn policy_loosened(base: &Snapshot, now: &Snapshot, report: &Report) -> Option<Finding> {
-    let mut audit = Audit { base, now, examined: 0, looser: Vec::new() };
-    audit.all(report);
-    (!audit.looser.is_empty()).then(|| {
-        let share = of(audit.looser.len() as u64, audit.examined, "setting");
-        Finding::new(
-            Code::PolicyLoosened,
-            format!("Against the baseline, {share} can make PASS easier: {}.", list_of(usize::MAX, &audit.looser)),
-            "Put the settings back. If the change is agreed, record it: `quis run`, then `quis baseline accept --reason TEXT`.",
-        )
+pub fn policy_loosened(base: &Snapshot, now: &Snapshot, sections: &Sections) -> Option<Finding> {
+    let mut diff = SettingsDiff { base, now, examined: 0, looser: Vec::new() };
+    diff.all(sections);
+    (!diff.looser.is_empty()).then(|| {
+        let share = of(diff.looser.len() as u64, diff.examined, "setting");
+        Code::PolicyLoosened.finding(format!(
+            "Against the baseline, {share} can make PASS easier: {}.",
+            list_of(usize::MAX, &diff.looser)
+        ))
     })
 }
 
-struct Audit<'a> {
+/// Tonight's settings beside the baseline's.
+struct SettingsDiff<'a> {
     base: &'a Snapshot,
     now: &'a Snapshot,
     examined: u64,
@@ -77,12 +78,12 @@ fn bears_on_verdicts(field: Field) -> bool {
     use Field::*;
     match field {
         Item | Reviewer | Label | Score | Scores | Dimension | RubricVersion | Round | Timestamp | Source | Status
-        | IsError | Error | Author | Order | Sampling | Retracted | Group | ContentHash => true,
-        Content | Evidence | Confidence | Length | Model | Cost | AuthorA | AuthorB | LengthA | LengthB => false,
+        | IsError | Error | Author | Order | Sampling | Retracted | Group | ContentHash | Model => true,
+        Content | Evidence | Confidence | Length | Cost | AuthorA | AuthorB | LengthA | LengthB => false,
     }
 }
 
-impl Audit<'_> {
+impl SettingsDiff<'_> {
     fn moved<T: serde::Serialize>(&mut self, key: &str, was: T, is: T, is_looser: bool) {
         self.examined += 1;
         self.looser.extend(is_looser.then(|| format!("{key} went from {} to {}", shown(was), shown(is))));
@@ -96,7 +97,13 @@ impl Audit<'_> {
         }
     }
 
-    fn all(&mut self, report: &Report) {
+    /// A span of time is looser when it is longer, or no longer set.
+    fn span(&mut self, key: &str, was: &Option<String>, is: &Option<String>) {
+        let [old, new] = [was, is].map(|text| parse_span(key, text.as_deref()).ok().flatten());
+        self.moved(key, was, is, old.is_some_and(|old| new.is_none_or(|new| new > old)));
+    }
+
+    fn all(&mut self, sections: &Sections) {
         let (old, new) = (&self.base.settings, &self.now.settings);
         let Settings {
             // What these change shows in the rows: as gold that changed, a reviewer that vanished, or stale input.
@@ -113,6 +120,7 @@ impl Audit<'_> {
             queue: QueueSettings { seed: _ },
             // Compared below, in the form in which they take effect.
             dimensions: _,
+            require_baseline,
             max_age,
             human_columns,
             date_order,
@@ -127,7 +135,7 @@ impl Audit<'_> {
             convergence,
             audits: AuditSettings { epsilon },
         } = old;
-        self.trust(trust, report);
+        self.trust(trust, sections);
         self.provenance(provenance);
         self.listed("human_columns gained", beyond(&new.human_columns, human_columns));
         self.dimensions();
@@ -139,21 +147,43 @@ impl Audit<'_> {
         self.listed("fail_on lost", beyond(fail_on, &new.fail_on));
         let slices_decide = fail_on.iter().any(|code| fold(code) == Code::WeakSlice.name());
         self.listed("by lost", beyond(by, &new.by).into_iter().filter(|_| slices_decide));
-        let [was_age, is_age] = [old, new].map(|settings| settings.parse_max_age().ok().flatten());
-        self.moved("max_age", max_age, &new.max_age, was_age.is_some_and(|was| is_age.is_none_or(|is| is > was)));
+        self.span("max_age", max_age, &new.max_age);
+        self.moved(
+            "require_baseline",
+            require_baseline,
+            &new.require_baseline,
+            *require_baseline && !new.require_baseline,
+        );
         self.moved("date_order", date_order, &new.date_order, date_order.is_some() && *date_order != new.date_order);
         self.moved("drift.margin", margin, &new.drift.margin, !reaches(*margin, new.drift.margin));
         self.moved("audits.epsilon", epsilon, &new.audits.epsilon, !reaches(*epsilon, new.audits.epsilon));
         self.convergence(convergence);
     }
 
-    fn trust(&mut self, old: &TrustSettings, report: &Report) {
-        let TrustSettings { rule, min_kappa, min_human, min_answered, weights, required, retired } = old;
+    fn trust(&mut self, old: &TrustSettings, sections: &Sections) {
+        let TrustSettings {
+            rule,
+            min_kappa,
+            min_human,
+            min_answered,
+            min_coverage,
+            holdout,
+            max_shift,
+            max_label_age,
+            weights,
+            required,
+            retired,
+        } = old;
         let (now, new) = (self.now, &self.now.settings.trust);
         self.moved("trust.rule", rule, &new.rule, strictness(new.rule) < strictness(*rule));
         self.moved("trust.min_kappa", min_kappa, &new.min_kappa, !reaches(new.min_kappa, *min_kappa));
         self.moved("trust.min_human", min_human, &new.min_human, new.min_human < *min_human);
         self.moved("trust.min_answered", min_answered, &new.min_answered, !reaches(new.min_answered, *min_answered));
+        self.moved("trust.min_coverage", min_coverage, &new.min_coverage, !reaches(new.min_coverage, *min_coverage));
+        // A smaller holdout shows labels that were hidden, and a larger one takes in labels that were shown.
+        self.moved("trust.holdout", holdout, &new.holdout, *holdout > 0.0 && new.holdout != *holdout);
+        self.moved("trust.max_shift", max_shift, &new.max_shift, !reaches(*max_shift, new.max_shift));
+        self.span("trust.max_label_age", max_label_age, &new.max_label_age);
         // Harsher weights raise the kappa of a reviewer whose misses are few but far.
         let ((was_forgiving, was), (is_forgiving, is)) = (under(*weights), under(new.weights));
         let gains = |cell: &Trust| cell.gated && was(cell).zip(is(cell)).is_some_and(|(was, is)| !reaches(was, is));
@@ -161,7 +191,7 @@ impl Audit<'_> {
             "trust.weights",
             weights,
             &new.weights,
-            is_forgiving > was_forgiving || report.trust.iter().any(gains),
+            is_forgiving > was_forgiving || sections.trust.iter().any(gains),
         );
         // To retire a reviewer that has stopped is routine. To retire one that still rates takes it out of the verdict.
         let still_rates =
@@ -234,7 +264,7 @@ impl Audit<'_> {
     }
 
     fn convergence(&mut self, old: &ConvergenceSettings) {
-        let ConvergenceSettings { rounds, max_rounds, measure, threshold } = old;
+        let ConvergenceSettings { rounds, max_rounds, measure, threshold, target } = old;
         let new = &self.now.settings.convergence;
         self.moved("convergence.rounds", rounds, &new.rounds, new.rounds < *rounds);
         self.moved("convergence.max_rounds", max_rounds, &new.max_rounds, new.max_rounds > *max_rounds);
@@ -243,6 +273,8 @@ impl Audit<'_> {
             Measure::PopulationVariance | Measure::Range => *measure == new.measure,
         };
         self.moved("convergence.measure", measure, &new.measure, !is_no_looser);
+        let is_lower = target.is_some_and(|was| new.target.is_none_or(|is| !reaches(is, was)));
+        self.moved("convergence.target", target, &new.target, is_lower);
         // The default follows the scale, so it cannot be ranked against a number.
         let is_looser = threshold.zip(new.threshold).map_or(*threshold != new.threshold, |(was, is)| !reaches(was, is));
         self.moved("convergence.threshold", threshold, &new.threshold, is_looser);

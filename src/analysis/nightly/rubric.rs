@@ -21,11 +21,8 @@ pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
     let cases: Vec<_> = shared.iter().filter_map(case).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, shared.len() as u64, "rubric");
-        Finding::new(
-            Code::RubricEdited,
-            format!("Since the baseline, {share} changed under the same version name: {}.", list(cases)),
-            "Give the new rubric a new `rubric_version`, and keep the old settings under [dimensions.NAME.versions.OLD]. If its meaning is the same, run `quis baseline accept --reason TEXT`.",
-        )
+        Code::RubricEdited
+            .finding(format!("Since the baseline, {share} changed under the same version name: {}.", list(cases)))
     })
 }
 

@@ -6,26 +6,27 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Record, gold};
 use crate::{
+    analysis::Sections,
     error::{Error, Result},
     ingest::Id,
     ratings::{Cell, Panel, Ratings},
-    report::{Kind, Report, Trust},
+    report::{Kind, Trust, Verdict},
     settings::Settings,
     state::{CellFigures, CellState, RubricState, Run, Snapshot},
 };
 
 /// `silent` is indexed like the cells, or empty. The verdict and the findings are not known yet.
-pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Record> {
+pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<Record> {
     let as_of =
         ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
     let settings = without_places(&ratings.settings);
     let written =
         toml::to_string(&settings).map_err(|cause| Error::settings(cause, "Use a value that TOML can hold."))?;
-    let inputs: Vec<_> = report.inputs.iter().map(|input| (input.role, &input.digest)).collect();
+    let inputs: Vec<_> = ratings.account.inputs.iter().map(|input| (input.role, &input.digest)).collect();
     let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
 
     let cell = |(cell, trust)| cell_state(ratings, cell, trust, silent);
-    let cells: Vec<_> = ratings.cells.all.iter().zip(&report.trust).map(cell).collect();
+    let cells: Vec<_> = ratings.cells.all.iter().zip(&sections.trust).map(cell).collect();
     let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
         // Four places are more than a plot can show, and a quarter of the digits.
         let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
@@ -34,15 +35,15 @@ pub fn take(ratings: &Ratings, report: &Report, silent: &[bool]) -> Result<Recor
     let run = Run {
         id: id.clone(),
         as_of,
-        verdict: report.verdict,
+        verdict: Verdict::Blocked,
         settings: format!("{:016x}", xxh3_64(written.as_bytes())),
-        human_rows: report.gold.human,
+        human_rows: sections.gold.human,
         findings: Vec::new(),
         cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
     };
     let rubrics = ratings.cells.panels.iter().map(|panel| rubric_state(ratings, panel)).collect();
     let gold = gold::fingerprints(&ratings.rows);
-    Ok((run, Snapshot { id, as_of, verdict: report.verdict, settings, cells, rubrics, gold }))
+    Ok((run, Snapshot { id, as_of, verdict: Verdict::Blocked, settings, cells, rubrics, gold }))
 }
 
 /// Where the files lie, and what time it is, are no part of what was agreed.

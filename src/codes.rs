@@ -1,0 +1,522 @@
+//! The one definition of each kind of finding. docs/findings.md is generated from it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How much a finding matters, worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// No verdict can be given until it is fixed.
+    Blocker,
+    /// It may change what the verdict means.
+    Major,
+    /// It is worth knowing.
+    Minor,
+}
+
+macro_rules! codes {
+    ($($variant:ident {
+        name: $name:literal,
+        severity: $severity:ident,
+        meaning: $meaning:literal,
+        trigger: $trigger:literal,
+        fix: $fix:literal,
+    })*) => {
+        /// The causes that quis can name, in the order in which it ranks them.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The code as scripts see it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// The usual severity of a finding with this code.
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity,)* }
+            }
+
+            /// The code in plain words.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+
+            /// When the finding is raised, in Markdown.
+            pub fn trigger(self) -> &'static str {
+                match self { $(Self::$variant => $trigger,)* }
+            }
+
+            /// What to do about it. A finding may give advice that fits its case better.
+            pub fn fix(self) -> &'static str {
+                match self { $(Self::$variant => $fix,)* }
+            }
+        }
+    };
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+codes! {
+    MalformedInput {
+        name: "malformed_input",
+        severity: Blocker,
+        meaning: "Too many rows cannot be read",
+        trigger: "Over 1% of the rows of a file, or of all the evals or all the gold, cannot be read, and more than one.",
+        fix: "Repair or remove those lines. If the item's id is under another key, name it as `item` under [fields].",
+    }
+    FieldNeverPresent {
+        name: "field_never_present",
+        severity: Blocker,
+        meaning: "No row has a mapped field",
+        trigger: "No row has a path that `[fields]` names.",
+        fix: "Correct the path under [fields]. `quis init FILE` shows the keys that a file has.",
+    }
+    NoRatings {
+        name: "no_ratings",
+        severity: Blocker,
+        meaning: "No reviewer rated anything",
+        trigger: "No eval row holds a rating.",
+        fix: "Check that the reviewers ran, and which key holds the rating.",
+    }
+    AmbiguousField {
+        name: "ambiguous_field",
+        severity: Blocker,
+        meaning: "A field can be read in two ways",
+        trigger: "Two keys give a row different labels, scores or sources; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
+        fix: "Name the right key under `[fields]`, or set `date_order`.",
+    }
+    VersionUndeclared {
+        name: "version_undeclared",
+        severity: Blocker,
+        meaning: "A rubric version is not declared",
+        trigger: "Versions are declared and a row names another.",
+        fix: "Add it to `versions` under [rubric], in its place from oldest to newest.",
+    }
+    RequiredReviewerMissing {
+        name: "required_reviewer_missing",
+        severity: Blocker,
+        meaning: "A required reviewer did not run",
+        trigger: "A required reviewer has no rating, or none under the latest declared version in use.",
+        fix: "Run it.",
+    }
+    StaleInput {
+        name: "stale_input",
+        severity: Blocker,
+        meaning: "The evals are too old",
+        trigger: "The newest eval is older than `max_age`, or none has a time.",
+        fix: "Restart the logger ([nightly](nightly.md)).",
+    }
+    ReviewerVanished {
+        name: "reviewer_vanished",
+        severity: Blocker,
+        meaning: "A reviewer of the baseline is gone",
+        trigger: "A reviewer or gated dimension of the baseline is gone.",
+        fix: "Bring it back. If a reviewer has left for good, add it to `retired` under [trust]; for anything else that is meant, run `quis baseline accept --reason TEXT`.",
+    }
+    PolicyLoosened {
+        name: "policy_loosened",
+        severity: Blocker,
+        meaning: "The settings are looser than the baseline's",
+        trigger: "A setting can make PASS easier than at the baseline, or tonight's rows would not pass under the baseline's settings ([nightly](nightly.md#baselines)).",
+        fix: "Put the settings back. If the change is agreed, record it: `quis run`, then `quis baseline accept --reason TEXT`.",
+    }
+    GoldChanged {
+        name: "gold_changed",
+        severity: Blocker,
+        meaning: "Human rows of the baseline were changed",
+        trigger: "Human rows of the baseline were edited or removed.",
+        fix: "Restore them, and correct a label by appending a new row or a retraction. If the change is meant, record it with `quis baseline accept --reason TEXT`.",
+    }
+    BaselineMissing {
+        name: "baseline_missing",
+        severity: Blocker,
+        meaning: "There is no baseline, and one is required",
+        trigger: "`require_baseline` is set, and the state holds no baseline.",
+        fix: "Restore the state folder. If this really is a first run, accept it with `quis baseline accept --reason TEXT`.",
+    }
+    NoOverlap {
+        name: "no_overlap",
+        severity: Major,
+        meaning: "Evals and gold share no item",
+        trigger: "Evals and gold share no item.",
+        fix: "Use the same ids on both sides, or name the key that they share as `item` under [fields] or [fields.gold].",
+    }
+    GoldSourceUnknown {
+        name: "gold_source_unknown",
+        severity: Major,
+        meaning: "Gold rows do not say who made them",
+        trigger: "Gold rows have no source.",
+        fix: "If people made them, pass --assume-human, or give each row \"source\": \"human\".",
+    }
+    MachineInGold {
+        name: "machine_in_gold",
+        severity: Major,
+        meaning: "Gold rows were not made by people",
+        trigger: "Gold rows have a source that is not human.",
+        fix: "Stop machines writing to the gold. If a source does mean a person, add it to `human_sources` under [provenance].",
+    }
+    SuspectGold {
+        name: "suspect_gold",
+        severity: Major,
+        meaning: "Human rows look like a machine's",
+        trigger: "Human rows look like a machine's ([labelling](labelling.md)).",
+        fix: "They still count as gold, so find out what wrote them. If it was a machine, give them another `source`. If a script imported people's labels, keep their own timestamps or give them one.",
+    }
+    ClockSetBack {
+        name: "clock_set_back",
+        severity: Major,
+        meaning: "The clock was set back",
+        trigger: "A cell would pass, but `as_of` is before that of a run recorded since the baseline was accepted.",
+        fix: "Run with the true present. If an earlier run had a wrong date, run again and then `quis baseline accept --reason TEXT`.",
+    }
+    SelectiveRetries {
+        name: "selective_retries",
+        severity: Major,
+        meaning: "A reviewer was run again where it had disagreed",
+        trigger: "A PASS rests on running the reviewer again mainly where it had disagreed with people ([challenges](challenges.md)).",
+        fix: "Run it once more on all the labelled items, or on a random sample of them, or label fresh items. Retry only reviews that errored.",
+    }
+    SelectiveRelabelling {
+        name: "selective_relabelling",
+        severity: Major,
+        meaning: "People looked again where they had disagreed with the reviewer",
+        trigger: "A PASS rests on second looks that went mainly to the items on which people had disagreed with the reviewer ([challenges](challenges.md)).",
+        fix: "Keep the corrections. Then have another person label a random sample again (`quis label --overlap`), or label fresh items (`quis label`).",
+    }
+    TunedOnGold {
+        name: "tuned_on_gold",
+        severity: Major,
+        meaning: "A version was tuned to the labelled items",
+        trigger: "A version would pass, but differs from an earlier one far more on labelled items than on unlabelled ones ([challenges](challenges.md)).",
+        fix: "Label fresh items with `quis label`. From then on, set `holdout` under [trust], so that the verdict rests on labels that nobody tunes to.",
+    }
+    LabelsOutdated {
+        name: "labels_outdated",
+        severity: Major,
+        meaning: "The labels no longer speak for a reviewer",
+        trigger: "A cell would pass, but its recent ratings differ by `trust.max_shift` from those of the period that most labels come from, or its labels are older than `trust.max_label_age` ([challenges](challenges.md)).",
+        fix: "Label recent items with `quis label`. To tell changed work from a changed reviewer without labels, have the items of `quis queue --canary 50` rated again every night.",
+    }
+    LowCoverage {
+        name: "low_coverage",
+        severity: Major,
+        meaning: "A reviewer has not rated enough of the labelled items",
+        trigger: "A cell would pass, but has a row for under `trust.min_coverage` of its gold items.",
+        fix: "Run it on the labelled items that it has no row for.",
+    }
+    ReviewerChanged {
+        name: "reviewer_changed",
+        severity: Major,
+        meaning: "A reviewer changed under the same name",
+        trigger: "Agreement changed on a date, under one name ([nightly](nightly.md)).",
+        fix: "Find what changed that day: its model, its prompt, its tools, or the people who label. Label recent items, and give a deliberate change a new `rubric_version`.",
+    }
+    BaselineRegression {
+        name: "baseline_regression",
+        severity: Major,
+        meaning: "A reviewer is worse than at the baseline",
+        trigger: "A reviewer is clearly worse than at the baseline.",
+        fix: "Read where it now disagrees with people, and undo what changed. To live with it, run `quis baseline accept --reason TEXT`.",
+    }
+    RubberStamp {
+        name: "rubber_stamp",
+        severity: Major,
+        meaning: "A reviewer passes nearly everything",
+        trigger: "One rating in the top half of the scale goes to 90% of the labelled items, and to over half of those that people rated lower, by Wilson's lower bound.",
+        fix: "Its approval carries no information. Show it examples of failing work, ask for the faults before the verdict, or retire it.",
+    }
+    UnanimousMiss {
+        name: "unanimous_miss",
+        severity: Major,
+        meaning: "Every reviewer passed what people failed",
+        trigger: "Every reviewer, and at least three, passed an item that people failed.",
+        fix: "More reviewers will not help. Read those items, and add what people saw to the rubric.",
+    }
+    HumansDisagree {
+        name: "humans_disagree",
+        severity: Major,
+        meaning: "People do not agree with one another",
+        trigger: "People agree too little with one another ([audits](audits.md)).",
+        fix: "Have them talk through the items that they split on, write what they settle into the rubric, and label those again. More people on each item also steady the consensus.",
+    }
+    Lenient {
+        name: "lenient",
+        severity: Major,
+        meaning: "A reviewer rates higher than people",
+        trigger: "The reviewer is above people by a tenth of the scale (ten points of pass rate), with p ≤ 0.01 after Bonferroni's correction over the cells.",
+        fix: "Put examples of work that people rated low into the rubric, or raise the pass mark.",
+    }
+    Harsh {
+        name: "harsh",
+        severity: Major,
+        meaning: "A reviewer rates lower than people",
+        trigger: "The reviewer is below people by as much, and as clearly, as `lenient` asks.",
+        fix: "Put examples of work that people accepted into the rubric, or lower the pass mark.",
+    }
+    PositionBias {
+        name: "position_bias",
+        severity: Major,
+        meaning: "A reviewer is swayed by the order shown",
+        trigger: "The candidate shown first, or second, is favoured ([audits](audits.md)).",
+        fix: "Show every pair in both orders, and count it as a tie when the two answers differ.",
+    }
+    LengthBias {
+        name: "length_bias",
+        severity: Major,
+        meaning: "A reviewer is swayed by length",
+        trigger: "Length sways the reviewer more than it does people.",
+        fix: "Say in the rubric that length is not merit, and add a short good example and a long bad one (or the reverse, if it favours short work).",
+    }
+    SelfPreference {
+        name: "self_preference",
+        severity: Major,
+        meaning: "A reviewer favours its own work",
+        trigger: "The reviewer favours its own work more than people do.",
+        fix: "Have a different model review that author's work, and keep the author's name out of the prompt.",
+    }
+    Overconfident {
+        name: "overconfident",
+        severity: Major,
+        meaning: "A reviewer is surer than it is right",
+        trigger: "Stated confidence is above agreement with people.",
+        fix: "Do not use its `confidence` to decide what people need not check. The share of repeated runs that agree is often a better guide.",
+    }
+    WeakSlice {
+        name: "weak_slice",
+        severity: Major,
+        meaning: "A reviewer is weak on one kind of item",
+        trigger: "Agreement is lower for one value of a `--by` field.",
+        fix: "Read its disagreements there and add guidance for that kind to the rubric, or send those items to people.",
+    }
+    ErroredReviews {
+        name: "errored_reviews",
+        severity: Major,
+        meaning: "Some reviews did not run",
+        trigger: "Reviews errored or did not finish.",
+        fix: "Run them again. A later row for the same item makes up for an error.",
+    }
+    OrphanedReviews {
+        name: "orphaned_reviews",
+        severity: Major,
+        meaning: "Reviews were left running",
+        trigger: "Reviews were left running or pending.",
+        fix: "Find the worker that dropped them, and run them again.",
+    }
+    SelfReview {
+        name: "self_review",
+        severity: Major,
+        meaning: "Authors reviewed their own work",
+        trigger: "Reviewers rated their own items.",
+        fix: "Have another reviewer rate those items.",
+    }
+    OffScale {
+        name: "off_scale",
+        severity: Major,
+        meaning: "Ratings are off the scale",
+        trigger: "Ratings are outside the range or labels.",
+        fix: "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
+    }
+    UnevenCoverage {
+        name: "uneven_coverage",
+        severity: Major,
+        meaning: "A reviewer skipped one kind of item",
+        trigger: "Among ten or more gold items that a reviewer has no row for, one human label is 20 points more common than among the rest, with p ≤ 0.01 after Bonferroni's correction over cells and labels; or a PASS rests on which gold items have no row ([challenges](challenges.md)).",
+        fix: "Its figures cover only the items that it has rows for. Find out why it logged nothing on the others, and run it on them.",
+    }
+    DimensionUnreviewed {
+        name: "dimension_unreviewed",
+        severity: Major,
+        meaning: "People rated a dimension that no reviewer did",
+        trigger: "People rated a dimension that no reviewer did.",
+        fix: "Review it, or correct the spelling.",
+    }
+    RubricEdited {
+        name: "rubric_edited",
+        severity: Major,
+        meaning: "The rubric changed under the same version",
+        trigger: "Criteria or scale changed under one version name.",
+        fix: "Give the new rubric a new `rubric_version`, and keep the old settings under [dimensions.NAME.versions.OLD]. If its meaning is the same, run `quis baseline accept --reason TEXT`.",
+    }
+    RubricDrift {
+        name: "rubric_drift",
+        severity: Major,
+        meaning: "A rubric change moved the ratings",
+        trigger: "A comparison is [`drifted`](methods.md#drift).",
+        fix: "Do not compare ratings across these versions, and look again at any pass mark that was set under the old one.",
+    }
+    RatingsUnstable {
+        name: "ratings_unstable",
+        severity: Major,
+        meaning: "A rubric change reshuffled the ratings",
+        trigger: "A comparison is `unstable`.",
+        fix: "Rate some items twice under one version, to tell a noisy reviewer from a changed rubric.",
+    }
+    VersionsIncomparable {
+        name: "versions_incomparable",
+        severity: Major,
+        meaning: "Rubric versions cannot be compared",
+        trigger: "A comparison is `incomparable`.",
+        fix: "Rate a fixed set of items under both versions, on one scale.",
+    }
+    RubricUnclear {
+        name: "rubric_unclear",
+        severity: Major,
+        meaning: "Reviewers read the rubric differently",
+        trigger: "Two reviewers agree under `min_kappa`, on at least `min_human` items.",
+        fix: "Read items that they split on (`quis queue --disputed`), and put what decides those into the rubric.",
+    }
+    NeverConverges {
+        name: "never_converges",
+        severity: Major,
+        meaning: "Review loops do not settle",
+        trigger: "A loop is exhausted.",
+        fix: "Stop those loops and look at the checks, not the work: reviewers may be asking for opposite things.",
+    }
+    BelowTarget {
+        name: "below_target",
+        severity: Major,
+        meaning: "Review loops settled on poor work",
+        trigger: "A loop has converged at a mean score under `convergence.target`.",
+        fix: "More rounds of the same will not help. Send that work to a person, or start it again.",
+    }
+    QueueMismatch {
+        name: "queue_mismatch",
+        severity: Major,
+        meaning: "The sampler and the count disagree",
+        trigger: "The sampler's pool differs from the count of the rows.",
+        fix: "This is a fault in quis: report it, with the input if you can. Until then, the queue may pass over items.",
+    }
+    QueueStalled {
+        name: "queue_stalled",
+        severity: Major,
+        meaning: "Labels are needed and none arrive",
+        trigger: "Labels are needed and none have arrived.",
+        fix: "Have someone run `quis label`, and check that their labels reach the files in `gold`.",
+    }
+    QueueStarved {
+        name: "queue_starved",
+        severity: Major,
+        meaning: "The queue has nothing to show",
+        trigger: "Items lack a label and none has content. It is minor if no verdict waits.",
+        fix: "Log what was rated as `content`, or supply it with --items. People who can look items up can use `quis queue --ids-only`.",
+    }
+    ModelChanged {
+        name: "model_changed",
+        severity: Major,
+        meaning: "A reviewer's model changed",
+        trigger: "One reviewer's rows name a new `model`; or a PASS rests on another model's ratings ([challenges](challenges.md)).",
+        fix: "Trust that one model earned says little of another. Pin the model, or give each model its own reviewer name.",
+    }
+    ContentChanged {
+        name: "content_changed",
+        severity: Major,
+        meaning: "Items changed after people labelled them",
+        trigger: "A label's `content_hash` differs from the review's.",
+        fix: "Label those items again. They are back in the queue.",
+    }
+    GoldUnused {
+        name: "gold_unused",
+        severity: Minor,
+        meaning: "Human labels serve no reviewer",
+        trigger: "An item's labels are all for another version or round, or the reviewer's own.",
+        fix: "If labels for an earlier version still hold, set `carry_over = true` under [provenance]. If not, label again.",
+    }
+    TuningUnchecked {
+        name: "tuning_unchecked",
+        severity: Minor,
+        meaning: "A version may have been tuned to the labels",
+        trigger: "A version passes on labels on which an earlier one did not, there is no holdout, and too few unlabelled items were rated under both to check for tuning.",
+        fix: "Label fresh items, and set `holdout` under [trust]. Or rate some unlabelled items under both versions, so that quis can check.",
+    }
+    MalformedRows {
+        name: "malformed_rows",
+        severity: Minor,
+        meaning: "A few rows cannot be read",
+        trigger: "A few rows cannot be read.",
+        fix: "Repair or remove those lines. A logger that is killed leaves a torn last line.",
+    }
+    WrongKind {
+        name: "wrong_kind",
+        severity: Minor,
+        meaning: "Scores and labels are mixed",
+        trigger: "A dimension of scores has words, such as a spreadsheet's `#DIV/0!`, or one of labels has scores.",
+        fix: "Under [dimensions], list values that mean \"no answer\" as `missing`, or set a `pass_mark` to compare scores with pass and fail.",
+    }
+    UnreadableField {
+        name: "unreadable_field",
+        severity: Minor,
+        meaning: "Some values of a field cannot be read",
+        trigger: "A time, round, order or number cannot be understood, or a timestamp falls in 1970.",
+        fix: "Write it as [rows](rows.md) describes.",
+    }
+    HumanInEvals {
+        name: "human_in_evals",
+        severity: Minor,
+        meaning: "The evals hold rows by people",
+        trigger: "Eval rows have a human source.",
+        fix: "To use them as gold, pass the file as --ratings.",
+    }
+    ScaleAssumed {
+        name: "scale_assumed",
+        severity: Minor,
+        meaning: "A scale was assumed",
+        trigger: "A range was inferred.",
+        fix: "Declare `range` under [dimensions], so that new scores cannot change the scale.",
+    }
+    VersionOrderAssumed {
+        name: "version_order_assumed",
+        severity: Minor,
+        meaning: "The order of versions was assumed",
+        trigger: "The order of versions was inferred.",
+        fix: "List them, oldest first, as `versions` under [rubric].",
+    }
+    RoundAssumed {
+        name: "round_assumed",
+        severity: Minor,
+        meaning: "Gold was paired with the last round",
+        trigger: "Gold without a round was paired with the last of several.",
+        fix: "If people saw an earlier draft, give their rows its `round`.",
+    }
+    ReviewerBehind {
+        name: "reviewer_behind",
+        severity: Minor,
+        meaning: "A reviewer has not run under the latest version",
+        trigger: "A reviewer has not run under the version that others moved to.",
+        fix: "Run the reviewer under the latest version, or add it to `retired` under [trust].",
+    }
+    MissingEvidence {
+        name: "missing_evidence",
+        severity: Minor,
+        meaning: "A reviewer often gives no evidence",
+        trigger: "Some reviews cite evidence, and over a tenth of one reviewer's do not, by Wilson's lower bound.",
+        fix: "Ask the reviewer for its reasons and log them as `evidence`, so that a person can check a rating.",
+    }
+    UnusedSetting {
+        name: "unused_setting",
+        severity: Minor,
+        meaning: "A setting names something that no row has",
+        trigger: "A setting names a reviewer, dimension, version, source or field that no row has.",
+        fix: "Correct or remove it.",
+    }
+    Converged {
+        name: "converged",
+        severity: Minor,
+        meaning: "Review loops have settled",
+        trigger: "A loop has settled.",
+        fix: "More rounds will tell you little. A settled score is not a good one: compare it with the loop's best round.",
+    }
+}
