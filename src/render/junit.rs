@@ -20,6 +20,7 @@ struct Case {
     name: String,
     /// The element that says it did not pass: `failure`, `error` or `skipped`.
     outcome: Option<&'static str>,
+    /// The explanation. It is both an attribute and the element's body, since GitLab shows only the body.
     message: String,
 }
 

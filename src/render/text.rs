@@ -1,4 +1,4 @@
-//! Keeps users' text inert, and makes it fit.
+//! Keeps users' text from acting on whatever shows it, and shortens it to fit.
 
 use std::{borrow::Cow, fmt};
 
@@ -13,14 +13,57 @@ fn is_active(c: char) -> bool {
 
 /// The text with its control and bidirectional characters written as escapes.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    escape_where(text, is_active)
+}
+
+/// The text as [`visible`] gives it, but with its line breaks and tabs, which a quoted cell of a table may hold.
+pub fn without_controls(text: &str) -> Cow<'_, str> {
+    escape_where(text, |c| is_active(c) && !matches!(c, '\n' | '\t'))
+}
+
+fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_escape) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if needs_escape(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown.into()
+}
+
+/// Lines for standard error, with a backslash in whatever a build server would take for a command to itself.
+///
+/// GitHub Actions obeys `::error::` at the start of a line. It, Azure Pipelines and TeamCity obey `##[error]`,
+/// `##vso[...]` and `##teamcity[...]` anywhere. Call this last, since wrapping decides what starts a line.
+pub fn for_build_log(lines: &str) -> String {
+    let mut inert = String::with_capacity(lines.len());
+    for line in lines.split_inclusive('\n') {
+        let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+        inert.extend([indent, if rest.starts_with("::") { "\\" } else { "" }, rest]);
+    }
+    break_hash_commands(&inert, r"\#")
+}
+
+/// One line of JSON that has the same value, and that neither a build server nor a terminal would obey.
+pub fn json_for_build_log(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_active(c) { inert.push_str(&format!("\\u{:04x}", u32::from(c))) } else { inert.push(c) }
+    }
+    break_hash_commands(&inert, r"\u0023")
+}
+
+/// Writes `escaped` in the place of the second `#` of each `##[` or `##word[`.
+fn break_hash_commands(text: &str, escaped: &str) -> String {
+    let mut broken = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let starts_command = c == '#'
+            && text[..at].ends_with('#')
+            && text[at + 1..].trim_start_matches(|c: char| c.is_ascii_alphabetic()).starts_with('[');
+        if starts_command { broken.push_str(escaped) } else { broken.push(c) }
+    }
+    broken
 }
 
 /// The escaper of every template, as `askama.toml` declares.
@@ -76,6 +119,28 @@ mod tests {
     #[test]
     fn control_and_bidirectional_characters_are_spelled_out() {
         assert_eq!(visible("a\u{1b}[2J\n\u{202e}\u{9b}é"), r"a\u{1b}[2J\n\u{202e}\u{9b}é");
+    }
+
+    #[test]
+    fn a_table_s_cell_keeps_only_its_line_breaks_and_tabs() {
+        assert_eq!(without_controls("a\u{1b}[2J\r\n\tb"), "a\\u{1b}[2J\\r\n\tb");
+    }
+
+    #[test]
+    fn a_build_server_finds_no_command_in_the_log() {
+        let log = "  ::error::z\nx ###[error]y ##vso[task.complete]\nstd::io, ## a heading\n";
+        assert_eq!(
+            for_build_log(log),
+            "  \\::error::z\nx ##\\#[error]y #\\#vso[task.complete]\nstd::io, ## a heading\n"
+        );
+    }
+
+    #[test]
+    fn json_keeps_its_value_and_loses_its_commands() {
+        let value = serde_json::json!({"reviewer": "\\##[error] ##teamcity[x] \u{9b}2J \u{202e}"});
+        let inert = json_for_build_log(&value.to_string());
+        assert!(inert.is_ascii() && !inert.contains("##"), "{inert}");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&inert).unwrap(), value);
     }
 
     #[test]

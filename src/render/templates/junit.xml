@@ -5,7 +5,7 @@
   {%- for case in suite.cases %}
     <testcase classname="quis.{{ suite.name }}" name="{{ case.name }}">
     {%- if let Some(outcome) = case.outcome %}
-      <{{ outcome }} message="{{ case.message }}"/>
+      <{{ outcome }} message="{{ case.message }}">{{ case.message }}</{{ outcome }}>
     {%- else %}
       <system-out>{{ case.message }}</system-out>
     {%- endif %}

@@ -33,6 +33,17 @@ fn only_a_gated_pass_looks_like_a_pass_in_junit() {
 }
 
 #[test]
+fn a_junit_failure_has_its_explanation_in_the_body() {
+    let report = fixture::report("j", 3);
+    let files = Folder::of(&report);
+    let xml = roxmltree::Document::parse(files.text("junit.xml")).unwrap();
+    for (tag, cell) in [("failure", &report.trust[1]), ("error", &report.trust[2])] {
+        let mut bodies = xml.descendants().filter(|node| node.has_tag_name(tag)).filter_map(|node| node.text());
+        assert!(bodies.any(|body| body.ends_with(&cell.explanation)), "{tag}");
+    }
+}
+
+#[test]
 fn a_run_with_nothing_in_it_is_an_error_in_junit() {
     assert_eq!(outcomes(&Report::default()), ["quis.run error"]);
 }
