@@ -8,7 +8,10 @@ use serde_json::{Map, Value};
 use crate::{
     error::Error,
     questions,
-    render::terminal::{self, Style},
+    render::{
+        terminal::{self, Style},
+        text,
+    },
     report::{Finding, Report, Severity, Verdict},
 };
 
@@ -124,15 +127,14 @@ impl Answer {
     /// a script has lost its answer, and must not be left with the exit code of a PASS.
     pub fn deliver(self) -> u8 {
         // There is nowhere to report a failure of standard error.
-        let _ = io::stderr().write_all(self.for_people.as_bytes());
+        let _ = io::stderr().write_all(text::for_build_log(&self.for_people).as_bytes());
         let text = match self.body {
             Body::Text(text) => text,
-            Body::Json { head, .. } if io::stdout().is_terminal() => {
-                terminal::plain(&Value::from(head).to_string()) + "\n"
-            }
             Body::Json { mut head, sections } => {
-                head.extend(sections);
-                format!("{}\n", Value::from(head))
+                if !io::stdout().is_terminal() {
+                    head.extend(sections);
+                }
+                text::json_for_build_log(&Value::from(head).to_string()) + "\n"
             }
         };
         match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {

@@ -3,19 +3,19 @@
 use askama::Template;
 
 use super::{
-    document::{Block, Document},
+    document::{Page, PageBlock},
     plots, text,
 };
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
-struct Page<'a> {
-    document: &'a Document,
+struct HtmlTemplate<'a> {
+    document: &'a Page,
     style: String,
     script: &'static str,
 }
 
-pub fn page(document: &Document) -> askama::Result<String> {
+pub fn page(document: &Page) -> askama::Result<String> {
     let style = [include_str!("templates/report.css"), &plots::dark_rules()].concat();
-    Page { document, style, script: include_str!("templates/report.js") }.render()
+    HtmlTemplate { document, style, script: include_str!("templates/report.js") }.render()
 }

@@ -1,13 +1,13 @@
 //! `report.md`, in GitHub's dialect.
 
 use super::{
-    document::{Badge, Block, Document, Entry, Table},
+    document::{Badge, Page, PageBlock, PageTable, TableCell},
     text,
 };
 
-pub fn page(document: &Document) -> String {
+pub fn page(document: &Page) -> String {
     let mut parts = vec![
-        format!("# {}", Document::QUESTION),
+        format!("# {}", Page::QUESTION),
         format!("**{}.** {} {}", document.verdict.word, document.answer, escape(&document.reason)),
     ];
     if !document.next_step.is_empty() {
@@ -18,11 +18,11 @@ pub fn page(document: &Document) -> String {
     for section in &document.sections {
         parts.push(format!("## {}", section.title));
         parts.extend(section.blocks.iter().map(block));
-        for fold in &section.folds {
-            let state = fold.badge.as_ref().map_or(String::new(), |state| format!("{}: ", state.word));
-            parts.push(format!("### {state}{}", escape(&fold.title)));
-            parts.push(format!("*{}*", escape(&fold.hint)));
-            parts.extend(fold.blocks.iter().map(block));
+        for collapsible in &section.collapsibles {
+            let state = collapsible.badge.as_ref().map_or(String::new(), |state| format!("{}: ", state.word));
+            parts.push(format!("### {state}{}", escape(&collapsible.title)));
+            parts.push(format!("*{}*", escape(&collapsible.hint)));
+            parts.extend(collapsible.blocks.iter().map(block));
         }
     }
     parts.retain(|part| !part.is_empty());
@@ -37,24 +37,24 @@ fn badge(badge: &Badge) -> String {
     format!("**{}**", badge.word)
 }
 
-fn block(block: &Block) -> String {
+fn block(block: &PageBlock) -> String {
     match block {
-        Block::Text(words) => paragraph(words),
-        Block::Note(words) => format!("> {}", paragraph(words)),
-        Block::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
-        Block::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
-        Block::Findings(notices) => lines(notices, |it| {
+        PageBlock::Text(words) => paragraph(words),
+        PageBlock::Note(words) => format!("> {}", paragraph(words)),
+        PageBlock::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
+        PageBlock::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
+        PageBlock::Findings(notices) => lines(notices, |it| {
             let (severity, message, fix) = (&it.badge.word, paragraph(&it.message), advice(&it.fix));
             format!("- **{}** ({severity}, `{}`)\\\n  {message}\\\n  *Fix:* {fix}", it.title, it.code)
         }),
-        Block::Table(rows) => table(rows),
-        Block::Plots(plots) => lines(plots, |plot| format!("![{}]({})", escape(&plot.title), plot.path())),
+        PageBlock::Table(rows) => table(rows),
+        PageBlock::Plots(plots) => lines(plots, |plot| format!("![{}]({})", escape(&plot.title), plot.path())),
     }
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &PageTable) -> String {
     let row = |entries: Vec<String>| format!("| {} |", entries.join(" | "));
-    let entry = |entry: &Entry| entry.badge.as_ref().map_or_else(|| escape(&entry.text), badge);
+    let entry = |entry: &TableCell| entry.badge.as_ref().map_or_else(|| escape(&entry.text), badge);
     let heads = row(table.columns.iter().map(|column| column.head.into()).collect());
     let rules = row(table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.into()).collect());
     format!("{heads}\n{rules}\n{}", lines(&table.rows, |entries| row(entries.iter().map(entry).collect())))

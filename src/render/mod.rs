@@ -12,12 +12,12 @@ mod tables;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 mod words;
 
 use std::fmt::Display;
 
-use self::document::Document;
+use self::document::Page;
 use crate::{
     error::{Error, ErrorCode, Result},
     report::Report,
@@ -48,7 +48,7 @@ pub fn folder(report: &Report) -> Result<Vec<Rendered>> {
 }
 
 fn for_people(report: &Report) -> Result<Vec<Rendered>> {
-    let document = Document::of(report);
+    let document = Page::of(report);
     let mut files: Vec<_> = document.plots().map(|plot| Rendered::new(plot.path(), plot.standalone())).collect();
     files.push(Rendered::new("report.md", markdown::page(&document)));
     files.push(Rendered::new("report.html", html::page(&document).map_err(internal)?));

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 pub use crate::words::{NO_FIGURE, figure, percent, rounded};
 use crate::{
-    report::{Convergence, Drift, History, LoopState, Queue, QueueState, Reason, Trust, Verdict, Window},
+    report::{ChallengeOutcome, Convergence, Drift, History, LoopState, Queue, QueueState, Trust, Verdict, Window},
     stats::Estimate,
 };
 
@@ -82,7 +82,7 @@ pub fn moment(instant: &str) -> String {
     instant.parse::<jiff::Timestamp>().map_or(instant.into(), |at| at.strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
-/// A shape for each verdict, so that colour is never the only signal.
+/// A symbol for each verdict, so that colour is never the only signal.
 pub fn mark(verdict: Verdict) -> char {
     match verdict {
         Verdict::Pass => '✓',
@@ -114,18 +114,32 @@ pub fn cell(cell: &Trust) -> String {
 
 /// A cell's reasons, in a few words.
 pub fn reasons(cell: &Trust) -> String {
-    let reason = |reason: &Reason| match reason {
-        Reason::ScaleMismatch => "rates on another scale",
-        Reason::TooFewHuman => "too few human labels",
-        Reason::OneClassGold => "people used one category",
-        Reason::TooManyErrors => "answered too few items",
-        Reason::Inconclusive => "not yet clear",
-        Reason::LowKappa => "agrees too little",
-        Reason::LowAccuracy => "wrong too often",
-    };
     let needed = cell.labels_needed.map(|labels| format!("label about {} more", count(labels)));
-    let parts = cell.reasons.iter().map(reason).chain(needed.as_deref()).chain(ungated(cell));
+    let parts = cell.reasons.iter().map(|reason| reason.meaning()).chain(needed).chain(ungated(cell).map(String::from));
     parts.collect::<Vec<_>>().join("; ")
+}
+
+/// The names of the challenges that had this outcome.
+pub fn challenges(cell: &Trust, outcome: ChallengeOutcome) -> impl Iterator<Item = &str> {
+    cell.challenges.iter().filter(move |challenge| challenge.outcome == outcome).map(|challenge| &*challenge.name)
+}
+
+/// Why a cell's PASS can be believed: what it rests on, and what was tried against it.
+pub fn grounds(cell: &Trust) -> Option<String> {
+    let survived: Vec<_> = challenges(cell, ChallengeOutcome::Survived).map(|name| name.replace('_', " ")).collect();
+    let survived = (!survived.is_empty()).then(|| format!("The PASS stood when checked for: {}.", survived.join(", ")));
+    let sentences: Vec<_> =
+        held_out(cell).into_iter().chain(survived.filter(|_| cell.verdict == Verdict::Pass)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Says that the cell's figures are for held-out labels, if they are.
+pub fn held_out(cell: &Trust) -> Option<String> {
+    let tuning = cell.tuning.as_ref()?;
+    let (held_out, open) = (counted(cell.n, "held-out label"), count(tuning.n));
+    let on_the_rest =
+        tuning.kappa.value().map(|kappa| format!("; on the {open} open to tuning, kappa is {}", figure(kappa)));
+    Some(format!("The figures are for {held_out}{}.", on_the_rest.unwrap_or_default()))
 }
 
 pub fn comparison(drift: &Drift) -> String {
@@ -145,6 +159,11 @@ pub fn loop_state(state: LoopState) -> &'static str {
         LoopState::Open => "open",
         LoopState::Converged => "converged",
     }
+}
+
+/// A loop's state for people, and the verdict whose colour it takes.
+pub fn loop_outcome(window: &Window) -> (&'static str, Verdict) {
+    if window.below_target { ("too low", Verdict::Fail) } else { (loop_state(window.state), window.state.verdict()) }
 }
 
 pub fn loop_counts(section: &Convergence) -> [(LoopState, u64); 3] {

@@ -19,8 +19,8 @@ pub enum Metric {
 
 /// `items` visits each item's codings, with a rater's own together, and the key of its group. It is called twice.
 pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>))) -> Estimate {
-    let (mut pool, mut scratch) = (Pool::new(metric), Pool::new(metric));
-    let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Ends::default(), false);
+    let (mut pool, mut scratch) = (ValuePool::new(metric), ValuePool::new(metric));
+    let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Extremes::default(), false);
     items(&mut |codings, group| {
         let disagreement = disagreement(codings, &mut scratch);
         if disagreement.is_some() {
@@ -31,7 +31,7 @@ pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding
         disagreements.push(disagreement);
     });
     let observed: f64 = disagreements.iter().flatten().sum();
-    let alpha = |pool: &Pool, observed: f64| {
+    let alpha = |pool: &ValuePool, observed: f64| {
         let expected = pool.distance();
         (expected > 1e-9).then(|| 1.0 - (pool.weight - 1.0) * observed / expected)
     };
@@ -67,15 +67,15 @@ pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding
 
 /// The lowest and the highest of some values.
 #[derive(Clone, Copy)]
-struct Ends(f64, f64);
+struct Extremes(f64, f64);
 
-impl Default for Ends {
+impl Default for Extremes {
     fn default() -> Self {
         Self(f64::INFINITY, f64::NEG_INFINITY)
     }
 }
 
-impl Ends {
+impl Extremes {
     #[inline]
     fn add(&mut self, value: f64) {
         *self = Self(self.0.min(value), self.1.max(value));
@@ -83,7 +83,7 @@ impl Ends {
 }
 
 /// The distance between the item's raters, or `None` if it has only one.
-fn disagreement(codings: &[Coding], scratch: &mut Pool) -> Option<f64> {
+fn disagreement(codings: &[Coding], scratch: &mut ValuePool) -> Option<f64> {
     let mut distance = |codings: &[Coding]| {
         scratch.add(codings, 1.0);
         let distance = scratch.distance();
@@ -100,7 +100,7 @@ fn disagreement(codings: &[Coding], scratch: &mut Pool) -> Option<f64> {
 
 /// Enough about some values to give the summed distance between every two of them.
 #[derive(Clone)]
-struct Pool {
+struct ValuePool {
     weight: f64,
     /// Nominal: the weight of each category, and `squares` sums their squares.
     categories: Option<Vec<f64>>,
@@ -110,7 +110,7 @@ struct Pool {
     squares: f64,
 }
 
-impl Pool {
+impl ValuePool {
     fn new(metric: Metric) -> Self {
         let categories = match metric {
             Metric::Nominal { categories } => Some(vec![0.0; categories]),
@@ -147,7 +147,7 @@ impl Pool {
     }
 
     /// Two items of two ratings that a small sample may lack: a disagreement, and an agreement on a rare value.
-    fn unseen_items(&self, Ends(lowest, highest): Ends) -> [[f64; 2]; 2] {
+    fn unseen_items(&self, Extremes(lowest, highest): Extremes) -> [[f64; 2]; 2] {
         let Some(categories) = &self.categories else {
             let mean = self.origin.unwrap_or(0.0) + self.sum / self.weight;
             let rare = if mean - lowest > highest - mean { lowest } else { highest };

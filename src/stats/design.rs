@@ -32,21 +32,21 @@ impl Groups {
 
     /// How many times the groups multiply the variance of a figure: from 1 to the size-weighted mean group size.
     ///
-    /// `items` gives each item's weight in the figure and its pull on it, in the order of the keys. One more group
-    /// is imagined whose items all pull by `unseen`, so items that never vary count as copies of one another.
+    /// `items` gives each item's weight in the figure and its influence on it, in the order of the keys. One more
+    /// group is imagined whose items each have the influence `unseen`, so that items which never vary count as copies.
     pub fn design_effect(&self, items: impl Iterator<Item = (f64, f64)>, unseen: f64) -> f64 {
         if self.count == 0 {
             return 1.0;
         }
-        let (mut totals, mut weights, mut pulls) = (vec![(0.0, 0.0); self.count], 0.0, 0.0);
-        for (&group, (weight, pull)) in self.of_item.iter().zip(items) {
+        let (mut totals, mut weights, mut influences) = (vec![(0.0, 0.0); self.count], 0.0, 0.0);
+        for (&group, (weight, influence)) in self.of_item.iter().zip(items) {
             let total = &mut totals[group as usize];
-            *total = (total.0 + weight, total.1 + pull);
-            (weights, pulls) = (weights + weight * weight, pulls + pull * pull);
+            *total = (total.0 + weight, total.1 + influence);
+            (weights, influences) = (weights + weight * weight, influences + influence * influence);
         }
         let size = (totals.iter().map(|(weight, _)| weight * weight).sum::<f64>() / weights).max(1.0);
-        let together = totals.iter().map(|(_, pull)| pull * pull).sum::<f64>() + (size * unseen).powi(2);
-        let apart = pulls + size * unseen * unseen;
+        let together = totals.iter().map(|(_, influence)| influence * influence).sum::<f64>() + (size * unseen).powi(2);
+        let apart = influences + size * unseen * unseen;
         if apart > 0.0 { (together / apart).clamp(1.0, size) } else { size }
     }
 
@@ -57,12 +57,12 @@ impl Groups {
         weights: Weights,
         items: impl Iterator<Item = impl Iterator<Item = (usize, usize, f64)>>,
     ) -> f64 {
-        let Some(pulls) = self.count().and_then(|_| table.kappa_influence(weights)) else {
+        let Some(influences) = self.count().and_then(|_| table.kappa_influence(weights)) else {
             return self.design_effect(items.map(|_| (1.0, 0.0)), 0.0);
         };
-        let worst = pulls.fold(0.0, |worst: f64, &pull| worst.min(pull));
-        let pull = |(row, column, weight): (usize, usize, f64)| weight * pulls[[row, column]];
-        self.design_effect(items.map(|parts| (1.0, parts.map(pull).sum())), worst)
+        let worst = influences.fold(0.0, |worst: f64, &influence| worst.min(influence));
+        let influence = |(row, column, weight): (usize, usize, f64)| weight * influences[[row, column]];
+        self.design_effect(items.map(|parts| (1.0, parts.map(influence).sum())), worst)
     }
 
     /// The design effect on the mean of `values`, one an item, where a value could differ by `step`.

@@ -1,4 +1,4 @@
-//! How much a trait of the items, such as length, sways a reviewer beyond the way it sways people.
+//! How much a trait of the items, such as length, biases a reviewer beyond the way it biases people.
 //!
 //! Let the reviewer's rating be `slope × quality + excess × trait + noise`, where people measure quality with noise
 //! of their own. `slope` cannot be identified, and when quality goes with the trait a wrong slope looks like bias.
@@ -13,7 +13,7 @@ use super::{
 
 /// The reviewer is taken to track quality at most this many times as closely as people do. Without a limit, one
 /// that looks at the trait alone could pass for a perfect judge beside people who guess.
-const MOST_KEENNESS: f64 = 1.5;
+const MOST_SLOPE_RATIO: f64 = 1.5;
 
 /// The fewest independent items that have to carry the contrast.
 const FEWEST_ITEMS: f64 = 5.0;
@@ -39,8 +39,8 @@ pub struct Excess {
     pub p: f64,
 }
 
-/// The count, the sums of feature, said and truth, and the sums of their products.
-type Sums = [f64; 10];
+/// The count; the sums of the feature (x), the reviewer's rating (s) and people's (t); and those of xx, xs, xt, ss, st, tt.
+type ProductSums = [f64; 10];
 
 struct Fit {
     of_reviewer: f64,
@@ -52,7 +52,7 @@ struct Fit {
 }
 
 #[inline]
-fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: Sums, intercept: bool) -> Option<Fit> {
+fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: ProductSums, intercept: bool) -> Option<Fit> {
     let centring = if intercept { 1.0 / n } else { 0.0 };
     let [xx, xs, xt] = [xx - x * x * centring, xs - x * s * centring, xt - x * t * centring];
     if xx < 1e-9 {
@@ -64,10 +64,10 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: Sums, intercept: bool) -> Option<Fi
     let st = st - s * t * centring - of_reviewer * xt;
     let slopes = if tt < 1e-9 {
         // People's ratings follow from the trait alone, so only the plain difference can be taken.
-        [0.0, 1.0, MOST_KEENNESS]
+        [0.0, 1.0, MOST_SLOPE_RATIO]
     } else {
         let (even, lowest) = ((ss / tt).sqrt(), st.max(0.0) / tt);
-        [lowest, even, if even < MOST_KEENNESS * lowest { even * even / lowest } else { even * MOST_KEENNESS }]
+        [lowest, even, if even < MOST_SLOPE_RATIO * lowest { even * even / lowest } else { even * MOST_SLOPE_RATIO }]
     };
     // The slope is estimated too, which costs most where quality goes with the trait.
     let leverage = 1.0 / xx + if tt < 1e-9 { 0.0 } else { of_people * of_people / tt };
@@ -89,7 +89,7 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
         let (x, s, t) = (it.feature, it.reviewer - origin, it.human - origin);
         (it.group, [1.0, x, s, t, x * x, x * s, x * t, s * s, s * t, t * t])
     }));
-    let all = groups.iter().fold([0.0; 10], |all: Sums, group| std::array::from_fn(|at| all[at] + group[at]));
+    let all = groups.iter().fold([0.0; 10], |all: ProductSums, group| std::array::from_fn(|at| all[at] + group[at]));
     let whole = fit(all, intercept)?;
 
     let centre = if intercept { all[1] / all[0] } else { 0.0 };

@@ -8,15 +8,15 @@ use super::{
 /// Kappa from the margins alone. A search tries many ratings, and a whole table for each would cost too much.
 pub struct Margins {
     weights: Weights,
-    truths: Vec<f64>,
+    human: Vec<f64>,
     reviewer: Vec<f64>,
     observed: f64,
 }
 
 impl Margins {
-    /// From the truth, the rating and the weight of each part of each item.
+    /// From the human level, the reviewer's level and the weight of each part of each item.
     pub fn of(levels: usize, weights: Weights, parts: impl IntoIterator<Item = (usize, usize, f64)>) -> Self {
-        let mut margins = Self { weights, truths: vec![0.0; levels], reviewer: vec![0.0; levels], observed: 0.0 };
+        let mut margins = Self { weights, human: vec![0.0; levels], reviewer: vec![0.0; levels], observed: 0.0 };
         parts.into_iter().for_each(|(human, reviewer, weight)| margins.add(human, reviewer, weight));
         margins
     }
@@ -24,7 +24,7 @@ impl Margins {
     /// A negative weight takes a part out again.
     #[inline]
     pub fn add(&mut self, human: usize, reviewer: usize, weight: f64) {
-        self.truths[human] += weight;
+        self.human[human] += weight;
         self.reviewer[reviewer] += weight;
         self.observed += weight * self.distance(human, reviewer);
     }
@@ -35,7 +35,7 @@ impl Margins {
     }
 
     /// The distance from `level` to all of one side's ratings, of which there are `items`.
-    fn reach(&self, level: usize, side: &[f64], items: f64) -> f64 {
+    fn distance_to_all(&self, level: usize, side: &[f64], items: f64) -> f64 {
         match self.weights {
             Weights::Unweighted => items - side[level],
             _ => side.iter().enumerate().map(|(other, count)| count * self.distance(level, other)).sum(),
@@ -44,11 +44,12 @@ impl Margins {
 
     /// The number of items, and the disagreement that chance would give each.
     fn chance(&self) -> (f64, f64) {
-        let items = self.truths.iter().sum();
-        let used = self.truths.iter().enumerate().filter(|(_, count)| **count > 0.0);
+        let items = self.human.iter().sum();
+        let used = self.human.iter().enumerate().filter(|(_, count)| **count > 0.0);
         (
             items,
-            used.map(|(level, count)| count * self.reach(level, &self.reviewer, items)).sum::<f64>() / (items * items),
+            used.map(|(level, count)| count * self.distance_to_all(level, &self.reviewer, items)).sum::<f64>()
+                / (items * items),
         )
     }
 
@@ -62,14 +63,15 @@ impl Margins {
         self.kappa().map(|kappa| (kappa * 1e9).round() as i64)
     }
 
-    /// Kappa plus an item's pull on it. Its mean over the items is kappa.
+    /// Gives kappa plus an item's influence on it, whose mean over the items is kappa.
     fn pseudo_values(&self) -> Option<impl Fn(usize, usize) -> f64> {
         let (kappa, (items, chance)) = (self.kappa()?, self.chance());
-        let reaches = |side| (0..self.reviewer.len()).map(|level| self.reach(level, side, items) / items).collect();
-        let (of_truth, of_said): (Vec<_>, Vec<_>) = (reaches(&self.reviewer), reaches(&self.truths));
+        let reaches =
+            |side| (0..self.reviewer.len()).map(|level| self.distance_to_all(level, side, items) / items).collect();
+        let (of_human, of_reviewer): (Vec<_>, Vec<_>) = (reaches(&self.reviewer), reaches(&self.human));
         Some(move |human: usize, reviewer: usize| {
             kappa
-                + ((1.0 - kappa) * (of_truth[human] + of_said[reviewer] - chance) - self.distance(human, reviewer))
+                + ((1.0 - kappa) * (of_human[human] + of_reviewer[reviewer] - chance) - self.distance(human, reviewer))
                     / chance
         })
     }

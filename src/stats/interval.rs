@@ -33,22 +33,22 @@ pub struct Spread {
     items: f64,
     /// How far one unseen item would lower the figure, and raise it.
     unseen: [f64; 2],
-    /// How many figures it was picked from as the largest.
-    rivals: f64,
+    /// How many figures this one was picked from, as their largest.
+    candidates: f64,
 }
 
 impl Spread {
     /// Of the mean of `values`, where an unseen value could lie `step` from the others.
     pub fn of_mean(values: &Moments, step: f64) -> Option<Self> {
         let items = values.count();
-        Some(Self { variance: values.sample_variance()? / items, items, unseen: [step / items; 2], rivals: 1.0 })
+        Some(Self { variance: values.sample_variance()? / items, items, unseen: [step / items; 2], candidates: 1.0 })
     }
 
     /// By the jackknife, from the figure's values with each item left out in turn.
     pub fn of_left_out(left_out: &Moments, unseen: [f64; 2]) -> Option<Self> {
         let items = left_out.count();
         let variance = left_out.population_variance().filter(|_| items > 1.0)? * (items - 1.0);
-        Some(Self { variance, items, unseen, rivals: 1.0 })
+        Some(Self { variance, items, unseen, candidates: 1.0 })
     }
 
     /// The same on items of which `design_effect` are worth one.
@@ -63,7 +63,7 @@ impl Spread {
 
     /// The largest of several figures overstates, so its interval has to hold for all at once (Bonferroni).
     pub fn largest_of(self, figures: usize) -> Self {
-        Self { rivals: figures as f64, ..self }
+        Self { candidates: figures as f64, ..self }
     }
 
     fn errors(&self) -> [f64; 2] {
@@ -77,14 +77,14 @@ impl Spread {
     /// `value` with its 95% interval. Undefined without a spread.
     pub fn around(spread: Option<Self>, value: f64) -> Estimate {
         let Some(spread) = spread else { return Estimate::undefined("fewer than two items") };
-        let ([below, above], critical) = (spread.errors(), t_critical(0.025 / spread.rivals, spread.freedom()));
+        let ([below, above], critical) = (spread.errors(), t_critical(0.025 / spread.candidates, spread.freedom()));
         Estimate::new(value, value - critical * below, value + critical * above, 0.95)
     }
 
     /// The two-sided p-value of the figure being zero, which is under 5% when its interval leaves zero out.
     pub fn p_value(&self, value: f64) -> f64 {
         let error = self.errors()[usize::from(value < 0.0)];
-        if error > 0.0 { (2.0 * self.rivals * t_tail(value.abs() / error, self.freedom())).min(1.0) } else { 1.0 }
+        if error > 0.0 { (2.0 * self.candidates * t_tail(value.abs() / error, self.freedom())).min(1.0) } else { 1.0 }
     }
 }
 

@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
 use super::{Estimate, Table, Weights, distribution::beta_quantile};
 
 /// A table's disagreement, seen and expected by chance, in items.
-struct Disagreement {
+struct DisagreementSums {
     items: f64,
     observed: f64,
     /// `items` times the disagreement expected by chance.
@@ -15,7 +15,7 @@ struct Disagreement {
     of_column: Array1<f64>,
 }
 
-impl Disagreement {
+impl DisagreementSums {
     fn new(counts: ArrayView2<f64>, distances: &Array2<f64>) -> Self {
         let (rows, columns) = (counts.sum_axis(Axis(1)), counts.sum_axis(Axis(0)));
         let (of_row, of_column) = (distances.dot(&columns), distances.dot(&rows));
@@ -27,7 +27,7 @@ impl Disagreement {
         (self.expected > 0.0).then(|| 1.0 - self.items * self.observed / self.expected)
     }
 
-    /// How far one item in each cell pulls kappa, times the number of items.
+    /// The influence function of kappa: how far one item in each square moves it, times the number of items.
     fn influence(&self, distances: &Array2<f64>) -> Option<Array2<f64>> {
         let (kappa, chance) = (self.kappa()?, self.expected / (self.items * self.items));
         Some(Array2::from_shape_fn(distances.dim(), |(row, column)| {
@@ -39,14 +39,14 @@ impl Disagreement {
 
 /// Gives a table's kappa with any one item left out, without counting the table again.
 pub struct LeaveOut {
-    whole: Disagreement,
+    whole: DisagreementSums,
     distances: Array2<f64>,
 }
 
 impl LeaveOut {
     pub fn new(table: &Table, weights: Weights) -> Self {
         let distances = table.distances(weights);
-        Self { whole: Disagreement::new(table.counts(), &distances), distances }
+        Self { whole: DisagreementSums::new(table.counts(), &distances), distances }
     }
 
     /// About how far kappa falls when one item goes from agreement to an ordinary disagreement.
@@ -83,7 +83,7 @@ impl Table {
     ///
     /// `None` if there are no items, or both raters gave every item the same level.
     pub fn kappa(&self, weights: Weights) -> Option<f64> {
-        Disagreement::new(self.counts(), &self.distances(weights)).kappa()
+        DisagreementSums::new(self.counts(), &self.distances(weights)).kappa()
     }
 
     /// Kappa with its plus-one Beta bounds, each one-sided at `alpha`.
@@ -99,7 +99,7 @@ impl Table {
             return Estimate::undefined("alpha has to lie between 0 and 0.5");
         }
         let distances = self.distances(weights);
-        let seen = Disagreement::new(self.counts(), &distances);
+        let seen = DisagreementSums::new(self.counts(), &distances);
         let Some(kappa) = seen.kappa() else {
             return Estimate::undefined(if seen.items > 0.0 {
                 "both sides used one and the same category"
@@ -112,10 +112,10 @@ impl Table {
         Estimate::new(kappa, low, high, 1.0 - (below + above))
     }
 
-    /// How far one item in each cell pulls kappa, times the number of items.
+    /// The influence function of kappa: how far one item in each square moves it, times the number of items.
     pub(crate) fn kappa_influence(&self, weights: Weights) -> Option<Array2<f64>> {
         let distances = self.distances(weights);
-        Disagreement::new(self.counts(), &distances).influence(&distances)
+        DisagreementSums::new(self.counts(), &distances).influence(&distances)
     }
 
     /// The standard error of kappa, times the root of the number of items.
@@ -125,7 +125,7 @@ impl Table {
 
     /// The disagreement that chance alone would give, in items.
     pub(crate) fn chance_disagreements(&self, weights: Weights) -> f64 {
-        let seen = Disagreement::new(self.counts(), &self.distances(weights));
+        let seen = DisagreementSums::new(self.counts(), &self.distances(weights));
         if seen.items > 0.0 { seen.expected / seen.items } else { 0.0 }
     }
 
@@ -141,12 +141,12 @@ impl Table {
         Some(shares.scaled(1.0 - mix).plus(&other.scaled(mix)))
     }
 
-    fn bound(&self, seen: &Disagreement, distances: &Array2<f64>, side: Side, quantile: f64) -> Option<f64> {
+    fn bound(&self, seen: &DisagreementSums, distances: &Array2<f64>, side: Side, quantile: f64) -> Option<f64> {
         let counts = &self.counts() + &pseudo_item(seen, distances, side);
-        let padded = Disagreement::new(counts.view(), distances);
+        let padded = DisagreementSums::new(counts.view(), distances);
         let squares = Zip::from(&counts)
             .and(&padded.influence(distances)?)
-            .fold(0.0, |sum, count, pull| sum + count * pull * pull);
+            .fold(0.0, |sum, count, influence| sum + count * influence * influence);
         let variance = squares / padded.items / (padded.items + 1.0);
         let mean = (1.0 + padded.kappa()?) / 2.0;
         let size = 4.0 * mean * (1.0 - mean) / variance - 1.0;
@@ -157,8 +157,8 @@ impl Table {
     }
 }
 
-/// One item, in the cell that moves kappa furthest toward `side`. Tied cells share it.
-fn pseudo_item(seen: &Disagreement, distances: &Array2<f64>, side: Side) -> Array2<f64> {
+/// One more item, in the square that moves kappa furthest toward `side`. Tied squares share it.
+fn pseudo_item(seen: &DisagreementSums, distances: &Array2<f64>, side: Side) -> Array2<f64> {
     let sign = if side == Side::Low { 1.0 } else { -1.0 };
     let moves = Array2::from_shape_fn(distances.dim(), |(row, column)| {
         let distance = distances[[row, column]];

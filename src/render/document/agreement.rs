@@ -1,6 +1,6 @@
 //! Reviewers against one another, and people against one another.
 
-use super::{Block, Entry, Section, Subject};
+use super::{PageBlock, PageData, Section, TableCell};
 use crate::{
     render::{order, plots, words},
     report::Agreement,
@@ -9,7 +9,7 @@ use crate::{
 const MOST_PANELS: usize = 40;
 const MOST_PLOTS: usize = 8;
 
-pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let has_figures = |panel: &&Agreement| !panel.pairs.is_empty() || panel.human_alpha.value().is_some();
     let mut panels: Vec<_> = report.agreement.iter().filter(has_figures).collect();
     panels.sort_by_key(|panel| (panel.pairs.is_empty(), order::key(panel.alpha.value())));
@@ -18,11 +18,11 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
         let least = defined.min_by_key(|(_, kappa)| order::key(Some(*kappa)));
         let least = least.map(|(pair, kappa)| format!("{} and {}: kappa {}", pair.a, pair.b, words::figure(kappa)));
         [
-            Entry::name(&words::rubric(&panel.dimension, &panel.rubric_version)),
-            Entry::estimate(&panel.alpha, words::figure),
-            Entry::estimate(&panel.human_alpha, words::figure),
-            Entry::count(panel.pairs.len() as u64),
-            Entry::prose(&least.unwrap_or_default()),
+            TableCell::name(&words::rubric(&panel.dimension, &panel.rubric_version)),
+            TableCell::estimate(&panel.alpha, words::figure),
+            TableCell::estimate(&panel.human_alpha, words::figure),
+            TableCell::count(panel.pairs.len() as u64),
+            TableCell::prose(&least.unwrap_or_default()),
         ]
     };
     let lead = "Reviewers that disagree with one another point to an unclear rubric. Their agreement earns no trust, \
@@ -32,11 +32,11 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
         |(number, panel): (usize, &&Agreement)| plots::comparison::agreement(panel, report.policy.min_kappa, number);
     let with_pairs = panels.iter().filter(|panel| !panel.pairs.is_empty()).count();
     let blocks = [
-        Block::text(lead),
-        Block::table(heads, order::head(&panels, MOST_PANELS).iter().map(row)),
-        Block::cut(MOST_PANELS, panels.len(), "panels, lowest agreement first", "report.json"),
-        Block::plots((1..=MOST_PLOTS).zip(&panels).filter_map(matrix)),
-        Block::cut(MOST_PLOTS, with_pairs, "panels in the plots", "report.json"),
+        PageBlock::text(lead),
+        PageBlock::table(heads, order::head(&panels, MOST_PANELS).iter().map(row)),
+        PageBlock::cut(MOST_PANELS, panels.len(), "panels, lowest agreement first", "report.json"),
+        PageBlock::plots((1..=MOST_PLOTS).zip(&panels).filter_map(matrix)),
+        PageBlock::cut(MOST_PLOTS, with_pairs, "panels in the plots", "report.json"),
     ];
     (!panels.is_empty()).then(|| Section::new("agreement", "Between reviewers", blocks))
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Badge, Block, Entry, Fold, Section, Subject};
+use super::{Badge, Collapsible, PageBlock, PageData, Section, TableCell};
 use crate::{
     render::{order, plots, words},
     report::{Audit, AuditResult, Measure, Severity},
@@ -12,21 +12,23 @@ const MOST_RESULTS: usize = 16;
 const MOST_MEASURES: usize = 48;
 const MOST_PLOTS: usize = 4;
 
-pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let (ran, idle): (Vec<_>, Vec<_>) = report.audits.iter().partition(|audit| !audit.results.is_empty());
-    let mut folds: Vec<_> = ran.par_iter().enumerate().map(|(place, audit)| fold(audit, place + 1)).collect();
+    let mut collapsibles: Vec<_> =
+        ran.par_iter().enumerate().map(|(place, audit)| collapsible(audit, place + 1)).collect();
     if !idle.is_empty() {
         let row = |audit: &&Audit| {
             let needs = audit.needs.as_deref().unwrap_or_default();
-            [Entry::prose(&audit.title), Entry::count(audit.examined), Entry::prose(needs)]
+            [TableCell::prose(&audit.title), TableCell::count(audit.examined), TableCell::prose(needs)]
         };
-        let table = Block::table(["Question", "Ratings examined", "What it needs"], idle.iter().map(row));
+        let table = PageBlock::table(["Question", "Ratings examined", "What it needs"], idle.iter().map(row));
         let hint = format!("{} of {}", idle.len(), words::counted(report.audits.len(), "audit"));
-        folds.push(Fold::new("audits-idle".into(), "What this data cannot answer", hint, [table]));
+        collapsibles.push(Collapsible::new("audits-idle".into(), "What this data cannot answer", hint, [table]));
     }
     let lead = "Why a reviewer goes wrong, and what would help. A result is flagged only when chance is unlikely to \
                 explain it. No audit earns a reviewer trust.";
-    (!folds.is_empty()).then(|| Section { folds, ..Section::new("audits", "Audits", [Block::text(lead)]) })
+    (!collapsibles.is_empty())
+        .then(|| Section { collapsibles, ..Section::new("audits", "Audits", [PageBlock::text(lead)]) })
 }
 
 fn is_flagged(result: &AuditResult) -> bool {
@@ -37,7 +39,7 @@ fn flag(word: String) -> Badge {
     Badge { word, ..Badge::severity(Severity::Major) }
 }
 
-fn fold(audit: &Audit, number: usize) -> Fold {
+fn collapsible(audit: &Audit, number: usize) -> Collapsible {
     let mut results: Vec<_> = audit.results.iter().collect();
     results.sort_by_key(|result| !is_flagged(result));
     let shown = order::head(&results, MOST_RESULTS);
@@ -48,26 +50,30 @@ fn fold(audit: &Audit, number: usize) -> Fold {
     }
     let row = |(result, measure): &(&AuditResult, &Measure)| {
         [
-            Entry::name(&result.cell.to_string()),
-            Entry::prose(&measure.name),
-            Entry::estimate(&measure.estimate, words::figure),
-            measure.expected.map_or_else(Entry::default, |expected| Entry::figure(Some(expected), words::figure)),
-            Entry::count(measure.n),
-            if measure.flagged { Entry::badge(flag("flagged".into())) } else { Entry::default() },
+            TableCell::name(&result.cell.to_string()),
+            TableCell::prose(&measure.name),
+            TableCell::estimate(&measure.estimate, words::figure),
+            measure
+                .expected
+                .map_or_else(TableCell::default, |expected| TableCell::figure(Some(expected), words::figure)),
+            TableCell::count(measure.n),
+            if measure.flagged { TableCell::badge(flag("flagged".into())) } else { TableCell::default() },
         ]
     };
     let heads = ["Check", "Measure", "Value (range)", "If nothing were wrong", "Items", "Beyond chance"];
     let groups = plots::audit::comparable(shown);
     let blocks = [
-        Block::list(shown.iter().map(|result| format!("{}: {}", result.cell, result.summary))),
-        Block::cut(MOST_RESULTS, results.len(), "results, the flagged first", "report.json"),
-        Block::plots((1..=MOST_PLOTS).zip(&groups).flat_map(|(part, it)| it.draw(format!("audit-{number}-{part}")))),
-        Block::cut(MOST_PLOTS, groups.len(), "groups of measures in the plots", "report.json"),
-        Block::table(heads, order::head(&measures, MOST_MEASURES).iter().map(row)),
-        Block::cut(MOST_MEASURES, measures.len(), "measures of these results, the flagged first", "report.json"),
+        PageBlock::list(shown.iter().map(|result| format!("{}: {}", result.cell, result.summary))),
+        PageBlock::cut(MOST_RESULTS, results.len(), "results, the flagged first", "report.json"),
+        PageBlock::plots(
+            (1..=MOST_PLOTS).zip(&groups).flat_map(|(part, it)| it.draw(format!("audit-{number}-{part}"))),
+        ),
+        PageBlock::cut(MOST_PLOTS, groups.len(), "groups of measures in the plots", "report.json"),
+        PageBlock::table(heads, order::head(&measures, MOST_MEASURES).iter().map(row)),
+        PageBlock::cut(MOST_MEASURES, measures.len(), "measures of these results, the flagged first", "report.json"),
     ];
     let flagged = results.iter().filter(|result| is_flagged(result)).count();
     let hint = format!("{} from {}", words::counted(results.len(), "result"), words::counted(audit.examined, "rating"));
     let badge = (flagged > 0).then(|| flag(format!("{} flagged", words::count(flagged))));
-    Fold { badge, ..Fold::new(format!("audit-{number}"), &audit.title, hint, blocks) }
+    Collapsible { badge, ..Collapsible::new(format!("audit-{number}"), &audit.title, hint, blocks) }
 }

@@ -1,61 +1,60 @@
 //! The pieces that a page is made of. Their constructors bound the length of users' text.
 
-use super::table::{Entry, Table};
-use crate::{
-    render::{plots::Plot, text, words},
-    report::{Severity, Verdict},
+use super::{
+    badge::Badge,
+    table::{PageTable, SENTENCE, TableCell},
 };
+use crate::render::{plots::Plot, text, words};
 
 /// The most characters in a paragraph.
 pub const PARAGRAPH: usize = 1200;
-/// The most characters in a sentence within a table.
-pub const SENTENCE: usize = 300;
 
 pub struct Section {
     pub id: &'static str,
     pub title: &'static str,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<PageBlock>,
     /// Parts that a reader opens one at a time. They follow the blocks.
-    pub folds: Vec<Fold>,
+    pub collapsibles: Vec<Collapsible>,
 }
 
 impl Section {
-    pub fn new(id: &'static str, title: &'static str, blocks: impl IntoIterator<Item = Option<Block>>) -> Self {
-        Self { id, title, blocks: blocks.into_iter().flatten().collect(), folds: Vec::new() }
+    pub fn new(id: &'static str, title: &'static str, blocks: impl IntoIterator<Item = Option<PageBlock>>) -> Self {
+        Self { id, title, blocks: blocks.into_iter().flatten().collect(), collapsibles: Vec::new() }
     }
 }
 
-pub struct Fold {
+/// A part of a section that shows only its title until the reader opens it.
+pub struct Collapsible {
     pub id: String,
     pub badge: Option<Badge>,
     pub title: String,
     /// What shows beside the title while it is closed.
     pub hint: String,
     pub open: bool,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<PageBlock>,
 }
 
-impl Fold {
-    pub fn new(id: String, title: &str, hint: String, blocks: impl IntoIterator<Item = Option<Block>>) -> Self {
+impl Collapsible {
+    pub fn new(id: String, title: &str, hint: String, blocks: impl IntoIterator<Item = Option<PageBlock>>) -> Self {
         let (title, blocks) = (text::clip(title, SENTENCE), blocks.into_iter().flatten().collect());
         Self { id, badge: None, title, hint, open: false, blocks }
     }
 }
 
 /// The constructors give `None` for a block with nothing in it.
-pub enum Block {
+pub enum PageBlock {
     Text(String),
     /// An aside, such as what was cut.
     Note(String),
     List(Vec<String>),
     /// Names with their values.
     Facts(Vec<(String, String)>),
-    Findings(Vec<Notice>),
-    Table(Table),
+    Findings(Vec<FindingCard>),
+    Table(PageTable),
     Plots(Vec<Plot>),
 }
 
-impl Block {
+impl PageBlock {
     pub fn text(words: impl AsRef<str>) -> Option<Self> {
         Some(text::clip(words.as_ref(), PARAGRAPH)).filter(|words| !words.is_empty()).map(Self::Text)
     }
@@ -90,49 +89,19 @@ impl Block {
     }
 
     /// A table of the rows, less any column that is empty throughout.
-    pub fn table<const N: usize>(heads: [&'static str; N], rows: impl IntoIterator<Item = [Entry; N]>) -> Option<Self> {
-        Table::new(heads, rows).map(Self::Table)
+    pub fn table<const N: usize>(
+        heads: [&'static str; N],
+        rows: impl IntoIterator<Item = [TableCell; N]>,
+    ) -> Option<Self> {
+        PageTable::new(heads, rows).map(Self::Table)
     }
 }
 
 /// A finding, as it is shown.
-pub struct Notice {
+pub struct FindingCard {
     pub badge: Badge,
     pub title: &'static str,
     pub code: &'static str,
     pub message: String,
     pub fix: String,
-}
-
-/// A state: a word, a shape and a colour.
-pub struct Badge {
-    pub word: String,
-    pub mark: char,
-    /// The class that colours it.
-    pub tone: &'static str,
-}
-
-impl Badge {
-    pub fn verdict(verdict: Verdict) -> Self {
-        Self::like(verdict, verdict.to_string())
-    }
-
-    /// Another word in a verdict's shape and colour.
-    pub fn like(verdict: Verdict, word: impl Into<String>) -> Self {
-        let tone = match verdict {
-            Verdict::Pass => "good",
-            Verdict::Fail => "bad",
-            Verdict::Blocked => "unsure",
-        };
-        Self { word: word.into(), mark: words::mark(verdict), tone }
-    }
-
-    pub fn severity(severity: Severity) -> Self {
-        let (mark, tone) = match severity {
-            Severity::Blocker => ('■', "bad"),
-            Severity::Major => ('▲', "unsure"),
-            Severity::Minor => ('●', "quiet"),
-        };
-        Self { word: words::code(severity), mark, tone }
-    }
 }

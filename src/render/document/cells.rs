@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::{Badge, Block, Entry, Fold, Section, Subject};
+use super::{Badge, Collapsible, PageBlock, PageData, Section, TableCell};
 use crate::{
     render::{
         order, plots,
         words::{self, estimate, figure, percent},
     },
-    report::{Disagreement, Kind, Trust},
+    report::{Challenge, ChallengeOutcome, Disagreement, Kind, Trust, Verdict},
 };
 
 /// The most cells that are drawn.
@@ -16,29 +16,33 @@ pub const MOST_CELLS: usize = 50;
 /// Up to this many cells are open from the start.
 const FEW_CELLS: usize = 2;
 
-/// The id of the fold for the cell at this place, if it has one.
+/// The id of the collapsible for the cell at this place, if it has one.
 pub fn anchor(place: usize) -> Option<String> {
     (place < MOST_CELLS).then(|| format!("cell-{}", place + 1))
 }
 
-pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> {
     let show_kappa = words::beside(report.policy.min_kappa);
-    let fold = |(place, cell): (usize, &&Trust)| {
+    let collapsible = |(place, cell): (usize, &&Trust)| {
         let kappa = cell.kappa.value().map_or("no kappa".into(), |kappa| format!("kappa {}", show_kappa(kappa)));
         let aside = words::ungated(cell).map_or(String::new(), |why| format!("; {why}"));
         let hint = format!("{kappa} on {}{aside}", words::counted(cell.n, "item"));
-        let blocks =
-            [Block::text(&cell.explanation), facts(cell, show_kappa), Block::plots(plots::cell::all(cell, place + 1))];
-        let fold =
-            Fold::new(anchor(place)?, &cell.cell.to_string(), hint, blocks.into_iter().chain(disagreements(cell)));
-        Some(Fold { badge: Some(Badge::verdict(cell.verdict)), open: cells.len() <= FEW_CELLS, ..fold })
+        let figures = [
+            PageBlock::text(&cell.explanation),
+            PageBlock::text(words::held_out(cell).unwrap_or_default()),
+            facts(cell, show_kappa),
+            PageBlock::plots(plots::cell::all(cell, place + 1)),
+        ];
+        let blocks = figures.into_iter().chain(challenges(cell)).chain(disagreements(cell));
+        let collapsible = Collapsible::new(anchor(place)?, &cell.cell.to_string(), hint, blocks);
+        Some(Collapsible { badge: Some(Badge::verdict(cell.verdict)), open: cells.len() <= FEW_CELLS, ..collapsible })
     };
-    let folds: Vec<_> = order::head(cells, MOST_CELLS).par_iter().enumerate().filter_map(fold).collect();
-    let cut = Block::cut(MOST_CELLS, cells.len(), "checks, gated and worst first", "report.json");
-    (!folds.is_empty()).then(|| Section { folds, ..Section::new("cells", "Each check", [cut]) })
+    let collapsibles: Vec<_> = order::head(cells, MOST_CELLS).par_iter().enumerate().filter_map(collapsible).collect();
+    let cut = PageBlock::cut(MOST_CELLS, cells.len(), "checks, gated and worst first", "report.json");
+    (!collapsibles.is_empty()).then(|| Section { collapsibles, ..Section::new("cells", "Each check", [cut]) })
 }
 
-fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<Block> {
+fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> {
     let share = |share: Option<_>| share.map(|share| estimate(share, percent));
     let (scores, position) = (&cell.scores, cell.position.as_ref());
     let correlations = [("Pearson", scores.pearson), ("Spearman", scores.spearman), ("Kendall", scores.kendall)];
@@ -50,8 +54,9 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<Block> {
     };
     let targeted =
         |it: &crate::report::Targeted| format!("{} of {}", estimate(&it.accuracy, percent), words::count(it.n));
-    Block::facts([
-        (format!("Kappa, {}", cell.weights.name()).as_str(), Some(estimate(&cell.kappa, show_kappa))),
+    PageBlock::facts([
+        (format!("Kappa, {}", cell.weights.name()).as_str(), Some(estimate(&cell.kappa, &show_kappa))),
+        ("Kappa on the labels open to tuning", cell.tuning.as_ref().map(|it| estimate(&it.kappa, &show_kappa))),
         ("Same rating as people", share(Some(&cell.accuracy))),
         ("Passes what people pass", share(cell.tpr.as_ref())),
         ("Fails what people fail", share(cell.tnr.as_ref())),
@@ -59,6 +64,7 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<Block> {
         ("Mean distance from people's", scores.mae.map(figure)),
         ("Correlation", Some(correlations.join(", ")).filter(|list| !list.is_empty())),
         ("Answered", Some(format!("{} of {}", percent(cell.answered), words::counted(cell.items, "item")))),
+        ("Share of the labelled items that it reviewed", cell.coverage.map(percent)),
         ("Worth as independent items", cell.effective_n.map(|n| words::trimmed(n, 0))),
         ("More labels needed", cell.labels_needed.map(|labels| format!("about {}", words::count(labels)))),
         ("Same rating on targeted gold", cell.targeted.as_ref().map(targeted)),
@@ -69,21 +75,44 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<Block> {
     ])
 }
 
-fn disagreements(cell: &Trust) -> [Option<Block>; 3] {
+/// What was tried against the cell's PASS. Challenges that had nothing to examine are only named.
+fn challenges(cell: &Trust) -> [Option<PageBlock>; 3] {
+    let row = |challenge: &Challenge| {
+        let verdict = if challenge.outcome == ChallengeOutcome::Survived { Verdict::Pass } else { Verdict::Blocked };
+        [
+            TableCell::badge(Badge::like(verdict, words::code(challenge.outcome))),
+            TableCell::name(&challenge.name.replace('_', " ")),
+            TableCell::prose(&challenge.explanation),
+        ]
+    };
+    let tried = cell.challenges.iter().filter(|challenge| challenge.outcome != ChallengeOutcome::NotApplicable);
+    let idle =
+        words::challenges(cell, ChallengeOutcome::NotApplicable).collect::<Vec<_>>().join(", ").replace('_', " ");
+    let lead = "Its figures are good enough to pass, so quis looked for ways in which they might flatter it.";
+    [
+        PageBlock::text(if cell.challenges.is_empty() { "" } else { lead }),
+        PageBlock::table(["Outcome", "Challenge", "What was found"], tried.map(row)),
+        PageBlock::note(format!("The data held nothing to examine for: {idle}.")).filter(|_| !idle.is_empty()),
+    ]
+}
+
+fn disagreements(cell: &Trust) -> [Option<PageBlock>; 3] {
     let row = |it: &Disagreement| {
         [
-            Entry::name(&it.item),
-            Entry::name(&it.reviewer_said),
-            Entry::name(&it.humans_said),
-            Entry::prose(it.content.as_deref().unwrap_or_default()),
-            Entry::prose(it.evidence.as_deref().unwrap_or_default()),
+            TableCell::name(&it.item),
+            TableCell::name(&it.reviewer_said),
+            TableCell::name(&it.humans_said),
+            TableCell::prose(it.content.as_deref().unwrap_or_default()),
+            TableCell::prose(it.evidence.as_deref().unwrap_or_default()),
         ]
     };
     let (most, all) = (Trust::DISAGREEMENTS_SHOWN, &cell.disagreements);
     let heads = ["Item", "Reviewer said", "People said", "What was rated", "The reviewer's evidence"];
+    let among = if cell.tuning.is_some() { " among the labels open to tuning" } else { "" };
     [
-        Block::text(if all.is_empty() { "" } else { "Where the reviewer and people differ, worst first:" }),
-        Block::table(heads, order::head(all, most).iter().map(row)),
-        Block::cut(most, all.len(), "disagreements", "tables/disagreements.csv"),
+        PageBlock::text(format!("Where the reviewer and people differ{among}, worst first:"))
+            .filter(|_| !all.is_empty()),
+        PageBlock::table(heads, order::head(all, most).iter().map(row)),
+        PageBlock::cut(most, all.len(), "disagreements", "tables/disagreements.csv"),
     ]
 }

@@ -1,8 +1,8 @@
 //! What needs attention.
 
 use super::{
-    Badge, Block, Section, Subject,
-    block::{Notice, PARAGRAPH},
+    Badge, PageBlock, PageData, Section,
+    block::{FindingCard, PARAGRAPH},
 };
 use crate::{
     render::{order, text, words},
@@ -11,8 +11,8 @@ use crate::{
 
 const MOST_FINDINGS: usize = 60;
 
-pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
-    let notice = |finding: &Finding| Notice {
+pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
+    let notice = |finding: &Finding| FindingCard {
         badge: Badge::severity(finding.severity),
         title: finding.code.meaning(),
         code: finding.code.name(),
@@ -21,10 +21,10 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
     };
     let list = if report.findings.is_empty() {
         let rows: u64 = report.inputs.iter().map(|input| input.rows).sum();
-        Block::text(format!("None, in {} read.", words::counted(rows, "row")))
+        PageBlock::text(format!("None, in {} read.", words::counted(rows, "row")))
     } else {
-        Some(Block::Findings(order::head(&report.findings, MOST_FINDINGS).iter().map(notice).collect()))
+        Some(PageBlock::Findings(order::head(&report.findings, MOST_FINDINGS).iter().map(notice).collect()))
     };
-    let cut = Block::cut(MOST_FINDINGS, report.findings.len(), "findings, worst first", "report.json");
+    let cut = PageBlock::cut(MOST_FINDINGS, report.findings.len(), "findings, worst first", "report.json");
     Some(Section::new("findings", "Findings", [list, cut]))
 }

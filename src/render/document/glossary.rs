@@ -1,9 +1,9 @@
 //! The page's terms, for a reader who has none of them.
 
-use super::{Block, Section, Subject};
+use super::{PageBlock, PageData, Section};
 use crate::render::words;
 
-pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let policy = &report.policy;
     let rule = format!(
         "A reviewer needs a kappa of {} on at least {} with human labels, and has to answer {} of its items. {}",
@@ -25,8 +25,13 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
             "Gated",
             "Part of the run's verdict. Older versions, retired reviewers and ungated dimensions are only shown.",
         ),
+        (
+            "Challenge",
+            "A search for one way in which good figures can mislead, such as a reviewer that was run again until it \
+             agreed. A PASS has to survive every challenge.",
+        ),
         (&format!("Rule: {}", words::code(policy.rule)), &rule),
     ];
-    let terms = Block::facts(terms.iter().map(|&(term, meaning)| (term, Some(meaning.into()))));
+    let terms = PageBlock::facts(terms.iter().map(|&(term, meaning)| (term, Some(meaning.into()))));
     Some(Section::new("terms", "How to read this", [terms]))
 }

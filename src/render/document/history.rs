@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Block, Section, Subject};
+use super::{PageBlock, PageData, Section};
 use crate::{
     render::{order, plots, words},
     report::Decision,
@@ -11,7 +11,7 @@ use crate::{
 const MOST_CHANGES: usize = 30;
 const MOST_PLOTS: usize = 8;
 
-pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> {
     let history = report.history.as_ref()?;
     let changes = history.since_last_run.as_ref().map_or(&[][..], |since| &since.changes);
 
@@ -26,12 +26,12 @@ pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
     };
     let baseline = history.baseline.as_ref().map_or("No baseline has been accepted.".into(), baseline);
     let blocks = [
-        Block::text(words::since_last_run(history)),
-        Block::list(order::head(changes, MOST_CHANGES)),
-        Block::cut(MOST_CHANGES, changes.len(), "changes", "report.json"),
-        Block::plots((1..=MOST_PLOTS).zip(series.iter().copied()).filter_map(plot)),
-        Block::cut(MOST_PLOTS, series.len(), "checks over time, worst first", "report.json"),
-        Block::note(format!("{} on record. {baseline}", words::counted(history.runs.len(), "run"))),
+        PageBlock::text(words::since_last_run(history)),
+        PageBlock::list(order::head(changes, MOST_CHANGES)),
+        PageBlock::cut(MOST_CHANGES, changes.len(), "changes", "report.json"),
+        PageBlock::plots((1..=MOST_PLOTS).zip(series.iter().copied()).filter_map(plot)),
+        PageBlock::cut(MOST_PLOTS, series.len(), "checks over time, worst first", "report.json"),
+        PageBlock::note(format!("{} on record. {baseline}", words::counted(history.runs.len(), "run"))),
     ];
     Some(Section::new("history", "Since the last run", blocks))
 }

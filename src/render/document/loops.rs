@@ -1,6 +1,6 @@
 //! Whether more rounds of review would tell us anything.
 
-use super::{Badge, Block, Entry, Section, Subject};
+use super::{Badge, PageBlock, PageData, Section, TableCell};
 use crate::{
     render::{order, plots, words},
     report::Window,
@@ -8,20 +8,21 @@ use crate::{
 
 const MOST_LOOPS: usize = 12;
 
-pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let section = &report.convergence;
     if section.loops == 0 {
         return None;
     }
     let row = |window: &Window| {
+        let (word, verdict) = words::loop_outcome(window);
         [
-            Entry::badge(Badge::like(window.state.verdict(), words::loop_state(window.state))),
-            Entry::name(&window.item),
-            Entry::name(&words::rubric(&window.dimension, &window.rubric_version)),
-            Entry::prose(&words::latest_scores(window)),
-            Entry::figure(window.variance, words::small),
-            Entry::figure(Some(window.threshold), words::small),
-            Entry::figure(Some(window.best_round as f64), |round| words::trimmed(round, 0)),
+            TableCell::badge(Badge::like(verdict, word)),
+            TableCell::name(&window.item),
+            TableCell::name(&words::rubric(&window.dimension, &window.rubric_version)),
+            TableCell::prose(&words::latest_scores(window)),
+            TableCell::figure(window.variance, words::small),
+            TableCell::figure(Some(window.threshold), words::small),
+            TableCell::figure(Some(window.best_round as f64), |round| words::trimmed(round, 0)),
         ]
     };
     let lead = "A loop has converged when its last few scores barely move. That is a hint to stop reviewing, \
@@ -30,10 +31,10 @@ pub(super) fn section(Subject { report, .. }: &Subject) -> Option<Section> {
     let example = |(state, _)| section.windows.iter().find(|window| window.state == state).map(plots::run::one_loop);
     let examples = words::loop_counts(section).into_iter().filter_map(example);
     let blocks = [
-        Block::text(format!("{} {lead}", words::loops(section))),
-        Block::plots([plots::run::loop_states(section)].into_iter().chain(examples)),
-        Block::table(heads, order::head(&section.windows, MOST_LOOPS).iter().map(row)),
-        Block::cut(MOST_LOOPS, section.windows.len(), "loops, the unsettled first", "tables/loops.csv"),
+        PageBlock::text(format!("{} {lead}", words::loops(section))),
+        PageBlock::plots([plots::run::loop_states(section)].into_iter().chain(examples)),
+        PageBlock::table(heads, order::head(&section.windows, MOST_LOOPS).iter().map(row)),
+        PageBlock::cut(MOST_LOOPS, section.windows.len(), "loops, the unsettled first", "tables/loops.csv"),
     ];
     Some(Section::new("loops", "Review loops", blocks))
 }

@@ -1,8 +1,9 @@
 //! The report as people read it: what is said, in what order, and where it is cut.
-//! The HTML and Markdown pages are two settings of this one text.
+//! The HTML and Markdown pages both render this one text.
 
 mod agreement;
 mod audits;
+mod badge;
 mod block;
 mod cells;
 mod drift;
@@ -16,14 +17,15 @@ mod table;
 
 use rayon::prelude::*;
 
-pub use block::{Badge, Block, Fold, Section};
-pub use table::{Entry, Table};
+pub use badge::Badge;
+pub use block::{Collapsible, PageBlock, Section};
+pub use table::{PageTable, TableCell};
 
 use super::{order, plots::Plot, text, words};
 use crate::report::{Report, Trust, Verdict};
 
 /// The sections in the order of the page. One with nothing to say gives `None`.
-const SECTIONS: [fn(&Subject) -> Option<Section>; 11] = [
+const SECTIONS: [fn(&PageData) -> Option<Section>; 11] = [
     findings::section,
     reviewers::section,
     history::section,
@@ -38,13 +40,13 @@ const SECTIONS: [fn(&Subject) -> Option<Section>; 11] = [
 ];
 
 /// What a section is written from.
-struct Subject<'a> {
+struct PageData<'a> {
     report: &'a Report,
     /// Gated and worst first. A cell's place here names its anchor and its plots.
     cells: Vec<&'a Trust>,
 }
 
-pub struct Document {
+pub struct Page {
     pub verdict: Badge,
     /// The verdict as an answer to the page's question.
     pub answer: &'static str,
@@ -56,11 +58,11 @@ pub struct Document {
     pub sections: Vec<Section>,
 }
 
-impl Document {
+impl Page {
     pub const QUESTION: &str = "Can the AI reviewers be trusted?";
 
     pub fn of(report: &Report) -> Self {
-        let subject = Subject { report, cells: order::cells(&report.trust) };
+        let subject = PageData { report, cells: order::cells(&report.trust) };
         let tally = words::tally(report.trust.iter().filter(|cell| cell.gated));
         let gated: usize = tally.iter().map(|(_, cells)| cells).sum();
         let share = |(verdict, cells)| {
@@ -91,8 +93,10 @@ impl Document {
 
     /// Every plot on the page.
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
-        let blocks =
-            self.sections.iter().flat_map(|it| it.blocks.iter().chain(it.folds.iter().flat_map(|it| &it.blocks)));
-        blocks.flat_map(|block| if let Block::Plots(plots) = block { plots.as_slice() } else { &[] })
+        let blocks = self
+            .sections
+            .iter()
+            .flat_map(|it| it.blocks.iter().chain(it.collapsibles.iter().flat_map(|it| &it.blocks)));
+        blocks.flat_map(|block| if let PageBlock::Plots(plots) = block { plots.as_slice() } else { &[] })
     }
 }

@@ -1,16 +1,16 @@
 //! Every cell at a glance.
 
-use super::{Badge, Block, Entry, Section, Subject, Table, cells};
+use super::{Badge, PageBlock, PageData, PageTable, Section, TableCell, cells};
 use crate::{
     render::{order, plots, words},
-    report::Trust,
+    report::{ChallengeOutcome, Trust, Verdict},
 };
 
 const MOST_ROWS: usize = 500;
 
-pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
+pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> {
     if cells.is_empty() {
-        return Some(Section::new("reviewers", "Reviewers", [Block::text("No reviewer has a rating to check.")]));
+        return Some(Section::new("reviewers", "Reviewers", [PageBlock::text("No reviewer has a rating to check.")]));
     }
     let min_kappa = report.policy.min_kappa;
     let lead = format!(
@@ -21,24 +21,36 @@ pub(super) fn section(Subject { report, cells }: &Subject) -> Option<Section> {
 
     let row = |(place, cell): (usize, &&Trust)| {
         [
-            Entry::badge(Badge::verdict(cell.verdict)),
-            Entry { link: cells::anchor(place), ..Entry::name(&cell.cell.reviewer) },
-            Entry::name(words::named(&cell.cell.dimension).unwrap_or_default()),
-            Entry::name(words::named(&cell.cell.rubric_version).unwrap_or_default()),
-            Entry::estimate(&cell.kappa, words::beside(min_kappa)),
-            Entry::figure(cell.accuracy.value(), words::percent),
-            Entry::count(cell.n),
-            Entry::prose(&words::reasons(cell)),
+            TableCell::badge(Badge::verdict(cell.verdict)),
+            TableCell { link: cells::anchor(place), ..TableCell::name(&cell.cell.reviewer) },
+            TableCell::name(words::named(&cell.cell.dimension).unwrap_or_default()),
+            TableCell::name(words::named(&cell.cell.rubric_version).unwrap_or_default()),
+            TableCell::estimate(&cell.kappa, words::beside(min_kappa)),
+            TableCell::figure(cell.accuracy.value(), words::percent),
+            TableCell::count(cell.n),
+            TableCell::prose(&why(cell)),
         ]
     };
     let heads = ["Verdict", "Reviewer", "Dimension", "Version", "Kappa (range)", "Same rating", "Items", "Why"];
-    let table = Table::new(heads, order::head(cells, MOST_ROWS).iter().enumerate().map(row));
+    let table = PageTable::new(heads, order::head(cells, MOST_ROWS).iter().enumerate().map(row));
     let blocks = [
-        Block::text(lead),
-        table.map(|table| Block::Table(Table { filtered: cells.len() > 1, ..table })),
-        Block::cut(MOST_ROWS, cells.len(), "checks, gated and worst first", "report.json"),
-        Block::plots(plots::comparison::kappa(order::head(cells, cells::MOST_CELLS), min_kappa)),
-        Block::cut(cells::MOST_CELLS, cells.len(), "checks in the plots", "report.json"),
+        PageBlock::text(lead),
+        table.map(|table| PageBlock::Table(PageTable { filtered: cells.len() > 1, ..table })),
+        PageBlock::cut(MOST_ROWS, cells.len(), "checks, gated and worst first", "report.json"),
+        PageBlock::plots(plots::comparison::kappa(order::head(cells, cells::MOST_CELLS), min_kappa)),
+        PageBlock::cut(cells::MOST_CELLS, cells.len(), "checks in the plots", "report.json"),
     ];
     Some(Section::new("reviewers", "Reviewers", blocks))
+}
+
+/// Why the cell does not pass, or why its PASS can be believed, in a few words.
+fn why(cell: &Trust) -> String {
+    let survived = words::challenges(cell, ChallengeOutcome::Survived).count();
+    let is_earned = cell.verdict == Verdict::Pass && survived > 0;
+    let parts = [
+        is_earned.then(|| format!("survived {}", words::counted(survived, "challenge"))),
+        Some(words::reasons(cell)).filter(|reasons| !reasons.is_empty()),
+        cell.tuning.as_ref().map(|_| "on held-out labels".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

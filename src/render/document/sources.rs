@@ -1,6 +1,6 @@
 //! What the verdicts rest on: the gold, the files and the scales.
 
-use super::{Block, Entry, Section, Subject};
+use super::{PageBlock, PageData, Section, TableCell};
 use crate::{
     render::{order, plots, words},
     report::{Dimension, Input, Kind},
@@ -10,7 +10,7 @@ const MOST_INPUTS: usize = 30;
 const MOST_DIMENSIONS: usize = 40;
 const MOST_LABELS: usize = 12;
 
-pub(super) fn gold(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn gold(PageData { report, .. }: &PageData) -> Option<Section> {
     let gold = &report.gold;
     let [human, machine, unknown] = [gold.human, gold.machine, gold.unknown].map(words::count);
     let lead = format!(
@@ -18,11 +18,12 @@ pub(super) fn gold(Subject { report, .. }: &Subject) -> Option<Section> {
          other sources wrote {machine}, and {unknown} do not say.",
         words::counted(gold.rows, "row")
     );
-    let blocks = [Block::text(lead), Block::text(words::queue(&report.queue)), Block::plots(plots::run::gold(gold))];
+    let blocks =
+        [PageBlock::text(lead), PageBlock::text(words::queue(&report.queue)), PageBlock::plots(plots::run::gold(gold))];
     Some(Section::new("gold", "Human labels", blocks))
 }
 
-pub(super) fn inputs(Subject { report, .. }: &Subject) -> Option<Section> {
+pub(super) fn inputs(PageData { report, .. }: &PageData) -> Option<Section> {
     let mut inputs: Vec<_> = report.inputs.iter().collect();
     if inputs.len() > MOST_INPUTS {
         inputs.sort_by_key(|input| std::cmp::Reverse(input.rows.saturating_sub(input.counted)));
@@ -37,30 +38,30 @@ pub(super) fn inputs(Subject { report, .. }: &Subject) -> Option<Section> {
     let files = order::head(&inputs, MOST_INPUTS).iter().map(|input| file(input));
     let scales = order::head(&report.dimensions, MOST_DIMENSIONS).iter().map(scale);
     let blocks = [
-        Block::text(lead),
-        Block::table(["File", "Read as", "Rows", "Counted", "Left out"], files),
-        Block::cut(MOST_INPUTS, inputs.len(), "inputs, by rows left out", "report.json"),
-        Block::table(["Dimension", "Scale", "In the verdict", "Criteria"], scales),
-        Block::cut(MOST_DIMENSIONS, report.dimensions.len(), "dimensions", "report.json"),
-        words::NO_TABLES.and_then(Block::note),
+        PageBlock::text(lead),
+        PageBlock::table(["File", "Read as", "Rows", "Counted", "Left out"], files),
+        PageBlock::cut(MOST_INPUTS, inputs.len(), "inputs, by rows left out", "report.json"),
+        PageBlock::table(["Dimension", "Scale", "In the verdict", "Criteria"], scales),
+        PageBlock::cut(MOST_DIMENSIONS, report.dimensions.len(), "dimensions", "report.json"),
+        words::NO_TABLES.and_then(PageBlock::note),
     ];
     Some(Section::new("inputs", "Inputs", blocks))
 }
 
-fn file(input: &Input) -> [Entry; 5] {
+fn file(input: &Input) -> [TableCell; 5] {
     let excluded = input.excluded.iter().filter(|(_, rows)| **rows > 0);
     let excluded: Vec<_> =
         excluded.map(|(why, &rows)| format!("{} {}", words::count(rows), words::code(why))).collect();
     [
-        Entry::prose(&input.path),
-        Entry::name(&format!("{}, {}", words::code(input.role), input.format)),
-        Entry::count(input.rows),
-        Entry::count(input.counted),
-        Entry::prose(&excluded.join(", ")),
+        TableCell::prose(&input.path),
+        TableCell::name(&format!("{}, {}", words::code(input.role), input.format)),
+        TableCell::count(input.rows),
+        TableCell::count(input.counted),
+        TableCell::prose(&excluded.join(", ")),
     ]
 }
 
-fn scale(dimension: &Dimension) -> [Entry; 4] {
+fn scale(dimension: &Dimension) -> [TableCell; 4] {
     let number = |value| words::trimmed(value, 4);
     let mut parts = Vec::new();
     match dimension.kind {
@@ -76,9 +77,9 @@ fn scale(dimension: &Dimension) -> [Entry; 4] {
     parts.extend(dimension.pass_mark.map(|mark| format!("passing from {}", number(mark))));
     parts.extend(dimension.assumed.then(|| "assumed".into()));
     [
-        Entry::name(&words::rubric(&dimension.name, dimension.rubric_version.as_deref().unwrap_or("unversioned"))),
-        Entry::prose(&parts.join("; ")),
-        Entry::name(if dimension.gate { "yes" } else { "no" }),
-        Entry::prose(dimension.criteria.as_deref().unwrap_or_default()),
+        TableCell::name(&words::rubric(&dimension.name, dimension.rubric_version.as_deref().unwrap_or("unversioned"))),
+        TableCell::prose(&parts.join("; ")),
+        TableCell::name(if dimension.gate { "yes" } else { "no" }),
+        TableCell::prose(dimension.criteria.as_deref().unwrap_or_default()),
     ]
 }

@@ -1,53 +1,60 @@
 //! Tables on a page.
 
-use super::block::{Badge, SENTENCE};
+use super::badge::Badge;
 use crate::{
     render::{text, words},
     stats::Estimate,
 };
 
+/// The most characters in a sentence within a table.
+pub const SENTENCE: usize = 300;
 /// The most characters in a name.
 const NAME: usize = 100;
 /// The longest word of a name, in bytes, that is never broken across lines.
 const WHOLE_WORD: usize = 20;
 
-pub struct Table {
-    pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Entry>>,
+pub struct PageTable {
+    pub columns: Vec<PageColumn>,
+    pub rows: Vec<Vec<TableCell>>,
     /// Whether the page offers a filter for it.
     pub filtered: bool,
 }
 
-pub struct Column {
+pub struct PageColumn {
     pub head: &'static str,
     pub numeric: bool,
 }
 
-impl Table {
-    pub fn new<const N: usize>(heads: [&'static str; N], rows: impl IntoIterator<Item = [Entry; N]>) -> Option<Self> {
+impl PageTable {
+    pub fn new<const N: usize>(
+        heads: [&'static str; N],
+        rows: impl IntoIterator<Item = [TableCell; N]>,
+    ) -> Option<Self> {
         let rows: Vec<_> = rows.into_iter().collect();
         let used: [bool; N] = std::array::from_fn(|at| rows.iter().any(|row| !row[at].is_empty()));
-        let column = |at: usize| Column { head: heads[at], numeric: rows.iter().any(|row| row[at].kind == "figure") };
+        let column =
+            |at: usize| PageColumn { head: heads[at], numeric: rows.iter().any(|row| row[at].kind == "figure") };
         let columns: Vec<_> = (0..N).filter(|&at| used[at]).map(column).collect();
-        let kept = |row: [Entry; N]| row.into_iter().zip(used).filter_map(|(it, used)| used.then_some(it)).collect();
+        let kept =
+            |row: [TableCell; N]| row.into_iter().zip(used).filter_map(|(it, used)| used.then_some(it)).collect();
         (!columns.is_empty()).then(|| Self { columns, rows: rows.into_iter().map(kept).collect(), filtered: false })
     }
 }
 
 /// What stands in one row and column.
 #[derive(Default)]
-pub struct Entry {
+pub struct TableCell {
     pub text: String,
-    /// The class that sets it: a name, a figure or prose.
+    /// The CSS class that styles it: a name, a figure or prose.
     pub kind: &'static str,
     pub badge: Option<Badge>,
-    /// The id of the fold that it leads to.
+    /// The id of the collapsible that it leads to.
     pub link: Option<String>,
     /// The number that it sorts by.
     pub value: Option<String>,
 }
 
-impl Entry {
+impl TableCell {
     pub fn name(name: &str) -> Self {
         let text = text::clip(name, NAME);
         let kind = if text.split(' ').all(|word| word.len() <= WHOLE_WORD) { "name" } else { "name long" };

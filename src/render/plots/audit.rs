@@ -3,8 +3,8 @@
 use super::{
     Plot,
     canvas::Heading,
-    forest::{Forest, Row},
-    palette::Ink,
+    forest::{ForestPlot, ForestRow},
+    palette::Colour,
 };
 use crate::{
     render::{order, words},
@@ -14,7 +14,7 @@ use crate::{
 const MOST_ROWS: usize = 16;
 
 /// Measures that can share an axis.
-pub struct Comparable<'a> {
+pub struct MeasureGroup<'a> {
     title: String,
     axis: &'a str,
     /// Each with the name of its row.
@@ -23,7 +23,7 @@ pub struct Comparable<'a> {
 
 /// The main measure across cells, for each name that it has. But a result that holds several measures
 /// to one expected value, as slices do, is a plot of its own.
-pub fn comparable<'a>(results: &[&'a AuditResult]) -> Vec<Comparable<'a>> {
+pub fn comparable<'a>(results: &[&'a AuditResult]) -> Vec<MeasureGroup<'a>> {
     let is_family = |result: &AuditResult| match &result.measures[..] {
         [main, rest @ ..] => {
             rest.len() > 1 && main.expected.is_some() && rest.iter().all(|it| it.expected == main.expected)
@@ -35,26 +35,26 @@ pub fn comparable<'a>(results: &[&'a AuditResult]) -> Vec<Comparable<'a>> {
     let defined = mains.filter(|(_, measure)| measure.estimate.value().is_some());
     let across_cells = order::grouped(defined, |(_, measure)| &measure.name).into_iter().map(|measures| {
         let axis = &measures[0].1.name;
-        Comparable { title: words::capitalized(axis), axis, measures }
+        MeasureGroup { title: words::capitalized(axis), axis, measures }
     });
     let within_cell = families.into_iter().map(|result| {
         let mut measures: Vec<_> = result.measures.iter().map(|measure| (measure.name.clone(), measure)).collect();
         measures.sort_by_key(|(_, measure)| !measure.flagged);
-        Comparable { title: result.cell.to_string(), axis: "Value of each measure", measures }
+        MeasureGroup { title: result.cell.to_string(), axis: "Value of each measure", measures }
     });
     across_cells.chain(within_cell).collect()
 }
 
-impl Comparable<'_> {
+impl MeasureGroup<'_> {
     pub fn draw(&self, name: String) -> Vec<Plot> {
         let row = |(name, measure): &(String, &Measure)| {
-            let (flag, ink) = if measure.flagged { (" flagged", Ink::BAD) } else { ("", Ink::ACCENT) };
-            Row {
+            let (flag, colour) = if measure.flagged { (" flagged", Colour::BAD) } else { ("", Colour::ACCENT) };
+            ForestRow {
                 name: name.clone(),
-                reading: words::optional(measure.estimate.value(), words::figure) + flag,
+                annotation: words::optional(measure.estimate.value(), words::figure) + flag,
                 interval: measure.estimate.interval(),
-                marks: measure.expected.into_iter().collect(),
-                ink,
+                thresholds: measure.expected.into_iter().collect(),
+                colour,
             }
         };
         let caption = match self.measures.len() {
@@ -65,7 +65,13 @@ impl Comparable<'_> {
             _ => "The upright mark is where it would be if nothing were wrong.".into(),
         };
         let rows = order::head(&self.measures, MOST_ROWS).iter().map(row).collect();
-        Forest { heading: Heading::new(name, &self.title, caption), axis: self.axis, zone: None, span: &[], rows }
-            .draw()
+        ForestPlot {
+            heading: Heading::new(name, &self.title, caption),
+            axis: self.axis,
+            good_range: None,
+            span: &[],
+            rows,
+        }
+        .draw()
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{
     WIDTH,
-    canvas::{Canvas, EDGE, Label, TOP, measure},
-    palette::Ink,
+    canvas::{Canvas, EDGE, TOP, TextLayout, measure},
+    palette::Colour,
 };
 use crate::render::words;
 
@@ -12,13 +12,13 @@ pub const FOOT: i32 = 50;
 
 /// A range of values, and the values that are marked on it.
 #[derive(Clone)]
-pub struct Scale {
+pub struct AxisRange {
     pub low: f64,
     pub high: f64,
     pub ticks: Vec<(f64, String)>,
 }
 
-impl Scale {
+impl AxisRange {
     /// A range with round ends that holds all the values.
     pub fn holding(values: impl IntoIterator<Item = f64>) -> Self {
         Self::stepped(values, 0.0)
@@ -57,55 +57,55 @@ impl Scale {
 }
 
 pub struct Axis<'a> {
-    scale: &'a Scale,
+    scale: &'a AxisRange,
     pub start: i32,
     pub end: i32,
 }
 
 impl Axis<'_> {
     pub fn pixel(&self, value: f64) -> i32 {
-        let Scale { low, high, .. } = self.scale;
+        let AxisRange { low, high, .. } = self.scale;
         let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
         self.start + (share * f64::from(self.end - self.start) + 1e-6).round() as i32
     }
 
     /// Draws the axis along `y`, leaving out any label that would touch the one before.
     pub fn draw_across(&self, canvas: &Canvas, y: i32, name: &str) {
-        canvas.line([(self.start, y), (self.end, y)], Ink::MUTED, 1);
+        canvas.line([(self.start, y), (self.end, y)], Colour::MUTED, 1);
         let mut free_from = 0;
         for (value, label) in &self.scale.ticks {
             let (x, half) = (self.pixel(*value), measure(label) / 2 + 1);
             let centre = x.max(half + 2).min(WIDTH - half - 2);
-            canvas.line([(x, y), (x, y + 4)], Ink::MUTED, 1);
+            canvas.line([(x, y), (x, y + 4)], Colour::MUTED, 1);
             if centre - half >= free_from {
-                canvas.text(label, (centre, y + 15), Label::centre(2 * half).muted());
+                canvas.text(label, (centre, y + 15), TextLayout::centre(2 * half).muted());
                 free_from = centre + half + 8;
             }
         }
-        canvas.text(name, ((self.start + self.end) / 2, y + 35), Label::centre(self.end - self.start).muted());
+        canvas.text(name, ((self.start + self.end) / 2, y + 35), TextLayout::centre(self.end - self.start).muted());
     }
 }
 
 /// The two axes of a plot of `y` against `x`.
-pub struct Frame<'a> {
+pub struct Axes<'a> {
     pub x: Axis<'a>,
     pub y: Axis<'a>,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> Axes<'a> {
     /// Draws both axes, each with its name, and the rules across.
-    pub fn draw(canvas: &Canvas, height: i32, x: (&'a Scale, &str), y: (&'a Scale, &str)) -> Self {
+    pub fn draw(canvas: &Canvas, height: i32, x: (&'a AxisRange, &str), y: (&'a AxisRange, &str)) -> Self {
         let labels = y.0.ticks.iter().map(|(_, label)| measure(label)).max().unwrap_or(0);
         let (left, right, top, bottom) = (EDGE + 30 + labels, WIDTH - 2 * EDGE, TOP + 12, height - FOOT);
-        let frame = Self { x: x.0.between(left, right), y: y.0.between(bottom, top) };
+        let axes = Self { x: x.0.between(left, right), y: y.0.between(bottom, top) };
         for (value, label) in &y.0.ticks {
-            let level = frame.y.pixel(*value);
-            canvas.line([(left, level), (right, level)], Ink::RULE, 1);
-            canvas.text(label, (left - 10, level), Label::right(labels).muted());
+            let level = axes.y.pixel(*value);
+            canvas.line([(left, level), (right, level)], Colour::RULE, 1);
+            canvas.text(label, (left - 10, level), TextLayout::right(labels).muted());
         }
-        canvas.text(y.1, (EDGE + 6, (top + bottom) / 2), Label::centre(bottom - top).muted().upright());
-        frame.x.draw_across(canvas, bottom, x.1);
-        frame
+        canvas.text(y.1, (EDGE + 6, (top + bottom) / 2), TextLayout::centre(bottom - top).muted().upright());
+        axes.x.draw_across(canvas, bottom, x.1);
+        axes
     }
 
     pub fn pixel(&self, (x, y): (f64, f64)) -> (i32, i32) {
@@ -117,20 +117,20 @@ impl<'a> Frame<'a> {
 mod tests {
     use super::*;
 
-    fn labels(scale: Scale) -> String {
+    fn labels(scale: AxisRange) -> String {
         scale.ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn ticks_are_round_and_hold_the_values() {
-        assert_eq!(labels(Scale::holding([-0.13, 1.0])), "-0.2 0 0.2 0.4 0.6 0.8 1");
-        assert_eq!(labels(Scale::whole([1.0, 3.0])), "1 2 3");
+        assert_eq!(labels(AxisRange::holding([-0.13, 1.0])), "-0.2 0 0.2 0.4 0.6 0.8 1");
+        assert_eq!(labels(AxisRange::whole([1.0, 3.0])), "1 2 3");
     }
 
     #[test]
     fn any_values_give_a_short_axis_with_some_length() {
         for values in [vec![], vec![7.0], vec![f64::MIN, f64::MAX], vec![1e18, 1e18 + 256.0], vec![0.0, 1e-300]] {
-            let scale = Scale::holding(values.clone());
+            let scale = AxisRange::holding(values.clone());
             assert!(scale.low < scale.high && (2..=11).contains(&scale.ticks.len()), "{values:?}");
         }
     }

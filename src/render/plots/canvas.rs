@@ -9,7 +9,7 @@ use plotters::{
 };
 use unicode_width::UnicodeWidthChar;
 
-use super::{Plot, WIDTH, palette::Ink};
+use super::{Plot, WIDTH, palette::Colour};
 use crate::render::text;
 
 /// Faces of nearly the same widths, one of which every system has.
@@ -49,17 +49,17 @@ pub fn measure(text: &str) -> i32 {
 
 /// How a line of text is set.
 #[derive(Clone, Copy)]
-pub struct Label {
+pub struct TextLayout {
     anchor: HPos,
     room: i32,
-    ink: Ink,
+    colour: Colour,
     bold: bool,
     upright: bool,
 }
 
-impl Label {
+impl TextLayout {
     fn new(anchor: HPos, room: i32) -> Self {
-        Self { anchor, room, ink: Ink::TEXT, bold: false, upright: false }
+        Self { anchor, room, colour: Colour::TEXT, bold: false, upright: false }
     }
 
     pub fn left(room: i32) -> Self {
@@ -74,15 +74,15 @@ impl Label {
         Self::new(HPos::Right, room)
     }
 
-    pub fn ink(self, ink: Ink) -> Self {
-        Self { ink, ..self }
+    pub fn colour(self, colour: Colour) -> Self {
+        Self { colour, ..self }
     }
 
     pub fn muted(self) -> Self {
-        self.ink(Ink::MUTED)
+        self.colour(Colour::MUTED)
     }
 
-    /// Reading from the bottom up.
+    /// Turns the text so that it reads from the bottom up.
     pub fn upright(self) -> Self {
         Self { upright: true, ..self }
     }
@@ -106,9 +106,9 @@ impl Heading {
         let mut svg = String::new();
         {
             let canvas = Canvas(SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area());
-            let line = Label::left(WIDTH - 2 * EDGE);
-            canvas.block((0, 0), (WIDTH, height), Ink::PAPER, 1.0);
-            canvas.text(&self.title, (EDGE, 20), Label { bold: true, room: line.room * 9 / 10, ..line });
+            let line = TextLayout::left(WIDTH - 2 * EDGE);
+            canvas.block((0, 0), (WIDTH, height), Colour::PAPER, 1.0);
+            canvas.text(&self.title, (EDGE, 20), TextLayout { bold: true, room: line.room * 9 / 10, ..line });
             canvas.text(&self.caption, (EDGE, 39), line.muted());
             body(&canvas);
         }
@@ -150,32 +150,32 @@ impl<'a> Canvas<'a> {
     }
 
     /// One line, centred on `at` from top to bottom, and shortened to the label's room.
-    pub fn text(&self, words: &str, at: Pixel, label: Label) {
+    pub fn text(&self, words: &str, at: Pixel, label: TextLayout) {
         let words = text::fit(words, (label.room.max(0) * 100 / TEXT_SIZE) as usize, advance);
         let weight = if label.bold { FontStyle::Bold } else { FontStyle::Normal };
         let turn = if label.upright { FontTransform::Rotate270 } else { FontTransform::None };
         // The root element sets the size. The backend divides this one by 1.24, and `shapes` drops the 1.
         let font = FontDesc::new(FontFamily::SansSerif, 1.24, weight).transform(turn);
-        self.add(Text::new(words, at, font.color(&label.ink.colour()).pos(Pos::new(label.anchor, VPos::Center))));
+        self.add(Text::new(words, at, font.color(&label.colour.rgb()).pos(Pos::new(label.anchor, VPos::Center))));
     }
 
-    pub fn line(&self, points: impl Into<Vec<Pixel>>, ink: Ink, thickness: u32) {
-        self.add(PathElement::new(points, ink.colour().stroke_width(thickness)));
+    pub fn line(&self, points: impl Into<Vec<Pixel>>, colour: Colour, thickness: u32) {
+        self.add(PathElement::new(points, colour.rgb().stroke_width(thickness)));
     }
 
-    pub fn block(&self, from: Pixel, to: Pixel, ink: Ink, opacity: f64) {
-        self.add(Rectangle::new([from, to], paint(ink, opacity)));
+    pub fn block(&self, from: Pixel, to: Pixel, colour: Colour, opacity: f64) {
+        self.add(Rectangle::new([from, to], paint(colour, opacity)));
     }
 
-    pub fn dot(&self, at: Pixel, radius: i32, ink: Ink, opacity: f64) {
-        self.add(Circle::new(at, radius, paint(ink, opacity)));
+    pub fn dot(&self, at: Pixel, radius: i32, colour: Colour, opacity: f64) {
+        self.add(Circle::new(at, radius, paint(colour, opacity)));
     }
 
-    pub fn area(&self, outline: Vec<Pixel>, ink: Ink, opacity: f64) {
-        self.add(Polygon::new(outline, paint(ink, opacity)));
+    pub fn area(&self, outline: Vec<Pixel>, colour: Colour, opacity: f64) {
+        self.add(Polygon::new(outline, paint(colour, opacity)));
     }
 }
 
-fn paint(ink: Ink, opacity: f64) -> ShapeStyle {
-    ink.colour().mix((opacity * 100.0).round() / 100.0).filled()
+fn paint(colour: Colour, opacity: f64) -> ShapeStyle {
+    colour.rgb().mix((opacity * 100.0).round() / 100.0).filled()
 }

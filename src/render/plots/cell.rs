@@ -2,12 +2,12 @@
 
 use super::{
     Plot,
-    axis::{Frame, Scale},
-    bars::{self, Bar},
+    axis::{Axes, AxisRange},
+    bars::{self, ShareBar},
     canvas::Heading,
-    grid::{Grid, MOST_ROWS, Square},
-    lines::{self, Lines},
-    palette::Ink,
+    grid::{Heatmap, HeatmapSquare, MOST_ROWS},
+    lines::{self, LinePlot},
+    palette::Colour,
 };
 use crate::{
     render::{order, words},
@@ -21,7 +21,7 @@ const MOST_LABELS: usize = 9;
 pub fn all(cell: &Trust, number: usize) -> Vec<Plot> {
     let mut plots = Vec::new();
     if cell.confusion.counts.iter().flatten().any(|&count| count > 0.0) {
-        let table = Condensed::of(&cell.confusion, cell.kind);
+        let table = SmallTable::of(&cell.confusion, cell.kind);
         plots.push(confusion(cell, &table, format!("cell-{number}-confusion")));
         let name = format!("cell-{number}-against-people");
         plots.push(match &table.scores {
@@ -34,14 +34,14 @@ pub fn all(cell: &Trust, number: usize) -> Vec<Plot> {
 }
 
 /// A confusion table with few enough levels to draw.
-struct Condensed {
+struct SmallTable {
     names: Vec<String>,
     counts: Vec<Vec<f64>>,
     /// The score in the middle of each level, if the levels are scores.
     scores: Option<Vec<f64>>,
 }
 
-impl Condensed {
+impl SmallTable {
     fn of(table: &Confusion, kind: Kind) -> Self {
         let levels = table.labels.len();
         let scores: Option<Vec<f64>> =
@@ -95,7 +95,7 @@ fn margins(counts: &[Vec<f64>]) -> [Vec<f64>; 2] {
     [counts.iter().map(|row| row.iter().sum()).collect(), reviewer]
 }
 
-fn confusion(cell: &Trust, table: &Condensed, name: String) -> Plot {
+fn confusion(cell: &Trust, table: &SmallTable, name: String) -> Plot {
     let caption = if table.names.len() < cell.confusion.labels.len() {
         format!("Items by rating, with {} levels merged to fit.", words::count(cell.confusion.labels.len()))
     } else {
@@ -103,15 +103,17 @@ fn confusion(cell: &Trust, table: &Condensed, name: String) -> Plot {
     };
     let heading = Heading::new(name, format!("Who said what: {}", cell.cell), caption);
     let (largest, roomy) = (table.largest(), table.names.len() <= 5);
-    Grid { heading, names: &table.names, down: "People said", across: "The reviewer said" }.draw(|human, reviewer| {
-        let count = table.counts[human][reviewer];
-        let ink = if human == reviewer { Ink::ACCENT } else { Ink::UNSURE };
-        (roomy || human == reviewer || count > 0.0).then(|| Square {
-            reading: short_count(count, roomy),
-            ink,
-            strength: count / largest,
-        })
-    })
+    Heatmap { heading, names: &table.names, down: "People said", across: "The reviewer said" }.draw(
+        |human, reviewer| {
+            let count = table.counts[human][reviewer];
+            let colour = if human == reviewer { Colour::ACCENT } else { Colour::UNSURE };
+            (roomy || human == reviewer || count > 0.0).then(|| HeatmapSquare {
+                annotation: short_count(count, roomy),
+                colour,
+                strength: count / largest,
+            })
+        },
+    )
 }
 
 /// A count that fits its square.
@@ -127,36 +129,36 @@ fn short_count(count: f64, roomy: bool) -> String {
     }
 }
 
-fn scatter(cell: &Trust, table: &Condensed, scores: &[f64], name: String) -> Plot {
+fn scatter(cell: &Trust, table: &SmallTable, scores: &[f64], name: String) -> Plot {
     const HEIGHT: i32 = 340;
     let caption = "Larger dots hold more items. Above the line, the reviewer is kinder.";
     Heading::new(name, format!("Against people: {}", cell.cell), caption).draw(HEIGHT, |canvas| {
-        let mut scale = Scale::holding(scores.iter().copied());
+        let mut scale = AxisRange::holding(scores.iter().copied());
         // Room for the dots at the ends of the range.
         let pad = (scale.high - scale.low) / 16.0;
         (scale.low, scale.high) = (scale.low - pad, scale.high + pad);
-        let frame = Frame::draw(canvas, HEIGHT, (&scale, "People's score"), (&scale, "The reviewer's score"));
-        canvas.line([scale.low, scale.high].map(|end| frame.pixel((end, end))), Ink::MUTED, 1);
+        let axes = Axes::draw(canvas, HEIGHT, (&scale, "People's score"), (&scale, "The reviewer's score"));
+        canvas.line([scale.low, scale.high].map(|end| axes.pixel((end, end))), Colour::MUTED, 1);
         let largest = table.largest();
         for (row, &human) in table.counts.iter().zip(scores) {
             for (count, &reviewer) in row.iter().zip(scores).filter(|(count, _)| **count > 0.0) {
                 let radius = (12.0 * (count / largest).sqrt()).round().max(2.0) as i32;
-                canvas.dot(frame.pixel((human, reviewer)), radius, Ink::ACCENT, 0.65);
+                canvas.dot(axes.pixel((human, reviewer)), radius, Colour::ACCENT, 0.65);
             }
         }
     })
 }
 
 fn usage(cell: &Trust, table: &Confusion, name: String) -> Plot {
-    let table = Condensed::commonest(table, 6);
+    let table = SmallTable::commonest(table, 6);
     let [people, reviewer] = margins(&table.counts);
     let total: f64 = people.iter().sum();
-    let bar = |name: &str, who: &str, count: f64, ink| {
+    let bar = |name: &str, who: &str, count: f64, colour| {
         let share = count / total;
-        Bar { name: name.into(), share, reading: format!("{} {who}", words::percent(share)), ink }
+        ShareBar { name: name.into(), share, annotation: format!("{} {who}", words::percent(share)), colour }
     };
     let pair = |(level, name): (usize, &String)| {
-        [bar(name, "people", people[level], Ink::MUTED), bar("", "reviewer", reviewer[level], Ink::ACCENT)]
+        [bar(name, "people", people[level], Colour::MUTED), bar("", "reviewer", reviewer[level], Colour::ACCENT)]
     };
     let bars: Vec<_> = table.names.iter().enumerate().flat_map(pair).collect();
     let heading = Heading::new(name, format!("Against people: {}", cell.cell), "How often each side gave each label.");
@@ -170,15 +172,15 @@ fn daily(cell: &Trust, name: String) -> Option<Plot> {
         days.filter_map(|day| Some((lines::day_number(&day.day)?, day.agreed / day.n as f64))).collect();
     let caption = format!("The upright line is {changed_on}, when the reviewer changed.");
     (!points.is_empty()).then(|| {
-        Lines {
+        LinePlot {
             heading: Heading::new(name, format!("Day by day: {}", cell.cell), caption),
             x: (lines::calendar(points.iter().map(|point| point.0)), "Day (UTC)"),
-            y: (Scale::shares(), "Same as people"),
+            y: (AxisRange::shares(), "Same as people"),
             points,
-            ink: Ink::ACCENT,
+            colour: Colour::ACCENT,
             band: Vec::new(),
-            level: None,
-            moment: lines::day_number(changed_on),
+            y_marker: None,
+            x_marker: lines::day_number(changed_on),
         }
         .draw()
     })

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{
     Plot,
     canvas::Heading,
-    forest::{Forest, Row},
-    grid::{Grid, Square},
-    palette::Ink,
+    forest::{ForestPlot, ForestRow},
+    grid::{Heatmap, HeatmapSquare},
+    palette::Colour,
 };
 use crate::{
     render::{order, words},
@@ -16,18 +16,19 @@ use crate::{
 
 /// Kappa with its bounds, against the threshold.
 pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
-    let row = |cell: &&Trust| Row {
+    let row = |cell: &&Trust| ForestRow {
         name: words::cell(cell),
-        reading: format!("{} {}", words::optional(cell.kappa.value(), words::beside(min_kappa)), cell.verdict),
+        annotation: format!("{} {}", words::optional(cell.kappa.value(), words::beside(min_kappa)), cell.verdict),
         interval: cell.kappa.interval(),
-        marks: vec![min_kappa],
-        ink: Ink::of(cell.verdict),
+        thresholds: vec![min_kappa],
+        colour: Colour::of(cell.verdict),
     };
-    let caption = format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
-    Forest {
+    let caption =
+        format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
+    ForestPlot {
         heading: Heading::new("kappa", "Agreement with people", caption),
         axis: "Kappa (0 is chance, 1 is perfect)",
-        zone: Some([min_kappa, 1.0]),
+        good_range: Some([min_kappa, 1.0]),
         span: &[0.0, 1.0],
         rows: cells.iter().map(row).collect(),
     }
@@ -37,12 +38,12 @@ pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
 /// Each shift against its margin. The comparisons have to be on one scale.
 pub fn drift(comparisons: &[&Drift], number: usize) -> Vec<Plot> {
     let Some(&&Drift { margin, ref shift_label, .. }) = comparisons.first() else { return Vec::new() };
-    let row = |drift: &&Drift| Row {
+    let row = |drift: &&Drift| ForestRow {
         name: words::comparison(drift),
-        reading: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
+        annotation: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
         interval: drift.shift.interval(),
-        marks: vec![-margin, margin],
-        ink: Ink::of(drift.status.verdict()),
+        thresholds: vec![-margin, margin],
+        colour: Colour::of(drift.status.verdict()),
     };
     let (what, axis) = match shift_label {
         Some(_) => ("labels", "Change in the label's share, new minus old"),
@@ -50,8 +51,14 @@ pub fn drift(comparisons: &[&Drift], number: usize) -> Vec<Plot> {
     };
     let caption = format!("A shift inside the shaded ±{} is too small to matter.", words::trimmed(margin, 3));
     let heading = Heading::new(format!("drift-{number}"), format!("How the rubric moved the {what}"), caption);
-    Forest { heading, axis, zone: Some([-margin, margin]), span: &[], rows: comparisons.iter().map(row).collect() }
-        .draw()
+    ForestPlot {
+        heading,
+        axis,
+        good_range: Some([-margin, margin]),
+        span: &[],
+        rows: comparisons.iter().map(row).collect(),
+    }
+    .draw()
 }
 
 /// Kappa between each two reviewers. Of many reviewers, those in the pairs that agree least.
@@ -75,9 +82,9 @@ pub fn agreement(panel: &Agreement, min_kappa: f64, number: usize) -> Option<Plo
 
     let title = format!("Between reviewers: {}", words::rubric(&panel.dimension, &panel.rubric_version));
     let heading = Heading::new(format!("agreement-{number}"), title, caption);
-    Some(Grid { heading, names: &names, down: "One reviewer", across: "The other reviewer" }.draw(|a, b| {
+    Some(Heatmap { heading, names: &names, down: "One reviewer", across: "The other reviewer" }.draw(|a, b| {
         let kappa = *kappas.get(&(a, b)).or(kappas.get(&(b, a)))?;
-        let ink = if kappa < min_kappa { Ink::BAD } else { Ink::ACCENT };
-        Some(Square { reading: words::figure(kappa), ink, strength: (kappa - min_kappa).abs() * 1.5 })
+        let colour = if kappa < min_kappa { Colour::BAD } else { Colour::ACCENT };
+        Some(HeatmapSquare { annotation: words::figure(kappa), colour, strength: (kappa - min_kappa).abs() * 1.5 })
     }))
 }

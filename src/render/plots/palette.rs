@@ -6,9 +6,9 @@ use crate::report::Verdict;
 
 /// A colour by its job: as drawn, and as a dark screen shows it.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Ink(u32, u32);
+pub struct Colour(u32, u32);
 
-impl Ink {
+impl Colour {
     pub const PAPER: Self = Self(0xFFFFFF, 0x171C23);
     pub const TEXT: Self = Self(0x1C2430, 0xE6EAF0);
     pub const MUTED: Self = Self(0x5A6675, 0x9DA9B8);
@@ -29,7 +29,7 @@ impl Ink {
         }
     }
 
-    pub fn colour(self) -> RGBColor {
+    pub fn rgb(self) -> RGBColor {
         let [_, red, green, blue] = self.0.to_be_bytes();
         RGBColor(red, green, blue)
     }
@@ -37,8 +37,8 @@ impl Ink {
 
 /// CSS that repaints the plots on a dark screen. Plotters writes no classes, so it selects by colour.
 pub fn dark_rules() -> String {
-    let repaint = |Ink(light, dark)| {
+    let repaint = |Colour(light, dark)| {
         ["fill", "stroke"].map(|paint| format!(".plot [{paint}=\"#{light:06X}\"]{{{paint}:#{dark:06X}}}")).concat()
     };
-    format!("@media screen and (prefers-color-scheme:dark){{{}}}", Ink::ALL.map(repaint).concat())
+    format!("@media screen and (prefers-color-scheme:dark){{{}}}", Colour::ALL.map(repaint).concat())
 }

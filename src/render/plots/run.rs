@@ -2,11 +2,11 @@
 
 use super::{
     Plot,
-    axis::Scale,
-    bars::{self, Bar},
+    axis::AxisRange,
+    bars::{self, ShareBar},
     canvas::Heading,
-    lines::{self, Lines},
-    palette::Ink,
+    lines::{self, LinePlot},
+    palette::Colour,
 };
 use crate::{
     render::words,
@@ -20,11 +20,11 @@ pub fn gold(gold: &Gold) -> Option<Plot> {
     sources.sort_by_key(|&(_, rows)| std::cmp::Reverse(rows));
     sources.truncate(MOST_SOURCES);
 
-    let bar = |name: &str, rows: u64, human: bool| Bar {
+    let bar = |name: &str, rows: u64, human: bool| ShareBar {
         name: name.into(),
         share: rows as f64 / gold.rows as f64,
-        reading: format!("{} {}", words::count(rows), if human { "human" } else { "left out" }),
-        ink: if human { Ink::GOOD } else { Ink::BAD },
+        annotation: format!("{} {}", words::count(rows), if human { "human" } else { "left out" }),
+        colour: if human { Colour::GOOD } else { Colour::BAD },
     };
     let (mut bars, mut human, mut machine) = (Vec::new(), gold.human, gold.machine);
     for (name, rows) in sources {
@@ -44,11 +44,11 @@ pub fn gold(gold: &Gold) -> Option<Plot> {
 
 /// How many loops are in each state.
 pub fn loop_states(section: &Convergence) -> Plot {
-    let bar = |(state, loops): (LoopState, u64)| Bar {
+    let bar = |(state, loops): (LoopState, u64)| ShareBar {
         name: words::loop_state(state).into(),
         share: loops as f64 / section.loops as f64,
-        reading: words::count(loops),
-        ink: Ink::of(state.verdict()),
+        annotation: words::count(loops),
+        colour: Colour::of(state.verdict()),
     };
     let heading =
         Heading::new("convergence", "Where the loops stand", "An exhausted loop used up its rounds unsettled.");
@@ -67,15 +67,15 @@ pub fn one_loop(window: &Window) -> Plot {
     };
     // Room to each side, or a settled loop would look as wild as any other.
     let margin = window.threshold.sqrt();
-    Lines {
+    LinePlot {
         heading: Heading::new(format!("loop-{state}"), title, caption),
-        x: (Scale::whole(points.iter().map(|point| point.0)), "Round"),
-        y: (Scale::holding(points.iter().flat_map(|point| [point.1 - margin, point.1 + margin])), "Mean score"),
+        x: (AxisRange::whole(points.iter().map(|point| point.0)), "Round"),
+        y: (AxisRange::holding(points.iter().flat_map(|point| [point.1 - margin, point.1 + margin])), "Mean score"),
         points,
-        ink: Ink::of(window.state.verdict()),
+        colour: Colour::of(window.state.verdict()),
         band: Vec::new(),
-        level: None,
-        moment: window.converged_at.map(|round| round as f64),
+        y_marker: None,
+        x_marker: window.converged_at.map(|round| round as f64),
     }
     .draw()
 }
@@ -88,15 +88,15 @@ pub fn kappa_over_time(series: &Series, runs: &[Night], min_kappa: f64, number: 
     let (points, band): (Vec<_>, Vec<_>) = series.points.iter().filter_map(dated).unzip();
     let caption = format!("The band is the plausible range. The level line is {}.", words::figure(min_kappa));
     (points.len() > 1).then(|| {
-        Lines {
+        LinePlot {
             heading: Heading::new(format!("history-{number}"), format!("Over time: {}", series.cell), caption),
             x: (lines::calendar(points.iter().map(|point| point.0)), "Day of the run (UTC)"),
-            y: (Scale::holding(band.iter().flatten().copied().chain([0.0, 1.0])), "Kappa"),
+            y: (AxisRange::holding(band.iter().flatten().copied().chain([0.0, 1.0])), "Kappa"),
             points,
-            ink: Ink::ACCENT,
+            colour: Colour::ACCENT,
             band,
-            level: Some(min_kappa),
-            moment: None,
+            y_marker: Some(min_kappa),
+            x_marker: None,
         }
         .draw()
     })

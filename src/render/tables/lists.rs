@@ -8,13 +8,14 @@ use crate::{
     report::{Exclusion, Report},
 };
 
-type Frame = PolarsResult<DataFrame>;
-pub type List = fn(&Report) -> Frame;
+type TableFrame = PolarsResult<DataFrame>;
+pub type List = fn(&Report) -> TableFrame;
 
-/// The two that can be long are apart, so that they start on different threads.
-pub const ALL: [(&str, List); 11] = [
+/// The two tables that can be long, `loops` and `disagreements`, are far apart, so that they start on different threads.
+pub const ALL: [(&str, List); 12] = [
     ("loops", loops),
     ("trust", trust),
+    ("challenges", challenges),
     ("confusion", confusion),
     ("agreement", agreement),
     ("pairs", pairs),
@@ -26,7 +27,7 @@ pub const ALL: [(&str, List); 11] = [
     ("inputs", inputs),
 ];
 
-fn trust(report: &Report) -> Frame {
+fn trust(report: &Report) -> TableFrame {
     Columns::of(&report.trust)
         .cell(|it| &it.cell)
         .flag("current", |it| it.current)
@@ -38,6 +39,10 @@ fn trust(report: &Report) -> Frame {
         .number("effective_n", |it| it.effective_n)
         .count("items", |it| it.items)
         .number("answered", |it| it.answered)
+        .number("coverage", |it| it.coverage)
+        .flag("held_out", |it| it.tuning.is_some())
+        .count("tuning_n", |it| it.tuning.as_ref().map(|tuning| tuning.n))
+        .estimate("tuning_kappa", |it| it.tuning.as_ref().map(|tuning| &tuning.kappa))
         .count("labels_needed", |it| it.labels_needed)
         .estimate("kappa", |it| &it.kappa)
         .number("kappa_level", |it| it.kappa.interval().map(|kappa| kappa.level))
@@ -61,8 +66,17 @@ fn trust(report: &Report) -> Frame {
         .frame()
 }
 
+fn challenges(report: &Report) -> TableFrame {
+    Columns::of(report.trust.iter().flat_map(|trust| trust.challenges.iter().map(move |it| (&trust.cell, it))))
+        .cell(|(cell, _)| cell)
+        .text("challenge", |(_, it)| &it.name)
+        .text("outcome", |(_, it)| code(it.outcome))
+        .text("explanation", |(_, it)| &it.explanation)
+        .frame()
+}
+
 /// Only the squares that hold something: a table of a thousand labels has a million.
-fn confusion(report: &Report) -> Frame {
+fn confusion(report: &Report) -> TableFrame {
     let squares = report.trust.iter().flat_map(|it| {
         let labels = &it.confusion.labels;
         it.confusion.counts.iter().zip(labels).flat_map(move |(row, human)| {
@@ -78,7 +92,7 @@ fn confusion(report: &Report) -> Frame {
         .frame()
 }
 
-fn disagreements(report: &Report) -> Frame {
+fn disagreements(report: &Report) -> TableFrame {
     Columns::of(report.trust.iter().flat_map(|trust| trust.disagreements.iter().map(move |it| (&trust.cell, it))))
         .cell(|(cell, _)| cell)
         .text("item", |(_, it)| &it.item)
@@ -90,7 +104,7 @@ fn disagreements(report: &Report) -> Frame {
         .frame()
 }
 
-fn agreement(report: &Report) -> Frame {
+fn agreement(report: &Report) -> TableFrame {
     Columns::of(&report.agreement)
         .text("dimension", |it| &it.dimension)
         .text("rubric_version", |it| &it.rubric_version)
@@ -99,7 +113,7 @@ fn agreement(report: &Report) -> Frame {
         .frame()
 }
 
-fn pairs(report: &Report) -> Frame {
+fn pairs(report: &Report) -> TableFrame {
     Columns::of(report.agreement.iter().flat_map(|panel| panel.pairs.iter().map(move |pair| (panel, pair))))
         .text("dimension", |(panel, _)| &panel.dimension)
         .text("rubric_version", |(panel, _)| &panel.rubric_version)
@@ -110,7 +124,7 @@ fn pairs(report: &Report) -> Frame {
         .frame()
 }
 
-fn drift(report: &Report) -> Frame {
+fn drift(report: &Report) -> TableFrame {
     Columns::of(&report.drift)
         .text("reviewer", |it| &it.reviewer)
         .text("dimension", |it| &it.dimension)
@@ -128,12 +142,13 @@ fn drift(report: &Report) -> Frame {
         .frame()
 }
 
-fn loops(report: &Report) -> Frame {
+fn loops(report: &Report) -> TableFrame {
     Columns::of(&report.convergence.windows)
         .text("item", |it| &it.item)
         .text("dimension", |it| &it.dimension)
         .text("rubric_version", |it| &it.rubric_version)
         .text("state", |it| words::loop_state(it.state))
+        .flag("below_target", |it| it.below_target)
         .number("variance", |it| it.variance)
         .number("threshold", |it| it.threshold)
         .integer("converged_at", |it| it.converged_at)
@@ -146,7 +161,7 @@ fn loops(report: &Report) -> Frame {
 }
 
 /// A row for each measure, and one for a result that has none.
-fn audits(report: &Report) -> Frame {
+fn audits(report: &Report) -> TableFrame {
     let results = report.audits.iter().flat_map(|audit| audit.results.iter().map(move |result| (audit, result)));
     let measures = results.flat_map(|(audit, result)| {
         (0..result.measures.len().max(1)).map(move |at| (audit, result, result.measures.get(at)))
@@ -163,7 +178,7 @@ fn audits(report: &Report) -> Frame {
         .frame()
 }
 
-fn history(report: &Report) -> Frame {
+fn history(report: &Report) -> TableFrame {
     let points = report.history.iter().flat_map(|history| {
         history.series.iter().flat_map(move |series| {
             series.points.iter().filter_map(move |point| Some((history.runs.get(point.run)?, &series.cell, point)))
@@ -178,7 +193,7 @@ fn history(report: &Report) -> Frame {
         .frame()
 }
 
-fn findings(report: &Report) -> Frame {
+fn findings(report: &Report) -> TableFrame {
     Columns::of(&report.findings)
         .text("code", |it| it.code.name())
         .text("severity", |it| code(it.severity))
@@ -187,7 +202,7 @@ fn findings(report: &Report) -> Frame {
         .frame()
 }
 
-fn inputs(report: &Report) -> Frame {
+fn inputs(report: &Report) -> TableFrame {
     use Exclusion::*;
     let columns = Columns::of(&report.inputs)
         .text("path", |it| &it.path)

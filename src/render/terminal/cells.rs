@@ -36,6 +36,7 @@ pub fn list(screen: &mut Screen, cells: &[&Trust], min_kappa: f64, most: usize, 
         screen.row(&cell.verdict.to_string(), Tone::Of(cell.verdict), &line);
         if explained.contains(&place) {
             screen.detail(&cell.explanation);
+            screen.detail(&words::grounds(cell).unwrap_or_default());
         }
     }
     let rest = words::tally(turns[shown.len()..].iter().map(|&place| cells[place]))

@@ -84,7 +84,8 @@ pub fn convergence(section: &Convergence, style: Style) -> String {
     for window in order::head(&section.windows, MOST_LISTED) {
         let rubric = words::rubric(&window.dimension, &window.rubric_version);
         let line = format!("{} · {rubric}: {}", window.item, words::latest_scores(window));
-        screen.entry(words::loop_state(window.state), Tone::Of(window.state.verdict()), &line);
+        let (word, verdict) = words::loop_outcome(window);
+        screen.entry(word, Tone::Of(verdict), &line);
     }
     screen.more(section.windows.len(), MOST_LISTED, "");
     screen.entry("Loops", Tone::Strong, &words::loops(section));

@@ -10,6 +10,15 @@ fn day(number: usize) -> String {
     format!("2025-03-{:02}", number + 1)
 }
 
+fn challenges(word: &str) -> Vec<Challenge> {
+    let challenge =
+        |name: &str, outcome| Challenge { name: name.into(), outcome, explanation: format!("{word} held.") };
+    vec![
+        challenge("uneven_coverage", ChallengeOutcome::Survived),
+        challenge("tuned_on_gold", ChallengeOutcome::NotApplicable),
+    ]
+}
+
 /// A cell on labels that all start with `word`.
 pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust {
     let (kappa, reasons) = match verdict {
@@ -32,6 +41,7 @@ pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust
         gated: true,
         verdict,
         reasons,
+        challenges: if verdict == Verdict::Pass { challenges(word) } else { Vec::new() },
         explanation: format!("{word} matches people on 80 of 100 items."),
         kind: Kind::Labels,
         n: 100,

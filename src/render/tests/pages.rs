@@ -135,3 +135,24 @@ fn a_command_in_advice_is_set_as_code() {
     assert!(files.text("report.md").contains("Run `quis trust <b>` now."));
     assert!(files.text("report.md").contains(r"Rename \`\<b\>\`\`\`"));
 }
+
+#[test]
+fn a_pass_says_why_it_can_be_believed() {
+    let mut report = fixture::report("judge", 1);
+    let cell = &mut report.trust[0];
+    (cell.coverage, cell.tuning) = (Some(0.75), Some(crate::report::Tuning { n: 90, kappa: cell.accuracy.clone() }));
+    let files = Folder::pages(&report);
+    let held_out = "The figures are for 100 held-out labels; on the 90 open to tuning, kappa is 0.80.";
+    for words in [
+        "| survived 1 challenge; on held-out labels |",
+        "| **survived** | uneven coverage | judge held. |",
+        "nothing to examine for: tuned on gold.",
+        "that it reviewed:** 75%",
+        held_out,
+    ] {
+        assert!(files.text("report.md").contains(words), "{words}");
+    }
+    let shown = crate::render::terminal::trust(&report.trust, 0.6, super::terminal::PLAIN);
+    let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(shown.ends_with(&format!("{held_out} The PASS stood when checked for: uneven coverage.")), "{shown}");
+}
