@@ -57,7 +57,8 @@ fn a_question_is_the_same_whatever_the_reviewer_said() {
 
 #[test]
 fn an_answer_that_is_repeated_off_the_scale_or_not_saved_changes_nothing() {
-    let mut session = session(&Scratch::project(&with_content(judged("r", &truth(3))), &[], ""), "ana");
+    let project = Scratch::project(&with_content(judged("r", &truth(3))), &[], "");
+    let mut session = session(&project, "ana");
     answer(&mut session, 1, "pass").unwrap();
     assert!(answer(&mut session, 1, "pass").unwrap_err().message.contains("not the one at hand"));
     assert!(answer(&mut session, 2, "maybe").unwrap_err().fix.contains("pass | fail"));
