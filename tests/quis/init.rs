@@ -1,5 +1,6 @@
 //! `quis init`.
 
+use quis::Settings;
 use serde_json::json;
 
 use crate::support::*;
@@ -52,4 +53,32 @@ fn it_offers_the_columns_of_a_wide_table() {
         written.contains("ratings = [\"sheet.csv\"]") && written.contains("[\"first pass\", \"llm\"]"),
         "{written}"
     );
+}
+
+#[test]
+fn it_asks_for_coverage_and_holds_labels_out_once_there_are_several_versions() {
+    let under = |version| with(judged("bot", &truth(60)), json!({"rubric_version": version}));
+    for (evals, holdout) in [(under("v1"), 0.0), ([under("v1"), under("v2")].concat(), 0.5)] {
+        let scratch = Scratch::project(&evals, &human(&truth(60)), "");
+        scratch.quis(&["init", "evals.jsonl", "gold.jsonl", "--force"]);
+        let trust = Settings::from_toml(&scratch.read("quis.toml")).unwrap().trust;
+        assert_eq!((trust.min_coverage, trust.holdout), (0.9, holdout));
+    }
+}
+
+#[test]
+fn the_stricter_settings_are_comments_that_work_once_they_are_switched_on() {
+    let scratch = Scratch::project(&judged("bot", &truth(60)), &human(&truth(60)), "");
+    scratch.quis(&["init", "evals.jsonl", "gold.jsonl", "--force"]);
+    let stricter = |text: &str| {
+        let settings = Settings::from_toml(text).unwrap();
+        [settings.require_baseline, settings.trust.max_label_age.is_some(), settings.convergence.target.is_some()]
+    };
+    let written = scratch.read("quis.toml");
+    let switched_on =
+        ["require_baseline", "max_shift", "max_label_age", "target"].iter().fold(written.clone(), |text, key| {
+            assert!(text.contains(&format!("# {key} = ")), "{key}");
+            text.replace(&format!("# {key} = "), &format!("{key} = "))
+        });
+    assert_eq!((stricter(&written), stricter(&switched_on)), ([false; 3], [true; 3]));
 }

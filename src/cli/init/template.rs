@@ -15,6 +15,10 @@ use crate::{
 
 const MOST_NAMES: usize = 30;
 
+/// These two are off by default, so that older settings keep their verdicts. A new project starts with them.
+const MIN_COVERAGE: f64 = 0.9;
+const HOLDOUT: f64 = 0.5;
+
 pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> String {
     let mut lines =
         vec!["# Written by `quis init`. Lines that start with # are suggestions: remove the # to use one.".to_owned()];
@@ -37,11 +41,17 @@ pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> Stri
             "# judge_columns = []".into(),
         ]);
     }
-    lines.push("out = \"reports/latest\"".into());
+    lines.extend([
+        "out = \"reports/latest\"".into(),
+        "# For a nightly run: keep history here, and block a run whose baseline has gone missing.".into(),
+        "# state = \"state\"".into(),
+        "# require_baseline = true".into(),
+    ]);
     lines.extend(fields(files));
     lines.extend(provenance(files));
-    lines.extend(trust(files));
     let versions = names(files, |file| &file.versions);
+    lines.extend(trust(files, versions.len() > 1));
+    lines.extend(convergence());
     if versions.len() > 1 {
         lines.extend([
             "".into(),
@@ -96,17 +106,33 @@ fn provenance(files: &[FileSurvey]) -> Vec<String> {
     ]
 }
 
-fn trust(files: &[FileSurvey]) -> Vec<String> {
+fn trust(files: &[FileSurvey], has_several_versions: bool) -> Vec<String> {
     let reviewers =
         files.iter().filter(|file| file.role == "evals").flat_map(|file| &file.reviewers).collect::<BTreeSet<_>>();
+    let defaults = TrustSettings::default();
+    // Several versions show that the reviewer is being tuned, which is when a holdout is worth its labels.
+    let holdout = format!("{}holdout = {HOLDOUT}", if has_several_versions { "" } else { "# " });
     vec![
         String::new(),
         "[trust]".into(),
         "# The agreement with people that a reviewer has to show: 0 is chance and 1 is perfect.".into(),
-        format!("min_kappa = {}", TrustSettings::default().min_kappa),
+        format!("min_kappa = {}", defaults.min_kappa),
+        "# The share of the labelled items that a reviewer has to have a row for.".into(),
+        format!("min_coverage = {MIN_COVERAGE}"),
+        "# Keep this share of the labels out of sight, so that the verdict rests on labels that nobody tuned to."
+            .into(),
+        holdout,
+        "# Ask for fresh labels once a reviewer's ratings have moved this far since the labelled period.".into(),
+        format!("# max_shift = {}", defaults.max_shift),
+        "# Let no label earn a PASS once it is older than this.".into(),
+        "# max_label_age = \"90d\"".into(),
         "# Block the run if one of these reviewers has not run.".into(),
         format!("# required = {}", array(reviewers)),
     ]
+}
+
+fn convergence() -> [String; 4] {
+    ["", "[convergence]", "# Fail a review loop that settles below this score.", "# target = 4"].map(String::from)
 }
 
 fn dimension(scale: &Dimension) -> Vec<String> {
