@@ -32,6 +32,26 @@ pub enum Format {
     Mlflow,
     /// Phoenix's annotations.
     Phoenix,
+    /// LangSmith's feedback.
+    Langsmith,
+    /// Braintrust's spans.
+    Braintrust,
+    /// Opik's traces with feedback scores.
+    Opik,
+    /// A DeepEval test run.
+    Deepeval,
+    /// OpenTelemetry logs with evaluation events, as OTLP JSON.
+    Opentelemetry,
+    /// Argilla's records.
+    Argilla,
+    /// MT-Bench's judgments and votes.
+    MtBench,
+    /// Arena-Hard's judgments.
+    ArenaHard,
+    /// The result table of Ragas.
+    Ragas,
+    /// An OPC report.
+    Opc,
 }
 
 impl Format {
@@ -49,6 +69,16 @@ impl Format {
         "label-studio",
         "mlflow",
         "phoenix",
+        "langsmith",
+        "braintrust",
+        "opik",
+        "deepeval",
+        "opentelemetry",
+        "argilla",
+        "mt-bench",
+        "arena-hard",
+        "ragas",
+        "opc",
     ];
 }
 

@@ -60,6 +60,18 @@ impl Lines {
         let wide = wide.then(|| Wide::new(source, settings)).transpose()?;
         let partition = Partition::of(source);
         let mut bytes = Bytes::open(source)?;
+        if let Some(path) = source.path()
+            && let Some(export) = exports::by_path(path)
+        {
+            let reader = Box::new(io::Cursor::new(export.lines(path, &mut bytes)?));
+            return Ok(Self {
+                reader,
+                name: source.name.clone(),
+                tally: bytes.tally(),
+                format: export.name,
+                verbatim: None,
+            });
+        }
         let reader = formats::recognise(&bytes, source, settings)?;
         let (name, tally) = (source.name.clone(), bytes.tally());
 

@@ -26,6 +26,8 @@ pub struct Records<'a> {
     export: Option<Option<&'static Export>>,
     partition: Option<Partition>,
     wide: Option<Wide>,
+    /// How many records an export's reader has been given.
+    number: u64,
     sender: &'a mut Sender,
 }
 
@@ -36,13 +38,15 @@ impl<'a> Records<'a> {
         partition: Option<Partition>,
         wide: Option<Wide>,
     ) -> Self {
-        Self { settings, envelope: Value::Null, export: None, partition, wide, sender }
+        Self { settings, envelope: Value::Null, export: None, partition, wide, sender, number: 0 }
     }
 
     /// Names a table's columns, which its records leave out where they are empty.
     pub fn columns<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> io::Result<()> {
+        let names: Vec<_> = names.collect();
+        self.envelope = serde_json::json!({"columns": names});
         let Some(wide) = &mut self.wide else { return Ok(()) };
-        names.for_each(|name| wide.note_column(name));
+        names.into_iter().for_each(|name| wide.note_column(name));
         self.partition.iter().flat_map(Partition::names).for_each(|name| wide.note_column(name));
         wide.check_columns()
     }
@@ -61,7 +65,10 @@ impl<'a> Records<'a> {
         let export = *self.export.get_or_insert_with(|| exports::recognise(&value, &self.envelope, self.settings));
         let Some(export) = export else { return self.row(line, record) };
         self.sender.format = export.name;
-        let Some(rows) = (export.rows)(&value, &self.envelope) else { return self.malformed(line) };
+        self.number += 1;
+        let Some(rows) = export.read(&value, record.len(), &self.envelope, self.number - 1)? else {
+            return self.malformed(line);
+        };
         rows.iter().try_for_each(|row| self.row(line, &serde_json::to_vec(row)?))
     }
 

@@ -14,7 +14,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use super::formats;
+use super::{exports, formats};
 use crate::error::{Error, Result};
 
 /// One input.
@@ -105,11 +105,19 @@ fn files_at(place: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !is_bookkeeping(entry.file_name()) || exports::is_hidden_session(entry.path())
+    };
+    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_bookkeeping(entry.file_name())) {
+    while let Some(entry) = walk.next() {
         let entry = entry.map_err(|cause| Error::reading(folder.display(), cause.into()))?;
-        if entry.file_type().is_file() && formats::by_extension(entry.path()).is_some() {
+        if entry.file_type().is_dir()
+            && let Some(reviews) = exports::files_of_run(entry.path())
+        {
+            files.extend(reviews);
+            walk.skip_current_dir();
+        } else if entry.file_type().is_file() && formats::by_extension(entry.path()).is_some() {
             files.push(entry.into_path());
         }
     }

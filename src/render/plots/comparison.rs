@@ -23,8 +23,7 @@ pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
         thresholds: vec![min_kappa],
         colour: Colour::of(cell.verdict),
     };
-    let caption =
-        format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
+    let caption = format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
     ForestPlot {
         heading: Heading::new("kappa", "Agreement with people", caption),
         axis: "Kappa (0 is chance, 1 is perfect)",

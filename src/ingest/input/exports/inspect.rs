@@ -1,100 +1,165 @@
 //! Inspect's logs: a record for each sample and epoch, with a score from each scorer.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format,
-    value::{elements, first, has, merged, rating, text, text_at},
+    Export, Format, RowSink, Surroundings,
+    value::{elements, first, has, members, rating, text, text_at},
 };
 
-pub const EXPORT: Export = Export { format: Format::Inspect, name: "inspect", lists: &["samples"], recognises, rows };
+pub const EXPORT: Export = Export {
+    format: Format::Inspect,
+    name: "inspect",
+    lists: &["samples"],
+    yields_to_settings: false,
+    recognises,
+    add_rows,
+};
 
 /// Inspect's own scorers that ask no model, and so are not the grader's work.
 const WITHOUT_MODEL: [&str; 8] = ["match", "includes", "pattern", "answer", "exact", "f1", "choice", "math"];
+
+/// Inspect's own scorers that ask the model under test when they are given no other.
+const MODEL_GRADED: [&str; 2] = ["model_graded_qa", "model_graded_fact"];
+
+/// How the explanation starts when the grader's reply held no grade. Older logs score such a reply as incorrect.
+const NO_GRADE: &str = "Grade not found in model output";
 
 fn recognises(sample: &Value, log: &Value) -> bool {
     has(log, &["eval.task"]) && has(sample, &["epoch"])
 }
 
-fn rows(sample: &Value, log: &Value) -> Option<Vec<Value>> {
-    let (id, eval) = (text(&sample["id"]).filter(|_| has(sample, &["epoch"]))?, &log["eval"]);
-    let full_id =
-        [text(&eval["task"]), text(&eval["model"]), Some(id.clone())].map(Option::unwrap_or_default).join("/");
+fn add_rows(sample: &Value, around: Surroundings, rows: &mut RowSink) -> Option<()> {
+    let eval = &around.envelope["eval"];
+    let item = item_fields(sample, eval)?;
+    let version = text(&eval["task_version"]);
+    let scores = &sample["scores"];
+    if members(scores).next().is_none() {
+        return rows.add(&[&item, &json!({"rubric_version": version, "error": first(sample, &["error.message"])})]);
+    }
+
+    let mut scorers_with_key: HashMap<&String, usize> = HashMap::new();
+    for (key, _) in members(scores).flat_map(|(_, score)| members(&score["value"])) {
+        *scorers_with_key.entry(key).or_default() += 1;
+    }
+    for (scorer, score) in members(scores) {
+        let mut add = |value: &Value, rater: Value| {
+            let Some(values) = value.as_object() else { return rows.add(&[&item, &rater, &grade(scorer, value)]) };
+            values.iter().try_for_each(|(key, value)| {
+                let is_shared = scorers_with_key.get(key).is_some_and(|&scorers| scorers > 1);
+                let dimension = if is_shared { format!("{scorer}/{key}") } else { key.clone() };
+                rows.add(&[&item, &rater, &grade(&dimension, value)])
+            })
+        };
+        let (original, edits) = split_history(score);
+        // A score that was only added afterwards leaves a scorer that ran with no answer.
+        if !original.is_null() || declaration(scorer, eval).is_some() {
+            let gave_no_grade = original["explanation"].as_str().is_some_and(|text| text.starts_with(NO_GRADE));
+            let by_grader = json!({
+                "reviewer": grader(scorer, eval),
+                "rubric_version": version,
+                "evidence": original["explanation"],
+                "error": gave_no_grade.then_some(NO_GRADE),
+            });
+            add(&original["value"], by_grader)?;
+        }
+        // An edit that left the value alone is no rating of the editor's.
+        if let Some(edit) = edits.iter().rfind(|edit| edit["value"] != "UNCHANGED") {
+            let by_editor = json!({
+                "reviewer": text_at(edit, &["provenance.author"]).unwrap_or_else(|| "editor".into()),
+                "source": "inspect-edit",
+                "timestamp": first(edit, &["provenance.timestamp"]),
+                "evidence": score["explanation"],
+            });
+            add(&score["value"], by_editor)?;
+        }
+    }
+    Some(())
+}
+
+fn item_fields(sample: &Value, eval: &Value) -> Option<Value> {
+    let id = text(&sample["id"]).filter(|_| has(sample, &["epoch"]))?;
+    let full_id = [text(&eval["task"]), text(&eval["model"]), Some(id.clone())].map(Option::unwrap_or_default);
     let message = &sample["output"]["choices"][0]["message"];
-    // With no `item`, samples of two tasks or models that share an id are reported as ambiguous, not merged.
-    let shared = json!({
+    // With `item_id` and `id` in place of `item`, samples of two tasks or models that share an id are reported, not merged.
+    Some(json!({
         "item_id": id,
-        "id": full_id,
+        "id": full_id.join("/"),
         "source": "inspect",
         "timestamp": eval["created"],
         "author": eval["model"],
-        "content": text_at(sample, &["output.completion"]).or_else(|| words(&message["content"])),
+        "content": text_at(sample, &["output.completion"]).or_else(|| message_text(&message["content"])),
+        // An invalidated sample keeps its scores, but is meant to be run again.
+        "error": has(sample, &["invalidation"]).then_some("the sample was invalidated"),
         "task": eval["task"],
         "epoch": sample["epoch"],
         "metadata": sample["metadata"],
-    });
-    let version = text(&eval["task_version"]);
-    let Some(scores) = sample["scores"].as_object().filter(|scores| !scores.is_empty()) else {
-        return Some(vec![merged(
-            &shared,
-            json!({"rubric_version": version, "error": first(sample, &["error.message"])}),
-        )]);
-    };
-
-    let mut rows = Vec::new();
-    for (scorer, score) in scores {
-        let mut push = |score: &Value, by: Value| {
-            let by = merged(&merged(&shared, json!({"evidence": score["explanation"]})), by);
-            let shared_key = |key: &str| scores.values().filter(|other| other["value"].get(key).is_some()).count() > 1;
-            match score["value"].as_object() {
-                Some(values) => rows.extend(values.iter().map(|(key, value)| {
-                    let dimension = if shared_key(key) { format!("{scorer}/{key}") } else { key.clone() };
-                    row(&by, &dimension, value)
-                })),
-                None => rows.push(row(&by, scorer, &score["value"])),
-            }
-        };
-        // An edit overwrites the value, and leaves the scorer's own at the start of the history.
-        let history = elements(&score["history"]);
-        push(history.first().unwrap_or(score), json!({"reviewer": grader(scorer, eval), "rubric_version": version}));
-        if let [_, .., edit] = history {
-            let editor = text_at(edit, &["provenance.author"]).unwrap_or_else(|| "editor".into());
-            push(
-                score,
-                json!({"reviewer": editor, "source": "inspect-edit", "timestamp": first(edit, &["provenance.timestamp"])}),
-            );
-        }
-    }
-    Some(rows)
+    }))
 }
 
-fn row(shared: &Value, dimension: &str, value: &Value) -> Value {
-    let rating = match value.as_str() {
+/// The scorer's own score, which is null if the score was added after the run, and the edits.
+///
+/// An edit overwrites the value, and leaves the scorer's own at the start of the history, with no provenance.
+fn split_history(score: &Value) -> (&Value, &[Value]) {
+    match elements(&score["history"]) {
+        [] => (score, &[]),
+        [original, edits @ ..] if !edits.is_empty() && !has(original, &["provenance"]) => (original, edits),
+        edits => (&Value::Null, edits),
+    }
+}
+
+fn grade(dimension: &str, value: &Value) -> Value {
+    let mut fields = match value.as_str() {
         Some("C") => json!({"label": "pass", "score": 1}),
         Some("P") => json!({"label": "partial", "score": 0.5}),
         Some("I" | "N") => json!({"label": "fail", "score": 0}),
         _ => rating(value),
     };
-    merged(&merged(shared, json!({"dimension": dimension, "value": value})), rating)
+    fields["dimension"] = dimension.into();
+    fields["value"] = value.clone();
+    fields
 }
 
-/// The model that the scorer was given, else the one in its role, else the scorer's own name.
+/// The scorer's name without the number that it gets when it is used twice.
+fn unnumbered(scorer: &str) -> &str {
+    scorer.trim_end_matches(|last: char| last.is_ascii_digit())
+}
+
+/// The scorer's entry in `eval.scorers`, which older logs lack.
+fn declaration<'v>(scorer: &str, eval: &'v Value) -> Option<&'v Value> {
+    let named = |name: &str, nth| elements(&eval["scorers"]).iter().filter(|other| other["name"] == name).nth(nth);
+    let kind = unnumbered(scorer);
+    named(scorer, 0).or_else(|| named(kind, scorer[kind.len()..].parse().ok()?))
+}
+
+/// The model that the scorer asked, or the scorer's own name if it asked none or the log does not say.
 fn grader(scorer: &str, eval: &Value) -> String {
-    // A scorer that is used twice gets a number after its name.
-    let kind = scorer.trim_end_matches(|last: char| last.is_ascii_digit());
+    let kind = unnumbered(scorer);
     if WITHOUT_MODEL.contains(&scorer) || WITHOUT_MODEL.contains(&kind) {
         return scorer.into();
     }
-    let declared = |name: &str, nth| elements(&eval["scorers"]).iter().filter(|other| other["name"] == name).nth(nth);
-    let declared = declared(scorer, 0).or_else(|| declared(kind, scorer[kind.len()..].parse().ok()?));
+    let declared = declaration(scorer, eval);
     let options = declared.map_or(&Value::Null, |declared| &declared["options"]);
-    let role = &eval["model_roles"][options["model_role"].as_str().unwrap_or("grader")];
-    let name = |model: &Value| model.as_str().or(model["model"].as_str()).map(String::from);
-    name(&options["model"]).or_else(|| name(role)).unwrap_or_else(|| scorer.into())
+    let role = first(options, &["model_role.name", "model_role"]).as_str().unwrap_or("grader");
+    let uses_model_under_test = declared.is_some() && MODEL_GRADED.contains(&kind);
+    model_name(&options["model"])
+        .or_else(|| model_name(&eval["model_roles"][role]))
+        .or_else(|| model_name(&eval["model"]).filter(|_| uses_model_under_test))
+        .unwrap_or_else(|| scorer.into())
+}
+
+/// A model is given by its name or as an object. Several that vote are one reviewer.
+fn model_name(model: &Value) -> Option<String> {
+    let Value::Array(panel) = model else { return model.as_str().or(model["model"].as_str()).map(String::from) };
+    let mut names: Vec<_> = panel.iter().filter_map(model_name).collect();
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(" + "))
 }
 
 /// A message's content is a string, or a list of parts.
-fn words(content: &Value) -> Option<String> {
+fn message_text(content: &Value) -> Option<String> {
     let parts: Vec<_> = elements(content).iter().filter_map(|part| part["text"].as_str()).collect();
     if content.is_array() { Some(parts.join("\n")) } else { text(content) }
 }

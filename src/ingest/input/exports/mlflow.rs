@@ -1,19 +1,28 @@
 //! MLflow's assessments: on their traces, or on their own.
 
+use std::collections::{HashMap, HashSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format,
-    value::{elements, first, has, merged, rating, text_at, unpacked},
+    Export, Format, RowSink, Surroundings,
+    value::{API_ANNOTATION, elements, first, has, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { format: Format::Mlflow, name: "mlflow", lists: &["traces", "assessments"], recognises, rows };
+pub const EXPORT: Export = Export {
+    format: Format::Mlflow,
+    name: "mlflow",
+    lists: &["traces", "assessments"],
+    yields_to_settings: false,
+    recognises,
+    add_rows,
+};
 
 const NAME: &[&str] = &["assessment_name", "name"];
 
 fn recognises(record: &Value, _: &Value) -> bool {
-    let trace = info(record);
+    let trace = trace_info(record);
     is_assessment(record) || (has(trace, &["trace_id"]) && has(trace, &["assessments", "trace_location"]))
 }
 
@@ -21,66 +30,112 @@ fn is_assessment(record: &Value) -> bool {
     has(record, &["source.source_type"]) && has(record, NAME) && has(record, &["feedback", "expectation"])
 }
 
-fn info(record: &Value) -> &Value {
-    Some(first(record, &["info", "trace_info", "trace.trace_info"])).filter(|info| info.is_object()).unwrap_or(record)
+fn trace_info(record: &Value) -> &Value {
+    let info = first(record, &["info", "trace_info", "trace.trace_info"]);
+    if info.is_object() { info } else { record }
 }
 
-fn rows(record: &Value, _: &Value) -> Option<Vec<Value>> {
-    let trace = info(record);
-    let listed = if is_assessment(record) { json!([record]) } else { unpacked(&trace["assessments"]) };
-    if !listed.is_array() && !recognises(record, &Value::Null) || listed.is_string() {
-        return None;
-    }
-    let assessments = elements(&listed);
-    let shared = json!({
-        "item": trace["trace_id"],
-        "content": text_at(trace, &["response_preview", "response"]),
-        "tags": trace["tags"],
-    });
-    // An expectation is mostly a reference answer. It is a rating if a feedback of its name can be held to it.
-    let is_rating = |assessment: &&Value| {
-        assessments.iter().any(|other| first(other, NAME) == first(assessment, NAME) && !has(other, &["expectation"]))
+fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
+    let trace = trace_info(record);
+    let listed = unpacked(&trace["assessments"]);
+    let assessments = match &*listed {
+        _ if is_assessment(record) => std::slice::from_ref(record),
+        Value::Array(assessments) => assessments,
+        Value::Null if recognises(record, &Value::Null) => &[],
+        _ => return None,
     };
-    // A judge's row stays when it has been overridden, since those rows are the disagreements.
-    let stands = |assessment: &&Value| assessment["valid"] != false || assessment["source"]["source_type"] != "HUMAN";
-    Some(
-        assessments
-            .iter()
-            .filter(is_rating)
-            .filter(stands)
-            .flat_map(|assessment| ratings(assessment, &shared))
-            .collect(),
-    )
+    let trace_id = text(&trace["trace_id"])?;
+    let of_trace = json!({"content": text_at(trace, &["response_preview", "response"]), "tags": trace["tags"]});
+
+    let ratings = ratings_among(assessments);
+    let mut spans_by_name: HashMap<&Value, HashSet<&str>> = HashMap::new();
+    for assessment in &ratings {
+        spans_by_name.entry(first(assessment, NAME)).or_default().extend(span_of(assessment));
+    }
+    let root = root_span(record);
+    for assessment in ratings {
+        // Assessments of one name on several spans are of several items. The root span stands for the trace.
+        let is_one_of_several = spans_by_name[first(assessment, NAME)].len() > 1;
+        let item = match span_of(assessment).filter(|&span| Some(span) != root.as_deref()) {
+            Some(span) if is_one_of_several => json!({"item": format!("{trace_id}/{span}")}),
+            // An assessment on its own does not show whether there are others. With `item_id` and `id` in place of
+            // `item`, several spans are reported, not merged.
+            Some(span) if is_assessment(record) => json!({"item_id": trace_id, "id": format!("{trace_id}/{span}")}),
+            _ => json!({"item": trace_id}),
+        };
+        let fields = assessment_fields(assessment);
+        let value = first(assessment, &["feedback.value", "expectation.value"]);
+        let Some(values) = value.as_object() else {
+            rows.add(&[&item, &of_trace, &fields, &rating(value)])?;
+            continue;
+        };
+        for (key, value) in values {
+            let dimension = json!({"dimension": format!("{}/{key}", text_at(assessment, NAME)?)});
+            rows.add(&[&item, &of_trace, &fields, &dimension, &rating(value)])?;
+        }
+    }
+    Some(())
 }
 
-fn ratings(assessment: &Value, shared: &Value) -> Vec<Value> {
-    let source = match assessment["source"]["source_type"].as_str() {
+/// The assessments that rate something, and still stand.
+fn ratings_among(assessments: &[Value]) -> Vec<&Value> {
+    // An expectation is mostly a reference answer. It is a rating only if a feedback of its name can be held to it.
+    let feedbacks = assessments.iter().filter(|assessment| !has(assessment, &["expectation"]));
+    let rated: HashSet<_> = feedbacks.map(|feedback| first(feedback, NAME)).collect();
+    // A judge's row stays when it has been overridden, since those rows are the disagreements.
+    let is_withdrawn = |assessment: &Value| assessment["valid"] == false && source_type(assessment) == Some("HUMAN");
+    assessments.iter().filter(|assessment| rated.contains(first(assessment, NAME)) && !is_withdrawn(assessment)).collect()
+}
+
+fn source_type(assessment: &Value) -> Option<&str> {
+    first(assessment, &["source.source_type"]).as_str()
+}
+
+fn span_of(assessment: &Value) -> Option<&str> {
+    first(assessment, &["span_id"]).as_str()
+}
+
+/// The id of the trace's root span in hexadecimal, as assessments have it. A saved span has its own in base 64.
+fn root_span(record: &Value) -> Option<String> {
+    let spans = unpacked(first(record, &["data.spans", "spans"]));
+    let root = elements(&spans).iter().find(|span| !has(span, &["parent_span_id"]))?;
+    let id = root["span_id"].as_str()?;
+    let bytes = BASE64_STANDARD.decode(id).ok().and_then(|bytes| <[u8; 8]>::try_from(bytes).ok());
+    Some(bytes.map_or_else(|| id.to_owned(), |bytes| format!("{:016x}", u64::from_be_bytes(bytes))))
+}
+
+/// All of an assessment's row but its item and its rating.
+fn assessment_fields(assessment: &Value) -> Value {
+    let source_id = text_at(assessment, &["source.source_id"]);
+    let is_marked_human = source_type(assessment) == Some("HUMAN");
+    let source = match source_type(assessment) {
+        Some("HUMAN") if is_human_by_default(assessment) => API_ANNOTATION,
         Some("HUMAN") => "human",
         Some("CODE") => "code",
         _ => "llm_judge",
     };
+    // The row of a scorer that raised names the scorer and not its model. With no reviewer, the failure counts
+    // against whoever answers on that dimension.
+    let scorer_raised = first(assessment, &["feedback.error.error_code"]) == "SCORER_ERROR" && source == "code";
     let metadata = &assessment["metadata"];
-    let name = text_at(assessment, NAME).unwrap_or_default();
-    let row = merged(
-        shared,
-        json!({
-            "reviewer": text_at(assessment, &["source.source_id"]).unwrap_or_else(|| source.into()),
-            "source": source,
-            "dimension": name,
-            // An override inherits the metadata of the row that it overrides.
-            "rubric_version": (source != "human").then(|| &metadata["mlflow.assessment.scorerVersion"]),
-            "timestamp": assessment["create_time"],
-            "evidence": assessment["rationale"],
-            "error": first(assessment, &["feedback.error.error_message", "feedback.error.error_code"]),
-            "span_id": assessment["span_id"],
-            "metadata": metadata,
-        }),
-    );
-    match first(assessment, &["feedback.value", "expectation.value"]) {
-        Value::Object(values) => values
-            .iter()
-            .map(|(key, value)| merged(&merged(&row, json!({"dimension": format!("{name}/{key}")})), rating(value)))
-            .collect(),
-        value => vec![merged(&row, rating(value))],
-    }
+    json!({
+        "reviewer": (!scorer_raised).then(|| source_id.unwrap_or_else(|| source.into())),
+        "source": source,
+        "dimension": first(assessment, NAME),
+        // A person's override inherits the metadata of the judge's row.
+        "rubric_version": (!is_marked_human).then(|| &metadata["mlflow.assessment.scorerVersion"]),
+        "timestamp": assessment["create_time"],
+        "evidence": assessment["rationale"],
+        "error": first(assessment, &["feedback.error.error_message", "feedback.error.error_code"]),
+        "span_id": assessment["span_id"],
+        "metadata": metadata,
+    })
+}
+
+/// Whether it is an expectation that MLflow marks as HUMAN whoever wrote it: one that was logged with no source, or
+/// that an evaluation run copied from its data set under the login name.
+fn is_human_by_default(assessment: &Value) -> bool {
+    let names_nobody = matches!(first(assessment, &["source.source_id"]).as_str(), None | Some("default"));
+    let is_from_run = has(&assessment["metadata"], &["mlflow.assessment.sourceRunId"]);
+    has(assessment, &["expectation"]) && (names_nobody || is_from_run)
 }

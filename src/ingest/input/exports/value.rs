@@ -1,15 +1,29 @@
-//! Ways into other tools' JSON, and out of it into rows.
+//! Helpers for reading other tools' JSON, and for writing the fields of rows.
 
-use serde_json::Value;
+use std::{borrow::Cow, collections::BTreeSet};
 
-/// The first of the dotted `paths` that holds something, or null. A table has such a path as one key.
+use serde_json::{Value, json};
+
+/// The source of a row that is marked as a person's but was posted through an API, as a program may also do.
+pub const API_ANNOTATION: &str = "api-annotation";
+
+/// The source of a person's row that was made with a model's answer in view.
+pub const HUMAN_PREFILLED: &str = "human-prefilled";
+
+/// The value at the first of the dotted `paths` that holds something, or null. A table has such a path as one key.
 pub fn first<'v>(value: &'v Value, paths: &[&str]) -> &'v Value {
     let at = |path: &&str| value.get(path).unwrap_or_else(|| path.split('.').fold(value, |value, key| &value[key]));
     paths.iter().map(at).find(|found| !found.is_null() && *found != "").unwrap_or(&Value::Null)
 }
 
+/// Whether any of the dotted `paths` holds something.
 pub fn has(value: &Value, paths: &[&str]) -> bool {
     !first(value, paths).is_null()
+}
+
+/// Whether all of the dotted `paths` hold something.
+pub fn has_all(value: &Value, paths: &[&str]) -> bool {
+    paths.iter().all(|path| has(value, &[path]))
 }
 
 /// A string as it is, and anything else but null as JSON.
@@ -25,37 +39,56 @@ pub fn text_at(value: &Value, paths: &[&str]) -> Option<String> {
     text(first(value, paths))
 }
 
+/// A value as part of an id. A data frame with a gap in a column writes the id 7 as `7.0`.
+pub fn id_at(value: &Value, paths: &[&str]) -> Option<String> {
+    let found = first(value, paths);
+    let id = text(found)?;
+    Some(id.strip_suffix(".0").filter(|_| found.is_number()).map_or_else(|| id.clone(), String::from))
+}
+
+/// A number, which a table holds as text.
+pub fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number: &f64| number.is_finite())
+}
+
+/// The elements of an array. Anything else has none.
 pub fn elements(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// An object or array that a table, or the tool itself, has stored as a string.
-pub fn unpacked(value: &Value) -> Value {
+/// The members of an object. Anything else has none.
+pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// The object or array that a table, or the tool itself, has stored as a string. Anything else stays as it is.
+pub fn unpacked(value: &Value) -> Cow<'_, Value> {
     let parsed = value.as_str().filter(|text| text.starts_with(['{', '['])).map(serde_json::from_str);
-    parsed.and_then(Result::ok).unwrap_or_else(|| value.clone())
+    parsed.and_then(Result::ok).map_or(Cow::Borrowed(value), Cow::Owned)
 }
 
-/// The members of both objects, less the nulls. Those of `own` win.
-pub fn merged(shared: &Value, own: Value) -> Value {
-    let members = [shared.clone(), own].into_iter().filter_map(|object| match object {
-        Value::Object(members) => Some(members),
-        _ => None,
-    });
-    Value::Object(members.flatten().filter(|(_, value)| !value.is_null()).collect())
-}
-
-/// A number as a score, and a word or a truth as a label.
+/// The fields of a row that hold `value`: a number is a score, and a word, a truth value or a list is a label.
 pub fn rating(value: &Value) -> Value {
     match value {
-        Value::Number(_) => serde_json::json!({"score": value}),
-        Value::String(_) | Value::Bool(_) => serde_json::json!({"label": value}),
-        Value::Array(several) => serde_json::json!({"label": one_label(several.iter().filter_map(text))}),
+        Value::Number(_) => json!({"score": value}),
+        Value::String(_) | Value::Bool(_) => json!({"label": value}),
+        Value::Array(several) => json!({"label": one_label(several.iter().filter_map(text))}),
         Value::Null | Value::Object(_) => Value::Null,
     }
 }
 
 /// Several choices as one label, which two raters share only if they made the same choices.
 pub fn one_label(choices: impl Iterator<Item = String>) -> Option<String> {
-    let choices: std::collections::BTreeSet<_> = choices.collect();
+    let choices: BTreeSet<_> = choices.collect();
     (!choices.is_empty()).then(|| Vec::from_iter(choices).join(" + "))
+}
+
+/// A model's score for its own answer, if it can be a probability.
+pub fn confidence(score: &Value) -> Option<f64> {
+    number(score).filter(|score| (0.0..=1.0).contains(score))
+}
+
+/// A short name for a value that is too long to serve as an id itself.
+pub fn digest(value: &Value) -> Option<String> {
+    text(value).map(|text| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes())))
 }
