@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use polars::prelude::*;
 use rayon::prelude::*;
 
-use super::{Rendered, internal};
+use super::{Rendered, internal, text::without_controls};
 use crate::{error::Result, report::Report};
 
 /// From this many rows a table is worth splitting across threads. The bytes are the same either way.
@@ -32,7 +32,7 @@ pub fn all(report: &Report) -> Result<Vec<Rendered>> {
 }
 
 fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
-    let mut frame = DataFrame::new(frame.height(), frame.columns().iter().map(without_formulas).collect())?;
+    let mut frame = DataFrame::new(frame.height(), frame.columns().iter().map(disarmed).collect())?;
     let threads = if frame.height() >= LARGE { rayon::current_num_threads() } else { 1 };
     let mut bytes = Vec::new();
     CsvWriter::new(&mut bytes).n_threads(threads).with_batch_size(BATCH).finish(&mut frame)?;
@@ -49,12 +49,14 @@ fn parquet(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Puts an apostrophe before text that a spreadsheet would run.
-fn without_formulas(column: &Column) -> Column {
+/// Puts an apostrophe before text that a spreadsheet would run, and spells out what would steer a terminal.
+fn disarmed(column: &Column) -> Column {
     let is_formula = |text: &str| matches!(text.as_bytes().first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
     match column.str() {
-        Ok(texts) if texts.iter().flatten().any(is_formula) => {
-            let guard = |text: &str, out: &mut String| out.extend([if is_formula(text) { "'" } else { "" }, text]);
+        Ok(texts) if texts.iter().flatten().any(|text| is_formula(text) || without_controls(text) != text) => {
+            let guard = |text: &str, out: &mut String| {
+                out.extend([if is_formula(text) { "'" } else { "" }, &*without_controls(text)])
+            };
             texts.apply_into_string_amortized(guard).into_column()
         }
         _ => column.clone(),

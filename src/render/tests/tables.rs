@@ -28,10 +28,16 @@ fn tables_hold_the_whole_of_the_lists_that_the_json_cuts() {
 fn csv_disarms_formulas_and_parquet_keeps_the_name() {
     for start in ["=", "+", "-", "@", "\t", "\r"] {
         let files = Folder::of(&fixture::report(start, 1));
-        assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0")]);
+        assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0").replace('\r', "\\r")]);
         assert_eq!(csv_column(&files, "drift", "shift"), ["-0.75"]);
         assert_eq!(parquet(&files, "trust")["dimension"].str().unwrap().get(0), Some(start));
     }
+}
+
+#[test]
+fn csv_spells_out_what_would_steer_a_terminal() {
+    let files = Folder::of(&fixture::report("a\u{1b}[2J", 1));
+    assert_eq!(csv_column(&files, "trust", "reviewer"), [r"a\u{1b}[2J0"]);
 }
 
 #[test]
