@@ -85,6 +85,13 @@ codes! {
         trigger: "No row has a path that `[fields]` names.",
         fix: "Correct the path under [fields]. `quis init FILE` shows the keys that a file has.",
     }
+    ProseRatings {
+        name: "prose_ratings",
+        severity: Blocker,
+        meaning: "The ratings are prose",
+        trigger: "Most of a gated cell's ratings, or most of the gold's, are phrases that are rarely repeated and that the other side never uses.",
+        fix: "Set `extract` under [fields.evals] or [fields.gold] to a pattern that finds the rating, such as 'Verdict: (\\w+)', or name the right key as `label`. `quis init` proposes a pattern. If the phrases are labels, declare them as `labels` under [dimensions].",
+    }
     NoRatings {
         name: "no_ratings",
         severity: Blocker,
@@ -322,6 +329,20 @@ codes! {
         meaning: "Authors reviewed their own work",
         trigger: "Reviewers rated their own items.",
         fix: "Have another reviewer rate those items.",
+    }
+    FailureAsRating {
+        name: "failure_as_rating",
+        severity: Major,
+        meaning: "A failure may be written as a rating",
+        trigger: "A reviewer gives an undeclared word that no person gives, and does so often or with a word such as `error`; or it often gives a score of 0 or less that no person gives, to good work as well as bad.",
+        fix: "If the value stands for a review that failed, list it as `missing` under [dimensions].",
+    }
+    GoldTypo {
+        name: "gold_typo",
+        severity: Major,
+        meaning: "The gold may have a typo",
+        trigger: "No labels are declared, and a word is under 1% of the gold and is used by no reviewer. Beside pass and fail it is left out, and beside other labels it counts.",
+        fix: "Correct the gold, or list the word under `synonyms` in [dimensions]. If it is a label of its own, declare all the `labels`.",
     }
     OffScale {
         name: "off_scale",

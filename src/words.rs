@@ -67,6 +67,17 @@ pub fn list_of<T: Display>(most: usize, entries: impl IntoIterator<Item = T>) ->
     }
 }
 
+/// How alike two names are: the length of the longest run of letters that both have, whatever the case.
+pub fn likeness(one: &str, other: &str) -> usize {
+    const LONGEST_NAME: usize = 64;
+    let letters = |name: &str| Vec::from_iter(name.to_lowercase().chars().take(LONGEST_NAME));
+    let (one, other) = (letters(one), letters(other));
+    let run = |from: usize, other_from: usize| {
+        one[from..].iter().zip(&other[other_from..]).take_while(|(a, b)| a == b && a.is_alphabetic()).count()
+    };
+    (0..one.len()).flat_map(|from| (0..other.len()).map(move |other_from| run(from, other_from))).max().unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

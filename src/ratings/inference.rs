@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{
     range::{Range, ScoreTally},
     scale::{LabelMeaning, Level, Scale},
+    stray_words::{self, StrayWord, WordUse},
 };
 use crate::{
     error::{Error, Result},
@@ -20,7 +21,7 @@ const PASS_FAIL: [&str; 2] = ["fail", "pass"];
 const NO_ANSWER: [&str; 5] = ["n/a", "na", "#n/a", "nan", "null"];
 const DID_NOT_RUN: [&str; 2] = ["error", "blocked"];
 
-/// The rows of one shape that carry a value.
+/// The rows of one kind that carry a value.
 pub struct Rated<'a> {
     pub row_kind: &'a RowKind,
     pub rows: u64,
@@ -50,7 +51,8 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         !rated.row_kind.self_review && rated.row_kind.word.is_none_or(|word| meanings[&word].is_some())
     };
     let rated: Vec<_> = rated.iter().filter(counts).collect();
-    let kind = kind(declared, &rated, &meanings);
+    let strays = strays(declared, &rated, &meanings);
+    let kind = kind(declared, &rated, &meanings, &strays);
 
     let binary_sides = if kind == Kind::PassFail { binary_sides(&rated, rows) } else { HashSet::default() };
     let (mut scores, mut gold_scores) = (ScoreTally::default(), ScoreTally::default());
@@ -70,8 +72,10 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         (Kind::Scores, _) => (0..range.levels()).map(|level| range.score(level).to_string().into()).collect(),
         (_, Some(labels)) => labels.iter().map(|label| label.to_string().into()).collect(),
         (_, None) => {
-            let used: BTreeMap<_, _> =
-                rated.iter().filter_map(|rated| rated.row_kind.word).map(|word| (&meanings[&word], word)).collect();
+            // Among several labels a rare one may be meant, and leaving it out would hide the reviewer's misses.
+            let words = rated.iter().filter_map(|rated| rated.row_kind.word);
+            let labels = words.filter(|word| strays.get(word) != Some(&StrayWord::Prose));
+            let used: BTreeMap<_, _> = labels.map(|word| (&meanings[&word], word)).collect();
             used.into_values().map(|word| spelling(word).into()).collect()
         }
     };
@@ -105,6 +109,7 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         gold_words: gold_words.filter_map(|label| levels.get(label).copied()).collect(),
         gold_scores,
         has_scores: scores.count() > 0,
+        strays,
         words: meanings.iter().map(|(id, meaning)| (*id, word(meaning))).collect(),
         numeric_labels: spellings
             .filter_map(|(text, level): (_, Option<&Level>)| Some((text.parse().ok()?, *level?)))
@@ -138,19 +143,46 @@ fn meanings(
     words.into_iter().map(|word| (word, meaning(word))).collect()
 }
 
-/// The kind comes from the human gold, or with none from the evals.
-fn kind(declared: &DimensionSettings, rated: &[&Rated], meanings: &HashMap<LabelId, Option<String>>) -> Kind {
+/// The words that do not look like labels. Where labels are declared, only the other words can be prose.
+fn strays(
+    declared: &DimensionSettings,
+    rated: &[&Rated],
+    meanings: &HashMap<LabelId, Option<String>>,
+) -> HashMap<LabelId, StrayWord> {
+    let labels = folded(&declared.labels);
+    let undeclared =
+        |word: &LabelId| meanings[word].as_ref().filter(|label| !labels.contains(label)).map(String::as_str);
+    let mut uses = HashMap::<_, WordUse>::default();
+    for rated in rated {
+        let Some(label) = rated.row_kind.word.as_ref().and_then(undeclared) else { continue };
+        let used = uses.entry(label).or_default();
+        *(if rated.row_kind.is_review() { &mut used.reviews } else { &mut used.gold }) += rated.rows;
+    }
+    let gold_rows = rated.iter().filter(|rated| rated.row_kind.is_human_gold()).map(|rated| rated.rows).sum();
+    let mut found = stray_words::find(&uses, gold_rows);
+    found.retain(|_, stray| *stray == StrayWord::Prose || (labels.is_empty() && declared.range.is_none()));
+    meanings.keys().filter_map(|word| Some((*word, *found.get(undeclared(word)?)?))).collect()
+}
+
+/// The kind comes from the human gold, or with none from the evals. Stray words have no say.
+fn kind(
+    declared: &DimensionSettings,
+    rated: &[&Rated],
+    meanings: &HashMap<LabelId, Option<String>>,
+    strays: &HashMap<LabelId, StrayWord>,
+) -> Kind {
+    let word_of = |rated: &Rated| rated.row_kind.word.filter(|word| !strays.contains_key(word));
     let is_pass_or_fail = |label: &String| PASS_FAIL.contains(&label.as_str());
     if declared.labels.is_some() {
         return if folded(&declared.labels).iter().all(is_pass_or_fail) { Kind::PassFail } else { Kind::Labels };
     }
     let has_gold = rated
         .iter()
-        .any(|rated| rated.row_kind.is_human_gold() && (rated.row_kind.word.is_some() || rated.scores.count() > 0));
+        .any(|rated| rated.row_kind.is_human_gold() && (word_of(rated).is_some() || rated.scores.count() > 0));
     let (mut words, mut other_words, mut scores) = (0, false, ScoreTally::default());
     for rated in rated.iter().filter(|rated| rated.row_kind.is_human_gold() == has_gold) {
         // A declared range says that the score beside a word is the rating.
-        match rated.row_kind.word.filter(|_| declared.range.is_none() || !rated.row_kind.has_score) {
+        match word_of(rated).filter(|_| declared.range.is_none() || !rated.row_kind.has_score) {
             Some(word) => {
                 words += rated.rows;
                 other_words |= !meanings[&word].as_ref().is_some_and(is_pass_or_fail);

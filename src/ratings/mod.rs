@@ -16,6 +16,7 @@ mod range;
 mod row_counts;
 mod scale;
 mod scales;
+mod stray_words;
 mod versions;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub use range::ScoreTally;
 pub use row_counts::RowCounts;
 pub use scale::{FAIL, LabelMeaning, Level, PASS, Reading, Scale};
 use scales::Scales;
+pub use stray_words::StrayWord;
 pub use versions::OrderBasis;
 use versions::VersionOrder;
 

@@ -54,6 +54,10 @@ impl RowCounts {
             .map(|(index, (row_kind, count))| (RowKindId::at(index), row_kind, *count))
     }
 
+    pub fn rows_of(&self, row_kind: RowKindId) -> u64 {
+        self.by_row_kind[row_kind.index()].rows
+    }
+
     /// How many rows have a shape that passes `test`.
     pub fn count(&self, test: impl Fn(&RowKind) -> bool) -> u64 {
         self.row_kinds().filter(|(_, row_kind, _)| test(row_kind)).map(|(.., count)| count.rows).sum()

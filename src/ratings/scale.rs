@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::range::{Range, ScoreTally};
+use super::{
+    StrayWord,
+    range::{Range, ScoreTally},
+};
 use crate::{
     ingest::{LabelId, ReviewerId, RowKind},
     report::{Exclusion, Kind},
@@ -30,7 +33,7 @@ pub enum LabelMeaning {
     Unknown,
 }
 
-/// All that a scale needs to know of a shape.
+/// All that a scale needs to know of a kind of row.
 #[derive(Debug, Clone, Copy)]
 pub struct Reader {
     excluded: Option<Exclusion>,
@@ -57,6 +60,8 @@ pub struct Scale {
     pub gold_words: HashSet<Level>,
     pub gold_scores: ScoreTally,
     pub has_scores: bool,
+    /// The undeclared words that do not look like labels.
+    pub strays: HashMap<LabelId, StrayWord>,
     pub(super) words: HashMap<LabelId, LabelMeaning>,
     pub(super) numeric_labels: Vec<(f64, Level)>,
     pub(super) missing_scores: Vec<f64>,

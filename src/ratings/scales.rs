@@ -23,7 +23,7 @@ pub struct Scales {
     scales: Vec<Scale>,
     of_version: HashMap<(DimensionId, VersionId), ScaleId>,
     of_dimension: HashMap<DimensionId, Vec<ScaleId>>,
-    /// Each shape's scores, less those declared `missing`.
+    /// The scores of each kind of row, less those declared `missing`.
     tallies: Vec<ScoreTally>,
 }
 

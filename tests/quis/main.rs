@@ -15,6 +15,7 @@ mod init;
 mod label;
 mod liveness;
 mod manual;
+mod misreading;
 mod nights;
 mod properties;
 mod queue;

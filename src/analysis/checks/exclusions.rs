@@ -15,7 +15,7 @@ fn eval_rows(ratings: &Ratings) -> u64 {
     ratings.account.total(Role::Evals, |input| input.rows)
 }
 
-/// The shapes with rows excluded for one of `reasons`: how many, and the first.
+/// The kinds of row that have rows excluded for one of `reasons`: how many, and the first.
 fn excluded<'a>(ratings: &'a Ratings, reasons: &'a [Exclusion]) -> impl Iterator<Item = (&'a RowKind, u64, RowId)> {
     let wanted = ratings.account.excluded.iter().filter(|((_, reason), _)| reasons.contains(reason));
     wanted.map(|((row_kind, _), (rows, first))| (&ratings.rows.vocabulary.row_kinds()[row_kind.index()], *rows, *first))

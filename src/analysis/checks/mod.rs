@@ -8,6 +8,7 @@ mod evidence;
 mod exclusions;
 mod habits;
 mod loops;
+mod odd_ratings;
 mod overlap;
 mod pool;
 mod provenance;
@@ -51,6 +52,9 @@ const CHECKS: &[Check] = &[
     habits::rubber_stamp,
     loops::converged,
     loops::never_converges,
+    odd_ratings::failure_as_rating,
+    odd_ratings::gold_typo,
+    odd_ratings::prose_ratings,
     overlap::content_changed,
     overlap::dimension_unreviewed,
     overlap::gold_unused,

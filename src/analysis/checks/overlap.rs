@@ -8,7 +8,7 @@ use crate::{
     ingest::{ItemId, RowKind},
     ratings::Ratings,
     report::{Code, Finding, QueueState, Severity},
-    words::{count, list, of},
+    words::{count, likeness, list, of},
 };
 
 pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -39,10 +39,17 @@ pub fn dimension_unreviewed(ratings: &Ratings, _: &Sections) -> Option<Finding> 
         of(unreviewed.len() as u64, labelled.len() as u64, "dimension"),
         list(&unreviewed)
     );
-    let fix = format!(
-        "Have a reviewer rate it, or spell it as the evals do: {}.",
-        list(reviewed.iter().map(|&id| &names[id]))
-    );
+    let fix = match Vec::from_iter(reviewed.difference(&labelled).map(|&id| &names[id]))[..] {
+        [] => format!("Have a reviewer rate it. The evals have: {}.", list(reviewed.iter().map(|&id| &names[id]))),
+        ref unlabelled => {
+            let alias = unlabelled.iter().max_by_key(|name| likeness(name, unreviewed[0])).unwrap_or(&unlabelled[0]);
+            format!(
+                "Only the evals have {}. If the two sides call one dimension differently, say so, as with `aliases = [{alias:?}]` under [dimensions.{:?}]. If not, have a reviewer rate it.",
+                list(unlabelled),
+                unreviewed[0]
+            )
+        }
+    };
     Some(Finding::new(Code::DimensionUnreviewed, message, fix))
 }
 

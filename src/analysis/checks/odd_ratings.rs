@@ -1,0 +1,119 @@
+//! Values that stand where a rating should, and may not be one: prose, a typo, or a failure's placeholder.
+
+use std::collections::BTreeMap;
+
+use super::{any, live_cells};
+use crate::{
+    analysis::Sections,
+    ingest::{Id, RowKind, excerpt},
+    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion},
+    report::{Code, Finding, Kind},
+    settings::fold,
+    stats::Table,
+    words::{count, list, list_of, of, whole},
+};
+
+/// Parts of the words that programs write in the place of a rating that they did not get.
+const FAILURE_WORDS: [&str; 9] =
+    ["error", "pars", "timeout", "timed out", "refus", "invalid", "unknown", "exception", "none"];
+
+/// A reviewer's rating is named if people, had they used it as often, would so rarely have left it out.
+const SIGNIFICANCE: f64 = 0.01;
+
+/// A failure strikes good work too. A low score is named only if people rated this share of its items highly.
+const ON_GOOD_WORK: f64 = 0.25;
+
+const TYPOS_SHOWN: usize = 8;
+
+/// The word in a review or a human row, if it is stray in this way on any scale that the row is read on.
+fn stray_word<'a>(ratings: &'a Ratings, row_kind: &RowKind, sought: StrayWord) -> Option<&'a str> {
+    let word = row_kind.word.filter(|_| row_kind.has_value())?;
+    let scales = ratings.scales.of_row_kind(row_kind, &ratings.row_counts);
+    let is_stray = scales.iter().any(|&scale| ratings.scales[scale].strays.get(&word) == Some(&sought));
+    is_stray.then(|| &*ratings.rows.vocabulary.labels[word])
+}
+
+pub fn prose_ratings(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let (row_counts, names) = (&ratings.row_counts, &ratings.rows.vocabulary);
+    let describe = |rater: &str, rated: &mut dyn Iterator<Item = (&RowKind, u64)>| {
+        let (mut all, mut prose, mut example) = (0, 0, None);
+        for (row_kind, rows) in rated.filter(|(row_kind, _)| row_kind.has_value()) {
+            all += rows;
+            // A score beside the prose is the rating.
+            if let Some(word) = stray_word(ratings, row_kind, StrayWord::Prose).filter(|_| !row_kind.has_score) {
+                prose += rows;
+                example.get_or_insert(word);
+            }
+        }
+        let example = excerpt(example.filter(|_| 2 * prose > all)?, 60);
+        Some(format!("{} of {rater}, such as \"{example}\"", of(prose, all, "rating")))
+    };
+    let mut cases = Vec::new();
+    for (cell, _) in live_cells(ratings, sections).filter(|(_, trust)| trust.gated) {
+        let mut rated = cell.row_kinds.iter().map(|&id| (&names.row_kinds()[id.index()], row_counts.rows_of(id)));
+        cases.extend(describe(&ratings.name(cell).to_string(), &mut rated));
+    }
+    let gold = row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_human_gold());
+    cases.extend(describe("the gold", &mut gold.map(|(_, row_kind, count)| (row_kind, count.rows))));
+    Some(Code::ProseRatings.finding(format!("Prose stands in the place of {}.", list(any(cases)?))))
+}
+
+pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+    let (row_counts, names) = (&ratings.row_counts, &ratings.rows.vocabulary);
+    let mut typos = BTreeMap::<_, u64>::new();
+    for (_, row_kind, rows) in row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_human_gold()) {
+        if let Some(word) = stray_word(ratings, row_kind, StrayWord::Typo) {
+            *typos.entry((&names.dimensions[row_counts.dimension(row_kind)], word)).or_default() += rows.rows;
+        }
+    }
+    let typos = any(typos)?;
+    let cases = typos
+        .iter()
+        .map(|((dimension, word), rows)| format!("\"{}\" on {dimension} ({})", excerpt(word, 30), count(*rows, "row")));
+    let share = of(typos.iter().map(|(_, rows)| rows).sum(), row_counts.count(RowKind::is_human_gold), "human label");
+    Some(
+        Code::GoldTypo
+            .finding(format!("In {share} the word is rare, and no reviewer uses it: {}.", list_of(TYPOS_SHOWN, cases))),
+    )
+}
+
+pub fn failure_as_rating(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let mut cases = Vec::new();
+    for (cell, _) in live_cells(ratings, sections) {
+        let (scale, pairs) = (ratings.scale(cell), &ratings.cell_ratings(cell).pairs);
+        if pairs.is_empty() || scale.kind == Kind::PassFail {
+            continue;
+        }
+        let table = confusion(scale.levels(), pairs);
+        let (by_people, by_reviewer) = (table.row_totals(), table.column_totals());
+        let unshared = (0..scale.levels()).filter(|&level| by_people[level] == 0.0 && by_reviewer[level] > 0.0);
+        for level in unshared.filter(|&level| looks_like_failure(ratings, cell, &table, level)) {
+            let items = of(whole(by_reviewer[level]), whole(table.total()), "labelled item");
+            let written = match scale.kind {
+                Kind::Scores => scale.names[level].to_string(),
+                _ => format!("{:?}", excerpt(&scale.names[level], 60)),
+            };
+            cases.push((format!("{} gave {written} to {items}", ratings.name(cell)), cell, written));
+        }
+    }
+    let (_, cell, written) = cases.first()?;
+    let fix = format!(
+        "If it stands for a review that failed, set `missing = [{written}]` under [dimensions.{:?}]. It then counts as unanswered.",
+        &ratings.rows.vocabulary.dimensions[cell.dimension]
+    );
+    let message = format!("No person gave these ratings: {}.", list(cases.iter().map(|(case, ..)| case)));
+    Some(Finding::new(Code::FailureAsRating, message, fix))
+}
+
+/// Whether a level that the reviewer gives and people do not looks like a placeholder. `table` has people in rows.
+fn looks_like_failure(ratings: &Ratings, cell: &Cell, table: &Table, level: usize) -> bool {
+    let (scale, given) = (ratings.scale(cell), table.counts().column(level).to_owned());
+    let is_beyond_chance = (1.0 - given.sum() / table.total()).powf(table.total()) < SIGNIFICANCE;
+    if scale.kind == Kind::Scores {
+        let on_good_work: f64 = given.iter().skip(scale.levels() / 2).sum();
+        return scale.values[level] <= 0.0 && is_beyond_chance && on_good_work >= ON_GOOD_WORK * given.sum();
+    }
+    let word = fold(&scale.names[level]);
+    let says_so = FAILURE_WORDS.iter().any(|part| word.contains(part));
+    scale.open_ended && !scale.gold_words.contains(&(level as Level)) && (says_so || is_beyond_chance)
+}

@@ -1,0 +1,114 @@
+//! A log that would be misread is named, with the setting that reads it.
+
+use quis::{Report, Verdict, report::Kind};
+use serde_json::json;
+
+use crate::support::*;
+
+fn grades(count: usize) -> Vec<&'static str> {
+    ["good", "mixed", "bad"].into_iter().cycle().take(count).collect()
+}
+
+fn in_prose(labels: &[&str]) -> Vec<String> {
+    labels.iter().zip(0..).map(|(label, n)| format!("Answer {n} seems {label} to me")).collect()
+}
+
+/// `values`, with every `every`th one replaced.
+fn replaced<T: Clone>(values: &[T], every: usize, by: T) -> Vec<T> {
+    values.iter().enumerate().map(|(at, value)| if at % every == 0 { by.clone() } else { value.clone() }).collect()
+}
+
+#[track_caller]
+fn advice(report: &Report, code: &str) -> String {
+    let found = finding(report, code).unwrap_or_else(|| panic!("no {code} in {:#?}", report.findings));
+    format!("{} {}", found.message, found.fix)
+}
+
+#[test]
+fn prose_blocks_the_run_on_any_scale_and_at_any_size() {
+    for (said, gold) in [
+        (in_prose(&truth(60)), human(&truth(60))),
+        (in_prose(&grades(60)), human(&grades(60))),
+        (in_prose(&grades(60)), human(&scores(60))),
+        (in_prose(&grades(1500)), vec![]),
+    ] {
+        let report = assess(&judged("bot", &said), &gold, "");
+        assert_eq!((report.verdict, report.findings[0].code.name()), (Verdict::Blocked, "prose_ratings"));
+        assert!(advice(&report, "prose_ratings").contains("extract"));
+    }
+    let report = assess(&judged("bot", &grades(60)), &human(&in_prose(&grades(60))), "");
+    assert!(advice(&report, "prose_ratings").contains("60 of 60 ratings of the gold"));
+}
+
+#[test]
+fn a_few_sentences_among_labels_are_unanswered_and_no_labels() {
+    let said = [in_prose(&grades(12)), grades(240).into_iter().map(String::from).collect()].concat();
+    let report = assess(&judged("bot", &said), &human(&grades(252)), "");
+    assert_eq!((report.verdict, report.dimensions[0].labels.len(), report.trust[0].n), (Verdict::Pass, 3, 240));
+}
+
+#[test]
+fn long_labels_that_both_sides_use_are_no_prose() {
+    let intents: Vec<_> = (0..60).map(|n| format!("asks about topic {}", n % 40)).collect();
+    let report = assess(&judged("bot", &intents), &human(&intents), "");
+    assert_eq!((finding(&report, "prose_ratings"), report.trust[0].n), (None, 60));
+}
+
+#[test]
+fn a_typo_in_the_gold_is_named_and_pass_and_fail_stay_two_labels() {
+    let gold = human(&replaced(&truth(200), 200, "pas"));
+    for evals in [judged("bot", &truth(200)), judged("bot", &[1, 0].repeat(100))] {
+        let report = assess(&evals, &gold, "");
+        assert!(advice(&report, "gold_typo").contains("\"pas\" on overall (1 row)"));
+        assert_eq!((report.dimensions[0].kind, report.trust[0].n), (Kind::PassFail, 199));
+    }
+}
+
+#[test]
+fn a_rare_label_among_several_is_named_and_still_counts() {
+    let report = assess(&judged("bot", &grades(210)), &human(&replaced(&grades(210), 210, "harmful")), "");
+    assert!(advice(&report, "gold_typo").contains("harmful"));
+    assert_eq!(report.trust[0].n, 210);
+}
+
+#[test]
+fn a_third_label_that_is_common_or_that_a_reviewer_uses_is_no_typo() {
+    for (said, every) in [(truth(200), 50), (replaced(&truth(200), 199, "unsure"), 200)] {
+        let report = assess(&judged("bot", &said), &human(&replaced(&truth(200), every, "unsure")), "");
+        assert_eq!((finding(&report, "gold_typo"), report.dimensions[0].kind), (None, Kind::Labels));
+    }
+}
+
+#[test]
+fn a_failure_written_as_a_rating_is_named_with_the_setting_that_excludes_it() {
+    let stars = [1, 2, 3, 4, 5].repeat(30);
+    for (evals, gold, missing) in [
+        (judged("bot", &replaced(&grades(150), 13, "whatever")), human(&grades(150)), "[\"whatever\"]"),
+        (judged("bot", &replaced(&grades(150), 150, "PARSE_ERROR")), human(&grades(150)), "[\"PARSE_ERROR\"]"),
+        (judged("bot", &replaced(&stars, 13, 0)), human(&stars), "[0]"),
+        (judged("bot", &replaced(&stars, 4, -1)), human(&stars), "[-1]"),
+    ] {
+        let setting = format!("missing = {missing}");
+        assert!(advice(&assess(&evals, &gold, ""), "failure_as_rating").contains(&setting), "{setting}");
+        let mended = assess(&evals, &gold, &format!("[dimensions.overall]\n{setting}"));
+        assert_eq!(finding(&mended, "failure_as_rating"), None);
+        assert_close(mended.trust[0].kappa.value(), 1.0);
+    }
+}
+
+#[test]
+fn a_harsh_reviewer_s_zero_for_the_worst_work_is_a_rating() {
+    let report = assess(&judged("bot", &[0, 2, 3, 4, 5].repeat(30)), &human(&[1, 2, 3, 4, 5].repeat(30)), "");
+    assert_eq!(finding(&report, "failure_as_rating"), None);
+}
+
+#[test]
+fn aliases_are_suggested_when_each_side_has_a_dimension_that_the_other_lacks() {
+    let on = |dimension, rows| with(rows, json!({"dimension": dimension}));
+    let evals = on("llm_correctness", judged("bot", &truth(60)));
+    let unmatched = assess(&evals, &on("Correct?", human(&truth(60))), "");
+    let suggestion = "`aliases = [\"llm_correctness\"]` under [dimensions.\"Correct?\"]";
+    assert!(advice(&unmatched, "dimension_unreviewed").contains(suggestion));
+    let extra = [on("llm_correctness", human(&truth(60))), on("tone", human(&truth(60)))].concat();
+    assert!(!advice(&assess(&evals, &extra, ""), "dimension_unreviewed").contains("aliases"));
+}
