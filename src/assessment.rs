@@ -2,12 +2,21 @@
 
 use std::sync::Arc;
 
-use crate::{analysis, dataset::Dataset, error::Result, ratings::Ratings, report::Report, state::State, store};
+use crate::{
+    analysis::{self, current::CurrentRatings},
+    dataset::Dataset,
+    error::Result,
+    ratings::Ratings,
+    report::Report,
+    state::State,
+    store,
+};
 
 /// The outcome of assessing a [`Dataset`]. It owns all that it needs, so it can outlive the data set.
 #[derive(Clone)]
 pub struct Assessment {
     pub(crate) ratings: Arc<Ratings>,
+    pub(crate) current: Arc<CurrentRatings>,
     report: Report,
 }
 
@@ -25,14 +34,18 @@ impl Dataset {
     /// Like [`Dataset::assess`], and adds the run to the history in `state`.
     pub fn assess_and_record(&self) -> Result<Assessment> {
         let Some(folder) = &self.config.state else { return self.assess() };
-        let ratings = Arc::new(Ratings::new(&self.rows, &self.config)?);
+        let current = self.current_ratings()?;
         store::state::update(folder, |state| {
-            let (report, record) = analysis::analyse(&ratings, Some(state))?;
+            let (report, record) = analysis::analyse(&current, Some(state))?;
             if let Some((run, snapshot)) = record {
                 state.record(run, snapshot);
             }
-            Ok(Assessment { ratings, report })
+            Ok(Assessment { ratings: current.all.clone(), current, report })
         })
+    }
+
+    fn current_ratings(&self) -> Result<Arc<CurrentRatings>> {
+        Ok(Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config)?))))
     }
 
     pub(crate) fn read_state(&self) -> Result<Option<State>> {
@@ -40,9 +53,9 @@ impl Dataset {
     }
 
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
-        let ratings = Arc::new(Ratings::new(&self.rows, &self.config)?);
-        let (report, _) = analysis::analyse(&ratings, state)?;
-        Ok(Assessment { ratings, report })
+        let current = self.current_ratings()?;
+        let (report, _) = analysis::analyse(&current, state)?;
+        Ok(Assessment { ratings: current.all.clone(), current, report })
     }
 }
 

@@ -21,6 +21,8 @@ pub struct State {
     pub baseline: Option<Snapshot>,
     /// The run that was made most recently, which `baseline accept` would take.
     pub last: Option<Snapshot>,
+    /// The latest `as_of` of any run that was made since the baseline was accepted.
+    pub latest_as_of: Option<Timestamp>,
 }
 
 /// One entry of the history.
@@ -77,9 +79,12 @@ pub struct Snapshot {
     /// Sorted. They are stored in a file of their own.
     #[serde(skip)]
     pub gold: Vec<Fingerprint>,
+    /// The gated cells' ratings of the labelled items, sorted. They too are stored in a file of their own.
+    #[serde(skip)]
+    pub ratings: Vec<Fingerprint>,
 }
 
-/// A human row: 32 bits for its item, then 32 for what it says.
+/// A human row or a reviewer's rating, hashed. For a human row, the first 32 bits stand for its item.
 pub type Fingerprint = u64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -126,7 +131,25 @@ impl State {
         self.runs.iter().position(|run| run.id == id).map_or(after..after, |at| at..at + 1)
     }
 
+    /// The runs that are dated after the baseline's, or all of them if there is none.
+    pub fn runs_since_baseline(&self) -> &[Run] {
+        let since = self.baseline.as_ref().map(|baseline| baseline.as_of);
+        &self.runs[self.runs.partition_point(|run| Some(run.as_of) <= since)..]
+    }
+
+    /// Brings the last run's digest of its settings up to date. A release that adds a setting changes the digest, which
+    /// must not read as a change that the user made.
+    pub fn refresh_settings_digest(&mut self) {
+        let Some(last) = &self.last else { return };
+        let Some(stored) = self.runs.iter().find(|run| run.id == last.id).map(|run| run.settings.clone()) else {
+            return;
+        };
+        let current = settings_digest(&last.settings);
+        self.runs.iter_mut().filter(|run| run.settings == stored).for_each(|run| run.settings.clone_from(&current));
+    }
+
     pub fn record(&mut self, run: Run, snapshot: Snapshot) {
+        self.latest_as_of = self.latest_as_of.max(Some(run.as_of));
         self.runs.splice(self.place_of(&run.id, run.as_of), [run]);
         self.last = Some(snapshot);
     }
@@ -135,9 +158,15 @@ impl State {
     pub fn accept(&mut self, by: String, at: Timestamp, reason: String) -> Option<&Decision> {
         let run = self.baseline.insert(self.last.clone()?);
         let (run_id, run_as_of, run_verdict) = (run.id.clone(), run.as_of, run.verdict);
+        self.latest_as_of = None;
         self.decisions.push(Decision { by, at, reason, run_id, run_as_of, run_verdict });
         self.decisions.last()
     }
+}
+
+/// The digest under [`Run::settings`].
+pub fn settings_digest(settings: &Settings) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(toml::to_string(settings).unwrap_or_default().as_bytes()))
 }
 
 /// A reviewer and a dimension, in the form in which names are compared.

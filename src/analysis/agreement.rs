@@ -42,7 +42,7 @@ fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
                         .zip(0..)
                         .map(|(human_rating, rater)| Coding { rater, weight: 1.0, value: human_rating.value })
                         .collect::<Vec<_>>(),
-                    groups::of_item(ratings, votes[0].item),
+                    ratings.groups.of(votes[0].item),
                 );
             }
         }
@@ -155,7 +155,7 @@ impl<'a> ByItem<'a> {
                 taken[rater] += 1;
                 Coding { rater: seat.rater, weight: rating.weight() as f32, value: ratings.value_of(scale, rating) }
             }));
-            visit(&codings, groups::of_item(ratings, item));
+            visit(&codings, ratings.groups.of(item));
         }
     }
 }

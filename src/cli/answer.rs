@@ -12,7 +12,7 @@ use crate::{
         terminal::{self, Style},
         text,
     },
-    report::{Finding, Report, Severity, Verdict},
+    report::{Severity, Verdict},
 };
 
 /// The exit code of a command that could not run, or could not print its answer.
@@ -57,21 +57,6 @@ impl Answer {
         Self::new(answer.verdict, &answer.reason)
             .section("findings", &answer.findings)
             .saying(format!("{shown}{blockers}\n{word}  {reason}\n"))
-    }
-
-    /// The answer to a question about one section of `report`. A blocker overrules `verdict`.
-    /// `shown` is the section as people see it.
-    pub fn focused(report: &Report, verdict: Verdict, reason: String, shown: &str) -> Self {
-        let blockers: Vec<&Finding> =
-            report.findings.iter().filter(|finding| finding.severity == Severity::Blocker).collect();
-        let (verdict, reason) = match report.blocker() {
-            Some(blocker) => (Verdict::Blocked, format!("No verdict can be given. {}.", blocker.code.meaning())),
-            None => (verdict, reason),
-        };
-        let blocked = if blockers.is_empty() { String::new() } else { terminal::findings(&blockers, style()) };
-        Self::new(verdict, &reason)
-            .section("findings", &report.findings)
-            .saying(format!("{shown}{blocked}\n{verdict}  {}\n", terminal::plain(&reason)))
     }
 
     /// Text in the place of JSON, as for help.

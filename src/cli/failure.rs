@@ -30,7 +30,7 @@ pub fn catch_interrupts() {
     // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
     let _ = ctrlc::set_handler(|| {
         let _last_word = hold_off_interrupts();
-        super::label::restore_terminal();
+        super::full_screen::restore();
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
         std::process::exit(answer(&error).exiting(INTERRUPTED).deliver().into());
     });
@@ -38,13 +38,18 @@ pub fn catch_interrupts() {
 
 pub fn answer(error: &Error) -> Answer {
     if let Some(folder) = report_folder() {
-        store::folder::withdraw(&folder, &notice(error).unwrap_or_default());
+        withdraw_report(&folder, error);
     }
     let for_people = format!("error: {}\n       {}\n", plain(&error.message), plain(&error.fix));
     Answer::new(Verdict::Blocked, "The command could not run.")
         .with("error", error)
         .saying(for_people)
         .exiting(COULD_NOT_RUN)
+}
+
+/// Puts a BLOCKED report that holds `error` in the place of the one in `folder`, if there is one.
+pub fn withdraw_report(folder: &Path, error: &Error) {
+    store::folder::withdraw(folder, || notice(error).unwrap_or_default());
 }
 
 /// The report folder that says only that the run failed.

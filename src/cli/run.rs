@@ -4,11 +4,11 @@ use clap::Args;
 
 use super::{
     answer::{Answer, style},
-    failure::hold_off_interrupts,
+    failure::{hold_off_interrupts, withdraw_report},
     options::{self, Options},
 };
 use crate::{
-    error::Result,
+    error::{Error, ErrorCode, Result},
     render::{self, terminal},
     report::{Report, Verdict},
     store,
@@ -25,6 +25,15 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Answer> {
         let settings = self.options.settings()?;
+        // A run that is killed cannot clean up after itself, so the last verdict is withdrawn before any work is done.
+        let unfinished = Error::new(
+            ErrorCode::Interrupted,
+            "a run began and has not finished",
+            "Wait for it to finish. If it was stopped, run it again.",
+        );
+        let writing = hold_off_interrupts();
+        withdraw_report(&settings.out, &unfinished);
+        drop(writing);
         let report = options::read(&settings)?.assess_and_record()?.into_report();
         Ok(publish(&report, &settings.out)?.advisory(self.options.advisory))
     }

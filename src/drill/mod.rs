@@ -93,7 +93,7 @@ pub fn run(data: &Dataset) -> Result<Vec<Drill>> {
     let state = data.read_state()?;
     let assessment = data.assess_against(state.as_ref())?;
     let before = assessment.report();
-    let run = DrillRun::new(&assessment.ratings, before, state.as_ref().and_then(|state| state.baseline.as_ref()));
+    let run = DrillRun::new(&assessment.current, before, state.as_ref().and_then(|state| state.baseline.as_ref()));
     // One at a time, so that there is only ever one copy of the rows.
     let drill = |&(name, inject): &(&'static str, Inject)| {
         let fault = match inject(&run) {

@@ -22,6 +22,8 @@ pub struct RowKind {
     pub word: Option<LabelId>,
     pub order: Option<Order>,
     pub errored: bool,
+    /// The row counts as errored only because its `error` field holds text, which may be a note on the work.
+    pub error_text_only: bool,
     /// The status is `running` or `pending`.
     pub unfinished: bool,
     pub retracted: bool,

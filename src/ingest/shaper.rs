@@ -142,6 +142,7 @@ fn understand(
     let source = text(Field::Source);
     let status = text(Field::Status).map(|status| fold(&status));
     let has_error_status = grammar.settings.error_statuses.iter().any(|error| Some(fold(error)) == status);
+    let is_marked_errored = has_error_status || is_true(Field::IsError);
     RowKind {
         role: traits.role,
         made_by: match (planned.wide, traits.role) {
@@ -156,7 +157,8 @@ fn understand(
         model: text(Field::Model).map(|name| vocabulary.models.intern(&name)),
         word: word.map(|word| vocabulary.labels.intern(&word.text())),
         order: record.get(Field::Order).and_then(order),
-        errored: traits.holds_error || has_error_status || is_true(Field::IsError),
+        errored: traits.holds_error || is_marked_errored,
+        error_text_only: traits.holds_error && !is_marked_errored,
         unfinished: matches!(status.as_deref(), Some("running" | "pending")),
         retracted: is_true(Field::Retracted),
         targeted: text(Field::Sampling).is_some_and(|sampling| fold(&sampling) == "targeted"),

@@ -4,6 +4,7 @@
 //! that every front end gives the same one.
 
 mod answer;
+mod converge;
 mod drift;
 mod queue;
 mod trust;

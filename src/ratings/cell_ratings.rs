@@ -27,16 +27,19 @@ pub struct RatingPair {
     pub gold_row: RowId,
     pub reviewer_level: Level,
     pub human_level: Level,
-    /// The match weighs one over this.
-    pub parts: u32,
+    /// The pair's share of its item. The pairs of an item add up to the weight of that item, which is usually 1.
+    pub weight: f64,
 }
 
 /// A human rating of an item that the reviewer did not answer.
 #[derive(Debug, Clone, Copy)]
 pub struct Unanswered {
     pub item: ItemId,
+    /// The reviewer's last row for the item.
+    pub row: RowId,
     pub human_level: Level,
-    pub parts: u32,
+    /// The rating's share of its item, which is under 1 where labels tie.
+    pub weight: f64,
 }
 
 /// The reviewer's last rating of an item beside its rating before, in the same round and order.
@@ -50,6 +53,8 @@ pub struct Repeat {
 #[derive(Debug, Clone, Default)]
 pub struct CellRatings {
     pub ratings: Vec<ReviewerRating>,
+    /// For the items that people labelled, the answers that a later row replaced, oldest first.
+    pub replaced: Vec<ReviewerRating>,
     /// Items that have a row but no rating.
     pub unanswered: u64,
     /// Against gold drawn at random. Only these enter the gate.
@@ -75,7 +80,7 @@ impl ReviewerRating {
 impl RatingPair {
     #[inline]
     pub fn weight(&self) -> f64 {
-        1.0 / f64::from(self.parts)
+        self.weight
     }
 }
 
@@ -84,7 +89,7 @@ pub trait OfItem {
     fn item(&self) -> ItemId;
 }
 
-macro_rules! of_item {
+macro_rules! impl_of_item {
     ($($entry:ty),*) => {$(
         impl OfItem for $entry {
             #[inline(always)]
@@ -94,7 +99,7 @@ macro_rules! of_item {
         }
     )*};
 }
-of_item!(ReviewerRating, RatingPair, Unanswered, Repeat);
+impl_of_item!(ReviewerRating, RatingPair, Unanswered, Repeat);
 
 /// The entries of each item in turn.
 pub fn by_item<T: OfItem>(entries: &[T]) -> impl Iterator<Item = &[T]> + Clone {
@@ -103,6 +108,12 @@ pub fn by_item<T: OfItem>(entries: &[T]) -> impl Iterator<Item = &[T]> + Clone {
 
 pub fn has_item<T: OfItem>(entries: &[T], item: ItemId) -> bool {
     entries.binary_search_by_key(&item, T::item).is_ok()
+}
+
+/// The entries of one item.
+pub fn of_item<T: OfItem>(entries: &[T], item: ItemId) -> &[T] {
+    let from_item = &entries[entries.partition_point(|entry| entry.item() < item)..];
+    &from_item[..from_item.iter().take_while(|entry| entry.item() == item).count()]
 }
 
 /// Visits the entries of each item that both lists have.

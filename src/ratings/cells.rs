@@ -6,36 +6,18 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::{
+    cell::{Cell, CellId},
+    recency::Recency,
     row_counts::RowCounts,
     scale::Reader,
     scales::{ScaleId, Scales},
-    versions::{OrderBasis, VersionOrder},
+    succession,
+    versions::VersionOrder,
 };
 use crate::{
-    ingest::{DimensionId, Id, ReviewerId, RowKind, RowKindId, Rows, VersionId, ids},
+    ingest::{DimensionId, Id, ReviewerId, RowKind, RowKindId, Rows, VersionId},
     settings::{Settings, fold},
 };
-
-ids!(CellId);
-
-/// A reviewer, a dimension and a rubric version.
-#[derive(Debug, Clone)]
-pub struct Cell {
-    pub id: CellId,
-    pub reviewer: ReviewerId,
-    pub dimension: DimensionId,
-    pub version: VersionId,
-    pub scale: ScaleId,
-    /// The position of its panel.
-    pub panel: usize,
-    /// The same reviewer and dimension under the version before.
-    pub previous: Option<CellId>,
-    pub current: bool,
-    pub retired: bool,
-    /// It enters the run's verdict.
-    pub gated: bool,
-    pub row_kinds: Vec<RowKindId>,
-}
 
 /// The cells of one dimension and version.
 #[derive(Debug, Clone)]
@@ -62,6 +44,7 @@ type Pattern = (Option<DimensionId>, Option<VersionId>, Option<ReviewerId>);
 pub struct Cells {
     pub all: Vec<Cell>,
     pub panels: Vec<Panel>,
+    by_dimension: HashMap<DimensionId, Range<usize>>,
     placements: Vec<Option<RowPlacement>>,
 }
 
@@ -71,6 +54,7 @@ impl Cells {
         row_counts: &RowCounts,
         scales: &Scales,
         order: &VersionOrder,
+        recency: &Recency,
         settings: &Settings,
     ) -> Self {
         let mut placements: Vec<_> = rows.vocabulary.row_kinds().iter().map(|_| None).collect();
@@ -104,11 +88,11 @@ impl Cells {
             matching[&names].iter().for_each(|key| members.entry(*key).or_insert((scale, Vec::new())).1.push(id));
         }
 
-        let mut cells = Self { all: Vec::new(), panels: Vec::new(), placements };
+        let mut cells = Self { all: Vec::new(), panels: Vec::new(), by_dimension: HashMap::default(), placements };
         for (key, (scale, row_kinds)) in sorted(members, rows, order) {
             cells.push(key, scale, row_kinds);
         }
-        cells.settle_versions(order);
+        succession::settle(&mut cells.all, rows, order, recency);
         cells.settle_gates(rows, settings);
         cells
     }
@@ -119,6 +103,7 @@ impl Cells {
             Some(panel) if (panel.dimension, panel.version) == (dimension, version) => panel.cells.end += 1,
             _ => self.panels.push(Panel { dimension, version, scale, cells: position..position + 1 }),
         }
+        self.by_dimension.entry(dimension).or_insert(position..position).end += 1;
         let (id, panel) = (CellId::at(position), self.panels.len() - 1);
         for row_kind in &row_kinds {
             self.placements[row_kind.index()].iter_mut().for_each(|placement| placement.cells.push(id));
@@ -138,28 +123,6 @@ impl Cells {
         });
     }
 
-    fn settle_versions(&mut self, order: &VersionOrder) {
-        let mut lines = HashMap::<_, Vec<_>>::default();
-        self.all
-            .iter()
-            .for_each(|cell| lines.entry((cell.reviewer, cell.dimension)).or_default().push((cell.id, cell.version)));
-        for ((reviewer, _), mut line) in lines {
-            line.sort_by(|a, b| order.compare(Some(reviewer), a.1, b.1).0);
-            // Where some names give no order, the numbers in the others may not be one either.
-            let has_no_order = line
-                .windows(2)
-                .any(|step| order.compare(Some(reviewer), step[0].1, step[1].1).1 == OrderBasis::Alphabet);
-            let weakest = if has_no_order { OrderBasis::Timestamps } else { OrderBasis::Numbers };
-            for (position, &(id, version)) in line.iter().enumerate() {
-                let cell = &mut self.all[id.index()];
-                cell.previous = position.checked_sub(1).map(|before| line[before].0);
-                cell.current = !line[position + 1..]
-                    .iter()
-                    .any(|&(_, later)| order.compare(Some(reviewer), later, version).1 <= weakest);
-            }
-        }
-    }
-
     fn settle_gates(&mut self, rows: &Rows, settings: &Settings) {
         let names = &rows.vocabulary;
         let retired: HashSet<_> =
@@ -172,6 +135,11 @@ impl Cells {
                 cell.gated = cell.current && !cell.retired && gate != Some(false);
             }
         }
+    }
+
+    /// The cells of one dimension, under every version.
+    pub fn of_dimension(&self, dimension: DimensionId) -> &[Cell] {
+        self.by_dimension.get(&dimension).map_or(&[], |cells| &self.all[cells.clone()])
     }
 
     pub fn of_panel(&self, panel: &Panel) -> &[Cell] {
@@ -191,13 +159,6 @@ impl std::ops::Index<CellId> for Cells {
     #[inline]
     fn index(&self, cell: CellId) -> &Cell {
         &self.all[cell.index()]
-    }
-}
-
-impl Cell {
-    /// It is in use today, so a finding about it is worth someone's time.
-    pub fn is_live(&self) -> bool {
-        self.current && !self.retired
     }
 }
 

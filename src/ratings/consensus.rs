@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Catalogue, Cell, Level, RatingPair, ReviewerRating, Scale, gold::Vote};
 use crate::{
-    ingest::{ReviewerId, RowId, VersionId},
+    ingest::{ItemId, OptionalField, ReviewerId, RowId, VersionId},
     report::Kind,
 };
 
@@ -29,27 +29,9 @@ impl Catalogue {
     /// Gold for that version replaces gold carried over from an earlier one, which replaces gold without one.
     pub fn human_ratings(&self, cell: &Cell, votes: &[Vote], mut admit: impl FnMut(&Vote) -> bool) -> HumanRatings {
         let scale = &self.scales[cell.scale];
-        let carries_over = |version| {
-            self.settings.provenance.carry_over
-                && self.scales.find(cell.dimension, version) == Some(cell.scale)
-                && self.versions.supersedes(cell.reviewer, cell.version, version)
-        };
-        let serves = |vote: &&Vote| {
-            vote.version.is_none_or(|version| version == cell.version || carries_over(version)) && admit(vote)
-        };
-        let read = |vote: &Vote| {
-            let level =
-                scale.read(scale.reader(self.rows.row_kind(vote.row)), self.rows.columns.score(vote.row)).ok()?;
-            Some(HumanRating {
-                level,
-                value: self.value(scale, vote.row, level),
-                row: vote.row,
-                person: vote.person,
-                round: vote.round,
-                version: vote.version,
-            })
-        };
-        let mut human_ratings: HumanRatings = votes.iter().filter(serves).filter_map(read).collect();
+        let serves = |vote: &&Vote| self.version_serves(cell, vote.version) && admit(vote);
+        let mut human_ratings: HumanRatings =
+            votes.iter().filter(serves).filter_map(|vote| self.human_rating(scale, vote.row)).collect();
         let nearest = human_ratings.iter().filter_map(|human_rating| human_rating.version).max_by(|a, b| {
             (*a == cell.version)
                 .cmp(&(*b == cell.version))
@@ -57,6 +39,43 @@ impl Catalogue {
         });
         human_ratings.retain(|human_rating| human_rating.version == nearest);
         human_ratings
+    }
+
+    /// Whether gold for `version` serves the cell.
+    fn version_serves(&self, cell: &Cell, version: Option<VersionId>) -> bool {
+        let carries_over = |version| {
+            self.settings.provenance.carry_over
+                && self.scales.find(cell.dimension, version) == Some(cell.scale)
+                && self.versions.supersedes(cell.reviewer, cell.version, version)
+        };
+        version.is_none_or(|version| version == cell.version || carries_over(version))
+    }
+
+    /// A human row's rating on `scale`, if it has one that counts.
+    pub fn human_rating(&self, scale: &Scale, row: RowId) -> Option<HumanRating> {
+        let (kind, columns) = (self.rows.row_kind(row), &self.rows.columns);
+        let level = scale.read(scale.reader(kind), columns.score(row)).ok()?;
+        Some(HumanRating {
+            level,
+            value: self.value(scale, row, level),
+            row,
+            person: kind.reviewer,
+            round: columns.round_and_time(row).round(),
+            version: self.row_counts.named_version(kind),
+        })
+    }
+
+    /// Whether a human row is about the work that the cell's `review` saw, and is of a kind that may enter the gate.
+    pub fn could_serve(&self, cell: &Cell, item: ItemId, human_row: RowId, review: RowId) -> bool {
+        let (kind, columns) = (self.rows.row_kind(human_row), &self.rows.columns);
+        let round = columns.round_and_time(human_row).round();
+        let labelled_content = columns.optional(human_row, OptionalField::ContentHash);
+        let judged_content = || self.rows.fact(item, review, OptionalField::ContentHash);
+        !kind.targeted
+            && kind.reviewer != Some(cell.reviewer)
+            && self.version_serves(cell, self.row_counts.named_version(kind))
+            && (round.is_none() || round == columns.round_and_time(review).round())
+            && labelled_content.is_none_or(|labelled| judged_content().is_none_or(|judged| judged == labelled))
     }
 
     /// A counted row's raw score on a scale of scores, else its level.

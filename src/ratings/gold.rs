@@ -1,11 +1,12 @@
 //! The human gold: the one selection of rows that every figure is held to.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use super::{ambiguity::Ambiguities, row_counts::RowCounts, scales::Scales};
+use super::{ambiguity::Ambiguities, cell_ratings::OfItem, row_counts::RowCounts, scales::Scales};
 use crate::ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId};
 
 /// One person's standing label.
@@ -22,6 +23,19 @@ pub struct Vote {
     pub row: RowId,
 }
 
+/// A row by a person, whether it still stands or was replaced, retracted or excluded.
+#[derive(Debug, Clone, Copy)]
+pub struct HumanRow {
+    pub item: ItemId,
+    pub row: RowId,
+}
+
+impl OfItem for HumanRow {
+    fn item(&self) -> ItemId {
+        self.item
+    }
+}
+
 pub struct HumanGold {
     /// By item, then dimension, then age.
     votes: Vec<Vote>,
@@ -29,25 +43,31 @@ pub struct HumanGold {
     first_vote: Vec<u32>,
     /// For each dimension, the votes on each of its items.
     units: HashMap<DimensionId, Vec<Range<u32>>>,
+    /// For each dimension, every row by a person, by item and then in the order read.
+    rows: HashMap<DimensionId, Vec<HumanRow>>,
     pub ambiguities: Ambiguities,
 }
 
 impl HumanGold {
     /// Keeps each person's last usable label that has not been withdrawn, and nothing that is not a person's.
     pub fn select(rows: &Rows, row_counts: &RowCounts, scales: &Scales) -> Self {
-        let is_human = |row: &RowId| rows.row_kind(*row).is_human_gold() && !rows.row_kind(*row).errored;
         let of_item = |item| {
-            let own: Vec<_> = rows.of_item(item).filter(is_human).collect();
-            (!own.is_empty()).then(|| standing_votes(item, own, rows, row_counts, scales))
+            let all: SmallVec<[_; 4]> = rows.of_item(item).filter(|&row| rows.row_kind(row).is_human_gold()).collect();
+            (!all.is_empty()).then(|| {
+                let usable = all.iter().copied().filter(|&row| !rows.row_kind(row).errored).collect();
+                (item, standing_votes(item, usable, rows, row_counts, scales), all)
+            })
         };
         let by_item: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).filter_map(of_item).collect();
         let mut gold = Self {
             votes: Vec::new(),
             first_vote: vec![0; rows.items.len() + 1],
             units: HashMap::default(),
+            rows: HashMap::default(),
             ambiguities: Ambiguities::default(),
         };
-        for (votes, ambiguities) in by_item {
+        for (item, (votes, ambiguities), all) in by_item {
+            gold.add_rows(item, &all, rows, row_counts);
             gold.ambiguities.append(&ambiguities);
             for unit in votes.chunk_by(|a, b| a.dimension == b.dimension) {
                 let start = gold.votes.len() as u32;
@@ -58,6 +78,25 @@ impl HumanGold {
         }
         (1..gold.first_vote.len()).for_each(|item| gold.first_vote[item] += gold.first_vote[item - 1]);
         gold
+    }
+
+    fn add_rows(&mut self, item: ItemId, all: &[RowId], rows: &Rows, row_counts: &RowCounts) {
+        let dimension = |row: &RowId| row_counts.dimension(rows.row_kind(*row));
+        for &row in all {
+            let kind = rows.row_kind(row);
+            // A retraction that names no dimension withdraws the person's label on each.
+            let withdraws_all = kind.retracted && kind.dimension.is_none();
+            let dimensions: BTreeSet<_> =
+                if withdraws_all { all.iter().map(dimension).collect() } else { BTreeSet::new() };
+            for dimension in dimensions.into_iter().chain((!withdraws_all).then(|| dimension(&row))) {
+                self.rows.entry(dimension).or_default().push(HumanRow { item, row });
+            }
+        }
+    }
+
+    /// Every row by a person on `dimension`, by item. No figure rests on these: they show how the votes came about.
+    pub fn rows(&self, dimension: DimensionId) -> &[HumanRow] {
+        self.rows.get(&dimension).map_or(&[], Vec::as_slice)
     }
 
     pub fn votes(&self) -> &[Vote] {

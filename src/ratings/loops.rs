@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Catalogue, entry::Entry};
+use super::{Catalogue, reviews::Review};
 use crate::ingest::ItemId;
 
 /// An item, dimension and version with scores in two or more rounds.
@@ -19,11 +19,11 @@ pub struct Loop {
 
 impl Catalogue {
     /// `entries` are one panel's for the item.
-    pub(super) fn review_loop(&self, item: ItemId, entries: &[Entry]) -> Option<Loop> {
+    pub(super) fn review_loop(&self, item: ItemId, entries: &[Review]) -> Option<Loop> {
         if entries.iter().all(|entry| entry.round == entries[0].round) {
             return None;
         }
-        let score = |same_round: &[Entry]| {
+        let score = |same_round: &[Review]| {
             let last = same_round.last()?;
             let placement = self.cells.placement(self.rows.columns.row_kind_id(last.row))?;
             Some((

@@ -2,50 +2,60 @@
 
 mod account;
 mod ambiguity;
+mod cell;
 pub mod cell_ratings;
 mod cells;
-mod change;
 mod consensus;
-mod entry;
 mod gold;
 mod inference;
+mod item_groups;
 mod loops;
 mod pairing;
-mod pass;
 mod range;
+mod recency;
+mod reviews;
 mod row_counts;
 mod scale;
 mod scales;
 mod stray_words;
+mod succession;
+mod sweep;
 mod versions;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use account::Account;
 use ambiguity::Ambiguities;
 pub use ambiguity::Ambiguity;
+pub use cell::{Cell, CellId};
 pub use cell_ratings::{CellRatings, RatingPair, Repeat, ReviewerRating, Unanswered};
 use cells::Cells;
-pub use cells::{Cell, CellId, Panel};
-pub use change::Change;
+pub use cells::Panel;
 pub use consensus::{HumanRating, HumanRatings, consensus, one_each};
-pub use gold::HumanGold;
+pub use gold::{HumanGold, HumanRow};
+use item_groups::ItemGroups;
 pub use loops::Loop;
-use pass::{Pass, QueueCounts};
 pub use range::ScoreTally;
+use recency::Recency;
+pub use reviews::ReviewBuffer;
 pub use row_counts::RowCounts;
 pub use scale::{FAIL, LabelMeaning, Level, PASS, Reading, Scale};
 use scales::Scales;
 pub use stray_words::StrayWord;
+pub use succession::FEWEST_IN_USE;
+use sweep::{QueueCounts, Sweep};
 pub use versions::OrderBasis;
 use versions::VersionOrder;
 
 use crate::{
     error::Result,
-    ingest::{Id, Rows},
+    ingest::{Id, ModelId, RowId, Rows, time::MICROS_PER_DAY},
     report::CellName,
     settings::Config,
 };
+
+/// A UTC day, counted from 1970.
+pub type DayNumber = i64;
 
 /// What the rows are about: their scales, versions and cells.
 pub struct Catalogue {
@@ -65,7 +75,7 @@ pub struct Ratings {
     pub gold: HumanGold,
     /// Indexed like the cells.
     pub by_cell: Vec<CellRatings>,
-    pub changes: change::Changes,
+    pub groups: ItemGroups,
     pub loops: Vec<Loop>,
     pub units: QueueCounts,
     pub ambiguities: Ambiguities,
@@ -75,8 +85,9 @@ impl Ratings {
     pub fn new(rows: &Arc<Rows>, settings: &Config) -> Result<Self> {
         let row_counts = RowCounts::new(rows);
         let scales = Scales::new(rows, &row_counts, settings)?;
-        let versions = VersionOrder::new(rows, &row_counts, settings);
-        let cells = Cells::new(rows, &row_counts, &scales, &versions, settings);
+        let recency = Recency::new(rows, &row_counts);
+        let versions = VersionOrder::new(rows, &row_counts, &recency, settings);
+        let cells = Cells::new(rows, &row_counts, &scales, &versions, &recency, settings);
         let has_content = row_counts.row_kinds().any(|(_, row_kind, _)| row_kind.shows_content());
         let catalogue = Catalogue {
             rows: rows.clone(),
@@ -89,12 +100,11 @@ impl Ratings {
         };
         let pair = || {
             let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales);
-            (Pass::run(&catalogue, &gold), gold)
+            (Sweep::run(&catalogue, &gold), gold)
         };
-        let ((Pass { by_cell, loops, units, ambiguities }, gold), account) =
-            rayon::join(pair, || Account::new(&catalogue));
-        let changes = change::find(&catalogue, &by_cell);
-        Ok(Self { catalogue, account, gold, by_cell, changes, loops, units, ambiguities })
+        let ((Sweep { by_cell, loops, units, ambiguities }, gold), (account, groups)) =
+            rayon::join(pair, || (Account::new(&catalogue), ItemGroups::new(rows)));
+        Ok(Self { catalogue, account, gold, by_cell, groups, loops, units, ambiguities })
     }
 
     pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {
@@ -113,6 +123,18 @@ impl std::ops::Deref for Ratings {
 impl Catalogue {
     pub fn scale(&self, cell: &Cell) -> &Scale {
         &self.scales[cell.scale]
+    }
+
+    /// The UTC day of a row that has a timestamp.
+    #[inline]
+    pub fn day(&self, row: RowId) -> Option<DayNumber> {
+        Some(self.rows.columns.round_and_time(row).time()?.div_euclid(MICROS_PER_DAY))
+    }
+
+    /// The models that the cell's ratings name.
+    pub fn models(&self, cell: &Cell) -> BTreeSet<ModelId> {
+        let kinds = cell.row_kinds.iter().map(|id| &self.rows.vocabulary.row_kinds()[id.index()]);
+        kinds.filter(|kind| kind.has_value()).filter_map(|kind| kind.model).collect()
     }
 
     pub fn name(&self, cell: &Cell) -> CellName {

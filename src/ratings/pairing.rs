@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::{
     Catalogue, Cell, RatingPair, Unanswered,
     consensus::{HumanRatings, consensus, one_each},
-    entry::{Entry, answers, in_round},
     gold::Vote,
+    reviews::{Review, answers, in_round},
 };
 use crate::ingest::OptionalField;
 
@@ -23,7 +23,7 @@ pub struct Pairing {
 
 impl Catalogue {
     /// `entries` are the cell's for one item, and `votes` the humans' on that item and dimension.
-    pub(super) fn pair(&self, cell: &Cell, entries: &[Entry], votes: &[Vote], targeted: bool) -> Pairing {
+    pub(super) fn pair(&self, cell: &Cell, entries: &[Review], votes: &[Vote], targeted: bool) -> Pairing {
         let (item, last_round) = (votes[0].item, entries[entries.len() - 1].round);
         let rows_for = |round: Option<i32>| {
             if round.is_none() || round == last_round { entries } else { in_round(entries, round) }
@@ -56,25 +56,34 @@ impl Catalogue {
                 (consensus(self.scales[cell.scale].kind, &round), answers(rows_for(round[0].round)));
             *(if answers.is_empty() { &mut unanswered_rounds } else { &mut answered_rounds }) += 1;
             for human_level in &human_levels {
-                let parts = (human_levels.len() * answers.len().max(1)) as u32;
-                if answers.is_empty() {
-                    pairing.unanswered_gold.push(Unanswered { item, human_level: human_level.level, parts });
+                // This is the number of parts that share the round, until it is inverted below.
+                let weight = (human_levels.len() * answers.len().max(1)) as f64;
+                if let Some(last) = rows_for(round[0].round).last().filter(|_| answers.is_empty()) {
+                    pairing.unanswered_gold.push(Unanswered {
+                        item,
+                        row: last.row,
+                        human_level: human_level.level,
+                        weight,
+                    });
                 }
-                let matched = |answer: &&Entry| {
+                let matched = |answer: &&Review| {
                     Some(RatingPair {
                         item,
                         row: answer.row,
                         gold_row: human_level.row,
                         reviewer_level: answer.reading.ok()?,
                         human_level: human_level.level,
-                        parts,
+                        weight,
                     })
                 };
                 pairing.pairs.extend(answers.iter().filter_map(matched));
             }
         }
-        pairing.pairs.iter_mut().for_each(|pair| pair.parts *= answered_rounds);
-        pairing.unanswered_gold.iter_mut().for_each(|unanswered_gold| unanswered_gold.parts *= unanswered_rounds);
+        pairing.pairs.iter_mut().for_each(|pair| pair.weight = 1.0 / (pair.weight * f64::from(answered_rounds)));
+        pairing
+            .unanswered_gold
+            .iter_mut()
+            .for_each(|label| label.weight = 1.0 / (label.weight * f64::from(unanswered_rounds)));
         if answered_rounds > 0 {
             pairing.unanswered_gold.clear();
         }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::row_counts::RowCounts;
+use super::{recency::Recency, row_counts::RowCounts};
 use crate::{
     ingest::{Id, ReviewerId, Rows, VersionId},
     settings::{Settings, fold},
@@ -40,12 +40,12 @@ struct Version {
 pub struct VersionOrder {
     unversioned: VersionId,
     versions: Vec<Version>,
-    /// The newest timestamps of the reviewers that have one under each of their versions.
+    /// When each version was last in real use, for the reviewers that have timestamps under each of their versions.
     newest: HashMap<(ReviewerId, VersionId), Option<i64>>,
 }
 
 impl VersionOrder {
-    pub fn new(rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Self {
+    pub fn new(rows: &Rows, row_counts: &RowCounts, recency: &Recency, settings: &Settings) -> Self {
         let declared: HashMap<_, _> =
             settings.rubric.versions.iter().enumerate().map(|(place, name)| (fold(name), place)).collect();
         let mut families = HashMap::default();
@@ -61,15 +61,17 @@ impl VersionOrder {
             let family = *families.entry(parts.iter().map(blank).collect::<Vec<_>>()).or_insert(count);
             Version { declared: declared.get(&name).copied(), parts, family }
         };
-        let mut newest = HashMap::<_, Option<i64>>::default();
-        for (_, row_kind, count) in
-            row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review() && !row_kind.self_review)
-        {
-            if let Some(version) = row_counts.named_version(row_kind) {
-                let time = newest.entry((row_counts.reviewer(row_kind), version)).or_default();
-                *time = count.newest.max(*time);
+        let mut kinds = HashMap::<_, (Vec<_>, Option<i64>)>::default();
+        for (id, kind, count) in row_counts.row_kinds().filter(|(_, kind, _)| kind.is_review() && !kind.self_review) {
+            if let Some(version) = row_counts.named_version(kind) {
+                let (ids, newest_row) = kinds.entry((row_counts.reviewer(kind), version)).or_default();
+                ids.push(id);
+                *newest_row = count.newest.max(*newest_row);
             }
         }
+        // A version whose every review errored has no rating to date it, so its newest row does.
+        let mut newest: HashMap<_, _> =
+            kinds.into_iter().map(|(key, (ids, newest_row))| (key, recency.of(&ids).since().or(newest_row))).collect();
         let untimed: HashSet<_> =
             newest.iter().filter(|(_, time)| time.is_none()).map(|((reviewer, _), _)| *reviewer).collect();
         newest.retain(|(reviewer, _), _| !untimed.contains(reviewer));

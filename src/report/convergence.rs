@@ -96,3 +96,9 @@ impl LoopState {
         }
     }
 }
+
+impl Window {
+    pub(crate) fn verdict(&self) -> Verdict {
+        if self.below_target { Verdict::Fail } else { self.state.verdict() }
+    }
+}

@@ -1,6 +1,6 @@
 //! The one place where a run is given its verdict.
 
-use super::{Code, Finding, Report, SCHEMA_VERSION, Severity, Trust, Verdict};
+use super::{Code, Finding, Reason, Report, SCHEMA_VERSION, Severity, Trust, Verdict};
 use crate::{Error, words};
 
 impl Report {
@@ -85,6 +85,10 @@ impl Conclusion {
                         "Read where it disagreed with people, then change its prompt or model, or retire it.".into()
                     })
                 ),
+            ),
+            Verdict::Blocked if deciding.iter().all(|cell| matches!(cell.reasons[..], [Reason::Withheld(_), ..])) => (
+                format!("The figures would pass, but the PASS has not been earned{share}: {names}."),
+                format!("{}: {}", first.cell, first.explanation),
             ),
             Verdict::Blocked => (
                 format!("There is not yet enough evidence either way{share}: {names}."),

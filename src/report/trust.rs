@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Verdict};
-use crate::stats::{Estimate, Weights};
+use crate::{
+    codes::Code,
+    stats::{Estimate, Weights},
+};
 
 /// A reviewer, a dimension and a rubric version.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -137,6 +140,9 @@ pub enum Reason {
     LowKappa,
     /// The humans used one category, and accuracy is clearly under the threshold.
     LowAccuracy,
+    /// Its figures would pass, but a challenge withheld the PASS. In JSON it is the code of that challenge's finding.
+    #[serde(untagged)]
+    Withheld(Code),
 }
 
 impl Reason {
@@ -150,6 +156,7 @@ impl Reason {
             Self::Inconclusive => "not yet clear",
             Self::LowKappa => "agrees too little",
             Self::LowAccuracy => "wrong too often",
+            Self::Withheld(code) => return format!("PASS withheld ({code})"),
         };
         words.into()
     }

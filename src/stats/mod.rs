@@ -27,6 +27,8 @@ mod interval;
 mod kappa;
 mod moments;
 pub(crate) mod prediction;
+pub(crate) mod selection;
+pub(crate) mod shift;
 pub(crate) mod significance;
 pub(crate) mod subset;
 mod table;

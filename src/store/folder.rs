@@ -48,15 +48,14 @@ pub fn write(folder: &Path, files: &[Rendered]) -> Result<()> {
     Ok(())
 }
 
-/// After a failed run, puts `files` in the place of an earlier report, or at least takes that away.
-pub fn withdraw(folder: &Path, files: &[Rendered]) {
+/// Puts `files` in the place of an earlier report, or at least takes that away.
+pub fn withdraw(folder: &Path, files: impl FnOnce() -> Vec<Rendered>) {
     let old = ours(folder).or_else(|| holds_report(folder).then(|| [REPORT.to_owned()].into()));
-    if let Some(old) = old
-        && write(folder, files).is_err()
-    {
-        // There is already an error to report, and a folder that cannot be written to is past helping.
-        old.iter().for_each(|name| drop(remove(&folder.join(name))));
-    }
+    let Some(old) = old else { return };
+    // The old files go first, so that a kill or a full disk leaves none of them standing. A folder that cannot be written to
+    // is past helping, and the error is reported when the run writes its own report.
+    old.iter().for_each(|name| drop(remove(&folder.join(name))));
+    drop(write(folder, &files()));
 }
 
 fn ours(folder: &Path) -> Option<BTreeSet<String>> {

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -19,12 +20,21 @@ use crate::{
 const HISTORY: &str = "history.jsonl";
 const DRAFT: &str = ".quis-draft";
 const FORMAT: &str = "quis-state";
-const VERSION: u32 = 1;
-const GOLD_HEADER: &[u8; 16] = b"quis-gold-rows 1";
+/// Version 2 added the ratings of the labelled items and the latest `as_of`.
+const VERSION: u32 = 2;
+
+/// A kind of file that holds fingerprints, and is named by its digest.
+struct FingerprintFile {
+    prefix: &'static str,
+    header: &'static [u8; 16],
+}
+
+const GOLD: FingerprintFile = FingerprintFile { prefix: "gold-", header: b"quis-gold-rows 1" };
+const RATINGS: FingerprintFile = FingerprintFile { prefix: "ratings-", header: b"quis-ratings 1  " };
 
 /// The first line of the history.
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct HistoryHeader {
     format: String,
     version: u32,
     /// Of the lines that follow.
@@ -35,16 +45,29 @@ struct Header {
 /// Each other line.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Line<R = Run, D = Decision, S = Box<Snapshot>> {
+enum HistoryLine<R = Run, D = Decision, S = Box<Snapshot>> {
     Run(R),
     Decision(D),
-    Baseline { gold: String, run: S },
-    Last { gold: String, run: S },
+    Baseline(StoredSnapshot<S>),
+    Last(StoredSnapshot<S>),
+    LatestAsOf(Timestamp),
+}
+
+/// A snapshot, with the digests that name its files of fingerprints.
+#[derive(Serialize, Deserialize)]
+struct StoredSnapshot<S> {
+    gold: String,
+    #[serde(default)]
+    ratings: Option<String>,
+    run: S,
 }
 
 /// Reads the state, and changes nothing. A folder that no run has written to holds an empty one.
 pub fn read(folder: &Path) -> Result<State> {
-    let _lock = lock(folder, false, File::lock_shared);
+    let _lock = match lock(folder, false, File::lock_shared) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+        other => Some(other.map_err(|cause| Error::reading(folder.display(), cause))?),
+    };
     Ok(load(folder)?.unwrap_or_default())
 }
 
@@ -81,92 +104,117 @@ fn damaged(path: &Path, line: Option<u64>, cause: impl Display) -> Error {
     Error::new(ErrorCode::DamagedState, format!("the state is damaged: {cause}"), fix).at(path.display(), line)
 }
 
-fn gold_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+fn fingerprint_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_ours = |name: &str| {
-        let digest = name.strip_prefix("gold-").and_then(|name| name.strip_suffix(".bin"));
+        let digest = name
+            .strip_prefix(GOLD.prefix)
+            .or(name.strip_prefix(RATINGS.prefix))
+            .and_then(|name| name.strip_suffix(".bin"));
         digest.is_some_and(|digest| digest.len() == 16 && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter(move |entry| entry.file_name().to_str().is_some_and(is_ours)).map(|entry| entry.path())
 }
 
-fn gold_path(folder: &Path, digest: &str) -> PathBuf {
-    folder.join(format!("gold-{digest}.bin"))
-}
-
 fn load(folder: &Path) -> Result<Option<State>> {
     let path = folder.join(HISTORY);
-    let bytes = match fs::read(&path) {
+    let mut bytes = match fs::read(&path) {
         Ok(bytes) => bytes,
         Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::reading(path.display(), cause)),
-        Err(_) if gold_files(folder).next().is_none() && !path.is_symlink() => return Ok(None),
+        Err(_) if fingerprint_files(folder).next().is_none() && !path.is_symlink() => return Ok(None),
         Err(_) => return Err(damaged(&path, None, "the history is gone")),
     };
+    // A checkout may change the line ends. JSON escapes every other carriage return.
+    bytes.retain(|&byte| byte != b'\r');
     let (header, body) = bytes.split_at(memchr::memchr(b'\n', &bytes).map_or(0, |end| end + 1));
-    let header = serde_json::from_slice::<Header>(header).ok().filter(|header| header.format == FORMAT);
+    let header = serde_json::from_slice::<HistoryHeader>(header).ok().filter(|header| header.format == FORMAT);
     let header = header.ok_or_else(|| damaged(&path, Some(1), "this is not the header of a history"))?;
-    if header.version != VERSION {
-        let message = format!("the state has version {}, and this quis reads version {VERSION}", header.version);
+    if !(1..=VERSION).contains(&header.version) {
+        let message = format!("the state has version {}, and this quis reads up to version {VERSION}", header.version);
         return Err(Error::new(ErrorCode::DamagedState, message, "Upgrade quis.").at(path.display(), None));
     }
     if header.digest != digest(body) {
         return Err(damaged(&path, None, "it does not match its digest, so it was cut short or edited"));
     }
     let lines: Vec<_> = body.split_inclusive(|&byte| byte == b'\n').collect();
-    let parsed: Vec<serde_json::Result<Line>> = lines.par_iter().map(|line| serde_json::from_slice(line)).collect();
+    let parsed: Vec<serde_json::Result<HistoryLine>> =
+        lines.par_iter().map(|line| serde_json::from_slice(line)).collect();
     let mut state = State::default();
     for (line, number) in parsed.into_iter().zip(2..) {
         let unknown = |cause| {
             Error::new(ErrorCode::DamagedState, format!("a later quis wrote this state: {cause}"), "Upgrade quis.")
         };
         match line.map_err(|cause| unknown(cause).at(path.display(), Some(number)))? {
-            Line::Run(run) => state.runs.push(run),
-            Line::Decision(decision) => state.decisions.push(decision),
-            Line::Baseline { gold, run } => state.baseline = Some(Snapshot { gold: load_gold(folder, &gold)?, ..*run }),
-            Line::Last { gold, run } => state.last = Some(Snapshot { gold: load_gold(folder, &gold)?, ..*run }),
+            HistoryLine::Run(run) => state.runs.push(run),
+            HistoryLine::Decision(decision) => state.decisions.push(decision),
+            HistoryLine::Baseline(stored) => state.baseline = Some(load_snapshot(folder, stored)?),
+            HistoryLine::Last(stored) => state.last = Some(load_snapshot(folder, stored)?),
+            HistoryLine::LatestAsOf(time) => state.latest_as_of = Some(time),
         }
     }
+    if header.version == 1 {
+        // Version 1 kept no order of arrival, so only the last run is known to have come after the baseline was accepted.
+        let is_since = |run: &&Run| match (&state.baseline, &state.last) {
+            (Some(baseline), Some(last)) => run.id == last.id && last.id != baseline.id,
+            _ => true,
+        };
+        state.latest_as_of = state.runs.iter().filter(is_since).map(|run| run.as_of).max();
+    }
+    state.refresh_settings_digest();
     Ok(Some(state))
 }
 
-fn load_gold(folder: &Path, expected: &str) -> Result<Vec<Fingerprint>> {
-    let path = gold_path(folder, expected);
-    let bytes = fs::read(&path).map_err(|cause| damaged(&path, None, cause))?;
-    let rows = bytes.strip_prefix(GOLD_HEADER).filter(|_| digest(&bytes) == expected);
-    let rows = rows.ok_or_else(|| damaged(&path, None, "it does not match its digest"))?;
-    Ok(rows.as_chunks().0.iter().map(|row| Fingerprint::from_le_bytes(*row)).collect())
+fn load_snapshot(folder: &Path, stored: StoredSnapshot<Box<Snapshot>>) -> Result<Snapshot> {
+    let ratings = stored.ratings.map_or(Ok(Vec::new()), |digest| RATINGS.load(folder, &digest))?;
+    Ok(Snapshot { gold: GOLD.load(folder, &stored.gold)?, ratings, ..*stored.run })
 }
 
-/// Returns the digest. A file that is already there is whole, but may be a stray that nothing has checked.
-fn save_gold(folder: &Path, gold: &[Fingerprint]) -> Result<String> {
-    let mut bytes = GOLD_HEADER.to_vec();
-    gold.iter().for_each(|row| bytes.extend_from_slice(&row.to_le_bytes()));
-    let digest = digest(&bytes);
-    let path = gold_path(folder, &digest);
-    if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
-        write_durably(folder, &path, &[&bytes])?;
+impl FingerprintFile {
+    fn path(&self, folder: &Path, digest: &str) -> PathBuf {
+        folder.join(format!("{}{digest}.bin", self.prefix))
     }
-    Ok(digest)
+
+    fn load(&self, folder: &Path, expected: &str) -> Result<Vec<Fingerprint>> {
+        let path = self.path(folder, expected);
+        let bytes = fs::read(&path).map_err(|cause| damaged(&path, None, cause))?;
+        let rows = bytes.strip_prefix(self.header).filter(|_| digest(&bytes) == expected);
+        let rows = rows.ok_or_else(|| damaged(&path, None, "it does not match its digest"))?;
+        Ok(rows.as_chunks().0.iter().map(|row| Fingerprint::from_le_bytes(*row)).collect())
+    }
+
+    /// Returns the digest. A file that is already there is whole, but may be a stray that nothing has checked.
+    fn save(&self, folder: &Path, fingerprints: &[Fingerprint]) -> Result<String> {
+        let mut bytes = self.header.to_vec();
+        fingerprints.iter().for_each(|row| bytes.extend_from_slice(&row.to_le_bytes()));
+        let digest = digest(&bytes);
+        let path = self.path(folder, &digest);
+        if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            write_durably(folder, &path, &[&bytes])?;
+        }
+        Ok(digest)
+    }
 }
 
-fn save(folder: &Path, state: &State) -> Result<()> {
+fn save<'a>(folder: &Path, state: &'a State) -> Result<()> {
     let path = folder.join(HISTORY);
-    let mut lines: Vec<Line<&Run, &Decision, &Snapshot>> = state.runs.iter().map(Line::Run).collect();
-    lines.extend(state.decisions.iter().map(Line::Decision));
+    let mut lines: Vec<HistoryLine<&Run, &Decision, &Snapshot>> = state.runs.iter().map(HistoryLine::Run).collect();
+    lines.extend(state.decisions.iter().map(HistoryLine::Decision));
     let mut in_use = Vec::new();
-    let mut keep = |run: &Snapshot| save_gold(folder, &run.gold).inspect(|gold| in_use.push(gold_path(folder, gold)));
-    if let Some(run) = &state.baseline {
-        lines.push(Line::Baseline { gold: keep(run)?, run });
-    }
-    if let Some(run) = &state.last {
-        lines.push(Line::Last { gold: keep(run)?, run });
-    }
+    let mut store = |run: &'a Snapshot| -> Result<_> {
+        let Snapshot { gold, ratings, .. } = run;
+        let (gold, ratings) = (GOLD.save(folder, gold)?, RATINGS.save(folder, ratings)?);
+        in_use.extend([GOLD.path(folder, &gold), RATINGS.path(folder, &ratings)]);
+        Ok(StoredSnapshot { gold, ratings: Some(ratings), run })
+    };
+    lines.extend(state.baseline.as_ref().map(&mut store).transpose()?.map(HistoryLine::Baseline));
+    lines.extend(state.last.as_ref().map(&mut store).transpose()?.map(HistoryLine::Last));
+    lines.extend(state.latest_as_of.map(HistoryLine::LatestAsOf));
     let body = lines.par_iter().map(json_line).collect::<serde_json::Result<Vec<_>>>();
     let body = body.map_err(|cause| Error::writing(&path, cause))?.concat();
-    let header = json_line(&Header { format: FORMAT.into(), version: VERSION, digest: digest(&body) });
+    let header = json_line(&HistoryHeader { format: FORMAT.into(), version: VERSION, digest: digest(&body) });
     write_durably(folder, &path, &[&header.map_err(|cause| Error::writing(&path, cause))?, &body])?;
     // A file that stays behind does no harm, and the next run tries again.
-    gold_files(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
+    fingerprint_files(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
     Ok(())
 }
 

@@ -38,9 +38,9 @@ fn the_same_run_makes_one_entry_and_the_same_bytes() {
     scratch.quis(&["run", "--as-of", &time(2, 0), "--threads", "1"]);
     assert!(files() == first);
     scratch.quis(&["run", "--as-of", "2026-01-03T01:00:00+01:00", "--out", "elsewhere"]);
-    assert_eq!(recorded_after(&scratch, 0).len(), 3);
+    assert_eq!(recorded_after(&scratch, 2).len(), 3);
     scratch.quis(&["run", "--as-of", &time(2, 0), "--min-kappa", "0.7"]);
-    assert_eq!(recorded_after(&scratch, 0).len(), 4, "other settings make another entry");
+    assert_eq!(recorded_after(&scratch, 2).len(), 4, "other settings make another entry");
 }
 
 #[test]
@@ -55,7 +55,8 @@ fn runs_at_once_all_leave_their_entry() {
             .unwrap()
     };
     let children: Vec<_> = (0..8).map(start).collect();
-    children.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
+    // A run that takes its turn after a later night's is BLOCKED, and is still recorded.
+    children.into_iter().for_each(|mut child| assert!(matches!(child.wait().unwrap().code(), Some(0 | 3))));
     assert_eq!(recorded_after(&scratch, 8), Vec::from_iter((0..9).map(|night| time(night, 0))));
 }
 
@@ -66,10 +67,12 @@ fn a_run_that_is_killed_or_fails_in_the_middle_of_any_write_loses_nothing() {
     for (prelude, expected) in [("ulimit -c 0", None), ("trap '' XFSZ", Some(2))] {
         let scratch = established();
         let mut stopped_in = std::collections::BTreeSet::new();
-        for (blocks, labels) in (0..10).zip(201..) {
+        for (blocks, labels) in (0..12).zip(201..) {
             scratch.write("gold.jsonl", lines(&human(&truth(labels))));
             let before = files_in(&scratch.path("state"));
-            let script = format!("{prelude}; ulimit -f {blocks}; exec \"$0\" run --as-of {}", time(2 + blocks, 0));
+            // The report folder is a new one, since withdrawing an old report would be the first write to fail.
+            let (as_of, out) = (time(2 + blocks, 0), format!("out-{blocks}"));
+            let script = format!("{prelude}; ulimit -f {blocks}; exec \"$0\" run --as-of {as_of} --out {out}");
             let mut shell = std::process::Command::new("sh");
             let output =
                 shell.args(["-c", &script, env!("CARGO_BIN_EXE_quis")]).current_dir(scratch.path("")).output().unwrap();
@@ -91,7 +94,7 @@ fn a_run_that_is_killed_or_fails_in_the_middle_of_any_write_loses_nothing() {
         }
         assert_eq!(Vec::from_iter(stopped_in), ["gold", "history", "report"]);
         assert_eq!(recorded_after(&scratch, 20)[..2], [time(0, 0), time(1, 0)]);
-        assert_eq!(files_in(&scratch.path("state")).len(), 3, "what was left behind is cleared");
+        assert_eq!(files_in(&scratch.path("state")).len(), 5, "what was left behind is cleared");
     }
 }
 
@@ -114,7 +117,7 @@ fn any_file_that_is_cut_edited_or_gone_is_an_error_and_stays_as_it_is() {
         }
         fs::write(&path, whole).unwrap();
     }
-    scratch.write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":1", "\"version\":2"));
+    scratch.write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":2", "\"version\":3"));
     assert!(run(&scratch, 5).stderr.contains("Upgrade quis"));
 }
 

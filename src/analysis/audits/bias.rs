@@ -2,8 +2,9 @@
 
 use super::{Answer, Remark, items};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::Order,
-    ratings::{Cell, RatingPair, Ratings, Scale, cell_ratings::by_item},
+    ratings::{Cell, RatingPair, Scale, cell_ratings::by_item},
     report::Kind,
     stats::excess::{Excess, Observation, excess},
     words::{count, percent},
@@ -38,7 +39,7 @@ pub fn has_direction(scale: &Scale) -> bool {
 }
 
 /// Single items, whose feature is one higher on the first of the two sides.
-pub fn of_single(ratings: &Ratings, cell: &Cell, seen: &[Observation], wording: &Wording) -> Option<Answer> {
+pub fn of_single(ratings: &CurrentRatings, cell: &Cell, seen: &[Observation], wording: &Wording) -> Option<Answer> {
     let (scale, found) = (ratings.scale(cell), excess(seen, true).filter(|_| seen.len() >= FEWEST_ITEMS)?);
     let (unit, matters, noun, decimals, factor) = match scale.kind {
         Kind::PassFail => ("pass rate", MATTERS_ON_PASSES, " points of pass rate", 0, 100.0),
@@ -60,14 +61,14 @@ pub fn of_single(ratings: &Ratings, cell: &Cell, seen: &[Observation], wording: 
 
 /// Pairs of candidates. `feature` is 1 where `a` has the trait, -1 where `b` has, and otherwise 0.
 pub fn of_pairs(
-    ratings: &Ratings,
+    ratings: &CurrentRatings,
     cell: &Cell,
     feature: impl Fn(&RatingPair) -> Option<f64>,
     wording: &Wording,
 ) -> Option<Answer> {
     let candidates = items::Candidates::of(ratings.scale(cell))?;
     let (mut seen, mut a_first) = (Vec::new(), 0.0);
-    for item in by_item(&ratings.ratings_since_change(cell).pairs) {
+    for item in by_item(&ratings.current(cell).pairs) {
         let Some(feature) = feature(&item[0]) else { continue };
         seen.push(choice(ratings, item, candidates, feature));
         a_first +=
@@ -90,7 +91,12 @@ pub fn of_pairs(
     (seen.len() >= FEWEST_ITEMS).then(|| answer(start, found, "share of choices", MATTERS_ON_CHOICES, case, wording))
 }
 
-pub fn choice(ratings: &Ratings, item: &[RatingPair], candidates: items::Candidates, feature: f64) -> Observation {
+pub fn choice(
+    ratings: &CurrentRatings,
+    item: &[RatingPair],
+    candidates: items::Candidates,
+    feature: f64,
+) -> Observation {
     Observation {
         group: items::group_of(ratings, item),
         feature,

@@ -2,8 +2,9 @@
 
 use super::{Alarm, Answer, Question, Remark, each_cell, items};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::OptionalField,
-    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item},
+    ratings::{Cell, RatingPair, cell_ratings::by_item},
     report::Code,
     stats::calibration::{Forecast, brier, calibration_error, overconfidence},
     words::{count, percent},
@@ -23,7 +24,7 @@ const BINS: usize = 10;
 /// The gap between confidence and agreement that matters.
 const MATTERS: f64 = 0.1;
 
-fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(OptionalField::Confidence))?;
     let forecast = |item: &[RatingPair]| {
         let stated =
@@ -37,7 +38,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
             }) / weight,
         })
     };
-    let forecasts: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(forecast).collect();
+    let forecasts: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(forecast).collect();
     let (gap, p) = overconfidence(&forecasts).filter(|_| forecasts.len() >= FEWEST_ITEMS)?;
     let mean = |of: fn(&Forecast) -> f64| forecasts.iter().map(of).sum::<f64>() / forecasts.len() as f64;
     let (sure, right) = (mean(|it| it.chance), mean(|it| it.outcome));

@@ -2,7 +2,8 @@
 
 use super::{Answer, Figure, Question, each_cell, items};
 use crate::{
-    ratings::{Cell, Level, RatingPair, Ratings, ReviewerRating, cell_ratings::by_item},
+    analysis::current::CurrentRatings,
+    ratings::{Cell, Level, RatingPair, ReviewerRating, cell_ratings::by_item},
     report::Kind,
     stats::{
         Estimate, Moments,
@@ -19,7 +20,7 @@ pub const AUDIT: Question = Question {
     alarm: None,
 };
 
-fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (name, ends, step, show): (_, _, _, fn(f64) -> String) = match scale.kind {
         Kind::PassFail => ("corrected pass rate", [0.0, 1.0], 1.0, percent),

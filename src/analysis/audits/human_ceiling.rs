@@ -6,8 +6,9 @@ use foldhash::HashSet;
 
 use super::{Alarm, Answer, Question, Remark, each_cell, items, shortfall};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::ReviewerId,
-    ratings::{Cell, HumanRating, RatingPair, Ratings, Scale, cell_ratings::by_item},
+    ratings::{Cell, HumanRating, RatingPair, Scale, cell_ratings::by_item},
     report::{Code, Kind, Trust},
     stats::{
         Groups, Table,
@@ -40,17 +41,17 @@ struct Tally {
     advantages: BTreeMap<ReviewerId, Vec<(Group, f64)>>,
 }
 
-fn ask(ratings: &Ratings, _: &[Trust]) -> Vec<Answer> {
+fn ask(ratings: &CurrentRatings, _: &[Trust]) -> Vec<Answer> {
     let shared = ratings.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
     let dimensions: HashSet<_> = shared.map(|[vote, _]| vote.dimension).collect();
     each_cell(ratings, |cell| dimensions.contains(&cell.dimension).then(|| examine(ratings, cell)).flatten())
 }
 
-fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
     let mut tally =
         Tally { among_people: empty.clone(), with_reviewer: empty, items: Vec::new(), advantages: BTreeMap::new() };
-    for item in by_item(&ratings.ratings_since_change(cell).pairs).map(|item| items::last_round(ratings, item)) {
+    for item in by_item(&ratings.current(cell).pairs).map(|item| items::last_round(ratings, item)) {
         let mut human_ratings = items::human_ratings(ratings, cell, item[0].item, item[0].row);
         if human_ratings.len() > 1 {
             human_ratings.sort_by_key(|human_rating| human_rating.level);
@@ -94,7 +95,7 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 
 impl Tally {
     /// `ballots` are sorted by level, so that a crowd costs no more than the levels that it uses.
-    fn add(&mut self, ratings: &Ratings, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
+    fn add(&mut self, ratings: &CurrentRatings, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
         let (people, group) = (human_ratings.len() as f64, items::group_of(ratings, item));
         let (camps, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
         let mut agree = [0.0; 2];

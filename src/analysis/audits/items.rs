@@ -3,23 +3,16 @@
 use crate::{
     ingest::{ItemId, OptionalField, RowId},
     ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, one_each},
-    stats::grouped::Group,
 };
 
 pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: OptionalField) -> Option<f64> {
     ratings.rows.fact(item, row, detail).map(OptionalField::number)
 }
 
+/// The group of the item that `pairs` are about.
 #[inline]
-pub fn group(ratings: &Ratings, item: ItemId, row: RowId) -> Group {
-    ratings.rows.columns.any(OptionalField::Group).then(|| ratings.rows.fact(item, row, OptionalField::Group)).flatten()
-}
-
-/// The group of an item with gold, which the human row may be the one to name.
-#[inline]
-pub fn group_of(ratings: &Ratings, item: &[RatingPair]) -> Group {
-    group(ratings, item[0].item, item[0].row)
-        .or_else(|| ratings.rows.columns.optional(item[0].gold_row, OptionalField::Group))
+pub fn group_of(ratings: &Ratings, pairs: &[RatingPair]) -> Option<u64> {
+    ratings.groups.of(pairs[0].item)
 }
 
 /// The weighted mean of a figure over one item's matches.
@@ -52,13 +45,8 @@ impl Candidates {
 
 /// Each person's vote, drawn at random, on the work that the review in `row` saw.
 pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> HumanRatings {
-    let (columns, judged) = (&ratings.rows.columns, ratings.rows.fact(item, row, OptionalField::ContentHash));
-    let mut human_ratings = ratings.human_ratings(cell, ratings.gold.on(item, cell.dimension), |vote| {
-        let same_content =
-            judged.zip(columns.optional(vote.row, OptionalField::ContentHash)).is_none_or(|(a, b)| a == b);
-        let same_round = vote.round.is_none() || vote.round == columns.round_and_time(row).round();
-        !vote.targeted && vote.person != Some(cell.reviewer) && same_content && same_round
-    });
+    let votes = ratings.gold.on(item, cell.dimension);
+    let mut human_ratings = ratings.human_ratings(cell, votes, |vote| ratings.could_serve(cell, item, vote.row, row));
     if human_ratings.iter().any(|human_rating| human_rating.round != human_ratings[0].round) {
         one_each(&mut human_ratings);
     }
@@ -74,6 +62,5 @@ pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingP
 
 /// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.
 pub fn lot(ratings: &Ratings, item: &[RatingPair]) -> u64 {
-    group_of(ratings, item)
-        .unwrap_or_else(|| xxhash_rust::xxh3::xxh3_64(ratings.rows.items.name(item[0].item).as_bytes()))
+    ratings.groups.split_key(&ratings.rows, item[0].item)
 }

@@ -6,8 +6,9 @@ use super::{
     each_cell, items,
 };
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::OptionalField,
-    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item},
+    ratings::{Cell, RatingPair, cell_ratings::by_item},
     report::Code,
     stats::excess::Observation,
 };
@@ -31,7 +32,7 @@ const WORDING: Wording = Wording {
     either_way: true,
 };
 
-fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let longer = |pair: &RatingPair| {
         let [a, b] = [OptionalField::LengthA, OptionalField::LengthB]
             .map(|side| items::number(ratings, pair.item, pair.row, side));
@@ -40,7 +41,7 @@ fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
     ratings.rows.columns.any(OptionalField::LengthA).then(|| bias::of_pairs(ratings, cell, longer, &WORDING))?
 }
 
-fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     if !ratings.rows.columns.any(OptionalField::Length) || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
@@ -49,7 +50,7 @@ fn of_single(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         let (reviewer, human) = ratings.values(cell, item);
         Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
     };
-    let mut seen: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(observe).collect();
+    let mut seen: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
     // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
     seen.sort_by(|a, b| a.feature.total_cmp(&b.feature));
     let (count, mut below) = (seen.len(), 0);

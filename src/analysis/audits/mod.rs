@@ -19,8 +19,9 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::Id,
-    ratings::{Cell, Ratings},
+    ratings::Cell,
     report::{Audit, Code, Finding, Position, Trust, Verdict},
     stats::{Estimate, Table, reaches},
     words,
@@ -55,7 +56,7 @@ struct Question {
     title: &'static str,
     needs: &'static str,
     /// The trust figures are indexed like the cells.
-    ask: fn(&Ratings, &[Trust]) -> Vec<Answer>,
+    ask: fn(&CurrentRatings, &[Trust]) -> Vec<Answer>,
     alarm: Option<Alarm>,
 }
 
@@ -94,7 +95,7 @@ impl CellAudits {
 }
 
 /// Runs every audit. `trust` has one entry for each cell, in the order of the cells.
-pub fn run(ratings: &Ratings, trust: &[Trust]) -> Audits {
+pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
     let answers: Vec<_> = AUDITS.par_iter().map(|audit| settled((audit.ask)(ratings, trust))).collect();
     let mut found =
         Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![CellAudits::default(); trust.len()] };
@@ -122,13 +123,16 @@ pub fn run(ratings: &Ratings, trust: &[Trust]) -> Audits {
 }
 
 /// Asks each cell, in parallel.
-fn each_cell<T: IntoIterator<Item = Answer>>(ratings: &Ratings, ask: impl Fn(&Cell) -> T + Sync + Send) -> Vec<Answer> {
+fn each_cell<T: IntoIterator<Item = Answer>>(
+    ratings: &CurrentRatings,
+    ask: impl Fn(&Cell) -> T + Sync + Send,
+) -> Vec<Answer> {
     ratings.cells.all.par_iter().flat_map_iter(ask).collect()
 }
 
 /// The p-value and size of a test that the kappa of `table` is under `min_kappa`. The bounds give no p-value, so it is
 /// 0 or 1 by the bound at the strictest level that an audit with a test for each cell could have.
-fn shortfall(ratings: &Ratings, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
+fn shortfall(ratings: &CurrentRatings, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
     let (settings, level) = (&ratings.settings.trust, SIGNIFICANCE / ratings.cells.all.len() as f64);
     let kappa = table.kappa_bounds(ratings.scale(cell).weights(settings.weights), level).interval()?;
     Some((reaches(kappa.high, settings.min_kappa).into(), (settings.min_kappa - kappa.value) / SHORTFALL))
@@ -141,7 +145,7 @@ fn settled(mut answers: Vec<Answer>) -> Vec<Answer> {
     answers
 }
 
-fn finding(alarm: &Alarm, answers: &[Answer], ratings: &Ratings) -> Option<Finding> {
+fn finding(alarm: &Alarm, answers: &[Answer], ratings: &CurrentRatings) -> Option<Finding> {
     let live = answers.iter().filter(|answer| ratings.cells[answer.cell].is_live() && !answer.tests.is_empty());
     let mut cases: Vec<_> = live.clone().flat_map(|answer| answer.flagged().map(|test| (answer.cell, test))).collect();
     cases.sort_by(|a, b| b.1.size.total_cmp(&a.1.size));

@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::{Answer, Question, Remark, items, remedy::MATTERS};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::{Id, OptionalField},
     ratings::{
-        Cell, Level, Panel, RatingPair, Ratings,
+        Cell, Level, Panel, RatingPair,
         cell_ratings::{by_item, join},
     },
     report::{Reason, Trust},
@@ -53,7 +54,7 @@ fn is_held_out(lot: u64) -> bool {
     lot % 2 == 1
 }
 
-fn examine(ratings: &Ratings, panel: &Panel, trust: &[Trust]) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, panel: &Panel, trust: &[Trust]) -> Option<Answer> {
     let scale = &ratings.scales[panel.scale];
     let weights = scale.weights(ratings.settings.trust.weights);
     let members = shortlist(ratings, panel, trust, weights)?;
@@ -108,7 +109,12 @@ fn examine(ratings: &Ratings, panel: &Panel, trust: &[Trust]) -> Option<Answer> 
 }
 
 /// The best reviewer on the fitting half, then the best of those that rated most of its items.
-fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: Weights) -> Option<Vec<&'a Cell>> {
+fn shortlist<'a>(
+    ratings: &'a CurrentRatings,
+    panel: &Panel,
+    trust: &[Trust],
+    weights: Weights,
+) -> Option<Vec<&'a Cell>> {
     let labelled = |cell: &Cell| trust[cell.id.index()].n;
     let may_sit = |cell: &&Cell| cell.is_live() && !trust[cell.id.index()].reasons.contains(&Reason::ScaleMismatch);
     let mut cells: Vec<_> = ratings.cells.of_panel(panel).iter().filter(may_sit).collect();
@@ -117,8 +123,7 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     let enough = (labelled(cells.get(2)?) / 2).max(2 * FEWEST_ITEMS as u64);
     cells.retain(|cell| labelled(cell) >= enough);
     let rank = |cell: &&'a Cell| {
-        let fitting =
-            by_item(&ratings.ratings_since_change(cell).pairs).filter(|item| !is_held_out(items::lot(ratings, item)));
+        let fitting = by_item(&ratings.current(cell).pairs).filter(|item| !is_held_out(items::lot(ratings, item)));
         let fitting: Vec<_> = fitting.collect();
         let parts = fitting
             .iter()
@@ -133,16 +138,14 @@ fn shortlist<'a>(ratings: &'a Ratings, panel: &Panel, trust: &[Trust], weights: 
     let best = ranked.first()?.1;
     let overlaps = |cell: &&Cell| {
         let mut shared = 0.0;
-        join(&ratings.ratings_since_change(best).pairs, &ratings.ratings_since_change(cell).pairs, |_, _| {
-            shared += 1.0
-        });
+        join(&ratings.current(best).pairs, &ratings.current(cell).pairs, |_, _| shared += 1.0);
         shared >= OVERLAP * labelled(best) as f64
     };
     Some(ranked.into_iter().map(|(_, cell)| cell).filter(overlaps).take(SHORTLIST).collect())
 }
 
-fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
-    let pairs = &ratings.ratings_since_change(members[0]).pairs;
+fn sittings<'a>(ratings: &'a CurrentRatings, members: &[&Cell]) -> Vec<Sitting<'a>> {
+    let pairs = &ratings.current(members[0]).pairs;
     let open = |item| Sitting {
         lot: items::lot(ratings, item),
         pairs: items::last_round(ratings, item),
@@ -151,7 +154,7 @@ fn sittings<'a>(ratings: &'a Ratings, members: &[&Cell]) -> Vec<Sitting<'a>> {
     let mut sittings: Vec<_> = by_item(pairs).map(open).collect();
     for (seat, member) in members.iter().enumerate() {
         let mut rest = sittings.iter_mut();
-        join(pairs, &ratings.ratings_since_change(member).pairs, |_, own| {
+        join(pairs, &ratings.current(member).pairs, |_, own| {
             let own = items::last_round(ratings, own);
             if let Some(sitting) = rest.find(|sitting| sitting.pairs[0].item == own[0].item) {
                 sitting.votes[seat] = Some([own[0].reviewer_level, own[own.len() - 1].reviewer_level]);
@@ -180,9 +183,8 @@ impl Sitting<'_> {
 }
 
 /// The mean `cost` of the reviewer's ratings of an item with gold, both orders together.
-fn cost(ratings: &Ratings, cell: &Cell) -> Option<f64> {
-    let (columns, cell_ratings, mut costs) =
-        (&ratings.rows.columns, ratings.ratings_since_change(cell), Moments::default());
+fn cost(ratings: &CurrentRatings, cell: &Cell) -> Option<f64> {
+    let (columns, cell_ratings, mut costs) = (&ratings.rows.columns, ratings.current(cell), Moments::default());
     if columns.any(OptionalField::Cost) {
         join(&cell_ratings.pairs, &cell_ratings.ratings, |_, reviewer_ratings| {
             let cost = reviewer_ratings

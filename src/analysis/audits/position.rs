@@ -7,8 +7,9 @@ use super::{
     items::{self, Candidates},
 };
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::{Id, Order, RowId},
-    ratings::{Cell, RatingPair, Ratings, ReviewerRating, cell_ratings::by_item},
+    ratings::{Cell, RatingPair, ReviewerRating, cell_ratings::by_item},
     report::{Code, Position},
     stats::{
         Estimate,
@@ -35,7 +36,7 @@ const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
 /// A pull toward the first place, as a share of the ratings, and its p-value.
 type Pull = (f64, f64);
 
-fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let row_kinds = ratings.rows.vocabulary.row_kinds();
     cell.row_kinds.iter().find(|row_kind| row_kinds[row_kind.index()].order.is_some())?;
     let candidates = Candidates::of(ratings.scale(cell))?;
@@ -51,9 +52,9 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
         let swapped = f64::from(ordered == 2);
         let same = swapped * f64::from(item[0].level == item[item.len() - 1].level);
         let figures = [first, choices, same, swapped, swapped * (first - choices / 2.0)];
-        (items::group(ratings, item[0].item, item[0].row), figures)
+        (ratings.groups.of(item[0].item), figures)
     };
-    let groups = totals(by_item(&ratings.ratings_since_change(cell).ratings).map(tally));
+    let groups = totals(by_item(&ratings.current(cell).ratings).map(tally));
     let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
     let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
     let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
@@ -94,17 +95,17 @@ fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 
 /// 1 if `a` was shown first, and -1 if `b` was.
 #[inline]
-fn side(ratings: &Ratings, row: RowId) -> Option<f64> {
+fn side(ratings: &CurrentRatings, row: RowId) -> Option<f64> {
     ratings.rows.row_kind(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
 }
 
 /// Items seen once cannot be compared with themselves, and the better candidate may tend to come first.
-fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+fn pull_in_one_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
     let observe = |item: &[RatingPair]| {
         let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
         (first != 0.0).then(|| bias::choice(ratings, item, candidates, first))
     };
-    let seen: Vec<_> = by_item(&ratings.ratings_since_change(cell).pairs).filter_map(observe).collect();
+    let seen: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
     let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.human])));
     let looks_random = signs_are_even(of_people.into_iter().map(|[pull]| pull)) > DOUBT_OF_RANDOM_ORDER;
     let beyond_people = || excess(&seen, false).filter(|_| seen.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
@@ -112,9 +113,9 @@ fn pull_in_one_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> 
 }
 
 /// Half the difference between how `a` fares when it comes first and when it comes second.
-fn pull_in_random_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+fn pull_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
     let read = |rating: &ReviewerRating| Some((*rating, side(ratings, rating.row)?, candidates.lean(rating.level)));
-    let reviewer_ratings: Vec<_> = ratings.ratings_since_change(cell).ratings.iter().filter_map(read).collect();
+    let reviewer_ratings: Vec<_> = ratings.current(cell).ratings.iter().filter_map(read).collect();
     let (all, a_first) = (reviewer_ratings.len(), reviewer_ratings.iter().filter(|(_, side, _)| *side > 0.0).count());
     if a_first.min(all - a_first) < FEWEST_ITEMS {
         return None;
@@ -123,7 +124,7 @@ fn pull_in_random_order(ratings: &Ratings, cell: &Cell, candidates: Candidates) 
     let usual_lean = reviewer_ratings.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
     let of_item = |item: &[(ReviewerRating, f64, f64)]| {
         let pull: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
-        (items::group(ratings, item[0].0.item, item[0].0.row), [pull])
+        (ratings.groups.of(item[0].0.item), [pull])
     };
     let pulls = totals(reviewer_ratings.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
     Some((pulls.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(pulls)))

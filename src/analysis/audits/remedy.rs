@@ -2,8 +2,9 @@
 
 use super::{Answer, Question, Remark, each_cell, items};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::Id,
-    ratings::{Cell, FAIL, PASS, RatingPair, Ratings, cell_ratings::by_item},
+    ratings::{Cell, FAIL, PASS, RatingPair, cell_ratings::by_item},
     report::{Kind, Reason, Trust, Verdict},
     stats::{
         Weights,
@@ -29,8 +30,8 @@ pub const MATTERS: f64 = 0.05;
 /// A change in words, and each match's level under the change that was fitted to the other folds.
 type Fitted = (String, Vec<usize>);
 
-fn examine(ratings: &Ratings, cell: &Cell, trust: &Trust) -> Option<Answer> {
-    let (scale, pairs) = (ratings.scale(cell), &ratings.ratings_since_change(cell).pairs);
+fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<Answer> {
+    let (scale, pairs) = (ratings.scale(cell), &ratings.current(cell).pairs);
     if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
     }
@@ -68,7 +69,7 @@ fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
 }
 
 /// Each match's fold.
-fn folds(ratings: &Ratings, pairs: &[RatingPair]) -> Vec<usize> {
+fn folds(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Vec<usize> {
     let fold = |item| (items::lot(ratings, item) % FOLDS as u64) as usize;
     by_item(pairs).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
 }
@@ -95,7 +96,7 @@ fn median_gap(weights: &[f64]) -> isize {
     steps(&mut weights.iter().rev()) - steps(&mut weights.iter())
 }
 
-fn offset(ratings: &Ratings, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
+fn offset(ratings: &CurrentRatings, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
     let (scale, folds) = (ratings.scale(cell), folds(ratings, pairs));
     let without = |left_out: usize| {
         let rest = pairs.iter().zip(&folds).filter(|(_, fold)| **fold != left_out);
@@ -113,7 +114,7 @@ fn offset(ratings: &Ratings, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
     (change, pairs.iter().zip(&folds).map(moved).collect())
 }
 
-fn pass_mark(ratings: &Ratings, pairs: &[RatingPair]) -> Option<Fitted> {
+fn pass_mark(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Option<Fitted> {
     let scores: Vec<_> = pairs.iter().map(|pair| ratings.rows.columns.score(pair.row)).collect::<Option<_>>()?;
     scores.iter().find(|score| ![0.0, 1.0].contains(*score))?;
     let (folds, mut rising) = (folds(ratings, pairs), Vec::from_iter(0..pairs.len()));

@@ -1,9 +1,9 @@
 //! Does the reviewer give the same rating when it is asked again?
 
-use super::{Answer, Question, Remark, each_cell, items, shortfall};
+use super::{Answer, Question, Remark, each_cell, shortfall};
 use crate::{
-    ingest::OptionalField,
-    ratings::{Cell, Ratings, Repeat, cell_ratings::join},
+    analysis::current::CurrentRatings,
+    ratings::{Cell, Repeat, cell_ratings::join},
     stats::{Groups, Table, grouped::GroupedMean},
     words::{of, whole},
 };
@@ -16,13 +16,13 @@ pub const AUDIT: Question = Question {
     alarm: None,
 };
 
-fn examine(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
-    let (scale, cell_ratings) = (ratings.scale(cell), ratings.ratings_since_change(cell));
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+    let (scale, cell_ratings) = (ratings.scale(cell), ratings.current(cell));
     let repeats = Some(&cell_ratings.repeats).filter(|repeats| !repeats.is_empty())?;
     let mut groups = Vec::new();
-    if ratings.rows.columns.any(OptionalField::Group) {
+    if ratings.groups.any() {
         join(repeats, &cell_ratings.ratings, |_, reviewer_ratings| {
-            groups.push(items::group(ratings, reviewer_ratings[0].item, reviewer_ratings[0].row))
+            groups.push(ratings.groups.of(reviewer_ratings[0].item))
         });
     }
     let is_same = |repeat: &Repeat| f64::from(repeat.earlier == repeat.later);

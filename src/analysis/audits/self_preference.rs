@@ -8,8 +8,9 @@ use super::{
     each_cell, items,
 };
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::{Id, ItemId, OptionalField, RowId, name_hash},
-    ratings::{Cell, RatingPair, Ratings, cell_ratings::by_item, consensus},
+    ratings::{Cell, RatingPair, cell_ratings::by_item, consensus},
     report::{Code, Trust},
     stats::{Moments, excess::Observation},
 };
@@ -30,12 +31,12 @@ const WORDING: Wording = Wording {
     either_way: false,
 };
 
-fn ask(ratings: &Ratings, _: &[Trust]) -> Vec<Answer> {
+fn ask(ratings: &CurrentRatings, _: &[Trust]) -> Vec<Answer> {
     let own = self_reviews(ratings);
     each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell, &own[cell.id.index()])))
 }
 
-fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
+fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let (rows, sides) = (&ratings.rows, [OptionalField::AuthorA, OptionalField::AuthorB]);
     let reviewer = Some(name_hash(&rows.vocabulary.reviewers[cell.reviewer]));
     let own = |pair: &RatingPair| {
@@ -46,7 +47,7 @@ fn of_pairs(ratings: &Ratings, cell: &Cell) -> Option<Answer> {
 }
 
 /// For each cell, its reviewer's rows on its own items that have gold: by item, the last row last.
-fn self_reviews(ratings: &Ratings) -> Vec<Vec<(ItemId, RowId)>> {
+fn self_reviews(ratings: &CurrentRatings) -> Vec<Vec<(ItemId, RowId)>> {
     let (rows, row_counts, mut own) = (&ratings.rows, &ratings.row_counts, vec![Vec::new(); ratings.cells.all.len()]);
     if row_counts.count(|row_kind| row_kind.self_review) == 0 {
         return own;
@@ -70,11 +71,11 @@ fn self_reviews(ratings: &Ratings) -> Vec<Vec<(ItemId, RowId)>> {
     own
 }
 
-fn of_single(ratings: &Ratings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<Answer> {
+fn of_single(ratings: &CurrentRatings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<Answer> {
     if own.is_empty() || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
-    let of_others = by_item(&ratings.ratings_since_change(cell).pairs).map(|item| {
+    let of_others = by_item(&ratings.current(cell).pairs).map(|item| {
         let (reviewer, human) = ratings.values(cell, item);
         Observation { group: items::group_of(ratings, item), feature: 0.0, reviewer, human }
     });
@@ -85,7 +86,7 @@ fn of_single(ratings: &Ratings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<
 }
 
 /// A self-review beside the humans' consensus on the same round.
-fn observe(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Option<Observation> {
+fn observe(ratings: &CurrentRatings, cell: &Cell, item: ItemId, row: RowId) -> Option<Observation> {
     let (columns, scale) = (&ratings.rows.columns, ratings.scale(cell));
     let level = scale.read(ratings.cells.placement(columns.row_kind_id(row))?.reader, columns.score(row)).ok()?;
     let human_ratings = items::human_ratings(ratings, cell, item, row);
@@ -94,7 +95,6 @@ fn observe(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> Option<O
         .map(|human_rating| human_rating.value)
         .collect::<Moments>()
         .mean()?;
-    let group =
-        items::group(ratings, item, row).or_else(|| columns.optional(human_ratings[0].row, OptionalField::Group));
+    let group = ratings.groups.of(item);
     Some(Observation { group, feature: 1.0, reviewer: ratings.value(scale, row, level), human })
 }

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::{Alarm, Answer, Question, Remark, each_cell, items};
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::OptionalField,
-    ratings::{Cell, Ratings, cell_ratings::by_item},
+    ratings::{Cell, cell_ratings::by_item},
     report::Code,
     stats::{Weights, grouped::GroupedMean, subset::is_worse},
     words::{count, figure, percent},
@@ -32,12 +33,13 @@ const MOST_SHOWN: usize = 50;
 const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
 
-fn examine(ratings: &Ratings, cell: &Cell, by: usize) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<Answer> {
     let (rows, scale, field) = (&ratings.rows, ratings.scale(cell), &ratings.settings.by[by]);
     let graded = scale.ordered && scale.levels() > 2;
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-    for item in by_item(&ratings.ratings_since_change(cell).pairs) {
+    // A small slice would give away which of its items the reviewer got wrong, so held-out items stay out.
+    for item in by_item(ratings.tuning_pairs(cell)) {
         let value = [item[0].row, item[0].gold_row]
             .into_iter()
             .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::any;
+use super::{any, live_cells};
 use crate::{
     analysis::Sections,
-    ingest::ItemId,
-    ratings::{Cell, Level, Panel, Ratings, cell_ratings::has_item, consensus},
+    analysis::coverage::PanelGold,
+    ratings::{Cell, Ratings},
     report::{Code, Finding},
     stats::distribution::normal_tail,
     words::{list, of, percent, whole},
@@ -20,41 +20,22 @@ const LEAN: f64 = 0.2;
 /// The chance of a lean by chance, shared among all the cells and labels.
 const SIGNIFICANCE: f64 = 0.01;
 
-pub fn uneven_coverage(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
-    let of_panel = |panel: &Panel| {
-        let cells: Vec<_> = ratings
-            .cells
-            .of_panel(panel)
-            .iter()
-            .filter(|cell| cell.is_live() && !ratings.cell_ratings(cell).pairs.is_empty())
-            .collect();
-        let gold = cells.first().map(|cell| human_ratings(ratings, cell)).unwrap_or_default();
-        cells.into_iter().filter_map(move |cell| lean(ratings, cell, &gold, live))
-    };
-    let cases = any(ratings.cells.panels.par_iter().flat_map_iter(of_panel).collect::<Vec<_>>())?;
-    Some(Code::UnevenCoverage.finding(format!("{}.", list(cases))))
+/// A cell that would pass is left to the challenge of the same name, which also asks whether the lean matters.
+pub fn uneven_coverage(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let live: Vec<_> = live_cells(ratings, sections).collect();
+    let unchallenged = live
+        .par_iter()
+        .filter(|(cell, trust)| trust.challenges.is_empty() && !ratings.cell_ratings(cell).pairs.is_empty());
+    let cases = unchallenged.filter_map(|(cell, _)| lean(ratings, cell, &sections.panel_gold[cell.panel], live.len()));
+    Some(Code::UnevenCoverage.finding(format!("{}.", list(any(cases.collect::<Vec<_>>())?))))
 }
 
-/// The consensus on every item that has gold for the cell's panel, with its weight.
-fn human_ratings(ratings: &Ratings, cell: &Cell) -> Vec<(ItemId, Level, f64)> {
-    let mut all = Vec::new();
-    for votes in ratings.gold.units(cell.dimension) {
-        let agreed = consensus(ratings.scale(cell).kind, &ratings.human_ratings(cell, votes, |vote| !vote.targeted));
-        all.extend(agreed.iter().map(|human_rating| (votes[0].item, human_rating.level, 1.0 / agreed.len() as f64)));
-    }
-    all
-}
-
-fn lean(ratings: &Ratings, cell: &Cell, gold: &[(ItemId, Level, f64)], cells: usize) -> Option<String> {
+fn lean(ratings: &Ratings, cell: &Cell, gold: &PanelGold, cells: usize) -> Option<String> {
     let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (mut seen, mut skipped) = (vec![0.0; scale.levels()], vec![0.0; scale.levels()]);
-    for &(item, level, weight) in gold {
-        let has_row = has_item(&cell_ratings.pairs, item)
-            || has_item(&cell_ratings.unanswered_gold, item)
-            || has_item(&cell_ratings.ratings, item);
-        (if has_row { &mut seen } else { &mut skipped })[usize::from(level)] += weight;
-    }
+    let (covered, missing) = gold.split(cell_ratings);
+    covered.iter().for_each(|label| seen[usize::from(label.level)] += label.weight);
+    missing.iter().for_each(|label| skipped[usize::from(label.level)] += label.weight);
     let (all_seen, all_skipped): (f64, f64) = (seen.iter().sum(), skipped.iter().sum());
     let excess = |level: usize| skipped[level] / all_skipped - seen[level] / all_seen;
     let level = (0..scale.levels())

@@ -3,9 +3,10 @@
 use super::{any, live_cells};
 use crate::{
     analysis::Sections,
+    analysis::current::CurrentRatings,
     analysis::groups,
     ratings::{
-        Cell, PASS, Ratings,
+        Cell, PASS,
         cell_ratings::{by_item, confusion},
     },
     report::{Code, Finding, Kind},
@@ -23,9 +24,9 @@ const LEAN: f64 = 0.1;
 const SIGNIFICANCE: f64 = 0.01;
 
 /// A high rating for nearly everything, and clearly for most of what people rated lower.
-fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
+fn stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let pairs = &ratings.ratings_since_change(cell).pairs;
+    let pairs = &ratings.current(cell).pairs;
     let table = confusion(scale.levels(), pairs);
     let given = table.column_totals();
     let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
@@ -43,13 +44,13 @@ fn stamp(ratings: &Ratings, cell: &Cell) -> Option<String> {
     })
 }
 
-pub fn rubber_stamp(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+pub fn rubber_stamp(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
     let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| stamp(ratings, cell)))?;
     Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
 /// The cells that lean in the direction of `sign`, the furthest first.
-fn leaning(ratings: &Ratings, sections: &Sections, sign: f64) -> Option<String> {
+fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<String> {
     let has_direction = |cell: &&Cell| ratings.scale(cell).ordered || ratings.scale(cell).kind == Kind::PassFail;
     let cells: Vec<_> = live_cells(ratings, sections)
         .filter(|(_, trust)| trust.n > 0)
@@ -58,7 +59,7 @@ fn leaning(ratings: &Ratings, sections: &Sections, sign: f64) -> Option<String> 
         .collect();
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
-        let pairs = &ratings.ratings_since_change(cell).pairs;
+        let pairs = &ratings.current(cell).pairs;
         let each = by_item(pairs)
             .map(|item| ratings.values(cell, item))
             .map(|(reviewer_level, human_level)| sign * (reviewer_level - human_level));
@@ -82,12 +83,12 @@ fn leaning(ratings: &Ratings, sections: &Sections, sign: f64) -> Option<String> 
     ))
 }
 
-pub fn lenient(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+pub fn lenient(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
     let message = format!("The reviewer is more generous than people {}", leaning(ratings, sections, 1.0)?);
     Some(Code::Lenient.finding(message))
 }
 
-pub fn harsh(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+pub fn harsh(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
     let message = format!("The reviewer is stricter than people {}", leaning(ratings, sections, -1.0)?);
     Some(Code::Harsh.finding(message))
 }

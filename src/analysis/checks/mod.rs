@@ -19,7 +19,7 @@ mod unanimous;
 use rayon::prelude::*;
 
 use crate::{
-    analysis::Sections,
+    analysis::{Sections, current::CurrentRatings},
     ingest::Id,
     ratings::{Cell, Ratings},
     report::{Finding, Trust},
@@ -47,9 +47,7 @@ const CHECKS: &[Check] = &[
     exclusions::off_scale,
     exclusions::self_review,
     exclusions::wrong_kind,
-    habits::harsh,
-    habits::lenient,
-    habits::rubber_stamp,
+    loops::below_target,
     loops::converged,
     loops::never_converges,
     odd_ratings::failure_as_rating,
@@ -69,12 +67,16 @@ const CHECKS: &[Check] = &[
     reading::malformed_rows,
     reading::unreadable_field,
     suspect::suspect_gold,
-    unanimous::unanimous_miss,
 ];
 
+/// The checks that look at what each reviewer does now, and that must not show a held-out label.
+const CHECKS_OF_CURRENT_RATINGS: &[fn(&CurrentRatings, &Sections) -> Option<Finding>] =
+    &[habits::harsh, habits::lenient, habits::rubber_stamp, unanimous::unanimous_miss];
+
 /// `sections.trust` has to be indexed like the cells.
-pub fn run(ratings: &Ratings, sections: &Sections) -> Vec<Finding> {
-    CHECKS.par_iter().filter_map(|check| check(ratings, sections)).collect()
+pub fn run(ratings: &CurrentRatings, sections: &Sections) -> Vec<Finding> {
+    let of_all = CHECKS.par_iter().filter_map(|check| check(ratings, sections));
+    of_all.chain(CHECKS_OF_CURRENT_RATINGS.par_iter().filter_map(|check| check(ratings, sections))).collect()
 }
 
 /// The cells in use today, each with its figures.

@@ -27,7 +27,7 @@ mod tests {
     use super::*;
     use crate::{
         Settings,
-        analysis::analyse,
+        analysis::{analyse, current::CurrentRatings},
         ingest::{self, PlannedInput, input::Source},
         report::Role,
     };
@@ -38,14 +38,20 @@ mod tests {
         let plan = [PlannedInput::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
         let settings = Settings::default().validate().unwrap();
         let rows = ingest::read(&plan, &settings, &|_| ()).unwrap().into();
-        let mut ratings = Ratings::new(&rows, &settings).unwrap();
-        let found = |ratings: &Ratings| {
-            analyse(ratings, None).unwrap().0.findings.into_iter().find(|finding| finding.code == Code::QueueMismatch)
+        let ratings = || Ratings::new(&rows, &settings).unwrap();
+        let found = |ratings: Ratings| {
+            analyse(&CurrentRatings::new(ratings.into()), None)
+                .unwrap()
+                .0
+                .findings
+                .into_iter()
+                .find(|finding| finding.code == Code::QueueMismatch)
         };
-        assert_eq!(found(&ratings), None);
+        assert_eq!(found(ratings()), None);
+        let mut ratings = ratings();
         ratings.units.labelled += 1;
         assert_eq!(
-            found(&ratings).unwrap().message,
+            found(ratings).unwrap().message,
             "The rows show no human label for 1 of 2 judged items, 1 with content, but the sampler holds 2, 1 with content."
         );
     }

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::any;
 use crate::{
     analysis::Sections,
-    ratings::{Cell, FAIL, PASS, Ratings, cell_ratings::by_item},
+    analysis::current::CurrentRatings,
+    ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
     report::{Code, Finding, Kind},
     words::{list, of},
 };
 
 const FEWEST_REVIEWERS: usize = 3;
 
-pub fn unanimous_miss(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+pub fn unanimous_miss(ratings: &CurrentRatings, _: &Sections) -> Option<Finding> {
     let (mut failed, mut missed) = (BTreeSet::new(), BTreeSet::new());
     let is_pass_fail = |cell: &&Cell| cell.is_live() && ratings.scale(cell).kind == Kind::PassFail;
     let cells: Vec<_> = ratings.cells.all.iter().filter(is_pass_fail).collect();
@@ -38,9 +39,10 @@ pub fn unanimous_miss(ratings: &Ratings, _: &Sections) -> Option<Finding> {
                 .filter(|(_, reviewers)| reviewers.as_ref().is_some_and(|all| all.len() >= FEWEST_REVIEWERS))
                 .map(|(item, _)| *item),
         );
-        failed.extend(passers.into_keys());
+        failed.extend(passers.into_keys().filter(|&item| ratings.may_show(item)));
     }
-    let missed = any(missed.into_iter().map(|item| ratings.rows.items.name(item)))?;
+    let missed =
+        any(missed.into_iter().filter(|&item| ratings.may_show(item)).map(|item| ratings.rows.items.name(item)))?;
     let message = format!(
         "Every reviewer, and at least three, passed {} that people failed: {}.",
         of(missed.len() as u64, failed.len() as u64, "item"),

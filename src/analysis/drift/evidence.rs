@@ -58,7 +58,7 @@ impl Evidence {
         let weights = scale.weights(settings.trust.weights);
         let mut table = Table::new(scale.levels());
         shared.iter().for_each(|(before, after)| cross(&mut table, before, after));
-        let groups = groups::of(ratings, shared.iter().map(|(old, new)| (new[0].item, [new[0].row, old[0].row])));
+        let groups = groups::of(ratings, shared.iter().map(|(_, new)| new[0].item));
         let kappa_effect = groups::effect_between(ratings, [old, new], &table);
         let (label, candidates) = followed_label(scale, &table);
         let value = |rating: &ReviewerRating| {
@@ -126,7 +126,7 @@ fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estim
     }
     let part = |(repeat, _): &(Repeat, _)| (usize::from(repeat.earlier), usize::from(repeat.later), 1.0);
     repeated.iter().map(part).for_each(|(earlier, later, weight)| table.add(earlier, later, weight));
-    let groups = groups::of(ratings, repeated.iter().map(|(repeat, row)| (repeat.item, [*row])));
+    let groups = groups::of(ratings, repeated.iter().map(|(repeat, _)| repeat.item));
     let effect = groups.effect_on_kappa(&table, weights, repeated.iter().map(|entry| once(part(entry))));
     scale.trimmed(&table).scaled(1.0 / effect).kappa_bounds(weights, 0.05)
 }
@@ -147,8 +147,7 @@ fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell, weights: Weight
         kappa(1) - kappa(0)
     };
     let miss = without[0].cost_of_a_miss().max(without[1].cost_of_a_miss());
-    let groups =
-        groups::of(ratings, shared.iter().map(|[old, new]| (new[0].item, [new[0].row, old[0].row, new[0].gold_row])));
+    let groups = groups::of(ratings, shared.iter().map(|[_, new]| new[0].item));
     let effect = groups.effect_on_mean(shared.iter().map(change_without), miss);
     let spread = Spread::of_left_out(&shared.iter().map(change_without).collect(), [miss; 2])
         .map(|spread| spread.grouped(effect));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     report::{Code, Finding},
     settings::{Settings, fold},
-    state::{CellState, Snapshot},
+    state::{CellState, Snapshot, State},
     stats::reaches,
     words::{count, figure, list, of},
 };
@@ -19,6 +19,19 @@ pub fn is_retired(settings: &Settings, reviewer: &str) -> bool {
 
 pub fn is_gated(settings: &Settings, dimension: &str, version: &str) -> bool {
     settings.dimension(dimension, Some(version)).gate != Some(false)
+}
+
+pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Finding> {
+    let message = match state {
+        _ if !settings.require_baseline => return None,
+        Some(State { baseline: Some(_), .. }) => return None,
+        Some(state) => format!(
+            "`require_baseline` is set, and the state folder has {} on record and no baseline.",
+            count(state.runs.len() as u64, "run")
+        ),
+        None => "`require_baseline` is set, and no state folder was named. Pass --state DIR.".into(),
+    };
+    Some(Code::BaselineMissing.finding(message))
 }
 
 /// A gate that was turned off is `policy_loosened`, whether or not its dimension is still rated.

@@ -2,31 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::clock;
+use crate::analysis::clock;
 use crate::{
-    ingest::{Id, ModelId, RowId, time::MICROS_PER_DAY},
-    ratings::{Change, Ratings},
-    report::{Code, Day, Finding, Trust},
+    analysis::change::Change,
+    analysis::current::CurrentRatings,
+    ingest::{Id, ModelId, RowId},
+    report::{Code, Finding},
     state::Snapshot,
     words::{count, list, of, percent},
 };
 
-fn date(day: i64) -> String {
-    clock::date(day.saturating_mul(MICROS_PER_DAY))
-}
-
-/// Dates each change in `trust`, which is indexed like the cells.
-pub fn date_changes(ratings: &Ratings, trust: &mut [Trust]) {
-    for (cell, change) in &ratings.changes {
-        let (trust, changed_on) = (&mut trust[cell.index()], date(change.day));
-        // It goes first, since an explanation may end in a command to copy.
-        trust.explanation.insert_str(0, &format!("It changed on {changed_on}, and only the items since then count. "));
-        trust.changed_on = Some(changed_on);
-        trust.timeline = change.timeline.iter().map(|(&day, &(n, agreed))| Day { day: date(day), n, agreed }).collect();
-    }
-}
-
-pub fn reviewer_changed(ratings: &Ratings) -> Option<Finding> {
+pub fn reviewer_changed(ratings: &CurrentRatings) -> Option<Finding> {
     let case = |(&cell, change): (_, &Change)| {
         let agreement = |days: std::ops::Range<i64>| {
             let (items, agreed) =
@@ -39,7 +25,7 @@ pub fn reviewer_changed(ratings: &Ratings) -> Option<Finding> {
             sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since")),
         ];
         let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-        format!("{} on {} ({signs})", ratings.name(&ratings.cells[cell]), date(change.day))
+        format!("{} on {} ({signs})", ratings.name(&ratings.cells[cell]), clock::day(change.day))
     };
     let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
     (!ratings.changes.is_empty()).then(|| {
@@ -58,7 +44,7 @@ struct ModelUsage {
 }
 
 /// Several models among the rows, or else a model that the `earlier` run did not have.
-pub fn model_changed(ratings: &Ratings, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
+pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
     let mut cases = within_rows(ratings);
     if let (Some(now), Some(earlier)) = (now, earlier) {
         let before = earlier.current_by_line();
@@ -80,7 +66,7 @@ pub fn model_changed(ratings: &Ratings, now: Option<&Snapshot>, earlier: Option<
 }
 
 /// By reviewer. One that uses a different model for each dimension has not changed.
-fn within_rows(ratings: &Ratings) -> BTreeMap<String, String> {
+fn within_rows(ratings: &CurrentRatings) -> BTreeMap<String, String> {
     let (rows, names) = (&ratings.rows, &ratings.rows.vocabulary);
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
     for cell in ratings.cells.all.iter().filter(|cell| !cell.retired) {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::clock;
+use crate::analysis::clock;
 use crate::{
     analysis::Sections,
     ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},

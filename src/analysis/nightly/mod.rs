@@ -1,8 +1,8 @@
 //! What a job that nobody watches has to notice: that tonight differs from what was agreed, or that it has gone blind.
 
+mod agreed_policy;
 mod baseline;
 mod changed;
-mod clock;
 mod gold;
 mod history;
 mod liveness;
@@ -10,28 +10,34 @@ mod policy;
 mod rubric;
 mod snapshot;
 
-pub use changed::date_changes;
+pub use agreed_policy::{agreed_config, figures_pass, passes_only_tonight};
 pub use history::section as history;
 use liveness::Liveness;
+pub use snapshot::Record;
 
 use crate::{
     analysis::Sections,
+    analysis::current::CurrentRatings,
     error::Result,
-    ratings::Ratings,
     report::{Finding, Severity, Verdict},
     state::{Run, Snapshot, State},
 };
 
-/// Tonight's run, as the state would keep it.
-pub type Record = (Run, Snapshot);
-
 /// The nightly findings and, with a `state`, the record of this run for [`concluded`] to complete.
-pub fn watch(ratings: &Ratings, sections: &Sections, state: Option<&State>) -> Result<(Vec<Finding>, Option<Record>)> {
+pub fn watch(
+    ratings: &CurrentRatings,
+    sections: &Sections,
+    state: Option<&State>,
+) -> Result<(Vec<Finding>, Option<Record>)> {
     let liveness = Liveness::new(ratings);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();
     let record = state.map(|_| snapshot::take(ratings, sections, &silent)).transpose()?;
     let (now, base) = (record.as_ref().map(|(_, now)| now), state.and_then(|state| state.baseline.as_ref()));
-    let mut findings = vec![changed::reviewer_changed(ratings), changed::model_changed(ratings, now, base)];
+    let mut findings = vec![
+        changed::reviewer_changed(ratings),
+        changed::model_changed(ratings, now, base),
+        baseline::baseline_missing(&ratings.settings, state),
+    ];
     if let Some(liveness) = &liveness {
         let runs = state.zip(record.as_ref()).map(|(state, (run, _))| history::up_to(state, run)).unwrap_or_default();
         findings.extend([liveness.stale_input(), liveness.orphaned_reviews(), liveness.queue_stalled(sections, &runs)]);

@@ -2,18 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Record, gold};
 use crate::{
     analysis::Sections,
+    analysis::fingerprints,
     error::{Error, Result},
     ingest::Id,
     ratings::{Cell, Panel, Ratings},
     report::{Kind, Trust, Verdict},
     settings::Settings,
-    state::{CellFigures, CellState, RubricState, Run, Snapshot},
+    state::{CellFigures, CellState, RubricState, Run, Snapshot, settings_digest},
 };
+
+/// Tonight's run, as the state would keep it.
+pub type Record = (Run, Snapshot);
 
 /// `silent` is indexed like the cells, or empty. The verdict and the findings are not known yet.
 pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<Record> {
@@ -36,14 +39,14 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
         id: id.clone(),
         as_of,
         verdict: Verdict::Blocked,
-        settings: format!("{:016x}", xxh3_64(written.as_bytes())),
+        settings: settings_digest(&settings),
         human_rows: sections.gold.human,
         findings: Vec::new(),
         cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
     };
     let rubrics = ratings.cells.panels.iter().map(|panel| rubric_state(ratings, panel)).collect();
-    let gold = gold::fingerprints(&ratings.rows);
-    Ok((run, Snapshot { id, as_of, verdict: Verdict::Blocked, settings, cells, rubrics, gold }))
+    let (gold, ratings) = (fingerprints::of_gold(&ratings.rows), fingerprints::of_ratings(ratings));
+    Ok((run, Snapshot { id, as_of, verdict: Verdict::Blocked, settings, cells, rubrics, gold, ratings }))
 }
 
 /// Where the files lie, and what time it is, are no part of what was agreed.
@@ -54,8 +57,7 @@ fn without_places(settings: &Settings) -> Settings {
 
 fn cell_state(ratings: &Ratings, cell: &Cell, trust: &Trust, silent: &[bool]) -> CellState {
     let names = &ratings.rows.vocabulary;
-    let rated = cell.row_kinds.iter().map(|id| &names.row_kinds()[id.index()]).filter(|row_kind| row_kind.has_value());
-    let models: BTreeSet<_> = rated.filter_map(|row_kind| Some(names.models[row_kind.model?].to_string())).collect();
+    let models: BTreeSet<_> = ratings.models(cell).into_iter().map(|model| names.models[model].to_string()).collect();
     CellState {
         name: trust.cell.clone(),
         current: cell.current,

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
+    analysis::current::CurrentRatings,
     ingest::excerpt,
-    ratings::{Cell, Level, RatingPair, Ratings, Scale, cell_ratings::by_item},
+    ratings::{Cell, Level, RatingPair, Scale, cell_ratings::by_item},
     report::{Disagreement, Trust},
     stats::Weights,
 };
@@ -12,7 +13,7 @@ use crate::{
 const CHARACTERS_SHOWN: usize = 600;
 
 /// All of them, and how many are beyond those shown.
-pub fn list(ratings: &Ratings, cell: &Cell) -> (Vec<Disagreement>, u64) {
+pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let scale = ratings.scale(cell);
     let distance = |pair: &RatingPair| {
         pair.weight()
@@ -22,8 +23,7 @@ pub fn list(ratings: &Ratings, cell: &Cell) -> (Vec<Disagreement>, u64) {
                 scale.levels(),
             )
     };
-    let gaps =
-        by_item(&ratings.ratings_since_change(cell).pairs).map(|item| (item.iter().map(distance).sum::<f64>(), item));
+    let gaps = by_item(ratings.tuning_pairs(cell)).map(|item| (item.iter().map(distance).sum::<f64>(), item));
     let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
     let describe = |(rank, &(gap, pairs)): (usize, &(f64, &[RatingPair]))| {

@@ -1,20 +1,35 @@
 //! A cell's verdict in words: the meaning, the number, the next step.
 
-use super::forecast::MOST_LABELS_NEEDED;
 use crate::{
+    analysis::{clock, current::CurrentRatings, forecast::MOST_LABELS_NEEDED},
+    ratings::Cell,
     report::{Kind, Reason, Trust},
     settings::TrustSettings,
     stats::{TOLERANCE, Table},
-    words::{count, figure, number, of, percent, whole},
+    words::{count, figure, list, number, of, percent, whole},
 };
+
+/// The sentences that open an explanation when only some of a cell's items count. It is empty otherwise.
+pub fn preface(ratings: &CurrentRatings, cell: &Cell) -> String {
+    let changed = ratings
+        .changes
+        .get(&cell.id)
+        .map(|change| format!("It changed on {}, and only the items since then count. ", clock::day(change.day)));
+    let replaced = ratings.former_models.get(&cell.id).map(|models| {
+        let names = list(models.iter().map(|&model| &ratings.rows.vocabulary.models[model]));
+        format!("It no longer uses {names}, whose ratings do not count. ")
+    });
+    changed.into_iter().chain(replaced).collect()
+}
 
 pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
     // Rounded down, so that too few never reads as enough.
     let worth = trust.effective_n.map(|n| (n + TOLERANCE) as u64).filter(|&worth| worth < trust.n);
-    let labels = count(trust.n, "human label")
+    let labels = count(trust.n, if trust.tuning.is_some() { "held-out label" } else { "human label" })
         + &worth.map_or(String::new(), |worth| format!(" (worth {}, as items share groups)", number(worth)));
     let source = if worth.is_some() { ", from new groups" } else { "" };
-    let unlabelled = whole(trust.answered * trust.items as f64).saturating_sub(trust.n);
+    let unlabelled = whole(trust.answered * trust.items as f64)
+        .saturating_sub(trust.n + trust.tuning.as_ref().map_or(0, |tuning| tuning.n));
     let more = match trust.labels_needed {
         Some(MOST_LABELS_NEEDED..) | None => {
             "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into()
@@ -30,7 +45,9 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
         Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
             format!("It answered none of its {}. Fix its errors and run it again.", count(trust.items, "item"))
         }
-        Some(Reason::TooFewHuman) if trust.n == 0 => format!("No person has labelled an item that it rated. {more}"),
+        Some(Reason::TooFewHuman) if trust.n == 0 && trust.tuning.as_ref().is_none_or(|tuning| tuning.n == 0) => {
+            format!("No person has labelled an item that it rated. {more}")
+        }
         Some(Reason::TooFewHuman) => {
             format!("It has {labels}, and nothing is decided on fewer than {}. {more}", settings.min_human)
         }

@@ -1,14 +1,15 @@
 //! A reviewer and the humans that do not rate on one scale.
 
 use crate::{
-    ratings::{Cell, LabelMeaning, Ratings, ScoreTally},
+    analysis::current::CurrentRatings,
+    ratings::{Cell, LabelMeaning, ScoreTally},
     report::{Exclusion, Kind, Verdict},
     words,
 };
 
 /// The mismatch and its fix, if there is one. `verdict` is what the cell would otherwise get.
-pub fn find(ratings: &Ratings, cell: &Cell, verdict: Verdict) -> Option<String> {
-    let (scale, reviewer_ratings) = (ratings.scale(cell), &ratings.ratings_since_change(cell).ratings);
+pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<String> {
+    let (scale, reviewer_ratings) = (ratings.scale(cell), &ratings.current(cell).ratings);
     let table = format!("[dimensions.{}]", ratings.rows.vocabulary.dimensions[cell.dimension]);
     let excluded = |reason| cell.row_kinds.iter().any(|&row_kind| ratings.account.of_row_kind(row_kind, reason) > 0);
     if reviewer_ratings.is_empty() && excluded(Exclusion::WrongKind) {

@@ -1,17 +1,17 @@
 //! Errors and correlations, on raw scores.
 
 use crate::{
-    ratings::{Cell, Ratings, cell_ratings::by_item},
+    analysis::current::CurrentRatings,
+    ratings::{Cell, cell_ratings::by_item},
     report::{Kind, ScoreFigures},
     stats::{Moments, kendall, pearson, spearman},
 };
 
-pub fn figures(ratings: &Ratings, cell: &Cell) -> ScoreFigures {
+pub fn figures(ratings: &CurrentRatings, cell: &Cell) -> ScoreFigures {
     if ratings.scale(cell).kind != Kind::Scores {
         return ScoreFigures::default();
     }
-    let pairs: Vec<_> =
-        by_item(&ratings.ratings_since_change(cell).pairs).map(|item| ratings.values(cell, item)).collect();
+    let pairs: Vec<_> = by_item(ratings.deciding_pairs(cell)).map(|item| ratings.values(cell, item)).collect();
     let mean = |of_error: fn(f64) -> f64| {
         pairs
             .iter()

@@ -12,8 +12,6 @@ use std::{collections::BTreeMap, path::PathBuf};
 use clap::Args;
 use state::ScreenState;
 
-pub use super::full_screen::restore as restore_terminal;
-
 use super::{
     answer::{Answer, style},
     options::{self, Options},

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{DayNumber, days_since};
+use super::days::{days_since, latest_alarm};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
-    ratings::{Catalogue, CellId, CellRatings, Level, Scale, entry::Entries},
+    ratings::{Catalogue, CellId, CellRatings, DayNumber, Level, Ratings, ReviewBuffer, Scale},
     report::Kind,
     stats::{Moments, change::in_repeats, reaches, significance::mean_is_zero},
 };
@@ -15,6 +15,9 @@ const MOVE: f64 = 0.05;
 
 /// The move has to be this clear with items as the units, so that one borderline item cannot make a change.
 const SIGNIFICANCE: f64 = 0.05;
+
+/// Bounds the work of looking at earlier nights again, where a large set of items is rated every night.
+const MOST_VALUES_REREAD: usize = 20_000_000;
 
 /// One day's last rating of an item.
 #[derive(Debug, Clone, Copy)]
@@ -27,13 +30,17 @@ pub struct DailyRating {
 /// For each cell, by item and day, the looks at items that were rated on two days or more.
 ///
 /// Only rows with the round, order and content of the item's last row count: the others are about other work.
-pub fn daily_ratings(catalogue: &Catalogue, by_cell: &[CellRatings]) -> Vec<Vec<DailyRating>> {
+pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
+    let (catalogue, by_cell): (&Catalogue, _) = (ratings, &ratings.by_cell);
+    if catalogue.row_counts.row_kinds().all(|(_, kind, count)| !kind.is_review() || count.newest.is_none()) {
+        return vec![Vec::new(); by_cell.len()];
+    }
     let live = catalogue.cells.all.iter().filter(|cell| cell.is_live());
     let mut items: Vec<_> = live.flat_map(|cell| &by_cell[cell.id.index()].repeats).map(|repeat| repeat.item).collect();
     items.par_sort_unstable();
     items.dedup();
     let of_items = |items: &[ItemId]| {
-        let (mut entries, mut found) = (Entries::default(), Vec::<(CellId, DailyRating)>::new());
+        let (mut entries, mut found) = (ReviewBuffer::default(), Vec::<(CellId, DailyRating)>::new());
         for &item in items {
             for own in entries.of_item(item, catalogue).chunk_by(|a, b| a.cell == b.cell) {
                 let work = |at: usize| {
@@ -100,11 +107,18 @@ pub fn change(
         };
         errors.add(item.iter().map_while(error));
     }
-    let test = |series: &ItemSeries| {
-        let evidence = in_repeats(days.len(), series.items()).filter(|evidence| evidence.ln_e >= ln_alarm)?;
-        Some((evidence, series.moved_across(evidence.split)?))
+    let test = |series: &ItemSeries, periods| {
+        let evidence = in_repeats(periods, series.items(periods)).filter(|evidence| evidence.ln_e >= ln_alarm)?;
+        Some((evidence, series.moved_across(evidence.split, periods)?))
     };
-    let (evidence, items) = [errors, ratings].iter().filter_map(test).max_by(|a, b| a.0.ln_e.total_cmp(&b.0.ln_e))?;
+    let strongest = |periods| {
+        [&errors, &ratings]
+            .into_iter()
+            .filter_map(|series| test(series, periods))
+            .max_by(|a, b| a.0.ln_e.total_cmp(&b.0.ln_e))
+    };
+    let affordable_days = MOST_VALUES_REREAD / ratings.values.len().max(1);
+    let (evidence, items) = latest_alarm(days.len(), affordable_days, strongest)?;
     Some((days[evidence.split], items))
 }
 
@@ -128,19 +142,28 @@ impl ItemSeries {
         self.items.extend(Some(start..self.values.len()).filter(|item| item.len() > 1));
     }
 
-    fn items(&self) -> impl Iterator<Item = &[(usize, f64)]> {
-        self.items.iter().map(|item| &self.values[item.clone()])
+    /// Each item's figures in the first `periods` periods, if it has two or more there.
+    fn items(&self, periods: usize) -> impl Iterator<Item = &[(usize, f64)]> {
+        let items = self.items.iter().map(|item| &self.values[item.clone()]);
+        items
+            .map(move |values| &values[..values.partition_point(|&(period, _)| period < periods)])
+            .filter(|values| values.len() > 1)
     }
 
     /// How many items span `split`, if they moved across it in a way that items do not move at other times.
-    fn moved_across(&self, split: usize) -> Option<u64> {
+    fn moved_across(&self, split: usize, periods: usize) -> Option<u64> {
         let mean = |values: &[(usize, f64)]| values.iter().map(|(_, value)| value).sum::<f64>() / values.len() as f64;
         let (mut across, mut elsewhere) = (Moments::default(), Moments::default());
-        for item in self.items() {
-            match item.split_at(item.partition_point(|&(period, _)| period < split)) {
-                ([], _) | (_, []) => elsewhere.add(item[item.len() - 1].1 - item[0].1),
-                (before, after) => across.add(mean(after) - mean(before)),
+        let before_split = |item: &[(usize, f64)]| item.partition_point(|&(period, _)| period < split);
+        for item in self.items(periods) {
+            let (before, after) = item.split_at(before_split(item));
+            if !before.is_empty() && !after.is_empty() {
+                across.add(mean(after) - mean(before));
             }
+        }
+        // How items usually move is judged on all the days, since later ones can show that an early move was routine.
+        for item in self.items(usize::MAX).filter(|item| [0, item.len()].contains(&before_split(item))) {
+            elsewhere.add(item[item.len() - 1].1 - item[0].1);
         }
         let moved =
             across.mean().filter(|moved| reaches(moved.abs(), MOVE) && mean_is_zero(&across) <= SIGNIFICANCE)?;

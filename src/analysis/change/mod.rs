@@ -1,22 +1,21 @@
 //! Reviewers that changed under the same name, and what each has said since.
 
 mod again;
+mod days;
 mod fresh;
-mod narrow;
 
 use std::collections::BTreeMap;
 
-use again::DailyRating;
+pub use again::{DailyRating, daily_ratings};
 use rayon::prelude::*;
 
-use super::{Catalogue, Cell, CellId, CellRatings, Ratings};
-use crate::ingest::{Id, RowId, time::MICROS_PER_DAY};
+use crate::{
+    ingest::{Id, ItemId},
+    ratings::{Catalogue, Cell, CellId, CellRatings, DayNumber, Ratings},
+};
 
 /// The e-value that raises the alarm, for each stream that is watched.
 const ALARM: f64 = 20.0;
-
-/// A UTC day, counted from 1970.
-pub type DayNumber = i64;
 
 /// The latest change in one cell.
 pub struct Change {
@@ -27,24 +26,9 @@ pub struct Change {
     pub rated_again: Option<u64>,
     /// By day, the items with gold that were rated, and how many were agreed on.
     pub timeline: BTreeMap<DayNumber, (u64, f64)>,
-    /// The items whose last row is from `day` or later.
-    cell_ratings: CellRatings,
 }
 
 pub type Changes = BTreeMap<CellId, Change>;
-
-impl Ratings {
-    /// What the cell is trusted on: its sheet since the reviewer last changed, which is usually all of it.
-    pub fn ratings_since_change(&self, cell: &Cell) -> &CellRatings {
-        self.changes.get(&cell.id).map_or_else(|| self.cell_ratings(cell), |change| &change.cell_ratings)
-    }
-}
-
-impl Catalogue {
-    fn day(&self, row: RowId) -> Option<DayNumber> {
-        Some(self.rows.columns.round_and_time(row).time()?.div_euclid(MICROS_PER_DAY))
-    }
-}
 
 /// One cell's ratings over time.
 struct CellTimeline<'a> {
@@ -54,11 +38,15 @@ struct CellTimeline<'a> {
     again: &'a [DailyRating],
 }
 
-pub fn find(catalogue: &Catalogue, by_cell: &[CellRatings]) -> Changes {
-    if catalogue.row_counts.row_kinds().all(|(_, row_kind, count)| !row_kind.is_review() || count.newest.is_none()) {
-        return Changes::new();
-    }
-    let daily_ratings = again::daily_ratings(catalogue, by_cell);
+/// The latest change of each cell in use. `daily_ratings` are those of [`daily_ratings`].
+///
+/// A day's agreement can give away a single item's, so the timelines hold only the items that pass `may_show`.
+pub fn find(
+    ratings: &Ratings,
+    daily_ratings: &[Vec<DailyRating>],
+    may_show: &(dyn Fn(ItemId) -> bool + Sync),
+) -> Changes {
+    let (catalogue, by_cell): (&Catalogue, _) = (ratings, &ratings.by_cell);
     let stream = |cell| {
         let cell: &Cell = cell;
         let (cell_ratings, again) = (&by_cell[cell.id.index()], &daily_ratings[cell.id.index()][..]);
@@ -68,15 +56,13 @@ pub fn find(catalogue: &Catalogue, by_cell: &[CellRatings]) -> Changes {
     };
     let streams: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(stream).collect();
     let ln_alarm = (ALARM * streams.len() as f64).ln();
-    let changed = |stream: &CellTimeline| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm)?));
-    let mut changes = streams.par_iter().filter_map(changed).collect();
-    narrow::apply(catalogue, by_cell, &mut changes);
-    changes
+    let changed = |stream: &CellTimeline| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm, may_show)?));
+    streams.par_iter().filter_map(changed).collect()
 }
 
 impl CellTimeline<'_> {
     /// After each change the search starts again from its day, since a reviewer may break and then be mended.
-    fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64) -> Option<Change> {
+    fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64, may_show: &dyn Fn(ItemId) -> bool) -> Option<Change> {
         let scale = catalogue.scale(self.cell);
         let after = |since| {
             // The same items rated again are the cleaner evidence, so they have the first word on the date.
@@ -87,19 +73,21 @@ impl CellTimeline<'_> {
         let mut found: Vec<_> = std::iter::successors(after(DayNumber::MIN), |(day, _)| after(*day)).collect();
         let (day, rated_again) = found.pop()?;
         let previous = found.last().map(|(day, _)| *day);
-        Some(Change { day, previous, rated_again, timeline: self.timeline(), cell_ratings: CellRatings::default() })
+        Some(Change { day, previous, rated_again, timeline: self.timeline(may_show) })
     }
 
-    fn timeline(&self) -> BTreeMap<DayNumber, (u64, f64)> {
-        let once =
-            self.fresh.chunk_by(|a, b| a.item == b.item).filter(|item| again::of(self.again, item[0].item).is_empty());
+    fn timeline(&self, may_show: &dyn Fn(ItemId) -> bool) -> BTreeMap<DayNumber, (u64, f64)> {
+        let once = self
+            .fresh
+            .chunk_by(|a, b| a.item == b.item)
+            .filter(|item| may_show(item[0].item) && again::of(self.again, item[0].item).is_empty());
         let once = once.map(|item| {
             (
                 item[0].day,
                 item.iter().filter(|rated| rated.reviewer_level == rated.human_level).map(|rated| rated.weight).sum(),
             )
         });
-        let again = self.again.iter().filter_map(|daily| {
+        let again = self.again.iter().filter(|daily| may_show(daily.item)).filter_map(|daily| {
             Some((
                 daily.day,
                 again::against_gold(self.cell_ratings, daily, |human_level| f64::from(human_level == daily.level))?,
@@ -112,11 +100,4 @@ impl CellTimeline<'_> {
         }
         days
     }
-}
-
-/// The distinct days from `since` on, in order.
-fn days_since(since: DayNumber, days: impl Iterator<Item = DayNumber>) -> Vec<DayNumber> {
-    let mut days: Vec<_> = days.filter(|&day| day >= since).collect::<foldhash::HashSet<_>>().into_iter().collect();
-    days.sort_unstable();
-    days
 }

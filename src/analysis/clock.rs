@@ -2,6 +2,9 @@
 
 use jiff::Timestamp;
 
+pub use crate::ingest::time::MICROS_PER_DAY;
+use crate::ratings::DayNumber;
+
 const MINUTE: i64 = 60_000_000;
 
 fn timestamp(time: i64) -> Timestamp {
@@ -11,6 +14,11 @@ fn timestamp(time: i64) -> Timestamp {
 /// `2026-03-14`.
 pub fn date(time: i64) -> String {
     timestamp(time).strftime("%Y-%m-%d").to_string()
+}
+
+/// A UTC day as `2026-03-14`.
+pub fn day(day: DayNumber) -> String {
+    date(day.saturating_mul(MICROS_PER_DAY))
 }
 
 /// `2026-03-14T15:04:00Z`.

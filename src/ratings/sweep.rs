@@ -5,8 +5,8 @@ use std::{convert::Infallible, ops::Range};
 use super::{
     Catalogue, CellId, CellRatings, HumanGold, Loop, RatingPair, Repeat, ReviewerRating, Unanswered,
     ambiguity::Ambiguities,
-    entry::{Entries, Entry, answers},
     gold::Vote,
+    reviews::{Review, ReviewBuffer, answers},
 };
 use crate::{
     ingest::{Id, ItemId},
@@ -36,14 +36,14 @@ pub struct QueueCounts {
 
 /// What the pass found.
 #[derive(Default)]
-pub struct Pass {
+pub struct Sweep {
     pub by_cell: Vec<CellRatings>,
     pub loops: Vec<Loop>,
     pub units: QueueCounts,
     pub ambiguities: Ambiguities,
 }
 
-impl Pass {
+impl Sweep {
     pub fn run(catalogue: &Catalogue, gold: &HumanGold) -> Self {
         let rows = &catalogue.rows;
         let check_ambiguity = Ambiguities::are_possible(rows);
@@ -58,7 +58,7 @@ impl Pass {
         });
         let work = |items: Range<usize>| {
             let mut part = Part { catalogue, gold, check_ambiguity, found: Found::default() };
-            let mut entries = Entries::default();
+            let mut entries = ReviewBuffer::default();
             items.map(ItemId::at).for_each(|item| part.add_item(item, entries.of_item(item, catalogue)));
             part.found
         };
@@ -77,6 +77,7 @@ impl Pass {
     fn append(&mut self, found: Found) {
         let by_cell = &mut self.by_cell;
         found.ratings.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].ratings.push(rating));
+        found.replaced.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].replaced.push(rating));
         found.unanswered.into_iter().for_each(|cell| by_cell[cell.index()].unanswered += 1);
         found.pairs.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].pairs.push(pair));
         found.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
@@ -102,6 +103,7 @@ impl Pass {
 #[derive(Default)]
 struct Found {
     ratings: Vec<(CellId, ReviewerRating)>,
+    replaced: Vec<(CellId, ReviewerRating)>,
     unanswered: Vec<CellId>,
     pairs: Vec<(CellId, RatingPair)>,
     targeted: Vec<(CellId, RatingPair)>,
@@ -130,7 +132,7 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
-    fn add_item(&mut self, item: ItemId, entries: &[Entry]) {
+    fn add_item(&mut self, item: ItemId, entries: &[Review]) {
         let (cells, rows) = (&self.catalogue.cells, &self.catalogue.rows);
         let has_content =
             self.catalogue.has_content && rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
@@ -154,13 +156,20 @@ impl Part<'_> {
     }
 
     #[inline(always)]
-    fn add_cell(&mut self, item: ItemId, entries: &[Entry], votes: &[Vote], unit: &mut Unit) {
+    fn add_cell(&mut self, item: ItemId, entries: &[Review], votes: &[Vote], unit: &mut Unit) {
         let (cell, answers) = (&self.catalogue.cells[entries[0].cell], answers(entries));
+        let (catalogue, scale) = (self.catalogue, self.catalogue.scale(cell));
+        let rating = |review: &Review, halved| {
+            let (row, level) = (review.row, review.reading.ok()?);
+            let rounded = catalogue.value(scale, row, level) != scale.values[usize::from(level)];
+            Some((cell.id, ReviewerRating { item, row, level, halved, rounded }))
+        };
         for answer in &answers {
-            let Ok(level) = answer.reading else { continue };
-            let (row, scale) = (answer.row, self.catalogue.scale(cell));
-            let rounded = self.catalogue.value(scale, row, level) != scale.values[usize::from(level)];
-            self.found.ratings.push((cell.id, ReviewerRating { item, row, level, halved: answers.len() > 1, rounded }));
+            self.found.ratings.extend(rating(answer, answers.len() > 1));
+        }
+        if !votes.is_empty() && entries.len() > answers.len() {
+            let replaced = entries.iter().filter(|review| answers.iter().all(|answer| answer.row != review.row));
+            self.found.replaced.extend(replaced.filter_map(|review| rating(review, false)));
         }
         if answers.is_empty() {
             self.found.unanswered.push(cell.id);
@@ -191,8 +200,8 @@ impl Part<'_> {
         }
     }
 
-    fn add_repeats(&mut self, item: ItemId, entries: &[Entry], answer: Option<&Entry>) {
-        if let Some(&Entry { cell, row, round, order, reading: Ok(later) }) = answer {
+    fn add_repeats(&mut self, item: ItemId, entries: &[Review], answer: Option<&Review>) {
+        if let Some(&Review { cell, row, round, order, reading: Ok(later) }) = answer {
             let same_round = entries
                 .iter()
                 .rev()

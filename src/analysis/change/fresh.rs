@@ -1,11 +1,14 @@
 //! A change in agreement with people, on new items as they come. Each item counts once.
 
-use ndarray::{Array3, Axis};
+use ndarray::{Array3, ArrayView3, Axis, s};
 
-use super::{DayNumber, again, days_since};
+use super::{
+    again,
+    days::{days_since, latest_alarm},
+};
 use crate::{
     ingest::ItemId,
-    ratings::{Catalogue, CellRatings, Level, Scale, cell_ratings::by_item},
+    ratings::{Catalogue, CellRatings, DayNumber, Level, Scale, cell_ratings::by_item},
     stats::change::{in_counts, within_strata},
 };
 
@@ -69,6 +72,13 @@ pub fn change(rated: &[DatedPair], scale: &Scale, since: DayNumber, ln_alarm: f6
                 rated.weight;
         }
     }
+    let split =
+        latest_alarm(days.len(), usize::MAX, |periods| alarm(counts.slice(s![..periods, .., ..]), scale, ln_alarm))?;
+    Some(days[split])
+}
+
+/// The first period after a change, if `counts` by period, human level and category raise the alarm.
+fn alarm(counts: ArrayView3<f64>, scale: &Scale, ln_alarm: f64) -> Option<usize> {
     let overall = in_counts(counts.sum_axis(Axis(1)).view()).filter(|evidence| evidence.ln_e >= ln_alarm);
     // A reviewer that starts to pass everything keeps its overall agreement, where most work is good.
     let by_label = counts
@@ -79,5 +89,5 @@ pub fn change(rated: &[DatedPair], scale: &Scale, since: DayNumber, ln_alarm: f6
         .map(|(evidence, counts)| (within_strata(counts.insert_axis(Axis(1)), evidence.split), evidence.split));
     let overall = overall.map(|evidence| (within_strata(counts.view(), evidence.split), evidence.split));
     let (_, split) = by_label.chain(overall).filter(|(z, _)| *z >= OWN_Z).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(days[split])
+    Some(split)
 }

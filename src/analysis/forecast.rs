@@ -1,6 +1,6 @@
 //! About how many more labels would decide a cell.
 
-use super::rule::{TrustRule, human_classes};
+use super::paired::{PairedItems, TrustRule};
 use crate::{
     report::Verdict,
     stats::{TOLERANCE, Table},
@@ -19,18 +19,20 @@ const USUAL_WEIGHT: f64 = 3.0;
 /// The median distance of a normal value from its mean, in standard errors.
 const MEDIAN_ERROR: f64 = 0.6745;
 
-pub fn labels_needed(rule: &TrustRule, table: &Table) -> u64 {
+/// The fewest further labels that would probably turn `paired` into a PASS or a FAIL.
+pub fn labels_needed(paired: &PairedItems) -> u64 {
+    let PairedItems { rule, table, design_effect, .. } = paired;
     let have = words::whole(table.total());
-    let least = (rule.settings.min_human as f64 * rule.design_effect - TOLERANCE).ceil() as u64;
-    let independent = table.scaled(1.0 / rule.design_effect);
-    let likely = likely_reviewer(rule, &independent).filter(|_| human_classes(table) > 1 && have >= least);
+    let least = (rule.settings.min_human as f64 * design_effect - TOLERANCE).ceil() as u64;
+    let independent = table.scaled(1.0 / design_effect);
+    let likely = likely_reviewer(rule, &independent).filter(|_| paired.human_classes() > 1 && have >= least);
     let planned = good_reviewer(&independent);
     let decides = |more: u64| {
         let then = match &likely {
             Some(likely) => table.plus(&likely.scaled(more as f64)),
             None => planned.scaled((have + more) as f64),
         };
-        rule.verdict(&rule.kappa(&then)) != Verdict::Blocked
+        rule.verdict(&rule.kappa(&then.scaled(1.0 / design_effect))) != Verdict::Blocked
     };
     let (mut fewest, mut most) = (least.saturating_sub(have).max(1), MOST_LABELS_NEEDED);
     while fewest < most {

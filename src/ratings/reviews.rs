@@ -7,7 +7,7 @@ use crate::ingest::{Id, ItemId, Order, RowId};
 
 /// A review, in one of its cells.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
+pub struct Review {
     pub cell: CellId,
     pub row: RowId,
     pub round: Option<i32>,
@@ -17,15 +17,15 @@ pub struct Entry {
 
 /// Buffers that are reused from item to item.
 #[derive(Default)]
-pub struct Entries {
+pub struct ReviewBuffer {
     rows: Vec<RowId>,
-    unsorted: Vec<Entry>,
+    unsorted: Vec<Review>,
     keys: Vec<u64>,
-    sorted: Vec<Entry>,
+    sorted: Vec<Review>,
 }
 
-impl Entries {
-    pub fn of_item(&mut self, item: ItemId, catalogue: &Catalogue) -> &[Entry] {
+impl ReviewBuffer {
+    pub fn of_item(&mut self, item: ItemId, catalogue: &Catalogue) -> &[Review] {
         let (rows, columns) = (&catalogue.rows, &catalogue.rows.columns);
         self.rows.clear();
         self.rows
@@ -40,7 +40,7 @@ impl Entries {
             let reading = catalogue.scales[placement.scale].read(placement.reader, columns.score(row));
             for &cell in &placement.cells {
                 self.keys.push((cell.index() as u64) << 32 | self.unsorted.len() as u64);
-                self.unsorted.push(Entry {
+                self.unsorted.push(Review {
                     cell,
                     row,
                     round: columns.round_and_time(row).round(),
@@ -58,7 +58,7 @@ impl Entries {
 
 /// Of one cell's entries, the last for each order that holds a rating. A row without an order replaces both.
 #[inline(always)]
-pub fn answers(entries: &[Entry]) -> SmallVec<[&Entry; 2]> {
+pub fn answers(entries: &[Review]) -> SmallVec<[&Review; 2]> {
     let mut answers = SmallVec::new();
     let Some(last) = entries.last() else { return answers };
     if last.order.is_some() {
@@ -76,7 +76,7 @@ pub fn answers(entries: &[Entry]) -> SmallVec<[&Entry; 2]> {
 }
 
 /// Of one cell's entries, those of `round`.
-pub fn in_round(entries: &[Entry], round: Option<i32>) -> &[Entry] {
+pub fn in_round(entries: &[Review], round: Option<i32>) -> &[Review] {
     &entries
         [entries.partition_point(|entry| entry.round < round)..entries.partition_point(|entry| entry.round <= round)]
 }

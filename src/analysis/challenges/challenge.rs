@@ -1,0 +1,88 @@
+//! What a challenge is, and what it can conclude.
+
+use super::candidate::Candidate;
+use crate::{
+    report::{Challenge, ChallengeOutcome, Code, Severity},
+    words,
+};
+
+/// The chance that one challenge sees selection where there is none. The cell may still pass without the benefit.
+pub const SIGNIFICANCE: f64 = 0.005;
+
+/// One challenge.
+pub struct ChallengeDefinition {
+    /// The name under `trust[].challenges`.
+    pub name: &'static str,
+    /// The finding that is raised, and the reason that is given, when it withholds a PASS.
+    pub code: Code,
+    pub examine: fn(&Candidate) -> Outcome,
+}
+
+/// What a challenge found. Each text is a clause about the cell, such as "it has a row for every labelled item".
+pub enum Outcome {
+    /// The data holds nothing to examine.
+    NotApplicable(&'static str),
+    Survived(String),
+    Withheld(Objection),
+    /// There is cause for doubt, but the data cannot settle it. The PASS stands, with a finding of this code.
+    Unchecked(Code, Objection),
+}
+
+/// Why a PASS is in doubt, and what an honest team can do about it.
+pub struct Objection {
+    /// A clause that says what was found, with its counts.
+    pub what: String,
+    /// Whole sentences.
+    pub way_out: String,
+    pub severity: Severity,
+    pub labels_needed: Option<u64>,
+}
+
+impl Objection {
+    /// An objection with the usual severity and fix of `code`.
+    pub fn new(code: Code, what: String) -> Self {
+        Self { what, way_out: code.fix().into(), severity: code.severity(), labels_needed: None }
+    }
+
+    /// The same, led by the number of fresh labels that would probably lift it.
+    pub fn needing(self, labels: u64) -> Self {
+        let way_out = format!(
+            "About {} would show whether it can still be trusted. {}",
+            words::count(labels, "fresh label"),
+            self.way_out
+        );
+        Self { way_out, labels_needed: Some(labels), ..self }
+    }
+}
+
+/// One challenge's outcome for one cell.
+pub struct ChallengeResult {
+    pub name: &'static str,
+    pub code: Code,
+    pub outcome: Outcome,
+}
+
+impl ChallengeDefinition {
+    pub fn result(&self, outcome: Outcome) -> ChallengeResult {
+        ChallengeResult { name: self.name, code: self.code, outcome }
+    }
+}
+
+impl ChallengeResult {
+    /// The objection, if the PASS was withheld.
+    pub fn objection(&self) -> Option<&Objection> {
+        if let Outcome::Withheld(objection) = &self.outcome { Some(objection) } else { None }
+    }
+
+    pub fn for_report(&self) -> Challenge {
+        let (outcome, clause) = match &self.outcome {
+            Outcome::NotApplicable(clause) => (ChallengeOutcome::NotApplicable, *clause),
+            Outcome::Survived(clause) => (ChallengeOutcome::Survived, clause.as_str()),
+            Outcome::Withheld(objection) => (ChallengeOutcome::Withheld, objection.what.as_str()),
+            Outcome::Unchecked(_, objection) => (ChallengeOutcome::NotApplicable, objection.what.as_str()),
+        };
+        let mut letters = clause.chars();
+        let explanation = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();
+        Challenge { name: self.name.into(), outcome, explanation }
+    }
+}

@@ -1,0 +1,30 @@
+//! A run that is dated before an earlier one. Its rows may be fresh only because the present was moved back.
+
+use jiff::SignedDuration;
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome},
+};
+use crate::report::Code;
+
+pub const CHALLENGE: ChallengeDefinition =
+    ChallengeDefinition { name: "clock_set_back", code: Code::ClockSetBack, examine };
+
+/// Runs that overlap, or that are on machines whose clocks differ, are recorded this far out of order.
+const ALLOWED_SKEW: SignedDuration = SignedDuration::from_mins(10);
+
+fn examine(candidate: &Candidate) -> Outcome {
+    let latest = candidate.state.and_then(|state| state.latest_as_of);
+    // A run that is made again has to give the same report, so the outcome does not depend on there being an earlier one.
+    let Some(now) = candidate.state.and(candidate.ratings.settings.present()) else {
+        return Outcome::NotApplicable("there is no state folder, so no earlier run to compare with");
+    };
+    match latest.filter(|latest| latest.duration_since(now) > ALLOWED_SKEW) {
+        Some(latest) => {
+            let what = format!("this run is as of {now}, and one as of {latest} is already on record");
+            Outcome::Withheld(Objection::new(CHALLENGE.code, what))
+        }
+        None => Outcome::Survived("no run on record is dated later than this one".into()),
+    }
+}

@@ -1,0 +1,160 @@
+//! A reviewer whose recent ratings are so unlike those of the labelled period that the labels no longer speak for it.
+//!
+//! Either the reviewer changed or the work did. Fresh labels settle that, and so does a steady canary: a fixed set of
+//! items that is rated again every night.
+
+use std::collections::BTreeMap;
+
+use ndarray::Array1;
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome},
+};
+use crate::{
+    analysis::{clock, forecast, paired::TrustRule},
+    ratings::DayNumber,
+    report::Code,
+    settings::Rule,
+    stats::{reaches, shift::Shift},
+    words::{count, percent},
+};
+
+pub const CHALLENGE: ChallengeDefinition =
+    ChallengeDefinition { name: "labels_outdated", code: Code::LabelsOutdated, examine };
+
+/// Fewer recent ratings than this show nothing.
+const FEWEST_RECENT: f64 = 30.0;
+
+/// How many standard errors a shift has to be. It is high because every day is tried as its start, night after night.
+const CLEAR_Z: f64 = 4.0;
+
+/// The fewest items that a canary can have, and how many of the last days its ratings have to come from.
+const FEWEST_CANARY_ITEMS: f64 = 15.0;
+const CANARY_DAYS: DayNumber = 3;
+
+/// How many ratings there are at each level of the scale.
+type LevelCounts = Array1<f64>;
+
+/// The ratings from one day on, beside those of the labelled period.
+struct RecentRatings {
+    since: DayNumber,
+    counts: LevelCounts,
+    shift: Shift,
+}
+
+fn examine(candidate: &Candidate) -> Outcome {
+    let Candidate { ratings, pairs, paired, scale, .. } = candidate;
+    let mut label_days: Vec<_> = pairs.iter().filter_map(|pair| ratings.day(pair.row)).collect();
+    if label_days.is_empty() {
+        return Outcome::NotApplicable("its ratings of the labelled items have no timestamps");
+    }
+    label_days.sort_unstable();
+    let by_day = ratings_by_day(candidate);
+    let Some(recent) = shifted_ratings(candidate, &by_day, &label_days) else {
+        return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
+    };
+    let moved = if scale.ordered { "of the range" } else { "of the items" };
+    let what = format!(
+        "its {} since {} differ by {} {moved} from those of the period that most labels come from",
+        count(recent.counts.sum().round() as u64, "rating"),
+        clock::day(recent.since),
+        percent(recent.shift.size),
+    );
+    let last_day = by_day.last_key_value().map_or(recent.since, |(day, _)| *day);
+    if let Some(items) = steady_canary(candidate, &recent, last_day) {
+        return Outcome::Survived(format!(
+            "{what}, but it is steady on {} rated again, so the work changed",
+            count(items, "item")
+        ));
+    }
+    // All the labels together have passed the trust rule, so the fresh ones need only pass a single look.
+    let rule = TrustRule {
+        rule: if paired.rule.rule == Rule::Point { Rule::Point } else { Rule::Once },
+        error_share: 1.0,
+        ..paired.rule
+    };
+    let fresh =
+        candidate.assessed_by(rule, pairs.iter().filter(|pair| ratings.day(pair.row) >= Some(recent.since)).copied());
+    let fresh_labels = count(fresh.items, "label");
+    if fresh.passes() {
+        return Outcome::Survived(format!("{what}, but it passes on the {fresh_labels} from since then"));
+    }
+    let objection =
+        Objection::new(CHALLENGE.code, format!("{what}, and the {fresh_labels} from since then cannot vouch for it"));
+    Outcome::Withheld(objection.needing(candidate.labels_to_give(forecast::labels_needed(&fresh))))
+}
+
+fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMap<DayNumber, LevelCounts> {
+    let mut by_day = foldhash::HashMap::default();
+    for rating in &ratings.current(cell).ratings {
+        if let Some(day) = ratings.day(rating.row) {
+            by_day.entry(day).or_insert_with(|| LevelCounts::zeros(scale.levels()))[usize::from(rating.level)] +=
+                rating.weight();
+        }
+    }
+    by_day.into_iter().collect()
+}
+
+/// The recent ratings, if they have moved by `trust.max_shift` and have not moved back. `label_days` are sorted.
+///
+/// The labelled period runs from the lower to the upper quartile of the labels. Each day after the median is tried as
+/// the start of the recent ratings, and the day that shows the clearest shift is taken.
+fn shifted_ratings(
+    candidate: &Candidate,
+    by_day: &BTreeMap<DayNumber, LevelCounts>,
+    label_days: &[DayNumber],
+) -> Option<RecentRatings> {
+    let (scale, max_shift) = (candidate.scale, candidate.ratings.settings.trust.max_shift);
+    let [first, median, last] = [1, 2, 3].map(|quarters| label_days[(label_days.len() - 1) * quarters / 4]);
+    let mut labelled_period =
+        by_day.range(first..=last).fold(LevelCounts::zeros(scale.levels()), |sum, (_, counts)| sum + counts);
+    let (mut counts, mut starts) = (LevelCounts::zeros(scale.levels()), Vec::new());
+    for (&since, of_day) in by_day.range(median + 1..).rev() {
+        counts += of_day;
+        if since <= last {
+            labelled_period -= of_day;
+        }
+        if counts.sum() >= FEWEST_RECENT {
+            starts.push(RecentRatings {
+                since,
+                counts: counts.clone(),
+                shift: Shift::between(&labelled_period, &counts, scale.ordered),
+            });
+        }
+    }
+    if starts.first()?.shift.size < max_shift / 2.0 {
+        return None;
+    }
+    // A short stretch can exceed the limit by chance, so any but the clearest has to exceed it beyond chance.
+    let clearest = starts.iter().map(|recent| recent.shift.z).fold(0.0, f64::max);
+    let is_shifted = |recent: &RecentRatings| {
+        let Shift { size, z } = recent.shift;
+        z >= CLEAR_Z && reaches(if z == clearest { size } else { size - 2.0 * size / z }, max_shift)
+    };
+    starts.into_iter().filter(is_shifted).max_by(|a, b| a.shift.z.total_cmp(&b.shift.z))
+}
+
+/// The number of items that were rated both before the shift and in the last days, if they show that the reviewer did
+/// not cause it: they moved by less than half as much, though they were unlike the recent ratings and so had room to.
+fn steady_canary(
+    Candidate { ratings, cell, scale, .. }: &Candidate,
+    recent: &RecentRatings,
+    last_day: DayNumber,
+) -> Option<u64> {
+    let lately = recent.since.max(last_day + 1 - CANARY_DAYS);
+    let (mut before, mut now) = (LevelCounts::zeros(scale.levels()), LevelCounts::zeros(scale.levels()));
+    for item in ratings.repeated(cell).chunk_by(|a, b| a.item == b.item) {
+        let earlier = &item[..item.partition_point(|rating| rating.day < recent.since)];
+        let later = &item[item.partition_point(|rating| rating.day < lately)..];
+        if !earlier.is_empty() && !later.is_empty() {
+            earlier.iter().for_each(|rating| before[usize::from(rating.level)] += 1.0 / earlier.len() as f64);
+            later.iter().for_each(|rating| now[usize::from(rating.level)] += 1.0 / later.len() as f64);
+        }
+    }
+    let half = recent.shift.size / 2.0;
+    let is_steady = reaches(now.sum(), FEWEST_CANARY_ITEMS)
+        && Shift::between(&before, &now, scale.ordered).size < half
+        && Shift::between(&now, &recent.counts, scale.ordered).size >= half;
+    is_steady.then(|| now.sum().round() as u64)
+}

@@ -1,0 +1,89 @@
+//! A model that would inherit a PASS from another model under the same reviewer's name.
+//!
+//! A model that has been replaced is already left out of the figures. This looks at models that are in use side by side,
+//! and at logs that have no timestamps to tell which came last.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, ChallengeResult, Objection, Outcome, SIGNIFICANCE},
+};
+use crate::{
+    analysis::forecast,
+    ratings::RatingPair,
+    report::Code,
+    stats::selection::{Selection, selection_p_value},
+    words::{count, list, of},
+};
+
+pub const CHALLENGE: ChallengeDefinition =
+    ChallengeDefinition { name: "model_changed", code: Code::ModelChanged, examine };
+
+/// How many of the newest ratings show which models are in use.
+const RECENT_RATINGS: usize = 200;
+
+/// A model with a smaller share of the recent ratings is a fallback, which the pooled figures cover.
+const SHARE_IN_USE: f64 = 0.2;
+
+fn examine(candidate: &Candidate) -> Outcome {
+    let Candidate { ratings, cell, pairs, paired, .. } = candidate;
+    let rows = &ratings.rows;
+    // Without a reviewer's name, `model` may be the system under test.
+    if ratings.models(cell).len() < 2 || cell.reviewer == rows.unnamed.reviewer {
+        return Outcome::NotApplicable("its rows do not name two models for one reviewer");
+    }
+    let mut recent: Vec<_> =
+        ratings.current(cell).ratings.iter().map(|rating| (ratings.day(rating.row), rating.row)).collect();
+    let newest = RECENT_RATINGS.min(recent.len()) - 1;
+    let (_, &mut (first_day, _), _) = recent.select_nth_unstable_by_key(newest, |(day, _)| Reverse(*day));
+    recent.retain(|(day, _)| *day >= first_day);
+    let mut ratings_by_model = BTreeMap::<_, u64>::new();
+    recent
+        .iter()
+        .filter_map(|(_, row)| rows.row_kind(*row).model)
+        .for_each(|model| *ratings_by_model.entry(model).or_default() += 1);
+
+    let (recent, labelled) = (recent.len() as u64, pairs.len() as u64);
+    for (model, rated) in
+        ratings_by_model.into_iter().filter(|(_, rated)| *rated as f64 >= SHARE_IN_USE * recent as f64)
+    {
+        let own: Vec<RatingPair> =
+            pairs.iter().filter(|pair| rows.row_kind(pair.row).model == Some(model)).copied().collect();
+        let counts = Selection {
+            items: recent + labelled,
+            with_trait: rated + own.len() as u64,
+            chosen: recent,
+            chosen_with_trait: rated,
+        };
+        let has_under_half_its_share = 2 * own.len() as u64 * recent < rated * labelled;
+        if !has_under_half_its_share || selection_p_value([counts]) > SIGNIFICANCE {
+            continue;
+        }
+        let own = candidate.assessed_by(paired.rule, own);
+        if !own.passes() {
+            let what = format!(
+                "the model {} gave {} and only {}, and does not pass on those alone",
+                rows.vocabulary.models[model],
+                of(rated, recent, "recent rating"),
+                of(own.items, paired.items, "labelled one"),
+            );
+            return Outcome::Withheld(
+                Objection::new(CHALLENGE.code, what).needing(candidate.labels_to_give(forecast::labels_needed(&own))),
+            );
+        }
+    }
+    Outcome::Survived("each model in use has its share of the labels, or passes on its own".into())
+}
+
+/// For a cell that cannot be decided: the PASS that it would have had on the ratings of models that it no longer uses.
+pub fn inherited_pass(candidate: &Candidate) -> Option<ChallengeResult> {
+    let former = candidate.ratings.former_models.get(&candidate.cell.id)?;
+    candidate.passes_on(candidate.pairs_ever(candidate.cell)).then(|| {
+        let names = list(former.iter().map(|&model| &candidate.ratings.rows.vocabulary.models[model]));
+        let what =
+            format!("it no longer uses {names}, and has {} since", count(candidate.paired.items, "labelled item"));
+        let way_out = "Label items that the new model rated, or run it on the items that are labelled already.".into();
+        CHALLENGE.result(Outcome::Withheld(Objection { way_out, ..Objection::new(CHALLENGE.code, what) }))
+    })
+}

@@ -1,0 +1,124 @@
+//! People who looked again mainly at the items on which they had disagreed with the reviewer.
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Outcome},
+    lean::Rater,
+    second_looks::{ItemLooks, Look, SecondLooks},
+};
+use crate::{
+    ingest::{Id, RowId},
+    ratings::{
+        HumanRatings, HumanRow, RatingPair, ReviewerRating,
+        cell_ratings::{by_item, join},
+        consensus,
+    },
+    report::Code,
+};
+
+pub const CHALLENGE: ChallengeDefinition =
+    ChallengeDefinition { name: "selective_relabelling", code: Code::SelectiveRelabelling, examine };
+
+/// A person who withdraws or replaces a label within this many microseconds and rows of giving it has only undone it.
+const UNDO_MICROS: i64 = 10 * 60 * 1_000_000;
+const UNDO_ROWS: usize = 40;
+
+const NONE_RELABELLED: Outcome = Outcome::NotApplicable("no item was labelled twice");
+
+fn examine(candidate: &Candidate) -> Outcome {
+    let Candidate { ratings, cell, .. } = candidate;
+    let human_rows = ratings.gold.rows(cell.dimension);
+    if by_item(human_rows).all(|rows| rows.len() == 1) {
+        return NONE_RELABELLED;
+    }
+    let is_dated = human_rows.iter().all(|human| ratings.rows.columns.round_and_time(human.row).time().is_some());
+    let mut items = Vec::new();
+    join(human_rows, &ratings.cell_ratings(cell).ratings, |human_rows, answers| {
+        if ratings.may_decide(answers[0].item) {
+            items.extend(labels(candidate, human_rows, answers, is_dated));
+        }
+    });
+    if items.iter().all(|item| item.looks.len() == 1) {
+        return NONE_RELABELLED;
+    }
+    SecondLooks { candidate, by: Rater::People, items }.examine(CHALLENGE.code)
+}
+
+/// Each label and retraction on one item, with the consensus that it left. `None` if the item was never labelled.
+fn labels(
+    candidate: &Candidate,
+    human_rows: &[HumanRow],
+    answers: &[ReviewerRating],
+    is_dated: bool,
+) -> Option<ItemLooks> {
+    let Candidate { ratings, cell, scale, .. } = candidate;
+    let (rows, item) = (&ratings.rows, answers[0].item);
+    // Undated files are in no known order. The largest is taken as the first, since second looks are the fewer.
+    let when = |row: RowId| match rows.columns.round_and_time(row).time().filter(|_| is_dated) {
+        Some(time) => (time, row),
+        None => (-(rows.input_of(row).map_or(0, |input| input.rows.len()) as i64), row),
+    };
+    let serving =
+        human_rows.iter().map(|human| human.row).filter(|&row| ratings.could_serve(cell, item, row, answers[0].row));
+    let mut serving: Vec<_> = serving.collect();
+    serving.sort_by_key(|&row| when(row));
+
+    let (mut standing, mut looks) = (HumanRatings::new(), Vec::new());
+    for row in without_undone(candidate, &serving) {
+        let (kind, rating) = (rows.row_kind(row), ratings.human_rating(scale, row));
+        if rating.is_none() && (!kind.retracted || looks.is_empty()) {
+            continue;
+        }
+        // Rows without a name are each a vote of their own, and a retraction without one withdraws the latest of them.
+        let own_earlier = standing.iter().rposition(|earlier| earlier.person == kind.reviewer);
+        if let Some(position) = own_earlier.filter(|_| kind.reviewer.is_some() || kind.retracted) {
+            standing.remove(position);
+        }
+        standing.extend(rating);
+        looks.push(Look {
+            when: when(row),
+            rating: rating.map(|rating| rating.level),
+            standing: consensus(scale.kind, &standing).iter().map(|rating| rating.level).collect(),
+            is_disputed: standing.iter().any(|rating| rating.level != standing[0].level),
+        });
+    }
+    let gold_row = looks.first()?.when.1;
+    let pair = |answer: &ReviewerRating| RatingPair {
+        item,
+        row: answer.row,
+        gold_row,
+        reviewer_level: answer.level,
+        human_level: answer.level,
+        weight: answer.weight(),
+    };
+    Some(ItemLooks { pairs: answers.iter().map(pair).collect(), looks })
+}
+
+/// One item's human rows in order, less each label that its author undid at once, and the retraction that did so.
+fn without_undone(Candidate { ratings, .. }: &Candidate, in_order: &[RowId]) -> Vec<RowId> {
+    let (rows, mut kept) = (&ratings.rows, Vec::<RowId>::new());
+    let time = |row| rows.columns.round_and_time(row).time();
+    for &row in in_order {
+        let kind = rows.row_kind(row);
+        let is_undone = |earlier: RowId| {
+            let Some(gap) = time(row).zip(time(earlier)).map(|(later, earlier)| later.saturating_sub(earlier)) else {
+                return false;
+            };
+            // Rows that were exported with one timestamp show nothing, unless a retraction directly follows its label.
+            let rows_allowed = if gap > 0 { UNDO_ROWS } else { usize::from(kind.retracted) };
+            (0..=UNDO_MICROS).contains(&gap) && row.index().abs_diff(earlier.index()) <= rows_allowed
+        };
+        let own_earlier = kept
+            .iter()
+            .rposition(|&earlier| kind.reviewer.is_some() && rows.row_kind(earlier).reviewer == kind.reviewer);
+        let undone =
+            own_earlier.filter(|&position| is_undone(kept[position]) && !rows.row_kind(kept[position]).retracted);
+        if let Some(position) = undone {
+            kept.remove(position);
+        }
+        if undone.is_none() || !kind.retracted {
+            kept.push(row);
+        }
+    }
+    kept
+}

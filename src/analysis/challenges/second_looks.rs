@@ -1,0 +1,162 @@
+//! Second looks that went mainly to the items on which reviewer and people had disagreed.
+//!
+//! A look is one rating of an item, by either side. If only disagreements get another, chance can turn a disagreement
+//! into an agreement but never the reverse. The test is the same for retries and for relabelling.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::{
+    candidate::Candidate,
+    challenge::{Objection, Outcome, SIGNIFICANCE},
+    lean::Rater,
+};
+use crate::{
+    ingest::RowId,
+    ratings::{Level, RatingPair},
+    report::Code,
+    stats::selection::{Selection, selection_p_value},
+    words::{count, of, percent},
+};
+
+/// Later looks are taken for a random sample unless a test at this level finds too many or too few disagreements in them.
+const FAIR_SAMPLE: f64 = 0.01;
+
+/// One look at an item.
+pub struct Look {
+    /// Orders the looks, within an item and across items.
+    pub when: (i64, RowId),
+    /// The rating that this look gave. A retraction gives none.
+    pub rating: Option<Level>,
+    /// The side's rating of the item after this look: one level, several that tie, or none.
+    pub standing: SmallVec<[Level; 2]>,
+    /// People differed at this point, so another look was due whatever the reviewer had said.
+    pub is_disputed: bool,
+}
+
+/// One side's looks at one item, beside the other side's rating.
+pub struct ItemLooks {
+    /// The item's pairs. The side that looks again is overwritten in them.
+    pub pairs: SmallVec<[RatingPair; 2]>,
+    /// Oldest first, and never empty.
+    pub looks: Vec<Look>,
+}
+
+/// The looks of one side at all the labelled items.
+pub struct SecondLooks<'a> {
+    pub candidate: &'a Candidate<'a>,
+    pub by: Rater,
+    pub items: Vec<ItemLooks>,
+}
+
+impl SecondLooks<'_> {
+    /// Withholds the PASS if the second looks were selective, unless the cell passes on the ratings from before them, or
+    /// on a fair sample from after them.
+    pub fn examine(&self, code: Code) -> Outcome {
+        let again = self.items.iter().filter(|item| item.looks.len() > 1).count() as u64;
+        let looked = if self.by == Rater::People { "people looked again at" } else { "it was run again on" };
+        let first_pairs: Vec<_> =
+            self.items.iter().flat_map(|item| self.pairs(item, &item.looks[0].standing)).collect();
+        let usual_error = self.candidate.usual_error(&first_pairs);
+        let disagrees = |item: &ItemLooks, stage: usize| {
+            let look = &item.looks[stage.min(item.looks.len() - 1)];
+            self.candidate.error(&self.pairs(item, &look.standing)) > usual_error
+        };
+        let Some((stage, counts)) = self.selective_stage(disagrees) else {
+            let share = of(again, self.items.len() as u64, "labelled item");
+            return Outcome::Survived(format!("{looked} {share}, with no preference for disagreements"));
+        };
+        let what = format!(
+            "{looked} {} of {} and {} of the other items",
+            percent(counts.chosen_with_trait as f64 / counts.with_trait as f64),
+            count(counts.with_trait, "disagreement"),
+            percent((counts.chosen - counts.chosen_with_trait) as f64 / (counts.items - counts.with_trait) as f64),
+        );
+        let before =
+            self.items.iter().flat_map(|item| self.pairs(item, &item.looks[stage.min(item.looks.len() - 1)].standing));
+        let first = if self.by == Rater::People { "first labels" } else { "first answers" };
+        if self.candidate.passes_on(before) {
+            Outcome::Survived(format!("{what}, and it passes on the {first} too"))
+        } else if self.candidate.passes_on(self.fair_sample_since(|item| disagrees(item, stage))) {
+            Outcome::Survived(format!("{what}, and it passes on a fair sample from after that"))
+        } else {
+            Outcome::Withheld(Objection::new(code, format!("{what}, and it does not pass on the {first}")))
+        }
+    }
+
+    /// The item's pairs, as they would be if the side that looks again had given `levels`.
+    fn pairs(&self, item: &ItemLooks, levels: &[Level]) -> SmallVec<[RatingPair; 2]> {
+        let with_level = |pair: &RatingPair, level| {
+            let pair = RatingPair { weight: pair.weight / levels.len() as f64, ..*pair };
+            match self.by {
+                Rater::People => RatingPair { human_level: level, ..pair },
+                Rater::Reviewer => RatingPair { reviewer_level: level, ..pair },
+            }
+        };
+        item.pairs.iter().flat_map(|pair| levels.iter().map(move |&level| with_level(pair, level))).collect()
+    }
+
+    /// The first stage after which a disagreement was more likely to get another look, and the counts at that stage.
+    /// Stage 0 is an item's first look.
+    ///
+    /// Items are compared only with those that had the same rating, so that looking again at every failure is no selection.
+    fn selective_stage(&self, disagrees: impl Fn(&ItemLooks, usize) -> bool) -> Option<(usize, Selection)> {
+        let mut stages = BTreeMap::<usize, BTreeMap<Level, Selection>>::new();
+        for item in &self.items {
+            for (stage, look) in item.looks.iter().enumerate().filter(|(_, look)| !look.is_disputed) {
+                let Some(&level) = look.standing.first() else { continue };
+                let counts = stages.entry(stage).or_default().entry(level).or_default();
+                counts.add(disagrees(item, stage), stage + 1 < item.looks.len());
+            }
+        }
+        stages.retain(|_, by_level| by_level.values().any(Selection::is_informative));
+        let level = SIGNIFICANCE / 2.0;
+        let alone = stages
+            .iter()
+            .find(|(_, by_level)| selection_p_value(by_level.values().copied()) * stages.len() as f64 <= level);
+        let together = || {
+            let strata = stages.values().flat_map(BTreeMap::values).copied();
+            stages.first_key_value().filter(|_| selection_p_value(strata) <= level)
+        };
+        alone.or_else(together).map(|(stage, by_level)| (*stage, by_level.values().copied().sum()))
+    }
+
+    /// The pairs from each item's first look after the selective ones ended. Items that are new since then always count,
+    /// and older ones do if they were chosen without regard to whether they had disagreed.
+    fn fair_sample_since(&self, disagreed: impl Fn(&ItemLooks) -> bool) -> Vec<RatingPair> {
+        let disagreed: Vec<_> = self.items.iter().map(disagreed).collect();
+        let Some(end) = self.end_of_selection(&disagreed) else { return Vec::new() };
+        let is_old = |item: &ItemLooks| item.looks[0].when <= end;
+        let mut old = Selection::default();
+        for (item, &disagreed) in self.items.iter().zip(&disagreed).filter(|(item, _)| is_old(item)) {
+            old.add(disagreed, item.looks.iter().any(|look| look.when > end));
+        }
+        let is_fair = [old, old.complement()].into_iter().all(|counts| selection_p_value([counts]) > FAIR_SAMPLE);
+        let first_since = |item: &ItemLooks| {
+            let rating = item.looks.iter().filter(|look| look.when > end).find_map(|look| look.rating);
+            self.pairs(item, rating.as_slice())
+        };
+        self.items.iter().filter(|item| is_fair || !is_old(item)).flat_map(first_since).collect()
+    }
+
+    /// The last look of the stretch of time in which second looks at disagreements are densest.
+    ///
+    /// Each such look scores, and every other look costs, so that a stretch of random looks has a falling total.
+    fn end_of_selection(&self, disagreed: &[bool]) -> Option<(i64, RowId)> {
+        let usual_share = disagreed.iter().filter(|&&disagreed| disagreed).count() as f64 / disagreed.len() as f64;
+        let mut looks = Vec::new();
+        for (item, &disagreed) in self.items.iter().zip(disagreed) {
+            looks.extend(item.looks.iter().enumerate().map(|(stage, look)| (look.when, disagreed && stage > 0)));
+        }
+        looks.sort_unstable();
+        let (mut total, mut best) = (0.0, (0.0, None));
+        for (when, is_selective) in looks {
+            total = f64::max(0.0, total + f64::from(is_selective) - usual_share.midpoint(1.0));
+            if total > best.0 {
+                best = (total, Some(when));
+            }
+        }
+        best.1
+    }
+}

@@ -1,0 +1,134 @@
+//! A version that was patched to fit the labelled items, and so differs from an earlier one mainly on those.
+
+use std::{collections::BTreeMap, iter::successors};
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+};
+use crate::{
+    ratings::{
+        Cell, Level, RatingPair, ReviewerRating,
+        cell_ratings::{by_item, join, of_item},
+    },
+    report::Code,
+    stats::{
+        TOLERANCE,
+        selection::{Selection, selection_p_value},
+    },
+    words::{count, of, percent},
+};
+
+pub const CHALLENGE: ChallengeDefinition =
+    ChallengeDefinition { name: "tuned_on_gold", code: Code::TunedOnGold, examine };
+
+/// A copy of a tuned version does not differ from the one before it, so older versions are compared too, up to this many.
+const MOST_VERSIONS: usize = 8;
+
+/// Fewer unlabelled items than this, rated under both versions, cannot show how much the versions differ.
+const FEWEST_UNLABELLED: u64 = 30;
+
+/// How many times as often a version has to differ on labelled items as on unlabelled ones.
+const FAR_MORE: f64 = 1.5;
+
+fn examine(candidate: &Candidate) -> Outcome {
+    let Candidate { ratings, cell, scale, .. } = candidate;
+    if ratings.holdout.is_some() {
+        return Outcome::Survived(
+            "its verdict rests on held-out labels, and allows for every version tried on them".into(),
+        );
+    }
+    let previous = |cell: &&Cell| Some(&ratings.cells[cell.previous?]);
+    let earlier = successors(previous(cell), previous).filter(|earlier| ratings.scale(earlier).is_like(scale));
+    let mut earlier: Vec<_> = earlier.collect();
+    // The oldest stays, since it is the least likely to have been tuned.
+    earlier.drain(MOST_VERSIONS.min(earlier.len()).saturating_sub(1)..earlier.len().saturating_sub(1));
+    let outcomes = earlier.iter().map(|version| against(candidate, version, SIGNIFICANCE / earlier.len() as f64));
+    let weight = |outcome: &Outcome| match outcome {
+        Outcome::Withheld(_) => 0,
+        Outcome::Unchecked(..) => 1,
+        Outcome::Survived(_) => 2,
+        Outcome::NotApplicable(_) => 3,
+    };
+    outcomes.min_by_key(weight).unwrap_or(Outcome::NotApplicable("it has no earlier version on the same scale"))
+}
+
+fn against(candidate: &Candidate, earlier: &Cell, level: f64) -> Outcome {
+    let Candidate { ratings, pairs, paired, .. } = candidate;
+    let (old, version) = (ratings.cell_ratings(earlier), &ratings.rows.vocabulary.versions[earlier.version]);
+    let by_old_rating = changes(candidate, &old.ratings);
+    let on_labelled: Selection = by_old_rating.iter().copied().sum();
+    let on_unlabelled = on_labelled.complement();
+    if on_labelled.chosen == 0 {
+        return Outcome::NotApplicable("no earlier version rated its labelled items");
+    }
+    // Each labelled item as the earlier version rated it, where it did.
+    let as_before = |pair: &RatingPair| match of_item(&old.ratings, pair.item) {
+        [] => vec![*pair],
+        old => old
+            .iter()
+            .map(|old| RatingPair { reviewer_level: old.level, weight: pair.weight * old.weight(), ..*pair })
+            .collect(),
+    };
+    if on_unlabelled.chosen < FEWEST_UNLABELLED {
+        if candidate.passes_on(pairs.iter().flat_map(as_before)) {
+            return Outcome::Survived(format!("it would pass with the ratings of {version} too"));
+        }
+        let what = format!(
+            "it passes on labels on which {version} did not, and only {} were rated under both, too few to check for tuning",
+            count(on_unlabelled.chosen, "unlabelled item")
+        );
+        return Outcome::Unchecked(Code::TuningUnchecked, Objection::new(Code::TuningUnchecked, what));
+    }
+    let what = format!(
+        "it differs from {version} on {} and on {} of the unlabelled ones",
+        of(on_labelled.chosen_with_trait, on_labelled.chosen.min(paired.items), "labelled item"),
+        percent(on_unlabelled.chosen_share()),
+    );
+    let carried_over = on_unlabelled.chosen_share() / on_labelled.chosen_share();
+    if carried_over * FAR_MORE > 1.0 || selection_p_value(by_old_rating) > level {
+        return Outcome::Survived(what);
+    }
+    // The version is credited with only as much change on the labelled items as it shows on the others.
+    let scaled = |pair: RatingPair, share: f64| RatingPair { weight: pair.weight * share, ..pair };
+    let new = pairs.iter().map(|pair| scaled(*pair, carried_over));
+    let old = pairs.iter().flat_map(as_before).map(|pair| scaled(pair, 1.0 - carried_over));
+    if candidate.passes_on(new.chain(old)) {
+        Outcome::Survived(format!("{what}, and it passes without that surplus"))
+    } else {
+        Outcome::Withheld(Objection::new(CHALLENGE.code, what))
+    }
+}
+
+/// Counts the items whose rating changed against those that are labelled, apart for each rating that `old` gave. Gold
+/// that was balanced by rating then does not look like tuning.
+fn changes(candidate: &Candidate, old: &[ReviewerRating]) -> Vec<Selection> {
+    let Candidate { ratings, cell, pairs, scale, .. } = candidate;
+    let new = &ratings.current(cell).ratings;
+    // Items are counted by the two ratings first, since a log has many items and a scale few levels.
+    let mut counts = foldhash::HashMap::<_, [u64; 2]>::default();
+    let mut labelled = by_item(pairs).map(|item| item[0].item).peekable();
+    join(old, new, |old, new| {
+        while labelled.next_if(|&item| item < new[0].item).is_some() {}
+        let is_labelled = labelled.peek() == Some(&new[0].item);
+        counts.entry((old[old.len() - 1].level, new[new.len() - 1].level)).or_default()[usize::from(is_labelled)] += 1;
+    });
+    let counts = BTreeMap::from_iter(counts);
+    let distance =
+        |(old, new): (Level, Level)| candidate.paired.rule.weights.distance(old.into(), new.into(), scale.levels());
+    let items: u64 = counts.values().flatten().sum();
+    let total: f64 = counts.iter().map(|(levels, counts)| distance(*levels) * (counts[0] + counts[1]) as f64).sum();
+    let mut by_old_rating = BTreeMap::<_, Selection>::new();
+    for (levels, [unlabelled, labelled]) in counts {
+        let changed = u64::from(distance(levels) > total / items as f64 + TOLERANCE);
+        let more = Selection {
+            items: unlabelled + labelled,
+            with_trait: changed * (unlabelled + labelled),
+            chosen: labelled,
+            chosen_with_trait: changed * labelled,
+        };
+        let stratum = by_old_rating.entry(levels.0).or_default();
+        *stratum = [*stratum, more].into_iter().sum();
+    }
+    by_old_rating.into_values().collect()
+}

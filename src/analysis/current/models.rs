@@ -1,0 +1,38 @@
+//! Finds the models that a reviewer used once and uses no longer.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::{
+    ingest::ModelId,
+    ratings::{Cell, CellId, DayNumber, FEWEST_IN_USE, Ratings},
+};
+
+/// Models that take turns are all in use, until one has been idle for this many days.
+const IDLE_DAYS: DayNumber = 7;
+
+/// For each cell in which one model has taken over from another, the models that were left behind.
+pub fn former(ratings: &Ratings) -> BTreeMap<CellId, Vec<ModelId>> {
+    let with_several = ratings.cells.all.par_iter().filter(|cell| ratings.models(cell).len() > 1);
+    with_several.map(|cell| (cell.id, of_cell(ratings, cell))).filter(|(_, former)| !former.is_empty()).collect()
+}
+
+fn of_cell(ratings: &Ratings, cell: &Cell) -> Vec<ModelId> {
+    let cell_ratings = ratings.cell_ratings(cell);
+    let mut days = BTreeMap::<ModelId, Vec<DayNumber>>::new();
+    for rating in cell_ratings.ratings.iter().chain(&cell_ratings.replaced) {
+        if let Some((model, day)) = ratings.rows.row_kind(rating.row).model.zip(ratings.day(rating.row)) {
+            days.entry(model).or_default().push(day);
+        }
+    }
+    days.values_mut().for_each(|days| days.sort_unstable());
+    // A model's last few ratings may be stragglers, so the day that counts is that of the rating before them.
+    let last_day = |days: &[DayNumber]| days[days.len() - days.len().div_ceil(2).min(FEWEST_IN_USE as usize)];
+    let has_taken_over = |new: &[DayNumber], old: &[DayNumber]| {
+        let is_in_use = new.len() >= old.len().div_ceil(2).min(FEWEST_IN_USE as usize);
+        let days_idle = last_day(new) - last_day(old);
+        is_in_use && days_idle > if new[0] >= last_day(old) { 0 } else { IDLE_DAYS }
+    };
+    days.iter().filter(|(_, old)| days.values().any(|new| has_taken_over(new, old))).map(|(model, _)| *model).collect()
+}

@@ -1,0 +1,88 @@
+//! Tonight's rows under the baseline's settings. This catches a loosening that no list of settings foresaw.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    ratings::Ratings,
+    report::{Code, Finding, Reason, Trust, Verdict},
+    settings::{Config, DimensionSettings, Settings, fold},
+    state::Snapshot,
+    words::{list, of},
+};
+
+/// The baseline's settings, ready for tonight's rows. `None` if they would decide nothing differently.
+///
+/// Tonight's settings stay wherever a change is routine, or where the rows would have to be read again. The list of
+/// looser settings watches those.
+pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
+    let (agreed, tonight) = (&baseline.settings, ratings.settings.to_settings());
+    let with_tonights_inputs = |settings: &Settings, dimensions| {
+        let Settings { evals, gold, ratings, items, out, state, as_of, fields, by, rubric, trust, .. } =
+            tonight.clone();
+        let mut settings = Settings {
+            evals,
+            gold,
+            ratings,
+            items,
+            out,
+            state,
+            as_of,
+            fields,
+            by,
+            rubric,
+            dimensions,
+            ..settings.clone()
+        };
+        (settings.trust.required, settings.trust.retired) = (trust.required, trust.retired);
+        settings
+    };
+    let known: BTreeSet<_> =
+        baseline.rubrics.iter().map(|rubric| (fold(&rubric.dimension), fold(&rubric.rubric_version))).collect();
+    // A dimension or a version that is new since the baseline has no agreed scale, and keeps tonight's.
+    let is_known = |dimension: &str, version: &str| known.contains(&(fold(dimension), fold(version)));
+    let scales = dimensions(ratings, |dimension, version| if is_known(dimension, version) { agreed } else { &tonight });
+    let settings = with_tonights_inputs(agreed, scales);
+    (settings != with_tonights_inputs(&tonight, dimensions(ratings, |_, _| &tonight)))
+        .then(|| settings.validate().ok())?
+}
+
+/// A table for each dimension and version in the rows, with what holds for it in the settings that `source` picks.
+fn dimensions<'a>(
+    ratings: &Ratings,
+    source: impl Fn(&str, &str) -> &'a Settings,
+) -> BTreeMap<String, DimensionSettings> {
+    let (names, mut tables) = (&ratings.rows.vocabulary, BTreeMap::<String, DimensionSettings>::new());
+    for panel in &ratings.cells.panels {
+        let (dimension, version) = (&names.dimensions[panel.dimension], &names.versions[panel.version]);
+        let declared = source(dimension, version).dimension(dimension, Some(version));
+        tables.entry(dimension.to_string()).or_default().versions.insert(version.to_string(), declared);
+    }
+    tables
+}
+
+/// Whether a gated cell's figures pass, even if a challenge withholds the PASS.
+pub fn figures_pass(trust: &Trust) -> bool {
+    let is_withheld = matches!(trust.reasons.first(), Some(Reason::Withheld(_)));
+    trust.gated && (trust.verdict == Verdict::Pass || is_withheld)
+}
+
+/// The finding, if the run or a gated cell passes under tonight's settings and not under the baseline's.
+///
+/// A move from FAIL to BLOCKED for want of evidence does not count, since a stricter rule causes that too.
+pub fn passes_only_tonight(tonight: (Verdict, &[Trust]), agreed: (Verdict, &[Trust])) -> Option<Finding> {
+    let as_agreed: BTreeMap<_, _> = agreed.1.iter().map(|trust| (&trust.cell, trust.verdict)).collect();
+    let passing: Vec<_> = tonight.1.iter().filter(|trust| figures_pass(trust)).collect();
+    let worse = |trust: &&Trust| {
+        let verdict = *as_agreed.get(&trust.cell)?;
+        (verdict != trust.verdict && verdict != Verdict::Pass).then(|| format!("{} would be {verdict}", trust.cell))
+    };
+    let cells: Vec<_> = passing.iter().filter_map(worse).collect();
+    let what = if !cells.is_empty() {
+        format!("{} would not pass: {}", of(cells.len() as u64, passing.len() as u64, "passing check"), list(cells))
+    } else if tonight.0 == Verdict::Pass && agreed.0 != Verdict::Pass {
+        format!("the run would be {}", agreed.0)
+    } else {
+        return None;
+    };
+    Some(Code::PolicyLoosened.finding(format!("Under the baseline's settings, {what}.")))
+}

@@ -1,0 +1,53 @@
+//! Spreads the chance of false trust over all the versions that have been tried on the same held-out labels.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    analysis::current::CurrentRatings,
+    ratings::{Cell, cell_ratings::has_item},
+    settings::fold,
+    state::State,
+};
+
+/// The part of the chance of false trust that the cell may spend: all of it without a holdout.
+///
+/// With one, the k-th attempt gets 1/(k(k+1)), so that any number of attempts add up to no more than the whole.
+pub fn error_share(ratings: &CurrentRatings, cell: &Cell, state: Option<&State>) -> f64 {
+    if ratings.holdout.is_none() {
+        return 1.0;
+    }
+    let attempts = attempts(ratings, cell, state) as f64;
+    1.0 / (attempts * (attempts + 1.0))
+}
+
+/// Counts the cell, its reviewer's other versions and the retired reviewers that were held to any of the same labels.
+/// The history adds versions whose rows have since been removed, back to the baseline.
+fn attempts(ratings: &CurrentRatings, cell: &Cell, state: Option<&State>) -> usize {
+    let held_out = ratings.deciding_pairs(cell);
+    let shares_labels =
+        |other: &&Cell| held_out.iter().any(|pair| has_item(&ratings.cell_ratings(other).pairs, pair.item));
+    let candidates = ratings
+        .cells
+        .of_dimension(cell.dimension)
+        .iter()
+        .filter(|other| other.reviewer == cell.reviewer || other.retired);
+    let in_rows = candidates.filter(|other| other.id != cell.id).filter(shares_labels).count();
+
+    let names = &ratings.rows.vocabulary;
+    let own = [names.reviewers.folded(cell.reviewer), names.dimensions.folded(cell.dimension)];
+    let has_rows = |version: &str| {
+        let version = names.versions.find(version);
+        ratings
+            .cells
+            .of_dimension(cell.dimension)
+            .iter()
+            .any(|other| other.reviewer == cell.reviewer && Some(other.version) == version)
+    };
+    let recorded = state.into_iter().flat_map(State::runs_since_baseline).flat_map(|run| &run.cells);
+    let spellings: BTreeSet<_> =
+        recorded.filter(|recorded| recorded.n() > 0).map(|recorded| recorded.names()).collect();
+    let of_cell = spellings.into_iter().filter(|[reviewer, dimension, _]| [fold(reviewer), fold(dimension)] == own);
+    let removed: BTreeSet<_> =
+        of_cell.filter(|[.., version]| !has_rows(version)).map(|[.., version]| fold(version)).collect();
+    1 + in_rows + removed.len()
+}

@@ -1,0 +1,66 @@
+//! Decides which cells are current. A version stays current until a later one has really taken over from it.
+
+use foldhash::HashMap;
+
+use super::{
+    cell::{Cell, CellId},
+    recency::{Recency, RecentUse},
+    versions::{OrderBasis, VersionOrder},
+};
+use crate::ingest::{Id, ItemId, RowId, Rows};
+
+/// Fewer ratings than this are stragglers: they neither bring a version into use nor keep it there.
+pub const FEWEST_IN_USE: u64 = 10;
+
+/// Sets `previous` and `current` on every cell.
+pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &Recency) {
+    let mut by_reviewer_and_dimension = HashMap::<_, Vec<CellId>>::default();
+    cells
+        .iter()
+        .for_each(|cell| by_reviewer_and_dimension.entry((cell.reviewer, cell.dimension)).or_default().push(cell.id));
+    for ((reviewer, _), mut versions) in by_reviewer_and_dimension {
+        let compare =
+            |a: CellId, b: CellId| order.compare(Some(reviewer), cells[a.index()].version, cells[b.index()].version);
+        versions.sort_by(|&a, &b| compare(a, b).0);
+        // Where some names give no order, the numbers in the others may not be one either.
+        let has_no_order = versions.windows(2).any(|step| compare(step[0], step[1]).1 == OrderBasis::Alphabet);
+        let weakest = if has_no_order { OrderBasis::Timestamps } else { OrderBasis::Numbers };
+        let uses: Vec<_> =
+            versions.iter().map(|id| (&cells[id.index()], recency.of(&cells[id.index()].row_kinds))).collect();
+        let is_superseded = |position: usize| {
+            uses[position + 1..].iter().rev().any(|later| {
+                let basis = compare(later.0.id, versions[position]).1;
+                basis <= weakest && has_taken_over(rows, later, &uses[position], basis)
+            })
+        };
+        let superseded: Vec<_> = (0..versions.len()).map(is_superseded).collect();
+        for (position, id) in versions.iter().enumerate() {
+            cells[id.index()].previous = position.checked_sub(1).map(|before| versions[before]);
+            cells[id.index()].current = !superseded[position];
+        }
+    }
+}
+
+/// Whether the later version has more than a few ratings, and the earlier one is no longer in use beside or after it.
+fn has_taken_over(
+    rows: &Rows,
+    (later_cell, later): &(&Cell, RecentUse),
+    (earlier_cell, earlier): &(&Cell, RecentUse),
+    basis: OrderBasis,
+) -> bool {
+    if later.ratings < FEWEST_IN_USE.min(earlier.ratings.div_ceil(2)) {
+        return false;
+    }
+    let is_in_use_after = |time: i64| earlier.times.iter().filter(|&&own| own > time).count() as u64 >= FEWEST_IN_USE;
+    if basis == OrderBasis::Timestamps {
+        return !later.since().is_some_and(is_in_use_after);
+    }
+    // The order is known, so an old version may have been run again only for comparison. New work shows a rollback.
+    let Some(&end) = later.times.first().filter(|&&end| is_in_use_after(end)) else { return true };
+    let is_in = |cell: &Cell, row: RowId| cell.row_kinds.contains(&rows.columns.row_kind_id(row));
+    let is_new_work = |item: &ItemId| {
+        let is_late = |row: RowId| rows.columns.round_and_time(row).time() > Some(end) && is_in(earlier_cell, row);
+        rows.of_item(*item).any(is_late) && !rows.of_item(*item).any(|row| is_in(later_cell, row))
+    };
+    rows.all_items().filter(is_new_work).nth(FEWEST_IN_USE as usize - 1).is_none()
+}
