@@ -1,7 +1,9 @@
 //! The integration tests, in one binary because each binary costs a link.
 
+mod agreed_policy;
 mod audits;
 mod baseline;
+mod challenges;
 mod change;
 mod commands;
 mod comparisons;

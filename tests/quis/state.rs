@@ -121,17 +121,19 @@ fn any_file_that_is_cut_edited_or_gone_is_an_error_and_stays_as_it_is() {
     assert!(run(&scratch, 5).stderr.contains("Upgrade quis"));
 }
 
-/// The fixture was written by the first release. It is never regenerated: a new version gets a folder of its own.
+/// Each fixture was written by the first release of its version. None is ever regenerated.
 #[test]
-fn version_1_opens_and_its_baseline_still_holds() {
-    let scratch = Scratch::new();
-    for (name, bytes) in files_in(&repository().join("tests/fixtures/state-v1")) {
-        scratch.write(name.to_str().unwrap(), bytes);
+fn every_version_opens_and_its_baseline_still_holds() {
+    for fixture in ["state-v1", "state-v2"] {
+        let scratch = Scratch::new();
+        for (name, bytes) in files_in(&repository().join("tests/fixtures").join(fixture)) {
+            scratch.write(name.to_str().unwrap(), bytes);
+        }
+        assert_eq!(recorded_after(&scratch, 3), [0, 1, 2, 3].map(|night| time(night, 0)));
+        let history = scratch.report().history.unwrap();
+        assert_eq!((history.baseline.unwrap().reason, history.series[0].points.len()), ("first audit".into(), 4));
+        scratch.write("gold.jsonl", scratch.read("gold.jsonl").split_once('\n').unwrap().1);
+        scratch.quis(&["run", "--min-kappa", "0.1"]);
+        assert_eq!(crate::nights::serious(&scratch.report()), ["policy_loosened", "gold_changed"]);
     }
-    assert_eq!(recorded_after(&scratch, 3), [0, 1, 2, 3].map(|night| time(night, 0)));
-    let history = scratch.report().history.unwrap();
-    assert_eq!((history.baseline.unwrap().reason, history.series[0].points.len()), ("first audit".into(), 4));
-    scratch.write("gold.jsonl", scratch.read("gold.jsonl").split_once('\n').unwrap().1);
-    scratch.quis(&["run", "--min-kappa", "0.1"]);
-    assert_eq!(crate::nights::serious(&scratch.report()), ["policy_loosened", "gold_changed"]);
 }

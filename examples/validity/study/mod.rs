@@ -1,6 +1,7 @@
 //! Simulated reviewers of known quality, put through quis. docs/validity.md describes the design.
 
 mod bias;
+mod challenges;
 mod change;
 mod channel;
 mod coverage;
@@ -20,13 +21,14 @@ use table::{Figure, Row, Table};
 
 type Part = fn(Size) -> Vec<Table>;
 
-pub const PARTS: [(&str, Part); 6] = [
+pub const PARTS: [(&str, Part); 7] = [
     ("verdicts", verdicts::tables),
     ("forecast", forecast::tables),
     ("coverage", coverage::tables),
     ("drift", drift::tables),
     ("bias", bias::tables),
     ("change", change::tables),
+    ("challenges", challenges::tables),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

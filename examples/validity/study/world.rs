@@ -10,6 +10,7 @@ use super::{
     scenario::{Scale, Scenario},
 };
 
+#[derive(Clone)]
 pub struct World {
     pub scenario: Scenario,
     /// Of the levels that items deserve.
