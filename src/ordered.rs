@@ -11,7 +11,7 @@ pub fn for_each<J: Send, T: Send, E: Send>(
     work: impl Fn(J) -> T + Sync,
     merge: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let line = Mutex::new(Line { next: 0, waiting: BTreeMap::new(), merge, outcome: Ok(()) });
+    let line = Mutex::new(MergeQueue { next: 0, waiting: BTreeMap::new(), merge, outcome: Ok(()) });
     jobs.enumerate().par_bridge().try_for_each(|(turn, job)| {
         let done = work(job);
         line.lock().ok()?.join(turn, done)
@@ -19,14 +19,14 @@ pub fn for_each<J: Send, T: Send, E: Send>(
     line.into_inner().expect("a panic in a merge has already been passed on").outcome
 }
 
-struct Line<T, M, E> {
+struct MergeQueue<T, M, E> {
     next: usize,
     waiting: BTreeMap<usize, T>,
     merge: M,
     outcome: Result<(), E>,
 }
 
-impl<T, M: FnMut(T) -> Result<(), E>, E> Line<T, M, E> {
+impl<T, M: FnMut(T) -> Result<(), E>, E> MergeQueue<T, M, E> {
     /// `None` once a merge has failed, which stops the jobs.
     fn join(&mut self, turn: usize, done: T) -> Option<()> {
         self.waiting.insert(turn, done);

@@ -170,10 +170,10 @@ pub fn settings_digest(settings: &Settings) -> String {
 }
 
 /// A reviewer and a dimension, in the form in which names are compared.
-pub type Line = (String, String);
+pub type ReviewerDimension = (String, String);
 
 impl CellState {
-    pub fn line(&self) -> Line {
+    pub fn reviewer_dimension(&self) -> ReviewerDimension {
         (fold(&self.name.reviewer), fold(&self.name.dimension))
     }
 
@@ -187,15 +187,18 @@ impl CellState {
 }
 
 impl Snapshot {
-    pub fn current_by_line(&self) -> BTreeMap<Line, Vec<&CellState>> {
+    pub fn current_versions(&self) -> BTreeMap<ReviewerDimension, Vec<&CellState>> {
         let mut lines = BTreeMap::<_, Vec<_>>::new();
-        self.cells.iter().filter(|cell| cell.current).for_each(|cell| lines.entry(cell.line()).or_default().push(cell));
+        self.cells
+            .iter()
+            .filter(|cell| cell.current)
+            .for_each(|cell| lines.entry(cell.reviewer_dimension()).or_default().push(cell));
         lines
     }
 
     /// The cells that were superseded in `earlier` and are current here.
     pub fn revived_since<'a>(&'a self, earlier: &Self) -> Vec<&'a CellState> {
-        let key = |cell: &CellState| (cell.line(), fold(&cell.name.rubric_version));
+        let key = |cell: &CellState| (cell.reviewer_dimension(), fold(&cell.name.rubric_version));
         let superseded: foldhash::HashSet<_> = earlier.cells.iter().filter(|cell| !cell.current).map(key).collect();
         self.cells.iter().filter(|cell| cell.current && superseded.contains(&key(cell))).collect()
     }

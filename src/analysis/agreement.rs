@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::groups;
 use crate::{
-    ratings::{Cell, HumanRatings, Level, Panel, Ratings, ReviewerRating, Scale, one_each},
+    ratings::{Cell, HumanRatings, Level, Panel, Ratings, ReviewerRating, Scale, keep_last_per_person},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
     words,
@@ -18,7 +18,7 @@ use crate::{
 pub fn measure(ratings: &Ratings) -> Vec<Agreement> {
     let of_dimension = |panels: &[Panel]| -> Vec<_> {
         // Where no gold names a version, the humans' alpha is the same under all that share a scale.
-        let is_versioned = ratings.gold.units(panels[0].dimension).flatten().any(|vote| vote.version.is_some());
+        let is_versioned = ratings.gold.votes_by_item(panels[0].dimension).flatten().any(|vote| vote.version.is_some());
         let gold_of = |panel: &Panel| (panel.scale, is_versioned.then_some(panel.version));
         let distinct: BTreeMap<_, _> =
             panels.iter().map(|panel| (gold_of(panel), &ratings.cells.of_panel(panel)[0])).collect();
@@ -31,19 +31,14 @@ pub fn measure(ratings: &Ratings) -> Vec<Agreement> {
 
 fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
     krippendorff_alpha(ratings.scale(cell).metric(), |visit| {
-        for votes in ratings.gold.units(cell.dimension).filter(|votes| votes.len() > 1) {
+        for votes in ratings.gold.votes_by_item(cell.dimension).filter(|votes| votes.len() > 1) {
             let mut human_ratings = ratings.human_ratings(cell, votes, |vote| !vote.targeted);
-            human_ratings.sort_by_key(|human_rating| human_rating.round);
+            human_ratings.sort_by_key(|rating| rating.round);
             for mut round in human_ratings.chunk_by(|a, b| a.round == b.round).map(HumanRatings::from_slice) {
-                one_each(&mut round);
-                visit(
-                    &round
-                        .iter()
-                        .zip(0..)
-                        .map(|(human_rating, rater)| Coding { rater, weight: 1.0, value: human_rating.value })
-                        .collect::<Vec<_>>(),
-                    ratings.groups.of(votes[0].item),
-                );
+                keep_last_per_person(&mut round);
+                let codings =
+                    round.iter().zip(0..).map(|(rating, rater)| Coding { rater, weight: 1.0, value: rating.value });
+                visit(&Vec::from_iter(codings), ratings.groups.of(votes[0].item));
             }
         }
     })
@@ -52,13 +47,13 @@ fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
 fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreement {
     let (names, cells) = (&ratings.rows.vocabulary, ratings.cells.of_panel(panel));
     let scale = &ratings.scales[panel.scale];
-    let by_item = ByItem::new(ratings, if cells.len() > 1 { cells } else { &[] });
+    let panel_ratings = PanelRatings::new(ratings, if cells.len() > 1 { cells } else { &[] });
     let (alpha, pairs) = rayon::join(
-        || krippendorff_alpha(scale.metric(), |visit| by_item.visit_codings(ratings, scale, visit)),
+        || krippendorff_alpha(scale.metric(), |visit| panel_ratings.visit_codings(ratings, scale, visit)),
         || {
-            (0..by_item.positions.len())
+            (0..panel_ratings.positions.len())
                 .into_par_iter()
-                .flat_map_iter(|first| pairs_of(ratings, cells, &by_item, first))
+                .flat_map_iter(|first| pairs_of(ratings, cells, &panel_ratings, first))
                 .collect()
         },
     );
@@ -71,13 +66,13 @@ fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreemen
     }
 }
 
-/// The pairs of one reviewer with each later one. Two that share no item cost nothing.
-fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -> Vec<Pair> {
+/// The agreement of the reviewer at `first` with each later one that shares an item with it.
+fn pairs_of(ratings: &Ratings, cells: &[Cell], panel_ratings: &PanelRatings, first: usize) -> Vec<Pair> {
     let (scale, names) = (ratings.scale(&cells[first]), &ratings.rows.vocabulary.reviewers);
     let mut tables = vec![None; cells.len()];
-    for &position in &by_item.positions[first] {
-        let own = by_item.seats[position as usize];
-        for other in by_item.seats[position as usize + 1..].iter().take_while(|seat| !seat.first) {
+    for &position in &panel_ratings.positions[first] {
+        let own = panel_ratings.merged[position as usize];
+        for other in panel_ratings.merged[position as usize + 1..].iter().take_while(|rating| !rating.starts_item) {
             let table = tables[other.rater as usize].get_or_insert_with(|| Table::new(scale.levels()));
             table.add(
                 own.level.into(),
@@ -99,61 +94,63 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], by_item: &ByItem, first: usize) -
     tables.iter().zip(cells).skip(first + 1).filter_map(pair).collect()
 }
 
-/// A mark, among those of its item.
+/// One reviewer's rating, in the merged list of a panel's ratings.
 #[derive(Clone, Copy)]
 struct PanelRating {
+    /// The reviewer's position in the panel.
     rater: u32,
     level: Level,
     halved: bool,
-    /// It opens the marks of a new item.
-    first: bool,
+    /// This is the first rating of its item.
+    starts_item: bool,
 }
 
-/// A panel's marks, merged by item and then by reviewer.
-struct ByItem<'a> {
-    /// Each reviewer's marks, and the position of each among the seats.
-    reviewer_ratings: Vec<&'a [ReviewerRating]>,
+/// The ratings of all the reviewers of one dimension and version.
+struct PanelRatings<'a> {
+    /// Each reviewer's own ratings.
+    by_reviewer: Vec<&'a [ReviewerRating]>,
+    /// For each reviewer, where each of its ratings is in `merged`.
     positions: Vec<Vec<u32>>,
-    seats: Vec<PanelRating>,
+    /// All the ratings, sorted by item and then by reviewer.
+    merged: Vec<PanelRating>,
 }
 
-impl<'a> ByItem<'a> {
+impl<'a> PanelRatings<'a> {
     fn new(ratings: &'a Ratings, cells: &[Cell]) -> Self {
-        let reviewer_ratings: Vec<_> = cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings[..]).collect();
-        let mut positions: Vec<_> =
-            reviewer_ratings.iter().map(|reviewer_ratings| Vec::with_capacity(reviewer_ratings.len())).collect();
-        let mut seats =
-            Vec::with_capacity(reviewer_ratings.iter().map(|reviewer_ratings| reviewer_ratings.len()).sum());
-        let mut heads: BinaryHeap<_> = reviewer_ratings
+        let by_reviewer: Vec<_> = cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings[..]).collect();
+        let mut positions: Vec<_> = by_reviewer.iter().map(|own| Vec::with_capacity(own.len())).collect();
+        let mut merged = Vec::with_capacity(by_reviewer.iter().map(|own| own.len()).sum());
+        let mut heads: BinaryHeap<_> = by_reviewer
             .iter()
             .zip(0u32..)
-            .filter_map(|(reviewer_ratings, rater)| Some(Reverse((reviewer_ratings.first()?.item, rater))))
+            .filter_map(|(own, rater)| Some(Reverse((own.first()?.item, rater))))
             .collect();
         let mut last_item = None;
         while let Some(mut head) = heads.peek_mut() {
             let rater = head.0.1;
-            let (own, placed) = (reviewer_ratings[rater as usize], &mut positions[rater as usize]);
+            let (own, placed) = (by_reviewer[rater as usize], &mut positions[rater as usize]);
             let ReviewerRating { item, level, halved, .. } = own[placed.len()];
-            placed.push(seats.len() as u32);
-            seats.push(PanelRating { rater, level, halved, first: last_item.replace(item) != Some(item) });
+            placed.push(merged.len() as u32);
+            merged.push(PanelRating { rater, level, halved, starts_item: last_item.replace(item) != Some(item) });
             match own.get(placed.len()) {
                 Some(next) => head.0.0 = next.item,
                 None => drop(PeekMut::pop(head)),
             }
         }
-        Self { reviewer_ratings, positions, seats }
+        Self { by_reviewer, positions, merged }
     }
 
+    /// Hands each item's ratings and group to `visit`, as Krippendorff's alpha takes them.
     fn visit_codings(&self, ratings: &Ratings, scale: &Scale, visit: &mut dyn FnMut(&[Coding], Option<u64>)) {
-        let (mut taken, mut codings) = (vec![0; self.reviewer_ratings.len()], Vec::new());
-        for seats in self.seats.chunk_by(|_, next| !next.first) {
-            let item = self.reviewer_ratings[seats[0].rater as usize][taken[seats[0].rater as usize]].item;
+        let (mut taken, mut codings) = (vec![0; self.by_reviewer.len()], Vec::new());
+        for of_item in self.merged.chunk_by(|_, next| !next.starts_item) {
+            let first_rater = of_item[0].rater as usize;
+            let item = self.by_reviewer[first_rater][taken[first_rater]].item;
             codings.clear();
-            codings.extend(seats.iter().map(|seat| {
-                let rater = seat.rater as usize;
-                let rating = &self.reviewer_ratings[rater][taken[rater]];
-                taken[rater] += 1;
-                Coding { rater: seat.rater, weight: rating.weight() as f32, value: ratings.value_of(scale, rating) }
+            codings.extend(of_item.iter().map(|&PanelRating { rater, .. }| {
+                let rating = &self.by_reviewer[rater as usize][taken[rater as usize]];
+                taken[rater as usize] += 1;
+                Coding { rater, weight: rating.weight() as f32, value: ratings.value_of(scale, rating) }
             }));
             visit(&codings, ratings.groups.of(item));
         }

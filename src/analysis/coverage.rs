@@ -46,7 +46,7 @@ impl PanelGold {
 
     fn new(ratings: &Ratings, panel: &Panel) -> Self {
         let (cell, mut labels) = (&ratings.cells.of_panel(panel)[0], Vec::new());
-        for votes in ratings.gold.units(panel.dimension) {
+        for votes in ratings.gold.votes_by_item(panel.dimension) {
             let agreed =
                 consensus(ratings.scale(cell).kind, &ratings.human_ratings(cell, votes, |vote| !vote.targeted));
             let (item, weight) = (votes[0].item, 1.0 / agreed.len() as f64);

@@ -91,7 +91,8 @@ impl<'a> BaselineRatings<'a> {
     pub fn new(ratings: &'a Ratings, cell: &Cell, baseline: &'a Snapshot) -> Self {
         let name = ratings.name(cell);
         let own = (fold(&name.reviewer), fold(&name.dimension));
-        let cells = baseline.cells.iter().zip(0..1 << 16).filter(|(then, _)| then.gated && then.line() == own);
+        let cells =
+            baseline.cells.iter().zip(0..1 << 16).filter(|(then, _)| then.gated && then.reviewer_dimension() == own);
         let cells = cells.map(|(_, position)| position << 48).collect();
         Self { rows: &ratings.rows, stored: &baseline.ratings, cells, levels: level_bits(ratings, cell) }
     }

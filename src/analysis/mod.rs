@@ -40,7 +40,7 @@ struct ReportParts {
     audits: audits::Audits,
     /// Ranked, worst first.
     findings: Vec<Finding>,
-    record: Option<nightly::Record>,
+    record: Option<nightly::RunRecord>,
 }
 
 impl ReportParts {
@@ -71,14 +71,14 @@ impl ReportParts {
 }
 
 /// Builds the report. With a `state`, it also returns what the state would keep of this run.
-pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Report, Option<nightly::Record>)> {
+pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Report, Option<nightly::RunRecord>)> {
     let parts = ReportParts::new(ratings, state)?;
     let loosened = parts.against_agreed_policy(ratings, state)?;
     let ReportParts { sections, audits, findings, record } = parts;
     let findings = Finding::ranked(findings.into_iter().chain(loosened).collect());
 
     let finished = |((trust, audits), cell)| {
-        let trust = audits::CellAudits::added_to(audits, trust);
+        let trust = audits::TrustAdditions::added_to(audits, trust);
         // The preface goes first, since an explanation may end in a command to copy.
         Trust { explanation: trust::preface(ratings, cell) + &trust.explanation, ..trust }
     };

@@ -6,9 +6,9 @@ use crate::{
 };
 
 pub fn count(ratings: &Ratings) -> Queue {
-    let units = ratings.units;
-    let unlabelled = units.judged - units.labelled;
-    let state = match (units.judged, unlabelled, units.servable) {
+    let counts = ratings.queue_counts;
+    let unlabelled = counts.judged - counts.labelled;
+    let state = match (counts.judged, unlabelled, counts.servable) {
         (0, ..) => QueueState::Empty,
         (_, 0, _) => QueueState::Done,
         (.., 0) => QueueState::Starved,
@@ -16,10 +16,10 @@ pub fn count(ratings: &Ratings) -> Queue {
     };
     Queue {
         state,
-        judged: units.judged,
-        human_labelled: units.labelled,
+        judged: counts.judged,
+        human_labelled: counts.labelled,
         unlabelled,
-        servable: units.servable,
+        servable: counts.servable,
         items: None,
     }
 }

@@ -8,10 +8,11 @@ use crate::{
     report::{Exclusion, Input, Role},
 };
 
+/// How many rows of each input count, and why the others do not.
 pub struct Account {
     /// One entry for each file and role.
     pub inputs: Vec<Input>,
-    /// The excluded rows of each shape, by reason: how many, and the first.
+    /// For each kind of row and reason for exclusion, the number of rows and the first of them.
     pub excluded: BTreeMap<(RowKindId, Exclusion), (u64, RowId)>,
 }
 
@@ -40,20 +41,20 @@ impl Account {
             *input.excluded.entry(reason).or_default() += 1;
             self.excluded.entry((catalogue.rows.columns.row_kind_id(row), reason)).or_insert((0, row)).0 += 1;
         }
-        for note in
-            [ReadProblem::Malformed, ReadProblem::Torn].into_iter().filter_map(|problem| read.notes.get(problem))
-        {
-            *by_role[read.role.unwrap_or(Role::Evals) as usize].excluded.entry(Exclusion::Malformed).or_default() +=
-                note.count;
+        // A wide table has no role of its own, since it holds both sides. Its unreadable lines count against the evals.
+        let excluded = &mut by_role[read.role.unwrap_or(Role::Evals) as usize].excluded;
+        for problem in [ReadProblem::Malformed, ReadProblem::Torn] {
+            if let Some(note) = read.notes.get(problem) {
+                *excluded.entry(Exclusion::Malformed).or_default() += note.count;
+            }
         }
-        for input in
-            by_role.into_iter().filter(|input| read.role.map_or(input.role != Role::Items, |role| role == input.role))
-        {
+        let has_role = |input: &Input| read.role.map_or(input.role != Role::Items, |role| role == input.role);
+        for input in by_role.into_iter().filter(has_role) {
             self.inputs.push(Input { rows: input.counted + input.excluded.values().sum::<u64>(), ..input });
         }
     }
 
-    /// How many rows of `shape` are excluded for `reason`.
+    /// How many rows of one kind are excluded for `reason`.
     pub fn of_row_kind(&self, row_kind: RowKindId, reason: Exclusion) -> u64 {
         self.excluded.get(&(row_kind, reason)).map_or(0, |(count, _)| *count)
     }
@@ -69,7 +70,7 @@ impl Account {
 }
 
 impl Catalogue {
-    /// The first reason that applies, or `None` for a row that counts.
+    /// Why the row is excluded, or `None` if it counts. Of several reasons, the first in [`Exclusion`] is given.
     #[inline(always)]
     pub fn exclusion(&self, row: RowId) -> Option<Exclusion> {
         let (row_kind, score) = (self.rows.row_kind(row), self.rows.columns.score(row));

@@ -13,19 +13,22 @@ pub struct Cell {
     pub dimension: DimensionId,
     pub version: VersionId,
     pub scale: ScaleId,
-    /// The position of its panel.
+    /// The position in `Cells::panels` of the cells that share its dimension and version.
     pub panel: usize,
     /// The same reviewer and dimension under the version before.
     pub previous: Option<CellId>,
+    /// No later version has taken over from this one.
     pub current: bool,
+    /// The reviewer is listed under `trust.retired`.
     pub retired: bool,
-    /// It enters the run's verdict.
+    /// The cell's verdict enters the run's verdict.
     pub gated: bool,
+    /// The kinds of row that belong to the cell.
     pub row_kinds: Vec<RowKindId>,
 }
 
 impl Cell {
-    /// It is in use today, so a finding about it is worth someone's time.
+    /// Whether the cell is in use today, so that a finding about it is worth someone's time.
     pub fn is_live(&self) -> bool {
         self.current && !self.retired
     }

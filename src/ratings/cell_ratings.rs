@@ -1,4 +1,4 @@
-//! What one cell said, item by item. Every list is sorted by item.
+//! One cell's ratings, and their pairs with human labels. Every list is sorted by item, so two lists join in one pass.
 
 use super::Level;
 use crate::{
@@ -6,15 +6,15 @@ use crate::{
     stats::Table,
 };
 
-/// The reviewer's rating of an item: one mark, or one for each order.
+/// The reviewer's rating of an item. An item that was shown in both orders has two.
 #[derive(Debug, Clone, Copy)]
 pub struct ReviewerRating {
     pub item: ItemId,
     pub row: RowId,
     pub level: Level,
-    /// It shares the item's weight with a mark for the other order.
+    /// The item has a rating in the other order too, so this one weighs a half.
     pub halved: bool,
-    /// Its score was rounded to the level, so only its row has the score itself.
+    /// The score lay between two levels and was rounded to `level`. The exact score has to be read from the row.
     pub rounded: bool,
 }
 
@@ -22,8 +22,9 @@ pub struct ReviewerRating {
 #[derive(Debug, Clone, Copy)]
 pub struct RatingPair {
     pub item: ItemId,
+    /// The reviewer's row.
     pub row: RowId,
-    /// A human row that gave `truth`.
+    /// A human row that gave `human_level`.
     pub gold_row: RowId,
     pub reviewer_level: Level,
     pub human_level: Level,
@@ -50,18 +51,22 @@ pub struct Repeat {
     pub later: Level,
 }
 
+/// All that one cell said.
 #[derive(Debug, Clone, Default)]
 pub struct CellRatings {
+    /// The reviewer's last rating of each item, whether or not people labelled it.
     pub ratings: Vec<ReviewerRating>,
     /// For the items that people labelled, the answers that a later row replaced, oldest first.
     pub replaced: Vec<ReviewerRating>,
-    /// Items that have a row but no rating.
+    /// How many items have a row but no rating.
     pub unanswered: u64,
-    /// Against gold drawn at random. Only these enter the gate.
+    /// The pairs with labels that were drawn at random. Only these decide a verdict.
     pub pairs: Vec<RatingPair>,
+    /// The pairs with labels on items that were picked on purpose.
     pub targeted: Vec<RatingPair>,
+    /// The human labels on the items that have a row but no rating.
     pub unanswered_gold: Vec<Unanswered>,
-    /// At most one an item.
+    /// One entry for each item that was rated twice or more.
     pub repeats: Vec<Repeat>,
 }
 
@@ -84,7 +89,7 @@ impl RatingPair {
     }
 }
 
-/// An entry of a sheet.
+/// An entry of a list that is sorted by item.
 pub trait OfItem {
     fn item(&self) -> ItemId;
 }
@@ -130,7 +135,7 @@ pub fn join<'a, A: OfItem, B: OfItem>(mut a: &'a [A], mut b: &'a [B], mut visit:
     }
 }
 
-/// Doubles its stride, so that a short list joins a long one quickly.
+/// The entries from `item` on. The search doubles its stride, so that a short list joins a long one quickly.
 #[inline]
 fn skip_to<T: OfItem>(entries: &[T], item: ItemId) -> &[T] {
     let mut stride = 1;
@@ -149,14 +154,14 @@ fn take_item<'a, T: OfItem>(entries: &mut &'a [T]) -> &'a [T] {
     own
 }
 
-/// Humans in rows, the reviewer in columns.
+/// The confusion table of `pairs`, with people in rows and the reviewer in columns. Each pair counts by its weight.
 pub fn confusion<'a>(levels: usize, pairs: impl IntoIterator<Item = &'a RatingPair>) -> Table {
     let mut table = Table::new(levels);
     pairs.into_iter().for_each(|pair| table.add(pair.human_level.into(), pair.reviewer_level.into(), pair.weight()));
     table
 }
 
-/// Adds one item's marks from two sheets to `table`, the first in rows.
+/// Adds two cells' ratings of one item to `table`.
 #[inline(always)]
 pub fn cross(table: &mut Table, rows: &[ReviewerRating], columns: &[ReviewerRating]) {
     for row in rows {

@@ -1,4 +1,4 @@
-//! Cells, and the cells that each shape of row belongs to.
+//! Finds the cells in the rows, and which cells each kind of row belongs to.
 
 use std::ops::Range;
 
@@ -28,19 +28,19 @@ pub struct Panel {
     cells: Range<usize>,
 }
 
-/// Where a shape's rows go, and how they are read.
+/// The cells that one kind of review belongs to, and how its rating is read.
 pub struct RowPlacement {
-    /// Several, for an errored or empty row that lacks a name.
+    /// Usually one. An errored or empty row that lacks a name counts against every cell that it could be from.
     pub cells: SmallVec<[CellId; 2]>,
     pub scale: ScaleId,
     pub reader: Reader,
 }
 
-type Key = (DimensionId, VersionId, ReviewerId);
-/// The names that a row has.
-type Pattern = (Option<DimensionId>, Option<VersionId>, Option<ReviewerId>);
+type CellKey = (DimensionId, VersionId, ReviewerId);
+/// The names that a row gives, with `None` for each that it lacks.
+type PartialKey = (Option<DimensionId>, Option<VersionId>, Option<ReviewerId>);
 
-/// Sorted by dimension, version and reviewer, so that a panel's cells lie together.
+/// Every cell, sorted by dimension, version and reviewer, so that a panel's cells lie together.
 pub struct Cells {
     pub all: Vec<Cell>,
     pub panels: Vec<Panel>,
@@ -58,32 +58,32 @@ impl Cells {
         settings: &Settings,
     ) -> Self {
         let mut placements: Vec<_> = rows.vocabulary.row_kinds().iter().map(|_| None).collect();
-        let mut members = HashMap::<Key, (ScaleId, Vec<RowKindId>)>::default();
-        let mut nameless = Vec::new();
+        let mut members = HashMap::<CellKey, (ScaleId, Vec<RowKindId>)>::default();
+        let mut partly_named = Vec::new();
         for (id, row_kind, _) in row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review()) {
             let key = (row_counts.dimension(row_kind), row_counts.version(row_kind), row_counts.reviewer(row_kind));
             let Some(scale) = scales.find(key.0, key.1) else { continue };
             let reader = scales[scale].reader(row_kind);
             placements[id.index()] = Some(RowPlacement { cells: SmallVec::new(), scale, reader });
-            match pattern(row_kind, row_counts) {
+            match partial_key(row_kind, row_counts) {
                 _ if row_kind.self_review => {}
                 names @ ((None, ..) | (_, None, _) | (.., None)) if reader.is_blank() => {
-                    nameless.push((id, names, key, scale))
+                    partly_named.push((id, names, key, scale))
                 }
                 _ => members.entry(key).or_insert((scale, Vec::new())).1.push(id),
             }
         }
-        // Those with the most names go first, since the cells that they make may take in the others.
-        nameless.sort_by_key(|(_, names, ..)| {
+        // Rows with more names are placed first, since a row with fewer may then belong to a cell that they made.
+        partly_named.sort_by_key(|(_, names, ..)| {
             [names.0.is_none(), names.1.is_none(), names.2.is_none()].iter().filter(|&&lacks| lacks).count()
         });
-        let mut matching = HashMap::<Pattern, Vec<Key>>::default();
-        if !nameless.is_empty() {
-            members.keys().for_each(|&key| index(&mut matching, key));
+        let mut matching = HashMap::<PartialKey, Vec<CellKey>>::default();
+        if !partly_named.is_empty() {
+            members.keys().for_each(|&key| add_to_index(&mut matching, key));
         }
-        for (id, names, own, scale) in nameless {
+        for (id, names, own, scale) in partly_named {
             if !matching.contains_key(&names) {
-                index(&mut matching, own);
+                add_to_index(&mut matching, own);
             }
             matching[&names].iter().for_each(|key| members.entry(*key).or_insert((scale, Vec::new())).1.push(id));
         }
@@ -97,7 +97,7 @@ impl Cells {
         cells
     }
 
-    fn push(&mut self, (dimension, version, reviewer): Key, scale: ScaleId, row_kinds: Vec<RowKindId>) {
+    fn push(&mut self, (dimension, version, reviewer): CellKey, scale: ScaleId, row_kinds: Vec<RowKindId>) {
         let position = self.all.len();
         match self.panels.last_mut() {
             Some(panel) if (panel.dimension, panel.version) == (dimension, version) => panel.cells.end += 1,
@@ -146,7 +146,7 @@ impl Cells {
         &self.all[panel.cells.clone()]
     }
 
-    /// `None` unless the shape is a review's.
+    /// Where rows of this kind belong. It is `None` unless they are reviews.
     #[inline(always)]
     pub fn placement(&self, row_kind: RowKindId) -> Option<&RowPlacement> {
         self.placements[row_kind.index()].as_ref()
@@ -162,20 +162,22 @@ impl std::ops::Index<CellId> for Cells {
     }
 }
 
-fn pattern(row_kind: &RowKind, row_counts: &RowCounts) -> Pattern {
+fn partial_key(row_kind: &RowKind, row_counts: &RowCounts) -> PartialKey {
     (row_kind.dimension.map(|_| row_counts.dimension(row_kind)), row_kind.version, row_kind.reviewer)
 }
 
-/// Files `key` under every pattern that matches it.
-fn index(matching: &mut HashMap<Pattern, Vec<Key>>, key: Key) {
-    for lacks in 0..8 {
-        let names =
-            ((lacks & 1 == 0).then_some(key.0), (lacks & 2 == 0).then_some(key.1), (lacks & 4 == 0).then_some(key.2));
-        matching.entry(names).or_default().push(key);
+/// Lists `key` under each of the eight partial keys that match it.
+fn add_to_index(matching: &mut HashMap<PartialKey, Vec<CellKey>>, key: CellKey) {
+    for dimension in [Some(key.0), None] {
+        for version in [Some(key.1), None] {
+            for reviewer in [Some(key.2), None] {
+                matching.entry((dimension, version, reviewer)).or_default().push(key);
+            }
+        }
     }
 }
 
-fn sorted<T>(members: HashMap<Key, T>, rows: &Rows, order: &VersionOrder) -> Vec<(Key, T)> {
+fn sorted<T>(members: HashMap<CellKey, T>, rows: &Rows, order: &VersionOrder) -> Vec<(CellKey, T)> {
     let names = &rows.vocabulary;
     let dimensions: Vec<_> = names.dimensions.all().map(|(_, name)| fold(name)).collect();
     let reviewers: Vec<_> = names.reviewers.all().map(|(_, name)| fold(name)).collect();

@@ -1,4 +1,4 @@
-//! Which human votes serve a cell, and what they say together.
+//! Picks the human votes that apply to a cell, and combines them into one label.
 
 use foldhash::HashSet;
 use smallvec::SmallVec;
@@ -32,12 +32,12 @@ impl Catalogue {
         let serves = |vote: &&Vote| self.version_serves(cell, vote.version) && admit(vote);
         let mut human_ratings: HumanRatings =
             votes.iter().filter(serves).filter_map(|vote| self.human_rating(scale, vote.row)).collect();
-        let nearest = human_ratings.iter().filter_map(|human_rating| human_rating.version).max_by(|a, b| {
+        let nearest = human_ratings.iter().filter_map(|rating| rating.version).max_by(|a, b| {
             (*a == cell.version)
                 .cmp(&(*b == cell.version))
                 .then_with(|| self.versions.compare(Some(cell.reviewer), *a, *b).0)
         });
-        human_ratings.retain(|human_rating| human_rating.version == nearest);
+        human_ratings.retain(|rating| rating.version == nearest);
         human_ratings
     }
 
@@ -85,7 +85,7 @@ impl Catalogue {
         score.unwrap_or(level.into())
     }
 
-    /// The same for a mark. It spares a far reach into the rows where the level says it all.
+    /// A rating's raw score or level. It reads the row, which is slow, only if the score was rounded.
     #[inline(always)]
     pub fn value_of(&self, scale: &Scale, rating: &ReviewerRating) -> f64 {
         if rating.rounded {
@@ -95,7 +95,7 @@ impl Catalogue {
         }
     }
 
-    /// One item's matches as two numbers: the mean of the reviewer's orders, and the humans' median.
+    /// One item's pairs as two numbers: the reviewer's mean over both orders, and the people's median.
     pub fn values(&self, cell: &Cell, item: &[RatingPair]) -> (f64, f64) {
         let scale = self.scale(cell);
         let mean = |value: &dyn Fn(&RatingPair) -> f64| {
@@ -110,11 +110,11 @@ impl Catalogue {
     }
 }
 
-/// Keeps each person's last ballot, where ballots of several rounds have been put together.
-pub fn one_each(human_ratings: &mut HumanRatings) {
+/// Keeps each person's last rating, where ratings from several rounds have been put together.
+pub fn keep_last_per_person(human_ratings: &mut HumanRatings) {
     let mut seen = HashSet::default();
     human_ratings.reverse();
-    human_ratings.retain(|human_rating| human_rating.person.is_none_or(|person| seen.insert(person)));
+    human_ratings.retain(|rating| rating.person.is_none_or(|person| seen.insert(person)));
 }
 
 /// The most common label or the median score. Tied labels, or the two middle scores, are all returned.
@@ -126,10 +126,10 @@ pub fn consensus(kind: Kind, human_ratings: &[HumanRating]) -> HumanRatings {
     sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
     if kind == Kind::Scores {
         let mut middle = HumanRatings::from_slice(&sorted[(sorted.len() - 1) / 2..=sorted.len() / 2]);
-        middle.dedup_by_key(|human_rating| human_rating.value);
+        middle.dedup_by_key(|rating| rating.value);
         return middle;
     }
-    let camps = || sorted.chunk_by(|a, b| a.level == b.level);
-    let most = camps().map(<[_]>::len).max();
-    camps().filter(|camp| Some(camp.len()) == most).map(|camp| camp[0]).collect()
+    let level_groups = || sorted.chunk_by(|a, b| a.level == b.level);
+    let most = level_groups().map(<[_]>::len).max();
+    level_groups().filter(|same_level| Some(same_level.len()) == most).map(|same_level| same_level[0]).collect()
 }

@@ -9,15 +9,15 @@ use smallvec::SmallVec;
 use super::{ambiguity::Ambiguities, cell_ratings::OfItem, row_counts::RowCounts, scales::Scales};
 use crate::ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId};
 
-/// One person's standing label.
+/// One person's label that has been neither replaced nor retracted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Vote {
     pub item: ItemId,
     pub dimension: DimensionId,
-    /// `None` serves every version.
+    /// The rubric version, or `None` for a label that applies to every version.
     pub version: Option<VersionId>,
     pub round: Option<i32>,
-    /// `None` for an unnamed row, each of which is a vote of its own.
+    /// Who gave the label. Each row without a name is a vote of its own.
     pub person: Option<ReviewerId>,
     pub targeted: bool,
     pub row: RowId,
@@ -36,13 +36,14 @@ impl OfItem for HumanRow {
     }
 }
 
+/// The votes by people. [`HumanGold::select`] is the only constructor, so no machine's row can get in.
 pub struct HumanGold {
-    /// By item, then dimension, then age.
+    /// The votes, sorted by item, then by dimension, and then oldest first.
     votes: Vec<Vote>,
     /// The votes on item `i` start at `first_vote[i]`.
     first_vote: Vec<u32>,
     /// For each dimension, the votes on each of its items.
-    units: HashMap<DimensionId, Vec<Range<u32>>>,
+    votes_by_item: HashMap<DimensionId, Vec<Range<u32>>>,
     /// For each dimension, every row by a person, by item and then in the order read.
     rows: HashMap<DimensionId, Vec<HumanRow>>,
     pub ambiguities: Ambiguities,
@@ -62,18 +63,21 @@ impl HumanGold {
         let mut gold = Self {
             votes: Vec::new(),
             first_vote: vec![0; rows.items.len() + 1],
-            units: HashMap::default(),
+            votes_by_item: HashMap::default(),
             rows: HashMap::default(),
             ambiguities: Ambiguities::default(),
         };
         for (item, (votes, ambiguities), all) in by_item {
             gold.add_rows(item, &all, rows, row_counts);
             gold.ambiguities.append(&ambiguities);
-            for unit in votes.chunk_by(|a, b| a.dimension == b.dimension) {
+            for of_dimension in votes.chunk_by(|a, b| a.dimension == b.dimension) {
                 let start = gold.votes.len() as u32;
-                gold.units.entry(unit[0].dimension).or_default().push(start..start + unit.len() as u32);
-                gold.first_vote[unit[0].item.index() + 1] += unit.len() as u32;
-                gold.votes.extend(unit);
+                gold.votes_by_item
+                    .entry(of_dimension[0].dimension)
+                    .or_default()
+                    .push(start..start + of_dimension.len() as u32);
+                gold.first_vote[of_dimension[0].item.index() + 1] += of_dimension.len() as u32;
+                gold.votes.extend(of_dimension);
             }
         }
         (1..gold.first_vote.len()).for_each(|item| gold.first_vote[item] += gold.first_vote[item - 1]);
@@ -112,25 +116,30 @@ impl HumanGold {
     }
 
     /// The votes on each item that has any on `dimension`, by item.
-    pub fn units(&self, dimension: DimensionId) -> impl Iterator<Item = &[Vote]> + Clone {
-        self.units.get(&dimension).into_iter().flatten().map(|unit| &self.votes[unit.start as usize..unit.end as usize])
+    pub fn votes_by_item(&self, dimension: DimensionId) -> impl Iterator<Item = &[Vote]> + Clone {
+        self.votes_by_item
+            .get(&dimension)
+            .into_iter()
+            .flatten()
+            .map(|of_dimension| &self.votes[of_dimension.start as usize..of_dimension.end as usize])
     }
 }
 
+/// The votes that remain of one item's human rows, once later labels and retractions have been applied.
 fn standing_votes(
     item: ItemId,
-    mut own: Vec<RowId>,
+    mut human_rows: Vec<RowId>,
     rows: &Rows,
     row_counts: &RowCounts,
     scales: &Scales,
 ) -> (Vec<Vote>, Ambiguities) {
     // A correction typed by hand has no timestamp, and still has to come after the label that it corrects.
-    if own.iter().all(|&row| rows.columns.round_and_time(row).time().is_some()) {
-        own.sort_by_key(|&row| rows.columns.round_and_time(row).time());
+    if human_rows.iter().all(|&row| rows.columns.round_and_time(row).time().is_some()) {
+        human_rows.sort_by_key(|&row| rows.columns.round_and_time(row).time());
     }
     let (mut votes, mut ambiguities) = (Vec::new(), Ambiguities::default());
     let (mut later_rows, mut withdrawn) = (HashMap::default(), HashSet::default());
-    for &row in own.iter().rev() {
+    for &row in human_rows.iter().rev() {
         let (row_kind, round) = (rows.row_kind(row), rows.columns.round_and_time(row).round());
         let (dimension, version, person) =
             (row_counts.dimension(row_kind), row_counts.named_version(row_kind), row_kind.reviewer);
@@ -138,25 +147,21 @@ fn standing_votes(
             withdrawn.insert((person, row_kind.dimension.map(|_| dimension), version, round));
             continue;
         }
-        // A name that a retraction lacks matches any.
-        let patterns = (0..8).map(|lacks| {
-            (
-                person,
-                Some(dimension).filter(|_| lacks & 1 == 0),
-                version.filter(|_| lacks & 2 == 0),
-                round.filter(|_| lacks & 4 == 0),
-            )
+        // A retraction that lacks the dimension, the version or the round withdraws the label whichever that has.
+        let retractions = [Some(dimension), None].into_iter().flat_map(|dimension| {
+            [version, None]
+                .into_iter()
+                .flat_map(move |version| [round, None].map(|round| (person, dimension, version, round)))
         });
-        if let Some(pattern) =
-            patterns.take_while(|_| !withdrawn.is_empty()).find(|pattern| withdrawn.contains(pattern))
-        {
+        let retraction = retractions.take_while(|_| !withdrawn.is_empty()).find(|key| withdrawn.contains(key));
+        if let Some(retraction) = retraction {
+            // A retraction without a name withdraws only one label.
             if person.is_none() {
-                withdrawn.remove(&pattern);
+                withdrawn.remove(&retraction);
             }
         } else if matches!(scales.read(row_kind, rows.columns.score(row), row_counts), Some(Ok(_))) {
-            match person
-                .and_then(|person| later_rows.insert((person, dimension, version, round, row_kind.targeted), row))
-            {
+            let key = person.map(|person| (person, dimension, version, round, row_kind.targeted));
+            match key.and_then(|key| later_rows.insert(key, row)) {
                 Some(later) => ambiguities.compare(rows, item, row, later),
                 None => votes.push(Vote { item, dimension, version, round, person, targeted: row_kind.targeted, row }),
             }

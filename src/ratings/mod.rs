@@ -1,4 +1,4 @@
-//! Rows to ratings: scales, cells, the human gold, and each cell's ratings beside the humans'.
+//! Turns rows into ratings: it settles the scales and the cells, selects the human gold, and pairs the two sides.
 
 mod account;
 mod ambiguity;
@@ -31,7 +31,7 @@ pub use cell::{Cell, CellId};
 pub use cell_ratings::{CellRatings, RatingPair, Repeat, ReviewerRating, Unanswered};
 use cells::Cells;
 pub use cells::Panel;
-pub use consensus::{HumanRating, HumanRatings, consensus, one_each};
+pub use consensus::{HumanRating, HumanRatings, consensus, keep_last_per_person};
 pub use gold::{HumanGold, HumanRow};
 use item_groups::ItemGroups;
 pub use loops::Loop;
@@ -57,7 +57,7 @@ use crate::{
 /// A UTC day, counted from 1970.
 pub type DayNumber = i64;
 
-/// What the rows are about: their scales, versions and cells.
+/// The rows, and all that is settled before any item is looked at: the scales, the order of versions and the cells.
 pub struct Catalogue {
     pub rows: Arc<Rows>,
     pub settings: Config,
@@ -65,6 +65,7 @@ pub struct Catalogue {
     pub scales: Scales,
     pub versions: VersionOrder,
     pub cells: Cells,
+    /// Whether any row has content that could be shown to a labeller.
     has_content: bool,
 }
 
@@ -73,11 +74,11 @@ pub struct Ratings {
     catalogue: Catalogue,
     pub account: Account,
     pub gold: HumanGold,
-    /// Indexed like the cells.
+    /// One entry for each cell, in the order of the cells.
     pub by_cell: Vec<CellRatings>,
     pub groups: ItemGroups,
     pub loops: Vec<Loop>,
-    pub units: QueueCounts,
+    pub queue_counts: QueueCounts,
     pub ambiguities: Ambiguities,
 }
 
@@ -98,13 +99,13 @@ impl Ratings {
             cells,
             has_content,
         };
-        let pair = || {
+        let pair_with_gold = || {
             let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales);
             (Sweep::run(&catalogue, &gold), gold)
         };
-        let ((Sweep { by_cell, loops, units, ambiguities }, gold), (account, groups)) =
-            rayon::join(pair, || (Account::new(&catalogue), ItemGroups::new(rows)));
-        Ok(Self { catalogue, account, gold, by_cell, groups, loops, units, ambiguities })
+        let ((Sweep { by_cell, loops, queue_counts, ambiguities }, gold), (account, groups)) =
+            rayon::join(pair_with_gold, || (Account::new(&catalogue), ItemGroups::new(rows)));
+        Ok(Self { catalogue, account, gold, by_cell, groups, loops, queue_counts, ambiguities })
     }
 
     pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {

@@ -1,4 +1,4 @@
-//! One item's reviews, sorted by cell and then by which came last.
+//! Gathers one item's reviews, sorted by cell and then oldest first.
 
 use smallvec::SmallVec;
 
@@ -25,6 +25,7 @@ pub struct ReviewBuffer {
 }
 
 impl ReviewBuffer {
+    /// The item's reviews. They are valid until the next call.
     pub fn of_item(&mut self, item: ItemId, catalogue: &Catalogue) -> &[Review] {
         let (rows, columns) = (&catalogue.rows, &catalogue.rows.columns);
         self.rows.clear();
@@ -39,6 +40,7 @@ impl ReviewBuffer {
             let Some(placement) = catalogue.cells.placement(columns.row_kind_id(row)) else { continue };
             let reading = catalogue.scales[placement.scale].read(placement.reader, columns.score(row));
             for &cell in &placement.cells {
+                // The key holds the cell and then the position, so that sorting plain numbers keeps the order in time.
                 self.keys.push((cell.index() as u64) << 32 | self.unsorted.len() as u64);
                 self.unsorted.push(Review {
                     cell,
@@ -56,18 +58,16 @@ impl ReviewBuffer {
     }
 }
 
-/// Of one cell's entries, the last for each order that holds a rating. A row without an order replaces both.
+/// The reviews that give one cell's rating of an item: the last one for each order, if it holds a rating.
+///
+/// A review without an order replaces both orders.
 #[inline(always)]
-pub fn answers(entries: &[Review]) -> SmallVec<[&Review; 2]> {
+pub fn answers(reviews: &[Review]) -> SmallVec<[&Review; 2]> {
     let mut answers = SmallVec::new();
-    let Some(last) = entries.last() else { return answers };
+    let Some(last) = reviews.last() else { return answers };
     if last.order.is_some() {
-        answers.extend(
-            entries
-                .iter()
-                .rfind(|entry| entry.order != last.order)
-                .filter(|other| other.order.is_some() && other.reading.is_ok()),
-        );
+        let other_order = reviews.iter().rfind(|review| review.order != last.order);
+        answers.extend(other_order.filter(|other| other.order.is_some() && other.reading.is_ok()));
     }
     if last.reading.is_ok() {
         answers.push(last);
@@ -75,8 +75,8 @@ pub fn answers(entries: &[Review]) -> SmallVec<[&Review; 2]> {
     answers
 }
 
-/// Of one cell's entries, those of `round`.
-pub fn in_round(entries: &[Review], round: Option<i32>) -> &[Review] {
-    &entries
-        [entries.partition_point(|entry| entry.round < round)..entries.partition_point(|entry| entry.round <= round)]
+/// Those of one cell's reviews that are from `round`.
+pub fn in_round(reviews: &[Review], round: Option<i32>) -> &[Review] {
+    &reviews[reviews.partition_point(|review| review.round < round)
+        ..reviews.partition_point(|review| review.round <= round)]
 }

@@ -1,10 +1,10 @@
-//! How many rows have each shape, and the names that a shape stands under.
+//! Counts the rows of each kind, and gives a default to a reviewer, dimension or version that a row does not name.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::ingest::{DimensionId, Id, ReviewerId, RowId, RowKind, RowKindId, Rows, VersionId};
 
-/// The rows of one shape.
+/// How many rows there are of one kind.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RowCount {
     pub rows: u64,
@@ -32,7 +32,7 @@ impl RowCounts {
         row_counts
     }
 
-    /// When one side never names a dimension and the other has just one, they are the same.
+    /// The dimension that one side names, if it names only one and the other side names none.
     fn sole_named_dimension(&self) -> Option<DimensionId> {
         let sole = |on_side: fn(&RowKind) -> bool| {
             let rated = self.row_kinds().filter(|(_, row_kind, _)| on_side(row_kind) && row_kind.has_value());
@@ -46,7 +46,7 @@ impl RowCounts {
             .map(|(_, other)| other)
     }
 
-    /// The shapes that have rows.
+    /// Each kind of row that occurs, with its count.
     pub fn row_kinds(&self) -> impl Iterator<Item = (RowKindId, &RowKind, RowCount)> + Clone {
         let counted = self.rows.vocabulary.row_kinds().iter().zip(&self.by_row_kind).enumerate();
         counted
@@ -58,7 +58,7 @@ impl RowCounts {
         self.by_row_kind[row_kind.index()].rows
     }
 
-    /// How many rows have a shape that passes `test`.
+    /// How many rows are of a kind that passes `test`.
     pub fn count(&self, test: impl Fn(&RowKind) -> bool) -> u64 {
         self.row_kinds().filter(|(_, row_kind, _)| test(row_kind)).map(|(.., count)| count.rows).sum()
     }
@@ -75,7 +75,7 @@ impl RowCounts {
         row_kind.version.unwrap_or(self.rows.unnamed.version)
     }
 
-    /// `None` for gold that serves every version.
+    /// The version that the row names. Gold that names none applies to every version.
     pub fn named_version(&self, row_kind: &RowKind) -> Option<VersionId> {
         row_kind.version.filter(|&named| named != self.rows.unnamed.version)
     }

@@ -1,4 +1,4 @@
-//! The one pass over items, which fills every cell's sheet.
+//! The one pass over all the items, which collects every cell's ratings and pairs. Ranges of items run in parallel.
 
 use std::{convert::Infallible, ops::Range};
 
@@ -15,31 +15,31 @@ use crate::{
 
 const ROWS_PER_JOB: usize = 1 << 14;
 
-/// Counts of item-and-dimension units.
+/// Counts for the labelling queue. An item counts once for each dimension on which it was rated.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct QueueCounts {
-    /// With a rating in a current cell.
+    /// The items that a current cell rated.
     pub judged: u64,
-    /// Of those, with gold that serves each such cell.
+    /// The judged items whose gold applies to every current cell that rated them.
     pub labelled: u64,
-    /// Judged and not labelled, with content to show.
+    /// The judged items that are not labelled, and have content to show.
     pub servable: u64,
-    /// Judged, and with gold drawn at random.
+    /// The judged items that have any gold drawn at random.
     pub with_gold: u64,
-    /// Of those, the ones whose gold serves no cell.
+    /// The judged items that have such gold, though it applies to no cell.
     pub unserved: u64,
-    /// Where gold without a round was paired with the last of several.
+    /// The items on which gold without a round was paired with the last of several.
     pub round_assumed: u64,
-    /// Where gold was left out because the content has changed.
+    /// The items on which gold was left out because the content has changed.
     pub outdated: u64,
 }
 
-/// What the pass found.
+/// What the pass over the items found.
 #[derive(Default)]
 pub struct Sweep {
     pub by_cell: Vec<CellRatings>,
     pub loops: Vec<Loop>,
-    pub units: QueueCounts,
+    pub queue_counts: QueueCounts,
     pub ambiguities: Ambiguities,
 }
 
@@ -57,38 +57,35 @@ impl Sweep {
             (next > start).then_some(start..next)
         });
         let work = |items: Range<usize>| {
-            let mut part = Part { catalogue, gold, check_ambiguity, found: Found::default() };
-            let mut entries = ReviewBuffer::default();
-            items.map(ItemId::at).for_each(|item| part.add_item(item, entries.of_item(item, catalogue)));
-            part.found
+            let mut job = SweepJob { catalogue, gold, check_ambiguity, output: JobOutput::default() };
+            let mut reviews = ReviewBuffer::default();
+            items.map(ItemId::at).for_each(|item| job.add_item(item, reviews.of_item(item, catalogue)));
+            job.output
         };
-        let mut pass = Self {
+        let mut sweep = Self {
             by_cell: vec![CellRatings::default(); catalogue.cells.all.len()],
             ambiguities: gold.ambiguities.clone(),
             ..Self::default()
         };
-        let Ok(()) = ordered::for_each(jobs, work, |found| {
-            pass.append(found);
+        let Ok(()) = ordered::for_each(jobs, work, |output| {
+            sweep.append(output);
             Ok::<_, Infallible>(())
         });
-        pass
+        sweep
     }
 
-    fn append(&mut self, found: Found) {
+    fn append(&mut self, output: JobOutput) {
         let by_cell = &mut self.by_cell;
-        found.ratings.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].ratings.push(rating));
-        found.replaced.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].replaced.push(rating));
-        found.unanswered.into_iter().for_each(|cell| by_cell[cell.index()].unanswered += 1);
-        found.pairs.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].pairs.push(pair));
-        found.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
-        found
-            .unanswered_gold
-            .into_iter()
-            .for_each(|(cell, unanswered_gold)| by_cell[cell.index()].unanswered_gold.push(unanswered_gold));
-        found.repeats.into_iter().for_each(|(cell, repeat)| by_cell[cell.index()].repeats.push(repeat));
-        self.loops.extend(found.loops);
-        self.ambiguities.append(&found.ambiguities);
-        let (all, more) = (&mut self.units, found.units);
+        output.ratings.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].ratings.push(rating));
+        output.replaced.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].replaced.push(rating));
+        output.unanswered.into_iter().for_each(|cell| by_cell[cell.index()].unanswered += 1);
+        output.pairs.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].pairs.push(pair));
+        output.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
+        output.unanswered_gold.into_iter().for_each(|(cell, label)| by_cell[cell.index()].unanswered_gold.push(label));
+        output.repeats.into_iter().for_each(|(cell, repeat)| by_cell[cell.index()].repeats.push(repeat));
+        self.loops.extend(output.loops);
+        self.ambiguities.append(&output.ambiguities);
+        let (all, more) = (&mut self.queue_counts, output.queue_counts);
         all.judged += more.judged;
         all.labelled += more.labelled;
         all.servable += more.servable;
@@ -99,9 +96,9 @@ impl Sweep {
     }
 }
 
-/// Flat lists, so that a job costs the same however many cells there are.
+/// What one job found. The lists are not split by cell, so that a job costs the same however many cells there are.
 #[derive(Default)]
-struct Found {
+struct JobOutput {
     ratings: Vec<(CellId, ReviewerRating)>,
     replaced: Vec<(CellId, ReviewerRating)>,
     unanswered: Vec<CellId>,
@@ -110,13 +107,13 @@ struct Found {
     unanswered_gold: Vec<(CellId, Unanswered)>,
     repeats: Vec<(CellId, Repeat)>,
     loops: Vec<Loop>,
-    units: QueueCounts,
+    queue_counts: QueueCounts,
     ambiguities: Ambiguities,
 }
 
-/// What is known so far of one item and dimension.
+/// How one item and dimension will count in [`QueueCounts`].
 #[derive(Default)]
-struct Unit {
+struct ItemStatus {
     judged: bool,
     unlabelled: bool,
     served: bool,
@@ -124,40 +121,43 @@ struct Unit {
     outdated: bool,
 }
 
-struct Part<'a> {
+/// The work on one range of items.
+struct SweepJob<'a> {
     catalogue: &'a Catalogue,
     gold: &'a HumanGold,
     check_ambiguity: bool,
-    found: Found,
+    output: JobOutput,
 }
 
-impl Part<'_> {
-    fn add_item(&mut self, item: ItemId, entries: &[Review]) {
+impl SweepJob<'_> {
+    fn add_item(&mut self, item: ItemId, reviews: &[Review]) {
         let (cells, rows) = (&self.catalogue.cells, &self.catalogue.rows);
         let has_content =
             self.catalogue.has_content && rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
-        for of_dimension in entries.chunk_by(|a, b| cells[a.cell].dimension == cells[b.cell].dimension) {
-            let (votes, mut unit) = (self.gold.on(item, cells[of_dimension[0].cell].dimension), Unit::default());
+        for of_dimension in reviews.chunk_by(|a, b| cells[a.cell].dimension == cells[b.cell].dimension) {
+            let (votes, mut status) =
+                (self.gold.on(item, cells[of_dimension[0].cell].dimension), ItemStatus::default());
             for of_panel in of_dimension.chunk_by(|a, b| cells[a.cell].panel == cells[b.cell].panel) {
-                self.found.loops.extend(self.catalogue.review_loop(item, of_panel));
+                self.output.loops.extend(self.catalogue.review_loop(item, of_panel));
                 of_panel
                     .chunk_by(|a, b| a.cell == b.cell)
-                    .for_each(|of_cell| self.add_cell(item, of_cell, votes, &mut unit));
+                    .for_each(|of_cell| self.add_cell(item, of_cell, votes, &mut status));
             }
-            let (units, with_gold) = (&mut self.found.units, unit.judged && votes.iter().any(|vote| !vote.targeted));
-            units.judged += u64::from(unit.judged);
-            units.labelled += u64::from(unit.judged && !unit.unlabelled);
-            units.servable += u64::from(unit.unlabelled && has_content);
-            units.with_gold += u64::from(with_gold);
-            units.unserved += u64::from(with_gold && !unit.served && !unit.outdated);
-            units.round_assumed += u64::from(unit.round_assumed);
-            units.outdated += u64::from(unit.outdated);
+            let (queue_counts, with_gold) =
+                (&mut self.output.queue_counts, status.judged && votes.iter().any(|vote| !vote.targeted));
+            queue_counts.judged += u64::from(status.judged);
+            queue_counts.labelled += u64::from(status.judged && !status.unlabelled);
+            queue_counts.servable += u64::from(status.unlabelled && has_content);
+            queue_counts.with_gold += u64::from(with_gold);
+            queue_counts.unserved += u64::from(with_gold && !status.served && !status.outdated);
+            queue_counts.round_assumed += u64::from(status.round_assumed);
+            queue_counts.outdated += u64::from(status.outdated);
         }
     }
 
     #[inline(always)]
-    fn add_cell(&mut self, item: ItemId, entries: &[Review], votes: &[Vote], unit: &mut Unit) {
-        let (cell, answers) = (&self.catalogue.cells[entries[0].cell], answers(entries));
+    fn add_cell(&mut self, item: ItemId, reviews: &[Review], votes: &[Vote], status: &mut ItemStatus) {
+        let (cell, answers) = (&self.catalogue.cells[reviews[0].cell], answers(reviews));
         let (catalogue, scale) = (self.catalogue, self.catalogue.scale(cell));
         let rating = |review: &Review, halved| {
             let (row, level) = (review.row, review.reading.ok()?);
@@ -165,57 +165,57 @@ impl Part<'_> {
             Some((cell.id, ReviewerRating { item, row, level, halved, rounded }))
         };
         for answer in &answers {
-            self.found.ratings.extend(rating(answer, answers.len() > 1));
+            self.output.ratings.extend(rating(answer, answers.len() > 1));
         }
-        if !votes.is_empty() && entries.len() > answers.len() {
-            let replaced = entries.iter().filter(|review| answers.iter().all(|answer| answer.row != review.row));
-            self.found.replaced.extend(replaced.filter_map(|review| rating(review, false)));
+        if !votes.is_empty() && reviews.len() > answers.len() {
+            let replaced = reviews.iter().filter(|review| answers.iter().all(|answer| answer.row != review.row));
+            self.output.replaced.extend(replaced.filter_map(|review| rating(review, false)));
         }
         if answers.is_empty() {
-            self.found.unanswered.push(cell.id);
+            self.output.unanswered.push(cell.id);
         }
-        if entries.len() > 1 {
-            self.add_repeats(item, entries, answers.last().copied());
+        if reviews.len() > 1 {
+            self.add_repeats(item, reviews, answers.last().copied());
         }
         let mut labelled = false;
         if !votes.is_empty() {
-            let random = self.catalogue.pair(cell, entries, votes, false);
+            let random = self.catalogue.pair(cell, reviews, votes, false);
             labelled = !random.pairs.is_empty();
-            unit.served |= labelled;
-            unit.round_assumed |= random.round_assumed;
-            unit.outdated |= random.outdated && cell.current;
-            self.found.pairs.extend(random.pairs.iter().map(|pair| (cell.id, *pair)));
-            self.found
-                .unanswered_gold
-                .extend(random.unanswered_gold.iter().map(|unanswered_gold| (cell.id, *unanswered_gold)));
+            status.served |= labelled;
+            status.round_assumed |= random.round_assumed;
+            status.outdated |= random.outdated && cell.current;
+            self.output.pairs.extend(random.pairs.iter().map(|pair| (cell.id, *pair)));
+            self.output.unanswered_gold.extend(random.unanswered_gold.iter().map(|label| (cell.id, *label)));
             if votes.iter().any(|vote| vote.targeted) {
-                self.found
+                self.output
                     .targeted
-                    .extend(self.catalogue.pair(cell, entries, votes, true).pairs.iter().map(|pair| (cell.id, *pair)));
+                    .extend(self.catalogue.pair(cell, reviews, votes, true).pairs.iter().map(|pair| (cell.id, *pair)));
             }
         }
         if cell.current && !answers.is_empty() {
-            unit.judged = true;
-            unit.unlabelled |= !labelled;
+            status.judged = true;
+            status.unlabelled |= !labelled;
         }
     }
 
-    fn add_repeats(&mut self, item: ItemId, entries: &[Review], answer: Option<&Review>) {
+    /// Compares a cell's reviews of one item with one another, for repeats and for ambiguous replacements.
+    fn add_repeats(&mut self, item: ItemId, reviews: &[Review], answer: Option<&Review>) {
         if let Some(&Review { cell, row, round, order, reading: Ok(later) }) = answer {
-            let same_round = entries
+            let same_round = reviews
                 .iter()
                 .rev()
-                .skip_while(|entry| entry.row != row)
+                .skip_while(|review| review.row != row)
                 .skip(1)
-                .take_while(|entry| entry.round == round);
-            let earlier = same_round.filter(|entry| entry.order == order).find_map(|entry| entry.reading.ok());
-            self.found.repeats.extend(earlier.map(|earlier| (cell, Repeat { item, earlier, later })));
+                .take_while(|review| review.round == round);
+            let earlier = same_round.filter(|review| review.order == order).find_map(|review| review.reading.ok());
+            self.output.repeats.extend(earlier.map(|earlier| (cell, Repeat { item, earlier, later })));
         }
         if self.check_ambiguity {
             let mut last_in_order = [None; 3];
-            for entry in entries {
-                if let Some(earlier) = last_in_order[entry.order.map_or(2, |order| order as usize)].replace(entry.row) {
-                    self.found.ambiguities.compare(&self.catalogue.rows, item, earlier, entry.row);
+            for review in reviews {
+                if let Some(earlier) = last_in_order[review.order.map_or(2, |order| order as usize)].replace(review.row)
+                {
+                    self.output.ambiguities.compare(&self.catalogue.rows, item, earlier, review.row);
                 }
             }
         }

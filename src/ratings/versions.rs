@@ -1,4 +1,4 @@
-//! Which rubric version came after which.
+//! Puts rubric versions in order: as declared, or else by their timestamps, or else by their names.
 
 use std::cmp::Ordering;
 
@@ -22,24 +22,26 @@ pub enum OrderBasis {
     Alphabet,
 }
 
-/// A version's name, cut so that numbers compare as numbers.
+/// A piece of a version's name. Names are cut into text and numbers, so that `v10` comes after `v9`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Part {
+enum NamePart {
     /// Each number of `1.10.2`, as its length without leading zeros and then its digits.
     Numbers(Vec<(usize, String)>),
     Text(String),
 }
 
-struct Version {
+/// What one version is ordered by.
+struct VersionKey {
+    /// Its position in `rubric.versions`.
     declared: Option<usize>,
-    parts: Vec<Part>,
-    /// The same for names that differ only in their numbers.
+    name_parts: Vec<NamePart>,
+    /// Names that differ only in their numbers share this value.
     family: usize,
 }
 
 pub struct VersionOrder {
     unversioned: VersionId,
-    versions: Vec<Version>,
+    versions: Vec<VersionKey>,
     /// When each version was last in real use, for the reviewers that have timestamps under each of their versions.
     newest: HashMap<(ReviewerId, VersionId), Option<i64>>,
 }
@@ -51,15 +53,15 @@ impl VersionOrder {
         let mut families = HashMap::default();
         let version = |(_, name): (_, &str)| {
             let name = fold(name);
-            let (parts, count) = (parts(&name), families.len());
+            let (name_parts, count) = (name_parts(&name), families.len());
             let is_hash = name.len() >= 6
                 && name.bytes().all(|b| b.is_ascii_hexdigit())
                 && name.bytes().any(|b| b.is_ascii_alphabetic());
-            let blank = |part: &Part| {
-                if is_hash || matches!(part, Part::Text(_)) { part.clone() } else { Part::Numbers(Vec::new()) }
+            let blank = |part: &NamePart| {
+                if is_hash || matches!(part, NamePart::Text(_)) { part.clone() } else { NamePart::Numbers(Vec::new()) }
             };
-            let family = *families.entry(parts.iter().map(blank).collect::<Vec<_>>()).or_insert(count);
-            Version { declared: declared.get(&name).copied(), parts, family }
+            let family = *families.entry(name_parts.iter().map(blank).collect::<Vec<_>>()).or_insert(count);
+            VersionKey { declared: declared.get(&name).copied(), name_parts, family }
         };
         let mut kinds = HashMap::<_, (Vec<_>, Option<i64>)>::default();
         for (id, kind, count) in row_counts.row_kinds().filter(|(_, kind, _)| kind.is_review() && !kind.self_review) {
@@ -82,17 +84,16 @@ impl VersionOrder {
         }
     }
 
-    /// The order for one reviewer, or without one that of the settings and the names.
-    /// It is total among any one reviewer's versions.
+    /// Orders two versions, and says what the order rests on. Timestamps are used only if a reviewer is given.
     pub fn compare(&self, reviewer: Option<ReviewerId>, a: VersionId, b: VersionId) -> (Ordering, OrderBasis) {
         let [one, other] = [a, b].map(|version| &self.versions[version.index()]);
-        let rank = |id, version: &Version| (id != self.unversioned, version.declared.unwrap_or(usize::MAX));
+        let rank = |id, version: &VersionKey| (id != self.unversioned, version.declared.unwrap_or(usize::MAX));
         let time = |version| *self.newest.get(&(reviewer?, version))?;
         match rank(a, one).cmp(&rank(b, other)) {
             Ordering::Equal => match (time(a), time(b)) {
                 (Some(first), Some(second)) if first != second => (first.cmp(&second), OrderBasis::Timestamps),
                 _ => (
-                    one.parts.cmp(&other.parts),
+                    one.name_parts.cmp(&other.name_parts),
                     if one.family == other.family { OrderBasis::Numbers } else { OrderBasis::Alphabet },
                 ),
             },
@@ -106,23 +107,23 @@ impl VersionOrder {
     }
 }
 
-fn parts(name: &str) -> Vec<Part> {
-    let mut parts = Vec::new();
+fn name_parts(name: &str) -> Vec<NamePart> {
+    let mut name_parts = Vec::new();
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     for run in runs.map(String::from_utf8_lossy) {
         if !run.starts_with(|c: char| c.is_ascii_digit()) {
-            parts.push(Part::Text(run.into()));
+            name_parts.push(NamePart::Text(run.into()));
             continue;
         }
         let digits = run.trim_start_matches('0');
         let number = (digits.len(), digits.to_owned());
-        match &mut parts[..] {
-            [.., Part::Numbers(numbers), Part::Text(dot)] if dot == "." => {
+        match &mut name_parts[..] {
+            [.., NamePart::Numbers(numbers), NamePart::Text(dot)] if dot == "." => {
                 numbers.push(number);
-                parts.pop();
+                name_parts.pop();
             }
-            _ => parts.push(Part::Numbers(vec![number])),
+            _ => name_parts.push(NamePart::Numbers(vec![number])),
         }
     }
-    parts
+    name_parts
 }

@@ -1,6 +1,6 @@
 //! Is the reviewer right as often as it says that it is?
 
-use super::{Alarm, Answer, Question, Remark, each_cell, items};
+use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items};
 use crate::{
     analysis::current::CurrentRatings,
     ingest::OptionalField,
@@ -10,12 +10,12 @@ use crate::{
     words::{count, percent},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "calibration",
     title: "Is the reviewer right as often as it says?",
     needs: "`confidence`, from 0 to 1, on 10 or more ratings of items with gold.",
-    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: Some(Alarm { code: Code::Overconfident, lead: "The reviewer is surer than it is right" }),
+    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    raises: Some(AuditFinding { code: Code::Overconfident, lead: "The reviewer is surer than it is right" }),
 };
 
 const FEWEST_ITEMS: usize = 10;
@@ -24,7 +24,7 @@ const BINS: usize = 10;
 /// The gap between confidence and agreement that matters.
 const MATTERS: f64 = 0.1;
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(OptionalField::Confidence))?;
     let forecast = |item: &[RatingPair]| {
         let stated =
@@ -48,14 +48,14 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
         percent(right),
         count(forecasts.len() as u64, "item")
     );
-    let mut answer = Answer::new(ratings, cell, forecasts.len(), format!("It {case}."));
-    answer.measure("confidence minus agreement with people", gap, Some(0.0));
+    let mut outcome = AuditOutcome::new(ratings, cell, forecasts.len(), format!("It {case}."));
+    outcome.measure("confidence minus agreement with people", gap, Some(0.0));
     let remark = Remark::Cause("It is surer than it is right: do not rely on its `confidence`.".into());
-    answer.test(p, (sure - right) / MATTERS, case, remark);
-    answer.measure("expected calibration error", calibration_error(&forecasts, BINS), Some(0.0));
-    answer.measure("Brier score", brier(&forecasts), None);
-    Some(Answer {
+    outcome.test(p, (sure - right) / MATTERS, case, remark);
+    outcome.measure("expected calibration error", calibration_error(&forecasts, BINS), Some(0.0));
+    outcome.measure("Brier score", brier(&forecasts), None);
+    Some(AuditOutcome {
         all_clear: "That shows no overconfidence that is beyond chance and large enough to matter.",
-        ..answer
+        ..outcome
     })
 }

@@ -1,6 +1,6 @@
 //! What pass rate or mean score would people have given all the judged items?
 
-use super::{Answer, Figure, Question, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, TrustFigure, each_cell, items};
 use crate::{
     analysis::current::CurrentRatings,
     ratings::{Cell, Level, RatingPair, ReviewerRating, cell_ratings::by_item},
@@ -12,15 +12,15 @@ use crate::{
     words::{count, figure, percent, whole},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "corrected",
     title: "What would people have said of all the items?",
     needs: "Pass/fail ratings or scores, and gold drawn at random on 10 or more independent items.",
-    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: None,
+    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    raises: None,
 };
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (name, ends, step, show): (_, _, _, fn(f64) -> String) = match scale.kind {
         Kind::PassFail => ("corrected pass rate", [0.0, 1.0], 1.0, percent),
@@ -41,24 +41,24 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     } else {
         corrected_mean(&labelled, &judged, ends, scale.kind == Kind::PassFail)
     };
-    let mut answer = Answer::new(ratings, cell, whole(judged.count()) as usize, String::new());
+    let mut outcome = AuditOutcome::new(ratings, cell, whole(judged.count()) as usize, String::new());
     if let Some((found, own)) = estimate.interval().zip(judged.mean()) {
         let (verb, would) = if scale.kind == Kind::PassFail { ("passed", "pass") } else { ("averaged", "average") };
-        answer.result.summary = format!(
+        outcome.result.summary = format!(
             "It {verb} {} on {}. Going by {}, people would {would} {} ({} to {}).",
             show(own),
-            count(answer.result.n, "item"),
+            count(outcome.result.n, "item"),
             count(labelled.len() as u64, "label"),
             show(found.value),
             show(found.low),
             show(found.high),
         );
-        answer.measure(name, estimate.clone(), None).n = labelled.len() as u64;
+        outcome.measure(name, estimate.clone(), None).n = labelled.len() as u64;
     }
-    Some(Answer { figure: Some(Figure::Corrected(estimate)), ..answer })
+    Some(AuditOutcome { figure: Some(TrustFigure::Corrected(estimate)), ..outcome })
 }
 
-/// This is the one pass that every run makes over all the marks, so it only counts.
+/// Every run makes this pass over all the ratings, so it does nothing but count.
 fn moments(reviewer_ratings: &[ReviewerRating], levels: usize, value: impl Fn(Level) -> f64) -> Moments {
     // Neighbours go to different counters, so that a run of one level does not wait on itself.
     let mut halves = vec![[0u64; 4]; levels];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{Alarm, Answer, Question, Remark, each_cell, items, shortfall};
+use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items, shortfall};
 use crate::{
     analysis::current::CurrentRatings,
     ingest::ReviewerId,
@@ -19,12 +19,12 @@ use crate::{
     words::{count, figure, number},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "human_ceiling",
     title: "Does the reviewer agree with people as well as they agree with one another?",
     needs: "Labels by two or more people on each of 5 or more items.",
-    ask,
-    alarm: Some(Alarm {
+    run,
+    raises: Some(AuditFinding {
         code: Code::HumansDisagree,
         lead: "People agree with one another less than a reviewer has to agree with them",
     }),
@@ -32,8 +32,8 @@ pub const AUDIT: Question = Question {
 
 const FEWEST_ITEMS: usize = 5;
 
-/// Each item weighs 1 in both tables.
-struct Tally {
+/// How people agree with one another and with the reviewer, on the items that several people labelled.
+struct AgreementTables {
     among_people: Table,
     with_reviewer: Table,
     /// Each item's group, and its share of agreeing pairs in each table.
@@ -41,16 +41,20 @@ struct Tally {
     advantages: BTreeMap<ReviewerId, Vec<(Group, f64)>>,
 }
 
-fn ask(ratings: &CurrentRatings, _: &[Trust]) -> Vec<Answer> {
+fn run(ratings: &CurrentRatings, _: &[Trust]) -> Vec<AuditOutcome> {
     let shared = ratings.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
     let dimensions: HashSet<_> = shared.map(|[vote, _]| vote.dimension).collect();
     each_cell(ratings, |cell| dimensions.contains(&cell.dimension).then(|| examine(ratings, cell)).flatten())
 }
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
-    let mut tally =
-        Tally { among_people: empty.clone(), with_reviewer: empty, items: Vec::new(), advantages: BTreeMap::new() };
+    let mut tally = AgreementTables {
+        among_people: empty.clone(),
+        with_reviewer: empty,
+        items: Vec::new(),
+        advantages: BTreeMap::new(),
+    };
     for item in by_item(&ratings.current(cell).pairs).map(|item| items::last_round(ratings, item)) {
         let mut human_ratings = items::human_ratings(ratings, cell, item[0].item, item[0].row);
         if human_ratings.len() > 1 {
@@ -79,29 +83,30 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
         let (wins, people) = (number(wins as u64), number(people as u64));
         summary += &format!(" It {outcome} the Alternative Annotator Test: it could stand in for {wins} of {people}.");
     }
-    let mut answer = Answer::new(ratings, cell, items, summary);
-    answer.measure("kappa with one person", own, ceiling.value());
-    answer.measure("kappa of one person with another", ceiling.clone(), None);
+    let mut outcome = AuditOutcome::new(ratings, cell, items, summary);
+    outcome.measure("kappa with one person", own, ceiling.value());
+    outcome.measure("kappa of one person with another", ceiling.clone(), None);
     if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value().map(figure)) {
         let ambiguity = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
         let case = format!("has kappa {kappa} between people on {on}");
-        answer.test(p, size, case, Remark::Caveat(ambiguity)).subject = answer.result.cell.dimension.clone();
+        outcome.test(p, size, case, Remark::Caveat(ambiguity)).subject = outcome.result.cell.dimension.clone();
     }
     if people > 0 {
-        answer.measure("share of people that it could stand in for", wilson(wins as f64, people as f64), None);
+        outcome.measure("share of people that it could stand in for", wilson(wins as f64, people as f64), None);
     }
-    Some(Answer { all_clear: "", ..answer })
+    Some(AuditOutcome { all_clear: "", ..outcome })
 }
 
-impl Tally {
-    /// `ballots` are sorted by level, so that a crowd costs no more than the levels that it uses.
+impl AgreementTables {
+    /// Adds one item, which weighs 1 in each table. `human_ratings` have to be sorted by level, so that people who agree
+    /// are counted together.
     fn add(&mut self, ratings: &CurrentRatings, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
         let (people, group) = (human_ratings.len() as f64, items::group_of(ratings, item));
-        let (camps, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
+        let (level_groups, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
         let mut agree = [0.0; 2];
-        for camp in camps.clone() {
-            let (level, size) = (camp[0].level, camp.len() as f64);
-            for other in camps.clone() {
+        for same_level in level_groups.clone() {
+            let (level, size) = (same_level[0].level, same_level.len() as f64);
+            for other in level_groups.clone() {
                 let same = f64::from(other[0].level == level);
                 let pairs = size * (other.len() as f64 - same) / (people * (people - 1.0));
                 self.among_people.add(level.into(), other[0].level.into(), pairs);
@@ -116,18 +121,18 @@ impl Tally {
 
         let reviewer = share * item.iter().map(|pair| ratings.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
         let total: f64 = human_ratings.iter().map(|human_rating| human_rating.value).sum();
-        for camp in camps {
-            let sides_with_camp =
-                share * item.iter().filter(|pair| pair.reviewer_level == camp[0].level).count() as f64;
+        for same_level in level_groups {
+            let reviewer_agrees =
+                share * item.iter().filter(|pair| pair.reviewer_level == same_level[0].level).count() as f64;
             for (human_rating, person) in
-                camp.iter().filter_map(|human_rating| Some((human_rating, human_rating.person?)))
+                same_level.iter().filter_map(|human_rating| Some((human_rating, human_rating.person?)))
             {
                 let advantage = if scale.kind == Kind::Scores {
                     // Whoever is nearer to the others' mean has the lower root mean squared error.
                     let others = (total - human_rating.value) / (people - 1.0);
                     advantage((human_rating.value - others).abs(), (reviewer - others).abs())
                 } else {
-                    advantage(people - camp.len() as f64, people - 1.0 - (agree[1] * people - sides_with_camp))
+                    advantage(people - same_level.len() as f64, people - 1.0 - (agree[1] * people - reviewer_agrees))
                 };
                 self.advantages.entry(person).or_default().push((group, advantage));
             }

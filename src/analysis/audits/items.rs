@@ -1,8 +1,8 @@
-//! What the audits need to know of an item.
+//! Helpers that read one item's pairs, labels and facts for the audits.
 
 use crate::{
     ingest::{ItemId, OptionalField, RowId},
-    ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, one_each},
+    ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, keep_last_per_person},
 };
 
 pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: OptionalField) -> Option<f64> {
@@ -15,7 +15,7 @@ pub fn group_of(ratings: &Ratings, pairs: &[RatingPair]) -> Option<u64> {
     ratings.groups.of(pairs[0].item)
 }
 
-/// The weighted mean of a figure over one item's matches.
+/// The weighted mean of a figure over one item's pairs.
 #[inline]
 pub fn mean(item: &[RatingPair], figure: impl Fn(&RatingPair) -> f64) -> f64 {
     item.iter().map(|pair| pair.weight() * figure(pair)).sum()
@@ -48,12 +48,12 @@ pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -
     let votes = ratings.gold.on(item, cell.dimension);
     let mut human_ratings = ratings.human_ratings(cell, votes, |vote| ratings.could_serve(cell, item, vote.row, row));
     if human_ratings.iter().any(|human_rating| human_rating.round != human_ratings[0].round) {
-        one_each(&mut human_ratings);
+        keep_last_per_person(&mut human_ratings);
     }
     human_ratings
 }
 
-/// Of one item's matches, those of the last round that has gold. They weigh the same as one another.
+/// Of one item's pairs, those of the last round that has gold. They weigh the same as one another.
 #[inline]
 pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
     let round = |pair: &RatingPair| ratings.rows.columns.round_and_time(pair.row).round();
@@ -61,6 +61,6 @@ pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingP
 }
 
 /// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.
-pub fn lot(ratings: &Ratings, item: &[RatingPair]) -> u64 {
+pub fn split_key(ratings: &Ratings, item: &[RatingPair]) -> u64 {
     ratings.groups.split_key(&ratings.rows, item[0].item)
 }

@@ -1,7 +1,7 @@
-//! Does length sway the reviewer more than it sways people?
+//! Does length move the reviewer's ratings more than it moves people's?
 
 use super::{
-    Alarm, Answer, Question,
+    AuditDefinition, AuditFinding, AuditOutcome,
     bias::{self, Wording},
     each_cell, items,
 };
@@ -13,12 +13,12 @@ use crate::{
     stats::excess::Observation,
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "length",
     title: "Does length sway the reviewer more than it sways people?",
     needs: "`length`, or `length_a` and `length_b` for pairs, on 10 or more items with gold that differ in length.",
-    ask: |ratings, _| each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell))),
-    alarm: Some(Alarm { code: Code::LengthBias, lead: "Length sways the reviewer more than it sways people" }),
+    run: |ratings, _| each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell))),
+    raises: Some(AuditFinding { code: Code::LengthBias, lead: "Length sways the reviewer more than it sways people" }),
 };
 
 const WORDING: Wording = Wording {
@@ -32,7 +32,7 @@ const WORDING: Wording = Wording {
     either_way: true,
 };
 
-fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let longer = |pair: &RatingPair| {
         let [a, b] = [OptionalField::LengthA, OptionalField::LengthB]
             .map(|side| items::number(ratings, pair.item, pair.row, side));
@@ -41,7 +41,7 @@ fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     ratings.rows.columns.any(OptionalField::LengthA).then(|| bias::of_pairs(ratings, cell, longer, &WORDING))?
 }
 
-fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     if !ratings.rows.columns.any(OptionalField::Length) || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
@@ -50,14 +50,14 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
         let (reviewer, human) = ratings.values(cell, item);
         Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
     };
-    let mut seen: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
+    let mut observations: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
     // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
-    seen.sort_by(|a, b| a.feature.total_cmp(&b.feature));
-    let (count, mut below) = (seen.len(), 0);
-    for tied in seen.chunk_by_mut(|a, b| a.feature == b.feature) {
+    observations.sort_by(|a, b| a.feature.total_cmp(&b.feature));
+    let (count, mut below) = (observations.len(), 0);
+    for tied in observations.chunk_by_mut(|a, b| a.feature == b.feature) {
         let rank = (2 * below + tied.len()) as f64 / count as f64;
         tied.iter_mut().for_each(|it| it.feature = rank);
         below += tied.len();
     }
-    bias::of_single(ratings, cell, &seen, &WORDING)
+    bias::of_single(ratings, cell, &observations, &WORDING)
 }

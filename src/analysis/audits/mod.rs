@@ -1,12 +1,12 @@
 //! Why reviewers go wrong, and what would help. An audit is one file and one line here. None changes a verdict.
 
-mod answer;
 mod bias;
 mod calibration;
 mod corrected;
 mod human_ceiling;
 mod items;
 mod length;
+mod outcome;
 mod panel;
 mod position;
 mod remedy;
@@ -14,8 +14,8 @@ mod self_consistency;
 mod self_preference;
 mod slices;
 
-use answer::{Answer, Figure, Remark};
 use foldhash::HashSet;
+use outcome::{AuditOutcome, Remark, TrustFigure};
 use rayon::prelude::*;
 
 use crate::{
@@ -27,8 +27,8 @@ use crate::{
     words,
 };
 
-/// A failing cell's explanation takes its causes in this order.
-const AUDITS: &[Question] = &[
+/// Every audit. The explanation of a failing cell takes its causes in this order.
+const AUDITS: &[AuditDefinition] = &[
     human_ceiling::AUDIT,
     position::AUDIT,
     length::AUDIT,
@@ -51,19 +51,23 @@ const MOST_CAUSES: usize = 2;
 /// How far under `min_kappa` the agreement of people, or of a reviewer with itself, has to be to matter.
 const SHORTFALL: f64 = 0.05;
 
-struct Question {
+/// One audit.
+struct AuditDefinition {
+    /// The name under `audits[]`.
     name: &'static str,
+    /// The question that the audit answers.
     title: &'static str,
+    /// What the rows would need, for the report to say when the audit cannot run.
     needs: &'static str,
-    /// The trust figures are indexed like the cells.
-    ask: fn(&CurrentRatings, &[Trust]) -> Vec<Answer>,
-    alarm: Option<Alarm>,
+    /// Examines the cells. It is given one [`Trust`] for each cell, in the order of the cells.
+    run: fn(&CurrentRatings, &[Trust]) -> Vec<AuditOutcome>,
+    raises: Option<AuditFinding>,
 }
 
 /// The finding that an audit raises.
-struct Alarm {
+struct AuditFinding {
     code: Code,
-    /// It goes on with "in 2 of 5 checks".
+    /// The start of the message. Words such as "in 2 of 5 checks" follow it.
     lead: &'static str,
 }
 
@@ -72,18 +76,18 @@ pub struct Audits {
     pub sections: Vec<Audit>,
     pub findings: Vec<Finding>,
     /// One entry for each cell, in the order of the cells.
-    pub of_cells: Vec<CellAudits>,
+    pub of_cells: Vec<TrustAdditions>,
 }
 
 /// What the audits add to one cell's entry under `trust`.
 #[derive(Clone, Default)]
-pub struct CellAudits {
+pub struct TrustAdditions {
     position: Option<Position>,
     corrected: Option<Estimate>,
     remarks: Vec<Remark>,
 }
 
-impl CellAudits {
+impl TrustAdditions {
     /// The cell's entry with the audits' figures and, if the cell fails, with their remarks on why.
     pub fn added_to(self, trust: Trust) -> Trust {
         let explanation = match trust.verdict {
@@ -96,24 +100,24 @@ impl CellAudits {
 
 /// Runs every audit. `trust` has one entry for each cell, in the order of the cells.
 pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
-    let answers: Vec<_> = AUDITS.par_iter().map(|audit| settled((audit.ask)(ratings, trust))).collect();
+    let outcomes: Vec<_> = AUDITS.par_iter().map(|audit| with_flags((audit.run)(ratings, trust))).collect();
     let mut found =
-        Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![CellAudits::default(); trust.len()] };
-    for (audit, answers) in AUDITS.iter().zip(answers) {
-        found.findings.extend(audit.alarm.as_ref().and_then(|alarm| finding(alarm, &answers, ratings)));
+        Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![TrustAdditions::default(); trust.len()] };
+    for (audit, outcomes) in AUDITS.iter().zip(outcomes) {
+        found.findings.extend(audit.raises.as_ref().and_then(|raises| finding(raises, &outcomes, ratings)));
         let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
-        for answer in answers {
-            let of_cell = &mut found.of_cells[answer.cell.index()];
-            let worst = answer.flagged().max_by(|a, b| a.size.total_cmp(&b.size));
+        for outcome in outcomes {
+            let of_cell = &mut found.of_cells[outcome.cell.index()];
+            let worst = outcome.flagged().max_by(|a, b| a.size.total_cmp(&b.size));
             of_cell.remarks.extend(worst.map(|test| test.remark.clone()));
-            match answer.figure {
-                Some(Figure::Position(position)) => of_cell.position = Some(position),
-                Some(Figure::Corrected(corrected)) => of_cell.corrected = Some(corrected),
+            match outcome.figure {
+                Some(TrustFigure::Position(position)) => of_cell.position = Some(position),
+                Some(TrustFigure::Corrected(corrected)) => of_cell.corrected = Some(corrected),
                 None => {}
             }
-            if !answer.result.measures.is_empty() {
-                section.examined += answer.examined;
-                section.results.push(answer.result);
+            if !outcome.result.measures.is_empty() {
+                section.examined += outcome.examined;
+                section.results.push(outcome.result);
             }
         }
         section.needs = section.results.is_empty().then(|| audit.needs.into());
@@ -122,12 +126,12 @@ pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
     found
 }
 
-/// Asks each cell, in parallel.
-fn each_cell<T: IntoIterator<Item = Answer>>(
+/// Examines every cell, in parallel.
+fn each_cell<T: IntoIterator<Item = AuditOutcome>>(
     ratings: &CurrentRatings,
-    ask: impl Fn(&Cell) -> T + Sync + Send,
-) -> Vec<Answer> {
-    ratings.cells.all.par_iter().flat_map_iter(ask).collect()
+    examine: impl Fn(&Cell) -> T + Sync + Send,
+) -> Vec<AuditOutcome> {
+    ratings.cells.all.par_iter().flat_map_iter(examine).collect()
 }
 
 /// The p-value and size of a test that the kappa of `table` is under `min_kappa`. The bounds give no p-value, so it is
@@ -139,26 +143,27 @@ fn shortfall(ratings: &CurrentRatings, cell: &Cell, table: &Table) -> Option<(f6
 }
 
 /// Flags what is beyond chance, by Bonferroni's rule over the whole audit, and is large enough to matter.
-fn settled(mut answers: Vec<Answer>) -> Vec<Answer> {
-    let tests: usize = answers.iter().map(|answer| answer.tests.len() + answer.tests_not_shown).sum();
-    answers.iter_mut().for_each(|answer| answer.settle(SIGNIFICANCE / tests.max(1) as f64));
-    answers
+fn with_flags(mut outcomes: Vec<AuditOutcome>) -> Vec<AuditOutcome> {
+    let tests: usize = outcomes.iter().map(|outcome| outcome.tests.len() + outcome.tests_not_shown).sum();
+    outcomes.iter_mut().for_each(|outcome| outcome.settle(SIGNIFICANCE / tests.max(1) as f64));
+    outcomes
 }
 
-fn finding(alarm: &Alarm, answers: &[Answer], ratings: &CurrentRatings) -> Option<Finding> {
-    let live = answers.iter().filter(|answer| ratings.cells[answer.cell].is_live() && !answer.tests.is_empty());
-    let mut cases: Vec<_> = live.clone().flat_map(|answer| answer.flagged().map(|test| (answer.cell, test))).collect();
+fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], ratings: &CurrentRatings) -> Option<Finding> {
+    let live = outcomes.iter().filter(|outcome| ratings.cells[outcome.cell].is_live() && !outcome.tests.is_empty());
+    let mut cases: Vec<_> =
+        live.clone().flat_map(|outcome| outcome.flagged().map(|test| (outcome.cell, test))).collect();
     cases.sort_by(|a, b| b.1.size.total_cmp(&a.1.size));
     let flagged = cases.iter().map(|(cell, _)| *cell).collect::<HashSet<_>>().len() as u64;
-    let tested = live.map(|answer| answer.cell).collect::<HashSet<_>>().len() as u64;
+    let tested = live.map(|outcome| outcome.cell).collect::<HashSet<_>>().len() as u64;
     let mut seen = HashSet::default();
     let distinct = cases.iter().filter(|(_, test)| seen.insert(&test.subject));
     let list = words::list(distinct.map(|(_, test)| format!("{} {}", test.subject, test.case)));
-    let message = format!("{} in {}: {list}.", alarm.lead, words::of(flagged, tested, "check"));
-    (flagged > 0).then(|| alarm.code.finding(message))
+    let message = format!("{} in {}: {list}.", raises.lead, words::of(flagged, tested, "check"));
+    (flagged > 0).then(|| raises.code.finding(message))
 }
 
-/// Doubt about the gold comes before the blame, and the causes before one remedy.
+/// A failing cell's explanation: any caveat about the gold, the verdict, the main causes, and one remedy.
 fn explained(verdict: &str, remarks: &[Remark]) -> String {
     let (mut caveats, mut causes, mut remedies) = (Vec::new(), Vec::new(), Vec::new());
     for remark in remarks {

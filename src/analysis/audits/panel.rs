@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Answer, Question, Remark, items, remedy::MATTERS};
+use super::{AuditDefinition, AuditOutcome, Remark, items, remedy::MATTERS};
 use crate::{
     analysis::current::CurrentRatings,
     ingest::{Id, OptionalField},
@@ -21,12 +21,12 @@ use crate::{
     words::{count, figure, list_of},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "panel",
     title: "Would a panel beat the best single reviewer?",
     needs: "Three or more reviewers in use that rated the same 50 or more items with gold, and `cost` to price them.",
-    ask: |ratings, trust| ratings.cells.panels.par_iter().filter_map(|panel| examine(ratings, panel, trust)).collect(),
-    alarm: None,
+    run: |ratings, trust| ratings.cells.panels.par_iter().filter_map(|panel| examine(ratings, panel, trust)).collect(),
+    raises: None,
 };
 
 /// The fewest items in each half.
@@ -39,57 +39,62 @@ const SIZES: [u32; 2] = [3, 5];
 /// More items than this would not change which panel is chosen by enough to matter.
 const MOST_ITEMS_TO_CHOOSE: usize = 1000;
 
-/// The share of the best reviewer's items that another has to have rated to sit with it.
+/// The share of the best reviewer's items that another has to have rated to be on a panel with it.
 const OVERLAP: f64 = 0.8;
 
 /// An item that the best reviewer rated.
-struct Sitting<'a> {
-    lot: u64,
+struct PanelItem<'a> {
+    split_key: u64,
     pairs: &'a [RatingPair],
     /// Each member's rating in each order. One that saw a single order gives it twice.
     votes: [Option<[Level; 2]>; SHORTLIST],
 }
 
-fn is_held_out(lot: u64) -> bool {
-    lot % 2 == 1
+fn is_held_out(split_key: u64) -> bool {
+    split_key % 2 == 1
 }
 
-fn examine(ratings: &CurrentRatings, panel: &Panel, trust: &[Trust]) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, panel: &Panel, trust: &[Trust]) -> Option<AuditOutcome> {
     let scale = &ratings.scales[panel.scale];
     let weights = scale.weights(ratings.settings.trust.weights);
     let members = shortlist(ratings, panel, trust, weights)?;
     let (held_out, mut fitting): (Vec<_>, Vec<_>) =
-        sittings(ratings, &members).into_iter().partition(|it| is_held_out(it.lot));
+        panel_items(ratings, &members).into_iter().partition(|item| is_held_out(item.split_key));
     if held_out.len() < FEWEST_ITEMS {
         return None;
     }
     if fitting.len() > MOST_ITEMS_TO_CHOOSE {
-        let last = fitting.select_nth_unstable_by_key(MOST_ITEMS_TO_CHOOSE, |it| it.lot).1.lot;
-        fitting.retain(|it| it.lot <= last);
+        let last = fitting.select_nth_unstable_by_key(MOST_ITEMS_TO_CHOOSE, |item| item.split_key).1.split_key;
+        fitting.retain(|item| item.split_key <= last);
     }
-    let merit = |&seats: &u32| {
-        let parts = fitting.iter().flat_map(|it| it.rulings(seats, scale.ordered));
-        let parts = parts.map(|(pair, ruling, weight)| (pair.human_level.into(), ruling.into(), weight));
-        (Margins::of(scale.levels(), weights, parts).rank(), Reverse((seats.count_ones(), seats)))
+    let kappa_and_size = |&membership: &u32| {
+        let parts = fitting.iter().flat_map(|item| item.voted_pairs(membership, scale.ordered));
+        let parts = parts.map(|(pair, vote, weight)| (pair.human_level.into(), vote.into(), weight));
+        (Margins::of(scale.levels(), weights, parts).rank(), Reverse((membership.count_ones(), membership)))
     };
-    let seats = (0..1u32 << members.len()).filter(|seats| SIZES.contains(&seats.count_ones())).max_by_key(merit)?;
-    let trials = held_out.iter().flat_map(|it| {
-        let group = items::group_of(ratings, it.pairs);
-        it.rulings(seats, scale.ordered).map(move |(pair, ruling, weight)| {
-            let (human, before, after) = (pair.human_level.into(), pair.reviewer_level.into(), ruling.into());
+    let membership = (0..1u32 << members.len())
+        .filter(|membership| SIZES.contains(&membership.count_ones()))
+        .max_by_key(kappa_and_size)?;
+    let trials = held_out.iter().flat_map(|item| {
+        let group = items::group_of(ratings, item.pairs);
+        item.voted_pairs(membership, scale.ordered).map(move |(pair, vote, weight)| {
+            let (human, before, after) = (pair.human_level.into(), pair.reviewer_level.into(), vote.into());
             Trial { item: pair.item.index(), group, human, before, after, weight }
         })
     });
     let found = gain(&trials.collect::<Vec<_>>(), scale.levels(), weights)?;
 
-    let seated: Vec<_> = (0..members.len()).filter(|seat| seats >> seat & 1 == 1).map(|seat| members[seat]).collect();
+    let chosen: Vec<_> = (0..members.len())
+        .filter(|position| membership >> position & 1 == 1)
+        .map(|position| members[position])
+        .collect();
     let name = |cell: &Cell| &*ratings.rows.vocabulary.reviewers[cell.reviewer];
-    let names: Vec<_> = seated.iter().map(|cell| name(cell)).collect();
+    let names: Vec<_> = chosen.iter().map(|cell| name(cell)).collect();
     let vote = format!("The {} of {}", if scale.ordered { "median" } else { "majority" }, list_of(5, &names));
-    let costs = seated.iter().map(|cell| cost(ratings, cell)).sum::<Option<f64>>().zip(cost(ratings, members[0]));
+    let costs = chosen.iter().map(|cell| cost(ratings, cell)).sum::<Option<f64>>().zip(cost(ratings, members[0]));
     let price = match costs {
         Some((all, one)) => format!("It costs {} an item, against {}.", amount(all), amount(one)),
-        None => format!("It takes {} reviews an item.", seated.len()),
+        None => format!("It takes {} reviews an item.", chosen.len()),
     };
     let summary = format!(
         "{vote} has kappa {} on {}, where {}, the best alone on the other items, has {}. {price}",
@@ -98,14 +103,14 @@ fn examine(ratings: &CurrentRatings, panel: &Panel, trust: &[Trust]) -> Option<A
         name(members[0]),
         figure(found.before),
     );
-    let mut answer = Answer::new(ratings, members[0], found.items, summary);
-    answer.result.cell.reviewer = names.join(" + ");
-    answer.measure("gain in kappa over the best single reviewer", found.estimate, Some(0.0));
+    let mut outcome = AuditOutcome::new(ratings, members[0], found.items, summary);
+    outcome.result.cell.reviewer = names.join(" + ");
+    outcome.measure("gain in kappa over the best single reviewer", found.estimate, Some(0.0));
     let remark = Remark::Remedy(format!("{vote} would do better, at a kappa of about {}.", figure(found.after)));
-    answer.test(found.p, (found.after - found.before) / MATTERS, String::new(), remark);
-    answer.measure("kappa of the panel", found.kappa, None);
-    let examined = fitting.iter().chain(&held_out).flat_map(|it| it.votes).flatten().count() as u64;
-    Some(Answer { examined, all_clear: "That is no clear gain.", ..answer })
+    outcome.test(found.p, (found.after - found.before) / MATTERS, String::new(), remark);
+    outcome.measure("kappa of the panel", found.kappa, None);
+    let examined = fitting.iter().chain(&held_out).flat_map(|item| item.votes).flatten().count() as u64;
+    Some(AuditOutcome { examined, all_clear: "That is no clear gain.", ..outcome })
 }
 
 /// The best reviewer on the fitting half, then the best of those that rated most of its items.
@@ -116,14 +121,15 @@ fn shortlist<'a>(
     weights: Weights,
 ) -> Option<Vec<&'a Cell>> {
     let labelled = |cell: &Cell| trust[cell.id.index()].n;
-    let may_sit = |cell: &&Cell| cell.is_live() && !trust[cell.id.index()].reasons.contains(&Reason::ScaleMismatch);
-    let mut cells: Vec<_> = ratings.cells.of_panel(panel).iter().filter(may_sit).collect();
-    // One that was lucky on a handful of items must not become the reviewer to beat.
+    let is_eligible = |cell: &&Cell| cell.is_live() && !trust[cell.id.index()].reasons.contains(&Reason::ScaleMismatch);
+    let mut cells: Vec<_> = ratings.cells.of_panel(panel).iter().filter(is_eligible).collect();
+    // A reviewer that was lucky on a handful of items must not become the reviewer to beat.
     cells.sort_by_key(|cell| Reverse(labelled(cell)));
     let enough = (labelled(cells.get(2)?) / 2).max(2 * FEWEST_ITEMS as u64);
     cells.retain(|cell| labelled(cell) >= enough);
     let rank = |cell: &&'a Cell| {
-        let fitting = by_item(&ratings.current(cell).pairs).filter(|item| !is_held_out(items::lot(ratings, item)));
+        let fitting =
+            by_item(&ratings.current(cell).pairs).filter(|item| !is_held_out(items::split_key(ratings, item)));
         let fitting: Vec<_> = fitting.collect();
         let parts = fitting
             .iter()
@@ -144,37 +150,39 @@ fn shortlist<'a>(
     Some(ranked.into_iter().map(|(_, cell)| cell).filter(overlaps).take(SHORTLIST).collect())
 }
 
-fn sittings<'a>(ratings: &'a CurrentRatings, members: &[&Cell]) -> Vec<Sitting<'a>> {
+fn panel_items<'a>(ratings: &'a CurrentRatings, members: &[&Cell]) -> Vec<PanelItem<'a>> {
     let pairs = &ratings.current(members[0]).pairs;
-    let open = |item| Sitting {
-        lot: items::lot(ratings, item),
+    let open = |item| PanelItem {
+        split_key: items::split_key(ratings, item),
         pairs: items::last_round(ratings, item),
         votes: [None; SHORTLIST],
     };
-    let mut sittings: Vec<_> = by_item(pairs).map(open).collect();
-    for (seat, member) in members.iter().enumerate() {
-        let mut rest = sittings.iter_mut();
+    let mut panel_items: Vec<_> = by_item(pairs).map(open).collect();
+    for (position, member) in members.iter().enumerate() {
+        let mut rest = panel_items.iter_mut();
         join(pairs, &ratings.current(member).pairs, |_, own| {
             let own = items::last_round(ratings, own);
-            if let Some(sitting) = rest.find(|sitting| sitting.pairs[0].item == own[0].item) {
-                sitting.votes[seat] = Some([own[0].reviewer_level, own[own.len() - 1].reviewer_level]);
+            if let Some(item) = rest.find(|item| item.pairs[0].item == own[0].item) {
+                item.votes[position] = Some([own[0].reviewer_level, own[own.len() - 1].reviewer_level]);
             }
         });
     }
-    sittings
+    panel_items
 }
 
-impl Sitting<'_> {
-    /// Each of the best reviewer's matches, with the panel's ruling and the match's share of the item.
-    fn rulings(&self, seats: u32, ordered: bool) -> impl Iterator<Item = (&RatingPair, Level, f64)> {
-        let (ruling, share) = (self.ruling(seats, ordered), 1.0 / self.pairs.len() as f64);
-        self.pairs.iter().map(move |pair| (pair, ruling.unwrap_or(pair.reviewer_level), share))
+impl PanelItem<'_> {
+    /// Each of the best reviewer's pairs, with the panel's rating and the pair's share of the item.
+    ///
+    /// `membership` has a bit set for each shortlisted reviewer that is on the panel.
+    fn voted_pairs(&self, membership: u32, ordered: bool) -> impl Iterator<Item = (&RatingPair, Level, f64)> {
+        let (vote, share) = (self.vote(membership, ordered), 1.0 / self.pairs.len() as f64);
+        self.pairs.iter().map(move |pair| (pair, vote.unwrap_or(pair.reviewer_level), share))
     }
 
-    /// The median or the most common rating. A tie goes to the better reviewer. `None` if no member rated the item.
-    fn ruling(&self, seats: u32, ordered: bool) -> Option<Level> {
-        let seated = self.votes.iter().enumerate().filter(|(seat, _)| seats >> seat & 1 == 1);
-        let votes: SmallVec<[Level; 2 * SHORTLIST]> = seated.filter_map(|(_, votes)| *votes).flatten().collect();
+    /// The panel's rating: the median, or the most common label. A tie goes to the better reviewer. `None` if no member rated the item.
+    fn vote(&self, membership: u32, ordered: bool) -> Option<Level> {
+        let chosen = self.votes.iter().enumerate().filter(|(position, _)| membership >> position & 1 == 1);
+        let votes: SmallVec<[Level; 2 * SHORTLIST]> = chosen.filter_map(|(_, votes)| *votes).flatten().collect();
         let dissent = |&level: &Level| -> u32 {
             votes.iter().map(|&vote| if ordered { vote.abs_diff(level).into() } else { u32::from(vote != level) }).sum()
         };

@@ -1,7 +1,7 @@
-//! Does the order in which two candidates are shown sway the choice?
+//! Does the order in which two candidates are shown bias the choice?
 
 use super::{
-    Alarm, Answer, Figure, Question, Remark,
+    AuditDefinition, AuditFinding, AuditOutcome, Remark, TrustFigure,
     bias::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
     each_cell,
     items::{self, Candidates},
@@ -19,12 +19,12 @@ use crate::{
     words::{count, of, percent, whole},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "position",
     title: "Does the order of two candidates sway the reviewer?",
     needs: "`order` (`ab` or `ba`) on ratings whose labels are `a`, `b` and `tie`, best with each pair in both orders.",
-    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: Some(Alarm { code: Code::PositionBias, lead: "The order shown sways the reviewer" }),
+    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    raises: Some(AuditFinding { code: Code::PositionBias, lead: "The order shown sways the reviewer" }),
 };
 
 /// With this many items in both orders, those seen in one order stay out of the test.
@@ -33,10 +33,10 @@ const ENOUGH_SWAPPED: f64 = 30.0;
 /// If people lean to one place with a p-value under this, the order is not taken to be random.
 const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
 
-/// A pull toward the first place, as a share of the ratings, and its p-value.
-type Pull = (f64, f64);
+/// The bias toward the first place, as a share of the ratings, and its p-value.
+type PositionEffect = (f64, f64);
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let row_kinds = ratings.rows.vocabulary.row_kinds();
     cell.row_kinds.iter().find(|row_kind| row_kinds[row_kind.index()].order.is_some())?;
     let candidates = Candidates::of(ratings.scale(cell))?;
@@ -45,8 +45,9 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
         let (mut first, mut choices, mut ordered) = (0.0, 0.0, 0);
         for rating in item {
             let Some(side) = side(ratings, rating.row) else { continue };
-            let pull = side * candidates.lean(rating.level);
-            (first, choices, ordered) = (first + f64::from(pull > 0.0), choices + f64::from(pull != 0.0), ordered + 1);
+            let effect = side * candidates.lean(rating.level);
+            (first, choices, ordered) =
+                (first + f64::from(effect > 0.0), choices + f64::from(effect != 0.0), ordered + 1);
         }
         (items, reviewer_ratings) = (items + usize::from(ordered > 0), reviewer_ratings + ordered);
         let swapped = f64::from(ordered == 2);
@@ -58,11 +59,11 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
     let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
     let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
     let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
-    let pull = if swapped >= ENOUGH_SWAPPED.min(items as f64 / 2.0) {
-        let pulls = groups.iter().map(|[.., pull]| *pull);
-        Some((pulls.clone().sum::<f64>() / (2.0 * swapped), signs_are_even(pulls)))
+    let effect = if swapped >= ENOUGH_SWAPPED.min(items as f64 / 2.0) {
+        let effects = groups.iter().map(|[.., effect]| *effect);
+        Some((effects.clone().sum::<f64>() / (2.0 * swapped), signs_are_even(effects)))
     } else {
-        pull_in_one_order(ratings, cell, candidates)
+        effect_in_one_order(ratings, cell, candidates)
     };
 
     let share = first.map_or(0.5, |it| it.mean);
@@ -73,24 +74,26 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
         Some(it) => {
             format!(", and kept its answer on {} when swapped.", of(whole(it.mean * swapped), whole(swapped), "pair"))
         }
-        None if pull.is_some() => ".".into(),
+        None if effect.is_some() => ".".into(),
         None => ". That candidate may be the better one: show both orders, or add gold, to tell.".into(),
     };
     let position = Position {
         first: first.map_or_else(|| Estimate::undefined("it chose neither candidate"), |it| it.share()),
         consistent: consistent.map_or_else(|| Estimate::undefined("no item was rated in both orders"), |it| it.share()),
     };
-    let mut answer =
-        Answer { examined: reviewer_ratings, ..Answer::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary) };
-    answer.measure("share of choices for the candidate shown first", position.first.clone(), Some(0.5));
-    if let Some((pull, p)) = pull {
-        let favoured = if pull < 0.0 { "second" } else { "first" };
+    let mut outcome = AuditOutcome {
+        examined: reviewer_ratings,
+        ..AuditOutcome::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary)
+    };
+    outcome.measure("share of choices for the candidate shown first", position.first.clone(), Some(0.5));
+    if let Some((effect, p)) = effect {
+        let favoured = if effect < 0.0 { "second" } else { "first" };
         let remark = format!("It favours the candidate shown {favoured}: ask in both orders, and call a split a tie.");
-        answer.test(p, pull.abs() / MATTERS_ON_CHOICES, case, Remark::Cause(remark));
+        outcome.test(p, effect.abs() / MATTERS_ON_CHOICES, case, Remark::Cause(remark));
     }
-    answer.measure("share with the same answer in both orders", position.consistent.clone(), Some(1.0)).n =
+    outcome.measure("share with the same answer in both orders", position.consistent.clone(), Some(1.0)).n =
         whole(swapped);
-    Some(Answer { figure: Some(Figure::Position(position)), ..answer })
+    Some(AuditOutcome { figure: Some(TrustFigure::Position(position)), ..outcome })
 }
 
 /// 1 if `a` was shown first, and -1 if `b` was.
@@ -99,21 +102,24 @@ fn side(ratings: &CurrentRatings, row: RowId) -> Option<f64> {
     ratings.rows.row_kind(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
 }
 
-/// Items seen once cannot be compared with themselves, and the better candidate may tend to come first.
-fn pull_in_one_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+/// The bias where each pair was shown in one order only.
+///
+/// Such items cannot be compared with themselves, and the better candidate may tend to come first.
+fn effect_in_one_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
     let observe = |item: &[RatingPair]| {
         let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
         (first != 0.0).then(|| bias::choice(ratings, item, candidates, first))
     };
-    let seen: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
-    let of_people = totals(seen.iter().map(|it| (it.group, [it.feature * it.human])));
-    let looks_random = signs_are_even(of_people.into_iter().map(|[pull]| pull)) > DOUBT_OF_RANDOM_ORDER;
-    let beyond_people = || excess(&seen, false).filter(|_| seen.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
-    looks_random.then(|| pull_in_random_order(ratings, cell, candidates)).flatten().or_else(beyond_people)
+    let observations: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
+    let of_people = totals(observations.iter().map(|it| (it.group, [it.feature * it.human])));
+    let looks_random = signs_are_even(of_people.into_iter().map(|[effect]| effect)) > DOUBT_OF_RANDOM_ORDER;
+    let beyond_people =
+        || excess(&observations, false).filter(|_| observations.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
+    looks_random.then(|| effect_in_random_order(ratings, cell, candidates)).flatten().or_else(beyond_people)
 }
 
 /// Half the difference between how `a` fares when it comes first and when it comes second.
-fn pull_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<Pull> {
+fn effect_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
     let read = |rating: &ReviewerRating| Some((*rating, side(ratings, rating.row)?, candidates.lean(rating.level)));
     let reviewer_ratings: Vec<_> = ratings.current(cell).ratings.iter().filter_map(read).collect();
     let (all, a_first) = (reviewer_ratings.len(), reviewer_ratings.iter().filter(|(_, side, _)| *side > 0.0).count());
@@ -123,9 +129,9 @@ fn pull_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candi
     let usual_side = (2 * a_first) as f64 / all as f64 - 1.0;
     let usual_lean = reviewer_ratings.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
     let of_item = |item: &[(ReviewerRating, f64, f64)]| {
-        let pull: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
-        (ratings.groups.of(item[0].0.item), [pull])
+        let effect: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
+        (ratings.groups.of(item[0].0.item), [effect])
     };
-    let pulls = totals(reviewer_ratings.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
-    Some((pulls.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(pulls)))
+    let effects = totals(reviewer_ratings.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
+    Some((effects.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(effects)))
 }

@@ -1,6 +1,6 @@
 //! Would another pass mark, or an offset, bring the reviewer into line?
 
-use super::{Answer, Question, Remark, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
 use crate::{
     analysis::current::CurrentRatings,
     ingest::Id,
@@ -13,12 +13,12 @@ use crate::{
     words::{count, figure},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "remedy",
     title: "Would a pass mark or an offset bring the reviewer into line?",
     needs: "A reviewer that has not passed, and gives a `score` to 20 or more items with gold.",
-    ask: |ratings, trust| each_cell(ratings, |cell| examine(ratings, cell, &trust[cell.id.index()])),
-    alarm: None,
+    run: |ratings, trust| each_cell(ratings, |cell| examine(ratings, cell, &trust[cell.id.index()])),
+    raises: None,
 };
 
 const FEWEST_ITEMS: u64 = 20;
@@ -27,10 +27,10 @@ const FOLDS: usize = 5;
 /// The gain in kappa that is worth a change.
 pub const MATTERS: f64 = 0.05;
 
-/// A change in words, and each match's level under the change that was fitted to the other folds.
+/// A change in words, and each pair's level under the change that was fitted to the other folds.
 type Fitted = (String, Vec<usize>);
 
-fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {
     let (scale, pairs) = (ratings.scale(cell), &ratings.current(cell).pairs);
     if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
@@ -39,9 +39,9 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<Answe
         Kind::PassFail => pass_mark(ratings, pairs)?,
         Kind::Scores if median_gap(&gaps(pairs.iter(), scale.levels())) == 0 => {
             let summary = "No offset would help: its typical score is already the same as people's.";
-            let mut answer = Answer::new(ratings, cell, trust.n as usize, summary.into());
-            answer.measure("kappa as it stands", trust.kappa.clone(), None);
-            return Some(answer);
+            let mut outcome = AuditOutcome::new(ratings, cell, trust.n as usize, summary.into());
+            outcome.measure("kappa as it stands", trust.kappa.clone(), None);
+            return Some(outcome);
         }
         Kind::Scores => offset(ratings, cell, pairs),
         _ => return None,
@@ -54,13 +54,13 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<Answe
     let trials: Vec<_> = pairs.iter().zip(groups).zip(after).map(trial).collect();
     let found = gain(&trials, scale.levels(), trust.weights)?;
     let summary = format!("{change} {}.", moves_kappa(&found));
-    let mut answer = Answer::new(ratings, cell, found.items, summary);
-    answer.measure("gain in kappa on held-out items", found.estimate, Some(0.0));
+    let mut outcome = AuditOutcome::new(ratings, cell, found.items, summary);
+    outcome.measure("gain in kappa on held-out items", found.estimate, Some(0.0));
     let enough = if found.after < ratings.settings.trust.min_kappa { ", though that is still too low" } else { "" };
     let remark = format!("{change} would raise its kappa to about {}{enough}.", figure(found.after));
-    answer.test(found.p, (found.after - found.before) / MATTERS, String::new(), Remark::Remedy(remark));
-    answer.measure("kappa after the change", found.kappa, None);
-    Some(Answer { all_clear: "That is no clear gain.", ..answer })
+    outcome.test(found.p, (found.after - found.before) / MATTERS, String::new(), Remark::Remedy(remark));
+    outcome.measure("kappa after the change", found.kappa, None);
+    Some(AuditOutcome { all_clear: "That is no clear gain.", ..outcome })
 }
 
 fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
@@ -68,9 +68,9 @@ fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
     format!("takes kappa from {before} to {after} on {}, each held out of its fit", count(*items as u64, "item"))
 }
 
-/// Each match's fold.
+/// The fold of the cross-validation that each pair is in.
 fn folds(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Vec<usize> {
-    let fold = |item| (items::lot(ratings, item) % FOLDS as u64) as usize;
+    let fold = |item| (items::split_key(ratings, item) % FOLDS as u64) as usize;
     by_item(pairs).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Does the reviewer give the same rating when it is asked again?
 
-use super::{Answer, Question, Remark, each_cell, shortfall};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell, shortfall};
 use crate::{
     analysis::current::CurrentRatings,
     ratings::{Cell, Repeat, cell_ratings::join},
@@ -8,15 +8,15 @@ use crate::{
     words::{of, whole},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "self_consistency",
     title: "Does the reviewer agree with itself?",
     needs: "Repeats: two or more rows by one reviewer with the same item, dimension, version, `round` and `order`.",
-    ask: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
-    alarm: None,
+    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    raises: None,
 };
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let (scale, cell_ratings) = (ratings.scale(cell), ratings.current(cell));
     let repeats = Some(&cell_ratings.repeats).filter(|repeats| !repeats.is_empty())?;
     let mut groups = Vec::new();
@@ -35,13 +35,13 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
 
     let case =
         format!("changed its rating on {}", of(whole(same.count * (1.0 - same.mean)), whole(same.count), "item"));
-    let mut answer = Answer::new(ratings, cell, repeats.len(), format!("Asked again, it {case}."));
+    let mut outcome = AuditOutcome::new(ratings, cell, repeats.len(), format!("Asked again, it {case}."));
     let kappa = table.kappa_bounds(scale.weights(ratings.settings.trust.weights), 0.025);
-    answer.measure("kappa with its own earlier rating", kappa, Some(1.0));
+    outcome.measure("kappa with its own earlier rating", kappa, Some(1.0));
     if let Some((p, size)) = shortfall(ratings, cell, &table) {
         let remark = "It does not even agree with itself: lower its temperature, or take the majority of several runs.";
-        answer.test(p, size, case, Remark::Cause(remark.into()));
+        outcome.test(p, size, case, Remark::Cause(remark.into()));
     }
-    answer.measure("share with the same rating twice", same.share(), Some(1.0));
-    Some(Answer { examined: 2 * answer.examined, all_clear: "", ..answer })
+    outcome.measure("share with the same rating twice", same.share(), Some(1.0));
+    Some(AuditOutcome { examined: 2 * outcome.examined, all_clear: "", ..outcome })
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
-    Alarm, Answer, Question,
+    AuditDefinition, AuditFinding, AuditOutcome,
     bias::{self, Wording},
     each_cell, items,
 };
@@ -15,12 +15,15 @@ use crate::{
     stats::{Moments, excess::Observation},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "self_preference",
     title: "Does the reviewer favour its own work?",
     needs: "`author`, or `author_a` and `author_b` for pairs, spelt as the reviewer is, and gold on its own work and on that of others.",
-    ask,
-    alarm: Some(Alarm { code: Code::SelfPreference, lead: "The reviewer favours its own work more than people do" }),
+    run,
+    raises: Some(AuditFinding {
+        code: Code::SelfPreference,
+        lead: "The reviewer favours its own work more than people do",
+    }),
 };
 
 const WORDING: Wording = Wording {
@@ -31,12 +34,12 @@ const WORDING: Wording = Wording {
     either_way: false,
 };
 
-fn ask(ratings: &CurrentRatings, _: &[Trust]) -> Vec<Answer> {
+fn run(ratings: &CurrentRatings, _: &[Trust]) -> Vec<AuditOutcome> {
     let own = self_reviews(ratings);
     each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell, &own[cell.id.index()])))
 }
 
-fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<Answer> {
+fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let (rows, sides) = (&ratings.rows, [OptionalField::AuthorA, OptionalField::AuthorB]);
     let reviewer = Some(name_hash(&rows.vocabulary.reviewers[cell.reviewer]));
     let own = |pair: &RatingPair| {
@@ -71,7 +74,7 @@ fn self_reviews(ratings: &CurrentRatings) -> Vec<Vec<(ItemId, RowId)>> {
     own
 }
 
-fn of_single(ratings: &CurrentRatings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<Answer> {
+fn of_single(ratings: &CurrentRatings, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<AuditOutcome> {
     if own.is_empty() || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
@@ -80,9 +83,9 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell, own: &[(ItemId, RowId)]) -> 
         Observation { group: items::group_of(ratings, item), feature: 0.0, reviewer, human }
     });
     let last_rows = own.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
-    let seen: Vec<_> =
+    let observations: Vec<_> =
         last_rows.filter_map(|&(item, row)| observe(ratings, cell, item, row)).chain(of_others).collect();
-    bias::of_single(ratings, cell, &seen, &WORDING)
+    bias::of_single(ratings, cell, &observations, &WORDING)
 }
 
 /// A self-review beside the humans' consensus on the same round.

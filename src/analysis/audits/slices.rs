@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Alarm, Answer, Question, Remark, each_cell, items};
+use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items};
 use crate::{
     analysis::current::CurrentRatings,
     ingest::OptionalField,
@@ -12,16 +12,16 @@ use crate::{
     words::{count, figure, percent},
 };
 
-pub const AUDIT: Question = Question {
+pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "slices",
     title: "On which kinds of item is the reviewer weak?",
     needs: "`--by FIELD`, for a field with two or more values, one of them on 5 or more independent items with gold.",
-    ask: |ratings, _| {
+    run: |ratings, _| {
         each_cell(ratings, |cell| {
             Vec::from_iter((0..ratings.settings.by.len()).flat_map(|by| examine(ratings, cell, by)))
         })
     },
-    alarm: Some(Alarm { code: Code::WeakSlice, lead: "The reviewer is weaker on one kind of item" }),
+    raises: Some(AuditFinding { code: Code::WeakSlice, lead: "The reviewer is weaker on one kind of item" }),
 };
 
 const FEWEST_ITEMS: f64 = 5.0;
@@ -33,7 +33,7 @@ const MOST_SHOWN: usize = 50;
 const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
 
-fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<Answer> {
+fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<AuditOutcome> {
     let (rows, scale, field) = (&ratings.rows, ratings.scale(cell), &ratings.settings.by[by]);
     let graded = scale.ordered && scale.levels() > 2;
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
@@ -75,17 +75,17 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<Answer> {
     let (_, name, part, _) = slices.first()?;
     let summary =
         format!("Of {} by {field}, the most doubtful: it {}.", count(slices.len() as u64, "slice"), case(name, part));
-    let mut answer = Answer::new(ratings, cell, whole.count as usize, summary);
+    let mut outcome = AuditOutcome::new(ratings, cell, whole.count as usize, summary);
     for (p, name, part, _) in slices.iter().take(MOST_SHOWN) {
         let agreement = GroupedMean { mean: 1.0 - part.mean, ..*part };
         let estimate =
             if graded { agreement.padded([0.0, 1.0], 0.5, 0.0).clamped(0.0, 1.0) } else { agreement.share() };
-        answer.measure(format!("agreement on items with {name}"), estimate, Some(1.0 - whole.mean)).n =
+        outcome.measure(format!("agreement on items with {name}"), estimate, Some(1.0 - whole.mean)).n =
             part.count as u64;
         let size = (part.mean - rest(part)) / if graded { MATTERS_ON_SCORES } else { MATTERS_ON_LABELS };
         let remark = format!("It is weak on items with {name}: give the rubric guidance for those.");
-        answer.test(*p, size, case(name, part), Remark::Cause(remark));
+        outcome.test(*p, size, case(name, part), Remark::Cause(remark));
     }
     let all_clear = "Chance could explain that, or it is too small to matter.";
-    Some(Answer { tests_not_shown: slices.len().saturating_sub(MOST_SHOWN), all_clear, ..answer })
+    Some(AuditOutcome { tests_not_shown: slices.len().saturating_sub(MOST_SHOWN), all_clear, ..outcome })
 }

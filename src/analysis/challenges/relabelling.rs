@@ -4,7 +4,7 @@ use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Outcome},
     lean::Rater,
-    second_looks::{ItemLooks, Look, SecondLooks},
+    second_looks::{ItemHistory, RatingEvent, SecondLooks},
 };
 use crate::{
     ingest::{Id, RowId},
@@ -50,7 +50,7 @@ fn labels(
     human_rows: &[HumanRow],
     answers: &[ReviewerRating],
     is_dated: bool,
-) -> Option<ItemLooks> {
+) -> Option<ItemHistory> {
     let Candidate { ratings, cell, scale, .. } = candidate;
     let (rows, item) = (&ratings.rows, answers[0].item);
     // Undated files are in no known order. The largest is taken as the first, since second looks are the fewer.
@@ -75,7 +75,7 @@ fn labels(
             standing.remove(position);
         }
         standing.extend(rating);
-        looks.push(Look {
+        looks.push(RatingEvent {
             when: when(row),
             rating: rating.map(|rating| rating.level),
             standing: consensus(scale.kind, &standing).iter().map(|rating| rating.level).collect(),
@@ -91,7 +91,7 @@ fn labels(
         human_level: answer.level,
         weight: answer.weight(),
     };
-    Some(ItemLooks { pairs: answers.iter().map(pair).collect(), looks })
+    Some(ItemHistory { pairs: answers.iter().map(pair).collect(), looks })
 }
 
 /// One item's human rows in order, less each label that its author undid at once, and the retraction that did so.

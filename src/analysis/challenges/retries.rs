@@ -4,7 +4,7 @@ use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Outcome},
     lean::Rater,
-    second_looks::{ItemLooks, Look, SecondLooks},
+    second_looks::{ItemHistory, RatingEvent, SecondLooks},
 };
 use crate::{
     ingest::OptionalField,
@@ -34,7 +34,7 @@ fn examine(candidate: &Candidate) -> Outcome {
 
 /// Every answer that the reviewer gave on the work that people labelled last. An error is no answer, so running it again
 /// after a timeout is no retry. An answer in the other order is one.
-fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) -> ItemLooks {
+fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) -> ItemHistory {
     let (all, columns, last) = (ratings.cell_ratings(cell), &ratings.rows.columns, pairs[pairs.len() - 1]);
     let round = |row| columns.round_and_time(row).round();
     let is_same_work = |rating: &&ReviewerRating| match [rating.row, last.row]
@@ -43,7 +43,7 @@ fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) ->
         [Some(one), Some(other)] => one == other,
         _ => round(rating.row) == round(last.row),
     };
-    let look = |rating: &ReviewerRating| Look {
+    let look = |rating: &ReviewerRating| RatingEvent {
         when: (columns.round_and_time(rating.row).time().unwrap_or(i64::MIN), rating.row),
         rating: Some(rating.level),
         standing: [rating.level][..].into(),
@@ -54,5 +54,5 @@ fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) ->
     looks.sort_by_key(|look| (round(look.when.1), look.when));
     let in_round = pairs.iter().filter(|pair| round(pair.row) == round(last.row));
     let total: f64 = in_round.clone().map(RatingPair::weight).sum();
-    ItemLooks { pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(), looks }
+    ItemHistory { pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(), looks }
 }

@@ -24,7 +24,7 @@ use crate::{
 const FAIR_SAMPLE: f64 = 0.01;
 
 /// One look at an item.
-pub struct Look {
+pub struct RatingEvent {
     /// Orders the looks, within an item and across items.
     pub when: (i64, RowId),
     /// The rating that this look gave. A retraction gives none.
@@ -36,18 +36,18 @@ pub struct Look {
 }
 
 /// One side's looks at one item, beside the other side's rating.
-pub struct ItemLooks {
+pub struct ItemHistory {
     /// The item's pairs. The side that looks again is overwritten in them.
     pub pairs: SmallVec<[RatingPair; 2]>,
     /// Oldest first, and never empty.
-    pub looks: Vec<Look>,
+    pub looks: Vec<RatingEvent>,
 }
 
 /// The looks of one side at all the labelled items.
 pub struct SecondLooks<'a> {
     pub candidate: &'a Candidate<'a>,
     pub by: Rater,
-    pub items: Vec<ItemLooks>,
+    pub items: Vec<ItemHistory>,
 }
 
 impl SecondLooks<'_> {
@@ -59,7 +59,7 @@ impl SecondLooks<'_> {
         let first_pairs: Vec<_> =
             self.items.iter().flat_map(|item| self.pairs(item, &item.looks[0].standing)).collect();
         let usual_error = self.candidate.usual_error(&first_pairs);
-        let disagrees = |item: &ItemLooks, stage: usize| {
+        let disagrees = |item: &ItemHistory, stage: usize| {
             let look = &item.looks[stage.min(item.looks.len() - 1)];
             self.candidate.error(&self.pairs(item, &look.standing)) > usual_error
         };
@@ -86,7 +86,7 @@ impl SecondLooks<'_> {
     }
 
     /// The item's pairs, as they would be if the side that looks again had given `levels`.
-    fn pairs(&self, item: &ItemLooks, levels: &[Level]) -> SmallVec<[RatingPair; 2]> {
+    fn pairs(&self, item: &ItemHistory, levels: &[Level]) -> SmallVec<[RatingPair; 2]> {
         let with_level = |pair: &RatingPair, level| {
             let pair = RatingPair { weight: pair.weight / levels.len() as f64, ..*pair };
             match self.by {
@@ -101,7 +101,7 @@ impl SecondLooks<'_> {
     /// Stage 0 is an item's first look.
     ///
     /// Items are compared only with those that had the same rating, so that looking again at every failure is no selection.
-    fn selective_stage(&self, disagrees: impl Fn(&ItemLooks, usize) -> bool) -> Option<(usize, Selection)> {
+    fn selective_stage(&self, disagrees: impl Fn(&ItemHistory, usize) -> bool) -> Option<(usize, Selection)> {
         let mut stages = BTreeMap::<usize, BTreeMap<Level, Selection>>::new();
         for item in &self.items {
             for (stage, look) in item.looks.iter().enumerate().filter(|(_, look)| !look.is_disputed) {
@@ -124,16 +124,16 @@ impl SecondLooks<'_> {
 
     /// The pairs from each item's first look after the selective ones ended. Items that are new since then always count,
     /// and older ones do if they were chosen without regard to whether they had disagreed.
-    fn fair_sample_since(&self, disagreed: impl Fn(&ItemLooks) -> bool) -> Vec<RatingPair> {
+    fn fair_sample_since(&self, disagreed: impl Fn(&ItemHistory) -> bool) -> Vec<RatingPair> {
         let disagreed: Vec<_> = self.items.iter().map(disagreed).collect();
         let Some(end) = self.end_of_selection(&disagreed) else { return Vec::new() };
-        let is_old = |item: &ItemLooks| item.looks[0].when <= end;
+        let is_old = |item: &ItemHistory| item.looks[0].when <= end;
         let mut old = Selection::default();
         for (item, &disagreed) in self.items.iter().zip(&disagreed).filter(|(item, _)| is_old(item)) {
             old.add(disagreed, item.looks.iter().any(|look| look.when > end));
         }
         let is_fair = [old, old.complement()].into_iter().all(|counts| selection_p_value([counts]) > FAIR_SAMPLE);
-        let first_since = |item: &ItemLooks| {
+        let first_since = |item: &ItemHistory| {
             let rating = item.looks.iter().filter(|look| look.when > end).find_map(|look| look.rating);
             self.pairs(item, rating.as_slice())
         };

@@ -27,7 +27,7 @@ pub struct DailyRating {
     pub level: Level,
 }
 
-/// For each cell, by item and day, the looks at items that were rated on two days or more.
+/// For each cell, by item and day, its ratings of the items that were rated on two days or more.
 ///
 /// Only rows with the round, order and content of the item's last row count: the others are about other work.
 pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
@@ -40,9 +40,9 @@ pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
     items.par_sort_unstable();
     items.dedup();
     let of_items = |items: &[ItemId]| {
-        let (mut entries, mut found) = (ReviewBuffer::default(), Vec::<(CellId, DailyRating)>::new());
+        let (mut reviews, mut found) = (ReviewBuffer::default(), Vec::<(CellId, DailyRating)>::new());
         for &item in items {
-            for own in entries.of_item(item, catalogue).chunk_by(|a, b| a.cell == b.cell) {
+            for own in reviews.of_item(item, catalogue).chunk_by(|a, b| a.cell == b.cell) {
                 let work = |at: usize| {
                     (
                         own[at].round,
@@ -51,12 +51,12 @@ pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
                     )
                 };
                 let start = found.len();
-                for entry in (0..own.len()).filter(|&at| work(at) == work(own.len() - 1)).map(|at| own[at]) {
-                    let (Some(day), Ok(level)) = (catalogue.day(entry.row), entry.reading) else { continue };
+                for review in (0..own.len()).filter(|&at| work(at) == work(own.len() - 1)).map(|at| own[at]) {
+                    let (Some(day), Ok(level)) = (catalogue.day(review.row), review.reading) else { continue };
                     if found[start..].last().is_some_and(|(_, earlier)| earlier.day == day) {
                         found.pop();
                     }
-                    found.push((entry.cell, DailyRating { item, day, level }));
+                    found.push((review.cell, DailyRating { item, day, level }));
                 }
                 if found.len() < start + 2 {
                     found.truncate(start);
@@ -125,7 +125,7 @@ pub fn change(
 fn most_common(daily_ratings: &[DailyRating]) -> Option<Level> {
     let mut levels: Vec<_> = daily_ratings.iter().map(|daily| daily.level).collect();
     levels.sort_unstable();
-    Some(levels.chunk_by(|a, b| a == b).max_by_key(|camp| camp.len())?[0])
+    Some(levels.chunk_by(|a, b| a == b).max_by_key(|same_level| same_level.len())?[0])
 }
 
 /// For each item, a figure from 0 to 1 in each period in which it was rated.

@@ -12,16 +12,16 @@ use crate::{
     stats::change::{in_counts, within_strata},
 };
 
-/// An item that was rated on this many days is an anchor. Anchors need not be like the day's new work.
-const ANCHOR_DAYS: usize = 3;
+/// An item that was rated on this many days is part of a canary. It is left out, since it need not be like the new work.
+const CANARY_DAYS: usize = 3;
 
-/// How clearly a change has to show among items with the same human rating, to be laid at the reviewer's door.
+/// How clearly a change has to show among items with the same human rating, to be blamed on the reviewer.
 const OWN_Z: f64 = 3.5;
 
 /// The most human labels that are each watched on their own.
 const MOST_LABELS_WATCHED: usize = 5;
 
-/// A match, on the day of its item's last rating.
+/// A pair of ratings, dated by the day of its item's last rating.
 pub struct DatedPair {
     pub item: ItemId,
     pub day: DayNumber,
@@ -30,17 +30,18 @@ pub struct DatedPair {
     pub weight: f64,
 }
 
-pub fn rated(
+/// The cell's pairs that have a timestamp, less those of a canary.
+pub fn dated_pairs(
     catalogue: &Catalogue,
     cell_ratings: &CellRatings,
     daily_ratings: &[again::DailyRating],
 ) -> Vec<DatedPair> {
-    let mut rated = Vec::new();
+    let mut dated = Vec::new();
     for pairs in
-        by_item(&cell_ratings.pairs).filter(|pairs| again::of(daily_ratings, pairs[0].item).len() < ANCHOR_DAYS)
+        by_item(&cell_ratings.pairs).filter(|pairs| again::of(daily_ratings, pairs[0].item).len() < CANARY_DAYS)
     {
         let Some(day) = pairs.iter().filter_map(|pair| catalogue.day(pair.row)).max() else { continue };
-        rated.extend(pairs.iter().map(|pair| DatedPair {
+        dated.extend(pairs.iter().map(|pair| DatedPair {
             item: pair.item,
             day,
             reviewer_level: pair.reviewer_level,
@@ -48,28 +49,28 @@ pub fn rated(
             weight: pair.weight(),
         }));
     }
-    rated
+    dated
 }
 
-/// Agrees or disagrees. Where there is an order: agrees within a tenth of the scale, is under, or is over.
-fn category(rated: &DatedPair, scale: &Scale) -> usize {
+/// 0 if the reviewer agrees, within a tenth of an ordered scale. Otherwise 1, or 2 if it rates higher than people.
+fn category(dated: &DatedPair, scale: &Scale) -> usize {
     let slack = if scale.ordered { (scale.levels() - 1) / 10 } else { 0 };
-    if usize::from(rated.reviewer_level.abs_diff(rated.human_level)) <= slack {
+    if usize::from(dated.reviewer_level.abs_diff(dated.human_level)) <= slack {
         0
     } else {
-        1 + usize::from(scale.ordered && rated.reviewer_level > rated.human_level)
+        1 + usize::from(scale.ordered && dated.reviewer_level > dated.human_level)
     }
 }
 
 /// The day of a change after `since`.
-pub fn change(rated: &[DatedPair], scale: &Scale, since: DayNumber, ln_alarm: f64) -> Option<DayNumber> {
-    let days = days_since(since, rated.iter().map(|rated| rated.day));
+pub fn change(dated: &[DatedPair], scale: &Scale, since: DayNumber, ln_alarm: f64) -> Option<DayNumber> {
+    let days = days_since(since, dated.iter().map(|dated| dated.day));
     let categories = if scale.ordered && scale.levels() > 2 { 3 } else { 2 };
     let mut counts = Array3::zeros((days.len(), scale.levels(), categories));
-    for rated in rated {
-        if let Ok(period) = days.binary_search(&rated.day) {
-            counts[[period, usize::from(rated.human_level), category(rated, scale).min(categories - 1)]] +=
-                rated.weight;
+    for dated in dated {
+        if let Ok(period) = days.binary_search(&dated.day) {
+            counts[[period, usize::from(dated.human_level), category(dated, scale).min(categories - 1)]] +=
+                dated.weight;
         }
     }
     let split =

@@ -14,7 +14,7 @@ use crate::{
     ratings::{Catalogue, Cell, CellId, CellRatings, DayNumber, Ratings},
 };
 
-/// The e-value that raises the alarm, for each stream that is watched.
+/// The e-value that raises the alarm, multiplied by the number of cells that are watched.
 const ALARM: f64 = 20.0;
 
 /// The latest change in one cell.
@@ -22,7 +22,7 @@ pub struct Change {
     pub day: DayNumber,
     /// The day of the change before it, if there was one.
     pub previous: Option<DayNumber>,
-    /// It showed in items that were rated again, and there are this many.
+    /// How many items that were rated again show the change, if that is how it was found.
     pub rated_again: Option<u64>,
     /// By day, the items with gold that were rated, and how many were agreed on.
     pub timeline: BTreeMap<DayNumber, (u64, f64)>,
@@ -47,17 +47,18 @@ pub fn find(
     may_show: &(dyn Fn(ItemId) -> bool + Sync),
 ) -> Changes {
     let (catalogue, by_cell): (&Catalogue, _) = (ratings, &ratings.by_cell);
-    let stream = |cell| {
+    let timeline = |cell| {
         let cell: &Cell = cell;
         let (cell_ratings, again) = (&by_cell[cell.id.index()], &daily_ratings[cell.id.index()][..]);
-        let fresh = fresh::rated(catalogue, cell_ratings, again);
+        let fresh = fresh::dated_pairs(catalogue, cell_ratings, again);
         let spans_days = !again.is_empty() || fresh.iter().any(|rated| rated.day != fresh[0].day);
         spans_days.then_some(CellTimeline { cell, cell_ratings, fresh, again })
     };
-    let streams: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(stream).collect();
-    let ln_alarm = (ALARM * streams.len() as f64).ln();
-    let changed = |stream: &CellTimeline| Some((stream.cell.id, stream.latest_change(catalogue, ln_alarm, may_show)?));
-    streams.par_iter().filter_map(changed).collect()
+    let timelines: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(timeline).collect();
+    let ln_alarm = (ALARM * timelines.len() as f64).ln();
+    let changed =
+        |timeline: &CellTimeline| Some((timeline.cell.id, timeline.latest_change(catalogue, ln_alarm, may_show)?));
+    timelines.par_iter().filter_map(changed).collect()
 }
 
 impl CellTimeline<'_> {
@@ -65,7 +66,7 @@ impl CellTimeline<'_> {
     fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64, may_show: &dyn Fn(ItemId) -> bool) -> Option<Change> {
         let scale = catalogue.scale(self.cell);
         let after = |since| {
-            // The same items rated again are the cleaner evidence, so they have the first word on the date.
+            // The same items rated again are the cleaner evidence, so their date is preferred.
             let again = again::change(self.again, self.cell_ratings, scale, since, ln_alarm);
             let fresh = || Some((fresh::change(&self.fresh, scale, since, ln_alarm)?, None));
             again.map(|(day, items)| (day, Some(items))).or_else(fresh)

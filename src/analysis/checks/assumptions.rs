@@ -54,10 +54,10 @@ pub fn version_order_assumed(ratings: &Ratings, _: &Sections) -> Option<Finding>
 }
 
 pub fn round_assumed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let units = Some(ratings.units).filter(|units| units.round_assumed > 0)?;
+    let counts = Some(ratings.queue_counts).filter(|counts| counts.round_assumed > 0)?;
     let message = format!(
         "On {}, the human label names no round and was paired with the last of several.",
-        of(units.round_assumed, units.with_gold.max(units.round_assumed), "labelled item")
+        of(counts.round_assumed, counts.with_gold.max(counts.round_assumed), "labelled item")
     );
     Some(Code::RoundAssumed.finding(message))
 }

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use super::{any, live_cells};
 use crate::{
-    analysis::Sections,
-    analysis::coverage::PanelGold,
+    analysis::{Sections, coverage::PanelGold},
     ratings::{Cell, Ratings},
     report::{Code, Finding},
     stats::distribution::normal_tail,

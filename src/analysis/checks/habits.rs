@@ -2,9 +2,7 @@
 
 use super::{any, live_cells};
 use crate::{
-    analysis::Sections,
-    analysis::current::CurrentRatings,
-    analysis::groups,
+    analysis::{Sections, current::CurrentRatings, groups},
     ratings::{
         Cell, PASS,
         cell_ratings::{by_item, confusion},
@@ -23,8 +21,8 @@ const LEAN: f64 = 0.1;
 /// The chance of a lean by chance, shared among all the cells.
 const SIGNIFICANCE: f64 = 0.01;
 
-/// A high rating for nearly everything, and clearly for most of what people rated lower.
-fn stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
+/// Describes the cell if it gives one high rating to nearly everything, including most of what people rated lower.
+fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
     let pairs = &ratings.current(cell).pairs;
     let table = confusion(scale.levels(), pairs);
@@ -45,7 +43,7 @@ fn stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
 }
 
 pub fn rubber_stamp(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
-    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| stamp(ratings, cell)))?;
+    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| describe_rubber_stamp(ratings, cell)))?;
     Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
@@ -60,16 +58,16 @@ fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<S
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
         let pairs = &ratings.current(cell).pairs;
-        let each = by_item(pairs)
+        let item_gaps = by_item(pairs)
             .map(|item| ratings.values(cell, item))
             .map(|(reviewer_level, human_level)| sign * (reviewer_level - human_level));
-        let gaps: Moments = each.clone().collect();
-        let worth = || gaps.scaled(1.0 / groups::of_pairs(ratings, pairs).effect_on_mean(each, 0.0));
+        let gaps: Moments = item_gaps.clone().collect();
+        let independent_gaps = || gaps.scaled(1.0 / groups::of_pairs(ratings, pairs).effect_on_mean(item_gaps, 0.0));
         let gap = gaps.mean().filter(|gap| {
-            reaches(gap / scale.span(), LEAN) && mean_is_zero(&worth()) * cells.len() as f64 <= SIGNIFICANCE
+            reaches(gap / scale.span(), LEAN) && mean_is_zero(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE
         })?;
         let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
-        let is_stamp = sign > 0.0 && stamp(ratings, cell).is_some();
+        let is_stamp = sign > 0.0 && describe_rubber_stamp(ratings, cell).is_some();
         (!is_stamp).then(|| {
             (gap / scale.span(), format!("{} by {by} {}", ratings.name(cell), count(whole(gaps.count()), "item")))
         })

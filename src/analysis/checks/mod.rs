@@ -73,7 +73,7 @@ const CHECKS: &[Check] = &[
 const CHECKS_OF_CURRENT_RATINGS: &[fn(&CurrentRatings, &Sections) -> Option<Finding>] =
     &[habits::harsh, habits::lenient, habits::rubber_stamp, unanimous::unanimous_miss];
 
-/// `sections.trust` has to be indexed like the cells.
+/// `sections.trust` has to be in the order of the cells.
 pub fn run(ratings: &CurrentRatings, sections: &Sections) -> Vec<Finding> {
     let of_all = CHECKS.par_iter().filter_map(|check| check(ratings, sections));
     of_all.chain(CHECKS_OF_CURRENT_RATINGS.par_iter().filter_map(|check| check(ratings, sections))).collect()

@@ -54,19 +54,19 @@ pub fn dimension_unreviewed(ratings: &Ratings, _: &Sections) -> Option<Finding> 
 }
 
 pub fn gold_unused(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let units = Some(ratings.units).filter(|units| units.unserved > 0)?;
+    let counts = Some(ratings.queue_counts).filter(|counts| counts.unserved > 0)?;
     let message = format!(
         "On {}, the human label is for another rubric version or round, or is the reviewer's own.",
-        of(units.unserved, units.with_gold, "labelled item")
+        of(counts.unserved, counts.with_gold, "labelled item")
     );
     Some(Code::GoldUnused.finding(message))
 }
 
 pub fn content_changed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let units = Some(ratings.units).filter(|units| units.outdated > 0)?;
+    let counts = Some(ratings.queue_counts).filter(|counts| counts.outdated > 0)?;
     let message = format!(
         "On {}, people saw other content than the reviewer did, by `content_hash`. Those labels were left out.",
-        of(units.outdated, units.with_gold, "labelled item")
+        of(counts.outdated, counts.with_gold, "labelled item")
     );
     Some(Code::ContentChanged.finding(message))
 }

@@ -1,4 +1,4 @@
-//! The sampler's pool, against the queue's count.
+//! Checks the number of items that wait for a label, which the sampler and the queue each count in their own way.
 
 use crate::{
     analysis::Sections,
@@ -49,7 +49,7 @@ mod tests {
         };
         assert_eq!(found(ratings()), None);
         let mut ratings = ratings();
-        ratings.units.labelled += 1;
+        ratings.queue_counts.labelled += 1;
         assert_eq!(
             found(ratings).unwrap().message,
             "The rows show no human label for 1 of 2 judged items, 1 with content, but the sampler holds 2, 1 with content."

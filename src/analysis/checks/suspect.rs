@@ -19,18 +19,18 @@ struct Pace {
     items: usize,
 }
 
-/// Faster than anyone can see an item and react.
+/// This pace is faster than anyone can see an item and react.
 const ONE_PERSON: Pace = Pace { gap: 100_000, items: 50 };
-/// For a script that changes its name from row to row. A crowd can keep up the pace above, but not this.
+/// This pace catches a script that changes its name from row to row, since no crowd can keep it up.
 const A_CROWD: Pace = Pace { gap: 10_000, items: 100 };
-/// A timestamp that more items than this share is a bulk import's.
+/// If more items than this share one timestamp, they were imported together and their time says nothing.
 const MOST_AT_ONCE: usize = 50;
 
 /// Evidence is on disk, so only this many labels, evenly spread, are compared, each with so many reviews.
 const LABELS_COMPARED: usize = 400;
 const REVIEWS_COMPARED: usize = 32;
 const FEWEST_COPIES: usize = 10;
-/// Anyone may write "ok".
+/// Shorter evidence is not compared, since anyone may write "ok".
 const SHORTEST_EVIDENCE: usize = 8;
 
 pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -40,14 +40,14 @@ pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
 
 fn bursts(ratings: &Ratings) -> Option<String> {
     let (votes, rows) = (ratings.gold.votes(), &ratings.rows);
-    let mut stamps: Vec<_> = votes
+    let mut labels: Vec<_> = votes
         .iter()
         .filter_map(|vote| Some((vote.person, rows.columns.round_and_time(vote.row).time()?, vote.item)))
         .collect();
-    stamps.par_sort_unstable();
-    let describe = |who: &str, stamps: &[Stamp], pace| {
-        let (items, micros) = longest_run(stamps, pace)?;
-        let all = stamps.iter().map(|stamp| stamp.2).collect::<BTreeSet<_>>().len().max(items);
+    labels.par_sort_unstable();
+    let describe = |who: &str, labels: &[TimedLabel], pace| {
+        let (items, micros) = longest_run(labels, pace)?;
+        let all = labels.iter().map(|label| label.2).collect::<BTreeSet<_>>().len().max(items);
         let gap = micros as f64 / 1000.0 / (items - 1) as f64;
         Some(format!(
             "{who} labelled {} in one run, {gap:.1} ms apart on average",
@@ -55,29 +55,29 @@ fn bursts(ratings: &Ratings) -> Option<String> {
         ))
     };
     let name = |person: Option<ReviewerId>| person.map_or("someone with no name", |id| &rows.vocabulary.reviewers[id]);
-    let people = stamps.chunk_by(|a, b| a.0 == b.0);
+    let people = labels.chunk_by(|a, b| a.0 == b.0);
     let mut cases: Vec<_> = people.clone().filter_map(|own| describe(name(own[0].0), own, &ONE_PERSON)).collect();
     let crowd = people.count() as u64;
     if cases.is_empty() && crowd > 1 {
-        stamps.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
-        cases.extend(describe(&format!("{} between them", count(crowd, "name")), &stamps, &A_CROWD));
+        labels.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
+        cases.extend(describe(&format!("{} between them", count(crowd, "name")), &labels, &A_CROWD));
     }
     Some(format!("Faster than people work: {}.", list(any(cases)?)))
 }
 
-type Stamp = (Option<ReviewerId>, i64, ItemId);
+type TimedLabel = (Option<ReviewerId>, i64, ItemId);
 
-/// The items and the microseconds of the longest run at `pace`, among stamps sorted by time.
-fn longest_run(stamps: &[Stamp], pace: &Pace) -> Option<(usize, i64)> {
-    let instants = stamps.chunk_by(|a, b| a.1 == b.1);
+/// The items and the microseconds of the longest run at `pace`, among labels sorted by time.
+fn longest_run(labels: &[TimedLabel], pace: &Pace) -> Option<(usize, i64)> {
+    let instants = labels.chunk_by(|a, b| a.1 == b.1);
     let single = instants.filter(|instant| instant.chunk_by(|a, b| a.2 == b.2).count() <= MOST_AT_ONCE);
     let mut steps: Vec<_> = single.flatten().map(|&(_, time, item)| (time, item)).collect();
     // A form saves all of an item's dimensions at once.
     steps.dedup_by_key(|(_, item)| *item);
     let runs = steps.chunk_by(|a, b| b.0.saturating_sub(a.0) <= pace.gap).filter(|run| run.len() >= pace.items);
     // An import in a few batches has many items, and few timestamps.
-    let ticking = runs.filter(|run| run.chunk_by(|a, b| a.0 == b.0).count() >= pace.items / 2);
-    ticking.map(|run| (run.len(), run[run.len() - 1].0 - run[0].0)).max()
+    let spread_out = runs.filter(|run| run.chunk_by(|a, b| a.0 == b.0).count() >= pace.items / 2);
+    spread_out.map(|run| (run.len(), run[run.len() - 1].0 - run[0].0)).max()
 }
 
 fn copies(ratings: &Ratings) -> Option<String> {

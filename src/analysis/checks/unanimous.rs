@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::any;
 use crate::{
-    analysis::Sections,
-    analysis::current::CurrentRatings,
+    analysis::{Sections, current::CurrentRatings},
     ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
     report::{Code, Finding, Kind},
     words::{list, of},

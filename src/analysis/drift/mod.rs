@@ -1,8 +1,8 @@
 //! Did a change of rubric move a reviewer?
 
-mod evidence;
+mod comparison;
 
-use evidence::Evidence;
+use comparison::VersionComparison;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -23,12 +23,13 @@ pub fn compare(ratings: &Ratings) -> Vec<Drift> {
     let mut pairs = versions_to_compare(ratings);
     let name = |cell: &Cell| ratings.rows.vocabulary.reviewers.folded(cell.reviewer);
     pairs.sort_by_cached_key(|(_, new)| name(new));
-    let mut comparisons: Vec<_> = pairs.par_iter().map(|(old, new)| Evidence::gather(ratings, old, new)).collect();
+    let mut comparisons: Vec<_> =
+        pairs.par_iter().map(|(old, new)| VersionComparison::gather(ratings, old, new)).collect();
     // Either test can say `drifted`, so both are of one family: apart, they raise twice the false alarms.
-    adjust(comparisons.iter_mut().flat_map(|evidence| [&mut evidence.drift.p_adjusted, &mut evidence.human_p]));
-    let conclude = |evidence: Evidence| {
-        let (status, explanation) = status(&evidence, &ratings.settings);
-        Drift { status, explanation, ..evidence.drift }
+    adjust(comparisons.iter_mut().flat_map(|comparison| [&mut comparison.drift.p_adjusted, &mut comparison.human_p]));
+    let conclude = |comparison: VersionComparison| {
+        let (status, explanation) = status(&comparison, &ratings.settings);
+        Drift { status, explanation, ..comparison.drift }
     };
     comparisons.into_iter().map(conclude).collect()
 }
@@ -52,9 +53,9 @@ fn adjust<'a>(p_values: impl Iterator<Item = &'a mut Option<f64>>) {
     places.into_iter().zip(adjusted).for_each(|(place, p)| *place = p);
 }
 
-fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
-    let drift = &evidence.drift;
-    if let Some(cause) = &evidence.incomparable {
+fn status(comparison: &VersionComparison, settings: &Settings) -> (DriftStatus, String) {
+    let drift = &comparison.drift;
+    if let Some(cause) = &comparison.incomparable {
         return (DriftStatus::Incomparable, format!("The versions cannot be compared: {cause}."));
     }
     let moved = |change: &Estimate, margin: f64, p: Option<f64>| {
@@ -69,7 +70,7 @@ fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
         };
         return (DriftStatus::Drifted, format!("{what}, on {shared}."));
     }
-    if let Some(change) = moved(&drift.human_kappa_change, HUMAN_KAPPA_MARGIN, evidence.human_p) {
+    if let Some(change) = moved(&drift.human_kappa_change, HUMAN_KAPPA_MARGIN, comparison.human_p) {
         return (
             DriftStatus::Drifted,
             format!("Agreement with people {} by {} in kappa.", direction(change), words::figure(change.abs())),
@@ -84,7 +85,7 @@ fn status(evidence: &Evidence, settings: &Settings) -> (DriftStatus, String) {
         .shift
         .interval()
         .is_some_and(|shift| reaches(shift.low, -drift.margin) && reaches(drift.margin, shift.high));
-    match evidence.repeat_kappa.interval() {
+    match comparison.repeat_kappa.interval() {
         Some(own) if kappa.high < own.low => (
             DriftStatus::Drifted,
             format!(

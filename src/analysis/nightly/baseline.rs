@@ -36,31 +36,35 @@ pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Fi
 
 /// A gate that was turned off is `policy_loosened`, whether or not its dimension is still rated.
 pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
-    let rating: BTreeSet<_> = now.cells.iter().filter(|cell| cell.active).map(CellState::line).collect();
-    let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) = rating.iter().map(|line| (&line.0, &line.1)).unzip();
-    let (current, reverted) = (now.current_by_line(), now.revived_since(base));
-    let reverted: BTreeMap<_, _> = reverted.into_iter().map(|cell| (cell.line(), cell)).collect();
-    let present: BTreeSet<_> = now.cells.iter().map(|cell| (cell.line(), fold(&cell.name.rubric_version))).collect();
+    let rating: BTreeSet<_> = now.cells.iter().filter(|cell| cell.active).map(CellState::reviewer_dimension).collect();
+    let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) =
+        rating.iter().map(|reviewer_dimension| (&reviewer_dimension.0, &reviewer_dimension.1)).unzip();
+    let (current, reverted) = (now.current_versions(), now.revived_since(base));
+    let reverted: BTreeMap<_, _> = reverted.into_iter().map(|cell| (cell.reviewer_dimension(), cell)).collect();
+    let present: BTreeSet<_> =
+        now.cells.iter().map(|cell| (cell.reviewer_dimension(), fold(&cell.name.rubric_version))).collect();
     let expected: Vec<_> = base
         .cells
         .iter()
         .filter(|cell| cell.current && cell.active && !is_retired(&base.settings, &cell.name.reviewer))
         .collect();
     let case = |cell: &&CellState| {
-        let (name, line) = (&cell.name, cell.line());
+        let (name, reviewer_dimension) = (&cell.name, cell.reviewer_dimension());
         let retired = is_retired(&now.settings, &name.reviewer);
         let gated = cell.gated && is_gated(&now.settings, &name.dimension, &name.rubric_version);
-        let how = if current.contains_key(&line) { "has stopped giving ratings" } else { "is gone" };
-        if !retired && !reviewers.contains(&line.0) {
+        let how = if current.contains_key(&reviewer_dimension) { "has stopped giving ratings" } else { "is gone" };
+        if !retired && !reviewers.contains(&reviewer_dimension.0) {
             Some(format!("the reviewer {} {how}", name.reviewer))
-        } else if gated && !dimensions.contains(&line.1) {
+        } else if gated && !dimensions.contains(&reviewer_dimension.1) {
             Some(format!("no reviewer rates {}", name.dimension))
         } else if retired || !gated {
             None
-        } else if !rating.contains(&line) {
+        } else if !rating.contains(&reviewer_dimension) {
             Some(format!("{} no longer rates {}", name.reviewer, name.dimension))
         } else {
-            let older = reverted.get(&line).filter(|_| !present.contains(&(line, fold(&name.rubric_version))))?;
+            let older = reverted
+                .get(&reviewer_dimension)
+                .filter(|_| !present.contains(&(reviewer_dimension, fold(&name.rubric_version))))?;
             Some(format!("{name} is gone, which leaves the older {}", older.name.rubric_version))
         }
     };
@@ -74,9 +78,9 @@ pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
 
 /// A cell is compared with its own version at the baseline, or else with the version that was then current.
 pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
-    let before = base.current_by_line();
+    let before = base.current_versions();
     let with_old = |cell: &CellState| {
-        let olds = before.get(&cell.line())?;
+        let olds = before.get(&cell.reviewer_dimension())?;
         let old = olds.iter().find(|old| old.has_version_of(cell)).or(olds.last())?;
         (old.weights == cell.weights).then_some((old.kappa?, cell.kappa?))
     };

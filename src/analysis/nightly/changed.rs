@@ -1,4 +1,4 @@
-//! A reviewer that is not what it was.
+//! The findings about a reviewer that changed, or changed its model, under the same name.
 
 use std::collections::BTreeMap;
 
@@ -47,9 +47,9 @@ struct ModelUsage {
 pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
     let mut cases = within_rows(ratings);
     if let (Some(now), Some(earlier)) = (now, earlier) {
-        let before = earlier.current_by_line();
+        let before = earlier.current_versions();
         for cell in now.cells.iter().filter(|cell| cell.gated && !cell.models.is_empty()) {
-            let old = before.get(&cell.line()).into_iter().flatten().filter(|old| !old.models.is_empty());
+            let old = before.get(&cell.reviewer_dimension()).into_iter().flatten().filter(|old| !old.models.is_empty());
             if let Some(old) = old.into_iter().find(|old| !cell.shares_a_model(old)) {
                 let (new, was, then) = (list(&cell.models), list(&old.models), &earlier.as_of);
                 let case = format!("{} ({was} in the run of {then}, now {new})", cell.name.reviewer);
@@ -65,7 +65,7 @@ pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: 
     })
 }
 
-/// By reviewer. One that uses a different model for each dimension has not changed.
+/// The models that each reviewer uses. A reviewer that uses a different model for each dimension has not changed.
 fn within_rows(ratings: &CurrentRatings) -> BTreeMap<String, String> {
     let (rows, names) = (&ratings.rows, &ratings.rows.vocabulary);
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();

@@ -17,7 +17,7 @@ pub fn up_to<'a>(state: &'a State, run: &'a Run) -> Vec<&'a Run> {
     state.runs[..state.place_of(&run.id, run.as_of).start].iter().chain([run]).collect()
 }
 
-/// It is the same whether or not `state` already holds `run`, so that a run made again gives the same report.
+/// The report's history. It is the same whether or not `state` already holds `run`, so that a run made again gives the same report.
 pub fn section(state: &State, run: &Run) -> History {
     let mut runs = up_to(state, run);
     let previous = runs.iter().nth_back(1).copied();
@@ -44,7 +44,7 @@ fn key(cell: &CellFigures) -> [String; 3] {
     cell.names().map(fold)
 }
 
-/// One for each cell that is gated tonight.
+/// The series of kappa over time, for each cell that is gated tonight.
 fn series(runs: &[&Run], tonight: &Run) -> Vec<Series> {
     let mut series: Vec<_> =
         tonight.cells.iter().map(|cell| Series { cell: cell.cell(), points: Vec::new() }).collect();
@@ -61,7 +61,7 @@ fn series(runs: &[&Run], tonight: &Run) -> Vec<Series> {
     series
 }
 
-/// The weightiest first.
+/// Sentences on what changed since the last run, the most important first.
 fn changes(old: &Run, new: &Run) -> Vec<String> {
     let mut changes = Vec::new();
     if old.verdict != new.verdict {

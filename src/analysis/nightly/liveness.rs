@@ -2,9 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::clock;
 use crate::{
-    analysis::Sections,
+    analysis::{Sections, clock},
     ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
     ratings::{Cell, Ratings},
     report::{Code, Finding},
@@ -15,10 +14,10 @@ use crate::{
 pub struct Liveness<'a> {
     ratings: &'a Ratings,
     now: i64,
-    /// Anything earlier is too old.
+    /// A row from before this time is older than `max_age`.
     cutoff: i64,
     max_age: &'a str,
-    /// Each shape's newest timestamp that is not in the future.
+    /// For each kind of row, its newest timestamp that is not in the future.
     newest: Vec<Option<i64>>,
 }
 
@@ -65,6 +64,8 @@ impl<'a> Liveness<'a> {
         newest.iter().map(|time| is_alive && time.is_some_and(|time| time < self.cutoff)).collect()
     }
 
+    /// The finding, if no rating is recent.
+    ///
     /// A row that errored or is still running shows that the logger lives, and not that the reviewer does.
     pub fn stale_input(&self) -> Option<Finding> {
         let is_rating = |row_kind: &RowKind| row_kind.is_review() && row_kind.has_value();

@@ -13,7 +13,7 @@ mod snapshot;
 pub use agreed_policy::{agreed_config, figures_pass, passes_only_tonight};
 pub use history::section as history;
 use liveness::Liveness;
-pub use snapshot::Record;
+pub use snapshot::RunRecord;
 
 use crate::{
     analysis::Sections,
@@ -28,7 +28,7 @@ pub fn watch(
     ratings: &CurrentRatings,
     sections: &Sections,
     state: Option<&State>,
-) -> Result<(Vec<Finding>, Option<Record>)> {
+) -> Result<(Vec<Finding>, Option<RunRecord>)> {
     let liveness = Liveness::new(ratings);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();
     let record = state.map(|_| snapshot::take(ratings, sections, &silent)).transpose()?;
@@ -55,7 +55,7 @@ pub fn watch(
 }
 
 /// The record of this run with its verdict and its serious findings.
-pub fn concluded((run, snapshot): Record, verdict: Verdict, findings: &[Finding]) -> Record {
+pub fn concluded((run, snapshot): RunRecord, verdict: Verdict, findings: &[Finding]) -> RunRecord {
     let serious = findings.iter().filter(|finding| finding.severity < Severity::Minor);
     let findings = serious.map(|finding| finding.code.name().into()).collect();
     (Run { verdict, findings, ..run }, Snapshot { verdict, ..snapshot })

@@ -16,10 +16,10 @@ use crate::{
 };
 
 /// Tonight's run, as the state would keep it.
-pub type Record = (Run, Snapshot);
+pub type RunRecord = (Run, Snapshot);
 
-/// `silent` is indexed like the cells, or empty. The verdict and the findings are not known yet.
-pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<Record> {
+/// `silent` is in the order of the cells, or empty. The verdict and the findings are not known yet.
+pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<RunRecord> {
     let as_of =
         ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
     let settings = without_places(&ratings.settings);

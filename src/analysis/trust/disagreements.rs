@@ -12,16 +12,12 @@ use crate::{
 
 const CHARACTERS_SHOWN: usize = 600;
 
-/// All of them, and how many are beyond those shown.
+/// Every disagreement that may be shown, and how many of them only the tables hold.
 pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let scale = ratings.scale(cell);
+    let (weights, levels) = (scale.weights(Weights::Linear), scale.levels());
     let distance = |pair: &RatingPair| {
-        pair.weight()
-            * scale.weights(Weights::Linear).distance(
-                pair.human_level.into(),
-                pair.reviewer_level.into(),
-                scale.levels(),
-            )
+        pair.weight() * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels)
     };
     let gaps = by_item(ratings.tuning_pairs(cell)).map(|item| (item.iter().map(distance).sum::<f64>(), item));
     let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
@@ -29,8 +25,10 @@ pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let describe = |(rank, &(gap, pairs)): (usize, &(f64, &[RatingPair]))| {
         let RatingPair { item, row, .. } =
             *pairs.iter().rfind(|pair| pair.reviewer_level != pair.human_level).unwrap_or(&pairs[0]);
+        // Text is read from the disk, so it is fetched only for the items that the report lists.
         let shown = |fetch: &dyn Fn() -> Option<String>| {
-            Some(excerpt(&(rank < Trust::DISAGREEMENTS_SHOWN).then(fetch)??, CHARACTERS_SHOWN).into())
+            let text = if rank < Trust::DISAGREEMENTS_SHOWN { fetch() } else { None };
+            text.map(|text| excerpt(&text, CHARACTERS_SHOWN).into())
         };
         Disagreement {
             item: ratings.rows.items.name(item).into(),

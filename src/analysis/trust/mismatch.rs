@@ -1,4 +1,4 @@
-//! A reviewer and the humans that do not rate on one scale.
+//! Detects a reviewer that does not rate on the same scale as the people do.
 
 use crate::{
     analysis::current::CurrentRatings,
@@ -51,7 +51,9 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
         .filter(|&&row_kind| ratings.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
         .for_each(|&row_kind| own.merge(ratings.scales.tally(row_kind)));
     let ([_, own_top], [_, human_top]) = (own.ends()?, scale.gold_scores.ends()?);
-    (verdict != Verdict::Pass && scale.range_assumed && scale.kind != Kind::Labels && own_top != human_top && (scale.kind == Kind::Scores || own_top != 1.0)).then(|| {
+    let range_is_guessed = scale.range_assumed && scale.kind != Kind::Labels;
+    let gives_pass_or_fail = scale.kind != Kind::Scores && own_top == 1.0;
+    (verdict != Verdict::Pass && range_is_guessed && own_top != human_top && !gives_pass_or_fail).then(|| {
         format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}. If they share a scale, declare its `range` under {table}.")
     })
 }

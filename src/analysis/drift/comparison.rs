@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Evidence {
+pub struct VersionComparison {
     /// Its `p_adjusted` is not adjusted yet.
     pub drift: Drift,
     pub incomparable: Option<String>,
@@ -27,7 +27,7 @@ pub struct Evidence {
     pub repeat_kappa: Estimate,
 }
 
-impl Evidence {
+impl VersionComparison {
     pub fn gather(ratings: &Ratings, old: &Cell, new: &Cell) -> Self {
         let (name, scale, settings) = (ratings.name(new), ratings.scale(new), &ratings.settings);
         let mut shared = Vec::new();

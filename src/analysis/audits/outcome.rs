@@ -6,35 +6,37 @@ use crate::{
     stats::{Estimate, reaches},
 };
 
-pub struct Answer {
+/// One audit's figures and tests for one cell.
+pub struct AuditOutcome {
     pub cell: CellId,
-    /// Ratings examined.
+    /// How many ratings were examined.
     pub examined: u64,
-    /// It is left out of the report if it has no measure.
+    /// What the report shows. A result without a measure is left out.
     pub result: AuditResult,
-    pub tests: Vec<Test>,
+    pub tests: Vec<AuditTest>,
     /// Tests that were made, but whose measures are not in the result.
     pub tests_not_shown: usize,
     /// The end of the summary when there are tests and none is flagged.
     pub all_clear: &'static str,
-    pub figure: Option<Figure>,
+    pub figure: Option<TrustFigure>,
 }
 
-/// An audit's part of a cell's trust figures.
-pub enum Figure {
+/// A figure that an audit adds to the cell's entry under `trust`.
+pub enum TrustFigure {
     Position(Position),
     Corrected(Estimate),
 }
 
-/// A measure that may be flagged.
-pub struct Test {
-    /// Its position among the result's measures.
+/// A test of one measure, which is flagged if it is significant and large enough.
+pub struct AuditTest {
+    /// The measure's position among the result's measures.
     pub measure: usize,
     pub p: f64,
     /// The effect, in multiples of the least that matters.
     pub size: f64,
-    /// A finding names each subject once, and goes on with its worst case.
+    /// Whom the test is about, which is usually the cell. A finding names each subject once.
     pub subject: String,
+    /// The words that follow the subject in a finding, such as "rates long answers 0.8 higher".
     pub case: String,
     pub remark: Remark,
 }
@@ -42,13 +44,13 @@ pub struct Test {
 /// A sentence for the summary, and for the explanation of a cell that fails.
 #[derive(Clone)]
 pub enum Remark {
-    /// About the gold.
+    /// A doubt about the gold.
     Caveat(String),
     Cause(String),
     Remedy(String),
 }
 
-impl Answer {
+impl AuditOutcome {
     pub fn new(ratings: &Ratings, cell: &Cell, items: usize, summary: String) -> Self {
         Self {
             cell: cell.id,
@@ -61,7 +63,7 @@ impl Answer {
         }
     }
 
-    /// Adds a figure on all of the answer's items.
+    /// Adds a figure that rests on all the items examined.
     pub fn measure(&mut self, name: impl Into<String>, estimate: Estimate, expected: Option<f64>) -> &mut Measure {
         self.result.measures.push_mut(Measure {
             name: name.into(),
@@ -72,10 +74,10 @@ impl Answer {
         })
     }
 
-    /// Puts the measure last added to the test.
-    pub fn test(&mut self, p: f64, size: f64, case: String, remark: Remark) -> &mut Test {
+    /// Adds a test of the measure that was added last.
+    pub fn test(&mut self, p: f64, size: f64, case: String, remark: Remark) -> &mut AuditTest {
         let (measure, subject) = (self.result.measures.len() - 1, self.result.cell.to_string());
-        self.tests.push_mut(Test { measure, p, size, subject, case, remark })
+        self.tests.push_mut(AuditTest { measure, p, size, subject, case, remark })
     }
 
     /// Flags each test that is significant at `level` and large enough, and ends the summary with the worst.
@@ -91,7 +93,7 @@ impl Answer {
         self.result.summary = format!("{} {ending}", self.result.summary).trim_end().into();
     }
 
-    pub fn flagged(&self) -> impl Iterator<Item = &Test> {
+    pub fn flagged(&self) -> impl Iterator<Item = &AuditTest> {
         self.tests.iter().filter(|test| self.result.measures[test.measure].flagged)
     }
 }
