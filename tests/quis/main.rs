@@ -22,6 +22,7 @@ mod nights;
 mod properties;
 mod queue;
 mod reference;
+mod released_api;
 mod render;
 mod rows;
 mod sample;
