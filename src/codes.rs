@@ -397,7 +397,7 @@ codes! {
         name: "rubric_unclear",
         severity: Major,
         meaning: "Reviewers read the rubric differently",
-        trigger: "Two reviewers agree under `min_kappa`, on at least `min_human` items.",
+        trigger: "Two reviewers agree under `min_kappa`, on at least `min_human` items, and either neither of them fails or people's alpha is under `min_kappa` too.",
         fix: "Read items that they split on (`quis queue --disputed`), and put what decides those into the rubric.",
     }
     NeverConverges {

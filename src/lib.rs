@@ -47,7 +47,7 @@ pub use assessment::Assessment;
 pub use dataset::Dataset;
 pub use error::{Error, ErrorCode, Result};
 pub use labelling::{Choices, LabelRequest, LabelSession, Pool, Question};
-pub use questions::Answer;
+pub use questions::{Answer, CompareRequest, EstimateRequest};
 pub use report::{Report, Verdict};
 pub use settings::{Config, Settings};
 pub use shortcuts::{run, run_jsonl};

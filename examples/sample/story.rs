@@ -1,14 +1,15 @@
 //! Four simulated reviewers of 240 simulated pull requests, and three simulated people.
 //!
 //! `skeptic` can be trusted. `speedy` passes nearly everything. `newcomer` has too few labels.
-//! `stylist` scores clarity, and its second rubric lifts the scores.
+//! `stylist` scores clarity. Under its second rubric it scores too high wherever it is unsure, and can be trusted on
+//! the rest. Changes to billing have more faults than the others.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 const PULL_REQUESTS: i64 = 240;
-const LABELLED: i64 = 150;
-const NEWCOMER_STARTS: i64 = 132;
+
+const NEWCOMER_STARTS: i64 = 212;
 
 const AREAS: [&str; 4] = ["billing", "search", "auth", "export"];
 const CHANGES: [&str; 5] = ["Add retries to", "Speed up", "Validate input to", "Split up", "Cache results of"];
@@ -22,6 +23,7 @@ const FAULTS: [&str; 4] = [
 
 struct PullRequest {
     number: i64,
+    area: &'static str,
     fault: Option<&'static str>,
     clarity: f64,
 }
@@ -31,14 +33,15 @@ pub fn files() -> [(&'static str, String); 3] {
     let mut random = Rng::with_seed(11);
     let (mut evals, mut gold, mut items) = (Vec::new(), Vec::new(), Vec::new());
     for number in 0..PULL_REQUESTS {
-        let fault = (random.f64() < 0.35).then(|| pick(&FAULTS, &mut random));
-        let request = PullRequest { number, fault, clarity: 5.5 + 2.0 * noise(&mut random) };
+        let area = pick(&AREAS, &mut random);
+        let fault = (random.f64() < if area == "billing" { 0.6 } else { 0.25 }).then(|| pick(&FAULTS, &mut random));
+        let request = PullRequest { number, area, fault, clarity: 5.5 + 2.0 * noise(&mut random) };
         items.push(describe(&request, &mut random));
         evals.extend(review(&request, &mut random));
         gold.extend(label(&request, &mut random));
     }
     for (item, scores) in
-        [("pr-900", &[4, 6, 8, 8, 8][..]), ("pr-901", &[5, 8, 4, 8, 5, 7, 4, 8]), ("pr-902", &[3, 5, 7])]
+        [("pr-900", &[4, 6, 8, 8, 8, 8][..]), ("pr-901", &[5, 8, 4, 8, 5, 7, 4, 8]), ("pr-902", &[3, 5, 7])]
     {
         items.push(json!({"item": item, "area": "docs", "content": "Rewrite the upgrade guide, a draft each round."}));
         evals.extend(scores.iter().zip(1..).map(|(score, round)| {
@@ -51,7 +54,7 @@ pub fn files() -> [(&'static str, String); 3] {
 }
 
 fn describe(request: &PullRequest, random: &mut Rng) -> Value {
-    let (area, lines) = (pick(&AREAS, random), random.u32(8..400));
+    let (area, lines) = (request.area, random.u32(8..400));
     let content = format!(
         "{} {} in {area} ({lines} lines). On a close read, {}.",
         pick(&CHANGES, random),
@@ -83,18 +86,20 @@ fn review(request: &PullRequest, random: &mut Rng) -> Vec<Value> {
         }
         rows.push(row);
     }
-    for (version, lift, minutes) in [("v1", 0.0, 1), ("v2", 1.6, 2)] {
+    let (lift, confidence) = if random.f64() < 0.35 { (3.0, 0.3) } else { (0.0, 0.7) };
+    for (version, lift, confidence, minutes) in [("v1", 0.0, 0.7, 1), ("v2", lift, confidence, 2)] {
         rows.push(
             json!({"item": id(request), "reviewer": "stylist", "dimension": "clarity", "rubric_version": version,
-            "score": score(request.clarity + lift + 0.3 * noise(random)), "timestamp": time(request.number, minutes),
-            "evidence": "Read against the style guide."}),
+            "score": score(request.clarity + lift + 0.2 * noise(random)), "confidence": confidence,
+            "timestamp": time(request.number, minutes), "evidence": "Read against the style guide."}),
         );
     }
     rows
 }
 
 fn label(request: &PullRequest, random: &mut Rng) -> Vec<Value> {
-    if request.number >= LABELLED {
+    // People labelled five in every eight, and a script filled in the rest.
+    if request.number % 8 >= 5 {
         return vec![
             json!({"item": id(request), "source": "auto-backfill", "dimension": "correctness", "label": "pass"}),
         ];
@@ -103,7 +108,7 @@ fn label(request: &PullRequest, random: &mut Rng) -> Vec<Value> {
     let rate = |person: i64| {
         let passes = request.fault.is_none() != (random.f64() < 0.02);
         json!({"item": id(request), "reviewer": format!("sim-{}", person + 1), "source": "simulated-human",
-            "scores": {"correctness": verdict(passes), "clarity": score(request.clarity + 0.35 * noise(random))},
+            "scores": {"correctness": verdict(passes), "clarity": score(request.clarity + 0.3 * noise(random))},
             "timestamp": time(request.number, 30 + 15 * person + random.i64(0..10))})
     };
     people.map(rate).collect()

@@ -34,6 +34,8 @@ fn window(ratings: &Ratings, review_loop: &Loop) -> Window {
         let last_rounds = &scores[scores.len() - settings.rounds..];
         !reaches(last_rounds.iter().map(|(_, score)| score).sum::<f64>() / settings.rounds as f64, target)
     };
+    let settled_at = (0..scores.len()).find(|&last| is_quiet(movement(&scores[..=last], settings)));
+    let clear_gain = if settings.measure == Measure::Range { threshold } else { threshold.sqrt() };
     Window {
         item: ratings.rows.items.name(review_loop.item).into(),
         dimension: ratings.rows.vocabulary.dimensions[panel.dimension].clone(),
@@ -42,9 +44,8 @@ fn window(ratings: &Ratings, review_loop: &Loop) -> Window {
         below_target: state == LoopState::Converged && settings.target.is_some_and(is_under),
         variance,
         threshold,
-        converged_at: (0..scores.len())
-            .find(|&last| is_quiet(movement(&scores[..=last], settings)))
-            .map(|last| scores[last].0),
+        converged_at: settled_at.map(|last| scores[last].0),
+        missed_gain: settled_at.and_then(|last| later_gain(scores, last)).map(|gain| reaches(gain, clear_gain)),
         slope: slope(scores),
         spread: review_loop.spread,
         best_round: scores.iter().fold(scores[0], |best, next| if reaches(best.1, next.1) { best } else { *next }).0,
@@ -64,6 +65,12 @@ fn movement(scores: &[(i64, f64)], settings: &ConvergenceSettings) -> Option<f64
         Measure::PopulationVariance => values.collect::<Moments>().population_variance(),
         Measure::Range => Some(values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)),
     }
+}
+
+/// The best score after the position `last` less the best up to it, if there is a later one.
+fn later_gain(scores: &[(i64, f64)], last: usize) -> Option<f64> {
+    let best = |rounds: &[(i64, f64)]| rounds.iter().map(|(_, score)| *score).reduce(f64::max);
+    Some(best(&scores[last + 1..])? - best(&scores[..=last])?)
 }
 
 fn slope(scores: &[(i64, f64)]) -> f64 {

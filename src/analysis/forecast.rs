@@ -16,8 +16,23 @@ const USUAL_KAPPA: f64 = 0.75;
 /// The strength of that pull, in items on which chance alone would disagree.
 const USUAL_WEIGHT: f64 = 3.0;
 
+/// Kappa is also drawn toward the threshold, by this many such items. It matters where one class is rare, since a few
+/// of its items put kappa far from the threshold by luck alone.
+const THRESHOLD_WEIGHT: f64 = 1.0;
+
 /// The median distance of a normal value from its mean, in standard errors.
 const MEDIAN_ERROR: f64 = 0.6745;
+
+/// A cell is on the threshold when both bounds are this near to it, and it would take this many times its labels.
+const NEAR_THRESHOLD: f64 = 0.15;
+const MANY_TIMES: u64 = 5;
+
+/// Whether an undecided cell's kappa is known to be so near the threshold that labelling more is a poor plan.
+pub fn is_on_threshold(paired: &PairedItems) -> bool {
+    let is_near = |bound: f64| (bound - paired.rule.settings.min_kappa).abs() <= NEAR_THRESHOLD;
+    paired.kappa.interval().is_some_and(|kappa| is_near(kappa.low) && is_near(kappa.high))
+        && labels_needed(paired) >= (MANY_TIMES * paired.items).min(MOST_LABELS_NEEDED)
+}
 
 /// The fewest further labels that would probably turn `paired` into a PASS or a FAIL.
 pub fn labels_needed(paired: &PairedItems) -> u64 {
@@ -51,13 +66,14 @@ fn likely_reviewer(rule: &TrustRule, table: &Table) -> Option<Table> {
     let centre = kappa.min((by_chance * kappa + USUAL_WEIGHT * USUAL_KAPPA) / (by_chance + USUAL_WEIGHT));
     let error = table.with_kappa(rule.weights, centre)?.kappa_deviation(rule.weights)? / table.total().sqrt();
     let distance = ((centre - threshold).abs().powi(3) + (MEDIAN_ERROR * error).powi(3)).cbrt();
+    let distance = distance * by_chance / (by_chance + THRESHOLD_WEIGHT);
     let planned = (threshold + distance.copysign(centre - threshold)).min(centre.max(threshold.midpoint(1.0)));
     table.with_kappa(rule.weights, planned)
 }
 
 /// What to plan for while the labels say too little: a true kappa of 0.9, with classes as uneven as those so far.
 fn good_reviewer(table: &Table) -> Table {
-    let common = (table.row_totals().fold(0.0, |most: f64, &next| most.max(next)) + 1.0) / (table.total() + 2.0);
+    let common = (table.row_totals().fold(0.0, |most: f64, &next| most.max(next)) + 0.5) / (table.total() + 1.0);
     let shares = [common, 1.0 - common];
     let mut plan = Table::new(2);
     for (human, reviewer) in [(0, 0), (0, 1), (1, 0), (1, 1)] {

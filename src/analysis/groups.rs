@@ -6,7 +6,7 @@ use crate::{
         Cell, RatingPair, Ratings,
         cell_ratings::{by_item, join},
     },
-    stats::{Estimate, Groups, Table, wilson},
+    stats::{Estimate, Groups, Table},
 };
 
 /// The groups of `items`. It costs nothing where no item is in one.
@@ -40,13 +40,14 @@ pub fn effect_between(ratings: &Ratings, [first, second]: [&Cell; 2], table: &Ta
     groups.effect_on_kappa(table, ratings.scale(second).weights(ratings.settings.trust.weights), crossed)
 }
 
-/// Widens `share`, which took the items as independent.
+/// Widens `share`, which took the items as independent. `interval` gives a share from its successes and trials.
 ///
 /// `is_success` says whether a pair counts toward the share, and gives `None` for a pair outside its denominator.
 pub fn share(
     groups: &Groups,
     pairs: &[RatingPair],
     share: Estimate,
+    interval: fn(f64, f64) -> Estimate,
     is_success: impl Fn(&RatingPair) -> Option<bool>,
 ) -> Estimate {
     let Some(value) = groups.count().and(share.value()) else { return share };
@@ -56,5 +57,5 @@ pub fn share(
     };
     let effect = groups.design_effect(by_item(pairs).map(weigh), value.max(1.0 - value));
     let trials = weigh(pairs).0 / effect;
-    wilson(value * trials, trials)
+    interval(value * trials, trials)
 }

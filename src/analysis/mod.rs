@@ -7,15 +7,18 @@ mod change;
 mod checks;
 mod clock;
 mod convergence;
-mod coverage;
+pub mod coverage;
 pub mod current;
+pub mod decisions;
 mod drift;
 mod fingerprints;
 mod forecast;
 mod groups;
 mod inputs;
+mod label_span;
 mod nightly;
 mod paired;
+mod per_label;
 mod queue;
 pub mod sampler;
 mod sections;
@@ -24,6 +27,7 @@ mod trust;
 use std::sync::Arc;
 
 use current::CurrentRatings;
+use decisions::{Challenger, DecisionSections};
 use sections::Sections;
 
 use crate::{
@@ -77,6 +81,9 @@ pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Repor
     let ReportParts { sections, audits, findings, record } = parts;
     let findings = Finding::ranked(findings.into_iter().chain(loosened).collect());
 
+    let challenger = Challenger::new(ratings, &sections.trust, &sections.panel_gold, state);
+    let decisions = DecisionSections::new(&challenger, &sections.trust);
+
     let finished = |((trust, audits), cell)| {
         let trust = audits::TrustAdditions::added_to(audits, trust);
         // The preface goes first, since an explanation may end in a command to copy.
@@ -104,6 +111,10 @@ pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Repor
         convergence: sections.convergence,
         queue: sections.queue,
         audits: audits.sections,
+        compare: decisions.compare,
+        estimates: decisions.estimates,
+        route: decisions.route,
+        agree: decisions.agree,
         history: state.zip(record.as_ref()).map(|(state, (run, _))| nightly::history(state, run)),
         findings,
         error: None,

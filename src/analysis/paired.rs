@@ -8,7 +8,7 @@ use crate::{
     },
     report::{Reason, Verdict},
     settings::{Rule, TrustSettings},
-    stats::{Estimate, Groups, Table, Weights, nightly_alpha, reaches},
+    stats::{Estimate, Groups, Table, Weights, nightly_alpha, reaches, wilson},
 };
 
 /// The trust rule, as it applies to one cell.
@@ -76,7 +76,7 @@ impl<'a> PairedItems<'a> {
         Self {
             items: by_item(pairs).count() as u64,
             kappa: rule.kappa(&table.scaled(1.0 / design_effect)),
-            accuracy: groups::share(&groups, pairs, table.accuracy(), agrees),
+            accuracy: groups::share(&groups, pairs, table.accuracy(), wilson, agrees),
             ordered: scale.ordered,
             rule,
             full_table,
@@ -113,4 +113,11 @@ impl<'a> PairedItems<'a> {
     pub fn passes(&self) -> bool {
         self.verdict().0 == Verdict::Pass
     }
+}
+
+/// Of one item's pairs, those of the last round that has gold. They weigh the same as one another.
+#[inline]
+pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
+    let round = |pair: &RatingPair| ratings.rows.columns.round_and_time(pair.row).round();
+    item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
 }

@@ -1,6 +1,6 @@
 //! The sections of the report that the checks for findings read.
 
-use super::{agreement, convergence, coverage::PanelGold, drift, inputs, queue, trust};
+use super::{agreement, convergence, coverage::PanelGold, decisions::Challenger, drift, inputs, queue, trust};
 use crate::{
     analysis::current::CurrentRatings,
     report::{Agreement, Convergence, Dimension, Drift, Finding, Gold, Policy, Queue, Trust},
@@ -27,10 +27,11 @@ pub struct Sections {
 impl Sections {
     pub fn new(ratings: &CurrentRatings, state: Option<&State>) -> Self {
         // Agreement and drift need the most memory, so they go first and the later sections reuse it.
-        let (agreement, drift) = rayon::join(|| agreement::measure(ratings), || drift::compare(ratings));
+        let (agreement, drift) = rayon::join(|| agreement::measure(ratings), || drift::measure(ratings));
         let panel_gold = PanelGold::of_all(ratings);
         let ((trust, challenges), convergence) =
             rayon::join(|| trust::assess(ratings, &panel_gold, state), || convergence::watch(ratings));
+        let drift = drift::conclude(drift, &Challenger::new(ratings, &trust, &panel_gold, state));
         Self {
             policy: trust::policy(&ratings.settings),
             gold: inputs::gold(ratings),

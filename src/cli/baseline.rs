@@ -1,3 +1,5 @@
+//! `quis baseline`.
+
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};

@@ -1,3 +1,5 @@
+//! `quis demo`.
+
 use std::path::PathBuf;
 
 use clap::Args;

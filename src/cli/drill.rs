@@ -1,3 +1,5 @@
+//! `quis drill`.
+
 use clap::Args;
 
 use super::{

@@ -2,12 +2,15 @@
 //!
 //! It is public for the binary's sake, and is not part of the stable API.
 
+mod agree;
 mod answer;
 mod baseline;
+mod compare;
 mod converge;
 mod demo;
 mod drift;
 mod drill;
+mod estimate;
 mod failure;
 mod full_screen;
 mod generate;
@@ -16,6 +19,7 @@ mod label;
 mod options;
 mod progress;
 mod queue;
+mod route;
 mod run;
 mod trust;
 
@@ -50,6 +54,10 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Trust(trust::TrustCommand),
+    Compare(compare::CompareCommand),
+    Estimate(estimate::EstimateCommand),
+    Route(route::RouteCommand),
+    Agree(agree::AgreeCommand),
     Drift(drift::DriftCommand),
     Converge(converge::Converge),
     Queue(queue::QueueCommand),
@@ -101,6 +109,10 @@ fn dispatch() -> Result<Answer> {
     match cli.command {
         Command::Run(command) => command.run(),
         Command::Trust(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Estimate(command) => command.run(),
+        Command::Route(command) => command.run(),
+        Command::Agree(command) => command.run(),
         Command::Drift(command) => command.run(),
         Command::Converge(command) => command.run(),
         Command::Queue(command) => command.run(),

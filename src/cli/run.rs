@@ -1,3 +1,5 @@
+//! `quis run`.
+
 use std::path::Path;
 
 use clap::Args;

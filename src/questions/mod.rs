@@ -3,13 +3,19 @@
 //! Each is a method that returns an [`Answer`]. The rules that turn a section of the report into a verdict are here, so
 //! that every front end gives the same one.
 
+mod agree;
 mod answer;
+mod compare;
 mod converge;
 mod drift;
+mod estimate;
 mod queue;
+mod route;
 mod trust;
 
 pub use answer::Answer;
+pub use compare::CompareRequest;
+pub use estimate::EstimateRequest;
 
 /// The most names that a reason lists when it offers a choice.
 const MOST_CHOICES: usize = 50;

@@ -7,6 +7,7 @@ mod markdown;
 mod metrics;
 mod order;
 mod plots;
+pub mod routed;
 #[cfg(feature = "columnar")]
 mod tables;
 pub mod terminal;

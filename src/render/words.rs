@@ -4,7 +4,10 @@ use serde::Serialize;
 
 pub use crate::words::{NO_FIGURE, figure, percent, rounded};
 use crate::{
-    report::{ChallengeOutcome, Convergence, Drift, History, LoopState, Queue, QueueState, Trust, Verdict, Window},
+    report::{
+        ChallengeOutcome, Comparison, ComparisonOutcome, ConfusedRatings, Convergence, Drift, History, HumanAgreement,
+        Kind, LoopState, Queue, QueueState, RankedCell, Route, Trust, Verdict, Window,
+    },
     stats::Estimate,
 };
 
@@ -114,7 +117,8 @@ pub fn cell(cell: &Trust) -> String {
 
 /// A cell's reasons, in a few words.
 pub fn reasons(cell: &Trust) -> String {
-    let needed = cell.labels_needed.map(|labels| format!("label about {} more", count(labels)));
+    let to_label = cell.labels_needed.map(|labels| format!("label about {} more", count(labels)));
+    let needed = if cell.on_threshold { Some("on the threshold".into()) } else { to_label };
     let parts = cell.reasons.iter().map(|reason| reason.meaning()).chain(needed).chain(ungated(cell).map(String::from));
     parts.collect::<Vec<_>>().join("; ")
 }
@@ -145,6 +149,62 @@ pub fn held_out(cell: &Trust) -> Option<String> {
 pub fn comparison(drift: &Drift) -> String {
     let dimension = named(&drift.dimension).map_or(String::new(), |name| format!(" · {name}"));
     format!("{}{dimension} · {} → {}", drift.reviewer, drift.from, drift.to)
+}
+
+/// The two reviewers of a comparison, after its dimension.
+pub fn pair(pair: &Comparison) -> String {
+    let dimension = named(&pair.dimension).map_or(String::new(), |name| format!("{name} · "));
+    format!("{dimension}{} → {}", pair.a, pair.b)
+}
+
+/// An outcome for people. One that passes is not called inconclusive, since it has settled what matters.
+pub fn outcome(outcome: ComparisonOutcome, verdict: Verdict) -> String {
+    if (outcome, verdict) == (ComparisonOutcome::Inconclusive, Verdict::Pass) {
+        "no worse".into()
+    } else {
+        code(outcome)
+    }
+}
+
+pub fn ranks(RankedCell { best_rank, worst_rank, .. }: &RankedCell) -> String {
+    if best_rank == worst_rank { best_rank.to_string() } else { format!("{best_rank}-{worst_rank}") }
+}
+
+/// A cost to two digits, however small it is.
+pub fn cost(cost: f64) -> String {
+    trimmed(cost, (1.0 - cost.abs().log10().floor()).clamp(2.0, 8.0) as usize)
+}
+
+/// What the estimate for this kind of rating is.
+pub fn estimated(kind: Kind) -> &'static str {
+    if kind == Kind::Scores { "Mean score that people would give" } else { "Share that people would pass" }
+}
+
+/// Shows a mean of this kind of rating.
+pub fn mean(kind: Kind) -> fn(f64) -> String {
+    if kind == Kind::Scores { figure } else { percent }
+}
+
+pub fn routing_rule(route: &Route) -> String {
+    let pinned = if route.pinned { " (pinned)" } else { "" };
+    format!("{}{pinned}", route.rule.as_deref().unwrap_or("no rule"))
+}
+
+/// The dimension and version that people labelled.
+pub fn labelling(section: &HumanAgreement) -> String {
+    rubric(&section.dimension, &section.rubric_version) + if section.current { "" } else { " (older version)" }
+}
+
+pub fn people(people: u64) -> String {
+    match people {
+        0 => "unnamed people".into(),
+        1 => "1 named person".into(),
+        _ => format!("{} people", count(people)),
+    }
+}
+
+pub fn confused(ratings: &ConfusedRatings) -> String {
+    format!("{} and {} ({})", ratings.a, ratings.b, counted(ratings.items, "item"))
 }
 
 /// A dimension and a version, less the default version.
@@ -180,6 +240,17 @@ pub fn loops(section: &Convergence) -> String {
     }
     let states = loop_counts(section).map(|(state, loops)| format!("{} {}", count(loops), loop_state(state)));
     format!("{}: {}.", counted(section.loops, "review loop"), states.join(", "))
+}
+
+/// What stopping at the first converged window would have done. It is empty if no loop shows that.
+pub fn early_stop(section: &Convergence) -> String {
+    let Some(it) = &section.early_stop else { return String::new() };
+    format!(
+        "Of the {} that went on after first settling, stopping there would have missed a later gain in {}, and saved {}.",
+        counted(it.loops, "loop"),
+        estimate(&it.missed_gains, percent),
+        crate::words::of(it.rounds_saved, it.rounds, "round"),
+    )
 }
 
 /// A loop's scores in order, or the last of them if there are many.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Direction, Verdict};
 use crate::stats::Estimate;
 
 /// How far the reviewers of one dimension and version agree. It never confers trust.
@@ -50,7 +50,10 @@ pub struct Drift {
     pub to: String,
     /// What the change did.
     pub status: DriftStatus,
-    /// The status in a sentence.
+    /// Whether the newer version agrees with people better.
+    #[serde(default)]
+    pub direction: Direction,
+    /// The direction and the status, in a sentence each.
     pub explanation: String,
     /// Items rated under both versions.
     pub paired: u64,

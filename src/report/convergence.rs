@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use crate::stats::{Estimate, wilson};
 
 /// The state of every loop. Convergence is a hint to stop, never evidence of quality.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +20,9 @@ pub struct Convergence {
     pub open: u64,
     /// Loops that have used up their rounds.
     pub exhausted: u64,
+    /// What stopping at the first converged window would have cost and saved. Null if no loop went on after one.
+    #[serde(default)]
+    pub early_stop: Option<EarlyStop>,
     /// Each loop: exhausted, then open, then converged. JSON holds the first few.
     #[serde(serialize_with = "super::first::<{ Convergence::WINDOWS_SHOWN }, _, _>")]
     pub windows: Vec<Window>,
@@ -36,9 +40,39 @@ impl Convergence {
             converged: count(LoopState::Converged),
             open: count(LoopState::Open),
             exhausted: count(LoopState::Exhausted),
+            early_stop: EarlyStop::of(&windows),
             windows_omitted: windows.len().saturating_sub(Self::WINDOWS_SHOWN) as u64,
             windows,
         }
+    }
+}
+
+/// The loops that went on after they first converged, and so show what stopping there would have done.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct EarlyStop {
+    /// How many such loops there are.
+    pub loops: u64,
+    /// The share of them in which a later round scored clearly higher than any until then.
+    pub missed_gains: Estimate,
+    /// Their scored rounds.
+    pub rounds: u64,
+    /// Those of the rounds that came after the first converged window.
+    pub rounds_saved: u64,
+}
+
+impl EarlyStop {
+    fn of(windows: &[Window]) -> Option<Self> {
+        let (mut found, mut missed) = (Self::default(), 0.0);
+        for window in windows {
+            let Some(missed_gain) = window.missed_gain else { continue };
+            missed += f64::from(missed_gain);
+            found.loops += 1;
+            found.rounds += window.scores.len() as u64;
+            found.rounds_saved +=
+                window.scores.iter().filter(|(round, _)| Some(*round) > window.converged_at).count() as u64;
+        }
+        (found.loops > 0).then(|| Self { missed_gains: wilson(missed, found.loops as f64), ..found })
     }
 }
 
@@ -63,6 +97,10 @@ pub struct Window {
     pub threshold: f64,
     /// The round at which the loop first converged.
     pub converged_at: Option<i64>,
+    /// Whether a round after `converged_at` beat the best until then, by more than a settled loop moves. Null if there
+    /// was no such round.
+    #[serde(default)]
+    pub missed_gain: Option<bool>,
     /// The least-squares change in score per round.
     pub slope: f64,
     /// The highest minus the lowest reviewer's score in the last scored round.

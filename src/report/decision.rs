@@ -55,7 +55,9 @@ impl Conclusion {
     fn of_cells(cells: &[&Trust], findings: &[Finding]) -> Self {
         let gated: Vec<_> = cells.iter().filter(|cell| cell.gated).collect();
         let verdict = Verdict::of_all(gated.iter().map(|cell| cell.verdict));
-        let deciding: Vec<_> = gated.iter().filter(|cell| cell.verdict == verdict).collect();
+        let mut deciding: Vec<_> = gated.iter().filter(|cell| cell.verdict == verdict).collect();
+        // The next step is about the first, so a cell that labels would settle goes before one that they would not.
+        deciding.sort_by_key(|cell| cell.on_threshold);
         let Some(first) = deciding.first() else {
             let reason = "Nothing was assessed: no reviewer that counts toward the verdict has rated anything.";
             return Self {
@@ -90,13 +92,25 @@ impl Conclusion {
                 format!("The figures would pass, but the PASS has not been earned{share}: {names}."),
                 format!("{}: {}", first.cell, first.explanation),
             ),
+            Verdict::Blocked if first.on_threshold => (
+                format!(
+                    "Agreement with people sits on the threshold, where more labels are unlikely to settle it{share}: {names}."
+                ),
+                format!("{}: {}", first.cell, first.explanation),
+            ),
             Verdict::Blocked => (
                 format!("There is not yet enough evidence either way{share}: {names}."),
                 fix_among(findings, &[Code::NoOverlap, Code::GoldSourceUnknown, Code::QueueStarved])
                     .unwrap_or_else(|| format!("{}: {}", first.cell, first.explanation)),
             ),
         };
-        Self { verdict, reason, next_step }
+        let trusted: Vec<_> =
+            gated.iter().filter(|cell| cell.verdict == Verdict::Pass).map(|cell| &cell.cell).collect();
+        if verdict == Verdict::Pass || trusted.is_empty() {
+            return Self { verdict, reason, next_step };
+        }
+        let share = words::of(trusted.len() as u64, gated.len() as u64, "check");
+        Self { verdict, reason: format!("{share} can be trusted: {}. {reason}", words::list_of(5, trusted)), next_step }
     }
 }
 

@@ -1,27 +1,37 @@
 //! What a run found. `report.json` is a [`Report`], serialized.
 
+mod agree;
 mod audit;
+mod compare;
 mod comparison;
 mod convergence;
 mod decision;
+mod estimates;
 mod finding;
 mod history;
 mod input;
 mod queue;
+mod route;
 mod trust;
 mod verdict;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use agree::{Alphas, ConfusedRatings, HumanAgreement, SplitItem};
 pub use audit::{Audit, AuditResult, Measure};
+pub use compare::{
+    ChangedItem, Comparison, ComparisonOutcome, Comparisons, Direction, ItemChange, LabelFigures, RankedCell,
+};
 pub use comparison::{Agreement, Drift, DriftStatus, Pair};
-pub use convergence::{Convergence, LoopState, Window};
+pub use convergence::{Convergence, EarlyStop, LoopState, Window};
 pub(crate) use decision::Conclusion;
+pub use estimates::{Estimates, SliceDifference, SliceEstimate};
 pub use finding::Finding;
 pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
 pub use queue::{Queue, QueueItem, QueueState};
+pub use route::{Route, RoutePoint, RoutedItem};
 pub use trust::{
     CellName, Challenge, ChallengeOutcome, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures,
     Targeted, Trust, Tuning,
@@ -68,6 +78,18 @@ pub struct Report {
     pub queue: Queue,
     /// Why reviewers go wrong, and what would help.
     pub audits: Vec<Audit>,
+    /// Which reviewers and versions agree best with people.
+    #[serde(default)]
+    pub compare: Comparisons,
+    /// What people would have said of all the judged items.
+    #[serde(default)]
+    pub estimates: Vec<SliceEstimate>,
+    /// Which items may be left to the reviewers.
+    #[serde(default)]
+    pub route: Vec<Route>,
+    /// How far people agree with one another.
+    #[serde(default)]
+    pub agree: Vec<HumanAgreement>,
     /// Earlier runs, when the run has a state folder.
     pub history: Option<History>,
     /// What needs attention, worst first.

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Verdict};
+use super::{Kind, LabelFigures, Verdict};
 use crate::{
     codes::Code,
     stats::{Estimate, Weights},
@@ -21,6 +21,16 @@ pub struct CellName {
     pub dimension: String,
     /// The rubric that it rated by.
     pub rubric_version: String,
+}
+
+impl CellName {
+    /// The cell as `quis compare` takes it: `REVIEWER`, or `REVIEWER@VERSION`.
+    pub(crate) fn versioned(&self) -> String {
+        match self.rubric_version.as_str() {
+            "unversioned" => self.reviewer.clone(),
+            version => format!("{}@{version}", self.reviewer),
+        }
+    }
 }
 
 /// Leaves out the two default names, which tell a reader nothing.
@@ -71,6 +81,9 @@ pub struct Trust {
     pub coverage: Option<f64>,
     /// About how many more labels would decide.
     pub labels_needed: Option<u64>,
+    /// Kappa is known to lie so near the threshold that more labels are unlikely to decide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub on_threshold: bool,
     /// Cohen's kappa, with the bounds that the rule uses.
     pub kappa: Estimate,
     /// The weights of `kappa`.
@@ -89,6 +102,9 @@ pub struct Trust {
     /// Pass/fail: of what people failed, the share that the reviewer failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tnr: Option<Estimate>,
+    /// Labels and pass/fail: how well the reviewer finds each label.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub per_label: Vec<LabelFigures>,
     /// Scores: errors and correlations. Null on other kinds.
     #[serde(flatten)]
     pub scores: ScoreFigures,
@@ -119,6 +135,11 @@ pub struct Trust {
 
 impl Trust {
     pub(crate) const DISAGREEMENTS_SHOWN: usize = 10;
+
+    /// The first challenge that withheld the cell's PASS, if any did.
+    pub(crate) fn withheld_by(&self) -> Option<&Challenge> {
+        self.challenges.iter().find(|challenge| challenge.outcome == ChallengeOutcome::Withheld)
+    }
 }
 
 /// Why a cell is not a PASS.

@@ -66,7 +66,26 @@ impl Settings {
         for (field, path) in self.fields.mappings() {
             require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
         }
+        self.check_decisions()?;
         self.check_dimensions()
+    }
+
+    fn check_decisions(&self) -> Result<()> {
+        let (margin, route) = (self.compare.margin, &self.route);
+        require((0.0..=1.0).contains(&margin), "compare.margin", margin, "from 0 to 1")?;
+        if let Some(share) = route.min_accuracy {
+            require((0.0..=1.0).contains(&share), "route.min_accuracy", share, "from 0 to 1")?;
+        }
+        let is_distinct = distinct(route.rules.keys().map(|name| fold(name)));
+        require(is_distinct, "route.rules", route.rules.keys(), "free of names that differ only in case")?;
+        for (dimension, rule) in &route.rules {
+            let key = |name| format!("route.rules.{dimension}.{name}");
+            require(!rule.reviewers.is_empty(), &key("reviewers"), &rule.reviewers, "one or more reviewers")?;
+            for (name, least) in [("min_confidence", rule.min_confidence), ("min_margin", rule.min_margin)] {
+                require(least.is_none_or(f64::is_finite), &key(name), least.unwrap_or_default(), "a number")?;
+            }
+        }
+        Ok(())
     }
 
     fn check_dimensions(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod config;
+mod decisions;
 mod dimension;
 mod fields;
 mod format;
@@ -15,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use config::Config;
+pub use decisions::{CompareSettings, RouteRule, RouteSettings};
 pub use dimension::{DimensionSettings, Literal};
 pub use fields::{Field, Fields};
 pub use format::{DateOrder, Format};
@@ -58,7 +60,7 @@ pub struct Settings {
     pub as_of: Option<String>,
     /// Codes of findings that FAIL the run.
     pub fail_on: Vec<String>,
-    /// Up to 8 fields to slice each reviewer's agreement by.
+    /// Up to 8 fields to slice each reviewer's agreement, and the estimates, by. Estimates also take `day`, `week` and `month`.
     pub by: Vec<String>,
     /// Where each field is found in a row.
     pub fields: Fields,
@@ -78,6 +80,10 @@ pub struct Settings {
     pub queue: QueueSettings,
     /// How the audits judge.
     pub audits: AuditSettings,
+    /// What counts as no worse.
+    pub compare: CompareSettings,
+    /// What may be left to the reviewers.
+    pub route: RouteSettings,
 }
 
 const ERROR_STATUSES: [&str; 10] =
@@ -111,6 +117,8 @@ impl Default for Settings {
             convergence: ConvergenceSettings::default(),
             queue: QueueSettings::default(),
             audits: AuditSettings::default(),
+            compare: CompareSettings::default(),
+            route: RouteSettings::default(),
         }
     }
 }

@@ -1,3 +1,5 @@
+//! A figure with its bounds, or the reason that there is none.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -58,6 +58,16 @@ impl Margins {
         (chance > 1e-12).then(|| 1.0 - self.observed / items / chance)
     }
 
+    /// The kappa of `parts`, and its standard error if the items are independent.
+    pub fn kappa_and_error(levels: usize, weights: Weights, parts: &[(usize, usize, f64)]) -> Option<(f64, f64)> {
+        let margins = Self::of(levels, weights, parts.iter().copied());
+        let (kappa, pseudo_value) = (margins.kappa()?, margins.pseudo_values()?);
+        let squares =
+            parts.iter().map(|&(human, reviewer, weight)| weight * (pseudo_value(human, reviewer) - kappa).powi(2));
+        // One more item that moves kappa is allowed for, so that perfect agreement still has an error.
+        Some((kappa, (squares.sum::<f64>() + 1.0).sqrt() / margins.chance().0))
+    }
+
     /// Kappa in billionths, so that a tie stays a tie in whatever order the items were added.
     pub fn rank(&self) -> Option<i64> {
         self.kappa().map(|kappa| (kappa * 1e9).round() as i64)

@@ -21,6 +21,17 @@ impl Moments {
         self.squares += times * departure * (value - self.mean);
     }
 
+    /// Adds many values without a division for each. They are summed as departures from the first, which keeps them exact.
+    pub fn add_all(&mut self, mut values: impl Iterator<Item = f64>) {
+        let Some(first) = values.next() else { return };
+        let add = |[count, sum, squares]: [f64; 3], value: f64| {
+            [count + 1.0, sum + (value - first), squares + (value - first).powi(2)]
+        };
+        let [count, sum, squares] = values.fold([1.0, 0.0, 0.0], add);
+        self.add_many(first + sum / count, count);
+        self.squares += squares - sum * sum / count;
+    }
+
     /// The same mean and spread, on `factor` times the values.
     pub fn scaled(&self, factor: f64) -> Self {
         Self { count: self.count * factor, squares: self.squares * factor, ..*self }

@@ -1,6 +1,8 @@
+//! The confusion table of two raters.
+
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
-use super::{Estimate, wilson};
+use super::{Estimate, rare_share, wilson};
 
 /// Items counted by the level that each of two raters gave them.
 ///
@@ -63,7 +65,7 @@ impl Table {
 
     /// Of the items that the first rater put at `level`, the share that the second did too.
     pub(crate) fn recall(&self, level: usize) -> Estimate {
-        wilson(self.counts[[level, level]], self.counts.row(level).sum())
+        rare_share(self.counts[[level, level]], self.counts.row(level).sum())
     }
 
     /// The same proportions, on `factor` times the items.

@@ -1,3 +1,5 @@
+//! How much a disagreement counts toward kappa.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -7,6 +7,7 @@ mod challenges;
 mod change;
 mod commands;
 mod comparisons;
+mod decisions;
 mod drill;
 mod exports;
 mod findings;

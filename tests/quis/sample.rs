@@ -7,7 +7,7 @@ use std::path::Path;
 
 use quis::{
     Verdict,
-    report::{DriftStatus, LoopState},
+    report::{ComparisonOutcome, DriftStatus, LoopState},
 };
 
 use crate::support::{Scratch, files_in, finding, repository};
@@ -31,6 +31,19 @@ fn the_demo_tells_its_story_and_exits_zero() {
     let states: Vec<_> = report.convergence.windows.iter().map(|window| window.state).collect();
     assert_eq!(states, [LoopState::Exhausted, LoopState::Open, LoopState::Converged]);
     assert!(finding(&report, "rubber_stamp").is_some() && finding(&report, "machine_in_gold").is_some());
+}
+
+#[test]
+fn the_sample_shows_each_decision() {
+    let scratch = Scratch::new();
+    scratch.quis(&["demo", "--out", "out"]);
+    let report = scratch.report();
+    assert_eq!(report.compare.pairs[0].outcome, ComparisonOutcome::Worse);
+    assert!(report.compare.ranking.iter().any(|ranked| ranked.cost.is_some()));
+    let by_speedy = report.estimates.iter().filter(|it| it.cell.reviewer == "speedy");
+    assert_eq!(by_speedy.filter(|it| it.estimate.interval().unwrap().high < it.raw).count(), 4);
+    assert!(report.route.iter().all(|route| route.verdict == Verdict::Pass) && report.route[0].automated < 0.8);
+    assert_eq!(Vec::from_iter(report.agree.iter().map(|it| it.verdict)), [Verdict::Pass; 2]);
 }
 
 #[test]

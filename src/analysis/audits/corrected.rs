@@ -2,7 +2,11 @@
 
 use super::{AuditDefinition, AuditOutcome, TrustFigure, each_cell, items};
 use crate::{
-    analysis::current::CurrentRatings,
+    analysis::{
+        current::CurrentRatings,
+        groups,
+        label_span::{self, LabelGap},
+    },
     ratings::{Cell, Level, RatingPair, ReviewerRating, cell_ratings::by_item},
     report::Kind,
     stats::{
@@ -15,7 +19,7 @@ use crate::{
 pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "corrected",
     title: "What would people have said of all the items?",
-    needs: "Pass/fail ratings or scores, and gold drawn at random on 10 or more independent items.",
+    needs: "Pass/fail ratings or scores, and gold drawn at random on 10 or more independent items that span the judged ones.",
     run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
     raises: None,
 };
@@ -39,7 +43,9 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let estimate = if labelled.is_empty() && !cell_ratings.targeted.is_empty() {
         Estimate::undefined("all of its gold is targeted, and a correction needs gold drawn at random")
     } else {
-        corrected_mean(&labelled, &judged, ends, scale.kind == Kind::PassFail)
+        let estimate = corrected_mean(&labelled, &judged, ends, scale.kind == Kind::PassFail);
+        let gap = estimate.value().and_then(|_| label_gap(ratings, cell));
+        gap.map_or(estimate, |gap| Estimate::undefined(gap.reason))
     };
     let mut outcome = AuditOutcome::new(ratings, cell, whole(judged.count()) as usize, String::new());
     if let Some((found, own)) = estimate.interval().zip(judged.mean()) {
@@ -56,6 +62,15 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         outcome.measure(name, estimate.clone(), None).n = labelled.len() as u64;
     }
     Some(AuditOutcome { figure: Some(TrustFigure::Corrected(estimate)), ..outcome })
+}
+
+/// How the cell's labels fall short of its judged items, in time or in a field of `by`.
+fn label_gap(ratings: &CurrentRatings, cell: &Cell) -> Option<LabelGap> {
+    let cell_ratings = ratings.cell_ratings(cell);
+    let judged: Vec<_> = label_span::thinned(&cell_ratings.ratings).map(|rating| (rating.item, rating.row)).collect();
+    let labelled: Vec<_> = by_item(&cell_ratings.pairs).map(|item| (item[0].item, item[0].row)).collect();
+    let independent = groups::of_pairs(ratings, &cell_ratings.pairs).count().unwrap_or(labelled.len());
+    label_span::find(ratings, &judged, &labelled, independent, true)
 }
 
 /// Every run makes this pass over all the ratings, so it does nothing but count.

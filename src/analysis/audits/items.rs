@@ -1,5 +1,6 @@
 //! Helpers that read one item's pairs, labels and facts for the audits.
 
+pub use crate::analysis::paired::last_round;
 use crate::{
     ingest::{ItemId, OptionalField, RowId},
     ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, keep_last_per_person},
@@ -51,13 +52,6 @@ pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -
         keep_last_per_person(&mut human_ratings);
     }
     human_ratings
-}
-
-/// Of one item's pairs, those of the last round that has gold. They weigh the same as one another.
-#[inline]
-pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
-    let round = |pair: &RatingPair| ratings.rows.columns.round_and_time(pair.row).round();
-    item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
 }
 
 /// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.

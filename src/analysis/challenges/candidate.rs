@@ -6,7 +6,6 @@ use crate::{
     analysis::{
         coverage::PanelGold,
         current::CurrentRatings,
-        forecast::MOST_LABELS_NEEDED,
         paired::{PairedItems, TrustRule},
     },
     ingest::ItemId,
@@ -101,11 +100,5 @@ impl<'a> Candidate<'a> {
                 .add(self.error(item) > usual_error, is_chosen(item[0].item));
         }
         (by_label.values().copied().sum(), selection_p_value(by_label.into_values()))
-    }
-
-    /// How many labels people have to give for `deciding` of them to count, since only a holdout's share does.
-    pub fn labels_to_give(&self, deciding: u64) -> u64 {
-        let share = self.ratings.holdout.as_ref().map_or(1.0, |holdout| holdout.share);
-        ((deciding as f64 / share).ceil() as u64).min(MOST_LABELS_NEEDED)
     }
 }

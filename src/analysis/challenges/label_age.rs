@@ -39,5 +39,5 @@ fn examine(candidate: &Candidate) -> Outcome {
         way_out: "Label more with `quis label`. A label without a timestamp counts as too old.".into(),
         ..Objection::new(CHALLENGE.code, format!("{dated}, and it does not pass on those alone"))
     };
-    Outcome::Withheld(objection.needing(candidate.labels_to_give(forecast::labels_needed(&fresh))))
+    Outcome::Withheld(objection.needing(candidate.ratings.labels_to_give(forecast::labels_needed(&fresh))))
 }

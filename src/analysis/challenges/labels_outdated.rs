@@ -82,7 +82,7 @@ fn examine(candidate: &Candidate) -> Outcome {
     }
     let objection =
         Objection::new(CHALLENGE.code, format!("{what}, and the {fresh_labels} from since then cannot vouch for it"));
-    Outcome::Withheld(objection.needing(candidate.labels_to_give(forecast::labels_needed(&fresh))))
+    Outcome::Withheld(objection.needing(candidate.ratings.labels_to_give(forecast::labels_needed(&fresh))))
 }
 
 fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMap<DayNumber, LevelCounts> {

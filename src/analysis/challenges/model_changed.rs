@@ -69,7 +69,8 @@ fn examine(candidate: &Candidate) -> Outcome {
                 of(own.items, paired.items, "labelled one"),
             );
             return Outcome::Withheld(
-                Objection::new(CHALLENGE.code, what).needing(candidate.labels_to_give(forecast::labels_needed(&own))),
+                Objection::new(CHALLENGE.code, what)
+                    .needing(candidate.ratings.labels_to_give(forecast::labels_needed(&own))),
             );
         }
     }

@@ -1,10 +1,12 @@
 //! What the comparisons of reviewers and of versions say about the rubric.
 
+use std::collections::BTreeSet;
+
 use super::any;
 use crate::{
     analysis::Sections,
     ratings::Ratings,
-    report::{CellName, Code, DriftStatus, Finding},
+    report::{Agreement, CellName, Code, DriftStatus, Finding, Pair, Verdict},
     stats::reaches,
     words::{figure, list, of},
 };
@@ -19,7 +21,15 @@ pub fn rubric_unclear(ratings: &Ratings, sections: &Sections) -> Option<Finding>
         .flat_map(|(panel, _)| panel.pairs.iter().map(move |pair| (panel, pair)))
         .filter(|(_, pair)| pair.n >= sections.policy.min_human);
     let kappas: Vec<_> = pairs.filter_map(|(panel, pair)| Some((pair.kappa.value()?, panel, pair))).collect();
-    let low = any(kappas.iter().filter(|(kappa, ..)| !reaches(*kappa, sections.policy.min_kappa)))?;
+    let is_low = |agreement: f64| !reaches(agreement, sections.policy.min_kappa);
+    let failing = sections.trust.iter().filter(|trust| trust.verdict == Verdict::Fail).map(|trust| &trust.cell);
+    let failing: BTreeSet<_> = failing.map(|cell| [&cell.reviewer, &cell.dimension, &cell.rubric_version]).collect();
+    // A reviewer that is known to be poor explains the disagreement, unless people cannot agree either.
+    let points_to_rubric = |panel: &Agreement, pair: &Pair| {
+        let fails = |reviewer| failing.contains(&[reviewer, &panel.dimension, &panel.rubric_version]);
+        panel.human_alpha.value().is_some_and(is_low) || !(fails(&pair.a) || fails(&pair.b))
+    };
+    let low = any(kappas.iter().filter(|(kappa, panel, pair)| is_low(*kappa) && points_to_rubric(panel, pair)))?;
     let (kappa, panel, pair) = low.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
     let lowest = CellName {
         reviewer: format!("{} and {}", pair.a, pair.b),

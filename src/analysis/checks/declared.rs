@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::any;
 use crate::{
     analysis::Sections,
+    analysis::sampler::slicing::Slicer,
     ingest::{OptionalField, ProvenanceRule},
     ratings::Ratings,
     report::{Code, Finding, Role},
@@ -126,7 +127,9 @@ pub fn unused_setting(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             .map(|pattern| (format!("the human source {pattern}"), is_source(pattern))),
     );
     named.extend(settings.by.iter().enumerate().map(|(index, path)| {
-        (format!("the field {path} to slice by"), ratings.rows.columns.any(OptionalField::Slice(index)))
+        let is_period = !matches!(Slicer::named(ratings, path), Some(Slicer::Field(_)));
+        let is_used = is_period || ratings.rows.columns.any(OptionalField::Slice(index));
+        (format!("the field {path} to slice by"), is_used)
     }));
 
     let unused = any(named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what))?;

@@ -34,7 +34,7 @@ fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
-    let share = groups::share(&groups::of_pairs(ratings, pairs), pairs, wilson(stamped, lower), |pair| {
+    let share = groups::share(&groups::of_pairs(ratings, pairs), pairs, wilson(stamped, lower), wilson, |pair| {
         (usize::from(pair.human_level) < level).then_some(usize::from(pair.reviewer_level) == level)
     });
     (share.interval()?.low > 0.5).then(|| {

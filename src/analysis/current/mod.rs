@@ -9,7 +9,10 @@ use std::{collections::BTreeMap, ops::Deref, sync::Arc};
 pub use holdout::Holdout;
 use rayon::prelude::*;
 
-use super::change::{self, Changes, DailyRating};
+use super::{
+    change::{self, Changes, DailyRating},
+    forecast::MOST_LABELS_NEEDED,
+};
 use crate::{
     ingest::{Id, ItemId, ModelId},
     ratings::{Cell, CellId, CellRatings, RatingPair, Ratings},
@@ -64,6 +67,12 @@ impl CurrentRatings {
     /// Whether a label on the item may decide a verdict.
     pub fn may_decide(&self, item: ItemId) -> bool {
         self.holdout.as_ref().is_none_or(|holdout| holdout.contains(item))
+    }
+
+    /// How many labels people have to give for `deciding` of them to count, since only a holdout's share does.
+    pub fn labels_to_give(&self, deciding: u64) -> u64 {
+        let share = self.holdout.as_ref().map_or(1.0, |holdout| holdout.share);
+        ((deciding as f64 / share).ceil() as u64).min(MOST_LABELS_NEEDED)
     }
 
     /// Whether an output may show that a reviewer got the item wrong.

@@ -5,19 +5,21 @@ use std::iter::once;
 use crate::{
     analysis::groups,
     ratings::{
-        Cell, Level, PASS, RatingPair, Ratings, Repeat, ReviewerRating, Scale,
-        cell_ratings::{confusion, cross, join},
+        Cell, CellId, Level, PASS, Ratings, Repeat, ReviewerRating, Scale,
+        cell_ratings::{cross, join},
     },
     report::{Drift, Kind},
     stats::{
-        Estimate, LeaveOut, Moments, Spread, Table, Weights,
+        Estimate, Moments, Spread, Table, Weights,
+        kappa_difference::kappa_difference,
         significance::{mcnemar, stuart_maxwell, wilcoxon},
     },
     words,
 };
 
-#[derive(Default)]
 pub struct VersionComparison {
+    /// The old version's cell and the new one's.
+    pub cells: [CellId; 2],
     /// Its `p_adjusted` is not adjusted yet.
     pub drift: Drift,
     pub incomparable: Option<String>,
@@ -30,7 +32,7 @@ pub struct VersionComparison {
 impl VersionComparison {
     pub fn gather(ratings: &Ratings, old: &Cell, new: &Cell) -> Self {
         let (name, scale, settings) = (ratings.name(new), ratings.scale(new), &ratings.settings);
-        let mut shared = Vec::new();
+        let (cells, mut shared) = ([old.id, new.id], Vec::new());
         join(&ratings.cell_ratings(old).ratings, &ratings.cell_ratings(new).ratings, |before, after| {
             shared.push((before, after))
         });
@@ -44,7 +46,7 @@ impl VersionComparison {
             ..Drift::default()
         };
         if !scale.is_like(ratings.scale(old)) {
-            return Self::incomparable(drift, "their scales differ".into());
+            return Self::incomparable(cells, drift, "their scales differ".into());
         }
         if drift.paired < settings.trust.min_human {
             let cause = format!(
@@ -52,7 +54,7 @@ impl VersionComparison {
                 words::count(drift.paired, "item"),
                 settings.trust.min_human
             );
-            return Self::incomparable(drift, cause);
+            return Self::incomparable(cells, drift, cause);
         }
 
         let weights = scale.weights(settings.trust.weights);
@@ -88,13 +90,13 @@ impl VersionComparison {
             human_kappa_change,
             ..drift
         };
-        Self { drift, incomparable: None, human_p, repeat_kappa: repeat_kappa(ratings, [old, new], weights) }
+        Self { cells, drift, incomparable: None, human_p, repeat_kappa: repeat_kappa(ratings, [old, new], weights) }
     }
 
-    fn incomparable(drift: Drift, cause: String) -> Self {
+    fn incomparable(cells: [CellId; 2], drift: Drift, cause: String) -> Self {
         let none = Estimate::undefined(&cause);
         let drift = Drift { shift: none.clone(), kappa: none.clone(), human_kappa_change: none, ..drift };
-        Self { drift, incomparable: Some(cause), ..Self::default() }
+        Self { cells, drift, incomparable: Some(cause), human_p: None, repeat_kappa: Estimate::default() }
     }
 }
 
@@ -137,19 +139,10 @@ fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell, weights: Weight
     join(&ratings.cell_ratings(old).pairs, &ratings.cell_ratings(new).pairs, |before, after| {
         shared.push([before, after])
     });
-    let tables = [0, 1].map(|side| confusion(ratings.scale(new).levels(), shared.iter().flat_map(|item| item[side])));
-    let [Some(before), Some(after)] = tables.each_ref().map(|table| table.kappa(weights)) else {
+    let groups = groups::of(ratings, shared.iter().map(|[_, new]| new[0].item));
+    let items = shared.iter().map(|item| item.map(groups::parts));
+    let Some((change, spread)) = kappa_difference(ratings.scale(new).levels(), weights, items, &groups) else {
         return (Estimate::undefined("too little gold serves both versions"), None);
     };
-    let without = tables.each_ref().map(|table| LeaveOut::new(table, weights));
-    let change_without = |item: &[&[RatingPair]; 2]| {
-        let kappa = |side: usize| without[side].kappa(groups::parts(item[side])).unwrap_or(0.0);
-        kappa(1) - kappa(0)
-    };
-    let miss = without[0].cost_of_a_miss().max(without[1].cost_of_a_miss());
-    let groups = groups::of(ratings, shared.iter().map(|[_, new]| new[0].item));
-    let effect = groups.effect_on_mean(shared.iter().map(change_without), miss);
-    let spread = Spread::of_left_out(&shared.iter().map(change_without).collect(), [miss; 2])
-        .map(|spread| spread.grouped(effect));
-    (Spread::around(spread, after - before).clamped(-2.0, 2.0), spread.map(|spread| spread.p_value(after - before)))
+    (Spread::around(spread, change).clamped(-2.0, 2.0), spread.map(|spread| spread.p_value(change)))
 }

@@ -2,13 +2,14 @@
 
 mod comparison;
 
-use comparison::VersionComparison;
+pub use comparison::VersionComparison;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::decisions::{Challenger, compare};
 use crate::{
     ratings::{Cell, Ratings},
-    report::{Drift, DriftStatus},
+    report::{Direction, Drift, DriftStatus},
     settings::Settings,
     stats::{Estimate, TOLERANCE, reaches, significance::benjamini_hochberg},
     words,
@@ -19,7 +20,8 @@ const SIGNIFICANCE: f64 = 0.05;
 /// The change in kappa with the humans that matters.
 const HUMAN_KAPPA_MARGIN: f64 = 0.1;
 
-pub fn compare(ratings: &Ratings) -> Vec<Drift> {
+/// The figures of each comparison of two versions.
+pub fn measure(ratings: &Ratings) -> Vec<VersionComparison> {
     let mut pairs = versions_to_compare(ratings);
     let name = |cell: &Cell| ratings.rows.vocabulary.reviewers.folded(cell.reviewer);
     pairs.sort_by_cached_key(|(_, new)| name(new));
@@ -27,11 +29,24 @@ pub fn compare(ratings: &Ratings) -> Vec<Drift> {
         pairs.par_iter().map(|(old, new)| VersionComparison::gather(ratings, old, new)).collect();
     // Either test can say `drifted`, so both are of one family: apart, they raise twice the false alarms.
     adjust(comparisons.iter_mut().flat_map(|comparison| [&mut comparison.drift.p_adjusted, &mut comparison.human_p]));
-    let conclude = |comparison: VersionComparison| {
-        let (status, explanation) = status(&comparison, &ratings.settings);
-        Drift { status, explanation, ..comparison.drift }
+    comparisons
+}
+
+/// Gives each comparison its direction and its status.
+pub fn conclude(comparisons: Vec<VersionComparison>, challenger: &Challenger) -> Vec<Drift> {
+    let ratings = challenger.ratings;
+    let concluded = |comparison: VersionComparison| {
+        let direction = compare::direction(challenger, comparison.cells.map(|cell| &ratings.cells[cell]));
+        let lead = match direction {
+            Direction::Better => "The new version agrees with people better.",
+            Direction::Worse => "The new version agrees with people less well.",
+            Direction::Same => "The new version agrees with people as well as the old.",
+            Direction::Unknown => "It is not known whether the new version is better.",
+        };
+        let (status, what_moved) = status(&comparison, &ratings.settings);
+        Drift { status, direction, explanation: format!("{lead} {what_moved}"), ..comparison.drift }
     };
-    comparisons.into_iter().map(conclude).collect()
+    comparisons.into_par_iter().map(concluded).collect()
 }
 
 fn versions_to_compare<'a>(ratings: &'a Ratings) -> Vec<(&'a Cell, &'a Cell)> {

@@ -14,8 +14,8 @@ use crate::{
     ingest::ProvenanceRule,
     report::{Code, Finding, Trust},
     settings::{
-        AuditSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance, QueueSettings, Rubric,
-        Rule, Settings, TrustSettings, fold, parse_span,
+        AuditSettings, CompareSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance,
+        QueueSettings, RouteSettings, Rubric, Rule, Settings, TrustSettings, fold, parse_span,
     },
     state::Snapshot,
     stats::{Weights, reaches},
@@ -134,6 +134,9 @@ impl SettingsDiff<'_> {
             drift: DriftSettings { margin, from: _, to: _ },
             convergence,
             audits: AuditSettings { epsilon },
+            compare: CompareSettings { margin: compare_margin },
+            // A pinned rule has to earn its own PASS, and a search is harder to pass.
+            route: RouteSettings { min_accuracy, rules: _ },
         } = old;
         self.trust(trust, sections);
         self.provenance(provenance);
@@ -157,6 +160,14 @@ impl SettingsDiff<'_> {
         self.moved("date_order", date_order, &new.date_order, date_order.is_some() && *date_order != new.date_order);
         self.moved("drift.margin", margin, &new.drift.margin, !reaches(*margin, new.drift.margin));
         self.moved("audits.epsilon", epsilon, &new.audits.epsilon, !reaches(*epsilon, new.audits.epsilon));
+        self.moved(
+            "compare.margin",
+            compare_margin,
+            &new.compare.margin,
+            !reaches(*compare_margin, new.compare.margin),
+        );
+        let is_lower = min_accuracy.is_some_and(|was| new.route.min_accuracy.is_none_or(|is| !reaches(is, was)));
+        self.moved("route.min_accuracy", min_accuracy, &new.route.min_accuracy, is_lower);
         self.convergence(convergence);
     }
 

@@ -55,6 +55,11 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
             "People gave all {} the same rating, so agreeing with them shows nothing. {more}",
             count(trust.n, "item")
         ),
+        Some(_) if trust.on_threshold => format!(
+            "It sits on the threshold: {labels} put its kappa at {}, and {} is needed. More labels are unlikely to settle that. Improve the reviewer, leave it only some items (quis route), or reconsider `min_kappa`.",
+            figure(trust.kappa.value().unwrap_or_default()),
+            figure(settings.min_kappa)
+        ),
         Some(_) if trust.kappa.value() >= Some(settings.min_kappa) => {
             format!("It may well be good, but {labels} cannot show it. {more}")
         }

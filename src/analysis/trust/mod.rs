@@ -8,6 +8,7 @@ mod policy;
 mod scores;
 mod verdict;
 
+pub use attempts::error_share;
 pub use explanation::preface;
 pub use policy::policy;
 use rayon::prelude::*;
@@ -17,17 +18,18 @@ use super::{
     clock,
     coverage::PanelGold,
     current::CurrentRatings,
-    groups,
+    forecast, groups,
     paired::{PairedItems, TrustRule},
+    per_label,
 };
 use crate::{
     ratings::{
         Cell, FAIL, PASS, RatingPair,
         cell_ratings::{by_item, confusion},
     },
-    report::{Confusion, Day, Finding, Kappas, Kind, Targeted, Trust, Tuning},
+    report::{Confusion, Day, Finding, Kappas, Kind, Reason, Targeted, Trust, Tuning},
     state::State,
-    stats::Weights,
+    stats::{Weights, rare_share},
     words,
 };
 
@@ -45,10 +47,11 @@ fn assess_cell(
     state: Option<&State>,
 ) -> (Trust, Vec<ChallengeResult>) {
     let (scale, current, pairs) = (ratings.scale(cell), ratings.current(cell), ratings.deciding_pairs(cell));
-    let rule = TrustRule { error_share: attempts::error_share(ratings, cell, state), ..TrustRule::new(ratings, cell) };
+    let rule = TrustRule { error_share: error_share(ratings, cell, state), ..TrustRule::new(ratings, cell) };
     let paired = PairedItems::new(ratings, cell, rule, pairs);
     let decided = verdict::decide(&Candidate { ratings, cell, scale, pairs, paired: &paired, gold, state });
 
+    let is_undecided = decided.reasons == [Reason::Inconclusive];
     let table = &paired.table;
     let answered = by_item(&current.ratings).count() as u64;
     let items = answered + current.unanswered;
@@ -56,10 +59,13 @@ fn assess_cell(
     let recall = |level| {
         let is_found = |pair: &RatingPair| (pair.human_level == level).then_some(pair.reviewer_level == level);
         (scale.kind == Kind::PassFail)
-            .then(|| groups::share(&paired.groups, pairs, table.recall(usize::from(level)), is_found))
+            .then(|| groups::share(&paired.groups, pairs, table.recall(usize::from(level)), rare_share, is_found))
     };
     let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
     let change = ratings.changes.get(&cell.id);
+    let labels: Vec<_> =
+        scale.levels_kept(&paired.full_table).into_iter().map(|level| scale.names[level].to_string()).collect();
+    let has_labels = scale.kind != Kind::Scores && paired.items > 0;
     let figures = Trust {
         cell: ratings.name(cell),
         current: cell.current,
@@ -74,6 +80,7 @@ fn assess_cell(
         answered: answered as f64 / items.max(1) as f64,
         coverage: gold.coverage(ratings.cell_ratings(cell)),
         labels_needed: decided.labels_needed,
+        on_threshold: is_undecided && forecast::is_on_threshold(&paired),
         kappa: paired.kappa.clone(),
         weights: rule.weights,
         kappas: Kappas {
@@ -83,14 +90,8 @@ fn assess_cell(
         },
         ac1: table.ac1(),
         accuracy: paired.accuracy.clone(),
-        confusion: Confusion {
-            labels: scale
-                .levels_kept(&paired.full_table)
-                .into_iter()
-                .map(|level| scale.names[level].to_string())
-                .collect(),
-            counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect(),
-        },
+        per_label: if has_labels { per_label::figures(table, &labels, paired.design_effect) } else { Vec::new() },
+        confusion: Confusion { labels, counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect() },
         tpr: recall(PASS),
         tnr: recall(FAIL),
         scores: scores::figures(ratings, cell),

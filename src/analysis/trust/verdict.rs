@@ -39,7 +39,7 @@ pub fn decide(candidate: &Candidate) -> CellVerdict {
         Verdict::Blocked => {
             let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
             reasons.extend(challenges.iter().map(|result| Reason::Withheld(result.code)));
-            let labels_needed = Some(candidate.labels_to_give(forecast::labels_needed(candidate.paired)));
+            let labels_needed = Some(candidate.ratings.labels_to_give(forecast::labels_needed(candidate.paired)));
             CellVerdict { verdict, reasons, cause: None, labels_needed, challenges }
         }
         Verdict::Pass => match too_few_answers(candidate) {

@@ -25,7 +25,8 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
             TableCell::prose(&least.unwrap_or_default()),
         ]
     };
-    let lead = "Reviewers that disagree with one another point to an unclear rubric. Their agreement earns no trust, \
+    let lead = "Reviewers that disagree with one another point to an unclear rubric, unless one is known to be poor. \
+                Their agreement earns no trust, \
                 since they can be wrong together. Alpha reads like kappa, for a whole group.";
     let heads = ["Dimension", "Alpha among reviewers", "Alpha among people", "Pairs", "Furthest apart"];
     let matrix =

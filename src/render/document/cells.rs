@@ -8,13 +8,14 @@ use crate::{
         order, plots,
         words::{self, estimate, figure, percent},
     },
-    report::{Challenge, ChallengeOutcome, Disagreement, Kind, Trust, Verdict},
+    report::{Challenge, ChallengeOutcome, Disagreement, LabelFigures, Trust, Verdict},
 };
 
 /// The most cells that are drawn.
 pub const MOST_CELLS: usize = 50;
 /// Up to this many cells are open from the start.
 const FEW_CELLS: usize = 2;
+const MOST_LABELS: usize = 12;
 
 /// The id of the collapsible for the cell at this place, if it has one.
 pub fn anchor(place: usize) -> Option<String> {
@@ -32,6 +33,8 @@ pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> 
             PageBlock::text(words::held_out(cell).unwrap_or_default()),
             facts(cell, show_kappa),
             PageBlock::plots(plots::cell::all(cell, place + 1)),
+            per_label(cell),
+            PageBlock::cut(MOST_LABELS, cell.per_label.len(), "labels, the commonest first", "report.json"),
         ];
         let blocks = figures.into_iter().chain(challenges(cell)).chain(disagreements(cell));
         let collapsible = Collapsible::new(anchor(place)?, &cell.cell.to_string(), hint, blocks);
@@ -48,10 +51,6 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> 
     let correlations = [("Pearson", scores.pearson), ("Spearman", scores.spearman), ("Kendall", scores.kendall)];
     let correlations: Vec<_> =
         correlations.iter().filter_map(|(by, r)| Some(format!("{by} {}", figure((*r)?)))).collect();
-    let (corrected, show): (_, fn(f64) -> String) = match cell.kind {
-        Kind::Scores => ("Mean score that people would give", figure),
-        _ => ("Share that people would pass", percent),
-    };
     let targeted =
         |it: &crate::report::Targeted| format!("{} of {}", estimate(&it.accuracy, percent), words::count(it.n));
     PageBlock::facts([
@@ -70,9 +69,28 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> 
         ("Same rating on targeted gold", cell.targeted.as_ref().map(targeted)),
         ("Chose the one shown first", share(position.map(|it| &it.first))),
         ("Same answer in both orders", share(position.map(|it| &it.consistent))),
-        (corrected, cell.corrected.as_ref().map(|it| estimate(it, show))),
+        (words::estimated(cell.kind), cell.corrected.as_ref().map(|it| estimate(it, words::mean(cell.kind)))),
         ("Changed on", cell.changed_on.as_ref().map(|day| format!("{day}; the figures are for the items since"))),
     ])
+}
+
+/// Precision, recall and F1 for the labels that people used most.
+fn per_label(cell: &Trust) -> Option<PageBlock> {
+    let mut labels: Vec<_> = cell.per_label.iter().collect();
+    labels.sort_by_key(|it| order::key(Some(-it.support)));
+    let row = |it: &&LabelFigures| {
+        let [precision, recall, f1] =
+            [&it.precision, &it.recall, &it.f1].map(|share| TableCell::estimate(share, percent));
+        [
+            TableCell::name(&it.label),
+            TableCell::figure(Some(it.support), |items| words::trimmed(items, 1)),
+            precision,
+            recall,
+            f1,
+        ]
+    };
+    let heads = ["Label", "Items, by people", "Precision (range)", "Recall (range)", "F1 (range)"];
+    PageBlock::table(heads, order::head(&labels, MOST_LABELS).iter().map(row))
 }
 
 /// What was tried against the cell's PASS. Challenges that had nothing to examine are only named.

@@ -32,6 +32,7 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let examples = words::loop_counts(section).into_iter().filter_map(example);
     let blocks = [
         PageBlock::text(format!("{} {lead}", words::loops(section))),
+        PageBlock::text(words::early_stop(section)),
         PageBlock::plots([plots::run::loop_states(section)].into_iter().chain(examples)),
         PageBlock::table(heads, order::head(&section.windows, MOST_LOOPS).iter().map(row)),
         PageBlock::cut(MOST_LOOPS, section.windows.len(), "loops, the unsettled first", "tables/loops.csv"),

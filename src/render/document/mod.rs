@@ -6,12 +6,17 @@ mod audits;
 mod badge;
 mod block;
 mod cells;
+mod compare;
+mod data;
 mod drift;
+mod estimates;
 mod findings;
 mod glossary;
 mod history;
 mod loops;
+mod people;
 mod reviewers;
+mod route;
 mod sources;
 mod table;
 
@@ -19,32 +24,30 @@ use rayon::prelude::*;
 
 pub use badge::Badge;
 pub use block::{Collapsible, PageBlock, Section};
+use data::PageData;
 pub use table::{PageTable, TableCell};
 
 use super::{order, plots::Plot, text, words};
-use crate::report::{Report, Trust, Verdict};
+use crate::report::{Report, Verdict};
 
 /// The sections in the order of the page. One with nothing to say gives `None`.
-const SECTIONS: [fn(&PageData) -> Option<Section>; 11] = [
+const SECTIONS: [fn(&PageData) -> Option<Section>; 15] = [
     findings::section,
     reviewers::section,
     history::section,
     cells::section,
+    compare::section,
     drift::section,
+    route::section,
+    estimates::section,
     agreement::section,
+    people::section,
     loops::section,
     audits::section,
     sources::gold,
     sources::inputs,
     glossary::section,
 ];
-
-/// What a section is written from.
-struct PageData<'a> {
-    report: &'a Report,
-    /// Gated and worst first. A cell's place here names its anchor and its plots.
-    cells: Vec<&'a Trust>,
-}
 
 pub struct Page {
     pub verdict: Badge,
@@ -76,10 +79,14 @@ impl Page {
                 format!("{} of {} {meaning}", words::count(cells), words::counted(gated, "check")),
             )
         };
+        let trusted = tally.iter().find(|(verdict, _)| *verdict == Verdict::Pass).map_or(0, |(_, cells)| *cells);
+        let is_mixed = (1..gated).contains(&trusted) && report.blocker().is_none();
         Self {
             verdict: Badge::verdict(report.verdict),
             answer: match report.verdict {
                 Verdict::Pass => "Yes: they agree with people.",
+                Verdict::Fail if is_mixed => "Some can, but not all.",
+                Verdict::Blocked if is_mixed => "Some can. For the rest, we cannot tell yet.",
                 Verdict::Fail => "Not as things stand.",
                 Verdict::Blocked => "We cannot tell yet.",
             },

@@ -6,11 +6,13 @@ mod bars;
 mod canvas;
 pub mod cell;
 pub mod comparison;
+pub mod decisions;
 mod forest;
 mod grid;
 mod lines;
 mod palette;
 pub mod run;
+mod scatter;
 
 pub use palette::dark_rules;
 

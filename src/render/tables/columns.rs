@@ -4,6 +4,8 @@ use polars::prelude::*;
 
 use crate::{report::CellName, stats::Estimate};
 
+pub type TableFrame = PolarsResult<DataFrame>;
+
 pub struct Columns<R> {
     rows: Vec<R>,
     columns: Vec<Column>,
@@ -64,7 +66,7 @@ impl<'a, R: Copy> Columns<R> {
             .text("rubric_version", |row| &cell(row).rubric_version)
     }
 
-    pub fn frame(self) -> PolarsResult<DataFrame> {
+    pub fn frame(self) -> TableFrame {
         DataFrame::new(self.rows.len(), self.columns)
     }
 }

@@ -1,25 +1,32 @@
 //! The columns of each table. docs/report.md describes them.
 
-use polars::prelude::{DataFrame, PolarsResult};
-
-use super::columns::Columns;
+use super::{
+    columns::{Columns, TableFrame},
+    decisions,
+};
 use crate::{
     render::words::{self, code},
     report::{Exclusion, Report},
 };
 
-type TableFrame = PolarsResult<DataFrame>;
 pub type List = fn(&Report) -> TableFrame;
 
 /// The two tables that can be long, `loops` and `disagreements`, are far apart, so that they start on different threads.
-pub const ALL: [(&str, List); 12] = [
+pub const ALL: [(&str, List); 19] = [
     ("loops", loops),
     ("trust", trust),
     ("challenges", challenges),
     ("confusion", confusion),
     ("agreement", agreement),
     ("pairs", pairs),
+    ("per_label", decisions::per_label),
+    ("compare", decisions::compare),
+    ("ranking", decisions::ranking),
     ("disagreements", disagreements),
+    ("estimates", decisions::estimates),
+    ("route", decisions::route),
+    ("agree", decisions::agree),
+    ("human_pairs", decisions::human_pairs),
     ("drift", drift),
     ("audits", audits),
     ("history", history),
@@ -131,6 +138,7 @@ fn drift(report: &Report) -> TableFrame {
         .text("from", |it| &it.from)
         .text("to", |it| &it.to)
         .text("status", |it| code(it.status))
+        .text("direction", |it| code(it.direction))
         .count("paired", |it| it.paired)
         .estimate("shift", |it| &it.shift)
         .optional_text("shift_label", |it| it.shift_label.as_ref())

@@ -1,6 +1,7 @@
 //! `tables/`: every list in full, as CSV and as Parquet.
 
 mod columns;
+mod decisions;
 mod lists;
 
 use std::num::NonZeroUsize;

@@ -1,21 +1,13 @@
 //! What people read on standard error.
 
 mod cells;
+pub mod decisions;
 mod screen;
 
-use self::screen::{Screen, Tone};
+pub use self::screen::Style;
+use self::screen::{MOST_LISTED, Screen, Tone};
 use super::{order, text, words};
 use crate::report::{Convergence, Drift, Finding, Queue, Report, Severity, Trust, Verdict};
-
-/// The most cells, comparisons or loops that a command about them lists.
-const MOST_LISTED: usize = 20;
-
-/// What the terminal can show.
-#[derive(Debug, Clone, Copy)]
-pub struct Style {
-    pub colour: bool,
-    pub width: usize,
-}
 
 /// Users' text with its control and bidirectional characters made visible.
 pub fn plain(text: &str) -> String {
@@ -38,8 +30,19 @@ pub fn summary(report: &Report, style: Style) -> String {
         let comparisons = words::counted(report.drift.len(), "comparison");
         screen.entry("Drift", Tone::Strong, &format!("{comparisons} of rubric versions: {}.", statuses.join(", ")));
     }
+    let worth_routing =
+        report.route.iter().filter(|route| route.verdict == Verdict::Pass && report.verdict != Verdict::Pass);
+    for route in worth_routing.filter(|_| report.blocker().is_none()).take(MOST_EXPLAINED) {
+        let (share, rule) = (words::percent(route.automated), words::routing_rule(route));
+        screen.entry(
+            "Route",
+            Tone::Strong,
+            &format!("{share} of {} can be left to the reviewers: {rule}.", route.dimension),
+        );
+    }
     if report.convergence.loops > 0 {
         screen.entry("Loops", Tone::Strong, &words::loops(&report.convergence));
+        screen.detail(&words::early_stop(&report.convergence));
     }
     screen.entry("Queue", Tone::Strong, &words::queue(&report.queue));
     if let Some(history) = &report.history {
@@ -89,6 +92,7 @@ pub fn convergence(section: &Convergence, style: Style) -> String {
     }
     screen.more(section.windows.len(), MOST_LISTED, "");
     screen.entry("Loops", Tone::Strong, &words::loops(section));
+    screen.detail(&words::early_stop(section));
     screen.finish()
 }
 

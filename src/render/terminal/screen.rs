@@ -2,11 +2,20 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Style;
 use crate::{
     render::{text, words},
     report::{Severity, Verdict},
 };
+
+/// The most cells, comparisons or loops that a command about them lists.
+pub const MOST_LISTED: usize = 20;
+
+/// What the terminal can show.
+#[derive(Debug, Clone, Copy)]
+pub struct Style {
+    pub colour: bool,
+    pub width: usize,
+}
 
 #[derive(Clone, Copy)]
 pub enum Tone {
@@ -68,6 +77,23 @@ impl Screen {
     pub fn entry(&mut self, word: &str, tone: Tone, prose: &str) {
         for (at, line) in wrap(prose, self.room()).iter().enumerate() {
             self.row(if at == 0 { word } else { "" }, tone, line);
+        }
+    }
+
+    /// Rows of a margin word, its tone, a name and figures, with the names padded so that the figures line up.
+    pub fn columns(&mut self, rows: Vec<(String, Tone, String, String)>) {
+        const SHORTEST_NAME: usize = 16;
+        let figures = rows.iter().map(|(.., figures)| figures.width()).max().unwrap_or(0);
+        let room = self.room().saturating_sub(figures + 2);
+        if room < SHORTEST_NAME {
+            return rows
+                .iter()
+                .for_each(|(word, tone, name, figures)| self.entry(word, *tone, &format!("{name}: {figures}")));
+        }
+        let names: Vec<_> = rows.iter().map(|(_, _, name, _)| shorten(name, room)).collect();
+        let column = names.iter().map(|name| name.width()).max().unwrap_or(0);
+        for ((word, tone, _, figures), name) in rows.iter().zip(names) {
+            self.row(word, *tone, &format!("{name}{}  {figures}", " ".repeat(column - name.width())));
         }
     }
 

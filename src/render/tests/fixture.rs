@@ -1,6 +1,6 @@
 //! Reports built by hand, with something in every section.
 
-use crate::{report::*, stats::Estimate};
+use crate::{report::*, settings::RouteRule, stats::Estimate};
 
 fn around(value: f64) -> Estimate {
     Estimate::new(value, value - 0.125, value + 0.125, 0.9)
@@ -53,6 +53,14 @@ pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust
             labels: (0..levels).map(|level| format!("{word}{level}")).collect(),
             counts: (0..levels).map(|human| (0..levels).map(|reviewer| count(human, reviewer)).collect()).collect(),
         },
+        per_label: (0..levels)
+            .map(|level| LabelFigures {
+                label: format!("{word}{level}"),
+                support: 30.0,
+                f1: around(0.8),
+                ..LabelFigures::default()
+            })
+            .collect(),
         changed_on: Some(day(12)),
         timeline: (0..20).map(|at| Day { day: day(at), n: 10, agreed: if at < 12 { 9.0 } else { 5.0 } }).collect(),
         disagreements: (0..25).map(disagreement).collect(),
@@ -103,6 +111,74 @@ fn convergence(word: &str, loops: usize) -> Convergence {
     };
     let windows = (0..loops).map(window).collect();
     Convergence { loops: loops as u64, converged: loops as u64, windows, ..Convergence::default() }
+}
+
+fn comparisons(word: &str, cells: &[Trust]) -> Comparisons {
+    let said = || String::from(word);
+    let item = ChangedItem {
+        item: said(),
+        change: ItemChange::Fixed,
+        a_said: said(),
+        b_said: said(),
+        humans_said: Some(said()),
+    };
+    let pair = |trust: &Trust| Comparison {
+        dimension: said(),
+        a: said(),
+        b: trust.cell.reviewer.clone(),
+        difference: around(0.2),
+        explanation: said(),
+        items: vec![item.clone()],
+        items_omitted: 3,
+        ..Comparison::default()
+    };
+    let ranked = |(trust, rank): (&Trust, u64)| RankedCell {
+        cell: trust.cell.clone(),
+        verdict: trust.verdict,
+        n: trust.n,
+        kappa: trust.kappa.clone(),
+        best_rank: rank,
+        worst_rank: rank + 1,
+        cost: Some(0.01 / rank as f64),
+    };
+    Comparisons {
+        margin: 0.05,
+        pairs: cells.iter().map(pair).collect(),
+        ranking: cells.iter().zip(1..).map(ranked).collect(),
+    }
+}
+
+fn slice_estimate(word: &str, trust: &Trust) -> SliceEstimate {
+    let slice = [(word.into(), Some(word.into()))].into();
+    SliceEstimate { cell: trust.cell.clone(), slice, raw: 0.8, estimate: around(0.6), ..SliceEstimate::default() }
+}
+
+fn route(word: &str, number: usize) -> Route {
+    Route {
+        dimension: format!("{word}{number}"),
+        verdict: Verdict::Pass,
+        explanation: word.into(),
+        rule: Some(word.into()),
+        conditions: Some(RouteRule::default()),
+        settings: Some(word.into()),
+        automated: 0.4,
+        kappa: around(0.8),
+        tradeoff: vec![RoutePoint { rule: String::new(), automated: 1.0, kappa: 0.4 }],
+        ..Route::default()
+    }
+}
+
+fn human_agreement(word: &str, number: usize) -> HumanAgreement {
+    HumanAgreement {
+        dimension: format!("{word}{number}"),
+        rubric_version: word.into(),
+        explanation: word.into(),
+        alpha: Alphas { nominal: around(0.7), ..Alphas::default() },
+        pairs: vec![Pair { a: word.into(), b: word.into(), n: 100, kappa: around(0.7) }],
+        confused: vec![ConfusedRatings { a: word.into(), b: word.into(), items: 9 }],
+        discuss: vec![SplitItem { item: word.into(), gap: 1.0, ratings: word.into(), content: Some(word.into()) }],
+        ..HumanAgreement::default()
+    }
 }
 
 /// A report in which every piece of users' text starts with `word`. Its cells pass, fail and block in turn,
@@ -168,6 +244,10 @@ pub fn report(word: &str, cells: usize) -> Report {
         },
         audits: vec![audit(word, &trust), idle],
         history: Some(history(word, &trust)),
+        compare: comparisons(word, &trust),
+        estimates: trust.iter().map(|trust| slice_estimate(word, trust)).collect(),
+        route: (0..cells).map(|number| route(word, number)).collect(),
+        agree: (0..cells).map(|number| human_agreement(word, number)).collect(),
         findings: vec![Finding::new(Code::RubberStamp, format!("{word} passed 39 of 40."), word)],
         trust,
     }

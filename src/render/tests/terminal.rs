@@ -3,7 +3,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{HOSTILE, fixture, is_inert};
 use crate::{
     render::terminal::{self, Style},
-    report::{Code, Finding, Report},
+    report::{Code, Estimates, Finding, Report},
 };
 
 pub const PLAIN: Style = Style { colour: false, width: 80 };
@@ -15,6 +15,12 @@ fn every_view(report: &Report, style: Style) -> String {
         terminal::drift(&report.drift, style),
         terminal::convergence(&report.convergence, style),
         terminal::queue(&report.queue, style),
+        terminal::decisions::compare(&report.compare, style),
+        terminal::decisions::estimates(
+            &Estimates { estimates: report.estimates.clone(), differences: Vec::new() },
+            style,
+        ),
+        terminal::decisions::agree(&report.agree, style),
         terminal::findings(&report.findings.iter().collect::<Vec<_>>(), style),
     ]
     .concat()
@@ -60,6 +66,7 @@ fn no_line_is_wider_than_the_terminal() {
 fn users_text_cannot_drive_the_terminal_and_colour_is_asked_for() {
     let report = fixture::report(HOSTILE, 3);
     assert!(is_inert(&every_view(&report, PLAIN)));
+    assert!(is_inert(&terminal::decisions::routes(&report.route, PLAIN)));
     let coloured = every_view(&report, Style { colour: true, ..PLAIN });
     assert!(coloured.contains("\x1b[1;31mFAIL\x1b[0m") && !coloured.contains("\x1b[2J"));
 }

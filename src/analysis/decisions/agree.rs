@@ -1,0 +1,270 @@
+//! Do the people who label agree with one another? It needs no reviewer.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use rayon::prelude::*;
+
+use super::outliers::{self, PersonRating, SharedUnit};
+use crate::{
+    analysis::current::CurrentRatings,
+    ingest::{DimensionId, ReviewerId, VersionId, excerpt},
+    ratings::{Level, Scale},
+    report::{Alphas, ConfusedRatings, HumanAgreement, Kind, Pair, SplitItem, Verdict},
+    settings::fold,
+    stats::{
+        Coding, Estimate, Groups, Metric, Table, Weights,
+        fleiss::{fleiss_kappa, mid_rank_among},
+        krippendorff_alpha, reaches,
+    },
+    words::{self, count, figure},
+};
+
+/// Pairs are given among this many people, those who share the most items.
+const MOST_PAIRED: usize = 50;
+const MOST_CONFUSED: usize = 5;
+const MOST_TO_DISCUSS: usize = 20;
+const CHARACTERS_SHOWN: usize = 600;
+
+/// The labels of one dimension under one rubric version.
+struct Labelling<'a> {
+    ratings: &'a CurrentRatings,
+    dimension: DimensionId,
+    version: Option<VersionId>,
+    scale: &'a Scale,
+    /// For each named person, how many of their items someone else labelled too.
+    people: BTreeMap<ReviewerId, u64>,
+    units: Vec<SharedUnit>,
+}
+
+/// One entry for each dimension and version. It is empty unless some item has two labels.
+pub fn measure(ratings: &CurrentRatings) -> Vec<HumanAgreement> {
+    let votes = ratings.gold.votes();
+    if !votes.windows(2).any(|two| (two[0].item, two[0].dimension) == (two[1].item, two[1].dimension)) {
+        return Vec::new();
+    }
+    let mut dimensions: Vec<_> = votes.iter().map(|vote| vote.dimension).collect();
+    dimensions.sort_unstable();
+    dimensions.dedup();
+    dimensions.sort_by_cached_key(|&dimension| fold(&ratings.rows.vocabulary.dimensions[dimension]));
+    let of_dimension = |&dimension: &DimensionId| {
+        let mut versions = Labelling::by_version(ratings, dimension);
+        // A version under which nobody was compared must not hide one under which they were.
+        let is_compared = versions.iter().any(|version| !version.units.is_empty());
+        versions.retain(|version| !is_compared || !version.units.is_empty());
+        let last = versions.len().saturating_sub(1);
+        versions.iter().enumerate().map(|(at, version)| version.agreement(at == last)).collect::<Vec<_>>()
+    };
+    let sections: Vec<_> = dimensions.par_iter().flat_map_iter(of_dimension).collect();
+    if sections.iter().all(|section| section.items == 0) { Vec::new() } else { sections }
+}
+
+impl<'a> Labelling<'a> {
+    /// Oldest version first. Targeted labels are left out, since hard items would understate the agreement.
+    fn by_version(ratings: &'a CurrentRatings, dimension: DimensionId) -> Vec<Self> {
+        let (rows, mut versions) = (&ratings.rows, BTreeMap::new());
+        for votes in ratings.gold.votes_by_item(dimension) {
+            let mut votes: Vec<_> = votes.iter().filter(|vote| !vote.targeted).collect();
+            votes.sort_by_key(|vote| (vote.version, vote.round));
+            for votes in votes.chunk_by(|a, b| (a.version, a.round) == (b.version, b.round)) {
+                let first = votes[0];
+                let scales = ratings.scales.of_row_kind(rows.row_kind(first.row), &ratings.row_counts);
+                let Some(&scale) = scales.last() else { continue };
+                let (scale, version) = (&ratings.scales[scale], first.version);
+                let new = || Self { ratings, dimension, version, scale, people: BTreeMap::new(), units: Vec::new() };
+                let labelling = versions.entry(version).or_insert_with(new);
+                let mut given = Vec::new();
+                for vote in votes {
+                    if let Ok(level) = scale.read(scale.reader(rows.row_kind(vote.row)), rows.columns.score(vote.row)) {
+                        given.push(PersonRating {
+                            person: vote.person,
+                            level,
+                            value: ratings.value(scale, vote.row, level),
+                        });
+                    }
+                }
+                for person in given.iter().filter_map(|rating| rating.person) {
+                    *labelling.people.entry(person).or_default() += u64::from(given.len() > 1);
+                }
+                if given.len() > 1 {
+                    given.sort_by_key(|rating| rating.level);
+                    let group = ratings.groups.of(first.item);
+                    labelling.units.push(SharedUnit { item: first.item, row: first.row, group, ratings: given });
+                }
+            }
+        }
+        let mut versions: Vec<Self> = versions.into_values().collect();
+        let version = |labelling: &Self| labelling.version.unwrap_or(rows.unnamed.version);
+        versions.sort_by(|a, b| ratings.versions.compare(None, version(a), version(b)).0);
+        versions
+    }
+
+    fn agreement(&self, current: bool) -> HumanAgreement {
+        let (rows, names) = (&self.ratings.rows, &self.ratings.rows.vocabulary);
+        let groups = Groups::new(self.units.iter().map(|unit| unit.group));
+        let levels = |unit: &SharedUnit| unit.ratings.iter().map(|rating| rating.level.into()).collect();
+        let outliers = outliers::find(&self.units, self.scale, self.weights());
+        let mut section = HumanAgreement {
+            dimension: names.dimensions[self.dimension].to_string(),
+            rubric_version: names.versions[self.version.unwrap_or(rows.unnamed.version)].to_string(),
+            current,
+            raters: self.people.len() as u64,
+            items: self.units.len() as u64,
+            alpha: self.alphas(),
+            fleiss: fleiss_kappa(self.scale.levels(), &self.units.iter().map(levels).collect::<Vec<_>>(), &groups),
+            pairs: self.pairs(),
+            outliers: outliers.into_iter().map(|person| names.reviewers[person].to_string()).collect(),
+            confused: self.confused(),
+            discuss: self.items_to_discuss(),
+            ..HumanAgreement::default()
+        };
+        (section.verdict, section.explanation) = self.verdict(&section, groups.count().unwrap_or(self.units.len()));
+        section
+    }
+
+    fn weights(&self) -> Weights {
+        self.scale.weights(self.ratings.settings.trust.weights)
+    }
+
+    fn alphas(&self) -> Alphas {
+        let alpha = |metric, value: &dyn Fn(&PersonRating) -> f64| {
+            krippendorff_alpha(metric, |visit| {
+                for unit in &self.units {
+                    let coding = |(rating, rater)| Coding { rater, weight: 1.0, value: value(rating) };
+                    visit(&unit.ratings.iter().zip(0..).map(coding).collect::<Vec<_>>(), unit.group);
+                }
+            })
+        };
+        let nominal = alpha(Metric::Nominal { categories: self.scale.levels() }, &|rating| rating.level.into());
+        if self.scale.levels() <= 2 && self.scale.kind != Kind::Scores {
+            // Two levels have only one distance between them.
+            return Alphas { ordinal: nominal.clone(), interval: nominal.clone(), nominal };
+        }
+        if !self.scale.ordered {
+            let unordered = Estimate::undefined("the labels have no order");
+            return Alphas { nominal, ordinal: unordered.clone(), interval: unordered };
+        }
+        let rank =
+            mid_rank_among(self.units.iter().flat_map(|unit| &unit.ratings).map(|rating| rating.value).collect());
+        let ordinal = alpha(Metric::Interval, &|rating| rank(rating.value));
+        Alphas { nominal, ordinal, interval: alpha(Metric::Interval, &|rating| rating.value) }
+    }
+
+    fn verdict(&self, section: &HumanAgreement, independent: usize) -> (Verdict, String) {
+        let (settings, items) = (&self.ratings.settings.trust, count(section.items, "item"));
+        let more = "Have a second person label more: quis label --overlap";
+        if (independent as u64) < settings.min_human.max(2) {
+            return (Verdict::Blocked, format!("Two or more people labelled only {items}. {more}"));
+        }
+        let Some(alpha) = section.alpha.deciding().interval() else {
+            return (
+                Verdict::Blocked,
+                format!("Everyone gave all {items} the same rating, which shows nothing. {more}"),
+            );
+        };
+        let apart = match &section.outliers[..] {
+            [] => String::new(),
+            outliers => format!(" Far from the others: {}.", words::list(outliers)),
+        };
+        let (value, needed) = (figure(alpha.value), figure(settings.min_kappa));
+        if reaches(alpha.low, settings.min_kappa) {
+            (
+                Verdict::Pass,
+                format!("People agree well enough to check a reviewer: alpha is {value} on {items}.{apart}"),
+            )
+        } else if reaches(alpha.high, settings.min_kappa) {
+            (
+                Verdict::Blocked,
+                format!("Alpha is {value}, but {items} cannot show which side of {needed} it is on.{apart} {more}"),
+            )
+        } else {
+            let advice = "Talk through the items that they split on, and write what is settled into the rubric.";
+            (
+                Verdict::Fail,
+                format!(
+                    "People agree too little: alpha is {value} on {items}, and {needed} is needed.{apart} {advice}"
+                ),
+            )
+        }
+    }
+
+    fn pairs(&self) -> Vec<Pair> {
+        let names = &self.ratings.rows.vocabulary.reviewers;
+        let mut people: Vec<_> = self.people.keys().copied().collect();
+        people.sort_by_cached_key(|person| (Reverse(self.people[person]), fold(&names[*person])));
+        people.truncate(MOST_PAIRED);
+        people.sort_by_cached_key(|&person| fold(&names[person]));
+        let places: BTreeMap<_, _> = people.iter().copied().zip(0usize..).collect();
+
+        let mut shared = BTreeMap::<_, Vec<_>>::new();
+        for unit in &self.units {
+            let placed = |rating: &PersonRating| Some((*places.get(&rating.person?)?, usize::from(rating.level)));
+            let placed: Vec<_> = unit.ratings.iter().filter_map(placed).collect();
+            for &(first, its_level) in &placed {
+                for &(second, other_level) in placed.iter().filter(|(second, _)| *second > first) {
+                    shared.entry((first, second)).or_default().push((unit.group, [its_level, other_level]));
+                }
+            }
+        }
+        let pair = |((first, second), items): ((usize, usize), Vec<_>)| Pair {
+            a: names[people[first]].to_string(),
+            b: names[people[second]].to_string(),
+            n: items.len() as u64,
+            kappa: self.cohens_kappa(&items),
+        };
+        shared.into_iter().map(pair).collect()
+    }
+
+    /// From each shared item's group and the two people's levels.
+    fn cohens_kappa(&self, items: &[(Option<u64>, [usize; 2])]) -> Estimate {
+        // Unordered labels that neither person used change nothing, and there may be a thousand of them.
+        let mut used: Vec<_> = match self.scale.ordered {
+            true => (0..self.scale.levels()).collect(),
+            false => items.iter().flat_map(|(_, levels)| *levels).collect(),
+        };
+        used.sort_unstable();
+        used.dedup();
+        let squares = items.iter().map(|(_, levels)| levels.map(|level| used.partition_point(|&lower| lower < level)));
+        let mut table = Table::new(used.len());
+        squares.clone().for_each(|[row, column]| table.add(row, column, 1.0));
+        let parts = squares.map(|[row, column]| std::iter::once((row, column, 1.0)));
+        let effect = Groups::new(items.iter().map(|(group, _)| *group)).effect_on_kappa(&table, self.weights(), parts);
+        table.scaled(1.0 / effect).kappa_bounds(self.weights(), 0.05)
+    }
+
+    fn confused(&self) -> Vec<ConfusedRatings> {
+        let mut counts = BTreeMap::<[Level; 2], u64>::new();
+        for unit in &self.units {
+            let levels: Vec<_> = unit.by_level().map(|same| same[0].level).collect();
+            for (at, &lower) in levels.iter().enumerate() {
+                levels[at + 1..].iter().for_each(|&higher| *counts.entry([lower, higher]).or_default() += 1);
+            }
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|(_, items)| Reverse(*items));
+        let confused = |&(levels, items): &([Level; 2], u64)| {
+            let [a, b] = levels.map(|level| self.scale.name(level).to_string());
+            ConfusedRatings { a, b, items }
+        };
+        counts.iter().take(MOST_CONFUSED).map(confused).collect()
+    }
+
+    /// Held-out items are left out, since the list gives away their labels.
+    fn items_to_discuss(&self) -> Vec<SplitItem> {
+        let (rows, weights) = (&self.ratings.rows, self.scale.weights(Weights::Linear));
+        let shown = self.units.iter().filter(|unit| self.ratings.may_show(unit.item));
+        let gaps = shown.map(|unit| (unit.mean_distance(self.scale, weights), unit));
+        let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
+        gaps.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.ratings.len().cmp(&a.1.ratings.len())));
+        let who_said = |same: &[PersonRating]| {
+            let name = |rating: &PersonRating| rating.person.map_or("unnamed", |it| &rows.vocabulary.reviewers[it]);
+            format!("{} ({})", self.scale.name(same[0].level), words::list(same.iter().map(name)))
+        };
+        let split = |&(gap, unit): &(f64, &SharedUnit)| SplitItem {
+            item: rows.items.name(unit.item).into(),
+            gap,
+            ratings: unit.by_level().map(who_said).collect::<Vec<_>>().join(", "),
+            content: rows.content(unit.item, unit.row).map(|content| excerpt(&content, CHARACTERS_SHOWN)),
+        };
+        gaps.iter().take(MOST_TO_DISCUSS).map(split).collect()
+    }
+}

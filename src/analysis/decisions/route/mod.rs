@@ -1,0 +1,100 @@
+//! Which items may be left to the reviewers? Finds the rule that leaves them the most, among those that can be trusted.
+
+mod candidates;
+mod certify;
+mod evidence;
+mod rule;
+mod search;
+
+use rayon::prelude::*;
+
+use self::{certify::Certifier, evidence::LabelledOpinions, rule::RoutingRule};
+use crate::{
+    analysis::{current::CurrentRatings, decisions::challenger::Challenger},
+    ingest::{Id, ItemId},
+    ratings::{Cell, Ratings},
+    report::{Route, RoutedItem, Trust, Verdict},
+    settings::{RouteRule, fold},
+    words,
+};
+
+/// One route for each gated dimension, and one for each pinned rule whose dimension nobody rated.
+///
+/// `trust` is in the order of the cells.
+pub fn find(challenger: &Challenger, trust: &[Trust]) -> Vec<Route> {
+    let ratings = challenger.ratings;
+    let (names, pins) = (&ratings.rows.vocabulary.dimensions, &ratings.settings.route.rules);
+    let of_dimension = |cells: &[Cell]| {
+        let dimension = &*names[cells[0].dimension];
+        let pinned = pins.iter().find(|(name, _)| fold(name) == fold(dimension)).map(|(_, rule)| rule);
+        if pinned.is_none() && !cells.iter().any(|cell| cell.gated) {
+            return None;
+        }
+        let judged = judged_items(ratings, cells).count() as u64;
+        let certifier = Certifier::new(challenger, cells, judged);
+        Some(match pinned {
+            Some(conditions) => check_pinned(&certifier, cells, conditions),
+            None => search::best_route(&certifier, cells, trust),
+        })
+    };
+    let dimensions = ratings.cells.all.par_chunk_by(|a, b| a.dimension == b.dimension);
+    let mut routes: Vec<_> = dimensions.filter_map(of_dimension).collect();
+    for (name, conditions) in pins {
+        if routes.iter().all(|route| fold(&route.dimension) != fold(name)) {
+            let choices = words::list(routes.iter().filter(|route| route.judged > 0).map(|route| &route.dimension));
+            routes.push(unusable(
+                name,
+                conditions,
+                &format!("No reviewer rated this dimension. Choose from: {choices}."),
+            ));
+        }
+    }
+    routes
+}
+
+fn check_pinned(certifier: &Certifier, cells: &[Cell], conditions: &RouteRule) -> Route {
+    match RoutingRule::resolve(certifier.ratings, cells[0].dimension, conditions) {
+        Ok((members, rule)) => {
+            let evidence = LabelledOpinions::new(certifier.ratings, members);
+            let checked = certifier.check(&evidence, &rule, None);
+            Route { pinned: true, rules_tried: 1, ..certifier.route(&evidence, &rule, &checked) }
+        }
+        Err(cause) => Route { judged: certifier.judged, ..unusable(certifier.dimension, conditions, &cause) },
+    }
+}
+
+fn unusable(dimension: &str, conditions: &RouteRule, cause: &str) -> Route {
+    Route {
+        dimension: dimension.into(),
+        explanation: format!("The pinned rule cannot be checked. {cause}"),
+        conditions: Some(conditions.clone()),
+        pinned: true,
+        ..Route::default()
+    }
+}
+
+/// The items that any cell in use has rated, in the order of the log.
+fn judged_items(ratings: &Ratings, cells: &[Cell]) -> impl Iterator<Item = ItemId> + use<> {
+    let mut is_judged = vec![false; ratings.rows.items.len()];
+    for cell in cells.iter().filter(|cell| cell.is_live()) {
+        ratings.cell_ratings(cell).ratings.iter().for_each(|rating| is_judged[rating.item.index()] = true);
+    }
+    (0..is_judged.len()).filter(move |&item| is_judged[item]).map(ItemId::at)
+}
+
+/// Every judged item of the route's dimension. It has a rating only if `is_in_force` and the route passed.
+pub fn routed_items<'a>(ratings: &'a CurrentRatings, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
+    let Some(dimension) = ratings.rows.vocabulary.dimensions.find(&route.dimension) else { return Vec::new() };
+    let conditions = route.conditions.as_ref().filter(|_| is_in_force && route.verdict == Verdict::Pass);
+    let mut automated = Vec::new();
+    if let Some((members, rule)) = conditions.and_then(|it| RoutingRule::resolve(ratings, dimension, it).ok()) {
+        let scale = ratings.scale(members[0]);
+        automated.extend(rule.apply(ratings, &members).map(|(item, level)| (item, &**scale.name(level))));
+    }
+    let routed = |item: ItemId| RoutedItem {
+        item: ratings.rows.items.name(item),
+        dimension: &route.dimension,
+        rating: automated.binary_search_by_key(&item, |(item, _)| *item).ok().map(|place| automated[place].1),
+    };
+    judged_items(ratings, ratings.cells.of_dimension(dimension)).map(routed).collect()
+}

@@ -1,0 +1,141 @@
+//! Tries the candidate rules on the labelled items, and keeps the one that leaves the most to the reviewers.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::{
+    candidates::{self, CandidateRule},
+    certify::Certifier,
+    evidence::LabelledOpinions,
+};
+use crate::{
+    analysis::current::CurrentRatings,
+    ingest::Id,
+    ratings::Cell,
+    report::{Reason, Route, RoutePoint, Trust, Verdict},
+    stats::{distribution::normal_quantile, gain::Margins, reaches},
+    words,
+};
+
+/// Rules are made of this many reviewers, so that hundreds cost little more than six.
+const SHORTLIST: usize = 6;
+
+/// A rule that leaves less than this share of the items to the reviewers is not worth having.
+const LEAST_SHARE: f64 = 0.05;
+
+/// The labelled items only estimate a rule's share, so this many of those that pass are applied to all the items.
+const FINALISTS: usize = 3;
+
+/// A candidate, with figures that are quick to get and take the items as independent.
+struct TriedRule {
+    candidate: CandidateRule,
+    items: f64,
+    kappa: f64,
+    /// How many standard errors kappa is above the threshold.
+    lead: f64,
+}
+
+impl TriedRule {
+    fn new(evidence: &LabelledOpinions, candidate: CandidateRule) -> Option<Self> {
+        let (scale, settings) = (evidence.ratings.scale(evidence.cells[0]), &evidence.ratings.settings.trust);
+        let parts = evidence
+            .pairs(&candidate.rule)
+            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight));
+        let parts: Vec<(usize, usize, f64)> = parts.collect();
+        let items: f64 = parts.iter().map(|part| part.2).sum();
+        if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * evidence.items() as f64)) {
+            return None;
+        }
+        let (kappa, error) = Margins::kappa_and_error(scale.levels(), scale.weights(settings.weights), &parts)?;
+        Some(Self { candidate, items, kappa, lead: (kappa - settings.min_kappa) / error })
+    }
+
+    /// How far the lead is past what the rule's part of the error calls for at the least.
+    fn promise(&self) -> f64 {
+        self.lead + normal_quantile(0.05 * self.candidate.error_share)
+    }
+}
+
+/// The best rule that passes, or else the one that came nearest. `trust` is in the order of all the cells.
+pub fn best_route(certifier: &Certifier, cells: &[Cell], trust: &[Trust]) -> Route {
+    let ratings = certifier.ratings;
+    let (shortlist, eligible) = shortlist(ratings, cells, trust);
+    let nothing_to_try = || {
+        Route {
+        dimension: certifier.dimension.into(),
+        explanation: "No rule can be tried until people have labelled more items, with more than one rating among them: quis label".into(),
+        judged: certifier.judged,
+        ..Route::default()
+    }
+    };
+    if shortlist.is_empty() {
+        return nothing_to_try();
+    }
+    let evidence = LabelledOpinions::new(ratings, shortlist);
+    let candidates = candidates::all(&evidence, eligible);
+    let mut tried: Vec<_> = candidates.into_par_iter().filter_map(|it| TriedRule::new(&evidence, it)).collect();
+    tried.sort_by_key(|it| (Reverse(key(it.items)), it.candidate.rule.members.len(), Reverse(key(it.kappa))));
+    let Some(nearest) = tried.iter().min_by_key(|it| Reverse(key(it.promise()))) else { return nothing_to_try() };
+
+    let check = |it: &TriedRule| certifier.check(&evidence, &it.candidate.rule, Some(it.candidate.error_share));
+    // The bounds are stricter than the quick figures, so a rule that is well short by those is not checked in full.
+    let hopeful = tried.iter().filter(|it| it.promise() > -0.5).map(|it| (it, check(it)));
+    let (mut finalists, mut withheld) = (Vec::new(), None);
+    for (it, checked) in hopeful.filter(|(_, checked)| checked.verdict == Verdict::Pass) {
+        let route = || certifier.route(&evidence, &it.candidate.rule, &checked);
+        if certifier.objection(&evidence, &it.candidate.rule).is_some() {
+            withheld.get_or_insert_with(route);
+        } else if finalists.push_mut(route()).automated >= 1.0 || finalists.len() == FINALISTS {
+            break;
+        }
+    }
+    let best = finalists.into_iter().min_by_key(|route| Reverse(key(route.automated)));
+    let route = best.or(withheld).unwrap_or_else(|| {
+        let route = certifier.route(&evidence, &nearest.candidate.rule, &check(nearest));
+        // The search fails only if no rule could pass with more labels.
+        let may_pass = |it: &TriedRule| it.lead > -4.0 && check(it).verdict != Verdict::Fail;
+        let verdict = if tried.iter().any(may_pass) { Verdict::Blocked } else { Verdict::Fail };
+        let rules = words::count(tried.len() as u64, "rule");
+        let lead = match verdict {
+            Verdict::Fail => format!("Of {rules} tried, none agrees with people well enough."),
+            _ => format!("Of {rules} tried, none can be trusted on the labels so far."),
+        };
+        Route { verdict, explanation: format!("{lead} This one came nearest. {}", route.explanation), ..route }
+    });
+    Route { rules_tried: tried.len() as u64, tradeoff: tradeoff(&evidence, &tried), ..route }
+}
+
+/// A figure as a sort key that its last bits cannot reorder.
+fn key(figure: f64) -> i64 {
+    (figure * 1e9).round() as i64
+}
+
+/// The gated cells with the highest lower bounds on kappa, and how many there were to choose from.
+fn shortlist<'a>(ratings: &CurrentRatings, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
+    let figures = |cell: &Cell| &trust[cell.id.index()];
+    let is_eligible = |cell: &&Cell| {
+        let Trust { n, reasons, .. } = figures(cell);
+        cell.gated && *n >= ratings.settings.trust.min_human && !reasons.contains(&Reason::ScaleMismatch)
+    };
+    let mut cells: Vec<_> = cells.iter().filter(is_eligible).collect();
+    let eligible = cells.len();
+    cells.sort_by_key(|cell| Reverse(figures(cell).kappa.interval().map(|kappa| key(kappa.low))));
+    if let Some(&best) = cells.first() {
+        cells.retain(|cell| cell.scale == best.scale || ratings.scale(cell).is_like(ratings.scale(best)));
+    }
+    cells.truncate(SHORTLIST);
+    (cells, eligible)
+}
+
+/// The rules that have a higher kappa than every rule with a larger share. `tried` has the largest share first.
+fn tradeoff(evidence: &LabelledOpinions, tried: &[TriedRule]) -> Vec<RoutePoint> {
+    let mut points = Vec::<RoutePoint>::new();
+    for it in tried {
+        if points.last().is_none_or(|last| key(it.kappa) > key(last.kappa)) {
+            let rule = it.candidate.rule.in_words(evidence.ratings, &evidence.cells);
+            points.push(RoutePoint { rule, automated: it.items / evidence.items() as f64, kappa: it.kappa });
+        }
+    }
+    points
+}

@@ -1,0 +1,44 @@
+//! `quis agree`.
+
+use clap::Args;
+
+use super::{
+    answer::{Answer, style},
+    options::{self, Options},
+};
+use crate::{
+    dataset::Dataset,
+    error::Result,
+    ingest::{PlannedInput, input},
+    render::terminal,
+    report::Role,
+    settings::Settings,
+};
+
+/// Whether the people who label agree with one another. It needs only the gold
+#[derive(Args)]
+#[command(after_help = "Example:\n  quis agree --gold labels/")]
+pub struct AgreeCommand {
+    #[command(flatten)]
+    options: Options,
+}
+
+impl AgreeCommand {
+    pub fn run(self) -> Result<Answer> {
+        let answer = read(&self.options.settings()?)?.assess()?.agree();
+        let shown = terminal::decisions::agree(&answer.section, style());
+        Ok(Answer::of(&answer, &shown).section("agree", &answer.section).advisory(self.options.advisory))
+    }
+}
+
+/// Reads the inputs as every command does, but needs no evals among them.
+fn read(settings: &Settings) -> Result<Dataset> {
+    if settings.gold.is_empty() || !settings.evals.is_empty() || !settings.ratings.is_empty() {
+        return options::read(settings);
+    }
+    let mut plan = Vec::new();
+    for (places, role) in [(&settings.gold, Role::Gold), (&settings.items, Role::Items)] {
+        plan.extend(input::find(places)?.into_iter().map(|source| PlannedInput::new(source, role)));
+    }
+    Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())
+}

@@ -1,0 +1,46 @@
+//! `quis compare`.
+
+use clap::Args;
+
+use super::{
+    answer::{Answer, style},
+    options::{self, Options},
+};
+use crate::{error::Result, questions::CompareRequest, render::terminal, report::Verdict};
+
+/// Which of two reviewers or versions agrees better with people, or a ranking of all
+#[derive(Args)]
+#[command(after_help = "Examples:\n  quis compare skeptic@v1 skeptic@v2\n  quis compare --dimension clarity")]
+pub struct CompareCommand {
+    /// The reviewer to match, as REVIEWER or REVIEWER@VERSION [default: rank all]
+    #[arg(requires = "b")]
+    a: Option<String>,
+    /// The reviewer on trial. It passes if it is shown to be no worse
+    b: Option<String>,
+    /// Compare on this dimension only
+    #[arg(long, value_name = "NAME")]
+    dimension: Vec<String>,
+    /// The difference in kappa that is too small to matter [default: 0.05]
+    #[arg(long, value_name = "KAPPA")]
+    margin: Option<f64>,
+    /// How many broken, fixed and differing items to list, of each
+    #[arg(long, value_name = "N", default_value_t = CompareRequest::default().limit)]
+    limit: usize,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl CompareCommand {
+    pub fn run(self) -> Result<Answer> {
+        let mut settings = self.options.settings()?;
+        settings.compare.margin = self.margin.unwrap_or(settings.compare.margin);
+        let request =
+            CompareRequest { pair: self.a.zip(self.b).map(Into::into), dimensions: self.dimension, limit: self.limit };
+        let answer = options::assess(&settings)?.compare(&request);
+        // People would take PASS for a verdict on the reviewers, which a ranking does not give.
+        let is_ranking = request.pair.is_none() && answer.verdict == Verdict::Pass;
+        let word = if is_ranking { "ranked".into() } else { answer.verdict.to_string() };
+        let reply = Answer::headed(&answer, &terminal::decisions::compare(&answer.section, style()), &word);
+        Ok(reply.section("compare", &answer.section).advisory(self.options.advisory))
+    }
+}
