@@ -28,8 +28,8 @@ class Bench:
     folder: Path
     rounds: int
 
-    def command(self, evals: str = "evals.jsonl") -> Command:
-        inputs: Command = ["--evals", self.folder / evals, "--gold", self.folder / "gold.jsonl"]
+    def command(self, evals: str = "evals.jsonl", gold: str = "gold.jsonl") -> Command:
+        inputs: Command = ["--evals", self.folder / evals, "--gold", self.folder / gold]
         return [self.quis, "run", *inputs, "--out", self.folder / "report"]
 
     def cost(self, command: Command | None = None) -> Cost:
@@ -39,9 +39,9 @@ class Bench:
         return pl.read_ndjson(self.folder / "evals.jsonl")
 
 
-def shared_answers(bench: Bench) -> dict[str, float]:
+def shared_answers(bench: Bench, evals: str) -> dict[str, float]:
     """What quis says to the scripts' four questions."""
-    bench.cost([*bench.command(), "--weights", "quadratic"])
+    once([*bench.command(evals), "--weights", "quadratic"])
     report = json.loads((bench.folder / "report/report.json").read_text())
     return {
         "trust": statistics.mean(cell["kappa"]["value"] for cell in report["trust"]),
@@ -51,21 +51,35 @@ def shared_answers(bench: Bench) -> dict[str, float]:
     }
 
 
+def against_scripts(bench: Bench, evals: str, ours: dict[str, float]) -> list[object]:
+    """The cost of quis and of each script on one file, and the ratios to the better script."""
+    inputs = [bench.folder / evals, bench.folder / "gold.jsonl"]
+    scripts: dict[str, Command] = {peer: [sys.executable, PEERS, peer, *inputs] for peer in ("duckdb", "polars")}
+    quis, *others = in_turn({"quis": bench.command(evals), **scripts}, bench.rounds).values()
+    for theirs in (json.loads(other.output) for other in others):
+        if not all(math.isclose(ours[question], theirs[question], abs_tol=1e-9) for question in ours):
+            raise SystemExit(f"the answers differ: {ours} against {theirs}")
+    time = quis.seconds / min(other.seconds for other in others)
+    memory = quis.megabytes / min(other.megabytes for other in others)
+    return [quis, *others, f"{time:.2f}", f"{memory:.2f}"]
+
+
 def peers(bench: Bench) -> None:
-    rows = []
-    for name, work in ("5 million short rows", Workload(5 * MILLION)), ("1 million long rows", Workload(MILLION, 1000)):
-        generate(bench.folder, work)
-        ours = shared_answers(bench)
-        scripts: dict[str, Command] = {
-            peer: [sys.executable, PEERS, peer, bench.folder] for peer in ("duckdb", "polars")
-        }
-        quis, *others = in_turn({"quis": bench.command(), **scripts}, bench.rounds).values()
-        for theirs in (json.loads(other.output) for other in others):
-            if not all(math.isclose(ours[question], theirs[question], abs_tol=1e-9) for question in ours):
-                raise SystemExit(f"the answers differ: {ours} against {theirs}")
-        time = quis.seconds / min(other.seconds for other in others)
-        memory = quis.megabytes / min(other.megabytes for other in others)
-        rows.append([name, quis, *others, f"{time:.2f}", f"{memory:.2f}"])
+    generate(bench.folder, Workload(5 * MILLION))
+    log = bench.log()
+    log.write_csv(bench.folder / "evals.csv")
+    log.write_parquet(bench.folder / "evals.parquet")
+    del log
+    rows: list[list[object]] = []
+
+    def add(name: str, evals: str) -> None:
+        rows.append([name, *against_scripts(bench, evals, shared_answers(bench, evals))])
+
+    add("5 million short rows", "evals.jsonl")
+    add("the same as CSV", "evals.csv")
+    add("the same as Parquet", "evals.parquet")
+    generate(bench.folder, Workload(MILLION, 1000))
+    add("1 million long rows", "evals.jsonl")
     print_table(["Work", "quis", "DuckDB", "Polars", "Time ratio", "Memory ratio"], rows)
 
 
@@ -110,7 +124,7 @@ def shapes(bench: Bench) -> None:
 
 def formats(bench: Bench) -> None:
     generate(bench.folder, Workload(2 * MILLION))
-    log, plain = bench.log(), bench.cost()
+    log = bench.log()
 
     def gzipped(path: Path) -> None:
         with (bench.folder / "evals.jsonl").open("rb") as lines, gzip.open(path, "wb", compresslevel=1) as packed:
@@ -124,12 +138,37 @@ def formats(bench: Bench) -> None:
         "arrow": log.write_ipc,
         "arrows": log.write_ipc_stream,
     }
-    rows: list[list[object]] = [["jsonl", plain, "1.00"]]
     for suffix, write in writers.items():
         write(bench.folder / f"evals.{suffix}")
-        cost = bench.cost(bench.command(f"evals.{suffix}"))
-        rows.append([suffix, cost, f"{cost.megabytes / plain.megabytes:.2f}"])
-    print_table(["2 million rows as", "quis", "Memory against JSONL"], rows)
+    commands = {suffix: bench.command(f"evals.{suffix}") for suffix in ["jsonl", *writers]}
+    print_ratios("2 million rows as", in_turn(commands, bench.rounds))
+
+
+def print_ratios(title: str, costs: dict[str, Cost]) -> None:
+    """Each cost, and its ratios to the first."""
+    first = next(iter(costs.values()))
+    rows = [
+        [name, cost, f"{cost.seconds / first.seconds:.2f}", f"{cost.megabytes / first.megabytes:.2f}"]
+        for name, cost in costs.items()
+    ]
+    print_table([title, "quis", "Time ratio", "Memory ratio"], rows)
+
+
+def mappings(bench: Bench) -> None:
+    generate(bench.folder, Workload(2 * MILLION))
+    log, item = bench.log(), pl.col("item")
+    in_parts = log.with_columns(question=item.str.head(-1), system=item.str.tail(1)).drop("item")
+    in_parts.write_ndjson(bench.folder / "parts.jsonl")
+    gold = pl.read_ndjson(bench.folder / "gold.jsonl")
+    gold.with_columns(pl.format("{}/{}", item.str.head(-1), item.str.tail(1))).write_ndjson(bench.folder / "joined.jsonl")
+    prose = pl.format("The change is sound, but has 2 gaps. Final score: {}", "score")
+    log.with_columns(score=prose).write_ndjson(bench.folder / "prose.jsonl")
+    commands = {
+        "plain rows": bench.command(),
+        "a compound id": [*bench.command("parts.jsonl", "joined.jsonl"), "--set", "fields.evals.item=['question', 'system']"],
+        "`extract`": [*bench.command("prose.jsonl"), "--set", r"fields.evals.extract='Final score: (\d+)'"],
+    }
+    print_ratios("2 million rows with", in_turn(commands, bench.rounds))
 
 
 def history(bench: Bench) -> None:
@@ -157,6 +196,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "growth": growth,
     "shapes": shapes,
     "formats": formats,
+    "mappings": mappings,
     "history": history,
     "label": labelling,
     "limit": lambda bench: growth(bench, (50 * MILLION,)),

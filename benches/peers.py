@@ -1,4 +1,4 @@
-"""The short scripts that someone would write instead of using quis: peers.py duckdb|polars FOLDER.
+"""The short scripts that someone would write instead of using quis: peers.py duckdb|polars EVALS GOLD.
 
 Each prints four answers and checks nothing: the mean quadratic kappa with the humans and between
 reviewers, the mean shift from v1 to v2, and the number of converged loops. On whole-number scores,
@@ -12,7 +12,7 @@ from pathlib import Path
 QUIET = 0.5 - 1e-9
 
 
-def duckdb_answers(folder: Path) -> dict[str, float]:
+def duckdb_answers(evals: Path, gold: Path) -> dict[str, float]:
     import duckdb
 
     duckdb.execute("SET preserve_insertion_order = false; SET enable_progress_bar = false")
@@ -20,8 +20,14 @@ def duckdb_answers(folder: Path) -> dict[str, float]:
         "CREATE MACRO kappa(x, y) AS 1 - avg((x - y) * (x - y)) / (avg(x * x + y * y) - 2 * avg(x) * avg(y))"
     )
     types = "{item: 'TEXT', reviewer: 'TEXT', dimension: 'TEXT', rubric_version: 'TEXT', round: 'INT', score: 'DOUBLE'}"
-    duckdb.execute(f"CREATE TABLE log AS FROM read_ndjson(?, columns = {types})", [str(folder / "evals.jsonl")])
-    duckdb.execute("CREATE TABLE people AS FROM read_ndjson(?) WHERE source = 'human'", [str(folder / "gold.jsonl")])
+    readers = {
+        ".jsonl": f"read_ndjson(?, columns = {types})",
+        ".csv": f"read_csv(?, types = {types})",
+        ".parquet": "read_parquet(?)",
+    }
+    columns = "item, reviewer, dimension, rubric_version, round, score"
+    duckdb.execute(f"CREATE TABLE log AS SELECT {columns} FROM {readers[evals.suffix]}", [str(evals)])
+    duckdb.execute("CREATE TABLE people AS FROM read_ndjson(?) WHERE source = 'human'", [str(gold)])
     duckdb.execute("""CREATE TABLE said AS
         SELECT item, dimension, rubric_version, reviewer, max_by(score, round) AS score FROM log GROUP BY ALL""")
     queries = {
@@ -45,13 +51,17 @@ def duckdb_answers(folder: Path) -> dict[str, float]:
     }
 
 
-def polars_answers(folder: Path) -> dict[str, float]:
+def polars_answers(evals: Path, gold: Path) -> dict[str, float]:
     import polars as pl
 
     unit, names = ["item", "dimension"], ["item", "dimension", "rubric_version", "reviewer"]
     schema = pl.Schema({**{name: pl.String() for name in names}, "round": pl.Int32(), "score": pl.Float64()})
-    log = pl.scan_ndjson(folder / "evals.jsonl", schema=schema).cast({pl.String: pl.Categorical}).collect().lazy()
-    people = pl.scan_ndjson(folder / "gold.jsonl").filter(source="human").select(*unit, other="score")
+    if evals.suffix == ".jsonl":
+        scan = pl.scan_ndjson(evals, schema=schema)
+    else:
+        scan = pl.scan_csv(evals, schema_overrides=schema) if evals.suffix == ".csv" else pl.scan_parquet(evals)
+    log = scan.select(schema.names()).cast({pl.String: pl.Categorical}).collect().lazy()
+    people = pl.scan_ndjson(gold).filter(source="human").select(*unit, other="score")
     said = log.group_by(names).agg(pl.col("score").max_by("round")).collect().lazy()
     others = said.rename({"reviewer": "colleague", "score": "other"})
 
@@ -79,4 +89,4 @@ def polars_answers(folder: Path) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"duckdb": duckdb_answers, "polars": polars_answers}[sys.argv[1]](Path(sys.argv[2]))))
+    print(json.dumps({"duckdb": duckdb_answers, "polars": polars_answers}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))))

@@ -44,7 +44,7 @@ mod store;
 mod words;
 
 pub use assessment::Assessment;
-pub use dataset::Dataset;
+pub use dataset::{DataSource, Dataset, DatasetBuilder};
 pub use error::{Error, ErrorCode, Result};
 pub use labelling::{Choices, LabelRequest, LabelSession, Pool, Question};
 pub use questions::{Answer, CompareRequest, EstimateRequest};

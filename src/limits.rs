@@ -31,3 +31,17 @@ pub const COLUMNAR_ROWS_PER_BYTE: u64 = 10;
 /// The rows that any Parquet file or Arrow batch may hold.
 #[cfg(feature = "columnar")]
 pub const COLUMNAR_ROWS_FLOOR: u64 = 10_000_000;
+
+/// The deepest nesting of a Parquet schema, in which each list takes two levels.
+#[cfg(any(feature = "columnar", fuzzing))]
+pub const SCHEMA_NESTING: usize = 64;
+
+/// The lines of one input that may be blank or hold no row. It is above the million empty rows of a spreadsheet.
+pub const JUNK_LINES: u64 = 2_000_000;
+
+/// The lines that may be blank or hold no row for each row, once there are over [`JUNK_LINES`].
+pub const JUNK_LINES_PER_ROW: u64 = 1000;
+
+/// The most characters and classes in `fields.extract`, with its counted repeats written out. The time that a
+/// pattern can take for each byte of text grows with this number.
+pub const PATTERN_SIZE: u64 = 500;

@@ -6,14 +6,7 @@ use super::{
     answer::{Answer, style},
     options::{self, Options},
 };
-use crate::{
-    dataset::Dataset,
-    error::Result,
-    ingest::{PlannedInput, input},
-    render::terminal,
-    report::Role,
-    settings::Settings,
-};
+use crate::{dataset::Dataset, error::Result, render::terminal, settings::Settings};
 
 /// Whether the people who label agree with one another. It needs only the gold
 #[derive(Args)]
@@ -36,9 +29,5 @@ fn read(settings: &Settings) -> Result<Dataset> {
     if settings.gold.is_empty() || !settings.evals.is_empty() || !settings.ratings.is_empty() {
         return options::read(settings);
     }
-    let mut plan = Vec::new();
-    for (places, role) in [(&settings.gold, Role::Gold), (&settings.items, Role::Items)] {
-        plan.extend(input::find(places)?.into_iter().map(|source| PlannedInput::new(source, role)));
-    }
-    Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())
+    Dataset::builder(&settings.clone().validate()?).build()
 }

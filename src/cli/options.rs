@@ -17,7 +17,7 @@ pub const DEFAULT_CONFIG: &str = "quis.toml";
 
 #[derive(Args, Default)]
 pub struct Options {
-    /// What reviewers said: files, folders, globs, or - for standard input
+    /// What reviewers said: files, folders, globs, templates such as runs/{reviewer}.jsonl, or - for standard input
     #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
     evals: Vec<PathBuf>,
     /// What people said
@@ -38,6 +38,12 @@ pub struct Options {
     /// The format of the inputs [default: recognised]
     #[arg(long, value_parser = Format::NAMES.to_vec(), help_heading = "Input")]
     format: Option<String>,
+    /// The encoding of text inputs, such as windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    encoding: Option<String>,
+    /// The sheet to read from each workbook [default: the one with ratings]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    sheet: Option<String>,
     /// Vouch that gold rows without a source were made by people
     #[arg(long, help_heading = "Input")]
     assume_human: bool,
@@ -113,6 +119,8 @@ impl Options {
         settings.trust.min_kappa = self.min_kappa.unwrap_or(settings.trust.min_kappa);
         settings.trust.min_human = self.min_human.map_or(settings.trust.min_human, u64::from);
         settings.out = self.out.clone().unwrap_or(settings.out);
+        settings.encoding = self.encoding.clone().or(settings.encoding);
+        settings.sheet = self.sheet.clone().or(settings.sheet);
         settings.state = self.state.clone().or(settings.state);
         settings.max_age = self.max_age.clone().or(settings.max_age);
         let needs_present = settings.needing_present().is_some();

@@ -1,110 +1,53 @@
-//! One block of lines, parsed into rows.
+//! The rows that one chunk gave.
+
+use std::{collections::BTreeSet, hash::Hash};
 
 use foldhash::HashMap;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    blocks::Block,
-    columns::Columns,
-    json::Fault,
-    layout::Layouts,
-    names::Strings,
-    notes::{Notes, ReadProblem, TORN_MARK, excerpt},
-    plan::PlannedInput,
-    provenance::ProvenanceRule,
-    record::Record,
-    row::RowWriter,
+    columns::RowColumns,
+    names::{Id, RowId, Strings},
+    notes::Notes,
     row_kind::Vocabulary,
 };
-use crate::{
-    error::{Error, Result},
-    limits,
-    report::Role,
-    settings::{Field, Settings},
-};
 
-/// The rules that every block is parsed by.
-pub struct ParseRules<'a> {
-    pub settings: &'a Settings,
-    pub layouts: &'a Layouts,
-    pub provenance: ProvenanceRule,
-}
-
-impl ParseRules<'_> {
-    /// A wide table's human columns were vouched for by name, whatever `human_sources` says.
-    fn is_gold(&self, planned: &PlannedInput, record: &Record) -> bool {
-        record.get(Field::Source).is_some_and(|source| {
-            if planned.wide { source.raw == "human" } else { self.provenance.is_human(&source.text()) }
-        })
-    }
-}
-
-/// A block's rows, with names and ids that mean something only within it.
+/// A chunk's rows. Their ids mean something only within the batch, until it is merged with the others.
 #[derive(Default)]
 pub struct Batch {
-    pub columns: Columns,
+    pub columns: RowColumns,
     pub vocabulary: Vocabulary,
-    /// The id of each run of rows about one item, and the run's first row.
+    /// The item of each run of rows about one item, and the run's first row.
     pub run_items: Strings,
     pub run_starts: Vec<u32>,
     pub slice_names: HashMap<u64, String>,
     pub notes: Notes,
-    /// By role, the slots whose key any line had.
+    /// For each role, the slots whose key any record had.
     pub named: [u64; 3],
-    pub lines: u64,
+    /// For each role, the score columns and the parts of a compound id that any record had.
+    pub listed_keys_seen: [BTreeSet<String>; 3],
+    /// The rows' text, if it cannot be read from the input again. It is bound for the text store.
+    pub texts: Vec<u8>,
+    /// The lines that were blank, or held nothing that quis reads.
+    pub junk_lines: u64,
+    /// The names of a wide table's columns.
+    pub wide_columns: BTreeSet<String>,
 }
 
 impl Batch {
-    pub fn parse(block: &Block, planned: &PlannedInput, grammar: &ParseRules) -> Result<Self> {
-        let bytes = block.bytes();
-        let whole = simdutf8::basic::from_utf8(bytes).ok();
-        let role = planned.role.unwrap_or(Role::Evals);
-        let mut record = Record::new(grammar.layouts.of(role));
-        let mut gold_record = Record::new(grammar.layouts.of(Role::Gold));
-        let mut writer = RowWriter::new(grammar, planned);
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', bytes).chain((bytes.last() != Some(&b'\n')).then_some(bytes.len())) {
-            let span = std::mem::replace(&mut start, end + 1)..end;
-            writer.begin_line(block.place + span.start as u64);
-            let line =
-                whole.map_or_else(|| str::from_utf8(&bytes[span.clone()]).ok(), |text| Some(&text[span.clone()]));
-            let Some(line) = line else {
-                writer.note(unreadable(&bytes[span]), || "it is not UTF-8 text; save the file as UTF-8".into());
-                continue;
-            };
-            let line = without_mark(line);
-            match record.read(line) {
-                Ok(())
-                    if planned.role.is_none()
-                        && grammar.is_gold(planned, &record)
-                        && gold_record.read(line).is_ok() =>
-                {
-                    writer.write(&gold_record, Role::Gold);
-                }
-                Ok(()) => writer.write(&record, role),
-                Err(Fault::Syntax) if line.trim().is_empty() => {}
-                Err(Fault::Syntax) => writer.note(unreadable(line.as_bytes()), || {
-                    format!("it is not a JSON object: {}", excerpt(line.trim(), 80))
-                }),
-                Err(Fault::TooDeep) => return Err(too_deep(writer.batch.lines)),
-            }
+    /// Adds the ratings to the digest of an input that has no bytes of its own.
+    pub fn add_to_digest(&self, digest: &mut Xxh3) {
+        let names = &self.vocabulary;
+        (0..self.run_items.len()).for_each(|run| self.run_items.get(run).hash(digest));
+        (&self.run_starts, names.row_kinds()).hash(digest);
+        let spellings = (names.reviewers.spellings().iter().chain(names.dimensions.spellings()))
+            .chain(names.versions.spellings().iter().chain(names.labels.spellings()))
+            .chain(names.sources.spellings());
+        spellings.for_each(|name| name.hash(digest));
+        for row in (0..self.columns.len()).map(RowId::at) {
+            let when = self.columns.round_and_time(row);
+            let score = self.columns.score(row).map(f64::to_bits);
+            (self.columns.row_kind_id(row), when.round(), when.time(), score).hash(digest);
         }
-        let mut batch = writer.batch;
-        batch.named[role as usize] |= record.ever_named;
-        batch.named[Role::Gold as usize] |= gold_record.ever_named;
-        Ok(batch)
     }
-}
-
-/// Files that were joined keep a byte order mark at the start of each part.
-pub fn without_mark(line: &str) -> &str {
-    line.strip_prefix('\u{feff}').unwrap_or(line)
-}
-
-fn unreadable(line: &[u8]) -> ReadProblem {
-    if line.trim_ascii_end().ends_with(TORN_MARK.as_bytes()) { ReadProblem::Torn } else { ReadProblem::Malformed }
-}
-
-fn too_deep(line: u64) -> Error {
-    let message = format!("a row is nested deeper than the limit of {} levels", limits::NESTING);
-    Error { line: Some(line), ..Error::limit(message, "Leave the deep field out of the log.") }
 }

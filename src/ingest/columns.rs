@@ -1,4 +1,4 @@
-//! Rows, packed: twelve bytes each, and eight more for each detail that any row has.
+//! Rows, packed: twelve bytes each, and eight more for each optional field that any row has.
 
 use super::names::{Id, RowId, RowKindId};
 use crate::limits;
@@ -42,9 +42,9 @@ pub enum OptionalField {
     AuthorB,
     Group,
     ContentHash,
-    /// The candidates for the item's id that were passed over.
+    /// A hash of the row's other keys that could have been its item's id.
     OtherIds,
-    /// Where the row's line starts, if it holds text that may be shown.
+    /// Where the row's text can be found again, if it has text that may be shown. It is the offset plus one.
     Place,
     /// The value of a field in `by`.
     Slice(usize),
@@ -88,14 +88,14 @@ impl OptionalField {
     }
 }
 
-/// One detail, stored from the first row that has it to the last. 0 is absent.
+/// One optional field, stored from the first row that has it to the last. A row without it holds 0.
 #[derive(Debug, Clone, Default)]
-struct Column {
+struct OptionalColumn {
     first_row: usize,
     values: Vec<u64>,
 }
 
-impl Column {
+impl OptionalColumn {
     fn extend(&mut self, row: usize, values: &[u64]) {
         if self.values.is_empty() {
             self.first_row = row;
@@ -106,10 +106,12 @@ impl Column {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Packed {
+struct PackedRow {
     row_kind: RowKindId,
+    /// A position in `rounds_and_times`, which neighbouring rows often share.
     round_and_time: u32,
-    /// Thousandths above `-SMALL`; or `LONG` and a position in `long_scores`; or `NO_SCORE`.
+    /// Most scores are whole thousandths, and are stored as their distance above `-SMALL`. Any other score is
+    /// `LONG` plus its position in `long_scores`.
     score: u32,
 }
 
@@ -119,25 +121,25 @@ const SMALL: i32 = 1_000_000_000;
 
 /// Rows in the order read. Nothing here knows which item a row is about.
 #[derive(Debug, Clone, Default)]
-pub struct Columns {
-    rows: Vec<Packed>,
-    moments: Vec<RoundAndTime>,
+pub struct RowColumns {
+    rows: Vec<PackedRow>,
+    rounds_and_times: Vec<RoundAndTime>,
     long_scores: Vec<f64>,
-    details: [Column; OptionalField::COUNT],
+    optional_fields: [OptionalColumn; OptionalField::COUNT],
 }
 
-impl Columns {
+impl RowColumns {
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
     #[inline]
     pub fn push(&mut self, row_kind: RowKindId, round_and_time: RoundAndTime, score: Option<f64>) {
-        if self.moments.last() != Some(&round_and_time) {
-            self.moments.push(round_and_time);
+        if self.rounds_and_times.last() != Some(&round_and_time) {
+            self.rounds_and_times.push(round_and_time);
         }
         let score = self.pack(score);
-        self.rows.push(Packed { row_kind, round_and_time: self.moments.len() as u32 - 1, score });
+        self.rows.push(PackedRow { row_kind, round_and_time: self.rounds_and_times.len() as u32 - 1, score });
     }
 
     #[inline]
@@ -151,23 +153,31 @@ impl Columns {
         LONG | (self.long_scores.len() as u32 - 1)
     }
 
-    /// Gives the row last pushed a detail.
-    pub fn add_optional(&mut self, detail: OptionalField, value: u64) {
-        self.details[detail.index()].extend(self.rows.len() - 1, &[value]);
+    /// Gives an optional field to the row that was pushed last.
+    pub fn add_optional(&mut self, field: OptionalField, value: u64) {
+        self.optional_fields[field.index()].extend(self.rows.len() - 1, &[value]);
     }
 
-    /// Appends `other`, whose shapes stand at `shapes` here.
+    /// Adds `offset` to each row's place, once it is known where the rows' text has been stored.
+    pub fn move_places(&mut self, offset: u64) {
+        let places = self.optional_fields[OptionalField::Place.index()].values.iter_mut();
+        places.filter(|place| **place != 0).for_each(|place| *place += offset);
+    }
+
+    /// Appends the rows of `other`. `row_kinds` gives the id that each of its row kinds has here.
     pub fn append(&mut self, other: &Self, row_kinds: &[RowKindId]) {
-        for (column, more) in self.details.iter_mut().zip(&other.details).filter(|(_, more)| !more.values.is_empty()) {
+        for (column, more) in
+            self.optional_fields.iter_mut().zip(&other.optional_fields).filter(|(_, more)| !more.values.is_empty())
+        {
             column.extend(self.rows.len() + more.first_row, &more.values);
         }
-        let (moments, long_scores) = (self.moments.len() as u32, self.long_scores.len() as u32);
-        self.rows.extend(other.rows.iter().map(|row| Packed {
+        let (rounds_and_times, long_scores) = (self.rounds_and_times.len() as u32, self.long_scores.len() as u32);
+        self.rows.extend(other.rows.iter().map(|row| PackedRow {
             row_kind: row_kinds[row.row_kind.index()],
-            round_and_time: row.round_and_time + moments,
+            round_and_time: row.round_and_time + rounds_and_times,
             score: row.score + if row.score >= LONG { long_scores } else { 0 },
         }));
-        self.moments.extend_from_slice(&other.moments);
+        self.rounds_and_times.extend_from_slice(&other.rounds_and_times);
         self.long_scores.extend_from_slice(&other.long_scores);
     }
 
@@ -182,7 +192,7 @@ impl Columns {
 
     #[inline(always)]
     pub fn round_and_time(&self, row: RowId) -> RoundAndTime {
-        self.moments[self.rows[row.index()].round_and_time as usize]
+        self.rounds_and_times[self.rows[row.index()].round_and_time as usize]
     }
 
     #[inline(always)]
@@ -194,16 +204,16 @@ impl Columns {
         }
     }
 
-    /// The row's own detail.
+    /// The row's own value of an optional field.
     #[inline]
-    pub fn optional(&self, row: RowId, detail: OptionalField) -> Option<u64> {
-        let column = &self.details[detail.index()];
+    pub fn optional(&self, row: RowId, field: OptionalField) -> Option<u64> {
+        let column = &self.optional_fields[field.index()];
         column.values.get(row.index().wrapping_sub(column.first_row)).copied().filter(|&value| value != 0)
     }
 
-    /// Whether any row has the detail.
+    /// Whether any row has the field.
     #[inline]
-    pub fn any(&self, detail: OptionalField) -> bool {
-        !self.details[detail.index()].values.is_empty()
+    pub fn any(&self, field: OptionalField) -> bool {
+        !self.optional_fields[field.index()].values.is_empty()
     }
 }

@@ -1,24 +1,24 @@
-//! Rows changed in memory, for drills. No file is touched.
+//! Changes a copy of the rows in memory, for drills. No file is touched.
 
 use super::{
     columns::{OptionalField, RoundAndTime},
     names::{Id, ItemId, Items, RowId},
     row_kind::{RowKind, Vocabulary},
-    rows::{InputRead, Rows, Run},
+    rows::{InputRead, ItemRun, Rows},
 };
 
-/// One row, unpacked.
+/// One row, in a form that can be changed.
 #[derive(Debug, Clone, Copy)]
 pub struct UnpackedRow {
     pub item: ItemId,
-    /// The row that it was made from, whose details it keeps.
+    /// The row that this one was made from, whose optional fields it keeps.
     pub origin: RowId,
     pub row_kind: RowKind,
     pub round_and_time: RoundAndTime,
     pub score: Option<f64>,
 }
 
-/// A copy of some rows in the making. Its names can be added to.
+/// A copy of some rows in the making. Names can be added to its vocabulary and its items.
 pub struct Edit<'a> {
     original: &'a Rows,
     pub vocabulary: Vocabulary,
@@ -44,33 +44,46 @@ impl Rows {
 }
 
 impl Edit<'_> {
-    /// The original rows as `change` leaves them, less those that it returns `None` for, and then those added.
-    pub fn finish(self, mut change: impl FnMut(UnpackedRow) -> Option<UnpackedRow>) -> Rows {
+    /// The original rows as `change` leaves them, less those that it returns `None` for, and then the added rows.
+    pub fn finish(self, change: impl FnMut(UnpackedRow) -> Option<UnpackedRow>) -> Rows {
+        self.finish_with_fields(change, &[], |_, _, kept| kept)
+    }
+
+    /// Like [`Edit::finish`], and lets `set` decide each of `fields` for every changed or added row.
+    ///
+    /// `set` is given the row, the field and the value of the row's origin. A name's value is its `name_hash`.
+    pub fn finish_with_fields(
+        self,
+        mut change: impl FnMut(UnpackedRow) -> Option<UnpackedRow>,
+        fields: &[OptionalField],
+        mut set: impl FnMut(&UnpackedRow, OptionalField, Option<u64>) -> Option<u64>,
+    ) -> Rows {
         let Self { original, vocabulary, items, added } = self;
-        let mut rows = Rows::new(original.layouts.clone(), original.spool.clone());
+        let mut rows = Rows::new(original.layouts.clone(), original.text_store.clone());
         (rows.vocabulary, rows.items) = (vocabulary, items);
         (rows.slice_names, rows.named) = (original.slice_names.clone(), original.named);
+        rows.listed_keys_seen = original.listed_keys_seen.clone();
+
         let mut item_of = vec![ItemId::default(); original.columns.len()];
-        original.all_items().for_each(|item| original.of_item(item).for_each(|row| item_of[row.index()] = item));
-        let details: Vec<_> = OptionalField::all().filter(|&detail| original.columns.any(detail)).collect();
-        let mut runs = Vec::<Run>::new();
+        for item in original.all_items() {
+            original.of_item(item).for_each(|row| item_of[row.index()] = item);
+        }
+        let in_use: Vec<_> =
+            OptionalField::all().filter(|field| original.columns.any(*field) || fields.contains(field)).collect();
+        let mut runs = Vec::<ItemRun>::new();
         let mut append = |input: &InputRead, unpacked_rows: &mut dyn Iterator<Item = UnpackedRow>| {
             let start = rows.columns.len();
-            for UnpackedRow { item, origin, row_kind, round_and_time, score } in unpacked_rows {
-                if runs.last().is_none_or(|run| run.item != item) {
-                    runs.push(Run { item, start: rows.columns.len() as u32 });
+            for row in unpacked_rows {
+                if runs.last().is_none_or(|run| run.item != row.item) {
+                    runs.push(ItemRun { item: row.item, start: rows.columns.len() as u32 });
                 }
-                rows.columns.push(
-                    rows.vocabulary.intern(RowKind { has_score: score.is_some(), ..row_kind }),
-                    round_and_time,
-                    score,
-                );
-                for &detail in &details {
-                    original
-                        .columns
-                        .optional(origin, detail)
-                        .into_iter()
-                        .for_each(|value| rows.columns.add_optional(detail, value));
+                let row_kind = rows.vocabulary.intern(RowKind { has_score: row.score.is_some(), ..row.row_kind });
+                rows.columns.push(row_kind, row.round_and_time, row.score);
+                for &field in &in_use {
+                    let kept = original.columns.optional(row.origin, field);
+                    if let Some(value) = if fields.contains(&field) { set(&row, field, kept) } else { kept } {
+                        rows.columns.add_optional(field, value);
+                    }
                 }
             }
             rows.inputs.push(InputRead { rows: start..rows.columns.len(), ..input.clone() });

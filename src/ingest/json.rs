@@ -2,56 +2,77 @@
 //!
 //! It exists because a general parser cannot read Python's bare `NaN`, and rounds ids of over 19 digits.
 
-use std::borrow::Cow;
+use serde_json::Value;
 
+use super::{
+    bytewise::{find_in_first_words, same_bytes},
+    value::FieldValue,
+};
 use crate::limits;
 
-/// A JSON value as it was written. Text is without its quotes.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Value<'a> {
-    pub kind: Kind,
-    pub raw: &'a str,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Null,
-    Flag,
-    Number,
-    Text,
-    EscapedText,
-    Object,
-    Array,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
+pub enum JsonFault {
     Syntax,
     TooDeep,
 }
 
-impl<'a> Value<'a> {
-    pub const NULL: Self = Self { kind: Kind::Null, raw: "" };
+/// The one JSON value that `text` holds.
+pub fn parse(text: &str) -> Result<FieldValue<'_>, JsonFault> {
+    let mut scanner = JsonScanner::new(text);
+    let value = scanner.value(0)?;
+    scanner.expect_end().map(|()| value)
+}
 
-    /// Text with its escapes undone; anything else as it was written.
-    #[inline]
-    pub fn text(self) -> Cow<'a, str> {
-        if self.kind == Kind::EscapedText { unescape(self.raw).into() } else { self.raw.into() }
+/// Python prints a list of words in single quotes, and that is how pandas saves one in a cell. This is its JSON.
+pub fn from_python(text: &str) -> Option<String> {
+    let json = (text.starts_with(['[', '{']) && !text.contains('"')).then(|| text.replace('\'', "\""))?;
+    parse(&json).is_ok().then_some(json)
+}
+
+impl<'a> FieldValue<'a> {
+    /// Visits an object's members under their keys, or a list's elements under no key. A scalar has neither.
+    pub fn children(self, mut visit: impl FnMut(Option<Self>, Self)) {
+        match self {
+            // The text was scanned whole when the value was made, so this cannot fail.
+            Self::Json(text) => drop(JsonScanner::new(text).container(0, &mut visit)),
+            Self::Tree(Value::Array(elements)) => elements.iter().for_each(|element| visit(None, element.into())),
+            Self::Tree(Value::Object(members)) => {
+                members.iter().for_each(|(key, value)| visit(Some(Self::Text(key)), value.into()));
+            }
+            _ => {}
+        }
     }
 
-    /// Visits an object's members under their keys, or an array's elements.
-    pub fn children(self, mut visit: impl FnMut(Option<Self>, Self)) {
-        // The value was scanned whole when it was made, so this cannot fail.
-        let _ = Scanner::new(self.raw).container(0, &mut visit);
+    /// An owned copy, for the readers of other tools' exports.
+    pub fn to_tree(self) -> Value {
+        match self {
+            Self::Json(_) => {
+                let (mut members, mut elements) = (serde_json::Map::new(), Vec::new());
+                self.children(|key, child| match key {
+                    Some(key) => drop(members.insert(key.text().into_owned(), child.to_tree())),
+                    None => elements.push(child.to_tree()),
+                });
+                if self.is_object() { members.into() } else { elements.into() }
+            }
+            Self::Tree(tree) => tree.clone(),
+            Self::Digits(digits) => digits.parse().map_or(Value::Null, Value::Number),
+            Self::Integer(number) => number.into(),
+            Self::Unsigned(number) => number.into(),
+            Self::Float(number) => number.into(),
+            Self::Flag(flag) => flag.into(),
+            Self::Null => Value::Null,
+            Self::Text(_) | Self::EscapedText(_) | Self::Instant(_) => self.text().into(),
+        }
     }
 }
 
-pub struct Scanner<'a> {
+#[derive(Clone)]
+pub struct JsonScanner<'a> {
     text: &'a str,
     at: usize,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> JsonScanner<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, at: 0 }
     }
@@ -80,8 +101,8 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub fn expect(&mut self, byte: u8) -> Result<(), Fault> {
-        if self.eat(byte) { Ok(()) } else { Err(Fault::Syntax) }
+    fn expect(&mut self, byte: u8) -> Result<(), JsonFault> {
+        if self.eat(byte) { Ok(()) } else { Err(JsonFault::Syntax) }
     }
 
     #[inline]
@@ -91,21 +112,30 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    pub fn expect_end(&mut self) -> Result<(), Fault> {
-        self.peek().map_or(Ok(()), |_| Err(Fault::Syntax))
+    pub fn expect_end(&mut self) -> Result<(), JsonFault> {
+        self.peek().map_or(Ok(()), |_| Err(JsonFault::Syntax))
     }
 
-    /// A member's key, and all that was written up to and including its colon.
-    pub fn key(&mut self) -> Result<(Value<'a>, &'a str), Fault> {
+    /// Reads from the start of an object, or from the end of one of its values, up to and including the next colon.
+    /// Returns the key and all that was read, or `None` for an object that is empty.
+    #[cold]
+    pub fn next_key(&mut self, is_first: bool) -> Result<Option<(FieldValue<'a>, &'a str)>, JsonFault> {
         let start = self.at;
+        self.expect(if is_first { b'{' } else { b',' })?;
+        if is_first && self.eat(b'}') {
+            return Ok(None);
+        }
+        Ok(Some((self.key()?, &self.text[start..self.at])))
+    }
+
+    fn key(&mut self) -> Result<FieldValue<'a>, JsonFault> {
         self.expect(b'"')?;
         let key = self.string()?;
-        self.expect(b':')?;
-        Ok((key, &self.text[start..self.at]))
+        self.expect(b':').map(|()| key)
     }
 
     #[inline(always)]
-    pub fn value(&mut self, depth: usize) -> Result<Value<'a>, Fault> {
+    pub fn value(&mut self, depth: usize) -> Result<FieldValue<'a>, JsonFault> {
         match self.peek() {
             Some(b'"') => {
                 self.at += 1;
@@ -116,43 +146,52 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn rare_value(&mut self, depth: usize) -> Result<Value<'a>, Fault> {
+    fn rare_value(&mut self, depth: usize) -> Result<FieldValue<'a>, JsonFault> {
         let start = self.at;
-        let kind = if matches!(self.peek(), Some(b'{' | b'[')) {
-            self.container(depth, &mut |_, _| ())?
-        } else if self.eat_literal("true") || self.eat_literal("false") {
-            Kind::Flag
+        if matches!(self.peek(), Some(b'{' | b'[')) {
+            self.container(depth, &mut |_, _| ())?;
+            Ok(FieldValue::Json(&self.text[start..self.at]))
+        } else if self.eat_literal("true") {
+            Ok(FieldValue::Flag(true))
+        } else if self.eat_literal("false") {
+            Ok(FieldValue::Flag(false))
         } else if ["null", "NaN", "Infinity", "-Infinity"].iter().any(|word| self.eat_literal(word)) {
-            return Ok(Value::NULL);
+            Ok(FieldValue::Null)
         } else {
-            return self.number();
-        };
-        Ok(Value { kind, raw: &self.text[start..self.at] })
+            self.number()
+        }
     }
 
-    fn container(&mut self, depth: usize, visit: &mut dyn FnMut(Option<Value<'a>>, Value<'a>)) -> Result<Kind, Fault> {
+    fn container(
+        &mut self,
+        depth: usize,
+        visit: &mut dyn FnMut(Option<FieldValue<'a>>, FieldValue<'a>),
+    ) -> Result<(), JsonFault> {
         if depth >= limits::NESTING {
-            return Err(Fault::TooDeep);
+            return Err(JsonFault::TooDeep);
         }
-        let (kind, close) =
-            if self.eat(b'{') { (Kind::Object, b'}') } else { (self.expect(b'[').map(|()| Kind::Array)?, b']') };
+        let is_object = self.eat(b'{');
+        if !is_object {
+            self.expect(b'[')?;
+        }
+        let close = if is_object { b'}' } else { b']' };
         if self.eat(close) {
-            return Ok(kind);
+            return Ok(());
         }
         loop {
-            let key = if kind == Kind::Object { Some(self.key()?.0) } else { None };
+            let key = if is_object { Some(self.key()?) } else { None };
             visit(key, self.value(depth + 1)?);
             if !self.eat(b',') {
-                return self.expect(close).map(|()| kind);
+                return self.expect(close);
             }
         }
     }
 
     #[inline(always)]
-    fn number(&mut self) -> Result<Value<'a>, Fault> {
+    fn number(&mut self) -> Result<FieldValue<'a>, JsonFault> {
         let bytes = self.rest();
         let digits = |from: usize| match bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
-            0 => Err(Fault::Syntax),
+            0 => Err(JsonFault::Syntax),
             count => Ok(from + count),
         };
         let sign = usize::from(bytes.first() == Some(&b'-'));
@@ -164,86 +203,33 @@ impl<'a> Scanner<'a> {
             end = digits(end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))))?;
         }
         self.at += end;
-        Ok(Value { kind: Kind::Number, raw: &self.text[self.at - end..self.at] })
+        Ok(FieldValue::Digits(&self.text[self.at - end..self.at]))
     }
 
     /// The rest of a string whose opening quote has been read.
     #[inline(always)]
-    fn string(&mut self) -> Result<Value<'a>, Fault> {
-        let (start, mut kind) = (self.at, Kind::Text);
+    fn string(&mut self) -> Result<FieldValue<'a>, JsonFault> {
+        let (start, mut has_escapes) = (self.at, false);
         loop {
-            self.at += quote_or_backslash(self.rest()).ok_or(Fault::Syntax)?;
+            self.at += quote_or_backslash(self.rest()).ok_or(JsonFault::Syntax)?;
             self.at += match self.rest() {
                 [b'"', ..] => break,
                 [_, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
                 [_, b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_hexdigit()) => 6,
-                _ => return Err(Fault::Syntax),
+                _ => return Err(JsonFault::Syntax),
             };
-            kind = Kind::EscapedText;
+            has_escapes = true;
         }
         self.at += 1;
-        Ok(Value { kind, raw: &self.text[start..self.at - 1] })
+        let text = &self.text[start..self.at - 1];
+        Ok(if has_escapes { FieldValue::EscapedText(text) } else { FieldValue::Text(text) })
     }
 }
 
-/// Most strings are short, and for those a call to `memchr` costs more than the search.
 #[inline(always)]
 fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let first_equal = |word: u64, byte: u8| {
-        let difference = word ^ (ONES * u64::from(byte));
-        difference.wrapping_sub(ONES) & !difference & (ONES << 7)
-    };
-    let mut searched = 0;
-    while searched < 32
-        && let Some(word) = bytes[searched..].first_chunk().copied().map(u64::from_le_bytes)
-    {
-        let hits = first_equal(word, b'"') | first_equal(word, b'\\');
-        if hits != 0 {
-            return Some(searched + hits.trailing_zeros() as usize / 8);
-        }
-        searched += 8;
+    match find_in_first_words(bytes, [b'"', b'\\']) {
+        (position, true) => Some(position),
+        (searched, false) => memchr::memchr2(b'"', b'\\', &bytes[searched..]).map(|found| searched + found),
     }
-    memchr::memchr2(b'"', b'\\', &bytes[searched..]).map(|found| searched + found)
-}
-
-/// `a == b`, without a call to `memcmp` for the lengths that keys and names have.
-#[inline(always)]
-pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    #[inline(always)]
-    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
-    }
-    a.len() == b.len()
-        && match a.len() {
-            0 => true,
-            1 => a[0] == b[0],
-            2..4 => ends::<2>(a, b),
-            4..8 => ends::<4>(a, b),
-            8..16 => ends::<8>(a, b),
-            16..=32 => ends::<16>(a, b),
-            _ => a == b,
-        }
-}
-
-/// Half of a surrogate pair, which a cut string leaves behind, becomes U+FFFD.
-fn unescape(raw: &str) -> String {
-    let mut units = Vec::with_capacity(raw.len());
-    let mut rest = raw;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        units.extend(before.encode_utf16());
-        let (unit, length) = match escape.as_bytes()[0] {
-            b'u' => (u16::from_str_radix(&escape[1..5], 16).unwrap_or(0xfffd), 5),
-            b'b' => (8, 1),
-            b'f' => (12, 1),
-            b'n' => (10, 1),
-            b'r' => (13, 1),
-            b't' => (9, 1),
-            itself => (itself.into(), 1),
-        };
-        units.push(unit);
-        rest = &escape[length..];
-    }
-    units.extend(rest.encode_utf16());
-    String::from_utf16_lossy(&units)
 }

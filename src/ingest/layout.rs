@@ -1,15 +1,14 @@
 //! Which keys of a row hold which field.
 //!
-//! Each candidate key of each field has a slot, and a set of slots is the bits of a `u64`.
-
-use std::collections::BTreeMap;
+//! Each candidate key of each field has a slot, and a set of slots is the bits of a `u64`. Keys that the settings
+//! list, such as the parts of a compound id, can be any number, so their values are kept apart as numbered extras.
 
 use foldhash::HashMap;
 
 use crate::{
     limits,
     report::Role,
-    settings::{Field, Settings, fold},
+    settings::{Field, Mapping, RATING_FIELDS, Settings, fold},
 };
 
 /// The first slot of each field, and last that of the slices.
@@ -58,67 +57,215 @@ pub fn keys_among(field: Field, filled: u64) -> impl Iterator<Item = &'static st
         .map(|(_, key)| *key)
 }
 
-/// A key: the slots that its value fills, and the keys inside it that matter.
+/// The fields that a rater's column settles in a wide table. No other column may speak for them.
+pub const RATER_FIELDS: [Field; 5] = [Field::Reviewer, Field::Source, Field::Label, Field::Score, Field::Scores];
+
+/// What pandas calls its index: in CSV, in Parquet and Arrow, and after `reset_index`.
+pub const INDEX_COLUMNS: [&str; 3] = ["unnamed: 0", "__index_level_0__", "index"];
+
+/// What is done with the value under one key, and with the keys inside it.
 #[derive(Debug, Clone, Default)]
-pub struct Key {
+pub struct KeyUse {
     pub slots: u64,
-    pub inner: HashMap<String, Key>,
+    pub extras: Vec<usize>,
+    pub inner: HashMap<String, KeyUse>,
 }
 
-impl Key {
+impl KeyUse {
     pub fn find(&self, name: &str) -> Option<&Self> {
-        self.inner.get(&fold(name))
+        let is_folded = |byte: u8| byte.is_ascii_lowercase() || byte == b'_';
+        if name.bytes().all(is_folded) { self.inner.get(name) } else { self.inner.get(&fold(name)) }
     }
 
     /// A dotted path also matches a key with dots in it, which is how a table flattens an object.
-    fn add(&mut self, path: &str, slot: u64) {
-        self.inner.entry(fold(path)).or_default().slots |= slot;
+    fn add(&mut self, path: &str, target: Destination) {
+        let whole = self.inner.entry(fold(path)).or_default();
+        match target {
+            Destination::Slot(slot) => whole.slots |= slot,
+            Destination::Extra(extra) if whole.extras.contains(&extra) => {}
+            Destination::Extra(extra) => whole.extras.push(extra),
+        }
         if let Some((outer, inner)) = path.split_once('.') {
-            self.inner.entry(fold(outer)).or_default().add(inner, slot);
+            self.inner.entry(fold(outer)).or_default().add(inner, target);
         }
     }
 }
 
-/// The keys that matter in one role's rows.
+#[derive(Clone, Copy)]
+enum Destination {
+    Slot(u64),
+    Extra(usize),
+}
+
+/// A key that the settings list, and the extra that takes its value.
 #[derive(Debug, Clone)]
+pub struct ListedKey {
+    pub path: String,
+    /// What it is called in rows and messages.
+    pub name: String,
+    pub extra: usize,
+}
+
+/// The keys that matter in one role's records.
+#[derive(Debug, Clone, Default)]
 pub struct Layout {
-    pub root: Key,
-    pub mapped: BTreeMap<Field, String>,
+    pub mapping: Mapping,
+    /// The keys of a record that is a row itself.
+    pub flat: KeyUse,
+    /// With `fields.rows`, the keys of the record, and then those of the elements of each list. Otherwise empty.
+    pub levels: Vec<KeyUse>,
+    /// The list that leads from each level to the next.
+    pub lists: Vec<ListedKey>,
+    pub item_parts: Vec<ListedKey>,
+    pub content_parts: Vec<ListedKey>,
+    /// Each is named as its dimension.
+    pub score_columns: Vec<ListedKey>,
+    /// In a wide table, the extras of this role's raters, and those of the columns that may be an index.
+    pub raters: Vec<usize>,
+    pub index_columns: Vec<usize>,
+    /// The rating field, if any, that is a list with a vote from each person.
+    pub votes: Option<Field>,
+    pub extra_count: usize,
 }
 
 impl Layout {
-    pub fn new(settings: &Settings, role: Role) -> Self {
-        let fields = &settings.fields;
-        let own = match role {
-            Role::Evals => &fields.evals,
-            Role::Gold => &fields.gold,
-            Role::Items => &fields.items,
-        };
-        let mapped: BTreeMap<_, _> = fields.all.clone().into_iter().chain(own.clone()).collect();
-        let claimed = |key: &str| mapped.values().any(|path| fold(path) == key);
-        let mut root = Key::default();
-        for &field in Field::ALL {
-            let mut slot = first_slot(field);
-            if let Some(path) = mapped.get(&field) {
-                root.add(path, slot);
-                // An items file is rarely written by the logger whose layout the general mapping describes.
-                if role != Role::Items || own.contains_key(&field) {
-                    continue;
-                }
-                slot = next_slot(field, slot);
-            }
-            for key in field.candidates() {
-                if !claimed(key) {
-                    root.add(key, slot);
-                }
-                slot = next_slot(field, slot);
-            }
+    pub fn new(settings: &Settings, role: Role, wide: bool) -> Self {
+        let mut layout = Self { mapping: settings.fields.for_role(role), ..Self::default() };
+        layout.add_lists();
+        let raters: Vec<_> = settings
+            .human_columns
+            .iter()
+            .chain(&settings.judge_columns)
+            .filter(|_| wide)
+            .map(|name| fold(name))
+            .collect();
+        for &field in Field::ALL.iter().filter(|field| !wide || !RATER_FIELDS.contains(field)) {
+            // An items file is rarely written by the logger whose layout the general mapping describes.
+            let keeps_usual_keys = role == Role::Items && !settings.fields.items.contains_key(&field);
+            layout.add_field(field, keeps_usual_keys, &raters);
         }
         for (index, path) in settings.by.iter().enumerate() {
-            root.add(path, slice_slot(index));
+            // In a wide table, `table_source` names the table's own `source` column.
+            let unprefixed = path.strip_prefix("table_").filter(|_| wide);
+            for path in [path.as_str()].into_iter().chain(unprefixed) {
+                layout.add(path, Destination::Slot(slice_slot(index)), true);
+            }
         }
-        Self { root, mapped }
+        if wide {
+            let own = if role == Role::Gold { &settings.human_columns } else { &settings.judge_columns };
+            let own: std::collections::BTreeSet<_> = own.iter().map(|name| fold(name)).collect();
+            layout.raters = own.iter().map(|name| layout.add_extra(name, false)).collect();
+            layout.index_columns = INDEX_COLUMNS.iter().map(|name| layout.add_extra(name, true)).collect();
+        }
+        layout
     }
+
+    fn add_lists(&mut self) {
+        let Some(rows) = self.mapping.rows.clone() else { return };
+        let names = rows.split("[]").map(|name| name.trim().trim_start_matches('.')).filter(|name| !name.is_empty());
+        for name in names {
+            let mut level = KeyUse::default();
+            level.add(name, Destination::Extra(self.extra_count));
+            self.levels.push(level);
+            self.lists.push(ListedKey { path: name.into(), name: name.into(), extra: self.extra_count });
+            self.extra_count += 1;
+        }
+        if !self.lists.is_empty() {
+            self.levels.push(KeyUse::default());
+        }
+    }
+
+    fn add_field(&mut self, field: Field, keeps_usual_keys: bool, raters: &[String]) {
+        // What holds the rows may have a verdict of its own, which must not stand in for a review that failed.
+        let is_inherited = !RATING_FIELDS.contains(&field);
+        let mut slot = first_slot(field);
+        if let Some(paths) = self.mapping.lists.get(&field).cloned() {
+            let listed = paths.iter().map(|path| ListedKey {
+                path: path.clone(),
+                name: path.clone(),
+                extra: self.add_extra(path, is_inherited),
+            });
+            let listed = listed.collect();
+            if field == Field::Item {
+                self.item_parts = listed;
+                // `quis label` writes the joined id under this key.
+                self.flat.add(field.name(), Destination::Slot(slot));
+            } else if field == Field::Content {
+                self.content_parts = listed;
+                // The slot is filled if any part is there.
+                paths.iter().for_each(|path| self.add(path, Destination::Slot(slot), is_inherited));
+            } else {
+                self.score_columns = named_as_dimensions(listed);
+            }
+            return;
+        }
+        if let Some(path) = self.mapping.paths.get(&field).cloned() {
+            if let Some(list) = path.strip_suffix("[]") {
+                self.votes = Some(field);
+                self.add(list, Destination::Slot(slot), is_inherited);
+            }
+            self.add(&path, Destination::Slot(slot), is_inherited);
+            if !keeps_usual_keys {
+                return;
+            }
+            slot = next_slot(field, slot);
+        }
+        for key in field.candidates() {
+            if !self.is_claimed(key) && !raters.iter().any(|rater| rater == key) {
+                self.add(key, Destination::Slot(slot), is_inherited);
+            }
+            slot = next_slot(field, slot);
+        }
+    }
+
+    /// Whether the settings give the key a meaning, which takes the place of its usual one.
+    /// A part of a compound id keeps its usual meaning too, except `model`, which then names what was rated.
+    fn is_claimed(&self, key: &str) -> bool {
+        let is_key = |path: &str| fold(path.trim_end_matches("[]")) == key;
+        self.mapping.all_paths().any(|(field, path)| {
+            let is_part = field == Field::Item && self.mapping.lists.contains_key(&field);
+            is_key(path) && (!is_part || key == Field::Model.name())
+        })
+    }
+
+    fn add_extra(&mut self, path: &str, is_inherited: bool) -> usize {
+        self.add(path, Destination::Extra(self.extra_count), is_inherited);
+        self.extra_count += 1;
+        self.extra_count - 1
+    }
+
+    /// A path that starts with the lists, such as `samples[].id`, is looked for on that one level. Any other is
+    /// looked for in the row and, if it is inherited, in all that holds the row.
+    fn add(&mut self, path: &str, target: Destination, is_inherited: bool) {
+        self.flat.add(path, target);
+        let (mut depth, mut rest) = (0, path);
+        while let Some((list, inner)) = rest.split_once("[].")
+            && self.lists.get(depth).is_some_and(|own| fold(&own.name) == fold(list))
+        {
+            (depth, rest) = (depth + 1, inner);
+        }
+        let levels = match (depth, is_inherited) {
+            (0, true) => 0..self.levels.len(),
+            (0, false) => self.lists.len()..self.levels.len(),
+            _ => depth..depth + 1,
+        };
+        self.levels[levels].iter_mut().for_each(|level| level.add(rest, target));
+    }
+
+    /// Where the field is looked for, for a message.
+    pub fn sought(&self, field: Field) -> String {
+        self.mapping.paths.get(&field).cloned().unwrap_or_else(|| field.candidates().join(", "))
+    }
+}
+
+/// A column's dimension is the last key of its path, or the whole path if two columns would share that key.
+fn named_as_dimensions(mut columns: Vec<ListedKey>) -> Vec<ListedKey> {
+    let last_key = |column: &ListedKey| column.name.rsplit('.').next().unwrap_or_default().to_owned();
+    let distinct: std::collections::BTreeSet<_> = columns.iter().map(|column| fold(&last_key(column))).collect();
+    if distinct.len() == columns.len() {
+        columns.iter_mut().for_each(|column| column.name = last_key(column));
+    }
+    columns
 }
 
 fn next_slot(field: Field, slot: u64) -> u64 {
@@ -130,8 +277,8 @@ fn next_slot(field: Field, slot: u64) -> u64 {
 pub struct Layouts([Layout; 3]);
 
 impl Layouts {
-    pub fn new(settings: &Settings) -> Self {
-        Self([Role::Evals, Role::Gold, Role::Items].map(|role| Layout::new(settings, role)))
+    pub fn new(settings: &Settings, wide: bool) -> Self {
+        Self([Role::Evals, Role::Gold, Role::Items].map(|role| Layout::new(settings, role, wide)))
     }
 
     pub fn of(&self, role: Role) -> &Layout {

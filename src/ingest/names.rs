@@ -73,11 +73,15 @@ impl<I: Id> Names<I> {
         (self.fold)(&self[id])
     }
 
+    pub fn spellings(&self) -> &[Arc<str>] {
+        &self.spellings
+    }
+
     pub fn all(&self) -> impl Iterator<Item = (I, &str)> {
         self.spellings.iter().enumerate().map(|(index, name)| (I::at(index), &**name))
     }
 
-    /// Interns all of `other`, and returns where each of its names now stands.
+    /// Interns all of `other`, and returns the id that each of its names has here.
     pub fn adopt(&mut self, other: &Self) -> Vec<I> {
         other.spellings.iter().map(|name| self.intern(name)).collect()
     }
@@ -133,6 +137,10 @@ impl Items {
                 ItemId::at(names.len() - 1)
             })
             .get()
+    }
+
+    pub fn find(&self, name: &str) -> Option<ItemId> {
+        self.index.find(self.hasher.hash_one(name), |id| self.names.get(id.index()) == name).copied()
     }
 
     pub fn name(&self, id: ItemId) -> &str {

@@ -19,6 +19,11 @@ pub enum ReadProblem {
     Unreadable(Field),
 }
 
+/// Which problem a line has that cannot be read as a record.
+pub fn unreadable_line(line: &[u8]) -> ReadProblem {
+    if line.trim_ascii_end().ends_with(TORN_MARK.as_bytes()) { ReadProblem::Torn } else { ReadProblem::Malformed }
+}
+
 #[derive(Debug, Clone)]
 pub struct Note {
     pub count: u64,
@@ -37,7 +42,7 @@ impl Notes {
         self.0.entry(problem).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
     }
 
-    /// Adds the notes of a block that starts after `lines_before` lines.
+    /// Adds the notes of a chunk that starts after `lines_before` lines.
     pub fn append(&mut self, later: Self, lines_before: u64) {
         for (problem, note) in later.0 {
             let count = note.count;

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::report::Role;
 
-/// All of a row but its item, score, time and details. Rules are applied to a shape, not to each row.
+/// All of a row but its item, score, round, time and optional fields. A log has few kinds of row, so a rule is
+/// applied once to each kind and not to each row.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct RowKind {
     pub role: Role,
@@ -21,6 +22,8 @@ pub struct RowKind {
     /// The label, unless it is a number.
     pub word: Option<LabelId>,
     pub order: Option<Order>,
+    /// The number that the score was written as a part of: 5 in `4/5`, and 100 in `70%`.
+    pub out_of: Option<u16>,
     pub errored: bool,
     /// The row counts as errored only because its `error` field holds text, which may be a note on the work.
     pub error_text_only: bool,
@@ -47,7 +50,7 @@ impl RowKind {
         self.role == Role::Evals && self.made_by != MadeBy::Human
     }
 
-    /// The one test of what may serve as gold.
+    /// Whether the row may serve as gold. Nothing else decides that.
     pub fn is_human_gold(&self) -> bool {
         self.role == Role::Gold && self.made_by == MadeBy::Human
     }
@@ -63,7 +66,7 @@ impl RowKind {
     }
 }
 
-/// Every name and shape that the rows use.
+/// Every name and row kind that the rows use.
 #[derive(Debug, Clone)]
 pub struct Vocabulary {
     pub reviewers: Names<ReviewerId>,
@@ -104,7 +107,7 @@ impl Vocabulary {
         &self.row_kinds
     }
 
-    /// Interns all of `other`, and returns where each of its shapes now stands.
+    /// Interns all of `other`, and returns the id that each of its row kinds has here.
     pub fn adopt(&mut self, other: &Self) -> Vec<RowKindId> {
         fn moved<I: Id>(id: Option<I>, places: &[I]) -> Option<I> {
             id.map(|id| places[id.index()])

@@ -1,17 +1,17 @@
 //! Every row of every input, grouped by item.
 
-use std::{ops::Range, path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, ops::Range, path::PathBuf, sync::Arc};
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{
-    columns::{Columns, OptionalField},
+    columns::{RowColumns, OptionalField},
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,
     row_kind::{RowKind, Vocabulary},
-    texts::Spool,
+    text_store::TextStore,
     value::name_hash,
 };
 use crate::{report::Role, settings::Field};
@@ -26,14 +26,13 @@ pub struct InputRead {
     pub digest: String,
     pub rows: Range<usize>,
     pub notes: Notes,
-    /// The place of its first byte.
-    pub(super) place: u64,
+    /// The file that its rows' text can be read from again. Without one, the text is in the text store.
     pub(super) verbatim: Option<PathBuf>,
 }
 
-/// Neighbouring rows about one item.
+/// Neighbouring rows about one item. The run ends where the next one starts.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct ItemRun {
     pub item: ItemId,
     pub start: u32,
 }
@@ -49,16 +48,18 @@ pub struct Unnamed {
 #[derive(Debug, Clone)]
 pub struct Rows {
     pub inputs: Vec<InputRead>,
-    pub columns: Columns,
+    pub columns: RowColumns,
     pub vocabulary: Vocabulary,
     pub items: Items,
     pub unnamed: Unnamed,
     /// The spelling of each [`OptionalField::Slice`].
     pub slice_names: HashMap<u64, String>,
-    pub(super) layouts: Layouts,
-    pub(super) spool: Arc<Spool>,
-    /// By role, the slots whose key any line had.
+    pub(super) layouts: Arc<Layouts>,
+    pub(super) text_store: Arc<TextStore>,
+    /// For each role, the slots whose key any record had.
     pub(super) named: [u64; 3],
+    /// For each role, the score columns and the parts of a compound id that any record had.
+    pub(super) listed_keys_seen: [BTreeSet<String>; 3],
     /// Each item's rows, as spans: those of item `i` are `spans[first_span[i]..first_span[i + 1]]`.
     spans: Vec<Range<u32>>,
     first_span: Vec<u32>,
@@ -67,17 +68,18 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(layouts: Layouts, spool: Arc<Spool>) -> Self {
+    pub(super) fn new(layouts: Arc<Layouts>, text_store: Arc<TextStore>) -> Self {
         Self {
             inputs: Vec::new(),
-            columns: Columns::default(),
+            columns: RowColumns::default(),
             vocabulary: Vocabulary::default(),
             items: Items::default(),
             unnamed: Unnamed::default(),
             slice_names: HashMap::default(),
             layouts,
-            spool,
+            text_store,
             named: [0; 3],
+            listed_keys_seen: Default::default(),
             spans: Vec::new(),
             first_span: Vec::new(),
             facts: Vec::new(),
@@ -85,7 +87,7 @@ impl Rows {
     }
 
     /// Makes the rows usable, once all have been read.
-    pub(super) fn finish(&mut self, runs: &[Run]) {
+    pub(super) fn finish(&mut self, runs: &[ItemRun]) {
         self.unnamed = Unnamed {
             reviewer: self.vocabulary.reviewers.intern("judge"),
             dimension: self.vocabulary.dimensions.intern("overall"),
@@ -101,8 +103,19 @@ impl Rows {
         }
     }
 
+    /// The runs that the rows were read in, from which they can be grouped again once more have been added.
+    pub(super) fn runs(&self) -> Vec<ItemRun> {
+        let of_item = |item| {
+            let spans = self.spans_of(item).iter().filter(|span| !span.is_empty());
+            spans.map(move |span| ItemRun { item, start: span.start })
+        };
+        let mut runs: Vec<_> = self.all_items().flat_map(of_item).collect();
+        runs.sort_unstable_by_key(|run| run.start);
+        runs
+    }
+
     /// A counting sort, which keeps each item's rows in the order read.
-    fn group_by_item(&mut self, runs: &[Run]) {
+    fn group_by_item(&mut self, runs: &[ItemRun]) {
         let mut ends = vec![0u32; self.items.len() + 1];
         runs.iter().for_each(|run| ends[run.item.index()] += 1);
         for item in 1..ends.len() {
@@ -160,22 +173,27 @@ impl Rows {
         &self.vocabulary.row_kinds()[self.columns.row_kind_id(row).index()]
     }
 
-    /// The row's own detail, else that of the items files, never another rating's.
-    pub fn fact(&self, item: ItemId, row: RowId, detail: OptionalField) -> Option<u64> {
-        let of_item = || self.facts.get(item.index())?.iter().rev().find_map(|&row| self.columns.optional(row, detail));
-        self.columns.optional(row, detail).or_else(of_item)
+    /// An optional field of the row, or else of the item in the items files. It is never taken from another rating.
+    pub fn fact(&self, item: ItemId, row: RowId, field: OptionalField) -> Option<u64> {
+        let of_item = || self.facts.get(item.index())?.iter().rev().find_map(|&row| self.columns.optional(row, field));
+        self.columns.optional(row, field).or_else(of_item)
     }
 
     pub fn input_of(&self, row: RowId) -> Option<&InputRead> {
         self.inputs.get(self.inputs.partition_point(|input| input.rows.end <= row.index()))
     }
 
-    /// Whether any line in `role` had the field's mapped path, even as null.
+    /// Whether any record in `role` had the field's mapped path, even as null.
     pub fn ever_mapped(&self, role: Role, field: Field) -> bool {
         self.named[role as usize] & layout::first_slot(field) != 0
     }
 
-    /// The usual keys of `field` that any line in `role` had.
+    /// Whether any record in `role` had `path`, which is one of the score columns or of the parts of the id.
+    pub fn ever_listed(&self, role: Role, path: &str) -> bool {
+        self.listed_keys_seen[role as usize].contains(path)
+    }
+
+    /// The usual keys of `field` that any record in `role` had.
     pub fn keys_seen(&self, role: Role, field: Field) -> impl Iterator<Item = &'static str> {
         layout::keys_among(field, self.named[role as usize])
     }

@@ -1,12 +1,12 @@
 //! The keys that an input's first rows have, and the field that each would be read as.
 
-use std::io::{BufRead, BufReader, Read};
+use serde_json::Value;
 
 use super::{
-    batch::without_mark,
-    input::{Lines, Source},
-    json::{Kind, Scanner, Value},
+    chunk::RecordSample,
+    input::{OpenInput, ReadRequest, Source, errors::catching_panics},
     notes::excerpt,
+    value::FieldValue,
 };
 use crate::{
     error::{Error, Result},
@@ -32,25 +32,37 @@ impl KeySeen {
     }
 }
 
+/// At most `most` of the input's first records, as they are before `[fields]` is applied. A table's rows are objects
+/// without their empty cells, and an export's records have already become rows.
+pub fn records(source: &Source, settings: &Settings, most: usize) -> Result<Vec<Value>> {
+    let read = || {
+        let mut input = OpenInput::open(source, ReadRequest::new(settings))?;
+        let (mut sample, mut size) = (RecordSample::of_at_most(most), 0);
+        while !sample.is_full()
+            && size < limits::ROW_BYTES
+            && let Some(chunk) = input.next_chunk()?
+        {
+            sample.add(&*chunk);
+            size += chunk.size();
+        }
+        Ok(sample.records)
+    };
+    catching_panics(read).map_err(|cause| Error::reading(&source.name, cause))
+}
+
 /// In the order first seen.
 pub fn keys(source: &Source, settings: &Settings) -> Result<Vec<KeySeen>> {
-    let lines = BufReader::new(Lines::open(source, settings, false)?.take(limits::ROW_BYTES as u64));
     let mut seen = Vec::new();
-    for line in lines.split(b'\n').take(ROWS_LOOKED_AT) {
-        let line = line.map_err(|cause| Error::reading(&source.name, cause))?;
-        if let Ok(row) = Scanner::new(without_mark(&String::from_utf8_lossy(&line)).trim()).value(0) {
-            collect(row, "", &mut seen);
-        }
-    }
+    records(source, settings, ROWS_LOOKED_AT)?.iter().for_each(|record| collect(record.into(), "", &mut seen));
     Ok(seen)
 }
 
-fn collect(object: Value, prefix: &str, seen: &mut Vec<KeySeen>) {
+fn collect(object: FieldValue, prefix: &str, seen: &mut Vec<KeySeen>) {
     object.children(|key, value| {
-        let Some(key) = key.filter(|_| !value.is_blank()).map(Value::text) else { return };
+        let Some(key) = key.filter(|_| !value.is_blank()).map(FieldValue::text) else { return };
         let (path, name) = (format!("{prefix}{}", key.trim()), fold(key.rsplit('.').next().unwrap_or_default()));
         let field = Field::ALL.iter().copied().find(|field| field.candidates().contains(&name.as_str()));
-        if value.kind == Kind::Object && !matches!(field, Some(Field::Scores | Field::Content | Field::Error)) {
+        if value.is_object() && !matches!(field, Some(Field::Scores | Field::Content | Field::Error)) {
             collect(value, &format!("{path}."), seen);
         } else if seen.len() < MOST_KEYS && seen.iter().all(|key| key.path != path) {
             seen.push(KeySeen { path, example: excerpt(&value.text(), 32), field });

@@ -2,21 +2,17 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
-    sync::Mutex,
+    io::{BufRead, BufReader, Seek, SeekFrom},
+    path::Path,
 };
 
 use super::{
-    batch::without_mark,
+    chunk::RawRecord,
     columns::OptionalField,
-    json::Value,
     names::{ItemId, RowId},
-    record::Record,
+    record::SlotRecord,
     rows::Rows,
-};
-use crate::{
-    error::{Error, Result},
-    settings::Field,
+    text_store::TEXT_FIELDS,
 };
 
 /// The text of one row.
@@ -27,38 +23,6 @@ pub struct Texts {
     pub content_hash: Option<String>,
 }
 
-/// A nameless temporary file, for text from inputs that cannot be read a second time.
-/// Each block lies at its own place, so those without text leave holes.
-#[derive(Debug, Default)]
-pub struct Spool(Mutex<Option<File>>);
-
-impl Spool {
-    pub fn keep(&self, place: u64, bytes: &[u8]) -> Result<()> {
-        let write = |file: &mut File| {
-            file.seek(SeekFrom::Start(place))?;
-            file.write_all(bytes)?;
-            // The next input's first line must not run on from this one's last.
-            if bytes.ends_with(b"\n") { Ok(()) } else { file.write_all(b"\n") }
-        };
-        self.with_file(write).map_err(|cause| Error::writing(&std::env::temp_dir(), cause))
-    }
-
-    fn with_file<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
-        let mut file = self.0.lock().map_err(|_| io::Error::other("an earlier write broke off"))?;
-        match &mut *file {
-            Some(file) => work(file),
-            none => work(none.insert(tempfile::tempfile()?)),
-        }
-    }
-}
-
-fn line_at(file: &mut File, offset: u64) -> io::Result<String> {
-    file.seek(SeekFrom::Start(offset))?;
-    let mut line = String::new();
-    BufReader::new(file).read_line(&mut line)?;
-    Ok(line)
-}
-
 impl Rows {
     /// The text of `row`, which is about `item`. It is empty if the file has since been replaced.
     pub fn texts(&self, item: ItemId, row: RowId) -> Texts {
@@ -66,21 +30,27 @@ impl Rows {
     }
 
     fn fetch(&self, item: ItemId, row: RowId) -> Option<Texts> {
-        let place = self.columns.optional(row, OptionalField::Place)? - 1;
+        let offset = self.columns.optional(row, OptionalField::Place)? - 1;
         let input = self.input_of(row)?;
-        let line = match &input.verbatim {
-            Some(path) => line_at(&mut File::open(path).ok()?, place - input.place),
-            None => self.spool.with_file(|file| line_at(file, place)),
+        let [content, evidence, content_hash] = match &input.verbatim {
+            Some(path) => self.read_line_again(path, offset, item, row)?,
+            // A row that a drill added belongs to no file, and its offset may be one in any.
+            None if input.format.is_empty() => return None,
+            None => self.text_store.read(offset).ok()?,
         };
-        let line = line.ok()?;
-        let mut record = Record::new(self.layouts.of(self.row_kind(row).role));
-        record.read(without_mark(&line)).ok()?;
-        let text = |field| record.get(field).map(|value: Value| value.text().into_owned());
-        (record.get(Field::Item)?.id().ok()? == self.items.name(item)).then(|| Texts {
-            content: text(Field::Content),
-            evidence: text(Field::Evidence),
-            content_hash: text(Field::ContentHash),
-        })
+        Some(Texts { content, evidence, content_hash })
+    }
+
+    /// The text on the line at `offset`, unless that line is no longer about `item`.
+    fn read_line_again(&self, path: &Path, offset: u64, item: ItemId, row: RowId) -> Option<[Option<String>; 3]> {
+        let (mut file, mut line) = (File::open(path).ok()?, String::new());
+        file.seek(SeekFrom::Start(offset)).ok()?;
+        BufReader::new(file).read_line(&mut line).ok()?;
+        let mut record = SlotRecord::new(self.layouts.of(self.row_kind(row).role));
+        record.read(RawRecord::Json(line.trim_start_matches('\u{feff}'))).ok()?;
+        let is_same_item = record.item_id().ok()? == self.items.name(item);
+        let [content, evidence, content_hash] = TEXT_FIELDS.map(|field| Some(record.get(field)?.text().into_owned()));
+        is_same_item.then(|| [record.joined_content().or(content), evidence, content_hash])
     }
 
     /// What a person needs to see: the content of `row`, else the item's latest.

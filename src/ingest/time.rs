@@ -16,11 +16,26 @@ const DAY_FIRST: [&str; 3] = ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"];
 const CLOCKS: [&str; 6] = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ", %I:%M:%S %p"];
 
-/// `None` if the text is no time, or is one that reads both day first and month first.
+/// The spreadsheet day number of 1970-01-01, and that of 2100-01-01.
+const DAY_NUMBER_OF_1970: f64 = 25_569.0;
+const DAY_NUMBER_OF_2100: f64 = 73_051.0;
+
+/// `None` if the text is no time, reads both day first and month first, or is not [plausible](is_plausible).
 pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
+    parse_any(text, order).filter(|&micros| is_plausible(micros))
+}
+
+/// Nothing was rated before 1971. Such a time is a counter, a duration, or a zero that stands for "unknown".
+pub fn is_plausible(micros: i64) -> bool {
+    (365 * MICROS_PER_DAY..Timestamp::MAX.as_microsecond()).contains(&micros)
+}
+
+fn parse_any(text: &str, order: Option<DateOrder>) -> Option<i64> {
     let text = text.trim();
     if let Ok(number) = text.parse::<f64>() {
-        return compact(text.strip_suffix(".0").unwrap_or(text)).or_else(|| epoch(number));
+        return compact(text.strip_suffix(".0").unwrap_or(text))
+            .or_else(|| day_number(number))
+            .or_else(|| epoch(number));
     }
     if let Ok(time) = text.parse::<Timestamp>() {
         return Some(time.as_microsecond());
@@ -44,6 +59,12 @@ fn compact(digits: &str) -> Option<i64> {
     let civil = DateTime::strptime("%Y%m%d%H%M%S", format!("{digits:0<14}")).ok();
     let civil = civil.filter(|civil| (1971..2200).contains(&civil.year()))?;
     Some(TimeZone::UTC.to_timestamp(civil).ok()?.as_microsecond())
+}
+
+/// Days since 1899-12-30, as a spreadsheet saves a date whose cell is not formatted as one.
+fn day_number(days: f64) -> Option<i64> {
+    let millis = ((days - DAY_NUMBER_OF_1970) * 86_400_000.0).round() as i64;
+    (DAY_NUMBER_OF_1970..DAY_NUMBER_OF_2100).contains(&days).then(|| millis * 1000)
 }
 
 /// Seconds, milliseconds, microseconds or nanoseconds: whichever lands before the year 5000.
@@ -102,6 +123,14 @@ mod tests {
             "1773500640000",
         ] {
             assert_eq!(parse(text, None), Some(AFTERNOON), "{text}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_read_as_1970() {
+        assert_eq!(parse("46095.5", None), parse("2026-03-14 12:00", None));
+        for text in ["0", "3", "-1", "2026", "1234567", "1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z"] {
+            assert_eq!(parse(text, None), None, "{text}");
         }
     }
 

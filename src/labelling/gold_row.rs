@@ -51,7 +51,7 @@ pub struct GoldRowWriter {
 impl GoldRowWriter {
     pub fn new(ratings: Arc<Ratings>, request: &LabelRequest) -> Result<Self> {
         let (fields, unnamed) = (&ratings.settings.fields, ratings.rows.unnamed.dimension);
-        let mapped = fields.all.iter().chain(&fields.gold).map(|(field, path)| (*field, path.clone())).collect();
+        let mapped = fields.for_role(Role::Gold).paths;
         let with_key = |field| Ok((field, key_for(field, &mapped)?));
         let keys: BTreeMap<_, _> = WRITTEN.into_iter().map(with_key).collect::<Result<_>>()?;
         let labeller = request.labeller.as_deref().map(|name| name.trim().to_owned());

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::settings::role::Role;
+
 /// The account of one file in one role: `rows` is `counted` plus all of `excluded`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -23,20 +25,6 @@ pub struct Input {
     pub counted: u64,
     /// The other rows, by reason.
     pub excluded: BTreeMap<Exclusion, u64>,
-}
-
-/// What a file is read as.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Role {
-    /// What reviewers said.
-    #[default]
-    Evals,
-    /// What people said.
-    Gold,
-    /// Facts about items.
-    Items,
 }
 
 /// Why a row does not count. The first that applies names the row.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{DimensionSettings, Settings, fold, fold_label};
+use encoding_rs::Encoding;
+
+use super::{DimensionSettings, Field, Mapping, Settings, extract_pattern, fold, fold_label};
 use crate::{
     error::{Error, Result},
     limits,
@@ -63,11 +65,37 @@ impl Settings {
             &self.by,
             &format!("at most {} fields", limits::SLICE_FIELDS),
         )?;
-        for (field, path) in self.fields.mappings() {
-            require(!path.trim().is_empty(), &format!("fields.{}", field.name()), path, "a key or a dotted path")?;
-        }
+        self.text_encoding()?;
+        self.fields.tables().into_iter().try_for_each(|(table, mapping)| mapping.check(table))?;
         self.check_decisions()?;
+        self.check_aliases()?;
         self.check_dimensions()
+    }
+
+    /// The encoding that `encoding` names.
+    pub(crate) fn text_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let Some(name) = &self.encoding else { return Ok(None) };
+        // Python writes `latin-1` and `shift-jis`, where the web's labels are `latin1` and `shift_jis`.
+        let spellings = [name.clone(), name.replace('_', "-"), name.replace(['_', '-'], "")];
+        let found = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        require(found.is_some(), "encoding", name, "an encoding, such as windows-1252, shift_jis, gbk or utf-16le")?;
+        Ok(found)
+    }
+
+    fn check_aliases(&self) -> Result<()> {
+        let mut taken: BTreeSet<_> = self.dimensions.keys().map(|name| fold(name)).collect();
+        for (name, table) in &self.dimensions {
+            let key = format!("dimensions.{name}.aliases");
+            require(name != "*" || table.aliases.is_empty(), &key, &table.aliases, "under one dimension's name")?;
+            let own: BTreeSet<_> = table.aliases.iter().map(|alias| fold(alias)).collect();
+            let is_free = own.into_iter().filter(|alias| *alias != fold(name)).all(|alias| taken.insert(alias));
+            require(is_free, &key, &table.aliases, "free of the names and aliases of other dimensions")?;
+            for (version, table) in &table.versions {
+                let key = format!("dimensions.{name}.versions.{version}.aliases");
+                require(table.aliases.is_empty(), &key, &table.aliases, "set for the whole dimension")?;
+            }
+        }
+        Ok(())
     }
 
     fn check_decisions(&self) -> Result<()> {
@@ -108,6 +136,35 @@ impl Settings {
             }
         }
         Ok(())
+    }
+}
+
+impl Mapping {
+    fn check(&self, table: &str) -> Result<()> {
+        let key = |field: Field| format!("{table}.{}", field.name());
+        for (field, path) in self.all_paths() {
+            require(!path.trim().is_empty(), &key(field), path, "a key or a dotted path")?;
+            let takes_votes = matches!(field, Field::Label | Field::Score);
+            require(takes_votes || !path.ends_with("[]"), &key(field), path, "one value, with no [] at its end")?;
+        }
+        for (&field, paths) in &self.lists {
+            let takes_list = matches!(field, Field::Item | Field::Scores | Field::Content);
+            require(takes_list, &key(field), paths, "one path, since only `item`, `scores` and `content` take a list")?;
+            let is_usable = !paths.is_empty() && distinct(paths.iter().map(|path| fold(path)));
+            require(is_usable, &key(field), paths, "one or more different paths")?;
+        }
+        for (&field, value) in &self.constants {
+            let varies = matches!(field, Field::Item | Field::Label | Field::Score | Field::Scores);
+            require(!varies, &key(field), value, "a path, since it differs from row to row")?;
+            require(!value.trim().is_empty(), &key(field), value, "a value that is not empty")?;
+        }
+        if let Some(rows) = &self.rows {
+            let lists: Vec<_> = rows.split_terminator("[]").collect();
+            let is_named = |list: &&str| !list.trim_matches(['.', ' ']).is_empty() && !list.contains(['[', ']']);
+            let is_usable = (1..=limits::NESTING / 2).contains(&lists.len()) && lists.iter().all(is_named);
+            require(is_usable, &format!("{table}.rows"), rows, "a path through lists, such as samples[].reviews[]")?;
+        }
+        self.extract.as_deref().map(extract_pattern).transpose().map(drop)
     }
 }
 

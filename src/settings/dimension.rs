@@ -14,6 +14,9 @@ use super::{Settings, fold};
 pub struct DimensionSettings {
     /// The rubric's wording, shown in reports and to labellers.
     pub criteria: Option<String>,
+    /// Other names that rows give this dimension.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// The lowest and highest score.
     pub range: Option<[f64; 2]>,
     /// The distance between levels of the range.
@@ -64,6 +67,7 @@ impl DimensionSettings {
         let keeps_labels = closer.range.is_none() && closer.pass_mark.is_none();
         Self {
             criteria: closer.criteria.or(self.criteria),
+            aliases: Vec::new(),
             range: closer.range.or(self.range.filter(|_| keeps_numbers)),
             step: closer.step.or(self.step.filter(|_| keeps_numbers)),
             pass_mark: closer.pass_mark.or(self.pass_mark.filter(|_| keeps_numbers)),

@@ -1,6 +1,4 @@
-//! The fields of a row, and where they are found.
-
-use std::collections::BTreeMap;
+//! The fields of a row, and their usual keys.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,24 +23,6 @@ macro_rules! fields {
             pub(crate) fn meaning(self) -> &'static str {
                 match self { $(Self::$variant => $meaning,)* }
             }
-        }
-
-        /// A dotted path for each field that is not under one of its usual keys.
-        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-        #[non_exhaustive]
-        pub struct Fields {
-            /// Paths for gold alone.
-            #[serde(default)]
-            pub gold: BTreeMap<Field, String>,
-            /// Paths for evals alone.
-            #[serde(default)]
-            pub evals: BTreeMap<Field, String>,
-            /// Paths for the items files alone.
-            #[serde(default)]
-            pub items: BTreeMap<Field, String>,
-            /// Paths for every input.
-            #[serde(flatten)]
-            pub all: BTreeMap<Field, String>,
         }
     };
 }
@@ -82,15 +62,5 @@ fields! {
 impl Field {
     pub(crate) fn name(self) -> &'static str {
         self.candidates()[0]
-    }
-}
-
-impl Fields {
-    /// Every mapping, whichever input it is for.
-    pub(crate) fn mappings(&self) -> impl Iterator<Item = (Field, &str)> {
-        [&self.all, &self.evals, &self.gold, &self.items]
-            .into_iter()
-            .flatten()
-            .map(|(field, path)| (*field, path.as_str()))
     }
 }

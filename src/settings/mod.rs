@@ -4,22 +4,29 @@ mod check;
 mod config;
 mod decisions;
 mod dimension;
+mod extract;
 mod fields;
 mod format;
 mod load;
+mod mapping;
 mod policy;
 mod present;
+pub(crate) mod role;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 pub use config::Config;
 pub use decisions::{CompareSettings, RouteRule, RouteSettings};
 pub use dimension::{DimensionSettings, Literal};
-pub use fields::{Field, Fields};
+pub(crate) use extract::extract_pattern;
+pub use fields::Field;
 pub use format::{DateOrder, Format};
+pub use mapping::{Fields, PairwiseLabels};
+pub(crate) use mapping::{Mapping, RATING_FIELDS};
 pub use policy::{
     AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
 };
@@ -30,7 +37,7 @@ pub(crate) use present::{parse_present, parse_span};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// What reviewers said: files, folders, globs, or `-` for standard input.
+    /// What reviewers said: files, folders, globs, templates such as `runs/{reviewer}.jsonl`, or `-` for standard input.
     pub evals: Vec<PathBuf>,
     /// What people said.
     pub gold: Vec<PathBuf>,
@@ -40,12 +47,18 @@ pub struct Settings {
     pub items: Vec<PathBuf>,
     /// The format of the inputs, when it should not be recognised from them.
     pub format: Option<Format>,
+    /// The encoding of text inputs that have no byte order mark, such as `windows-1252`. It is UTF-8 by default.
+    pub encoding: Option<String>,
+    /// The sheet to read from each workbook. It is needed only if several sheets hold ratings.
+    pub sheet: Option<String>,
     /// Columns of a wide `ratings` table that hold a person's ratings. Naming one vouches for it.
     pub human_columns: Vec<String>,
     /// Columns of a wide `ratings` table that hold a reviewer's ratings.
     pub judge_columns: Vec<String>,
     /// How to read a date such as 03/04/2026.
     pub date_order: Option<DateOrder>,
+    /// What the label of a row with an `order` names. By default it names the candidate.
+    pub pairwise_labels: Option<PairwiseLabels>,
     /// Values of `status` which mean that the review did not run.
     pub error_statuses: Vec<String>,
     /// The report folder.
@@ -97,9 +110,12 @@ impl Default for Settings {
             ratings: Vec::new(),
             items: Vec::new(),
             format: None,
+            encoding: None,
+            sheet: None,
             human_columns: Vec::new(),
             judge_columns: Vec::new(),
             date_order: None,
+            pairwise_labels: None,
             error_statuses: ERROR_STATUSES.map(String::from).into(),
             out: "reports/latest".into(),
             state: None,
@@ -123,13 +139,14 @@ impl Default for Settings {
     }
 }
 
-/// The form in which names and labels are compared: trimmed, and without case.
+/// The form in which names and labels are compared: trimmed, without case, and with accents composed.
 pub(crate) fn fold(name: &str) -> String {
     let name = name.trim();
     // A column of whole numbers with a gap in it comes back from pandas as floats.
     let whole =
         name.strip_suffix(".0").filter(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()));
-    whole.unwrap_or(name).to_lowercase()
+    let lower = whole.unwrap_or(name).to_lowercase();
+    if lower.is_ascii() { lower } else { lower.nfc().collect() }
 }
 
 /// Like [`fold`], with every spelling of pass and of fail made one.

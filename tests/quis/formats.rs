@@ -124,6 +124,68 @@ fn text_is_decompressed_and_decoded() {
 }
 
 #[test]
+fn each_of_pandas_layouts_is_read() {
+    let columns = ["item", "reviewer", "label"];
+    let indexed =
+        |value: &dyn Fn(usize) -> Value| Value::from_iter((0..ITEMS).map(|item| (item.to_string(), value(item))));
+    let listed = |value: &dyn Fn(usize) -> Value| Value::from_iter((0..ITEMS).map(value));
+    let rows = listed(&|item| Value::from_iter(columns.map(|name| record(item)[name].take())));
+    for layout in [
+        Value::from_iter(columns.map(|name| (name, indexed(&|item| record(item)[name].take())))),
+        Value::from_iter(columns.map(|name| (name, listed(&|item| record(item)[name].take())))),
+        json!({"columns": columns, "index": listed(&Value::from), "data": rows}),
+        indexed(&record),
+    ] {
+        assert_read_as("frame.json", layout.to_string(), "json");
+        assert_read_as("printed.json", format!("{layout:#}"), "json");
+    }
+}
+
+#[test]
+fn bzip2_and_xz_are_read_whole_or_refused() {
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    bzip2.write_all(csv().as_bytes()).unwrap();
+    // The table of `csv`, packed by Python's `lzma`.
+    let xz = std::fs::read(crate::support::repository().join("tests/fixtures/evals.csv.xz")).unwrap();
+    for (name, bytes) in [("a.csv.bz2", bzip2.finish().unwrap()), ("a.csv.xz", xz)] {
+        assert_read_as(name, &bytes, "csv");
+        assert_refused(name, &bytes[..bytes.len() - 3], "unreadable_input", "cut short or damaged");
+    }
+}
+
+#[test]
+fn another_encoding_is_read_only_when_it_is_named() {
+    let folder = with_gold();
+    folder.write("evals.csv", encoding_rs::WINDOWS_1252.encode(&csv()).0);
+    let flags = ["--evals", "evals.csv", "--gold", "gold.jsonl"];
+    assert!(refusal(&folder, &flags)["fix"].as_str().unwrap().contains("--encoding"));
+    assert_the_usual_figures(&report_of(&folder, &[&flags[..], &["--encoding", "latin-1"]].concat()));
+}
+
+#[test]
+fn r_s_row_names_and_decomposed_accents_change_nothing() {
+    let name = |item| if item == 0 { "Zoë" } else { "Zoe\u{308}" };
+    let rows = each(|item| format!("\"{}\",{item},\"{}\",\"{}\"\n", item + 1, name(item), verdict(item)));
+    assert_read_as("r.csv", format!("\"item\",\"reviewer\",\"label\"\n{rows}"), "csv");
+}
+
+#[test]
+fn a_long_table_keeps_its_rows_lines_and_decimal_commas_across_chunks() {
+    for end in ["\n", "\r\n", "\r"] {
+        let rows: String = (0..20_000).map(|item| format!("{item},\"two{end}\"\"lines\"\", here\",1{end}")).collect();
+        let table = format!("Title{end}{end}item,note,score{end}a,,\"0,5\"{end}{rows}b,,\"1,250\"{end}c,,1,2{end}");
+        let folder = with_gold();
+        folder.write("a.csv", table);
+        let report = report_of(&folder, &["--evals", "a.csv", "--gold", "gold.jsonl"]);
+        assert_eq!(
+            (&report["inputs"][0]["rows"], &report["inputs"][0]["excluded"]["malformed"]),
+            (&json!(20_003), &json!(1))
+        );
+        assert!(report["findings"].to_string().contains("line 40006"), "{}", report["findings"]);
+    }
+}
+
+#[test]
 fn a_spreadsheet_is_read_as_people_leave_it() {
     let rows = each(|item| format!("{item};{item},0; Zoë ;{};NA\r\n;;;;\r\n", verdict(item)));
     assert_read_as(
@@ -198,6 +260,7 @@ fn input_past_a_limit_is_refused() {
     assert_refused("b.json", format!("[{{\"item\": {}", "[".repeat(200)), "limit_exceeded", "128 levels");
     let megabyte = zstd(format!("{{\"item\": 1, \"note\": \"{}\"}}\n", &long[..1 << 20]));
     assert_refused("a.jsonl.zst", megabyte.repeat(300), "limit_exceeded", "500 times");
+    assert_refused("junk.jsonl.gz", gzip("\n".repeat(1 << 20)).repeat(200), "limit_exceeded", "are not rows");
 }
 
 #[test]
@@ -304,8 +367,13 @@ mod columnar {
     use std::sync::Arc;
 
     use arrow::{
-        array::{ArrayRef, DictionaryArray, Float64Array, RecordBatch, StringArray, TimestampSecondArray},
-        datatypes::Int8Type,
+        array::{
+            Array, ArrayRef, DictionaryArray, Float64Array, Int64Array, ListArray, RecordBatch, RecordBatchIterator,
+            StringArray, StructArray, TimestampSecondArray,
+        },
+        buffer::OffsetBuffer,
+        datatypes::{Field, Int8Type},
+        ffi_stream::FFI_ArrowArrayStream,
         ipc::{
             CompressionType,
             reader::read_footer_length,
@@ -313,7 +381,9 @@ mod columnar {
             writer::{FileWriter, IpcWriteOptions, StreamWriter},
         },
     };
+    use parquet::{arrow::ArrowWriter, file::metadata::KeyValue};
     use polars::prelude::{ParquetWriter, df};
+    use quis::{DataSource, Dataset, Settings};
 
     use super::*;
 
@@ -357,6 +427,71 @@ mod columnar {
         assert_read_as("stream", stream, "arrow");
     }
 
+    fn parquet_of(batch: &RecordBatch, metadata: &[(&str, Value)]) -> Vec<u8> {
+        let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+        for (key, value) in metadata {
+            writer.append_key_value_metadata(KeyValue::new(key.to_string(), value.to_string()));
+        }
+        writer.write(batch).unwrap();
+        writer.into_inner().unwrap()
+    }
+
+    /// The usual ratings, with `labels` as their labels.
+    fn batch_with(labels: impl Array + 'static) -> RecordBatch {
+        RecordBatch::try_from_iter([
+            ("item", Arc::new(Int64Array::from_iter_values(0..ITEMS as i64)) as ArrayRef),
+            ("reviewer", Arc::new(StringArray::from(vec!["Zoë"; ITEMS]))),
+            ("label", Arc::new(labels)),
+        ])
+        .unwrap()
+    }
+
+    #[test]
+    fn a_class_label_is_read_as_its_name() {
+        let classes = Int64Array::from_iter_values((0..ITEMS).map(|item| i64::from(verdict(item) == "fail")));
+        let info = json!({"info": {"features": {"label": {"_type": "ClassLabel", "names": ["pass", "fail"]}}}});
+        assert_read_as("a.parquet", parquet_of(&batch_with(classes), &[("huggingface", info)]), "parquet");
+    }
+
+    #[test]
+    fn a_list_of_structs_is_read_alike_from_parquet_and_from_memory() {
+        let verdicts = Arc::new(StringArray::from_iter_values((0..ITEMS).map(verdict))) as ArrayRef;
+        let structs = StructArray::try_from(vec![("verdict", verdicts)]).unwrap();
+        let element = Arc::new(Field::new("element", structs.data_type().clone(), true));
+        let batch =
+            batch_with(ListArray::new(element, OffsetBuffer::from_lengths([1; ITEMS]), Arc::new(structs), None));
+        assert_read_as("a.parquet", parquet_of(&batch, &[]), "parquet");
+
+        let halves = [Ok(batch.slice(0, 7)), Ok(batch.slice(7, ITEMS - 7))];
+        let mut stream = FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(halves, batch.schema())));
+        // SAFETY: Arrow has just made the stream.
+        let evals = unsafe { DataSource::arrow_stream("frame", (&raw mut stream).cast()) }.unwrap();
+        let (folder, config) = (with_gold(), Settings::default().validate().unwrap());
+        let data =
+            Dataset::builder(&config).evals(evals).gold(DataSource::path(folder.path("gold.jsonl"))).build().unwrap();
+        assert_the_usual_figures(&serde_json::to_value(data.assess().unwrap().report()).unwrap());
+    }
+
+    #[test]
+    fn a_variant_column_is_passed_over_unless_it_is_needed() {
+        // The usual ratings and a VARIANT column `extra`, saved by DuckDB.
+        let bytes = std::fs::read(crate::support::repository().join("tests/fixtures/variant.parquet")).unwrap();
+        assert_read_as("a.parquet", &bytes, "parquet");
+        let folder = with_gold();
+        folder.write("a.parquet", bytes);
+        let error = refusal(&folder, &["--evals", "a.parquet", "--by", "extra"]);
+        assert!(error["message"].as_str().unwrap().contains("`extra` has the type VARIANT"), "{error}");
+    }
+
+    #[test]
+    fn a_schema_nested_thousands_deep_is_refused() {
+        // In Thrift: version 1, and a list of 16,384 nodes, each an optional group named `a` with one child.
+        let footer =
+            [&b"\x15\x02\x19\xfc\x80\x80\x01"[..], &b"\x35\x02\x18\x01a\x15\x02\0".repeat(1 << 14), b"\0"].concat();
+        let file = [b"PAR1", &footer[..], &(footer.len() as u32).to_le_bytes(), b"PAR1"].concat();
+        assert_refused("a.parquet", file, "limit_exceeded", "schema is nested deeper");
+    }
+
     #[test]
     fn arrow_that_declares_a_huge_expansion_is_refused_before_it_is_expanded() {
         let text = "x".repeat(77_777);
@@ -395,7 +530,7 @@ mod columnar {
 
     #[test]
     fn slices_of_parquet_neither_lose_nor_repeat_a_row() {
-        let (folder, items) = (with_gold(), 150_001);
+        let (folder, items) = (with_gold(), 450_001);
         folder.write("a.parquet", parquet(items));
         let report = report_of(&folder, &["--evals", "a.parquet", "--gold", "gold.jsonl"]);
         assert_eq!((&report["inputs"][0]["rows"], &report["queue"]["judged"]), (&json!(items), &json!(items)));

@@ -9,7 +9,7 @@ use crate::{
     ingest::{OptionalField, ProvenanceRule},
     ratings::Ratings,
     report::{Code, Finding, Role},
-    settings::{Provenance, fold},
+    settings::{Field, Provenance, fold},
     words::{count, list, list_of, number, of},
 };
 
@@ -35,6 +35,15 @@ pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             if !roles.iter().any(|&role| applies(role) && ratings.rows.ever_mapped(role, field)) {
                 absent.push(format!("`{path}`, mapped as {table}.{}, is in 0 of {}", field.name(), count(rows, "row")));
             }
+        }
+    }
+    for (role, side) in [(Role::Evals, "the evals"), (Role::Gold, "the gold")] {
+        let rows = ratings.account.total(role, |input| input.rows);
+        let columns = fields.for_role(role).lists.remove(&Field::Scores).filter(|_| rows > 0).unwrap_or_default();
+        // People often rate only some of the metrics, so a column that both sides list may be absent from the gold.
+        let is_shared = |path: &str| role == Role::Gold && ratings.rows.ever_listed(Role::Evals, path);
+        for path in columns.iter().filter(|path| !ratings.rows.ever_listed(role, path) && !is_shared(path)) {
+            absent.push(format!("`{path}`, listed in fields.scores, is in 0 of {} of {side}", count(rows, "row")));
         }
     }
     Some(Code::FieldNeverPresent.finding(format!("{}.", list(any(absent)?))))

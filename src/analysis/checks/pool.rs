@@ -37,7 +37,7 @@ mod tests {
         let evals = "{\"item\":1,\"label\":true,\"content\":\"a\"}\n{\"item\":2,\"label\":true}\n";
         let plan = [PlannedInput::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
         let settings = Settings::default().validate().unwrap();
-        let rows = ingest::read(&plan, &settings, &|_| ()).unwrap().into();
+        let rows = ingest::read_rows(&plan, &settings, &|_| ()).unwrap().into();
         let ratings = || Ratings::new(&rows, &settings).unwrap();
         let found = |ratings: Ratings| {
             analyse(&CurrentRatings::new(ratings.into()), None)

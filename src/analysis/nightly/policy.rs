@@ -12,7 +12,7 @@ use super::{
 use crate::{
     analysis::Sections,
     ingest::ProvenanceRule,
-    report::{Code, Finding, Trust},
+    report::{Code, Finding, Role, Trust},
     settings::{
         AuditSettings, CompareSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance,
         QueueSettings, RouteSettings, Rubric, Rule, Settings, TrustSettings, fold, parse_span,
@@ -112,6 +112,8 @@ impl SettingsDiff<'_> {
             ratings: _,
             items: _,
             format: _,
+            encoding: _,
+            sheet: _,
             judge_columns: _,
             // These decide nothing.
             out: _,
@@ -124,6 +126,7 @@ impl SettingsDiff<'_> {
             max_age,
             human_columns,
             date_order,
+            pairwise_labels,
             error_statuses,
             fail_on,
             by,
@@ -144,6 +147,7 @@ impl SettingsDiff<'_> {
         self.dimensions();
         self.versions(rubric);
         self.fields(fields);
+        self.moved("pairwise_labels", pairwise_labels, &new.pairwise_labels, *pairwise_labels != new.pairwise_labels);
         // One status fewer lets a failed review count as a rating. One more takes ratings out of the table.
         let statuses = [beyond(error_statuses, &new.error_statuses), beyond(&new.error_statuses, error_statuses)];
         self.listed("error_statuses differs in", statuses.concat());
@@ -265,13 +269,13 @@ impl SettingsDiff<'_> {
     }
 
     fn fields(&mut self, old: &Fields) {
-        let paths = |Fields { gold, evals, items, all }: &Fields, field: &Field| {
-            [gold, evals, items].map(|own| own.get(field).or(all.get(field)).map(|path| fold(path)))
-        };
         let new = &self.now.settings.fields;
-        let moved =
-            Field::ALL.iter().filter(|field| bears_on_verdicts(**field) && paths(old, field) != paths(new, field));
-        self.listed("fields has another path for", moved.map(|field| field.name()));
+        let pairs = [Role::Evals, Role::Gold, Role::Items].map(|role| (old.for_role(role), new.for_role(role)));
+        let has_moved = |field: Field| pairs.iter().any(|(old, new)| old.origin_of(field) != new.origin_of(field));
+        let moved = Field::ALL.iter().filter(|field| bears_on_verdicts(**field) && has_moved(**field));
+        let rows = pairs.iter().any(|(old, new)| old.rows != new.rows).then_some("rows");
+        let extract = pairs.iter().any(|(old, new)| old.extract != new.extract).then_some("extract");
+        self.listed("fields has another path for", moved.map(|field| field.name()).chain(rows).chain(extract));
     }
 
     fn convergence(&mut self, old: &ConvergenceSettings) {

@@ -35,7 +35,8 @@ fn edits(
     (old, was): (&RubricState, &DimensionSettings),
     (new, is): (&RubricState, &DimensionSettings),
 ) -> Vec<&'static str> {
-    // Every field is named, so that a new one has to be placed. `missing` and `gate` are policy.
+    // Every field is named, so that a new one has to be placed. `missing` and `gate` are policy, and
+    // a changed alias shows in the rows.
     let DimensionSettings {
         criteria,
         range,
@@ -45,6 +46,7 @@ fn edits(
         ordered,
         synonyms,
         missing: _,
+        aliases: _,
         gate: _,
         versions: _,
     } = was;

@@ -11,7 +11,7 @@ use crate::{
     error::{Error, Result},
     ingest::{
         self,
-        input::{self, Lines},
+        input::{self, OpenInput, ReadRequest},
     },
     report::Role,
     settings::Settings,
@@ -58,9 +58,9 @@ fn takes_rows(path: &Path, settings: &Settings) -> bool {
         Ok(file) if !file.is_file() => false,
         Ok(file) if file.len() == 0 => is_named_jsonl,
         Ok(_) => {
-            let source = input::find(&[path.into()]).ok().and_then(|mut sources| sources.pop());
-            let lines = source.and_then(|source| Lines::open(&source, settings, false).ok());
-            lines.is_some_and(|lines| lines.verbatim.is_some() || (lines.format == "jsonl" && has_utf8_mark(path)))
+            let source = input::find_inputs(&[path.into()], settings).ok().and_then(|mut sources| sources.pop());
+            let opened = source.and_then(|source| OpenInput::open(&source, ReadRequest::new(settings)).ok());
+            opened.is_some_and(|input| input.verbatim.is_some() || (input.format == "jsonl" && has_utf8_mark(path)))
         }
     }
 }

@@ -1,78 +1,86 @@
-//! A source's bytes: digested, decompressed and decoded, with their start open to view.
+//! An input's bytes: digested, decompressed and decoded, with their start open to view.
 
 use std::{
     fs::File,
-    io::{self, Cursor, Read, Seek},
+    io::{self, BufReader, Cursor, Read, Seek},
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Source, damaged};
-use crate::{error::Error, limits};
+use super::errors::{check_expansion, damaged};
+use crate::{error::Error, limits, settings::Settings};
 
 /// How much of an input its format is recognised from.
 pub const HEAD_BYTES: usize = 256 << 10;
 
-type Stream = Box<dyn Read + Send>;
+/// The extensions that say how a file is compressed. They follow that of its format.
+pub const COMPRESSED_EXTENSIONS: [&str; 5] = [".gz", ".zst", ".zstd", ".bz2", ".xz"];
+
+pub type ByteStream = Box<dyn Read + Send>;
 
 /// An input's content.
-pub struct Bytes {
-    stream: io::Chain<Cursor<Vec<u8>>, Stream>,
-    tally: Tally,
+pub struct InputBytes {
+    stream: io::Chain<Cursor<Vec<u8>>, ByteStream>,
+    raw: RawReader,
     verbatim: Option<PathBuf>,
 }
 
-impl Bytes {
-    pub fn open(source: &Source) -> io::Result<Self> {
-        let (raw, verbatim) = source.open()?;
-        let tally = Tally::default();
-        let mut bytes = Self::new(Box::new(Tallied { raw, tally: tally.clone() }), tally, verbatim)?;
-        bytes = match bytes.head() {
-            [0x1f, 0x8b, ..] => bytes.expand("gzip archive", |packed| Ok(flate2::read::MultiGzDecoder::new(packed)))?,
+impl InputBytes {
+    /// `path` is the file that `raw` reads, if it can be read a second time.
+    pub fn decompressed(raw: RawReader, path: Option<PathBuf>) -> io::Result<Self> {
+        let bytes = Self::new(Box::new(raw.clone()), raw, path)?;
+        match bytes.head() {
+            [0x1f, 0x8b, ..] => bytes.expand("gzip archive", |packed| Ok(flate2::read::MultiGzDecoder::new(packed))),
             // The second is a skippable frame, with which pzstd starts.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                bytes.expand("zstd archive", zstd::Decoder::new)?
+                bytes.expand("zstd archive", zstd::Decoder::new)
             }
-            _ => bytes,
-        };
-        if Encoding::for_bom(bytes.head()).is_none() {
-            return Ok(bytes);
+            // The block size is followed by the mark of a first block, or of the end of an empty archive.
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, ..] | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => {
+                bytes.expand("bzip2 archive", |packed| Ok(bzip2::read::MultiBzDecoder::new(packed)))
+            }
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => bytes.expand("xz archive", |packed| {
+                let most_kib = (limits::EXPANSION_FLOOR >> 10) as u32;
+                Ok(lzma_rust2::XzReader::new_mem_limit(BufReader::new(packed), true, most_kib))
+            }),
+            _ => Ok(bytes),
         }
-        let tally = bytes.tally();
-        // Passing UTF-8 through leaves bad bytes to be reported, where decoding would replace them.
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self::new(Box::new(text), tally, None)
     }
 
-    fn new(mut stream: Stream, tally: Tally, verbatim: Option<PathBuf>) -> io::Result<Self> {
+    /// The text in UTF-8. Its encoding is that of its byte order mark, or else the one that the settings name.
+    pub fn decoded(self, settings: &Settings) -> io::Result<Self> {
+        let has_mark = Encoding::for_bom(self.head()).is_some();
+        let declared = settings.text_encoding()?.filter(|&encoding| encoding != UTF_8 && !has_mark);
+        if !has_mark && declared.is_none() {
+            return Ok(self);
+        }
+        let raw = self.raw.clone();
+        // Passing UTF-8 through leaves bad bytes to be reported, where decoding would replace them.
+        let text = DecodeReaderBytesBuilder::new().encoding(declared).utf8_passthru(true).strip_bom(true).build(self);
+        Self::new(Box::new(text), raw, None)
+    }
+
+    fn new(mut stream: ByteStream, raw: RawReader, verbatim: Option<PathBuf>) -> io::Result<Self> {
         let mut head = Vec::with_capacity(8 << 10);
         stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-        if head.len() < HEAD_BYTES {
-            // A terminal would wait for a second end of input.
-            stream = Box::new(io::empty());
-        }
-        Ok(Self { stream: Cursor::new(head).chain(stream), tally, verbatim })
+        Ok(Self { stream: Cursor::new(head).chain(stream), raw, verbatim })
     }
 
     fn expand<R>(self, what: &'static str, decoder: impl FnOnce(Self) -> io::Result<R>) -> io::Result<Self>
     where
         R: Read + Send + 'static,
     {
-        let tally = self.tally();
-        Self::new(Box::new(Expanded { decoder: decoder(self)?, what, size: 0, packed: tally.clone() }), tally, None)
+        let raw = self.raw.clone();
+        Self::new(Box::new(Decompressor { decoder: decoder(self)?, what, size: 0, packed: raw.clone() }), raw, None)
     }
 
     /// The first [`HEAD_BYTES`], or all there are.
     pub fn head(&self) -> &[u8] {
         self.stream.get_ref().0.get_ref()
-    }
-
-    pub fn tally(&self) -> Tally {
-        self.tally.clone()
     }
 
     /// The file that holds just these bytes.
@@ -81,73 +89,80 @@ impl Bytes {
     }
 
     /// The bytes as a file, for formats whose index is at their end.
-    pub fn seekable(&mut self) -> io::Result<File> {
+    pub fn into_file(mut self) -> io::Result<File> {
         if let Some(path) = &self.verbatim {
             return File::open(path);
         }
-        let mut spool = tempfile::tempfile().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-        io::copy(self, &mut spool)?;
-        spool.rewind()?;
-        Ok(spool)
+        let mut copy = tempfile::tempfile().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        io::copy(&mut self, &mut copy)?;
+        copy.rewind()?;
+        Ok(copy)
     }
 }
 
-impl Read for Bytes {
+impl Read for InputBytes {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.stream.read(buffer)
     }
 }
 
-/// The digest and the count of the raw bytes read so far.
-#[derive(Clone, Default)]
-pub struct Tally(Arc<Mutex<(Xxh3, u64)>>);
+/// Reads an input's raw bytes, and keeps their count and digest. Its clones share one position.
+#[derive(Clone)]
+pub struct RawReader(Arc<Mutex<RawState>>);
 
-impl Tally {
-    fn lock(&self) -> MutexGuard<'_, (Xxh3, u64)> {
+struct RawState {
+    stream: ByteStream,
+    digest: Xxh3,
+    bytes_read: u64,
+}
+
+impl RawReader {
+    pub fn new(stream: ByteStream) -> Self {
+        Self(Arc::new(Mutex::new(RawState { stream, digest: Xxh3::new(), bytes_read: 0 })))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, RawState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn digest(&self) -> u64 {
-        self.lock().0.digest()
+    pub fn bytes_read(&self) -> u64 {
+        self.lock().bytes_read
+    }
+
+    /// The digest of all the bytes, including any that the format's reader did not take from here.
+    pub fn digest_to_end(self) -> io::Result<u64> {
+        io::copy(&mut BufReader::with_capacity(HEAD_BYTES, self.clone()), &mut io::sink())?;
+        Ok(self.lock().digest.digest())
     }
 }
 
-struct Tallied {
-    raw: Stream,
-    tally: Tally,
-}
-
-impl Read for Tallied {
+impl Read for RawReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.raw.read(buffer)?;
-        let (digest, size) = &mut *self.tally.lock();
-        digest.update(&buffer[..count]);
-        *size += count as u64;
+        let mut state = self.lock();
+        let count = state.stream.read(buffer)?;
+        state.digest.update(&buffer[..count]);
+        state.bytes_read += count as u64;
+        if count == 0 && !buffer.is_empty() {
+            // A terminal would wait for a second end of input.
+            state.stream = Box::new(io::empty());
+        }
         Ok(count)
     }
 }
 
-struct Expanded<R> {
+/// A decoder that is held to the limit on expansion.
+struct Decompressor<R> {
     decoder: R,
     what: &'static str,
     size: u64,
-    packed: Tally,
+    packed: RawReader,
 }
 
-impl<R: Read> Read for Expanded<R> {
+impl<R: Read> Read for Decompressor<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|cause| damaged(self.what, cause))?;
         self.size += count as u64;
-        check_expansion(self.packed.lock().1, self.size)?;
+        check_expansion(self.packed.bytes_read(), self.size)?;
         Ok(count)
     }
-}
-
-/// Refuses an archive that is out of all proportion to its size.
-pub fn check_expansion(packed: u64, expanded: u64) -> io::Result<()> {
-    if expanded <= limits::EXPANSION_FLOOR.max(packed.saturating_mul(limits::EXPANSION_RATIO)) {
-        return Ok(());
-    }
-    let message = format!("it expands to more than the limit of {} times its size", limits::EXPANSION_RATIO);
-    Err(Error::limit(message, "If it really holds ratings, save it without compression.").into())
 }

@@ -1,10 +1,8 @@
-//! The inputs that files, folders, globs and `-` stand for.
+//! One input: a file, standard input, or data in memory.
 
 use std::{
-    collections::HashSet,
-    ffi::OsStr,
     fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -12,49 +10,85 @@ use std::{
     },
 };
 
-use walkdir::WalkDir;
+#[cfg(feature = "columnar")]
+use super::formats::columnar::ArrowTable;
+use super::{bytes::ByteStream, path_values::PathValue};
+use crate::error::Error;
 
-use super::{exports, formats};
-use crate::error::{Error, Result};
-
-/// One input.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Source {
     /// What reports and errors call it.
     pub name: String,
+    /// The columns that its path gives to each of its rows.
+    pub path_values: Vec<PathValue>,
+    /// The sheet that was named after the workbook's path.
+    pub(super) sheet: Option<String>,
     origin: Origin,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 enum Origin {
     File(PathBuf),
     StandardInput,
     Memory(Arc<[u8]>),
+    #[cfg(feature = "columnar")]
+    Arrow(Arc<ArrowTable>),
+}
+
+/// Is equal for two sources that are the same input, however each was named.
+#[derive(PartialEq, Eq, Hash)]
+pub enum SourceKey {
+    Place(PathBuf, Option<String>),
+    Address(usize),
 }
 
 impl Source {
+    fn new(name: impl Into<String>, origin: Origin) -> Self {
+        Self { name: name.into(), path_values: Vec::new(), sheet: None, origin }
+    }
+
     pub fn memory(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { name: name.into(), origin: Origin::Memory(bytes.into()) }
+        Self::new(name, Origin::Memory(bytes.into()))
     }
 
-    fn file(path: PathBuf) -> Self {
-        Self { name: path.display().to_string(), origin: Origin::File(path) }
+    #[cfg(feature = "columnar")]
+    pub fn arrow(name: &str, table: ArrowTable) -> Self {
+        Self::new(name, Origin::Arrow(Arc::new(table)))
     }
 
-    /// Whether the two are the same input, however each was named.
+    pub(super) fn standard_input() -> Self {
+        Self::new("-", Origin::StandardInput)
+    }
+
+    pub(super) fn file(path: PathBuf, path_values: Vec<PathValue>) -> Self {
+        Self { path_values, ..Self::new(path.display().to_string(), Origin::File(path)) }
+    }
+
+    pub fn key(&self) -> SourceKey {
+        match &self.origin {
+            Origin::File(_) | Origin::StandardInput => SourceKey::Place(self.identity(), self.sheet.clone()),
+            Origin::Memory(bytes) => SourceKey::Address(bytes.as_ptr().addr()),
+            #[cfg(feature = "columnar")]
+            Origin::Arrow(table) => SourceKey::Address(Arc::as_ptr(table).addr()),
+        }
+    }
+
+    /// The file's canonical path, or the name of an input that is not a file.
     pub fn identity(&self) -> PathBuf {
         self.path().and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| PathBuf::from(&self.name))
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::File(path) => Some(path),
-            Origin::StandardInput | Origin::Memory(_) => None,
-        }
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+    }
+
+    #[cfg(feature = "columnar")]
+    pub(super) fn arrow_table(&self) -> Option<&ArrowTable> {
+        if let Origin::Arrow(table) = &self.origin { Some(table) } else { None }
     }
 
     /// The raw bytes, and the file that holds them if it can be read a second time.
-    pub(super) fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<PathBuf>)> {
+    pub(super) fn open(&self) -> io::Result<(ByteStream, Option<PathBuf>)> {
         static STANDARD_INPUT_TAKEN: AtomicBool = AtomicBool::new(false);
         match &self.origin {
             Origin::File(path) => {
@@ -68,80 +102,8 @@ impl Source {
             }
             Origin::StandardInput => Ok((Box::new(io::stdin()), None)),
             Origin::Memory(bytes) => Ok((Box::new(io::Cursor::new(bytes.clone())), None)),
+            #[cfg(feature = "columnar")]
+            Origin::Arrow(_) => Err(io::Error::other("Arrow batches in memory have no bytes to read")),
         }
     }
-}
-
-/// The inputs that files, folders, globs and `-` stand for, in a fixed order. Each appears once.
-pub fn find(places: &[PathBuf]) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
-    for place in places {
-        if place == Path::new("-") {
-            sources.push(Source { name: "-".into(), origin: Origin::StandardInput });
-        } else {
-            sources.extend(files_at(place)?.into_iter().map(Source::file));
-        }
-    }
-    let mut seen = HashSet::new();
-    sources.retain(|source| seen.insert(source.identity()));
-    Ok(sources)
-}
-
-fn files_at(place: &Path) -> Result<Vec<PathBuf>> {
-    let pattern = place.to_str().filter(|text| text.contains(['*', '?', '[']));
-    let (files, message, fix) = match (place.metadata(), pattern) {
-        (Ok(found), _) if !found.is_dir() => return Ok(vec![place.into()]),
-        (Ok(_), _) => {
-            let fix = format!("A folder is searched for {}. Name any other file itself.", formats::extensions());
-            (files_under(place)?, "the folder holds nothing to read", fix)
-        }
-        (Err(_), Some(pattern)) => {
-            let fix = "Check the pattern, and the folder that it starts from.".into();
-            (files_matching(pattern)?, "the pattern matches nothing to read", fix)
-        }
-        (Err(cause), None) => return Err(Error::reading(place.display(), cause)),
-    };
-    if files.is_empty() { Err(Error::unreadable(message, fix).at(place.display(), None)) } else { Ok(files) }
-}
-
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !is_bookkeeping(entry.file_name()) || exports::is_hidden_session(entry.path())
-    };
-    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    let mut files = Vec::new();
-    while let Some(entry) = walk.next() {
-        let entry = entry.map_err(|cause| Error::reading(folder.display(), cause.into()))?;
-        if entry.file_type().is_dir()
-            && let Some(reviews) = exports::files_of_run(entry.path())
-        {
-            files.extend(reviews);
-            walk.skip_current_dir();
-        } else if entry.file_type().is_file() && formats::by_extension(entry.path()).is_some() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
-}
-
-fn files_matching(pattern: &str) -> Result<Vec<PathBuf>> {
-    let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let matches = glob::glob_with(pattern, options)
-        .map_err(|cause| Error::usage(cause, "Write a literal `[`, `*` or `?` in brackets.").at(pattern, None))?;
-    let mut files = Vec::new();
-    for path in matches {
-        let path = path.map_err(|cause| Error::reading(pattern, io::Error::other(cause)))?;
-        match path.file_name() {
-            Some(name) if is_bookkeeping(name) && formats::by_extension(&path).is_none() => {}
-            _ if path.is_dir() => files.extend(files_under(&path)?),
-            _ => files.push(path),
-        }
-    }
-    Ok(files)
-}
-
-/// Hidden files, and what Spark and its kin leave beside the data, such as `_SUCCESS`.
-fn is_bookkeeping(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    name.starts_with(b".") || (name.starts_with(b"_") && !name.contains(&b'='))
 }

@@ -9,14 +9,8 @@ use super::{
     value::{HUMAN_PREFILLED, confidence, elements, first, has, members, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Argilla,
-    name: "argilla",
-    lists: &[],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { format: Format::Argilla, name: "argilla", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 /// What a record holds for one question.
 #[derive(Default)]
@@ -62,7 +56,8 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         };
         if is_suggested {
             let agent = text_at(&suggestion, &["agent"]).unwrap_or_else(|| "suggestion".into());
-            let rater = json!({"reviewer": agent, "source": "suggestion", "confidence": confidence(&suggestion["score"])});
+            let rater =
+                json!({"reviewer": agent, "source": "suggestion", "confidence": confidence(&suggestion["score"])});
             add(&suggestion, rater)?;
         }
         // Suggestions are there to be shown to annotators, and nothing records who saw one.

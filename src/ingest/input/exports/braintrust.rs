@@ -17,7 +17,8 @@ pub const EXPORT: Export = Export {
 };
 
 fn recognises(span: &Value, _: &Value) -> bool {
-    has_all(span, &["span_id", "root_span_id"]) && has(span, &["_xact_id", "span_attributes", "experiment_id", "log_id"])
+    has_all(span, &["span_id", "root_span_id"])
+        && has(span, &["_xact_id", "span_attributes", "experiment_id", "log_id"])
 }
 
 fn add_rows(span: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {

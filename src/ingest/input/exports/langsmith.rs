@@ -7,14 +7,8 @@ use super::{
     value::{first, has, rating, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Langsmith,
-    name: "langsmith",
-    lists: &[],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { format: Format::Langsmith, name: "langsmith", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 fn recognises(feedback: &Value, _: &Value) -> bool {
     has(feedback, &["key"]) && has(feedback, &["feedback_source", "feedback_source.type"])

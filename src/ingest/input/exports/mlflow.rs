@@ -84,7 +84,10 @@ fn ratings_among(assessments: &[Value]) -> Vec<&Value> {
     let rated: HashSet<_> = feedbacks.map(|feedback| first(feedback, NAME)).collect();
     // A judge's row stays when it has been overridden, since those rows are the disagreements.
     let is_withdrawn = |assessment: &Value| assessment["valid"] == false && source_type(assessment) == Some("HUMAN");
-    assessments.iter().filter(|assessment| rated.contains(first(assessment, NAME)) && !is_withdrawn(assessment)).collect()
+    assessments
+        .iter()
+        .filter(|assessment| rated.contains(first(assessment, NAME)) && !is_withdrawn(assessment))
+        .collect()
 }
 
 fn source_type(assessment: &Value) -> Option<&str> {

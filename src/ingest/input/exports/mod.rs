@@ -8,10 +8,7 @@ mod pairwise;
 mod row_sink;
 mod value;
 
-use std::{
-    io::{self, Read},
-    path::Path,
-};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -19,7 +16,6 @@ pub use self::opc_run::{by_path, files_of_run, is_hidden_session};
 use self::{row_sink::RowSink, value::elements};
 use crate::{
     error::Result,
-    limits,
     settings::{Field, Format, Settings, fold},
 };
 
@@ -80,19 +76,7 @@ pub struct FileExport {
     /// The tool's name in reports.
     pub name: &'static str,
     /// The rows of the file with this path and text, or `None` if the text is not understood.
-    rows: fn(&Path, &str) -> Option<Vec<Value>>,
-}
-
-impl FileExport {
-    /// The file's rows as JSON lines. A file that is not understood gives one malformed line.
-    pub fn lines(&self, path: &Path, file: impl Read) -> io::Result<String> {
-        let text = io::read_to_string(file.take(limits::ROW_BYTES as u64 + 1))?;
-        if text.len() > limits::ROW_BYTES {
-            return Err(super::row_too_long(1));
-        }
-        let rows = (self.rows)(path, &text).unwrap_or_else(|| vec![Value::Null]);
-        Ok(rows.iter().map(|row| format!("{row}\n")).collect())
-    }
+    pub rows: fn(&Path, &str) -> Option<Vec<Value>>,
 }
 
 impl Export {

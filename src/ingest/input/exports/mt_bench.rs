@@ -8,14 +8,8 @@ use super::{
     value::{has_all, id_at, number, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::MtBench,
-    name: "mt-bench",
-    lists: &[],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { format: Format::MtBench, name: "mt-bench", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 fn recognises(record: &Value, _: &Value) -> bool {
     let names_prompt = unpacked(&record["judge"]).is_array();
@@ -64,7 +58,8 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
     }
     if has_all(record, &["m1_score", "m2_score"]) {
         // The judge scored each answer alone, so it saw no order. A winner is named even if one score is missing.
-        let failed = json!({"is_error": (is_unscored(&record["m1_score"]) || is_unscored(&record["m2_score"])).then_some(true)});
+        let failed =
+            json!({"is_error": (is_unscored(&record["m1_score"]) || is_unscored(&record["m2_score"])).then_some(true)});
         return rows.add(&[&shared, &pair, &choice(&record["g1_winner"], swapped), &failed]);
     }
     // The second game shows the models the other way round, but its winner is already mapped back to the model.

@@ -49,7 +49,10 @@ fn evaluation(log: &Value) -> Option<Value> {
     let span = text_at(log, &["traceId"]).zip(text_at(log, &["spanId"])).map(|(trace, span)| format!("{trace}/{span}"));
     let response = &attributes["gen_ai.response.id"];
     // A time of 0 means that it is not known.
-    let time = ["timeUnixNano", "observedTimeUnixNano"].into_iter().filter_map(|key| text_at(log, &[key])).find(|time| time != "0");
+    let time = ["timeUnixNano", "observedTimeUnixNano"]
+        .into_iter()
+        .filter_map(|key| text_at(log, &[key]))
+        .find(|time| time != "0");
     // With `item_id` and `id` in place of `item`, several responses that were rated within one span are reported, not merged.
     Some(json!({
         "item_id": span,

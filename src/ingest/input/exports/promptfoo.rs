@@ -81,9 +81,9 @@ fn add_rows(result: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
     let mut dimensions = reviews.keys().filter_map(|(dimension, _)| *dimension);
     let only_dimension = dimensions.next().filter(|&one| dimensions.all(|other| other == one));
     let by_person = json!({"reviewer": "human", "source": "human", "dimension": only_dimension});
-    people
-        .iter()
-        .try_for_each(|person| rows.add(&[&item, &by_person, &json!({"label": person["pass"], "evidence": person["comment"]})]))
+    people.iter().try_for_each(|person| {
+        rows.add(&[&item, &by_person, &json!({"label": person["pass"], "evidence": person["comment"]})])
+    })
 }
 
 fn item_fields(result: &Value, envelope: &Value) -> Value {

@@ -8,14 +8,8 @@ use super::{
 };
 use crate::settings::{Field, fold};
 
-pub const EXPORT: Export = Export {
-    format: Format::Ragas,
-    name: "ragas",
-    lists: &[],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { format: Format::Ragas, name: "ragas", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 /// The columns of a data set, under their present names and their earlier ones.
 const SAMPLE_COLUMNS: [&str; 20] = [
@@ -88,7 +82,8 @@ fn add_rows(record: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
     if !members(&sample).any(|(column, _)| field_of(column) == Some(Field::Item)) {
         // The table has no ids. With `item_id` and `id` in place of `item`, two tables that have different questions
         // in one place are reported, not merged.
-        let index = members(&sample).find(|(column, _)| is_index(column)).and_then(|(column, _)| id_at(&sample, &[column]));
+        let index =
+            members(&sample).find(|(column, _)| is_index(column)).and_then(|(column, _)| id_at(&sample, &[column]));
         defaults["item_id"] = index.unwrap_or_else(|| around.number.to_string()).into();
         defaults["id"] = digest(first(&sample, QUESTION)).into();
     }

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use arrow::ipc::{reader::read_footer_length, root_as_footer, root_as_message};
 
-use crate::ingest::input::{bytes::check_expansion, damaged};
+use crate::ingest::input::errors::{check_expansion, damaged};
 
 pub const WHAT: &str = "Arrow data";
 
@@ -24,6 +24,11 @@ pub struct Messages<R> {
 impl<R: Read> Messages<R> {
     pub fn new(stream: R) -> Self {
         Self { stream, held: Cursor::default(), packed: 0, expanded: 0 }
+    }
+
+    #[cfg(feature = "columnar")]
+    pub fn stream_mut(&mut self) -> &mut R {
+        &mut self.stream
     }
 
     fn next_message(&mut self) -> io::Result<Vec<u8>> {

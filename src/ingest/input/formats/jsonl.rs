@@ -1,26 +1,16 @@
 //! One JSON object a line.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 
-use serde_json::Value;
-
-use crate::{
-    ingest::input::{
-        bytes::{Bytes, HEAD_BYTES},
-        exports,
-        records::Records,
-        row_too_long, scanner,
-    },
-    limits,
-    settings::Settings,
+use super::blocks::{BlockReader, TextBlock};
+use crate::ingest::{
+    chunk::{Chunk, ChunkArena, Chunks, RawRecord, RecordPlace, RecordSink},
+    input::{bytes::InputBytes, request::ReadRequest},
+    notes::unreadable_line,
 };
 
 pub fn filled_lines(head: &[u8]) -> impl Iterator<Item = &[u8]> {
     head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
-}
-
-pub fn parse(line: &[u8]) -> Option<Value> {
-    serde_json::from_slice(&scanner::strict(line)?).ok()
 }
 
 /// Whether the text starts with an object, or most of its first lines are objects.
@@ -29,30 +19,47 @@ pub fn looks_like(head: &[u8]) -> bool {
     objects.first() == Some(&true) || 2 * objects.iter().filter(|&&object| object).count() >= objects.len()
 }
 
-/// Whether the lines can go to the row parser as they are, since they are no other tool's records.
-pub fn holds_plain_rows(head: &[u8], settings: &Settings) -> bool {
-    match filled_lines(head).find_map(|line| parse(line).filter(Value::is_object)) {
-        Some(record) => exports::recognise(&record, &Value::Null, settings).is_none(),
-        // The first record may be longer than the head.
-        None => head.len() < HEAD_BYTES,
-    }
+pub fn open(bytes: InputBytes, _: ReadRequest) -> io::Result<Chunks> {
+    let mut blocks = BlockReader::new(bytes);
+    Ok(Box::new(std::iter::from_fn(move || {
+        let block = blocks.next_block(|text| memchr::memrchr(b'\n', text).map(|newline| newline + 1)).transpose()?;
+        Some(block.map(|block| Box::new(LinesChunk(block)) as _))
+    })))
 }
 
-pub fn read(bytes: &mut Bytes, records: &mut Records) -> io::Result<()> {
-    let mut reader = BufReader::new(bytes);
-    let mut text = Vec::new();
-    for line in 1.. {
-        text.clear();
-        match reader.by_ref().take(limits::ROW_BYTES as u64 + 2).read_until(b'\n', &mut text)? {
-            0 => break,
-            length if length > limits::ROW_BYTES + 1 => return Err(row_too_long(line)),
-            _ => {}
+struct LinesChunk(TextBlock);
+
+impl Chunk for LinesChunk {
+    fn records<'a>(&'a self, _: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
+        let bytes = self.0.bytes();
+        let whole = simdutf8::basic::from_utf8(bytes).ok();
+        let unended = (bytes.last() != Some(&b'\n')).then_some(bytes.len());
+        let (mut start, mut line) = (0, 0);
+        for end in memchr::memchr_iter(b'\n', bytes).chain(unended) {
+            let span = std::mem::replace(&mut start, end + 1)..end;
+            line += 1;
+            let place = RecordPlace { line, offset: self.0.offset + span.start as u64 };
+            let text = match whole {
+                Some(whole) => Some(&whole[span.clone()]),
+                None => str::from_utf8(&bytes[span.clone()]).ok(),
+            };
+            match text {
+                Some(text) if text.starts_with('{') => sink.record(place, RawRecord::Json(text))?,
+                // Files that were joined keep a byte order mark at the start of each part.
+                Some(text) => match text.trim_start_matches('\u{feff}') {
+                    text if text.trim().is_empty() => sink.blank(),
+                    text => sink.record(place, RawRecord::Json(text))?,
+                },
+                None => {
+                    let why = || "it is not UTF-8 text; name its encoding with --encoding, or save it as UTF-8".into();
+                    sink.malformed(line, unreadable_line(&bytes[span]), &why);
+                }
+            }
         }
-        let text = text.trim_ascii();
-        if !text.is_empty() {
-            // What is wrong with a line is for the row parser to say.
-            records.push(line, scanner::strict(text).as_deref().unwrap_or(text))?;
-        }
+        Ok(line)
     }
-    Ok(())
+
+    fn size(&self) -> usize {
+        self.0.bytes().len()
+    }
 }

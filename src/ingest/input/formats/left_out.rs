@@ -2,9 +2,15 @@
 
 use std::io;
 
-use super::{Bytes, Error, Records};
+use crate::{
+    error::Error,
+    ingest::{
+        chunk::Chunks,
+        input::{bytes::InputBytes, request::ReadRequest},
+    },
+};
 
-pub fn read(_: &mut Bytes, _: &mut Records) -> io::Result<()> {
+pub fn open(_: InputBytes, _: ReadRequest) -> io::Result<Chunks> {
     let message = "this build of quis leaves out Parquet and Arrow";
     Err(Error::unreadable(message, "Build quis with its `columnar` feature, or save the table as CSV or JSONL.").into())
 }

@@ -1,129 +1,191 @@
-//! Apache Parquet, a slice at a time.
+//! Apache Parquet. Each chunk is a part of a row group, and decodes only the columns that are read.
 
-use std::{io, sync::Arc};
-
-use polars::prelude::{
-    AnyValue, ArrowDataType, DataFrame, DataType, ParallelStrategy, ParquetReader, SerReader, Series, TimeUnit,
-};
-use serde::{Serialize, Serializer};
-
-use super::cells;
-use crate::ingest::input::{
-    bytes::{Bytes, check_expansion},
-    damaged,
-    records::Records,
+use std::{
+    fs::File,
+    io::{self, BufReader, Read, Seek, SeekFrom},
+    sync::{Arc, Mutex},
 };
 
-const WHAT: &str = "Parquet file";
-const SLICE_ROWS: usize = 128 << 10;
-const SLICE_BYTES: usize = 32 << 20;
+use arrow::datatypes::{DataType, Schema};
+use bytes::Bytes;
+use parquet::{
+    arrow::{
+        ProjectionMask,
+        arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder},
+    },
+    basic::LogicalType,
+    errors::ParquetError,
+    file::reader::{ChunkReader, Length},
+};
 
-pub fn read(bytes: &mut Bytes, records: &mut Records) -> io::Result<()> {
-    let file = bytes.seekable()?;
-    let size = file.metadata()?.len();
-    let mut footer = ParquetReader::new(file.try_clone()?);
-    let mut metadata = footer.get_metadata().map_err(|cause| damaged(WHAT, cause))?.clone();
-    // The writer's Arrow schema can name types that Polars refuses. Parquet's own types say enough.
-    Arc::make_mut(&mut metadata).key_value_metadata = None;
-    footer.set_metadata(metadata.clone());
-    let schema = footer.schema().map_err(|cause| damaged(WHAT, cause))?;
-    records.columns(schema.iter_names().map(|name| name.as_str()))?;
-    let mut wanted = Vec::new();
-    for (index, column) in schema.iter_values().enumerate() {
-        if is_readable(column.dtype()) {
-            wanted.push(index);
-        } else {
-            cells::check_unused(&column.name, column.dtype(), records.settings)?;
+use super::{
+    columnar::{Converter, TableSchema, VARIANT_EXTENSION, check_rows},
+    parquet_footer::{WHAT, check_schema_depth},
+};
+use crate::ingest::{
+    chunk::{Chunk, ChunkArena, Chunks, RecordSink},
+    input::{
+        bytes::InputBytes,
+        errors::{check_expansion, damaged},
+        request::ReadRequest,
+    },
+};
+
+/// Each chunk decodes its row group's dictionaries anew, so a chunk should not be small.
+const CHUNK_ROWS: usize = 128 << 10;
+const CHUNK_BYTES: usize = 8 << 20;
+
+/// The rows that are decoded at a time.
+const BATCH_ROWS: usize = 2048;
+
+pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
+    let mut file = bytes.into_file()?;
+    check_schema_depth(&mut file)?;
+    let file = SharedFile { size: file.metadata()?.len(), file: Arc::new(Mutex::new(file)), position: 0 };
+    let metadata = load_metadata(&file).map_err(|cause| damaged(WHAT, cause))?;
+    let schema = TableSchema::new(&annotated_schema(&metadata), request.settings)?;
+
+    let count = |number: i64| usize::try_from(number).map_err(|_| damaged(WHAT, "it states a size below zero"));
+    let groups = metadata.metadata().row_groups().iter();
+    let groups = groups.map(|group| Ok((count(group.num_rows())?, count(group.total_byte_size())?)));
+    let groups = groups.collect::<io::Result<Vec<_>>>()?;
+    let rows = groups.iter().fold(0, |rows, group| group.0.saturating_add(rows));
+    let claimed = count(metadata.metadata().file_metadata().num_rows())?;
+    if rows != claimed {
+        return Err(damaged(WHAT, format!("it claims {claimed} rows and holds {rows}")));
+    }
+    check_rows(file.size, rows as u64)?;
+    check_expansion(file.size, groups.iter().fold(0, |size, group| group.1.saturating_add(size)) as u64)?;
+
+    let table = Arc::new(ParquetTable { file, metadata, schema });
+    // The first chunk has no rows, so that an empty table still gives the names of its columns.
+    let header = ParquetChunk { table: table.clone(), group: 0, start: 0, rows: 0, size: 0 };
+    let parts = groups.into_iter().enumerate().flat_map(move |(group, (rows, size))| {
+        let parts = rows.div_ceil(CHUNK_ROWS).max(size.div_ceil(CHUNK_BYTES)).max(1);
+        let (table, step) = (table.clone(), rows.div_ceil(parts).max(1));
+        let part = move |start| ParquetChunk {
+            table: table.clone(),
+            group,
+            start,
+            rows: step.min(rows - start),
+            size: size / parts,
+        };
+        (0..rows).step_by(step).map(part)
+    });
+    Ok(Box::new(std::iter::once(header).chain(parts).map(|chunk| Ok(Box::new(chunk) as _))))
+}
+
+/// Reads the footer. Text is asked for as views, which point into a page or its dictionary and copy nothing.
+fn load_metadata(file: &SharedFile) -> Result<ArrowReaderMetadata, ParquetError> {
+    // The writer's Arrow schema can name types that need more of Arrow than quis has. Parquet's own types say enough.
+    let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+    let plain = ArrowReaderMetadata::load(file, options.clone())?;
+    let columns = plain.schema().fields().iter().map(|column| match column.data_type() {
+        DataType::Utf8 => (**column).clone().with_data_type(DataType::Utf8View),
+        _ => (**column).clone(),
+    });
+    let with_views = options.with_schema(Arc::new(Schema::new(columns.collect::<Vec<_>>())));
+    Ok(ArrowReaderMetadata::try_new(plain.metadata().clone(), with_views).unwrap_or(plain))
+}
+
+/// The columns, with what only the Parquet footer says of them: which are VARIANT, and the file's own metadata.
+fn annotated_schema(metadata: &ArrowReaderMetadata) -> Schema {
+    let stored = metadata.parquet_schema().root_schema().get_fields();
+    let columns = metadata.schema().fields().iter().zip(stored).map(|(column, stored)| {
+        let mut column = (**column).clone();
+        if matches!(stored.get_basic_info().logical_type_ref(), Some(LogicalType::Variant(_))) {
+            column.metadata_mut().insert(VARIANT_EXTENSION.0.to_owned(), VARIANT_EXTENSION.1.to_owned());
         }
-    }
+        column
+    });
+    let entries = metadata.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    let entries = entries.filter_map(|entry| Some((entry.key.clone(), entry.value.clone()?)));
+    Schema::new(columns.collect::<Vec<_>>()).with_metadata(entries.collect::<std::collections::HashMap<_, _>>())
+}
 
-    let groups = &metadata.row_groups;
-    let rows = groups.iter().fold(0, |rows, group| group.num_rows().saturating_add(rows));
-    let expanded = groups.iter().fold(0, |size, group| group.total_byte_size().saturating_add(size));
-    if rows != metadata.num_rows {
-        return Err(damaged(WHAT, format!("it claims {} rows and holds {rows}", metadata.num_rows)));
-    }
-    cells::check_rows(size, rows as u64)?;
-    check_expansion(size, expanded as u64)?;
+/// What all the chunks of one file share.
+struct ParquetTable {
+    file: SharedFile,
+    metadata: ArrowReaderMetadata,
+    schema: Arc<TableSchema>,
+}
 
-    let step = (SLICE_BYTES / (expanded / rows.max(1)).max(1)).clamp(1, SLICE_ROWS);
-    for start in (0..rows).step_by(step) {
-        let length = step.min(rows - start);
-        // Only this strategy passes over the row groups outside the slice.
-        let mut reader = ParquetReader::new(file.try_clone()?).read_parallel(ParallelStrategy::RowGroups);
-        reader.set_metadata(metadata.clone());
-        let reader = reader.with_projection(Some(wanted.clone())).with_slice(Some((start, length)));
-        let slice = reader.finish().map_err(|cause| damaged(WHAT, cause))?;
-        if slice.columns().iter().any(|column| column.len() != length) {
-            return Err(damaged(WHAT, "a column is shorter than the table"));
+struct ParquetChunk {
+    table: Arc<ParquetTable>,
+    group: usize,
+    /// The chunk's first row within its group.
+    start: usize,
+    rows: usize,
+    size: usize,
+}
+
+impl Chunk for ParquetChunk {
+    fn records<'a>(&'a self, arena: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
+        let ParquetTable { file, metadata, schema } = &*self.table;
+        let columns = schema.columns_to_read(sink);
+        if self.rows == 0 {
+            return Ok(0);
         }
-        push_rows(&slice, records)?;
-    }
-    Ok(())
-}
-
-fn is_readable(kind: &ArrowDataType) -> bool {
-    match kind {
-        ArrowDataType::LargeList(inner) => is_readable(inner.dtype()),
-        ArrowDataType::Struct(fields) => fields.iter().all(|field| is_readable(field.dtype())),
-        ArrowDataType::Decimal(digits, _) => *digits <= 38,
-        // Polars gives a 16-bit float as its two bytes.
-        ArrowDataType::FixedSizeBinary(2) | ArrowDataType::Interval(_) | ArrowDataType::Decimal256(..) => false,
-        _ => true,
-    }
-}
-
-fn push_rows(slice: &DataFrame, records: &mut Records) -> io::Result<()> {
-    let columns: Vec<Series> = slice.columns().iter().map(|column| column.as_materialized_series().rechunk()).collect();
-    let mut columns: Vec<_> = columns.iter().map(|column| (column.name().as_str(), column.iter())).collect();
-    let mut record = Vec::new();
-    for _ in 0..slice.height() {
-        record.clear();
-        let row = columns.iter_mut().filter_map(|(name, values)| Some((*name, Cell(values.next()?))));
-        serde_json::Serializer::new(&mut record).collect_map(row.filter(|(_, cell)| !cell.0.is_null()))?;
-        records.push(0, &record)?;
-    }
-    Ok(())
-}
-
-struct Cell<'a>(AnyValue<'a>);
-
-impl Serialize for Cell<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
-            AnyValue::Null => json.serialize_none(),
-            AnyValue::Boolean(value) => value.serialize(json),
-            AnyValue::Float32(value) => value.serialize(json),
-            AnyValue::Float64(value) => value.serialize(json),
-            AnyValue::Binary(bytes) => cells::binary(bytes).serialize(json),
-            AnyValue::Datetime(ticks, unit, _) => cells::instant(*ticks, per_second(*unit)).serialize(json),
-            AnyValue::List(entries) if is_map(entries.dtype()) => {
-                let fields = entries.struct_().map_err(serde::ser::Error::custom)?.fields_as_series();
-                let (keys, values) = (fields[0].rechunk(), fields[1].rechunk());
-                json.collect_map(keys.iter().map(|key| key.str_value()).zip(values.iter().map(Cell)))
-            }
-            AnyValue::List(values) => json.collect_seq(values.rechunk().iter().map(Cell)),
-            value @ AnyValue::Struct(_, _, fields) => json
-                .collect_map(fields.iter().map(|field| field.name().as_str()).zip(value._iter_struct_av().map(Cell))),
-            // A number, so that the id 7.00 is the id 7.
-            value @ AnyValue::Decimal(..) => serde_json::value::RawValue::from_string(value.to_string())
-                .map_err(serde::ser::Error::custom)?
-                .serialize(json),
-            value if value.is_integer() => value.extract::<i128>().serialize(json),
-            value => value.str_value().serialize(json),
+        let batches = ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), metadata.clone())
+            .with_projection(ProjectionMask::roots(metadata.parquet_schema(), columns.iter().copied()))
+            .with_row_groups(vec![self.group])
+            .with_offset(self.start)
+            .with_limit(self.rows)
+            .with_batch_size(BATCH_ROWS)
+            .build()
+            .map_err(|cause| damaged(WHAT, cause))?;
+        let (converter, mut rows) = (Converter::new(arena, self.size), 0);
+        for batch in batches {
+            let batch = arena.hold(batch.map_err(|cause| damaged(WHAT, cause))?);
+            schema.send_rows(batch, &columns, rows as u64, &converter, sink)?;
+            rows += batch.num_rows();
         }
+        if rows == self.rows { Ok(rows as u64) } else { Err(damaged(WHAT, "a column is shorter than the table")) }
+    }
+
+    fn size(&self) -> usize {
+        self.size
     }
 }
 
-/// Polars reads a map as a list of keys and values.
-fn is_map(entry: &DataType) -> bool {
-    matches!(entry, DataType::Struct(fields) if fields.iter().map(|field| field.name().as_str()).eq(["key", "value"]))
+/// A file that several threads read, each from a position of its own. Clones of a plain `File` share one position.
+#[derive(Clone)]
+struct SharedFile {
+    file: Arc<Mutex<File>>,
+    size: u64,
+    position: u64,
 }
 
-fn per_second(unit: TimeUnit) -> i64 {
-    match unit {
-        TimeUnit::Milliseconds => 1_000,
-        TimeUnit::Microseconds => 1_000_000,
-        TimeUnit::Nanoseconds => 1_000_000_000,
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().map_err(|_| io::Error::other("an earlier read broke off"))?;
+        file.seek(SeekFrom::Start(self.position))?;
+        let count = file.read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Length for SharedFile {
+    fn len(&self) -> u64 {
+        self.size
+    }
+}
+
+impl ChunkReader for SharedFile {
+    type T = BufReader<Self>;
+
+    /// Only a page's header is read this way, so the buffer is small.
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        Ok(BufReader::with_capacity(512, Self { position: start, ..self.clone() }))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes, ParquetError> {
+        if start.saturating_add(length as u64) > self.size {
+            return Err(ParquetError::EOF("it points outside the file".into()));
+        }
+        let mut bytes = vec![0; length];
+        Self { position: start, ..self.clone() }.read_exact(&mut bytes)?;
+        Ok(bytes.into())
     }
 }

@@ -1,20 +1,19 @@
-//! A table's cells, as JSON values. They stay text, so that `007` survives.
+//! The value of a cell that holds text. It stays text wherever it can, so that `007` survives.
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use crate::{
     error::{Error, Result},
-    ingest::input::{columns, scanner},
+    ingest::{chunk::ChunkArena, input::column_names, value::FieldValue},
     settings::{Field, Settings},
 };
 
 /// How R, pandas, spreadsheets and databases write "no value".
 const NO_VALUE: [&str; 8] = ["NA", "<NA>", "#N/A", "NaN", "nan", "NULL", "null", "\\N"];
 
+/// What a column holds, which decides how its cells are read.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub enum CellKind {
     /// May have the apostrophe that keeps a spreadsheet from changing it.
     Id,
     /// May have a decimal comma.
@@ -28,61 +27,59 @@ enum Kind {
     Text,
 }
 
-impl Kind {
-    fn of(column: &str, settings: &Settings) -> Self {
+impl CellKind {
+    pub fn of(column: &str, settings: &Settings) -> Self {
         use Field::*;
-        let has_path_inside =
-            |(_, path): (Field, &str)| path.strip_prefix(column).is_some_and(|rest| rest.starts_with('.'));
-        match columns::field_of(column, settings) {
-            _ if columns::is_rater(column, settings) => Self::Number,
-            _ if settings.fields.mappings().any(has_path_inside) => Self::Nested,
+        match column_names::field_of(column, settings) {
+            _ if column_names::is_rater(column, settings) => Self::Number,
+            _ if column_names::is_nested(column, settings) => Self::Nested,
             Some(Item | Dimension | RubricVersion | ContentHash) => Self::Id,
             Some(Label | Score | Confidence | Cost | Round) => Self::Number,
             Some(Length | LengthA | LengthB) => Self::Count,
             Some(Timestamp | Source | Status | IsError | Error | Order | Sampling | Retracted) => Self::Word,
+            Some(Scores) if settings.fields.lists_score_column(column) => Self::Number,
             Some(Scores) => Self::Nested,
             _ => Self::Text,
         }
     }
 }
 
-pub struct Cells {
-    /// Each column's JSON key, and its kind.
-    columns: Vec<(String, Kind)>,
+pub struct CellReader<'a> {
+    pub arena: &'a ChunkArena,
     /// Whether the table has shown that its commas are decimal.
-    decimal_commas: bool,
+    pub decimal_commas: bool,
 }
 
-impl Cells {
-    pub fn new(names: &[String], delimiter: u8, settings: &Settings) -> Self {
-        let columns = names.iter().map(|name| (format!("{}:", Value::from(name.as_str())), Kind::of(name, settings)));
-        Self { columns: columns.collect(), decimal_commas: delimiter == b';' }
+impl<'a> CellReader<'a> {
+    /// The error is boxed to keep the result of this call, which is made for every cell, small.
+    #[inline(always)]
+    pub fn value(&mut self, cell: &'a str, kind: CellKind) -> Result<FieldValue<'a>, Box<Error>> {
+        // Most cells are a short name, word or number, with nothing to take off or convert.
+        let is_plain = match *cell.as_bytes() {
+            [] => return Ok(FieldValue::Null),
+            [b'0'..=b'9'] | [b'0'..=b'9', b'.', b'1'..=b'9'] => true,
+            [b'N' | b'n', ..] if cell.len() <= 4 => false,
+            [first, .., last] if first.is_ascii_alphabetic() => last.is_ascii_graphic(),
+            [b'0'..=b'9', .., b'1'..=b'~'] => !matches!(kind, CellKind::Number | CellKind::Count),
+            _ => false,
+        };
+        if is_plain { Ok(FieldValue::Text(cell)) } else { self.convert(cell, kind).map_err(Box::new) }
     }
 
-    /// Replaces `object` with the row. Empty cells are left out.
-    pub fn write_object(&mut self, row: &[&str], object: &mut Vec<u8>) -> Result<()> {
-        object.clear();
-        object.push(b'{');
-        for ((key, kind), cell) in self.columns.iter().zip(row) {
-            let cell = unpad(cell);
-            if cell.is_empty() || (!matches!(kind, Kind::Id | Kind::Text) && NO_VALUE.contains(&cell)) {
-                continue;
-            }
-            if object.len() > 1 {
-                object.push(b',');
-            }
-            object.extend_from_slice(key.as_bytes());
-            match kind {
-                Kind::Id if let Some(guarded) = cell.strip_prefix('\'') => write_text(guarded, object),
-                Kind::Nested if let Some(json) = nested(cell) => object.extend(json),
-                _ => match plain_number(cell, *kind, &mut self.decimal_commas)? {
-                    whole if is_whole_float(&whole) => object.extend_from_slice(whole.as_bytes()),
-                    text => write_text(&text, object),
-                },
-            }
+    fn convert(&mut self, cell: &'a str, kind: CellKind) -> Result<FieldValue<'a>> {
+        let cell = unpad(cell.trim_start_matches('\u{feff}'));
+        if cell.is_empty() || (!matches!(kind, CellKind::Id | CellKind::Text) && NO_VALUE.contains(&cell)) {
+            return Ok(FieldValue::Null);
         }
-        object.push(b'}');
-        Ok(())
+        Ok(match kind {
+            CellKind::Id if let Some(guarded) = cell.strip_prefix('\'') => FieldValue::Text(guarded),
+            CellKind::Nested if let Some(container) = self.arena.container_in(cell) => container,
+            _ if !cell.starts_with(|first: char| first.is_ascii_digit() || first == '-') => FieldValue::Text(cell),
+            _ => match self.arena.keep(plain_number(cell, kind, &mut self.decimal_commas)?) {
+                whole if is_whole_float(whole) => FieldValue::Digits(whole),
+                text => FieldValue::Text(text),
+            },
+        })
     }
 }
 
@@ -94,14 +91,6 @@ pub fn unpad(cell: &str) -> &str {
         Some(quoted) if cell.starts_with(' ') => quoted,
         _ => trimmed,
     }
-}
-
-fn write_text(text: &str, object: &mut Vec<u8>) {
-    serde_json::to_writer(object, text).expect("a string can be written to memory");
-}
-
-fn nested(cell: &str) -> Option<Vec<u8>> {
-    cell.starts_with(['{', '[']).then(|| scanner::strict(cell.as_bytes()))?
 }
 
 /// The digits on each side of `mark`, if the cell is a number with one.
@@ -130,8 +119,8 @@ fn ungrouped(cell: &str, decimal_commas: bool) -> Option<String> {
     (grouped && digits.bytes().all(|digit| digit.is_ascii_digit())).then_some(digits)
 }
 
-fn plain_number<'c>(cell: &'c str, kind: Kind, decimal_commas: &mut bool) -> Result<Cow<'c, str>> {
-    if kind == Kind::Count
+fn plain_number<'c>(cell: &'c str, kind: CellKind, decimal_commas: &mut bool) -> Result<Cow<'c, str>> {
+    if kind == CellKind::Count
         && let Some(digits) = ungrouped(cell, *decimal_commas)
     {
         return Ok(digits.into());
@@ -139,15 +128,15 @@ fn plain_number<'c>(cell: &'c str, kind: Kind, decimal_commas: &mut bool) -> Res
     let Some((whole, fraction)) = split_number(cell, ',') else { return Ok(cell.into()) };
     let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
     match kind {
-        Kind::Number if may_be_thousands && !*decimal_commas => Err(Error::unreadable(
+        CellKind::Number if may_be_thousands && !*decimal_commas => Err(Error::unreadable(
             format!("`{cell}` may be {whole}.{fraction} or {whole}{fraction}"),
             "Write numbers with a decimal point and no thousands mark, or separate cells with semicolons.",
         )),
-        Kind::Number | Kind::Count => {
+        CellKind::Number | CellKind::Count => {
             *decimal_commas = true;
             Ok(cell.replace(',', ".").into())
         }
-        Kind::Id if *decimal_commas && fraction == "0" => Ok(cell.replace(',', ".").into()),
+        CellKind::Id if *decimal_commas && fraction == "0" => Ok(cell.replace(',', ".").into()),
         _ => Ok(cell.into()),
     }
 }

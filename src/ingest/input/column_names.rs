@@ -27,9 +27,24 @@ pub fn is_rater(column: &str, settings: &Settings) -> bool {
 pub fn is_used(column: &str, settings: &Settings) -> bool {
     field_of(column, settings).is_some()
         || is_rater(column, settings)
-        || settings.by.iter().any(|path| starts_in(path, column))
+        || settings.by.iter().map(String::as_str).chain(settings.fields.row_paths()).any(|path| starts_in(path, column))
 }
 
 fn starts_in(path: &str, column: &str) -> bool {
-    [Some(path), path.split('.').next()].into_iter().flatten().any(|key| fold(key) == fold(column))
+    [Some(path.trim_end_matches("[]")), path.split(['.', '[']).next()]
+        .into_iter()
+        .flatten()
+        .any(|key| fold(key) == fold(column))
+}
+
+/// Whether the column holds a rating, or a rating for each dimension.
+pub fn holds_rating(column: &str, settings: &Settings) -> bool {
+    matches!(field_of(column, settings), Some(Field::Label | Field::Score | Field::Scores))
+        || is_rater(column, settings)
+}
+
+/// Whether the settings look inside the column's values, which are then objects or lists.
+pub fn is_nested(column: &str, settings: &Settings) -> bool {
+    let mut paths = settings.fields.mappings().map(|(_, path)| path).chain(settings.fields.row_paths());
+    paths.any(|path| starts_in(path, column) && fold(path) != fold(column))
 }

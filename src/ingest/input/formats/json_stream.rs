@@ -9,10 +9,12 @@ use std::{
 
 use serde::de::IgnoredAny;
 
-use super::{cut_short, not_utf8, on_line, row_too_long};
-use crate::{error::Error, limits};
+use crate::{
+    ingest::input::errors::{cut_short, not_utf8, on_line, row_too_long, too_deep},
+    limits,
+};
 
-pub struct Scanner<R> {
+pub struct JsonStream<R> {
     reader: R,
     /// The line of the next byte.
     pub line: u64,
@@ -20,7 +22,7 @@ pub struct Scanner<R> {
     pub kept: Vec<u8>,
 }
 
-impl<R: BufRead> Scanner<R> {
+impl<R: BufRead> JsonStream<R> {
     pub fn new(reader: R) -> Self {
         Self { reader, line: 1, kept: Vec::new() }
     }
@@ -79,7 +81,7 @@ impl<R: BufRead> Scanner<R> {
             match self.peek()? {
                 None => return Err(self.fault("it ends in the middle of a value")),
                 Some(b'"') => self.string()?,
-                Some(b'{' | b'[') if depth == limits::NESTING => return Err(self.too_deep()),
+                Some(b'{' | b'[') if depth == limits::NESTING => return Err(too_deep(self.line)),
                 Some(b'}' | b']' | b',' | b':') if depth == 0 => return Err(self.fault("expected a value")),
                 Some(mark @ (b'{' | b'[' | b'}' | b']' | b',' | b':')) => {
                     depth = depth + usize::from(matches!(mark, b'{' | b'[')) - usize::from(matches!(mark, b'}' | b']'));
@@ -140,16 +142,4 @@ impl<R: BufRead> Scanner<R> {
     pub fn fault(&self, cause: impl fmt::Display) -> io::Error {
         on_line(self.line, cut_short("JSON", cause))
     }
-
-    fn too_deep(&self) -> io::Error {
-        let message = format!("a row is nested deeper than the limit of {} levels", limits::NESTING);
-        on_line(self.line, Error::limit(message, "Leave the deep field out."))
-    }
-}
-
-/// `text` as strict JSON, if it is one value.
-pub fn strict(text: &[u8]) -> Option<Vec<u8>> {
-    let mut scanner = Scanner::new(text);
-    scanner.value().ok()?;
-    scanner.peek().ok()?.is_none().then_some(scanner.kept)
 }

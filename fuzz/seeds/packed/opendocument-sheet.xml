@@ -1,0 +1,1 @@
+<office:document-content><table:table table:name="A"><table:table-row table:number-rows-repeated="2"><table:table-cell office:value-type="string" table:number-columns-repeated="1"><text:p>item<text:s text:c="2"/></text:p></table:table-cell><table:table-cell office:value-type="float" office:value="4"/></table:table-row></table:table></office:document-content>
