@@ -37,7 +37,7 @@ impl Drill {
                 (Verdict::Fail, format!("Missed {}: {names}.", words::of(missed, caught + missed, "fault")))
             }
         };
-        let entry = |drill: &drill::Drill| {
+        let entry = |drill: &drill::DrillResult| {
             let (word, tone) = match drill.outcome {
                 DrillOutcome::Caught => ("caught", Verdict::Pass),
                 DrillOutcome::Missed => ("MISSED", Verdict::Fail),

@@ -1,4 +1,4 @@
-//! The user's run as it stands, and the choice of where to strike.
+//! The user's run as it stands, and the choice of the cell that a fault is put into.
 
 use std::sync::Arc;
 
@@ -7,19 +7,20 @@ use crate::{
     ratings::{Cell, Level, Ratings, Scale},
     report::{Kind, Report, Trust, Verdict},
     settings::fold,
-    state::Snapshot,
+    state::{Snapshot, State},
 };
 
 pub struct DrillRun<'a> {
     pub ratings: &'a Ratings,
     pub report: &'a Report,
+    pub state: Option<&'a State>,
     pub baseline: Option<&'a Snapshot>,
     /// The current cells with a rating. Those with most to lose are first: gated, trusted, and well labelled.
     targets: Vec<(&'a Cell, &'a Trust)>,
 }
 
 impl<'a> DrillRun<'a> {
-    pub fn new(ratings: &'a Ratings, report: &'a Report, baseline: Option<&'a Snapshot>) -> Self {
+    pub fn new(ratings: &'a Ratings, report: &'a Report, state: Option<&'a State>) -> Self {
         let trust: foldhash::HashMap<_, _> = report.trust.iter().map(|trust| (&trust.cell, trust)).collect();
         let rated =
             ratings.cells.all.iter().filter(|cell| cell.current && !ratings.cell_ratings(cell).ratings.is_empty());
@@ -28,7 +29,7 @@ impl<'a> DrillRun<'a> {
             let standing = (trust.verdict == Verdict::Pass, trust.verdict != Verdict::Fail);
             std::cmp::Reverse((cell.gated, !cell.retired, standing, trust.n))
         });
-        Self { ratings, report, baseline, targets }
+        Self { ratings, report, state, baseline: state.and_then(|state| state.baseline.as_ref()), targets }
     }
 
     pub fn target(&self, suits: impl Fn(&Cell, &Trust) -> bool) -> Option<&'a Cell> {
@@ -54,7 +55,7 @@ impl<'a> DrillRun<'a> {
             && self.ratings.exclusion(unpacked.origin).is_none()
     }
 
-    /// The cell's standing ratings, each with its level.
+    /// The rows of the cell's last ratings, each with its level.
     pub fn reviewer_ratings(&self, cell: &Cell) -> impl Iterator<Item = (UnpackedRow, Level)> + Clone {
         self.ratings
             .cell_ratings(cell)

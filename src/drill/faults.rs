@@ -1,7 +1,7 @@
 //! The faults. Each is written as a real logger would write it, and is then read under the user's settings.
 
 use super::{
-    Fault, Inject, Injection,
+    fault::{Fault, Inject, Injection},
     drill_run::{DrillRun, LevelWriter},
     shift::rubric_shift,
 };
@@ -44,7 +44,7 @@ fn machine_in_gold(run: &DrillRun) -> Injection {
     }));
     let copied = count(edit.added.len() as u64, "rating");
     let description = format!("A script copied {copied} of {} into the gold.", ratings.name(cell));
-    // Once admitted, such rows may lower another reviewer's kappa, which is not to have noticed them.
+    // Once admitted, such rows may lower another reviewer's kappa, and that must not count as noticing them.
     Ok(Fault::new(description, edit.finish(Some), &[Code::MachineInGold])
         .by_finding_alone()
         .through("provenance.human_sources"))
@@ -184,7 +184,7 @@ fn stale_input(run: &DrillRun) -> Injection {
     Ok(fault.under(Settings { as_of: Some(later.to_string()), ..settings.to_settings() }).through("max_age"))
 }
 
-/// Only some of today's rows need be the baseline's, so all of them go.
+/// All the human rows are deleted, since it is not known which of them the baseline holds.
 fn removed_labels(run: &DrillRun) -> Injection {
     if run.baseline.ok_or(A_BASELINE)?.gold.is_empty() || run.report.gold.human == 0 {
         return Err("a baseline with human labels");

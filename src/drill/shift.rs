@@ -1,7 +1,7 @@
 //! The fault of a new rubric version that moves all the ratings one way.
 
 use super::{
-    Fault, Injection,
+    fault::{Fault, Injection},
     drill_run::{DrillRun, LevelWriter},
 };
 use crate::{
@@ -62,7 +62,7 @@ pub fn rubric_shift(run: &DrillRun) -> Injection {
 }
 
 /// Declares `new` as a careful user would, so that only its ratings can give it away.
-fn with_version(settings: &Settings, old: &str, new: String) -> Settings {
+pub fn with_version(settings: &Settings, old: &str, new: String) -> Settings {
     let mut settings = settings.clone();
     for table in settings.dimensions.values_mut() {
         let own = table.versions.iter().find(|(name, _)| fold(name) == fold(old)).map(|(_, own)| own.clone());
