@@ -1,18 +1,8 @@
 //! Why reviewers go wrong, and what would help. An audit is one file and one line here. None changes a verdict.
 
 mod bias;
-mod calibration;
-mod corrected;
-mod human_ceiling;
 mod items;
-mod length;
 mod outcome;
-mod panel;
-mod position;
-mod remedy;
-mod self_consistency;
-mod self_preference;
-mod slices;
 
 use foldhash::HashSet;
 use outcome::{AuditOutcome, Remark, TrustFigure};
@@ -27,19 +17,27 @@ use crate::{
     words,
 };
 
-/// Every audit. The explanation of a failing cell takes its causes in this order.
-const AUDITS: &[AuditDefinition] = &[
-    human_ceiling::AUDIT,
-    position::AUDIT,
-    length::AUDIT,
-    self_preference::AUDIT,
-    self_consistency::AUDIT,
-    slices::AUDIT,
-    calibration::AUDIT,
-    corrected::AUDIT,
-    remedy::AUDIT,
-    panel::AUDIT,
-];
+/// Declares each file as a module, and lists its `AUDIT` in `AUDITS`.
+macro_rules! audits {
+    ($($file:ident,)*) => {
+        $(mod $file;)*
+        const AUDITS: &[AuditDefinition] = &[$($file::AUDIT),*];
+    };
+}
+
+// The explanation of a failing cell takes its causes in this order.
+audits! {
+    human_ceiling,
+    position,
+    length,
+    self_preference,
+    self_consistency,
+    slices,
+    calibration,
+    corrected,
+    remedy,
+    panel,
+}
 
 /// The chance that an audit flags anything when nothing is wrong, shared among all its tests. It is half of the 5%
 /// that is promised, since the tests are approximate.

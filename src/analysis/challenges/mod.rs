@@ -5,18 +5,8 @@
 
 mod candidate;
 mod challenge;
-mod clock_set_back;
-mod label_age;
-mod labels_outdated;
 mod lean;
-mod low_coverage;
-mod model_changed;
-mod relabelling;
-mod retries;
 mod second_looks;
-mod set_aside;
-mod tuned_on_gold;
-mod uneven_coverage;
 
 use std::collections::BTreeSet;
 
@@ -31,19 +21,27 @@ use crate::{
     words,
 };
 
-/// A cell that several challenges withhold is explained by the first of them.
-const CHALLENGES: &[ChallengeDefinition] = &[
-    clock_set_back::CHALLENGE,
-    set_aside::CHALLENGE,
-    retries::CHALLENGE,
-    relabelling::CHALLENGE,
-    uneven_coverage::CHALLENGE,
-    low_coverage::CHALLENGE,
-    model_changed::CHALLENGE,
-    labels_outdated::CHALLENGE,
-    label_age::CHALLENGE,
-    tuned_on_gold::CHALLENGE,
-];
+/// Declares each file as a module, and lists its `CHALLENGE` in `CHALLENGES`.
+macro_rules! challenges {
+    ($($file:ident,)*) => {
+        $(mod $file;)*
+        const CHALLENGES: &[ChallengeDefinition] = &[$($file::CHALLENGE),*];
+    };
+}
+
+// A cell that several challenges withhold is explained by the first of them.
+challenges! {
+    clock_set_back,
+    set_aside,
+    retries,
+    relabelling,
+    uneven_coverage,
+    low_coverage,
+    model_changed,
+    labels_outdated,
+    label_age,
+    tuned_on_gold,
+}
 
 /// Puts every challenge to a cell.
 pub fn run(candidate: &Candidate) -> Vec<ChallengeResult> {
