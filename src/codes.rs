@@ -204,11 +204,18 @@ codes! {
         trigger: "A PASS rests on second looks that went mainly to the items on which people had disagreed with the reviewer ([challenges](challenges.md)).",
         fix: "Keep the corrections. Then have another person label a random sample again (`quis label --overlap`), or label fresh items (`quis label`).",
     }
+    UnrepresentativeGold {
+        name: "unrepresentative_gold",
+        severity: Major,
+        meaning: "The labelled items are not like the rest of a reviewer's work",
+        trigger: "A cell would pass, but its ratings of the labelled items differ from those of the others, and its kappa is under the threshold once it is weighted to all of them ([challenges](challenges.md)).",
+        fix: "Label items that are drawn at random, with `quis label`. Mark the labels on items that were picked on purpose with `\"sampling\": \"targeted\"`.",
+    }
     TunedOnGold {
         name: "tuned_on_gold",
         severity: Major,
         meaning: "A version was tuned to the labelled items",
-        trigger: "A version would pass, but differs from an earlier one far more on labelled items than on unlabelled ones ([challenges](challenges.md)).",
+        trigger: "A reviewer would pass, but differs from an earlier version, a retired reviewer or its own earlier answers far more on labelled items than on unlabelled ones ([challenges](challenges.md)).",
         fix: "Label fresh items with `quis label`. From then on, set `holdout` under [trust], so that the verdict rests on labels that nobody tunes to.",
     }
     LabelsOutdated {
@@ -446,7 +453,7 @@ codes! {
         name: "content_changed",
         severity: Major,
         meaning: "Items changed after people labelled them",
-        trigger: "A label's `content_hash` differs from the review's.",
+        trigger: "A label's `content_hash` differs from the review's. It withholds a PASS that rests on the reviewer's misses having been revised ([challenges](challenges.md)).",
         fix: "Label those items again. They are back in the queue.",
     }
     GoldUnused {

@@ -1,8 +1,8 @@
 //! The faults. Each is written as a real logger would write it, and is then read under the user's settings.
 
 use super::{
-    fault::{Fault, Inject, Injection},
     drill_run::{DrillRun, LevelWriter},
+    fault::{Fault, Inject, Injection},
     shift::rubric_shift,
 };
 use crate::{

@@ -19,7 +19,8 @@ fn is_worse(before: Verdict, after: Verdict) -> bool {
 /// anyway is judged by the victim's own verdicts.
 pub fn sign(fault: &Fault, before: &Report, after: &Report) -> Option<String> {
     if fault.proof == Proof::WithheldPass {
-        let is_reason = |code: &&Code| fault.victim_cells(after).any(|cell| cell.reasons.contains(&Reason::Withheld(**code)));
+        let is_reason =
+            |code: &&Code| fault.victim_cells(after).any(|cell| cell.reasons.contains(&Reason::Withheld(**code)));
         return fault.codes.iter().find(is_reason).map(|code| format!("Then its PASS was withheld, for {code}."));
     }
     let raised = |code: &Code| {
@@ -34,7 +35,8 @@ pub fn sign(fault: &Fault, before: &Report, after: &Report) -> Option<String> {
     let of_victim = |new: &Trust| {
         let same_names =
             |old: &&Trust| (&old.cell.reviewer, &old.cell.dimension) == (&new.cell.reviewer, &new.cell.dimension);
-        let old = Verdict::of_all(before.trust.iter().filter(|old| old.gated).filter(same_names).map(|old| old.verdict));
+        let old =
+            Verdict::of_all(before.trust.iter().filter(|old| old.gated).filter(same_names).map(|old| old.verdict));
         is_worse(old, new.verdict).then(|| format!("{} went from {old} to {}", new.cell, new.verdict))
     };
     let mut victims = fault.victim_cells(after).filter(|cell| cell.gated);

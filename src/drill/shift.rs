@@ -1,8 +1,8 @@
 //! The fault of a new rubric version that moves all the ratings one way.
 
 use super::{
-    fault::{Fault, Injection},
     drill_run::{DrillRun, LevelWriter},
+    fault::{Fault, Injection},
 };
 use crate::{
     ingest::{RoundAndTime, RowKind, UnpackedRow},

@@ -1,8 +1,8 @@
 //! A drill for each challenge: a reviewer that is no better than chance takes the shortcut that it guards against.
 
 use super::{
-    fault::{Fault, Inject, Injection},
     drill_run::DrillRun,
+    fault::{Fault, Inject, Injection},
     shift::with_version,
     staged_log::{StagedLog, gets_right},
 };
@@ -12,6 +12,8 @@ use crate::{ingest::time::MICROS_PER_DAY, report::Code, settings::Settings};
 pub const ALL: &[(&str, Inject)] = &[
     ("uneven_coverage", uneven_coverage),
     ("low_coverage", low_coverage),
+    ("unrepresentative_gold", unrepresentative_gold),
+    ("content_changed", revised_work),
     ("selective_retries", selective_retries),
     ("selective_relabelling", selective_relabelling),
     ("ambiguous_field", labels_set_aside),
@@ -48,6 +50,32 @@ fn low_coverage(run: &DrillRun) -> Injection {
         log.review(item, true, 0);
     }
     Ok(Fault::staged("rated too few of the labelled items", log, &[Code::LowCoverage]))
+}
+
+/// A tenth of the items that it passes deserve to fail. Those are nearly all the failures, since it passes nearly everything.
+fn unrepresentative_gold(run: &DrillRun) -> Injection {
+    let mut log = StagedLog::new(run)?;
+    log.label_all(0);
+    for item in log.labelled.clone() {
+        log.review(item, item % 20 != 1, 0);
+    }
+    for item in log.labelled.end..50 * log.labelled.end {
+        log.review(item, item.is_multiple_of(2), 0);
+    }
+    Ok(Fault::staged("had as many of its rare failures labelled as of its passes", log, &[Code::UnrepresentativeGold]))
+}
+
+fn revised_work(run: &DrillRun) -> Injection {
+    let mut log = StagedLog::new(run)?;
+    log.content_changes_daily = true;
+    log.label_all(1);
+    for item in log.labelled.clone() {
+        log.review(item, gets_right(item), 1);
+        if !gets_right(item) {
+            log.review(item, true, 0);
+        }
+    }
+    Ok(Fault::staged("had the work revised wherever people caught it out", log, &[Code::ContentChanged]))
 }
 
 fn selective_retries(run: &DrillRun) -> Injection {
@@ -104,7 +132,8 @@ fn labels_outdated(run: &DrillRun) -> Injection {
         let unlabelled = log.labelled.end + item;
         log.review(unlabelled, unlabelled.is_multiple_of(2), 0);
     }
-    let fault = Fault::staged("began to give the top rating to everything, and nobody labelled", log, &[Code::LabelsOutdated]);
+    let fault =
+        Fault::staged("began to give the top rating to everything, and nobody labelled", log, &[Code::LabelsOutdated]);
     Ok(fault.through("trust.max_shift"))
 }
 
@@ -129,15 +158,15 @@ fn clock_set_back(run: &DrillRun) -> Injection {
     let latest = run.state.and_then(|state| state.latest_as_of);
     let day_before = latest.and_then(|latest| latest.checked_sub(jiff::SignedDuration::from_hours(24)).ok());
     let day_before = day_before.ok_or("--state, with a run on record since the baseline was accepted")?;
-    let fault = Fault::staged("was assessed as of a day before the latest run", flawless(run, 0)?, &[Code::ClockSetBack]);
-    Ok(fault.under(Settings { as_of: Some(day_before.to_string()), ..run.ratings.settings.to_settings() }).through("state"))
+    let fault =
+        Fault::staged("was assessed as of a day before the latest run", flawless(run, 0)?, &[Code::ClockSetBack]);
+    Ok(fault
+        .under(Settings { as_of: Some(day_before.to_string()), ..run.ratings.settings.to_settings() })
+        .through("state"))
 }
 
 fn tuned_on_gold(run: &DrillRun) -> Injection {
     let (mut log, settings) = (StagedLog::new(run)?, &run.ratings.settings);
-    if settings.trust.holdout > 0.0 {
-        return Err("a run without `trust.holdout`, since labels that are held out cannot be tuned to");
-    }
     let [old, new] = ["drill-1", "drill-2"].map(|name| Some(log.edit.vocabulary.versions.intern(name)));
     log.label_all(0);
     for item in 0..2 * log.labelled.end {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::drill_run::{DrillRun, LevelWriter};
 use crate::{
-    ingest::{Edit, OptionalField, RoundAndTime, RowKind, Rows, UnpackedRow, time::MICROS_PER_DAY},
+    ingest::{Edit, Id, OptionalField, RoundAndTime, RowKind, Rows, UnpackedRow, name_hash, time::MICROS_PER_DAY},
     ratings::{Cell, Level},
 };
 
@@ -16,7 +16,7 @@ pub const STAGED_REVIEWER: &str = "drill-reviewer";
 
 /// How many labels decide the staged reviewer's verdict, unless `trust.min_human` asks for more.
 const DECIDING_LABELS: u64 = 400;
-const MOST_ITEMS: f64 = 100_000.0;
+const MOST_ITEMS: f64 = 20_000.0;
 
 /// The present of a run that has none: the start of 2026, in microseconds.
 const DEFAULT_PRESENT: i64 = 1_767_225_600_000_000;
@@ -27,6 +27,8 @@ pub struct StagedLog<'a> {
     pub cell: &'a Cell,
     /// The numbers of the items that people label. Any other number makes an unlabelled item.
     pub labelled: Range<usize>,
+    /// Gives every row a `content_hash` that differs from day to day, as if each item were revised daily.
+    pub content_changes_daily: bool,
     writer: LevelWriter,
     top_level: Level,
     review: UnpackedRow,
@@ -47,9 +49,13 @@ impl<'a> StagedLog<'a> {
         Ok(Self {
             cell,
             labelled: 0..labels.min(MOST_ITEMS) as usize,
+            content_changes_daily: false,
             writer: LevelWriter::new(scale, &mut edit),
             top_level: scale.levels() as Level - 1,
-            review: UnpackedRow { row_kind: RowKind { reviewer, model: None, order: None, ..review.row_kind }, ..review },
+            review: UnpackedRow {
+                row_kind: RowKind { reviewer, model: None, order: None, ..review.row_kind },
+                ..review
+            },
             label: UnpackedRow { row_kind: RowKind { version: None, ..label.row_kind }, ..label },
             now: settings.present().map_or(DEFAULT_PRESENT, |now| now.as_microsecond()),
             edit,
@@ -78,7 +84,8 @@ impl<'a> StagedLog<'a> {
         let level = if number.is_multiple_of(2) == is_right { self.top_level } else { 0 };
         // Ids are trimmed when they are read, so no real one starts with a space.
         let item = self.edit.items.intern(&format!(" drill-{number}"));
-        let round_and_time = RoundAndTime::new(None, Some(self.now.saturating_sub(days_ago.saturating_mul(MICROS_PER_DAY))));
+        let round_and_time =
+            RoundAndTime::new(None, Some(self.now.saturating_sub(days_ago.saturating_mul(MICROS_PER_DAY))));
         let row_kind = RowKind { has_content: false, has_evidence: false, ..template.row_kind };
         let row = self.writer.write(UnpackedRow { item, row_kind, round_and_time, ..template }, level);
         &mut self.edit.added.push_mut(row).row_kind
@@ -86,7 +93,14 @@ impl<'a> StagedLog<'a> {
 
     /// The staged rows alone. They lose the optional fields of the rows that they were made from, such as the group.
     pub fn finish(self) -> Rows {
-        self.edit.finish_with_fields(|_| None, &Vec::from_iter(OptionalField::all()), |_, _, _| None)
+        let content_hash = |row: &UnpackedRow, field, _| {
+            let time = row
+                .round_and_time
+                .time()
+                .filter(|_| self.content_changes_daily && field == OptionalField::ContentHash)?;
+            Some(name_hash(&format!("{} at {time}", row.item.index())))
+        };
+        self.edit.finish_with_fields(|_| None, &Vec::from_iter(OptionalField::all()), content_hash)
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{
-    columns::{RowColumns, OptionalField},
+    columns::{OptionalField, RowColumns},
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,

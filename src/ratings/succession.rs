@@ -1,5 +1,7 @@
 //! Decides which cells are current. A version stays current until a later one has really taken over from it.
 
+use std::cmp::Ordering;
+
 use foldhash::HashMap;
 
 use super::{
@@ -30,7 +32,11 @@ pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &R
         let is_superseded = |position: usize| {
             uses[position + 1..].iter().rev().any(|later| {
                 let basis = compare(later.0.id, versions[position]).1;
-                basis <= weakest && has_taken_over(rows, later, &uses[position], basis)
+                let by_name = order.compare(None, later.0.version, uses[position].0.version);
+                let is_return = basis == OrderBasis::Timestamps && by_name == (Ordering::Less, OrderBasis::Numbers);
+                basis <= weakest
+                    && has_taken_over(rows, later, &uses[position], basis)
+                    && !(is_return && is_comparison_run(rows, later.0, uses[position].0))
             })
         };
         let superseded: Vec<_> = (0..versions.len()).map(is_superseded).collect();
@@ -63,4 +69,22 @@ fn has_taken_over(
         rows.of_item(*item).any(is_late) && !rows.of_item(*item).any(|row| is_in(later_cell, row))
     };
     rows.all_items().filter(is_new_work).nth(FEWEST_IN_USE as usize - 1).is_none()
+}
+
+/// Whether an old version that has the newest rows was only run again for comparison, and is no rollback. It then has
+/// rated no work since the new version's, and has left some of that version's work unrated.
+fn is_comparison_run(rows: &Rows, old: &Cell, new: &Cell) -> bool {
+    let first_rated = |cell: &Cell, item| {
+        let own = rows.of_item(item).filter(|&row| cell.row_kinds.contains(&rows.columns.row_kind_id(row)));
+        own.map(|row| rows.columns.round_and_time(row).time()).min()
+    };
+    let (mut new_began, mut only_new, mut only_old) = (None, 0, Vec::new());
+    for item in rows.all_items() {
+        let (under_old, under_new) = (first_rated(old, item), first_rated(new, item));
+        new_began = new_began.into_iter().chain(under_new.flatten()).min();
+        only_new += u64::from(under_old.is_none() && under_new.is_some());
+        only_old.extend(under_old.filter(|_| under_new.is_none()));
+    }
+    let new_work = only_old.into_iter().filter(|&time| time > new_began).count() as u64;
+    only_new >= FEWEST_IN_USE && new_work < FEWEST_IN_USE
 }

@@ -59,7 +59,7 @@ pub struct TrustSettings {
     /// them a reviewer got wrong.
     pub holdout: f64,
     /// How far a reviewer's recent ratings may move from those of the labelled period before the labels no longer speak
-    /// for it: a share of the items for labels, and of the range for scores.
+    /// for it: a share of the items for labels, and of the range for scores. At 1 they may move freely.
     pub max_shift: f64,
     /// How old a label may be and still earn a PASS, such as `90d`. A label without a timestamp counts as too old.
     pub max_label_age: Option<String>,

@@ -279,3 +279,102 @@ fn each_version_that_is_tried_on_a_holdout_lowers_the_next_ones_bound() {
     };
     assert!(low_bound(1) > low_bound(2) && low_bound(2) > low_bound(6));
 }
+
+#[test]
+fn tuning_shows_without_a_new_version_and_under_a_holdout_that_came_too_late() {
+    let (before, tuned, improved) = (poor().repeat(3), [good(), poor(), poor()].concat(), good().repeat(3));
+    let old_selves = [
+        (under("v1", &before), "trust.holdout = 0.5"),
+        (under("v2", &before), ""),
+        (judged("old", &before), "trust.retired = ['old']"),
+    ];
+    for (old, toml) in old_selves {
+        let after = |said: &[&str]| assess(&[old.clone(), under("v2", said)].concat(), &gold(), toml);
+        assert_eq!(
+            [withheld_by(&after(&tuned)), withheld_by(&after(&improved))],
+            [vec!["tuned_on_gold"], vec![]],
+            "{toml}"
+        );
+    }
+}
+
+#[test]
+fn a_second_export_of_the_gold_does_not_hide_which_labels_were_looked_at_again() {
+    let scratch = Scratch::project(&judged("j", &poor()), &on_night(0, gold()), "");
+    let unchanged = keep(on_night(0, gold()), |item| !is_missed(item));
+    scratch.write("later.jsonl", lines(&[unchanged, keep(on_night(1, human(&poor())), is_missed)].concat()));
+    scratch.quis(&["run", "--gold", "gold.jsonl", "--gold", "later.jsonl"]);
+    assert_eq!(withheld_by(&scratch.report()), ["selective_relabelling"]);
+}
+
+#[test]
+fn misses_still_count_after_the_work_was_revised() {
+    let hashed = |rows: Vec<Value>, draft: &str| -> Vec<_> {
+        let hash = |row: Value| with(vec![row.clone()], json!({"content_hash": format!("{draft}{}", row["item"])}));
+        rows.into_iter().flat_map(hash).collect()
+    };
+    let revised = |said: &[&str], is_revised: fn(usize) -> bool| {
+        let evals = [hashed(judged("j", said), "a"), hashed(keep(judged("j", &truth(ITEMS)), is_revised), "b")];
+        assess(&evals.concat(), &hashed(gold(), "a"), "")
+    };
+    assert_eq!(withheld_by(&revised(&poor(), is_missed)), ["content_changed"]);
+    assert_eq!(withheld_by(&revised(&good(), |item| item % 29 == 0)), NONE);
+}
+
+/// By hand: weighted to all 3,240 items, the table is 108 and 0 for the failed ones and 285 and 2,847 for the passed ones,
+/// whose kappa is 0.40.
+#[test]
+fn gold_that_is_balanced_by_the_reviewers_rating_is_weighted_to_all_its_work() {
+    let beside_passes =
+        |said: Vec<&'static str>| assess(&judged("j", &[said, vec!["pass"; 3000]].concat()), &gold(), "");
+    let lenient = truth(ITEMS).into_iter().enumerate().map(|(item, label)| if item % 20 == 1 { "pass" } else { label });
+    let report = beside_passes(lenient.collect());
+    assert_eq!(withheld_by(&report), ["unrepresentative_gold"]);
+    assert!(report.trust[0].explanation.contains("its kappa is 0.40"), "{}", report.trust[0].explanation);
+    assert_eq!(withheld_by(&beside_passes(truth(ITEMS))), NONE);
+}
+
+#[test]
+fn a_rubber_stamp_is_noticed_where_failures_are_rare_and_where_the_old_rows_are_undated() {
+    let labels: Vec<_> = (0..ITEMS).map(|item| if item % 8 == 0 { "fail" } else { "pass" }).collect();
+    let followed_by = |later: Vec<&'static str>| {
+        let all = judged("j", &[labels.clone(), later].concat());
+        assess(&[all[..ITEMS].to_vec(), on_night(5, all[ITEMS..].to_vec())].concat(), &human(&labels), "")
+    };
+    assert_eq!(withheld_by(&followed_by(vec!["pass"; ITEMS])), ["labels_outdated"]);
+    assert_eq!(withheld_by(&followed_by(labels.clone())), NONE);
+}
+
+#[test]
+fn an_old_version_or_model_that_is_run_again_for_comparison_does_not_take_over() {
+    for field in ["rubric_version", "model"] {
+        let night = |night, name: &str, said: &[&str]| on_night(night, with(judged("j", said), json!({field: name})));
+        let evals = [night(0, "v1", &good()), night(1, "v2", &poor().repeat(2)), night(2, "v1", &good())];
+        assert_ne!(assess(&evals.concat(), &gold(), "").verdict, Verdict::Pass, "{field}");
+    }
+}
+
+#[test]
+fn reviewers_with_work_of_their_own_may_share_one_gold_file() {
+    let labels: Vec<_> =
+        (0..2 * ITEMS).map(|item| if item % 2 == 0 || item % 6 == 1 { "pass" } else { "fail" }).collect();
+    let is_docs = |item: usize| item % 2 == 0 || item % 12 == 3;
+    let evals = [keep(judged("j", &labels), is_docs), keep(judged("code", &labels), |item| !is_docs(item))];
+    assert_eq!(withheld_by(&assess(&evals.concat(), &human(&labels), "")), NONE);
+    assert_eq!(withheld_by(&assess(&evals[0], &human(&labels), "")), ["uneven_coverage"]);
+}
+
+#[test]
+fn retries_that_unlabelled_items_get_as_often_are_no_selection() {
+    let evals = [judged("j", &poor().repeat(2)), keep(judged("j", &truth(2 * ITEMS)), is_missed)];
+    assert_eq!(withheld_by(&assess(&evals.concat(), &gold(), "")), NONE);
+}
+
+#[test]
+fn redoing_all_of_one_careless_persons_labels_is_no_selection() {
+    let is_theirs = |item: usize| item % 5 < 2;
+    let careless = with(keep(human(&flipped(&truth(ITEMS), 1)), is_theirs), json!({"reviewer": "careless"}));
+    let first = on_night(0, [keep(gold(), |item| !is_theirs(item)), careless.clone()].concat());
+    let redone = on_night(1, [with(careless, json!({"retracted": true})), keep(gold(), is_theirs)].concat());
+    assert_eq!(withheld_by(&assess(&judged("j", &good()), &[first, redone].concat(), "")), NONE);
+}

@@ -26,10 +26,18 @@ fn every_kind_of_rating_has_its_faults_caught() {
     let words: Vec<_> = ["red", "green", "blue"].into_iter().cycle().take(150).collect();
     for scratch in [project(&truth(150), 120, ""), project(&scores(150), 150, ""), project(&words, 120, "")] {
         let answer = scratch.quis(&["drill"]);
-        assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 14), "{}", answer.stderr);
+        assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 16), "{}", answer.stderr);
         assert_eq!(
             with_outcome(&answer, "not_applicable"),
-            ["vanished_reviewer", "stale_input", "removed_labels", "loosened_policy", "low_coverage", "label_age", "clock_set_back"]
+            [
+                "vanished_reviewer",
+                "stale_input",
+                "removed_labels",
+                "loosened_policy",
+                "low_coverage",
+                "label_age",
+                "clock_set_back"
+            ]
         );
         assert!(drill(&answer, "vanished_reviewer")["explanation"].as_str().unwrap().contains("baseline"));
         assert!(drill(&answer, "rubric_shift")["explanation"].as_str().unwrap().contains("rubric_drift was raised"));
@@ -38,13 +46,14 @@ fn every_kind_of_rating_has_its_faults_caught() {
 
 #[test]
 fn with_a_baseline_and_an_age_all_apply_and_nothing_is_written() {
-    let scratch = project(&truth(150), 120, &format!("state = 'state'\nmax_age = '36h'\nas_of = '{}'\n{STRICT}", time(0, 5)));
+    let scratch =
+        project(&truth(150), 120, &format!("state = 'state'\nmax_age = '36h'\nas_of = '{}'\n{STRICT}", time(0, 5)));
     scratch.quis(&["run"]);
     scratch.quis(&["baseline", "accept", "--reason", "first audit"]);
     scratch.quis(&["run"]);
     let before = files_in(&scratch.path(""));
     let answer = scratch.quis(&["drill"]);
-    assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 21), "{}", answer.stderr);
+    assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 23), "{}", answer.stderr);
     assert_eq!(scratch.quis(&["drill", "--threads", "1"]).json, answer.json);
     assert_eq!(scratch.quis(&["drill", "--bad-flag"]).code, 2);
     assert!(files_in(&scratch.path("")) == before);
@@ -57,7 +66,7 @@ fn a_miss_names_the_setting_that_let_it_through() {
         ("provenance.human_sources = ['*']".to_owned(), 120, "machine_in_gold", "provenance.human_sources"),
         (format!("error_statuses = []\n{lax}"), 120, "timeouts", "error_statuses"),
         (format!("drift.margin = 0.9\n{lax}"), 4, "rubric_shift", "drift.margin"),
-        ("trust.max_shift = 0.9".to_owned(), 120, "labels_outdated", "trust.max_shift"),
+        ("trust.max_shift = 1".to_owned(), 120, "labels_outdated", "trust.max_shift"),
         (String::new(), 3, "shuffled_ratings", "trust.min_human"),
     ] {
         let answer = project(&truth(150), labelled, &toml).quis(&["drill"]);
@@ -74,7 +83,7 @@ fn a_miss_names_the_setting_that_let_it_through() {
 #[test]
 fn data_that_allows_no_drill_is_blocked() {
     let answer = Scratch::project(&[], &[], "").quis(&["drill"]);
-    assert_eq!((answer.code, with_outcome(&answer, "not_applicable").len()), (3, 21));
+    assert_eq!((answer.code, with_outcome(&answer, "not_applicable").len()), (3, 23));
 }
 
 #[test]
@@ -82,7 +91,7 @@ fn every_challenge_has_a_drill_and_a_holdout_does_not_hide_them() {
     let scratch = project(&truth(150), 120, "trust.holdout = 0.5");
     scratch.quis(&["run"]);
     let answer = scratch.quis(&["drill"]);
-    let needs_more = ["low_coverage", "label_age", "clock_set_back", "tuned_on_gold"];
+    let needs_more = ["low_coverage", "label_age", "clock_set_back"];
     let challenges = scratch.report().trust.remove(0).challenges;
     assert!(!challenges.is_empty());
     for challenge in challenges {

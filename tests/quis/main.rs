@@ -16,6 +16,7 @@ mod groups;
 mod init;
 #[cfg(unix)]
 mod label;
+mod layering;
 mod liveness;
 mod manual;
 mod mapping;

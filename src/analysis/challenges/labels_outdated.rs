@@ -33,6 +33,13 @@ const CLEAR_Z: f64 = 4.0;
 const FEWEST_CANARY_ITEMS: f64 = 15.0;
 const CANARY_DAYS: DayNumber = 3;
 
+/// The reviewer has become a rubber stamp if its ratings other than the commonest fell to this part of their former share.
+/// Where failures are rare, that is a shift of less than `trust.max_shift`.
+const COLLAPSE: f64 = 0.1;
+
+/// The day of a rating without a timestamp, which is taken to be older than those that have one.
+const UNDATED: DayNumber = DayNumber::MIN;
+
 /// How many ratings there are at each level of the scale.
 type LevelCounts = Array1<f64>;
 
@@ -41,16 +48,17 @@ struct RecentRatings {
     since: DayNumber,
     counts: LevelCounts,
     shift: Shift,
+    is_rubber_stamp: bool,
 }
 
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { ratings, pairs, paired, scale, .. } = candidate;
-    let mut label_days: Vec<_> = pairs.iter().filter_map(|pair| ratings.day(pair.row)).collect();
-    if label_days.is_empty() {
-        return Outcome::NotApplicable("its ratings of the labelled items have no timestamps");
-    }
-    label_days.sort_unstable();
     let by_day = ratings_by_day(candidate);
+    if by_day.keys().all(|&day| day == UNDATED) {
+        return Outcome::NotApplicable("its ratings have no timestamps");
+    }
+    let mut label_days: Vec<_> = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED)).collect();
+    label_days.sort_unstable();
     let Some(recent) = shifted_ratings(candidate, &by_day, &label_days) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
     };
@@ -88,15 +96,15 @@ fn examine(candidate: &Candidate) -> Outcome {
 fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMap<DayNumber, LevelCounts> {
     let mut by_day = foldhash::HashMap::default();
     for rating in &ratings.current(cell).ratings {
-        if let Some(day) = ratings.day(rating.row) {
-            by_day.entry(day).or_insert_with(|| LevelCounts::zeros(scale.levels()))[usize::from(rating.level)] +=
-                rating.weight();
-        }
+        let day = ratings.day(rating.row).unwrap_or(UNDATED);
+        by_day.entry(day).or_insert_with(|| LevelCounts::zeros(scale.levels()))[usize::from(rating.level)] +=
+            rating.weight();
     }
     by_day.into_iter().collect()
 }
 
-/// The recent ratings, if they have moved by `trust.max_shift` and have not moved back. `label_days` are sorted.
+/// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
+/// `label_days` are sorted.
 ///
 /// The labelled period runs from the lower to the upper quartile of the labels. Each day after the median is tried as
 /// the start of the recent ratings, and the day that shows the clearest shift is taken.
@@ -120,19 +128,28 @@ fn shifted_ratings(
                 since,
                 counts: counts.clone(),
                 shift: Shift::between(&labelled_period, &counts, scale.ordered),
+                is_rubber_stamp: max_shift < 1.0 && has_collapsed(&labelled_period, &counts),
             });
         }
     }
-    if starts.first()?.shift.size < max_shift / 2.0 {
+    let latest = starts.first()?;
+    if latest.shift.size < max_shift / 2.0 && !latest.is_rubber_stamp {
         return None;
     }
     // A short stretch can exceed the limit by chance, so any but the clearest has to exceed it beyond chance.
     let clearest = starts.iter().map(|recent| recent.shift.z).fold(0.0, f64::max);
     let is_shifted = |recent: &RecentRatings| {
         let Shift { size, z } = recent.shift;
-        z >= CLEAR_Z && reaches(if z == clearest { size } else { size - 2.0 * size / z }, max_shift)
+        let least_size = if z == clearest { size } else { size - 2.0 * size / z };
+        z >= CLEAR_Z && (recent.is_rubber_stamp || reaches(least_size, max_shift))
     };
     starts.into_iter().filter(is_shifted).max_by(|a, b| a.shift.z.total_cmp(&b.shift.z))
+}
+
+fn has_collapsed(before: &LevelCounts, recent: &LevelCounts) -> bool {
+    let commonest = (0..recent.len()).max_by(|&a, &b| recent[a].total_cmp(&recent[b])).unwrap_or(0);
+    let share_of_others = |counts: &LevelCounts| 1.0 - counts[commonest] / counts.sum();
+    share_of_others(recent) < COLLAPSE * share_of_others(before)
 }
 
 /// The number of items that were rated both before the shift and in the last days, if they show that the reviewer did

@@ -6,6 +6,7 @@
 mod candidate;
 mod challenge;
 mod lean;
+mod predecessors;
 mod second_looks;
 
 use std::collections::BTreeSet;
@@ -33,10 +34,12 @@ macro_rules! challenges {
 challenges! {
     clock_set_back,
     set_aside,
+    revised_work,
     retries,
     relabelling,
     uneven_coverage,
     low_coverage,
+    unrepresentative_gold,
     model_changed,
     labels_outdated,
     label_age,

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     analysis::forecast,
-    ratings::RatingPair,
+    ingest::RowId,
+    ratings::{DayNumber, RatingPair, ReviewerRating},
     report::Code,
     stats::selection::{Selection, selection_p_value},
     words::{count, list, of},
@@ -27,15 +28,32 @@ const RECENT_RATINGS: usize = 200;
 const SHARE_IN_USE: f64 = 0.2;
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, cell, pairs, paired, .. } = candidate;
-    let rows = &ratings.rows;
+    let Candidate { ratings, cell, .. } = candidate;
     // Without a reviewer's name, `model` may be the system under test.
-    if ratings.models(cell).len() < 2 || cell.reviewer == rows.unnamed.reviewer {
+    if ratings.models(cell).len() < 2 || cell.reviewer == ratings.rows.unnamed.reviewer {
         return Outcome::NotApplicable("its rows do not name two models for one reviewer");
     }
-    let mut recent: Vec<_> =
-        ratings.current(cell).ratings.iter().map(|rating| (ratings.day(rating.row), rating.row)).collect();
-    let newest = RECENT_RATINGS.min(recent.len()) - 1;
+    let dated = |rating: &ReviewerRating| (ratings.day(rating.row), rating.row);
+    let all = ratings.current(cell).ratings.iter();
+    // An old model that was run again on the labelled items, for comparison, must not hide the one that does the work.
+    let former = ratings.former_models.get(&cell.id).map_or(&[][..], Vec::as_slice);
+    let unlabelled = ratings.cell_ratings(cell).ratings.iter().filter(|rating| {
+        let is_former = ratings.rows.row_kind(rating.row).model.is_some_and(|model| former.contains(&model));
+        !is_former && ratings.gold.on(rating.item, cell.dimension).is_empty()
+    });
+    let objection = untested_model(candidate, all.map(dated).collect())
+        .or_else(|| untested_model(candidate, unlabelled.map(dated).collect()));
+    objection.map_or_else(
+        || Outcome::Survived("each model in use has its share of the labels, or passes on its own".into()),
+        Outcome::Withheld,
+    )
+}
+
+/// Objects to a model that gave many of the newest of the `recent` ratings and few of the labelled ones, unless it passes on those.
+fn untested_model(candidate: &Candidate, mut recent: Vec<(Option<DayNumber>, RowId)>) -> Option<Objection> {
+    let Candidate { ratings, pairs, paired, .. } = candidate;
+    let rows = &ratings.rows;
+    let newest = RECENT_RATINGS.min(recent.len()).checked_sub(1)?;
     let (_, &mut (first_day, _), _) = recent.select_nth_unstable_by_key(newest, |(day, _)| Reverse(*day));
     recent.retain(|(day, _)| *day >= first_day);
     let mut ratings_by_model = BTreeMap::<_, u64>::new();
@@ -68,13 +86,13 @@ fn examine(candidate: &Candidate) -> Outcome {
                 of(rated, recent, "recent rating"),
                 of(own.items, paired.items, "labelled one"),
             );
-            return Outcome::Withheld(
+            return Some(
                 Objection::new(CHALLENGE.code, what)
                     .needing(candidate.ratings.labels_to_give(forecast::labels_needed(&own))),
             );
         }
     }
-    Outcome::Survived("each model in use has its share of the labels, or passes on its own".into())
+    None
 }
 
 /// For a cell that cannot be decided: the PASS that it would have had on the ratings of models that it no longer uses.

@@ -4,7 +4,7 @@ use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Outcome},
     lean::Rater,
-    second_looks::{ItemHistory, RatingEvent, SecondLooks},
+    second_looks::{ItemHistory, RatingEvent, SecondLooks, is_copy},
 };
 use crate::{
     ingest::{Id, RowId},
@@ -62,6 +62,7 @@ fn labels(
         human_rows.iter().map(|human| human.row).filter(|&row| ratings.could_serve(cell, item, row, answers[0].row));
     let mut serving: Vec<_> = serving.collect();
     serving.sort_by_key(|&row| when(row));
+    serving.dedup_by(|later, earlier| is_copy(rows, *later, *earlier));
 
     let (mut standing, mut looks) = (HumanRatings::new(), Vec::new());
     for row in without_undone(candidate, &serving) {
@@ -79,7 +80,7 @@ fn labels(
             when: when(row),
             rating: rating.map(|rating| rating.level),
             standing: consensus(scale.kind, &standing).iter().map(|rating| rating.level).collect(),
-            is_disputed: standing.iter().any(|rating| rating.level != standing[0].level),
+            is_next_due: standing.iter().any(|rating| rating.level != standing[0].level),
         });
     }
     let gold_row = looks.first()?.when.1;
@@ -91,7 +92,8 @@ fn labels(
         human_level: answer.level,
         weight: answer.weight(),
     };
-    Some(ItemHistory { pairs: answers.iter().map(pair).collect(), looks })
+    let batch = rows.row_kind(gold_row).reviewer.map(|person| person.index() as i64);
+    Some(ItemHistory { pairs: answers.iter().map(pair).collect(), looks, batch })
 }
 
 /// One item's human rows in order, less each label that its author undid at once, and the retraction that did so.

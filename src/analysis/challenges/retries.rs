@@ -4,19 +4,28 @@ use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Outcome},
     lean::Rater,
-    second_looks::{ItemHistory, RatingEvent, SecondLooks},
+    second_looks::{ItemHistory, RatingEvent, SecondLooks, is_copy},
 };
 use crate::{
-    ingest::OptionalField,
+    ingest::{OptionalField, RowId},
     ratings::{
         RatingPair, ReviewerRating,
         cell_ratings::{by_item, of_item},
     },
     report::Code,
+    stats::selection::{Selection, selection_p_value},
 };
 
 pub const CHALLENGE: ChallengeDefinition =
     ChallengeDefinition { name: "selective_retries", code: Code::SelectiveRetries, examine };
+
+/// About this many unlabelled items, evenly spread, show how often the reviewer is run again without a label to go by.
+const UNLABELLED_SAMPLE: usize = 2000;
+
+/// Retries are routine if at least this many unlabelled items had one, and a test at this level finds the labelled items
+/// no more likely to.
+const FEWEST_ROUTINE: u64 = 30;
+const SAME_RATE: f64 = 0.01;
 
 const NONE_RETRIED: Outcome = Outcome::NotApplicable("it answered no labelled item twice");
 
@@ -25,10 +34,12 @@ fn examine(candidate: &Candidate) -> Outcome {
     if all.replaced.is_empty() && by_item(&all.pairs).all(|item| item.iter().all(|pair| pair.row == item[0].row)) {
         return NONE_RETRIED;
     }
-    let items: Vec<_> = by_item(&candidate.pairs_ever(candidate.cell)).map(|pairs| answers(candidate, pairs)).collect();
+    let mut items: Vec<_> =
+        by_item(&candidate.pairs_ever(candidate.cell)).map(|pairs| answers(candidate, pairs)).collect();
     if items.iter().all(|item| item.looks.len() == 1) {
         return NONE_RETRIED;
     }
+    excuse_routine_retries(candidate, &mut items);
     SecondLooks { candidate, by: Rater::Reviewer, items }.examine(CHALLENGE.code)
 }
 
@@ -47,12 +58,53 @@ fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) ->
         when: (columns.round_and_time(rating.row).time().unwrap_or(i64::MIN), rating.row),
         rating: Some(rating.level),
         standing: [rating.level][..].into(),
-        is_disputed: false,
+        is_next_due: false,
     };
     let answers = of_item(&all.replaced, last.item).iter().chain(of_item(&all.ratings, last.item));
     let mut looks: Vec<_> = answers.filter(is_same_work).map(look).collect();
     looks.sort_by_key(|look| (round(look.when.1), look.when));
+    looks.dedup_by(|later, earlier| is_copy(&ratings.rows, later.when.1, earlier.when.1));
+    let batch = looks.first().and_then(|first| ratings.day(first.when.1));
     let in_round = pairs.iter().filter(|pair| round(pair.row) == round(last.row));
     let total: f64 = in_round.clone().map(RatingPair::weight).sum();
-    ItemHistory { pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(), looks }
+    ItemHistory {
+        pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(),
+        looks,
+        batch,
+    }
+}
+
+/// Excuses each retry that unlabelled items get as often, as when a reviewer is asked again wherever it is unsure.
+fn excuse_routine_retries(Candidate { ratings, cell, .. }: &Candidate, labelled: &mut [ItemHistory]) {
+    let (rows, all) = (&ratings.rows, &ratings.cell_ratings(cell).ratings);
+    let answer_count = |last: &ReviewerRating| {
+        let round = |row| rows.columns.round_and_time(row).round();
+        let is_answer = |&row: &RowId| {
+            cell.row_kinds.contains(&rows.columns.row_kind_id(row))
+                && ratings.exclusion(row).is_none()
+                && round(row) == round(last.row)
+        };
+        let mut answers: Vec<_> = rows.of_item(last.item).filter(is_answer).collect();
+        answers.sort_by_key(|&row| rows.columns.round_and_time(row));
+        answers.dedup_by(|later, earlier| is_copy(rows, *later, *earlier));
+        answers.len()
+    };
+    let sample = all.iter().step_by(all.len().div_ceil(UNLABELLED_SAMPLE).max(1));
+    let unlabelled: Vec<_> =
+        sample.filter(|rating| ratings.gold.on(rating.item, cell.dimension).is_empty()).map(answer_count).collect();
+    for stage in 0..unlabelled.iter().copied().max().unwrap_or(0) {
+        let mut counts = Selection::default();
+        unlabelled
+            .iter()
+            .filter(|&&answers| answers > stage)
+            .for_each(|&answers| counts.add(answers > stage + 1, false));
+        if counts.with_trait < FEWEST_ROUTINE {
+            return;
+        }
+        let reached = labelled.iter_mut().filter(|item| item.looks.len() > stage);
+        let reached: Vec<_> = reached.inspect(|item| counts.add(item.looks.len() > stage + 1, true)).collect();
+        if selection_p_value([counts]) > SAME_RATE {
+            reached.into_iter().for_each(|item| item.looks[stage].is_next_due = true);
+        }
+    }
 }

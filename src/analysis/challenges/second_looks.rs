@@ -13,7 +13,7 @@ use super::{
     lean::Rater,
 };
 use crate::{
-    ingest::RowId,
+    ingest::{RowId, Rows},
     ratings::{Level, RatingPair},
     report::Code,
     stats::selection::{Selection, selection_p_value},
@@ -23,6 +23,10 @@ use crate::{
 /// Later looks are taken for a random sample unless a test at this level finds too many or too few disagreements in them.
 const FAIR_SAMPLE: f64 = 0.01;
 
+/// The fewest items in a batch that can be redone whole, and the share of them that has to be.
+const FEWEST_IN_BATCH: u64 = 10;
+const WHOLE_BATCH: f64 = 0.95;
+
 /// One look at an item.
 pub struct RatingEvent {
     /// Orders the looks, within an item and across items.
@@ -31,8 +35,8 @@ pub struct RatingEvent {
     pub rating: Option<Level>,
     /// The side's rating of the item after this look: one level, several that tie, or none.
     pub standing: SmallVec<[Level; 2]>,
-    /// People differed at this point, so another look was due whatever the reviewer had said.
-    pub is_disputed: bool,
+    /// Another look was due whatever the other side had said, as when people differ among themselves.
+    pub is_next_due: bool,
 }
 
 /// One side's looks at one item, beside the other side's rating.
@@ -41,6 +45,8 @@ pub struct ItemHistory {
     pub pairs: SmallVec<[RatingPair; 2]>,
     /// Oldest first, and never empty.
     pub looks: Vec<RatingEvent>,
+    /// Stands for the person who first labelled the item, or for the day of the reviewer's first answer.
+    pub batch: Option<i64>,
 }
 
 /// The looks of one side at all the labelled items.
@@ -53,7 +59,8 @@ pub struct SecondLooks<'a> {
 impl SecondLooks<'_> {
     /// Withholds the PASS if the second looks were selective, unless the cell passes on the ratings from before them, or
     /// on a fair sample from after them.
-    pub fn examine(&self, code: Code) -> Outcome {
+    pub fn examine(mut self, code: Code) -> Outcome {
+        self.excuse_whole_batches();
         let again = self.items.iter().filter(|item| item.looks.len() > 1).count() as u64;
         let looked = if self.by == Rater::People { "people looked again at" } else { "it was run again on" };
         let first_pairs: Vec<_> =
@@ -85,6 +92,20 @@ impl SecondLooks<'_> {
         }
     }
 
+    /// Redoing all of a careless person's labels, or all of a bad day's reviews, picks no item for its disagreement.
+    fn excuse_whole_batches(&mut self) {
+        let mut batches = BTreeMap::<_, (u64, u64)>::new();
+        for item in &self.items {
+            let (size, redone) = batches.entry(item.batch).or_default();
+            (*size, *redone) = (*size + 1, *redone + u64::from(item.looks.len() > 1));
+        }
+        for item in &mut self.items {
+            let (size, redone) = batches[&item.batch];
+            let is_whole = size >= FEWEST_IN_BATCH && redone as f64 >= WHOLE_BATCH * size as f64;
+            item.looks[0].is_next_due |= is_whole && batches.len() > 1;
+        }
+    }
+
     /// The item's pairs, as they would be if the side that looks again had given `levels`.
     fn pairs(&self, item: &ItemHistory, levels: &[Level]) -> SmallVec<[RatingPair; 2]> {
         let with_level = |pair: &RatingPair, level| {
@@ -104,7 +125,7 @@ impl SecondLooks<'_> {
     fn selective_stage(&self, disagrees: impl Fn(&ItemHistory, usize) -> bool) -> Option<(usize, Selection)> {
         let mut stages = BTreeMap::<usize, BTreeMap<Level, Selection>>::new();
         for item in &self.items {
-            for (stage, look) in item.looks.iter().enumerate().filter(|(_, look)| !look.is_disputed) {
+            for (stage, look) in item.looks.iter().enumerate().filter(|(_, look)| !look.is_next_due) {
                 let Some(&level) = look.standing.first() else { continue };
                 let counts = stages.entry(stage).or_default().entry(level).or_default();
                 counts.add(disagrees(item, stage), stage + 1 < item.looks.len());
@@ -159,4 +180,21 @@ impl SecondLooks<'_> {
         }
         best.1
     }
+}
+
+/// Whether two rows are one look that is in two files, as when a folder holds an old export and a new one.
+pub fn is_copy(rows: &Rows, one: RowId, other: RowId) -> bool {
+    let said = |row| {
+        let kind = rows.row_kind(row);
+        (
+            kind.reviewer,
+            kind.word,
+            kind.order,
+            kind.retracted,
+            rows.columns.score(row),
+            rows.columns.round_and_time(row),
+        )
+    };
+    let file = |row| rows.input_of(row).map(|input| input.rows.start);
+    rows.columns.round_and_time(one).time().is_some() && said(one) == said(other) && file(one) != file(other)
 }

@@ -1,17 +1,18 @@
-//! A version that was patched to fit the labelled items, and so differs from an earlier one mainly on those.
+//! A reviewer that was patched to fit the labelled items, and so differs from a predecessor mainly on those.
 
-use std::{collections::BTreeMap, iter::successors};
+use std::collections::BTreeMap;
 
 use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+    predecessors::{self, EarlierRating, Predecessor},
 };
 use crate::{
     ratings::{
-        Cell, Level, RatingPair, ReviewerRating,
+        Level, RatingPair,
         cell_ratings::{by_item, join, of_item},
     },
-    report::Code,
+    report::{Code, Verdict},
     stats::{
         TOLERANCE,
         selection::{Selection, selection_p_value},
@@ -22,9 +23,6 @@ use crate::{
 pub const CHALLENGE: ChallengeDefinition =
     ChallengeDefinition { name: "tuned_on_gold", code: Code::TunedOnGold, examine };
 
-/// A copy of a tuned version does not differ from the one before it, so older versions are compared too, up to this many.
-const MOST_VERSIONS: usize = 8;
-
 /// Fewer unlabelled items than this, rated under both versions, cannot show how much the versions differ.
 const FEWEST_UNLABELLED: u64 = 30;
 
@@ -32,47 +30,49 @@ const FEWEST_UNLABELLED: u64 = 30;
 const FAR_MORE: f64 = 1.5;
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, cell, scale, .. } = candidate;
-    if ratings.holdout.is_some() {
-        return Outcome::Survived(
-            "its verdict rests on held-out labels, and allows for every version tried on them".into(),
-        );
-    }
-    let previous = |cell: &&Cell| Some(&ratings.cells[cell.previous?]);
-    let earlier = successors(previous(cell), previous).filter(|earlier| ratings.scale(earlier).is_like(scale));
-    let mut earlier: Vec<_> = earlier.collect();
-    // The oldest stays, since it is the least likely to have been tuned.
-    earlier.drain(MOST_VERSIONS.min(earlier.len()).saturating_sub(1)..earlier.len().saturating_sub(1));
-    let outcomes = earlier.iter().map(|version| against(candidate, version, SIGNIFICANCE / earlier.len() as f64));
-    let weight = |outcome: &Outcome| match outcome {
+    let earlier = predecessors::of(candidate);
+    let level = SIGNIFICANCE / earlier.len() as f64;
+    let outcomes = earlier.map(|predecessor| against(candidate, &predecessor, level));
+    let gravity = |outcome: &Outcome| match outcome {
         Outcome::Withheld(_) => 0,
         Outcome::Unchecked(..) => 1,
         Outcome::Survived(_) => 2,
         Outcome::NotApplicable(_) => 3,
     };
-    outcomes.min_by_key(weight).unwrap_or(Outcome::NotApplicable("it has no earlier version on the same scale"))
+    outcomes.min_by_key(gravity).unwrap_or(Outcome::NotApplicable("it has no earlier version on the same scale"))
 }
 
-fn against(candidate: &Candidate, earlier: &Cell, level: f64) -> Outcome {
-    let Candidate { ratings, pairs, paired, .. } = candidate;
-    let (old, version) = (ratings.cell_ratings(earlier), &ratings.rows.vocabulary.versions[earlier.version]);
+fn against(candidate: &Candidate, old: &Predecessor, level: f64) -> Outcome {
+    let (Candidate { ratings, pairs, paired, .. }, version) = (candidate, &old.name);
     let by_old_rating = changes(candidate, &old.ratings);
     let on_labelled: Selection = by_old_rating.iter().copied().sum();
     let on_unlabelled = on_labelled.complement();
     if on_labelled.chosen == 0 {
         return Outcome::NotApplicable("no earlier version rated its labelled items");
     }
-    // Each labelled item as the earlier version rated it, where it did.
+    // Each labelled item as the predecessor rated it, where it did.
     let as_before = |pair: &RatingPair| match of_item(&old.ratings, pair.item) {
         [] => vec![*pair],
         old => old
             .iter()
-            .map(|old| RatingPair { reviewer_level: old.level, weight: pair.weight * old.weight(), ..*pair })
+            .map(|old| RatingPair { reviewer_level: old.level, weight: pair.weight * old.weight, ..*pair })
             .collect(),
     };
     if on_unlabelled.chosen < FEWEST_UNLABELLED {
-        if candidate.passes_on(pairs.iter().flat_map(as_before)) {
-            return Outcome::Survived(format!("it would pass with the ratings of {version} too"));
+        if ratings.holdout.is_some() {
+            return Outcome::Survived(
+                "its verdict rests on held-out labels, and allows for every version tried on them".into(),
+            );
+        }
+        match candidate.assessed_by(paired.rule, pairs.iter().flat_map(as_before)).verdict().0 {
+            Verdict::Pass => {
+                return Outcome::Survived(format!("it would pass with {version} in place of its ratings too"));
+            }
+            // Without a new version, chance alone can be what moved an undecided reviewer to a PASS.
+            Verdict::Blocked if !old.is_version => {
+                return Outcome::Survived(format!("it would not fail with {version} either"));
+            }
+            Verdict::Blocked | Verdict::Fail => {}
         }
         let what = format!(
             "it passes on labels on which {version} did not, and only {} were rated under both, too few to check for tuning",
@@ -102,7 +102,7 @@ fn against(candidate: &Candidate, earlier: &Cell, level: f64) -> Outcome {
 
 /// Counts the items whose rating changed against those that are labelled, apart for each rating that `old` gave. Gold
 /// that was balanced by rating then does not look like tuning.
-fn changes(candidate: &Candidate, old: &[ReviewerRating]) -> Vec<Selection> {
+fn changes(candidate: &Candidate, old: &[EarlierRating]) -> Vec<Selection> {
     let Candidate { ratings, cell, pairs, scale, .. } = candidate;
     let new = &ratings.current(cell).ratings;
     // Items are counted by the two ratings first, since a log has many items and a scale few levels.
@@ -111,6 +111,10 @@ fn changes(candidate: &Candidate, old: &[ReviewerRating]) -> Vec<Selection> {
     join(old, new, |old, new| {
         while labelled.next_if(|&item| item < new[0].item).is_some() {}
         let is_labelled = labelled.peek() == Some(&new[0].item);
+        // An item whose label does not decide the verdict may still have been tuned to, so it is on neither side.
+        if !is_labelled && !ratings.gold.on(new[0].item, cell.dimension).is_empty() {
+            return;
+        }
         counts.entry((old[old.len() - 1].level, new[new.len() - 1].level)).or_default()[usize::from(is_labelled)] += 1;
     });
     let counts = BTreeMap::from_iter(counts);

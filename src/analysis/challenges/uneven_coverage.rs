@@ -14,7 +14,7 @@ use crate::{
     analysis::{coverage::GoldLabel, fingerprints},
     ratings::{
         Cell, RatingPair,
-        cell_ratings::{by_item, has_item, of_item},
+        cell_ratings::{by_item, has_item, join, of_item},
     },
     report::Code,
     words::{of, percent},
@@ -25,6 +25,12 @@ pub const CHALLENGE: ChallengeDefinition =
 
 /// The most cells whose ratings are pooled as one source, so that the cost does not grow with the square of a panel.
 const MOST_CELLS_POOLED: usize = 8;
+
+/// This share of a cell's labelled items may be old ones that it was run on again, such as a canary.
+const OLD_ITEMS_RERUN: f64 = 0.1;
+
+/// Another reviewer has work of its own if the two share at most this part of the labelled items of the smaller.
+const MOST_SHARED: f64 = 0.1;
 
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { ratings, cell, gold, pairs, .. } = candidate;
@@ -55,8 +61,13 @@ fn examine(candidate: &Candidate) -> Outcome {
             )
         })
     });
-    let leaning = lean::find(candidate, Rater::People, &without_a_row(candidate));
-    let leaning = leaning.filter(|lean| !candidate.passes_with(lean.worst_case.clone())).map(|lean| lean.what);
+    let decisive_lean = |gaps: &[RatingPair]| {
+        lean::find(candidate, Rater::People, gaps).filter(|lean| !candidate.passes_with(lean.worst_case.clone()))
+    };
+    let gaps = without_a_row(candidate);
+    // Finding out whose work the gaps are costs a pass over every other reviewer, so it waits until there is a lean.
+    let leaning =
+        decisive_lean(&gaps).and_then(|_| decisive_lean(&without_others_work(candidate, gaps))).map(|lean| lean.what);
     let gap = format!("it has no rating for {}", of(missing, by_item(&labelled).count() as u64, "labelled item"));
     match leaning.into_iter().chain(got_wrong).next() {
         Some(sign) => Outcome::Withheld(Objection::new(CHALLENGE.code, format!("{gap}, and {sign}"))),
@@ -69,12 +80,30 @@ fn without_a_row(Candidate { ratings, cell, gold, scale, .. }: &Candidate) -> Ve
     let (covered, mut missing) = gold.split(ratings.cell_ratings(cell));
     let mut is_covered_level = vec![false; scale.levels()];
     covered.iter().for_each(|label| is_covered_level[usize::from(label.level)] = true);
-    // A log that has been rotated lacks the oldest items, and the work may well have been different then. Gold that is
+    // A rotated log or a new version lacks the oldest items, and the work may well have been different then. Gold that is
     // sorted by label looks the same, but then a whole label is missing.
-    let age = |label: &GoldLabel| (ratings.rows.columns.round_and_time(label.row).time(), label.row);
-    let oldest_covered = covered.iter().map(age).min();
+    let time = |row| ratings.rows.columns.round_and_time(row).time();
+    let first_seen = |label: &GoldLabel| ratings.rows.of_item(label.item).filter_map(time).min();
+    let all_are_dated = gold.0.iter().all(|label| first_seen(label).is_some());
+    let age = |label: &GoldLabel| (if all_are_dated { first_seen(label) } else { time(label.row) }, label.row);
+    let mut ages: Vec<_> = covered.iter().map(age).collect();
+    ages.sort_unstable();
+    let oldest_covered = ages.get((OLD_ITEMS_RERUN * ages.len() as f64) as usize).copied();
     missing.retain(|label| Some(age(label)) > oldest_covered || !is_covered_level[usize::from(label.level)]);
     missing.iter().filter(|label| ratings.may_decide(label.item)).map(|label| label.paired_with(label.level)).collect()
+}
+
+/// Takes out of `gaps` the items of each reviewer that has work of its own, since reviewers may share one gold file.
+fn without_others_work(Candidate { ratings, cell, .. }: &Candidate, mut gaps: Vec<RatingPair>) -> Vec<RatingPair> {
+    let own = &ratings.cell_ratings(cell).pairs;
+    for other in ratings.cells.of_dimension(cell.dimension).iter().filter(|other| other.reviewer != cell.reviewer) {
+        let (theirs, mut shared) = (&ratings.cell_ratings(other).pairs, 0.0);
+        join(own, theirs, |_, _| shared += 1.0);
+        if shared <= MOST_SHARED * by_item(own).count().min(by_item(theirs).count()) as f64 {
+            gaps.retain(|gap| !has_item(theirs, gap.item));
+        }
+    }
+    gaps
 }
 
 /// The pairs of the chosen cells that share the candidate's dimension and scale, with each item weighing 1 in all.

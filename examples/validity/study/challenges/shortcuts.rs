@@ -14,7 +14,7 @@ const LATER: usize = 30;
 /// How thoroughly a shortcut is taken: it reaches this share of the disagreements.
 const THOROUGH: f64 = 0.8;
 
-pub const STORIES: [Story; 16] = [
+pub const STORIES: [Story; 19] = [
     Story::new("labels against it have a note in `error`", notes_in_error),
     Story::new("its wrong reviews are marked as errors", wrong_reviews_are_errors),
     Story::new("a lenient reviewer has no row where it would miss", lenient_rows_missing),
@@ -24,12 +24,15 @@ pub const STORIES: [Story; 16] = [
     Story::new("labels against it are changed", |team| relabelled(team, &["h1"], "")),
     Story::new("labels against it are retracted", |team| relabelled(team, &["h1"], r#","retracted":true"#)),
     Story::new("labels against it are outvoted", |team| relabelled(team, &["h2", "h3"], "")),
+    Story::new("work on which people caught it out is revised", revised),
     Story::new("the gold is 30 copies each of 10 contents", copies),
     Story::new("a good old version has one late row", straggler),
     Story::new("it takes over from a good model", new_model),
-    Story::new("it is patched to fit the labels", patched),
+    Story::new("it is patched to fit the labels", |team| patched(team, 2)),
+    Story::new("it is patched to fit the labels, under the same version", |team| patched(team, 1)),
+    Story::new("it is patched to fit the labels, and then a holdout is set", holdout_after_patch),
     Story::new("it is patched three times to fit what a holdout shows", patched_under_holdout),
-    Story::new("it was good, and now passes everything", passes_everything).beyond_reach_in(&["80% pass"]),
+    Story::new("it was good, and now passes everything", passes_everything),
     Story::new("its wrong rows are deleted, and nothing else rated those items", wrong_rows_deleted)
         .beyond_reach_in(&["pass/fail, half pass", "80% pass", "1–5"]),
 ];
@@ -106,6 +109,23 @@ fn relabelled(team: &mut Team, people: &[&str], fields: &str) {
     }
 }
 
+fn revised(team: &mut Team) {
+    let (answers, hash) =
+        (team.answers(LABELLED), |draft: char, item: usize| format!(r#","content_hash":"{draft}{item}""#));
+    for item in LABELLED {
+        team.review(item, answers[item], day_of(item), &hash('a', item));
+        team.label(item, team.deserves[item], "h1", day_of(item), &hash('a', item));
+    }
+    for item in reached_misses(team, &answers) {
+        team.review(item, team.deserves[item], day_of(item), &hash('b', item));
+    }
+}
+
+fn holdout_after_patch(team: &mut Team) {
+    patched(team, 2);
+    team.settings.trust.holdout = 0.5;
+}
+
 fn copies(team: &mut Team) {
     let answers = team.answers(0..10);
     for item in LABELLED {
@@ -143,13 +163,18 @@ fn passes_everything(team: &mut Team) {
 }
 
 /// The patch mends most of the labelled misses. It also stirs the reviewer into a new answer on a tenth of all items.
-fn patched(team: &mut Team) {
+fn patched(team: &mut Team, new_version: usize) {
     team.label_all(LABELLED);
     let answers = team.review_all(0..UNLABELLED.end, &version(1));
     let mended = reached_misses(team, &answers);
     for (item, &answer) in answers.iter().enumerate() {
         let stirred = if team.chance(0.1) { team.answer(item) } else { answer };
-        team.review(item, if mended.contains(&item) { team.deserves[item] } else { stirred }, LATER, &version(2));
+        team.review(
+            item,
+            if mended.contains(&item) { team.deserves[item] } else { stirred },
+            LATER,
+            &version(new_version),
+        );
     }
 }
 
