@@ -36,6 +36,7 @@ mod questions;
 mod ratings;
 mod render;
 pub mod report;
+mod server;
 pub mod settings;
 mod shortcuts;
 mod state;

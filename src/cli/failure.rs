@@ -3,7 +3,7 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
 use super::{answer::Answer, options::DEFAULT_CONFIG};
@@ -19,6 +19,7 @@ const COULD_NOT_RUN: u8 = 2;
 /// What shells give a program that Ctrl-C stopped.
 const INTERRUPTED: u8 = 130;
 
+static EARLY_EXIT_CODE: OnceLock<u8> = OnceLock::new();
 static BUSY: Mutex<()> = Mutex::new(());
 
 /// While the result lives, Ctrl-C waits. Hold it while writing files.
@@ -26,10 +27,19 @@ pub fn hold_off_interrupts() -> MutexGuard<'static, ()> {
     BUSY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Prints the answer of a command that then runs until it is stopped. Ctrl-C is its normal end, and adds no other.
+pub fn deliver_early(answer: Answer) {
+    let _printing = hold_off_interrupts();
+    EARLY_EXIT_CODE.get_or_init(|| answer.deliver());
+}
+
 pub fn catch_interrupts() {
     // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
     let _ = ctrlc::set_handler(|| {
         let _last_word = hold_off_interrupts();
+        if let Some(&code) = EARLY_EXIT_CODE.get() {
+            std::process::exit(code.into());
+        }
         super::full_screen::restore();
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
         std::process::exit(answer(&error).exiting(INTERRUPTED).deliver().into());

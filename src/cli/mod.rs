@@ -21,6 +21,7 @@ mod progress;
 mod queue;
 mod route;
 mod run;
+mod serve;
 mod trust;
 
 use std::{panic, process::ExitCode};
@@ -62,6 +63,7 @@ enum Command {
     Converge(converge::Converge),
     Queue(queue::QueueCommand),
     Label(label::LabelCommand),
+    Serve(serve::ServeCommand),
     Baseline(baseline::Baseline),
     Drill(drill::Drill),
     Demo(demo::Demo),
@@ -117,6 +119,7 @@ fn dispatch() -> Result<Answer> {
         Command::Converge(command) => command.run(),
         Command::Queue(command) => command.run(),
         Command::Label(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Baseline(command) => command.run(),
         Command::Drill(command) => command.run(),
         Command::Demo(command) => command.run(),

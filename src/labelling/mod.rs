@@ -1,11 +1,14 @@
 //! What a person is asked next, and the gold rows that an answer becomes. It knows nothing of keys, screens or files.
 
 mod choices;
+mod elsewhere;
 mod gold_row;
+mod labeller;
 mod question;
 mod request;
 mod session;
 mod source;
+pub mod team;
 pub mod worksheet;
 
 pub use choices::Choices;

@@ -6,6 +6,7 @@ use super::choices::Choices;
 use crate::{
     ingest::{DimensionId, ItemId, VersionId},
     ratings::CellId,
+    render::content::Content,
 };
 
 /// All that a labeller is shown. It has no field for what a reviewer said, so it can be sent as it is.
@@ -32,6 +33,13 @@ pub struct Question {
     pub targeted: bool,
     /// The answers that it allows.
     pub choices: Choices,
+}
+
+impl Question {
+    /// The content as a terminal or a worksheet shows it, with each field or message under its name.
+    pub(crate) fn content_as_text(&self) -> Option<String> {
+        self.content.as_deref().map(|content| Content::parse(content).to_text())
+    }
 }
 
 /// A question, with what is needed to file its answer.

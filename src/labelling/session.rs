@@ -1,25 +1,19 @@
 //! One person's labelling: the question at hand, what they have answered, and the way back.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::SystemTime,
-};
+use std::{collections::BTreeMap, time::SystemTime};
 
-use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use super::{
-    choices::{json_number, parse_rating},
-    gold_row::{FORMAT_KEY, GoldRowWriter},
-    question::{LabelScope, Question, Task},
+    elsewhere::LabelledElsewhere,
+    labeller::Labeller,
+    question::{Question, Task},
     request::LabelRequest,
     source::QuestionSource,
 };
 use crate::{
-    analysis::sampler::Pool,
     error::{Error, Result},
     ingest::DimensionId,
-    settings::{Field, fold},
 };
 
 /// One person's labelling, from [`Assessment::label`](crate::Assessment::label).
@@ -46,15 +40,13 @@ use crate::{
 /// ```
 pub struct LabelSession {
     source: QuestionSource,
-    writer: GoldRowWriter,
+    labeller: Labeller,
     /// The question at hand is last. Those before it were left by going back.
     ahead: Vec<Task>,
     behind: Vec<PastTask>,
     /// For each dimension, how many labels were given and not undone.
     given: BTreeMap<DimensionId, u64>,
-    /// The items, each with its dimension, that others have labelled since the data set was read.
-    labelled_by_others: BTreeSet<(String, String)>,
-    last_timestamp: Timestamp,
+    labelled_elsewhere: LabelledElsewhere,
 }
 
 /// A question that was answered or skipped.
@@ -67,18 +59,13 @@ struct PastTask {
 
 impl LabelSession {
     pub(crate) fn new(mut source: QuestionSource, request: &LabelRequest) -> Result<Self> {
-        if request.labeller.as_deref().is_none_or(|name| name.trim().is_empty()) {
-            let message = "a label has to name its labeller, or it could not be undone";
-            return Err(Error::usage(message, "Set `labeller` in the request."));
-        }
         Ok(Self {
-            writer: GoldRowWriter::new(source.ratings.clone(), request)?,
+            labeller: Labeller::new(source.ratings.clone(), request)?,
             ahead: source.next().into_iter().collect(),
             source,
             behind: Vec::new(),
             given: BTreeMap::new(),
-            labelled_by_others: BTreeSet::new(),
-            last_timestamp: Timestamp::MIN,
+            labelled_elsewhere: LabelledElsewhere::default(),
         })
     }
 
@@ -114,13 +101,8 @@ impl LabelSession {
         save: impl FnOnce(&str) -> Result<(), E>,
     ) -> Result<(), E> {
         let task = self.task_at_hand(number)?.clone();
-        let rating = self.parse_rating(rating).ok_or_else(|| {
-            let fix = format!("Answer with: {}.", task.question.choices.describe());
-            Error::usage(format!("{:?} is not on the scale", rating.trim()), fix)
-        })?;
-        let time = self.timestamp(&task, now)?;
-        let line = |scope| self.writer.line(&task, scope, Some(&rating), note, &time);
-        save(&task.scopes.iter().map(line).collect::<String>())?;
+        let rating = self.labeller.rating(&task, rating)?;
+        save(&self.labeller.label_rows(&task, &rating, note, now)?)?;
         *self.given.entry(task.dimension).or_default() += 1;
         self.move_on(Some(rating), note);
         Ok(())
@@ -149,15 +131,11 @@ impl LabelSession {
         now: SystemTime,
         save: impl FnOnce(&str) -> Result<(), E>,
     ) -> Result<Option<String>, E> {
-        let Some(past) = self.behind.last() else { return Ok(None) };
+        let Some((past, earlier)) = self.behind.split_last() else { return Ok(None) };
         let task = past.task.clone();
         if past.rating.is_some() {
-            let time = self.timestamp(&task, now)?;
-            let retractions = task.scopes.iter().map(|scope| self.writer.line(&task, scope, None, "", &time));
-            let standing = self.labels_to_restate(&task);
-            let restated =
-                standing.iter().map(|(scope, rating)| self.writer.line(&task, scope, Some(rating), "", &time));
-            save(&retractions.chain(restated).collect::<String>())?;
+            let standing = earlier.iter().filter_map(|past| Some((&past.task, past.rating.as_ref()?)));
+            save(&self.labeller.retraction_rows(&task, standing, now)?)?;
             *self.given.entry(task.dimension).or_default() -= 1;
         }
         self.ahead.push(task);
@@ -168,20 +146,7 @@ impl LabelSession {
     ///
     /// The question at hand changes if its item is among them.
     pub fn pass_over(&mut self, rows: &str) {
-        // A second opinion is wanted whoever else has labelled the item.
-        if self.source.pool == Pool::Overlap {
-            return;
-        }
-        let rows = rows.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        for row in rows.filter(|row| row.get(FORMAT_KEY).is_some()) {
-            let field = |field| &row[self.writer.key(field)];
-            let unit = item_and_dimension(field(Field::Item), field(Field::Dimension));
-            if !field(Field::Retracted).is_null() {
-                self.labelled_by_others.remove(&unit);
-            } else if field(Field::Sampling).is_null() || self.source.pool == Pool::Disputed {
-                self.labelled_by_others.insert(unit);
-            }
-        }
+        self.labelled_elsewhere.note(rows, &self.labeller.writer, self.source.pool);
         self.find_next_question();
     }
 
@@ -199,8 +164,7 @@ impl LabelSession {
 
     /// The rating that `typed` would be saved as, for the question at hand.
     pub(crate) fn parse_rating(&self, typed: &str) -> Option<Value> {
-        let ratings = &self.source.ratings;
-        parse_rating(ratings.scale(&ratings.cells[self.ahead.last()?.cell]), typed)
+        self.labeller.rating(self.ahead.last()?, typed).ok()
     }
 
     fn task_at_hand(&self, number: u64) -> Result<&Task> {
@@ -217,52 +181,9 @@ impl LabelSession {
     /// Makes the question at hand the first one whose item nobody else has labelled meanwhile.
     fn find_next_question(&mut self) {
         while let Some(task) = self.ahead.pop().or_else(|| self.source.next()) {
-            let [(_, item), (_, dimension), ..] = self.writer.leading_fields(&task, &task.scopes[0]);
-            if !self.labelled_by_others.contains(&item_and_dimension(&item, &dimension)) {
+            if !self.labelled_elsewhere.includes(&task, &self.labeller.writer) {
                 return self.ahead.push(task);
             }
         }
     }
-
-    /// The person's other labels that retracting the last answer would withdraw too. A retraction that lacks a version
-    /// or round matches any, and none tells a targeted label from a random one.
-    fn labels_to_restate(&self, task: &Task) -> Vec<(LabelScope, Value)> {
-        let (ratings, rows) = (&self.source.ratings, &self.source.ratings.rows);
-        let mut labels = Vec::new();
-        for vote in ratings.gold.on(task.item, task.dimension).iter().filter(|vote| self.source.person.is(vote.person))
-        {
-            let word = rows.row_kind(vote.row).word.map(|word| Value::from(&*rows.vocabulary.labels[word]));
-            let score = rows.columns.score(vote.row).map(json_number);
-            let rating = if task.question.choices.are_scores() { score.or(word) } else { word.or(score) };
-            let content_hash = rows.texts(vote.item, vote.row).content_hash;
-            let scope = LabelScope { version: vote.version, round: vote.round, content_hash, targeted: vote.targeted };
-            labels.extend(rating.map(|rating| (scope, rating)));
-        }
-        let earlier = &self.behind[..self.behind.len() - 1];
-        for past in earlier.iter().filter(|past| (past.task.item, past.task.dimension) == (task.item, task.dimension)) {
-            labels.extend(past.task.scopes.iter().filter_map(|scope| Some((scope.clone(), past.rating.clone()?))));
-        }
-        let withdraws = |retracted: &LabelScope, other: &LabelScope| {
-            (retracted.version.is_none() || retracted.version == other.version)
-                && (retracted.round.is_none() || retracted.round == other.round)
-        };
-        labels.retain(|(other, _)| task.scopes.iter().any(|retracted| withdraws(retracted, other)));
-        labels
-    }
-
-    /// A person's rows are ordered by time, so a clock that is behind must not put a row before their earlier ones.
-    fn timestamp(&mut self, task: &Task, now: SystemTime) -> Result<String> {
-        let now = Timestamp::try_from(now).map_err(|cause| Error::usage(cause, "Set the clock to the present."))?;
-        let rows = &self.source.ratings.rows;
-        let own = rows.of_item(task.item).filter(|&row| self.source.person.is(rows.row_kind(row).reviewer));
-        let times = own.filter_map(|row| Timestamp::from_microsecond(rows.columns.round_and_time(row).time()?).ok());
-        let just_after = times.filter_map(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
-        self.last_timestamp = just_after.fold(now.max(self.last_timestamp), Timestamp::max);
-        Ok(format!("{:.3}", self.last_timestamp))
-    }
-}
-
-/// An item and a dimension as a gold row spells them, in the form in which they are compared.
-fn item_and_dimension(item: &Value, dimension: &Value) -> (String, String) {
-    (item.as_str().unwrap_or_default().into(), fold(dimension.as_str().unwrap_or_default()))
 }

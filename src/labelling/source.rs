@@ -50,11 +50,30 @@ struct WaitingReview<'a> {
 
 impl QuestionSource {
     pub fn new(ratings: Arc<Ratings>, request: &LabelRequest) -> Result<Self> {
-        let (dimensions, person) = (request.chosen_dimensions(&ratings)?, request.person(&ratings)?);
+        let person = request.person(&ratings)?;
+        Self::drawn(ratings, request, person, |_, _| true)
+    }
+
+    /// The questions about items that have a label, of those that `is_wanted` admits, for a further opinion.
+    pub fn labelled(
+        ratings: Arc<Ratings>,
+        request: &LabelRequest,
+        is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
+    ) -> Result<Self> {
+        Self::drawn(ratings, &LabelRequest { pool: Pool::Overlap, ..request.clone() }, Person::New, is_wanted)
+    }
+
+    fn drawn(
+        ratings: Arc<Ratings>,
+        request: &LabelRequest,
+        person: Person,
+        is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
+    ) -> Result<Self> {
+        let dimensions = request.chosen_dimensions(&ratings)?;
         let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
         let draw = Draw::new(&ratings, &dimensions, request.pool, person, |item, dimension| {
             let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
-            is_in_slice && (request.ids_only || content.includes(item))
+            is_in_slice && is_wanted(item, dimension.dimension) && (request.ids_only || content.includes(item))
         });
         Ok(Self { person, needs_content: !request.ids_only, dimensions, draw, ..Self::empty(ratings, request.pool) })
     }
@@ -78,6 +97,19 @@ impl QuestionSource {
         (self.draw.len() + self.ready.len()) as u64
     }
 
+    /// All the questions about the next item. The draw keeps an item's dimensions together.
+    pub fn next_item(&mut self) -> Option<Vec<Task>> {
+        let mut tasks = vec![self.next()?];
+        while let Some(task) = self.next() {
+            if task.item != tasks[0].item {
+                self.ready.push_front(task);
+                break;
+            }
+            tasks.push(task);
+        }
+        Some(tasks)
+    }
+
     /// The dimensions that are served.
     pub fn dimensions(&self) -> impl Iterator<Item = DimensionId> {
         self.dimensions.iter().map(|served| served.dimension)
@@ -97,8 +129,11 @@ impl QuestionSource {
         }
 
         let mut tasks: Vec<Task> = Vec::new();
-        for review in by_scope.into_values().filter(|review| !self.would_replace_own_label(item, dimension, review)) {
+        for review in by_scope.into_values() {
             let task = self.task(item, &review);
+            if self.pool == Pool::Unlabelled && would_replace_own_label(&self.ratings, self.person, &task) {
+                continue;
+            }
             if let Some(earlier) = tasks.iter_mut().find(|earlier| self.ask_the_same(earlier, &task)) {
                 earlier.scopes.extend(task.scopes);
                 earlier.question.rubric_versions.extend(task.question.rubric_versions);
@@ -198,20 +233,6 @@ impl QuestionSource {
         rows.of_item(item).filter(|&row| rows.row_kind(row).shows_content()).filter(may_have_seen).max_by_key(likeness)
     }
 
-    /// Whether this person's label would take the place of their own on other content, which a cell still needs.
-    fn would_replace_own_label(&self, item: ItemId, dimension: &DimensionCells, review: &WaitingReview) -> bool {
-        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
-        let is_needed = |labelled: u64| {
-            let mut pairs = dimension.cells.iter().filter_map(|cell| last_of(&ratings.cell_ratings(cell).pairs, item));
-            pairs.any(|pair| rows.fact(item, pair.row, OptionalField::ContentHash) == Some(labelled))
-        };
-        let votes = ratings.gold.on(item, dimension.dimension).iter();
-        let own = votes.filter(|vote| self.person.is(vote.person) && !vote.targeted);
-        let in_scope = own.filter(|vote| (vote.version, vote.round) == (review.version, review.round));
-        let mut labelled = in_scope.filter_map(|vote| rows.columns.optional(vote.row, OptionalField::ContentHash));
-        self.pool == Pool::Unlabelled && labelled.any(is_needed)
-    }
-
     /// The review's own `content_hash` as it was written, else that of the items files.
     fn content_hash(&self, item: ItemId, review: RowId) -> Option<String> {
         let rows = &self.ratings.rows;
@@ -235,6 +256,20 @@ impl Iterator for QuestionSource {
         task.question.number = self.taken;
         Some(task)
     }
+}
+
+/// Whether this person's label would take the place of their own on other content, which a cell still needs.
+pub fn would_replace_own_label(ratings: &Ratings, person: Person, task: &Task) -> bool {
+    let (rows, item) = (&ratings.rows, task.item);
+    let is_needed = |labelled: u64| {
+        let cells = ratings.cells.all.iter().filter(|cell| cell.current && cell.dimension == task.dimension);
+        let mut pairs = cells.filter_map(|cell| last_of(&ratings.cell_ratings(cell).pairs, item));
+        pairs.any(|pair| rows.fact(item, pair.row, OptionalField::ContentHash) == Some(labelled))
+    };
+    let own = ratings.gold.on(item, task.dimension).iter().filter(|vote| person.is(vote.person) && !vote.targeted);
+    let in_scope =
+        own.filter(|vote| task.scopes.iter().any(|scope| (vote.version, vote.round) == (scope.version, scope.round)));
+    in_scope.filter_map(|vote| rows.columns.optional(vote.row, OptionalField::ContentHash)).any(is_needed)
 }
 
 /// The item's last entry in a list that is sorted by item.

@@ -40,7 +40,7 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
             let mut row = vec![
                 item,
                 dimension,
-                shown("content", &format!("{order}{}", question.content.as_deref().unwrap_or_default())),
+                shown("content", &format!("{order}{}", question.content_as_text().unwrap_or_default())),
                 shown("criteria", question.criteria.as_deref().unwrap_or_default()),
                 shown("scale", &question.choices.describe()),
                 (gold.key(Field::Label).into(), String::new()),

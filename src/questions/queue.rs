@@ -1,10 +1,13 @@
 //! What should a person label next, and what should the reviewers rate again every night?
 
+use std::collections::BTreeMap;
+
 use super::Answer;
 use crate::{
     analysis::sampler::canary,
     assessment::Assessment,
     error::Result,
+    ingest::DimensionId,
     labelling::{LabelRequest, LabelSession, Question, QuestionSource},
     report::{Code, Queue, QueueItem, QueueState, Verdict},
     words,
@@ -62,6 +65,18 @@ impl Assessment {
             (Verdict::Pass, format!("The canary is {set}{shortage}. {advice}"))
         };
         Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.report().queue.clone() }))
+    }
+
+    /// For each dimension, the most labels that any of its gated cells asks for. A labeller's screen does not revise
+    /// it as labels come in, since a jump in it would give away what the reviewer said.
+    pub(crate) fn labels_needed(&self) -> BTreeMap<DimensionId, u64> {
+        let (mut needed, names) = (BTreeMap::new(), &self.ratings.rows.vocabulary.dimensions);
+        for cell in self.report().trust.iter().filter(|cell| cell.gated) {
+            if let Some((dimension, labels)) = names.find(&cell.cell.dimension).zip(cell.labels_needed) {
+                needed.entry(dimension).and_modify(|most| *most = labels.max(*most)).or_insert(labels);
+            }
+        }
+        needed
     }
 
     /// A blocker casts doubt on what the items are, so under one nobody is asked to spend time on them.

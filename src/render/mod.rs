@@ -1,5 +1,6 @@
 //! A `Report` to bytes. Nothing here decides a verdict or touches a file.
 
+pub mod content;
 mod document;
 mod html;
 mod junit;
@@ -19,6 +20,7 @@ mod words;
 use std::fmt::Display;
 
 use self::document::Page;
+pub use self::{document::Badge, html::SERVER_STYLE};
 use crate::{
     error::{Error, ErrorCode, Result},
     report::Report,
@@ -46,6 +48,11 @@ pub fn folder(report: &Report) -> Result<Vec<Rendered>> {
 
     let (tables, (pages, feeds)) = rayon::join(tables, || rayon::join(|| for_people(report), || for_scripts(report)));
     Ok(tables?.into_iter().chain(pages?).chain(feeds?).collect())
+}
+
+/// `report.html` alone.
+pub fn page(report: &Report) -> Result<String> {
+    html::page(&Page::of(report)).map_err(internal)
 }
 
 fn for_people(report: &Report) -> Result<Vec<Rendered>> {

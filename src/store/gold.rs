@@ -64,8 +64,10 @@ impl GoldFile {
         let bytes =
             [if is_torn { TORN_MARK } else { "" }, if last_line.is_empty() { "" } else { "\n" }, lines].concat();
         if !bytes.is_empty() {
-            file.write_all(bytes.as_bytes())?;
-            file.sync_data()?;
+            // A full disk may take some of the rows. Whoever is told that they were not saved must find none of them.
+            file.write_all(bytes.as_bytes())
+                .and_then(|()| file.sync_data())
+                .inspect_err(|_| drop(file.set_len(length)))?;
         }
         self.torn_lines += u64::from(is_torn);
         let known = std::mem::replace(&mut self.known_length, length + bytes.len() as u64).saturating_sub(start);

@@ -3,21 +3,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { assertAccessible, browser, DESKTOP, PHONE, photograph, SCREENS } from "./browser.js";
 import { HOSTILE, reports } from "./reports.js";
 
-const DESKTOP = { viewport: { width: 1200, height: 800 } };
-const PHONE = { viewport: { width: 360, height: 740 } };
-const SCREENS = { desktop: DESKTOP, phone: PHONE, dark: { ...DESKTOP, colorScheme: "dark" } };
-
 const pages = reports();
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["gpu", "quic", "background-networking", "component-update", "sync"].map((it) => `--disable-${it}`),
-});
-after(() => browser.close());
 
 // Any console message, dialog or request during the visit fails the test.
 async function visit(file, screen, look) {
@@ -90,13 +81,12 @@ for (const [name, file] of Object.entries(pages)) {
         // A reason that quotes names of 200 characters fills a phone by itself.
         const screens = name === "hostile" && device === "phone" ? 2 : 1;
         assert.ok(next.y + next.height <= screens * screen.viewport.height, "the next step is on the first screen");
-        if (process.env.SCREENSHOTS) {
-          await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${device}.png`), fullPage: true });
-        }
+        await photograph(page, `${name}-${device}`);
         await page.evaluate(openEveryFold);
         assert.deepEqual(await page.evaluate(overflowing), []);
         assert.deepEqual(await page.evaluate(crowdedText), []);
         assert.deepEqual(await page.evaluate(faintText), []);
+        if (name === "sample") await assertAccessible(page);
       }));
   }
 }

@@ -29,6 +29,7 @@ mod released_api;
 mod render;
 mod rows;
 mod sample;
+mod serve;
 mod settings;
 mod state;
 mod support;

@@ -7,7 +7,10 @@ mod target;
 mod terminal;
 mod wrap;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use clap::Args;
 use state::ScreenState;
@@ -18,9 +21,8 @@ use super::{
     queue::{self, Selection},
 };
 use crate::{
-    assessment::Assessment,
     error::Result,
-    ingest::{self, DimensionId},
+    ingest,
     render::terminal::{self as text, plain},
     report::{Kind, Report},
     settings::Settings,
@@ -50,23 +52,13 @@ impl LabelCommand {
     pub fn run(self) -> Result<Answer> {
         terminal::require()?;
         let mut settings = self.selection.settings(&self.options)?;
-        let path = target::choose(self.to.as_deref(), &settings)?;
-        let mut notices =
-            if path.exists() { String::new() } else { format!("Started {}.\n", plain(&path.display().to_string())) };
-        let file = GoldFile::open(&path)?;
-        if file.torn_lines > 0 {
-            notices += "The gold file ended in half a row, which is now marked as torn.\n";
-        }
-        // The file is read in any case, so that starting again carries on.
-        if !queue::is_read_as_gold(&path, &settings) {
-            notices += &queue::not_gold(&path);
-            settings.gold.push(path.clone());
-        }
+        let (file, mut notices) = open_gold(self.to.as_deref(), &mut settings)?;
+        let path = file.path.clone();
 
         let (mut assessment, request) = (options::assess(&settings)?, self.selection.request(Some(self.name.clone())));
         let (mut labelled, mut shown) = (0, String::new());
         if assessment.report().blocker().is_none() {
-            let mut state = ScreenState::new(assessment.label(&request)?, self.name, file, labels_needed(&assessment));
+            let mut state = ScreenState::new(assessment.label(&request)?, self.name, file, assessment.labels_needed());
             state.message = notices.trim().into();
             let has_work = state.session.question().is_some();
             if has_work {
@@ -95,22 +87,24 @@ impl LabelCommand {
     }
 }
 
-/// For each dimension, the most that any of its cells asks for. It is not revised as labels come in, since a jump in
-/// it would give away what the reviewer said.
-fn labels_needed(assessment: &Assessment) -> BTreeMap<DimensionId, u64> {
-    let (ratings, report) = (&assessment.ratings, assessment.report());
-    let mut needed = BTreeMap::new();
-    for cell in report.trust.iter().filter(|cell| cell.gated) {
-        if let Some((dimension, labels)) =
-            ratings.rows.vocabulary.dimensions.find(&cell.cell.dimension).zip(cell.labels_needed)
-        {
-            needed.entry(dimension).and_modify(|most| *most = labels.max(*most)).or_insert(labels);
-        }
+/// Opens the file that labels go to, and adds it to the gold in `settings`. The text has what to tell the user of it.
+pub fn open_gold(to: Option<&Path>, settings: &mut Settings) -> Result<(GoldFile, String)> {
+    let path = target::choose(to, settings)?;
+    let mut notices =
+        if path.exists() { String::new() } else { format!("Started {}.\n", plain(&path.display().to_string())) };
+    let file = GoldFile::open(&path)?;
+    if file.torn_lines > 0 {
+        notices += "The gold file ended in half a row, which is now marked as torn.\n";
     }
-    needed
+    // The file is read in any case, so that starting again carries on.
+    if !queue::is_read_as_gold(&path, settings) {
+        notices += &queue::not_gold(&path);
+        settings.gold.push(path);
+    }
+    Ok((file, notices))
 }
 
-fn can_be_read_again(settings: &Settings) -> bool {
+pub fn can_be_read_again(settings: &Settings) -> bool {
     ingest::plan(settings).is_ok_and(|plan| plan.iter().all(|planned| planned.source.identity().is_file()))
 }
 

@@ -121,7 +121,9 @@ fn text(state: &ScreenState, question: Option<&Question>) -> String {
         return format!("Press q to see the verdict, or u to go back.{again}");
     };
     if !state.shows_help {
-        return question.content.clone().unwrap_or_else(|| "No content was logged. Look the item up by its id.".into());
+        return question
+            .content_as_text()
+            .unwrap_or_else(|| "No content was logged. Look the item up by its id.".into());
     }
     let criteria = question.criteria.as_deref().unwrap_or("none are set. Add `criteria` under [dimensions].");
     let item = &question.item;
