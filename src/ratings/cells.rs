@@ -9,7 +9,7 @@ use super::{
     cell::{Cell, CellId},
     recency::Recency,
     row_counts::RowCounts,
-    scale::Reader,
+    scale::RatingReader,
     scales::{ScaleId, Scales},
     succession,
     versions::VersionOrder,
@@ -33,7 +33,7 @@ pub struct RowPlacement {
     /// Usually one. An errored or empty row that lacks a name counts against every cell that it could be from.
     pub cells: SmallVec<[CellId; 2]>,
     pub scale: ScaleId,
-    pub reader: Reader,
+    pub reader: RatingReader,
 }
 
 type CellKey = (DimensionId, VersionId, ReviewerId);

@@ -22,7 +22,7 @@ const NO_ANSWER: [&str; 5] = ["n/a", "na", "#n/a", "nan", "null"];
 const DID_NOT_RUN: [&str; 2] = ["error", "blocked"];
 
 /// The rows of one kind that carry a value.
-pub struct Rated<'a> {
+pub struct RowsOfKind<'a> {
     pub row_kind: &'a RowKind,
     pub rows: u64,
     pub scores: ScoreTally,
@@ -36,7 +36,7 @@ fn folded(literals: &Option<Vec<Literal>>) -> Vec<String> {
     literals.iter().flatten().map(|literal| fold_label(&literal.to_string())).collect()
 }
 
-pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &Rows) -> Result<Scale> {
+pub fn infer(name: &str, declared: &DimensionSettings, rated: &[RowsOfKind], rows: &Rows) -> Result<Scale> {
     let synonyms: HashMap<_, _> = declared
         .synonyms
         .iter()
@@ -47,7 +47,7 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
         synonyms.get(&rows.vocabulary.labels.folded(word)).copied().unwrap_or(&rows.vocabulary.labels[word])
     };
     let meanings = meanings(declared, rated, |word| fold_label(spelling(word)));
-    let counts = |rated: &&Rated| {
+    let counts = |rated: &&RowsOfKind| {
         !rated.row_kind.self_review && rated.row_kind.word.is_none_or(|word| meanings[&word].is_some())
     };
     let rated: Vec<_> = rated.iter().filter(counts).collect();
@@ -127,7 +127,7 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[Rated], rows: &R
 /// The label that each word stands for, or `None` for "no answer".
 fn meanings(
     declared: &DimensionSettings,
-    rated: &[Rated],
+    rated: &[RowsOfKind],
     label_of: impl Fn(LabelId) -> String,
 ) -> HashMap<LabelId, Option<String>> {
     let (labels, missing) = (folded(&declared.labels), folded(&declared.missing));
@@ -146,7 +146,7 @@ fn meanings(
 /// The words that do not look like labels. Where labels are declared, only the other words can be prose.
 fn strays(
     declared: &DimensionSettings,
-    rated: &[&Rated],
+    rated: &[&RowsOfKind],
     meanings: &HashMap<LabelId, Option<String>>,
 ) -> HashMap<LabelId, StrayWord> {
     let labels = folded(&declared.labels);
@@ -167,11 +167,11 @@ fn strays(
 /// The kind comes from the human gold, or with none from the evals. Stray words have no say.
 fn kind(
     declared: &DimensionSettings,
-    rated: &[&Rated],
+    rated: &[&RowsOfKind],
     meanings: &HashMap<LabelId, Option<String>>,
     strays: &HashMap<LabelId, StrayWord>,
 ) -> Kind {
-    let word_of = |rated: &Rated| rated.row_kind.word.filter(|word| !strays.contains_key(word));
+    let word_of = |rated: &RowsOfKind| rated.row_kind.word.filter(|word| !strays.contains_key(word));
     let is_pass_or_fail = |label: &String| PASS_FAIL.contains(&label.as_str());
     if declared.labels.is_some() {
         return if folded(&declared.labels).iter().all(is_pass_or_fail) { Kind::PassFail } else { Kind::Labels };
@@ -201,11 +201,13 @@ fn kind(
     }
 }
 
+/// The reviewer of a review, or `None` for the gold.
 fn side(row_kind: &RowKind, rows: &Rows) -> Option<ReviewerId> {
     row_kind.is_review().then(|| row_kind.reviewer.unwrap_or(rows.unnamed.reviewer))
 }
 
-fn binary_sides(rated: &[&Rated], rows: &Rows) -> HashSet<Option<ReviewerId>> {
+/// The reviewers, and `None` for the gold, whose scores are all 0 or 1.
+fn binary_sides(rated: &[&RowsOfKind], rows: &Rows) -> HashSet<Option<ReviewerId>> {
     let mut sides = HashMap::<_, ScoreTally>::default();
     for rated in rated.iter().filter(|rated| rated.row_kind.word.is_none()) {
         sides.entry(side(rated.row_kind, rows)).or_default().merge(&rated.scores);

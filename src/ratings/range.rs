@@ -49,21 +49,22 @@ impl Range {
     }
 }
 
+/// The count and the extremes of the scores within one band.
 #[derive(Debug, Clone, Copy)]
-struct Span {
+struct ScoreBand {
     count: u64,
     least: f64,
     most: f64,
     fractional: bool,
 }
 
-impl Default for Span {
+impl Default for ScoreBand {
     fn default() -> Self {
         Self { count: 0, least: f64::MAX, most: f64::MIN, fractional: false }
     }
 }
 
-impl Span {
+impl ScoreBand {
     #[inline]
     fn with(self, other: Self) -> Self {
         Self {
@@ -75,25 +76,25 @@ impl Span {
     }
 }
 
-/// Enough about some scores to infer their range.
+/// A summary of some scores, from which their range can be inferred.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ScoreTally {
-    /// From 0 to 1, then from there to 10, then the rest.
-    unit: Span,
-    ten: Span,
-    beyond: Span,
+    /// The scores from 0 to 1. `ten` has the others up to 10, and `beyond` the rest.
+    unit: ScoreBand,
+    ten: ScoreBand,
+    beyond: ScoreBand,
 }
 
 impl ScoreTally {
     #[inline]
     pub fn add(&mut self, score: f64) {
-        let span = match score {
+        let band = match score {
             0.0..=1.0 => &mut self.unit,
             1.0..=10.0 => &mut self.ten,
             _ if score.abs() < ABSURD => &mut self.beyond,
             _ => return,
         };
-        *span = span.with(Span { count: 1, least: score, most: score, fractional: score > 0.0 && score < 1.0 });
+        *band = band.with(ScoreBand { count: 1, least: score, most: score, fractional: score > 0.0 && score < 1.0 });
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -112,7 +113,7 @@ impl ScoreTally {
         self.count() == self.unit.count && !self.unit.fractional
     }
 
-    /// The first usual range that holds the scores, strays aside.
+    /// The first usual range that holds the scores. A few outliers, such as a 99 for "no answer", do not stretch it.
     pub fn ends(&self) -> Option<[f64; 2]> {
         let (within_ten, count) = (self.unit.with(self.ten), Some(self.count()).filter(|&count| count > 0)?);
         let kept = if self.unit.count * 100 >= count * 99 {

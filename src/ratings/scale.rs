@@ -35,7 +35,7 @@ pub enum LabelMeaning {
 
 /// All that a scale needs to know of a kind of row.
 #[derive(Debug, Clone, Copy)]
-pub struct Reader {
+pub struct RatingReader {
     excluded: Option<Exclusion>,
     pub word: LabelMeaning,
     /// 0 and 1 mean fail and pass.
@@ -45,7 +45,7 @@ pub struct Reader {
 #[derive(Debug, Clone)]
 pub struct Scale {
     pub kind: Kind,
-    /// Scores have one whatever the kind, since they serve convergence.
+    /// The range of the scores. A scale of any kind has one, since convergence follows scores beside labels too.
     pub range: Range,
     pub range_assumed: bool,
     pub pass_mark: Option<f64>,
@@ -65,19 +65,19 @@ pub struct Scale {
     pub(super) words: HashMap<LabelId, LabelMeaning>,
     pub(super) numeric_labels: Vec<(f64, Level)>,
     pub(super) missing_scores: Vec<f64>,
-    /// Who means fail and pass by 0 and 1. `None` is the gold.
+    /// The reviewers whose 0 and 1 mean fail and pass. `None` stands for the gold.
     pub(super) binary_sides: HashSet<Option<ReviewerId>>,
     pub(super) unnamed_reviewer: ReviewerId,
 }
 
 impl Scale {
-    pub fn reader(&self, row_kind: &RowKind) -> Reader {
+    pub fn reader(&self, row_kind: &RowKind) -> RatingReader {
         let side = row_kind.is_review().then(|| row_kind.reviewer.unwrap_or(self.unnamed_reviewer));
         let word = row_kind
             .word
             .map_or(LabelMeaning::Absent, |word| self.words.get(&word).copied().unwrap_or(LabelMeaning::Unknown));
         let has_no_rating = !row_kind.has_value() || word == LabelMeaning::Missing;
-        Reader {
+        RatingReader {
             excluded: row_kind.errored.then_some(Exclusion::Errored).or(has_no_rating.then_some(Exclusion::NoRating)),
             word,
             binary: word == LabelMeaning::Absent && self.binary_sides.contains(&side),
@@ -85,7 +85,7 @@ impl Scale {
     }
 
     #[inline(always)]
-    pub fn read(&self, reader: Reader, score: Option<f64>) -> Reading {
+    pub fn read(&self, reader: RatingReader, score: Option<f64>) -> Reading {
         if let Some(exclusion) = reader.excluded {
             return Err(exclusion);
         }
@@ -111,7 +111,7 @@ impl Scale {
 
     /// The score that a row gives to a review loop. It may have one though it has no level.
     #[inline]
-    pub fn loop_score(&self, reader: Reader, reading: Reading, score: Option<f64>) -> Option<f64> {
+    pub fn loop_score(&self, reader: RatingReader, reading: Reading, score: Option<f64>) -> Option<f64> {
         let counts = matches!(reading, Ok(_) | Err(Exclusion::WrongKind)) && (!reader.binary || self.range.high == 1.0);
         score.filter(|score| counts && self.range.holds(*score) && !self.missing_scores.contains(score))
     }
@@ -124,7 +124,7 @@ impl Scale {
         &self.names[usize::from(level)]
     }
 
-    /// The weights of kappa here, where the settings ask for `wanted`.
+    /// The weights of kappa: `wanted` on an ordered scale, and none on any other.
     pub fn weights(&self, wanted: Weights) -> Weights {
         if self.ordered { wanted } else { Weights::Unweighted }
     }
@@ -148,13 +148,13 @@ impl Scale {
         table.select(&self.levels_kept(table))
     }
 
-    /// Whether a level means the same on both.
+    /// Whether each level means the same on the two scales.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.kind, &self.names, self.pass_mark) == (other.kind, &other.names, other.pass_mark)
     }
 }
 
-impl Reader {
+impl RatingReader {
     /// The row errored or has no value, whatever its score.
     pub fn is_blank(self) -> bool {
         self.excluded.is_some()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{
-    inference::{Rated, infer, numbers},
+    inference::{RowsOfKind, infer, numbers},
     range::ScoreTally,
     row_counts::RowCounts,
     scale::{Reading, Scale},
@@ -42,53 +42,58 @@ impl Scales {
             of_dimension: HashMap::default(),
             tallies: Vec::new(),
         };
-        let drafts = scales.draft(rows, row_counts, settings);
-        scales.tallies = tally_scores(rows, &drafts);
-        for draft in &drafts {
-            let rated = draft.row_kinds.iter().map(|&(id, count)| Rated {
+        let undecided = scales.group_by_settings(rows, row_counts, settings);
+        scales.tallies = tally_scores(rows, &undecided);
+        for pending in &undecided {
+            let rated = pending.row_kinds.iter().map(|&(id, count)| RowsOfKind {
                 row_kind: &rows.vocabulary.row_kinds()[id.index()],
                 rows: count,
                 scores: scales.tallies[id.index()],
             });
             let rated: Vec<_> = rated.filter(|rated| rated.row_kind.has_value()).collect();
-            scales.scales.push(infer(&rows.vocabulary.dimensions[draft.dimension], &draft.declared, &rated, rows)?);
+            scales.scales.push(infer(&rows.vocabulary.dimensions[pending.dimension], &pending.declared, &rated, rows)?);
         }
         Ok(scales)
     }
 
-    fn draft(&mut self, rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Vec<UndecidedScale> {
-        let mut drafts: Vec<UndecidedScale> = Vec::new();
+    /// Gives each dimension one scale for each different way in which its versions are declared.
+    fn group_by_settings(&mut self, rows: &Rows, row_counts: &RowCounts, settings: &Settings) -> Vec<UndecidedScale> {
+        let mut undecided: Vec<UndecidedScale> = Vec::new();
         let mut serving_all = BTreeMap::<_, Vec<_>>::new();
-        let mut place = |drafts: &mut Vec<UndecidedScale>, dimension, version| {
-            let siblings = self.of_dimension.entry(dimension).or_default();
-            let Some(version) = Option::or(version, siblings.is_empty().then_some(rows.unnamed.version)) else {
-                return siblings.clone();
+        // Rows with a version are read on that version's scale, and gold without one on every scale of its dimension.
+        let mut scales_for = |undecided: &mut Vec<UndecidedScale>, dimension, version| {
+            let of_dimension = self.of_dimension.entry(dimension).or_default();
+            let Some(version) = Option::or(version, of_dimension.is_empty().then_some(rows.unnamed.version)) else {
+                return of_dimension.clone();
             };
             vec![*self.of_version.entry((dimension, version)).or_insert_with(|| {
                 let declared = settings
                     .dimension(&rows.vocabulary.dimensions[dimension], Some(&rows.vocabulary.versions[version]));
                 let declared = DimensionSettings { criteria: None, gate: None, ..declared };
-                siblings.iter().copied().find(|scale| drafts[scale.index()].declared == declared).unwrap_or_else(|| {
-                    drafts.push(UndecidedScale { dimension, declared, row_kinds: Vec::new() });
-                    siblings.push(ScaleId::at(drafts.len() - 1));
-                    ScaleId::at(drafts.len() - 1)
-                })
+                of_dimension.iter().copied().find(|scale| undecided[scale.index()].declared == declared).unwrap_or_else(
+                    || {
+                        undecided.push(UndecidedScale { dimension, declared, row_kinds: Vec::new() });
+                        of_dimension.push(ScaleId::at(undecided.len() - 1));
+                        ScaleId::at(undecided.len() - 1)
+                    },
+                )
             })]
         };
         for (id, row_kind, count) in row_counts.row_kinds() {
             if row_kind.is_human_gold() && row_counts.named_version(row_kind).is_none() {
                 serving_all.entry(row_counts.dimension(row_kind)).or_default().push((id, count.rows));
             } else if row_kind.is_human_gold() || row_kind.is_review() {
-                let scale = place(&mut drafts, row_counts.dimension(row_kind), Some(row_counts.version(row_kind)))[0];
-                drafts[scale.index()].row_kinds.push((id, count.rows));
+                let scale =
+                    scales_for(&mut undecided, row_counts.dimension(row_kind), Some(row_counts.version(row_kind)))[0];
+                undecided[scale.index()].row_kinds.push((id, count.rows));
             }
         }
         for (dimension, row_kinds) in serving_all {
-            for scale in place(&mut drafts, dimension, None) {
-                drafts[scale.index()].row_kinds.extend(&row_kinds);
+            for scale in scales_for(&mut undecided, dimension, None) {
+                undecided[scale.index()].row_kinds.extend(&row_kinds);
             }
         }
-        drafts
+        undecided
     }
 
     /// The scale of a dimension and version that some review or human row names.
@@ -128,11 +133,11 @@ impl std::ops::Index<ScaleId> for Scales {
     }
 }
 
-fn tally_scores(rows: &Rows, drafts: &[UndecidedScale]) -> Vec<ScoreTally> {
-    let missing: Vec<_> = drafts.iter().map(|draft| numbers(&draft.declared.missing)).collect();
+fn tally_scores(rows: &Rows, undecided: &[UndecidedScale]) -> Vec<ScoreTally> {
+    let missing: Vec<_> = undecided.iter().map(|pending| numbers(&pending.declared.missing)).collect();
     let mut missing_of_row_kind = vec![&[][..]; rows.vocabulary.row_kinds().len()];
-    for (draft, missing) in drafts.iter().zip(&missing) {
-        draft.row_kinds.iter().for_each(|(row_kind, _)| missing_of_row_kind[row_kind.index()] = missing);
+    for (pending, missing) in undecided.iter().zip(&missing) {
+        pending.row_kinds.iter().for_each(|(row_kind, _)| missing_of_row_kind[row_kind.index()] = missing);
     }
     let mut tallies = vec![ScoreTally::default(); missing_of_row_kind.len()];
     for row in (0..rows.columns.len()).map(RowId::at) {
