@@ -101,6 +101,37 @@ fn settings_that_describe_the_records_themselves_are_followed() {
 }
 
 #[test]
+fn the_manual_s_mappings_read_the_fixtures_as_the_built_in_readers_do() {
+    let manual = std::fs::read_to_string(repository().join("docs/exports.md")).unwrap();
+    for (tool, file, reviewer, inputs) in [
+        ("DeepEval", "deepeval.json", "mock-judge", ["--evals=export", "--gold=gold.csv"].as_slice()),
+        ("Ragas", "ragas.csv", "ragas", &["--evals=export", "--gold=numbered.csv"]),
+        ("LangSmith", "langsmith.jsonl", "model", &["--ratings=export"]),
+    ] {
+        let folder = Scratch::new();
+        folder.write("export", fixture(file).replace("conversationalTestCases", "other"));
+        folder.write("gold.csv", GOLD);
+        folder.write("numbered.csv", GOLD.replace("\nq", "\n"));
+        let built_in = report_of(&folder, inputs);
+        folder.write(
+            "quis.toml",
+            manual
+                .split("```toml\n")
+                .find(|block| block.starts_with(&format!("# {tool}")))
+                .unwrap()
+                .split("```")
+                .next()
+                .unwrap(),
+        );
+        let mapped = report_of(&folder, inputs);
+        assert_ne!(mapped["inputs"][0]["format"], built_in["inputs"][0]["format"], "{tool}");
+        for figure in ["dimension", "n", "kappa", "answered"] {
+            assert_eq!(cell(&mapped, reviewer)[figure], cell(&built_in, reviewer)[figure], "{tool}: {figure}");
+        }
+    }
+}
+
+#[test]
 fn a_long_text_beside_a_long_list_is_refused() {
     let metrics: Vec<_> = (0..2000).map(|n| json!({"name": n, "success": true})).collect();
     let test = json!({"name": "q0", "actualOutput": "x".repeat(200_000), "metricsData": metrics});

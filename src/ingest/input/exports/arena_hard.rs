@@ -3,19 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     pairwise::{PairOutcome, order},
     value::{first, has, has_all, id_at, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::ArenaHard,
-    name: "arena-hard",
-    lists: &[],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export = Export { name: "arena-hard", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 const QUESTION: &[&str] = &["uid", "question_id"];
 

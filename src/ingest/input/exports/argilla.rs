@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{HUMAN_PREFILLED, confidence, elements, first, has, members, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { format: Format::Argilla, name: "argilla", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "argilla", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 /// What a record holds for one question.
 #[derive(Default)]

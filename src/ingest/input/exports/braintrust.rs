@@ -3,18 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{first, has, has_all, members, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Braintrust,
-    name: "braintrust",
-    lists: &["events", "data"],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "braintrust", lists: &["events", "data"], yields_to_settings: true, recognises, add_rows };
 
 fn recognises(span: &Value, _: &Value) -> bool {
     has_all(span, &["span_id", "root_span_id"])

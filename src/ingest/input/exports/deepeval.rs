@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{digest, elements, first, has, has_all, text_at},
 };
 
 pub const EXPORT: Export = Export {
-    format: Format::Deepeval,
     name: "deepeval",
     lists: &["testCases", "conversationalTestCases", "testRunData.testCases", "testRunData.conversationalTestCases"],
     yields_to_settings: true,

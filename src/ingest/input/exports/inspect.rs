@@ -5,18 +5,12 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{elements, first, has, members, rating, text, text_at},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Inspect,
-    name: "inspect",
-    lists: &["samples"],
-    yields_to_settings: false,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "inspect", lists: &["samples"], yields_to_settings: false, recognises, add_rows };
 
 /// Inspect's own scorers that ask no model, and so are not the grader's work.
 const WITHOUT_MODEL: [&str; 8] = ["match", "includes", "pattern", "answer", "exact", "f1", "choice", "math"];

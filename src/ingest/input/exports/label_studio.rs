@@ -5,18 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{HUMAN_PREFILLED, confidence, elements, first, has, one_label, text, text_at},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::LabelStudio,
-    name: "label-studio",
-    lists: &["tasks"],
-    yields_to_settings: false,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "label-studio", lists: &["tasks"], yields_to_settings: false, recognises, add_rows };
 
 fn recognises(task: &Value, _: &Value) -> bool {
     task["data"].is_object() && (task["annotations"].is_array() || task["predictions"].is_array())

@@ -3,13 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     row_sink::room_after,
     value::{API_ANNOTATION, first, has, text, text_at, unpacked},
 };
 
 pub const EXPORT: Export = Export {
-    format: Format::Langfuse,
     name: "langfuse",
     lists: &["data", "scores", "trace.scores"],
     yields_to_settings: false,

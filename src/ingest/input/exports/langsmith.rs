@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{first, has, rating, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { format: Format::Langsmith, name: "langsmith", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "langsmith", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 fn recognises(feedback: &Value, _: &Value) -> bool {
     has(feedback, &["key"]) && has(feedback, &["feedback_source", "feedback_source.type"])

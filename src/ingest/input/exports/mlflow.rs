@@ -6,18 +6,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{API_ANNOTATION, elements, first, has, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Mlflow,
-    name: "mlflow",
-    lists: &["traces", "assessments"],
-    yields_to_settings: false,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "mlflow", lists: &["traces", "assessments"], yields_to_settings: false, recognises, add_rows };
 
 const NAME: &[&str] = &["assessment_name", "name"];
 

@@ -16,7 +16,7 @@ pub use self::opc_run::{by_path, files_of_run, is_hidden_session};
 use self::{row_sink::RowSink, value::elements};
 use crate::{
     error::Result,
-    settings::{Field, Format, Settings, fold},
+    settings::{Field, Settings, fold},
 };
 
 macro_rules! readers {
@@ -48,8 +48,7 @@ readers! {
 
 /// How one tool's records are recognised and read.
 pub struct Export {
-    format: Format,
-    /// The tool's name in reports, which is also its value for `--format`.
+    /// The tool's name in reports, which is also its value for `--format` if it has one.
     pub name: &'static str,
     /// The dotted paths at which the tool's documents keep their records.
     pub lists: &'static [&'static str],
@@ -95,6 +94,10 @@ impl Export {
         Ok(understood.map(|()| rows))
     }
 
+    fn is_named_by(&self, settings: &Settings) -> bool {
+        serde_json::to_value(settings.format).is_ok_and(|name| name == self.name)
+    }
+
     /// Reads a record to learn about it. One past the limit counts as understood, so that reading it gives the error.
     fn try_out(&self, record: &Value, envelope: &Value) -> Option<Vec<Value>> {
         self.read(record, record.to_string().len(), envelope, 0).unwrap_or(Some(Vec::new()))
@@ -112,7 +115,7 @@ impl Export {
         let is_essential = |field| matches!(field, Field::Item | Field::Label | Field::Score | Field::Scores);
         let mapped = settings.fields.mappings().filter(|(field, _)| is_essential(*field));
         let in_record: Vec<_> = mapped.map(|(_, path)| path).filter(|path| has_field(record, envelope, path)).collect();
-        if in_record.is_empty() || settings.format == Some(self.format) {
+        if in_record.is_empty() || self.is_named_by(settings) {
             return false;
         }
         let rows = self.try_out(record, envelope).unwrap_or_default();
@@ -142,21 +145,8 @@ pub fn recognise(record: &Value, envelope: &Value, settings: &Settings) -> Optio
     }
     let recognised = EXPORTS.iter().find(|export| (export.recognises)(record, envelope));
     let named = || {
-        let export = EXPORTS.iter().find(|export| Some(export.format) == settings.format)?;
+        let export = EXPORTS.iter().find(|export| export.is_named_by(settings))?;
         export.try_out(record, envelope).map(|_| export)
     };
     recognised.or_else(named).filter(|export| !export.is_overridden(record, envelope, settings))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_reader_has_the_name_that_the_flag_and_the_setting_take() {
-        for export in EXPORTS {
-            assert_eq!(serde_json::to_value(export.format).unwrap(), export.name);
-            assert!(Format::NAMES.contains(&export.name), "{}", export.name);
-        }
-    }
 }

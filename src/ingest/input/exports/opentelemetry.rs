@@ -3,18 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{elements, first, text_at},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Opentelemetry,
-    name: "opentelemetry",
-    lists: &["resourceLogs"],
-    yields_to_settings: true,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "opentelemetry", lists: &["resourceLogs"], yields_to_settings: true, recognises, add_rows };
 
 const EVENT: &str = "gen_ai.evaluation.result";
 

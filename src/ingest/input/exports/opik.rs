@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{elements, first, has, has_all, members, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { format: Format::Opik, name: "opik", lists: &["content"], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "opik", lists: &["content"], yields_to_settings: true, recognises, add_rows };
 
 fn recognises(trace: &Value, page: &Value) -> bool {
     // A trace that nobody has scored may have no list of scores at all.

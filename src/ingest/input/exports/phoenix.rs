@@ -3,18 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{API_ANNOTATION, first, has, id_at, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export {
-    format: Format::Phoenix,
-    name: "phoenix",
-    lists: &["data"],
-    yields_to_settings: false,
-    recognises,
-    add_rows,
-};
+pub const EXPORT: Export =
+    Export { name: "phoenix", lists: &["data"], yields_to_settings: false, recognises, add_rows };
 
 const NAME: &[&str] = &["name", "annotation_name"];
 const SUBJECT: &[&str] = &["span_id", "context.span_id", "trace_id", "session_id"];

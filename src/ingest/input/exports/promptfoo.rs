@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{digest, elements, first, has, text, text_at},
 };
 
 pub const EXPORT: Export = Export {
-    format: Format::Promptfoo,
     name: "promptfoo",
     lists: &["results.results", "results"],
     yields_to_settings: false,

@@ -3,13 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, Format, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     value::{digest, elements, first, has, id_at, members, number, text_at},
 };
 use crate::settings::{Field, fold};
 
-pub const EXPORT: Export =
-    Export { format: Format::Ragas, name: "ragas", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "ragas", lists: &[], yields_to_settings: true, recognises, add_rows };
 
 /// The columns of a data set, under their present names and their earlier ones.
 const SAMPLE_COLUMNS: [&str; 20] = [
