@@ -103,7 +103,7 @@ codes! {
         name: "ambiguous_field",
         severity: Blocker,
         meaning: "A field can be read in two ways",
-        trigger: "Two keys give a row different labels, scores or sources; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
+        trigger: "Two keys give a row different labels, scores or sources; or both sides repeat an id, and a key that is not part of it tells the repeats apart and pairs them; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
         fix: "Name the right key under `[fields]`, or set `date_order`.",
     }
     VersionUndeclared {
@@ -280,6 +280,13 @@ codes! {
         meaning: "A reviewer rates lower than people",
         trigger: "The reviewer is below people by as much, and as clearly, as `lenient` asks.",
         fix: "Put examples of work that people accepted into the rubric, or lower the pass mark.",
+    }
+    LabelsAsShown {
+        name: "labels_as_shown",
+        severity: Major,
+        meaning: "Pairwise labels seem to be read the wrong way round",
+        trigger: "Under the order `ba`, a reviewer's label is mostly the opposite of its own under `ab`, or of people's, whichever candidate won.",
+        fix: "If a label names the place where the winner was shown, and not the candidate, set `pairwise_labels = \"as_shown\"`.",
     }
     PositionBias {
         name: "position_bias",

@@ -66,7 +66,9 @@ impl Dataset {
         config: &Config,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Self> {
-        Ok(Self { rows: Arc::new(ingest::read_rows(plan, config, progress)?), config: config.clone() })
+        let mut rows = ingest::read_rows(plan, config, progress)?;
+        rows.missing_id_parts = ingest::repeated_ids::find(plan, config, &rows)?;
+        Ok(Self { rows: Arc::new(rows), config: config.clone() })
     }
 }
 

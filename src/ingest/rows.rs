@@ -10,6 +10,7 @@ use super::{
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,
+    repeated_ids::MissingIdParts,
     row_kind::{RowKind, Vocabulary},
     text_store::TextStore,
     value::name_hash,
@@ -54,6 +55,8 @@ pub struct Rows {
     pub unnamed: Unnamed,
     /// The spelling of each [`OptionalField::Slice`].
     pub slice_names: HashMap<u64, String>,
+    /// The keys that tell apart the rows of ids that both sides repeat.
+    pub missing_id_parts: Option<MissingIdParts>,
     pub(super) layouts: Arc<Layouts>,
     pub(super) text_store: Arc<TextStore>,
     /// For each role, the slots whose key any record had.
@@ -76,6 +79,7 @@ impl Rows {
             items: Items::default(),
             unnamed: Unnamed::default(),
             slice_names: HashMap::default(),
+            missing_id_parts: None,
             layouts,
             text_store,
             named: [0; 3],
@@ -191,6 +195,15 @@ impl Rows {
     /// Whether any record in `role` had `path`, which is one of the score columns or of the parts of the id.
     pub fn ever_listed(&self, role: Role, path: &str) -> bool {
         self.listed_keys_seen[role as usize].contains(path)
+    }
+
+    /// The key, or the several, that the role's ids are read from.
+    pub fn id_keys(&self, role: Role) -> Vec<String> {
+        let mapped = self.layouts.of(role).mapping.all_paths().filter(|(field, _)| *field == Field::Item);
+        let keys: Vec<_> = mapped.map(|(_, path)| path.to_owned()).collect();
+        // In a file that holds both sides, the gold may have no rows of its own to show its key.
+        let usual = self.keys_seen(role, Field::Item).chain(self.keys_seen(Role::Evals, Field::Item));
+        if keys.is_empty() { usual.take(1).map(String::from).collect() } else { keys }
     }
 
     /// The usual keys of `field` that any record in `role` had.

@@ -1,71 +1,58 @@
-//! The keys that an input's first rows have, and the field that each would be read as.
+//! A look at an input's first records, before any mapping is applied.
 
 use serde_json::Value;
 
 use super::{
-    chunk::RecordSample,
+    chunk::{ChunkArena, RecordSample},
     input::{OpenInput, ReadRequest, Source, errors::catching_panics},
-    notes::excerpt,
-    value::FieldValue,
+    spelling::{DeclaredWords, Spellings},
 };
 use crate::{
     error::{Error, Result},
     limits,
-    settings::{Field, Settings, fold},
+    settings::Settings,
 };
 
-const ROWS_LOOKED_AT: usize = 2000;
-const MOST_KEYS: usize = 200;
+/// The most keys of one input that are looked at.
+pub const MOST_KEYS: usize = 200;
 
-pub struct KeySeen {
-    /// Dotted, if it is nested.
-    pub path: String,
-    pub example: String,
-    /// The field that has the key's last part among its usual keys.
-    pub field: Option<Field>,
+#[derive(Default)]
+pub struct InputSample {
+    /// A table's rows are objects without their empty cells, and an export's records have already become rows.
+    pub records: Vec<Value>,
+    /// The part of a JSON document that comes before its list of records, with that list empty. Otherwise null.
+    pub envelope: Value,
+    pub is_export: bool,
 }
 
-impl KeySeen {
-    /// Only a key at the top of a row is read without a mapping.
-    pub fn is_nested(&self) -> bool {
-        self.path.contains('.')
-    }
-}
-
-/// At most `most` of the input's first records, as they are before `[fields]` is applied. A table's rows are objects
-/// without their empty cells, and an export's records have already become rows.
-pub fn records(source: &Source, settings: &Settings, most: usize) -> Result<Vec<Value>> {
+/// At most `most` of the input's first records.
+pub fn sample(source: &Source, settings: &Settings, most: usize) -> Result<InputSample> {
     let read = || {
         let mut input = OpenInput::open(source, ReadRequest::new(settings))?;
-        let (mut sample, mut size) = (RecordSample::of_at_most(most), 0);
+        let (mut sample, mut size, mut envelope) = (RecordSample::of_at_most(most), 0, None);
         while !sample.is_full()
             && size < limits::ROW_BYTES
             && let Some(chunk) = input.next_chunk()?
         {
             sample.add(&*chunk);
             size += chunk.size();
+            envelope.get_or_insert_with(|| chunk.envelope().clone());
         }
-        Ok(sample.records)
+        Ok(InputSample {
+            records: sample.records,
+            envelope: envelope.unwrap_or_default(),
+            is_export: input.is_export(),
+        })
     };
     catching_panics(read).map_err(|cause| Error::reading(&source.name, cause))
 }
 
-/// In the order first seen.
-pub fn keys(source: &Source, settings: &Settings) -> Result<Vec<KeySeen>> {
-    let mut seen = Vec::new();
-    records(source, settings, ROWS_LOOKED_AT)?.iter().for_each(|record| collect(record.into(), "", &mut seen));
-    Ok(seen)
-}
-
-fn collect(object: FieldValue, prefix: &str, seen: &mut Vec<KeySeen>) {
-    object.children(|key, value| {
-        let Some(key) = key.filter(|_| !value.is_blank()).map(FieldValue::text) else { return };
-        let (path, name) = (format!("{prefix}{}", key.trim()), fold(key.rsplit('.').next().unwrap_or_default()));
-        let field = Field::ALL.iter().copied().find(|field| field.candidates().contains(&name.as_str()));
-        if value.is_object() && !matches!(field, Some(Field::Scores | Field::Content | Field::Error)) {
-            collect(value, &format!("{path}."), seen);
-        } else if seen.len() < MOST_KEYS && seen.iter().all(|key| key.path != path) {
-            seen.push(KeySeen { path, example: excerpt(&value.text(), 32), field });
-        }
-    });
+/// Each value as it would be read if it were a rating, such as `4` for `[[4]]`. One that holds none is left out.
+pub fn as_ratings<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<String> {
+    let (declared, arena) = (DeclaredWords::new(&Settings::default()), ChunkArena::default());
+    let read = |value: &'v Value| {
+        let rating = Spellings { declared: &declared, arena: &arena }.read(value.into());
+        rating.score.map(|score| score.to_string()).or_else(|| Some(rating.word?.text().into_owned()))
+    };
+    values.into_iter().filter_map(read).collect()
 }

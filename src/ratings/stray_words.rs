@@ -62,8 +62,8 @@ pub fn find<'w>(uses: &HashMap<&'w str, WordUse>, gold_rows: u64) -> HashMap<&'w
     strays
 }
 
-/// Several labels that were joined into a set, as `a + b + c`, are judged one by one.
-fn is_phrase(word: &str) -> bool {
+/// Whether the text is too long for a usual label. Several labels that were joined into a set, as `a + b + c`, are judged one by one.
+pub fn is_phrase(word: &str) -> bool {
     word.split(" + ")
         .any(|part| part.split_whitespace().nth(PHRASE_WORDS - 1).is_some() || part.width() >= PHRASE_WIDTH)
 }

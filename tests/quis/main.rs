@@ -22,6 +22,7 @@ mod manual;
 mod mapping;
 mod misreading;
 mod nights;
+mod own_output;
 mod properties;
 mod queue;
 mod reference;

@@ -1,7 +1,7 @@
 //! A log that would be misread is named, with the setting that reads it.
 
 use quis::{Report, Verdict, report::Kind};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -111,4 +111,54 @@ fn aliases_are_suggested_when_each_side_has_a_dimension_that_the_other_lacks() {
     assert!(advice(&unmatched, "dimension_unreviewed").contains(suggestion));
     let extra = [on("llm_correctness", human(&truth(60))), on("tone", human(&truth(60)))].concat();
     assert!(!advice(&assess(&evals, &extra, ""), "dimension_unreviewed").contains("aliases"));
+}
+
+/// The rows with each four items under one id, and told apart by `key`.
+fn keyed(mut rows: Vec<Value>, key: &str) -> Vec<Value> {
+    for (at, row) in rows.iter_mut().enumerate() {
+        (row["item"], row["topic"]) = (json!(at / 4), json!(at / 4 % 3));
+        (row[key], row["again"]) = (json!(format!("s{}", at % 4)), json!(at % 4));
+    }
+    rows
+}
+
+#[test]
+fn a_key_that_tells_repeated_ids_apart_on_both_sides_blocks_the_run_and_is_named() {
+    for key in ["system", "model"] {
+        let (evals, gold) = (keyed(judged("bot", &truth(200)), key), keyed(human(&truth(200)), key));
+        let (report, setting) = (assess(&evals, &gold, ""), format!("item = [\"item\", \"{key}\"]"));
+        assert!(
+            report.verdict == Verdict::Blocked && advice(&report, "ambiguous_field").contains(&setting),
+            "{report:?}"
+        );
+        assert_eq!(assess(&evals, &gold, &format!("fields.{setting}")).trust[0].n, 200);
+        assert_eq!(finding(&assess(&evals, &gold, "fields.item = ['item']"), "ambiguous_field"), None);
+    }
+}
+
+#[test]
+fn repeats_of_one_item_are_not_split() {
+    let same_each_time = ["pass", "fail"].map(|label| [label; 4]).concat().repeat(25);
+    let runs = assess(&keyed(judged("bot", &same_each_time), "run"), &keyed(human(&same_each_time), "run"), "");
+    let unshared = with(keyed(human(&truth(200)), "sitting"), json!({"again": null}));
+    let retries = assess(&keyed(judged("bot", &truth(200)), "attempt"), &unshared, "");
+    assert_eq!([finding(&runs, "ambiguous_field"), finding(&retries, "ambiguous_field")], [None, None]);
+}
+
+#[test]
+fn labels_that_name_the_place_shown_are_told_from_a_liking_for_one_place() {
+    let shown = |order, labels: [&str; 2]| with(judged("bot", &labels.repeat(30)), json!({"order": order}));
+    let (gold, as_shown) = (human(&["a", "b"].repeat(30)), "pairwise_labels = 'as_shown'");
+    let by_place = [shown("ab", ["a", "b"]), shown("ba", ["b", "a"])].concat();
+    assert!(advice(&assess(&by_place, &[], ""), "labels_as_shown").contains("60 of 60 pairs"));
+    assert!(
+        advice(&assess(&[&by_place[..30], &by_place[90..]].concat(), &gold, ""), "labels_as_shown")
+            .contains("people's")
+    );
+    assert_eq!(finding(&assess(&by_place, &gold, as_shown), "labels_as_shown"), None);
+
+    let by_candidate = [shown("ab", ["a", "b"]), shown("ba", ["a", "b"])].concat();
+    assert!(advice(&assess(&by_candidate, &gold, as_shown), "labels_as_shown").contains("Remove"));
+    let always_first = [shown("ab", ["a", "a"]), shown("ba", ["b", "b"])].concat();
+    assert_eq!(finding(&assess(&always_first, &gold, ""), "labels_as_shown"), None);
 }

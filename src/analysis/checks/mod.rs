@@ -1,5 +1,6 @@
 //! The findings. A check looks at the ratings and the report's sections, and names at most one cause.
 
+mod as_shown;
 mod assumptions;
 mod comparisons;
 mod coverage;
@@ -28,6 +29,7 @@ use crate::{
 type Check = fn(&Ratings, &Sections) -> Option<Finding>;
 
 const CHECKS: &[Check] = &[
+    as_shown::labels_as_shown,
     assumptions::reviewer_behind,
     assumptions::round_assumed,
     assumptions::scale_assumed,

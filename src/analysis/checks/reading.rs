@@ -84,8 +84,33 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         };
         (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
     });
-    let (messages, fixes): (Vec<_>, Vec<String>) = any(within_rows.chain(between_rows))?.into_iter().unzip();
+    let (messages, fixes): (Vec<_>, Vec<String>) =
+        any(missing_id_parts(ratings).into_iter().chain(within_rows).chain(between_rows))?.into_iter().unzip();
     Some(Finding::new(Code::AmbiguousField, messages.join(" "), fixes.join(" ")))
+}
+
+/// The message and the fix, if both sides repeat ids that other keys tell apart.
+fn missing_id_parts(ratings: &Ratings) -> Option<(String, String)> {
+    let missing = ratings.rows.missing_id_parts.as_ref()?;
+    let message = format!(
+        "Both sides repeat {}, such as {:?}, and the repeats differ in {}, which is not read as part of the id.",
+        count(missing.items, "id"),
+        missing.first_item,
+        list(missing.keys.iter().map(|key| format!("`{key}`")))
+    );
+    let [of_evals, of_gold] = [Role::Evals, Role::Gold].map(|role| ratings.rows.id_keys(role));
+    let setting = |keys: &[String], table| format!("`item = {:?}` under [{table}]", [keys, &missing.keys].concat());
+    let settings = if of_evals == of_gold {
+        setting(&of_evals, "fields")
+    } else {
+        format!("{} and {}", setting(&of_evals, "fields.evals"), setting(&of_gold, "fields.gold"))
+    };
+    let whole = if of_evals.len() == 1 {
+        format!(" If they are one item, say so with `item = {of_evals:?}`.")
+    } else {
+        String::new()
+    };
+    Some((message, format!("If they are different items, set {settings}.{whole}")))
 }
 
 pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {

@@ -1,10 +1,29 @@
+//! `quis init`: works out how the user's files are to be read, and writes that as settings.
+//!
+//! ```text
+//! inputs (columns → proposal) → survey (each file alone) → draft → trial (all together) → template
+//! ```
+
+mod columns;
+mod draft;
+mod hints;
+mod inputs;
+mod paths;
+mod pattern;
+mod proposal;
 mod survey;
 mod template;
+mod trial;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use survey::FileSurvey;
+
+use self::{
+    draft::Draft,
+    survey::FileSurvey,
+    trial::{RowRead, Trial},
+};
 
 use super::{
     answer::Answer,
@@ -14,7 +33,8 @@ use super::{
 use crate::{
     error::{Error, Result},
     render::terminal::plain,
-    report::Verdict,
+    report::{Role, Verdict},
+    settings::Settings,
     store, words,
 };
 
@@ -28,6 +48,9 @@ pub struct Init {
     /// The settings file to write
     #[arg(long, value_name = "FILE", default_value = DEFAULT_CONFIG)]
     config: PathBuf,
+    /// The encoding of text files that are not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// Replace the settings file if it exists
     #[arg(long)]
     force: bool,
@@ -38,8 +61,13 @@ impl Init {
         if self.files.iter().any(|place| place == Path::new("-")) {
             return Err(Error::usage("a settings file cannot name standard input", "Save it to a file first."));
         }
-        let files = self.files.iter().map(|place| FileSurvey::at(place)).collect::<Result<Vec<_>>>()?;
-        let shown: String = files.iter().map(describe).collect();
+        let base = Settings { encoding: self.encoding, ..Settings::default() }.validate()?;
+        let inputs = inputs::propose(&self.files, &base)?;
+        let files = inputs.iter().map(|input| FileSurvey::of(input, &base)).collect::<Result<Vec<_>>>()?;
+        let mut draft = Draft::of(&files);
+        let trial = Trial::mend(&mut draft, &base)?;
+        let (rows, advice) = (trial.rows(), [draft.advice(&files), trial.advice()].concat());
+        let shown = files.iter().map(describe).collect::<String>() + &preview(&rows, &advice);
         let name = self.config.display();
         if !self.force && self.config.symlink_metadata().is_ok() {
             let error = Error::usage(
@@ -54,11 +82,13 @@ impl Init {
             if is_beside { place.into() } else { std::path::absolute(place).unwrap_or_else(|_| place.into()) }
         };
         let _writing = hold_off_interrupts();
-        store::write_whole(&self.config, template::settings(&files, locate).as_bytes())?;
+        store::write_whole(&self.config, template::settings(&files, &draft, &trial, locate).as_bytes())?;
         let reason = format!("Wrote {name}. Read it, then try `quis run`.");
         Ok(Answer::new(Verdict::Pass, &reason)
             .with("config", name.to_string())
             .section("files", &files)
+            .section("rows", &rows)
+            .section("advice", &advice)
             .saying(format!("{shown}{}\n", plain(&reason))))
     }
 }
@@ -86,4 +116,32 @@ fn describe(file: &FileSurvey) -> String {
     }
     lines.extend(file.advice.iter().map(|advice| format!("  note: {advice}")));
     lines.iter().map(|line| plain(line) + "\n").collect::<String>() + "\n"
+}
+
+/// A table of the rows as they would be read, and then the advice.
+fn preview(rows: &[RowRead], advice: &[String]) -> String {
+    let cells = |row: &RowRead| {
+        let or_blank = |name: &Option<String>| name.clone().unwrap_or_default();
+        let side = if row.role == Role::Gold { "gold" } else { "evals" };
+        let rating = row.rating.clone().unwrap_or_else(|| "(none)".into());
+        [
+            side.into(),
+            row.item.clone(),
+            or_blank(&row.reviewer),
+            row.dimension.clone(),
+            or_blank(&row.rubric_version),
+            rating,
+        ]
+    };
+    let heads = ["", "item", "reviewer", "dimension", "version", "rating"].map(String::from);
+    let table: Vec<_> =
+        std::iter::once(heads).chain(rows.iter().map(cells)).map(|row| row.map(|cell| plain(&cell))).collect();
+    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let mut shown = "The first rows, as they would be read:\n".to_owned();
+    for row in &table {
+        let padded: String =
+            row.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column))).collect();
+        shown += &format!("{}\n", padded.trim_end());
+    }
+    shown + &advice.iter().map(|advice| format!("note: {}\n", plain(advice))).collect::<String>() + "\n"
 }

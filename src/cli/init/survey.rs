@@ -1,25 +1,28 @@
-//! What one of the user's files seems to hold.
+//! What one of the user's files holds, when it is read alone by its proposed mapping.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::PathBuf};
 
 use serde::Serialize;
 
+use super::{
+    columns::{Column, text},
+    draft::Draft,
+    hints::Hint,
+    inputs::Input,
+    proposal::Proposal,
+};
 use crate::{
     dataset::Dataset,
     error::Result,
-    ingest::{self, RowKind, survey},
+    ingest::{RowKind, excerpt},
     ratings::RowCounts,
-    report::{Code, Dimension},
-    settings::{Field, Settings},
+    settings::{Field, Mapping, Settings},
 };
 
-/// Words in a file's name which suggest that it is meant as gold. They never make a row human.
-const GOLD_NAMES: [&str; 4] = ["gold", "human", "truth", "annotat"];
+/// The fields that an items file is there to give.
+const FACTS: [Field; 6] = [Field::Content, Field::Author, Field::AuthorA, Field::Length, Field::LengthA, Field::Group];
 
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 pub struct FileSurvey {
     pub path: PathBuf,
     /// The setting that should name it: `evals`, `gold`, `ratings` or `items`.
@@ -33,12 +36,13 @@ pub struct FileSurvey {
     pub sources: Vec<String>,
     pub advice: Vec<String>,
     #[serde(skip)]
-    pub mappings: BTreeMap<Field, String>,
-    #[serde(skip)]
-    pub scales: Vec<Dimension>,
-    /// It has no key for a rating, so its raters may be its columns.
+    pub proposal: Proposal,
+    /// No rating was found, so its raters may be its columns.
     #[serde(skip)]
     pub may_be_wide: bool,
+    /// The keys that a labeller may need to see.
+    #[serde(skip)]
+    pub content_keys: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -49,89 +53,77 @@ pub struct KeySurvey {
 }
 
 impl FileSurvey {
-    pub fn at(place: &Path) -> Result<Self> {
-        let mut settings = Settings { ratings: vec![place.into()], ..Settings::default() };
-        let plan = ingest::plan(&settings)?;
-        let seen = plan.first().map_or(Ok(Vec::new()), |first| survey::keys(&first.source, &settings))?;
-        settings.fields.all = mappings(&seen);
-        let is_read =
-            |key: &survey::KeySeen| !key.is_nested() || settings.fields.all.values().any(|path| *path == key.path);
-        let keys: Vec<_> = seen
-            .iter()
-            .map(|key| KeySurvey {
-                key: key.path.clone(),
-                field: key.field.filter(|_| is_read(key)),
-                example: key.example.clone(),
-            })
-            .collect();
-        let has = |wanted: &[Field]| keys.iter().any(|key| key.field.is_some_and(|field| wanted.contains(&field)));
-
-        let data = Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())?;
-        let (report, rows) = (data.assess()?.into_report(), data.rows);
-        let row_counts = RowCounts::new(&rows);
-        let names = |of_row_kind: &dyn Fn(&RowKind) -> Option<String>| {
-            Vec::from_iter(
-                row_counts
-                    .row_kinds()
-                    .filter_map(|(_, row_kind, _)| of_row_kind(row_kind))
-                    .collect::<std::collections::BTreeSet<_>>(),
-            )
+    /// `base` says how files are decoded.
+    pub fn of(input: &Input, base: &Settings) -> Result<Self> {
+        let mut survey =
+            Self { path: input.place.clone(), role: "ratings", proposal: input.proposal.clone(), ..Self::default() };
+        survey.describe_keys(input);
+        let settings = Draft::of(std::slice::from_ref(&survey)).trial_settings(base)?;
+        let rows = Dataset::read(&settings.validate()?)?.rows;
+        let (row_counts, vocabulary) = (RowCounts::new(&rows), &rows.vocabulary);
+        let names = |name_in: &dyn Fn(&RowKind) -> Option<String>| {
+            Vec::from_iter(BTreeSet::from_iter(row_counts.row_kinds().filter_map(|(_, row_kind, _)| name_in(row_kind))))
         };
-        let has_rating = has(&[Field::Label, Field::Score, Field::Scores]);
-        let has_facts =
-            has(&[Field::Content, Field::Author, Field::AuthorA, Field::Length, Field::LengthA, Field::Group]);
-        let may_be_wide = !has_rating && keys.iter().filter(|key| key.field.is_none()).count() >= 2;
-        let file_name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let has_reviews = row_counts.count(RowKind::is_review) > 0;
-        let role = match (row_counts.count(RowKind::is_human_gold) > 0, has_reviews) {
-            _ if !has_rating && has_facts && (!may_be_wide || file_name.contains("item")) => "items",
-            _ if may_be_wide => "ratings",
-            _ if GOLD_NAMES.iter().any(|word| file_name.contains(word)) => "gold",
-            (true, true) => "ratings",
-            (true, false) => "gold",
+        survey.format = rows.inputs.first().map_or("", |input| input.format);
+        survey.rows = rows.columns.len() as u64;
+        survey.reviewers = names(&|row_kind| Some(vocabulary.reviewers[row_kind.reviewer?].to_string()));
+        survey.dimensions = names(&|row_kind| Some(vocabulary.dimensions[row_kind.dimension?].to_string()));
+        survey.versions = names(&|row_kind| Some(vocabulary.versions[row_kind.version?].to_string()));
+        survey.sources = names(&|row_kind| Some(vocabulary.sources[row_kind.source?].to_string()));
+        survey.choose_role(input, [RowKind::is_human_gold, RowKind::is_review].map(|side| row_counts.count(side) > 0));
+        Ok(survey)
+    }
+
+    fn describe_keys(&mut self, input: &Input) {
+        let Proposal { mapping, gold_mapping, judge_columns, human_columns } = &input.proposal;
+        let field_of = |column: &Column| {
+            let mut mapped = [Some(mapping), gold_mapping.as_ref()].into_iter().flatten().flat_map(Mapping::all_paths);
+            let is_rater = judge_columns.contains(&column.path) || human_columns.contains(&column.path);
+            let usual = column.field.filter(|&field| column.is_at_top() && !mapping.maps(field));
+            let mapped = mapped.find(|(_, path)| path.trim_end_matches("[]") == column.path).map(|(field, _)| field);
+            mapped.or(is_rater.then_some(Field::Label)).or(usual)
+        };
+        for column in &input.columns().all {
+            let field = field_of(column);
+            if field == Some(Field::Content)
+                || (field.is_none()
+                    && Hint::CONTENT.fits(&column.path)
+                    && !Hint::ID.fits(&column.path)
+                    && !Hint::MEASURE.fits(&column.path))
+            {
+                self.content_keys.push(column.path.clone());
+            }
+            self.keys.push(KeySurvey {
+                key: column.path.clone(),
+                field,
+                example: excerpt(&text(&column.values[0]), 32),
+            });
+        }
+    }
+
+    fn choose_role(&mut self, input: &Input, [has_human_rows, has_reviews]: [bool; 2]) {
+        let has_rating = input.has_rating();
+        let has_facts = self.keys.iter().any(|key| key.field.is_some_and(|field| FACTS.contains(&field)));
+        let has_spare_keys = self.keys.iter().filter(|key| key.field.is_none()).count() >= 2;
+        let is_named_items =
+            self.path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("item"));
+        self.role = match (has_human_rows, has_reviews) {
+            _ if !has_rating && (is_named_items || (has_facts && !has_spare_keys)) => "items",
+            _ if self.proposal.is_wide() || self.proposal.gold_mapping.is_some() || (!has_rating && has_spare_keys) => {
+                "ratings"
+            }
+            // An export's first rows may be people's and the rest a judge's.
+            (true, true) if input.is_export || !input.is_named_gold() => "ratings",
+            _ if input.seems_gold => "gold",
+            (true, _) => "gold",
             (false, _) => "evals",
         };
-
-        let is_about_reading = |code| {
-            matches!(code, Code::MalformedInput | Code::MalformedRows | Code::AmbiguousField | Code::UnreadableField)
-        };
-        let mut advice: Vec<_> = report
-            .findings
-            .iter()
-            .filter(|finding| is_about_reading(finding.code))
-            .map(|finding| format!("{} {}", finding.message, finding.fix))
-            .collect();
-        if role == "gold" && has_reviews {
-            advice.push("Some of its rows do not have the source `human`. They are not gold until you vouch for them under [provenance].".into());
+        self.may_be_wide = !has_rating && self.role == "ratings";
+        if self.role == "gold" && has_reviews {
+            self.advice.push("Some of its rows do not have the source `human`. They are not gold until you vouch for them under [provenance].".into());
         }
-        if role != "items" && !has_rating {
-            advice.push("No key holds a rating. Name one under [fields], or name the raters' columns as `human_columns` and `judge_columns`.".into());
+        if self.role != "items" && !has_rating {
+            self.advice.push("No key holds a rating. Name one under [fields], or name the raters' columns as `human_columns` and `judge_columns`.".into());
         }
-        let vocabulary = &rows.vocabulary;
-        Ok(Self {
-            path: place.into(),
-            role,
-            format: rows.inputs.first().map_or("", |input| input.format),
-            rows: report.inputs.iter().map(|input| input.rows).sum(),
-            reviewers: names(&|row_kind| Some(vocabulary.reviewers[row_kind.reviewer?].to_string())),
-            dimensions: names(&|row_kind| Some(vocabulary.dimensions[row_kind.dimension?].to_string())),
-            versions: names(&|row_kind| Some(vocabulary.versions[row_kind.version?].to_string())),
-            sources: names(&|row_kind| Some(vocabulary.sources[row_kind.source?].to_string())),
-            keys,
-            advice,
-            mappings: settings.fields.all.clone(),
-            scales: report.dimensions.into_iter().filter(|_| has_rating).collect(),
-            may_be_wide: may_be_wide && role == "ratings",
-        })
     }
-}
-
-/// A nested key is mapped when it is the only one for its field. A source never is, since that could vouch for it.
-fn mappings(seen: &[survey::KeySeen]) -> BTreeMap<Field, String> {
-    let sole_nested = |&field: &Field| {
-        let mut keys = seen.iter().filter(|key| key.field == Some(field));
-        let key = keys.next().filter(|key| key.is_nested() && field != Field::Source && keys.next().is_none())?;
-        Some((field, key.path.clone()))
-    };
-    Field::ALL.iter().filter_map(sole_nested).collect()
 }

@@ -1,15 +1,21 @@
 //! The commented settings file. What only the user can know is written as a comment.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
-use super::survey::FileSurvey;
+use serde_json::Value;
+
+use super::{
+    draft::{Draft, entries},
+    survey::FileSurvey,
+    trial::Trial,
+};
 use crate::{
     render::terminal::plain,
     report::{Dimension, Kind},
-    settings::{TrustSettings, fold},
+    settings::TrustSettings,
     words,
 };
 
@@ -19,7 +25,7 @@ const MOST_NAMES: usize = 30;
 const MIN_COVERAGE: f64 = 0.9;
 const HOLDOUT: f64 = 0.5;
 
-pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> String {
+pub fn settings(files: &[FileSurvey], draft: &Draft, trial: &Trial, locate: impl Fn(&Path) -> PathBuf) -> String {
     let mut lines =
         vec!["# Written by `quis init`. Lines that start with # are suggestions: remove the # to use one.".to_owned()];
     for role in ["evals", "gold", "ratings", "items"] {
@@ -32,6 +38,18 @@ pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> Stri
             (!places.is_empty())
                 .then(|| format!("{role} = [{}]", places.iter().map(quoted).collect::<Vec<_>>().join(", "))),
         );
+    }
+    lines.extend(trial.0.ratings.settings.encoding.as_ref().map(|name| format!("encoding = {}", quoted(name))));
+    if !draft.judge_columns.is_empty() {
+        lines.push(format!("judge_columns = {}", array(&draft.judge_columns)));
+    }
+    if !draft.human_columns.is_empty() {
+        lines.push("# If you know that people filled in these columns:".into());
+        lines.push(format!("# human_columns = {}", array(&draft.human_columns)));
+    }
+    if draft.labels_as_shown {
+        lines.push("# The labels seem to name the place where the winner was shown, and not the candidate.".into());
+        lines.push("pairwise_labels = \"as_shown\"".into());
     }
     if let Some(file) = files.iter().find(|file| file.may_be_wide) {
         let columns = array(file.keys.iter().filter(|key| key.field.is_none()).map(|key| &key.key));
@@ -47,10 +65,10 @@ pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> Stri
         "# state = \"state\"".into(),
         "# require_baseline = true".into(),
     ]);
-    lines.extend(fields(files));
+    lines.extend(fields(files, draft));
     lines.extend(provenance(files));
     let versions = names(files, |file| &file.versions);
-    lines.extend(trust(files, versions.len() > 1));
+    lines.extend(trust(files, trial, versions.len() > 1));
     lines.extend(convergence());
     if versions.len() > 1 {
         lines.extend([
@@ -60,33 +78,49 @@ pub fn settings(files: &[FileSurvey], locate: impl Fn(&Path) -> PathBuf) -> Stri
             format!("# versions = {}", array(versions)),
         ]);
     }
-    let scales: BTreeMap<_, _> =
-        files.iter().flat_map(|file| &file.scales).map(|scale| (fold(&scale.name), scale)).collect();
-    lines.extend(scales.into_values().take(MOST_NAMES).flat_map(dimension));
+    let scales =
+        trial.0.report().dimensions.iter().take(MOST_NAMES).filter(|scale| !draft.aliases.contains_key(&scale.name));
+    lines.extend(scales.flat_map(|scale| dimension(&scale.name, None, Some(scale))));
+    for (name, alias) in &draft.aliases {
+        lines.extend(dimension(
+            name,
+            Some(alias),
+            trial.0.report().dimensions.iter().find(|scale| scale.name == *name),
+        ));
+    }
     lines.iter().map(|line| if line.starts_with('#') { plain(line) } else { line.clone() } + "\n").collect()
 }
 
-fn fields(files: &[FileSurvey]) -> Vec<String> {
+fn fields(files: &[FileSurvey], draft: &Draft) -> Vec<String> {
     let mut lines = vec![
         String::new(),
         "[fields]".into(),
         "# A key or dotted path for any field that was not recognised, such as item = \"meta.task\".".into(),
     ];
-    let ignored: BTreeSet<_> =
-        files.iter().flat_map(|file| &file.keys).filter(|key| key.field.is_none()).map(|key| &key.key).collect();
+    let is_mapped =
+        |key: &&String| draft.mappings.values().any(|mapping| mapping.all_paths().any(|(_, path)| path == *key));
+    let unread = files.iter().flat_map(|file| &file.keys).filter(|key| key.field.is_none()).map(|key| &key.key);
+    let ignored: BTreeSet<_> = unread.filter(|key| !is_mapped(key)).collect();
     lines.extend(
-        (!ignored.is_empty()).then(|| format!("# These keys are ignored: {}", words::list_of(MOST_NAMES, ignored))),
+        (!ignored.is_empty()).then(|| format!("# These keys are ignored: {}", words::list_of(MOST_NAMES, &ignored))),
     );
-    for table in ["evals", "gold", "items"] {
-        let serves = |file: &&FileSurvey| file.role == table || (file.role == "ratings" && table != "items");
-        let mut of_table = files.iter().filter(serves).map(|file| &file.mappings);
-        // A mapping holds for every file of its role, so it has to suit them all.
-        if let Some(mappings) =
-            of_table.next().filter(|first| !first.is_empty() && of_table.all(|other| other == *first))
-        {
-            lines.push(format!("[fields.{table}]"));
-            lines.extend(mappings.iter().map(|(field, path)| format!("{} = {}", field.name(), quoted(path))));
-        }
+    if let Some(file) =
+        files.iter().find(|file| file.role != "gold" && file.content_keys.iter().any(|key| ignored.contains(key)))
+    {
+        lines.push("# What a labeller is shown. Leave out whatever a reviewer wrote.".into());
+        lines.push(format!("# content = {}", array(&file.content_keys)));
+    }
+    for (table, mapping) in &draft.mappings {
+        let entries = entries(mapping);
+        lines.extend((!entries.is_empty()).then(|| format!("[fields.{table}]")));
+        lines.extend(entries.into_iter().map(|(key, value)| match value {
+            // In single quotes a pattern's backslashes stand as they are.
+            Value::String(pattern) if key == "extract" => format!("{key} = '{pattern}'"),
+            Value::Array(paths) => {
+                format!("{key} = [{}]", Vec::from_iter(paths.iter().map(Value::to_string)).join(", "))
+            }
+            _ => format!("{key} = {value}"),
+        }));
     }
     lines
 }
@@ -106,10 +140,13 @@ fn provenance(files: &[FileSurvey]) -> Vec<String> {
     ]
 }
 
-fn trust(files: &[FileSurvey], has_several_versions: bool) -> Vec<String> {
+fn trust(files: &[FileSurvey], trial: &Trial, has_several_versions: bool) -> Vec<String> {
     let reviewers =
         files.iter().filter(|file| file.role == "evals").flat_map(|file| &file.reviewers).collect::<BTreeSet<_>>();
     let defaults = TrustSettings::default();
+    // A reviewer that is run on a part of the gold by design is held to the share that it has today.
+    let coverage =
+        trial.lowest_coverage().map_or(MIN_COVERAGE, |lowest| MIN_COVERAGE.min((10.0 * lowest).floor() / 10.0));
     // Several versions show that the reviewer is being tuned, which is when a holdout is worth its labels.
     let holdout = format!("{}holdout = {HOLDOUT}", if has_several_versions { "" } else { "# " });
     vec![
@@ -118,7 +155,7 @@ fn trust(files: &[FileSurvey], has_several_versions: bool) -> Vec<String> {
         "# The agreement with people that a reviewer has to show: 0 is chance and 1 is perfect.".into(),
         format!("min_kappa = {}", defaults.min_kappa),
         "# The share of the labelled items that a reviewer has to have a row for.".into(),
-        format!("min_coverage = {MIN_COVERAGE}"),
+        format!("min_coverage = {coverage}"),
         "# Keep this share of the labels out of sight, so that the verdict rests on labels that nobody tuned to."
             .into(),
         holdout,
@@ -135,17 +172,15 @@ fn convergence() -> [String; 4] {
     ["", "[convergence]", "# Fail a review loop that settles below this score.", "# target = 4"].map(String::from)
 }
 
-fn dimension(scale: &Dimension) -> Vec<String> {
-    let mut lines = vec![
-        String::new(),
-        format!("# [dimensions.{}]", quoted(&scale.name)),
-        "# criteria = \"What a labeller should ask.\"".into(),
-    ];
-    match (scale.kind, scale.range) {
-        (Kind::Labels, _) => lines.push(format!("# labels = {}", array(&scale.labels))),
-        (_, Some([low, high])) => lines.push(format!("# range = [{low}, {high}]")),
-        _ => {}
-    }
+fn dimension(name: &str, alias: Option<&String>, scale: Option<&Dimension>) -> Vec<String> {
+    let mut lines =
+        vec![String::new(), format!("{}[dimensions.{}]", if alias.is_some() { "" } else { "# " }, quoted(name))];
+    lines.extend(alias.map(|alias| format!("aliases = {}", array([alias]))));
+    lines.push("# criteria = \"What a labeller should ask.\"".into());
+    lines.extend(scale.and_then(|scale| match (scale.kind, scale.range) {
+        (Kind::Labels, _) => Some(format!("# labels = {}", array(&scale.labels))),
+        (_, range) => range.map(|[low, high]| format!("# range = [{low}, {high}]")),
+    }));
     lines
 }
 
@@ -155,7 +190,7 @@ fn names(files: &[FileSurvey], of_file: fn(&FileSurvey) -> &Vec<String>) -> BTre
 
 /// A JSON string is a TOML one too, and stays on one line.
 fn quoted(text: impl AsRef<str>) -> String {
-    serde_json::Value::from(text.as_ref()).to_string()
+    Value::from(text.as_ref()).to_string()
 }
 
 fn array<'a>(names: impl IntoIterator<Item = &'a String>) -> String {

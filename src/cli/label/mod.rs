@@ -105,7 +105,7 @@ pub fn open_gold(to: Option<&Path>, settings: &mut Settings) -> Result<(GoldFile
 }
 
 pub fn can_be_read_again(settings: &Settings) -> bool {
-    ingest::plan(settings).is_ok_and(|plan| plan.iter().all(|planned| planned.source.identity().is_file()))
+    ingest::plan(settings).is_ok_and(|plan| plan.iter().all(|planned| planned.source.can_be_read_again()))
 }
 
 /// An undeclared scale follows the gold, so a first few labels that are all 1, or all `pass`, make it pass/fail.

@@ -11,6 +11,7 @@ mod export_chunk;
 mod exports;
 mod formats;
 mod open;
+mod own_output;
 mod pandas_json;
 mod path_values;
 mod places;

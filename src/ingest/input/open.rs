@@ -122,6 +122,10 @@ impl OpenInput {
         Ok(())
     }
 
+    pub fn is_export(&self) -> bool {
+        matches!(self.content, RecordContent::Export(_))
+    }
+
     pub fn next_chunk(&mut self) -> io::Result<Option<Box<dyn Chunk>>> {
         let next = match self.peeked.pop_front() {
             Some(chunk) => Some(chunk),

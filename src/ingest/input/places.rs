@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::{
     exports, formats,
+    own_output::is_own_output,
     path_values::{PathTemplate, PathValue, partition_columns},
     source::Source,
 };
@@ -76,7 +77,10 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
         {
             files.extend(reviews);
             walk.skip_current_dir();
-        } else if entry.file_type().is_file() && formats::by_extension(entry.path()).is_some() {
+        } else if entry.file_type().is_file()
+            && formats::by_extension(entry.path()).is_some()
+            && !is_own_output(entry.path())
+        {
             files.push(entry.into_path());
         }
     }
@@ -96,6 +100,7 @@ fn inputs_matching(pattern: &str, settings: &Settings) -> Result<Vec<Source>> {
             Some(name) if is_lock_file(name) => continue,
             Some(name) if is_bookkeeping(name) && formats::by_extension(&path).is_none() => continue,
             _ if path.is_dir() => files_under(&path)?,
+            _ if is_own_output(&path) => continue,
             _ => vec![path],
         };
         sources.extend(files.into_iter().map(|file| source_of(file, &columns)));

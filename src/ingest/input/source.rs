@@ -73,6 +73,11 @@ impl Source {
         }
     }
 
+    /// Standard input and a pipe can be read only once.
+    pub fn can_be_read_again(&self) -> bool {
+        !matches!(self.origin, Origin::StandardInput) && self.path().is_none_or(Path::is_file)
+    }
+
     /// The file's canonical path, or the name of an input that is not a file.
     pub fn identity(&self) -> PathBuf {
         self.path().and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| PathBuf::from(&self.name))

@@ -1,0 +1,86 @@
+//! Pairwise labels that name the place where the winner was shown, and are read as naming the candidate, or the reverse.
+
+use super::{any, live_cells};
+use crate::{
+    analysis::Sections,
+    ingest::{Id, Order, with_places_swapped},
+    ratings::{Cell, Level, Ratings, cell_ratings::by_item},
+    report::{Code, Finding},
+    settings::PairwiseLabels,
+    stats::significance::mcnemar,
+    words::{list, of},
+};
+
+/// The chance that one candidate's labels turn over so often by chance.
+const SIGNIFICANCE: f64 = 0.05;
+
+/// How often a label was the same as another on its item, and how often its opposite, for each of the two candidates.
+#[derive(Default)]
+struct Turnover {
+    kept: [u64; 2],
+    turned: [u64; 2],
+}
+
+impl Turnover {
+    fn of(opposites: &[Option<Level>], labels: impl Iterator<Item = (Level, Level)>) -> Self {
+        let mut turnover = Self::default();
+        for (reference, label) in labels {
+            let Some(opposite) = opposites[usize::from(reference)] else { continue };
+            let candidate = usize::from(reference < opposite);
+            turnover.kept[candidate] += u64::from(label == reference);
+            turnover.turned[candidate] += u64::from(label == opposite);
+        }
+        turnover
+    }
+
+    /// A reviewer that favours one place turns only one candidate's labels over, so both have to turn.
+    fn is_reversed(&self) -> bool {
+        let turns =
+            |(&turned, &kept): (&u64, &u64)| turned > kept && mcnemar(turned as f64, kept as f64) < SIGNIFICANCE;
+        self.turned.iter().zip(&self.kept).all(turns)
+    }
+
+    fn share(&self) -> String {
+        let turned = self.turned.iter().sum();
+        of(turned, turned + self.kept.iter().sum::<u64>(), "pair")
+    }
+}
+
+pub fn labels_as_shown(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| reversal(ratings, cell)))?;
+    let finding = Code::LabelsAsShown.finding(format!("Under the order `ba`, {}.", list(cases)));
+    if ratings.settings.pairwise_labels != Some(PairwiseLabels::AsShown) {
+        return Some(finding);
+    }
+    Some(Finding {
+        fix: "The labels seem to name the candidate already. Remove the setting `pairwise_labels`.".into(),
+        ..finding
+    })
+}
+
+fn reversal(ratings: &Ratings, cell: &Cell) -> Option<String> {
+    let (rows, names, rated) = (&ratings.rows, &ratings.scale(cell).names, ratings.cell_ratings(cell));
+    cell.row_kinds.iter().find(|kind| rows.vocabulary.row_kinds()[kind.index()].order == Some(Order::Ba))?;
+    let opposite = |name: &str| {
+        let swapped = Some(with_places_swapped(name)).filter(|swapped| !swapped.eq_ignore_ascii_case(name))?;
+        names.iter().position(|other| other.eq_ignore_ascii_case(&swapped)).map(|level| level as Level)
+    };
+    let opposites: Vec<_> = names.iter().map(|name| opposite(name)).collect();
+
+    let in_both_orders = by_item(&rated.ratings).filter_map(|item| {
+        let under = |order| item.iter().find(|rating| rows.row_kind(rating.row).order == Some(order));
+        Some((under(Order::Ab)?.level, under(Order::Ba)?.level))
+    });
+    let against_itself = Turnover::of(&opposites, in_both_orders);
+    let against_people = |order| {
+        let pairs = rated.pairs.iter().filter(|pair| rows.row_kind(pair.row).order == Some(order));
+        Turnover::of(&opposites, pairs.map(|pair| (pair.human_level, pair.reviewer_level)))
+    };
+    let (name, swapped) = (ratings.name(cell), against_people(Order::Ba));
+    if against_itself.is_reversed() {
+        Some(format!("{name} gives the opposite of its own label under `ab` on {}", against_itself.share()))
+    } else {
+        let is_only_swapped = swapped.is_reversed() && !against_people(Order::Ab).is_reversed();
+        is_only_swapped.then(|| format!("{name} gives the opposite of people's label on {}", swapped.share()))
+    }
+}

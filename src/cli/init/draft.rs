@@ -1,0 +1,108 @@
+//! The settings that say how the files are read, as they take shape.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde_json::json;
+
+use super::survey::FileSurvey;
+use crate::{
+    error::{Error, Result},
+    settings::{Field, Mapping, Settings},
+};
+
+#[derive(Default, Clone)]
+pub struct Draft {
+    /// The places, under the setting that names them.
+    pub places: BTreeMap<&'static str, Vec<PathBuf>>,
+    /// The tables of `[fields]`, by name.
+    pub mappings: BTreeMap<&'static str, Mapping>,
+    pub judge_columns: Vec<String>,
+    /// Naming these vouches for them, so they are only suggested.
+    pub human_columns: Vec<String>,
+    /// For a dimension of the gold, the reviewers' name for it.
+    pub aliases: BTreeMap<String, String>,
+    pub labels_as_shown: bool,
+}
+
+impl Draft {
+    pub fn of(files: &[FileSurvey]) -> Self {
+        let mut draft = Self::default();
+        let mut wanted = BTreeMap::<_, Vec<_>>::new();
+        for FileSurvey { role, path, proposal, .. } in files {
+            draft.places.entry(role).or_default().push(path.clone());
+            if *role == "ratings" {
+                wanted.entry("evals").or_default().push(&proposal.mapping);
+                wanted.entry("gold").or_default().push(proposal.gold_mapping.as_ref().unwrap_or(&proposal.mapping));
+            } else {
+                wanted.entry(*role).or_default().push(&proposal.mapping);
+            }
+            draft.judge_columns.extend_from_slice(&proposal.judge_columns);
+            draft.human_columns.extend_from_slice(&proposal.human_columns);
+        }
+        // A mapping holds for every file of its role, so it has to suit them all.
+        wanted.retain(|_, mappings| mappings.iter().all(|mapping| mapping == &mappings[0]));
+        draft.mappings = wanted.into_iter().map(|(table, mappings)| (table, mappings[0].clone())).collect();
+        draft
+    }
+
+    /// Names the files whose mapping could not be written, since another file of their role needs another.
+    pub fn advice(&self, files: &[FileSurvey]) -> Vec<String> {
+        let is_unmapped = |file: &&FileSurvey| {
+            let table = if file.role == "ratings" { "evals" } else { file.role };
+            file.proposal.mapping != Mapping::default() && !self.mappings.contains_key(table)
+        };
+        let advise = |file: &FileSurvey| {
+            let lines = entries(&file.proposal.mapping).into_iter().map(|(key, value)| format!("`{key} = {value}`"));
+            let needs = Vec::from_iter(lines).join(", ");
+            format!(
+                "{} seems to need {needs} under [fields], which would not suit the other files of its role.",
+                file.path.display()
+            )
+        };
+        files.iter().filter(is_unmapped).map(advise).collect()
+    }
+
+    /// The settings for a trial, in which every suggestion is taken, so that the two sides can be compared.
+    /// `base` says how files are decoded.
+    pub fn trial_settings(&self, base: &Settings) -> Result<Settings> {
+        let tables =
+            self.mappings.iter().map(|(table, mapping)| (*table, serde_json::Value::from_iter(entries(mapping))));
+        let aliases = self.aliases.iter().map(|(name, alias)| (name.as_str(), json!({"aliases": [alias]})));
+        let mut settings = json!({
+            "fields": serde_json::Value::from_iter(tables),
+            "dimensions": serde_json::Value::from_iter(aliases),
+            "judge_columns": self.judge_columns,
+            "human_columns": self.human_columns,
+            "pairwise_labels": self.labels_as_shown.then_some("as_shown"),
+            "encoding": base.encoding,
+            "sheet": base.sheet,
+        });
+        self.places.iter().for_each(|(role, places)| settings[role] = json!(places));
+        let mut settings: Settings =
+            serde_json::from_value(settings).map_err(|cause| Error::settings(cause, "Report this as a bug."))?;
+        let is_wide = !self.judge_columns.is_empty() || !self.human_columns.is_empty();
+        settings.provenance.assume_human =
+            settings.ratings.is_empty() || (settings.fields.has_column_for_each_side() && !is_wide);
+        Ok(settings)
+    }
+
+    /// Makes the id of both sides `key` and then `parts`, where `key` is each side's key so far.
+    pub fn extend_id(&mut self, keys: [Vec<String>; 2], parts: &[String]) {
+        for (table, key) in ["evals", "gold"].into_iter().zip(keys) {
+            let mapping = self.mappings.entry(table).or_default();
+            mapping.paths.retain(|field, path| *field != Field::Item && !parts.contains(path));
+            mapping.lists.insert(Field::Item, [&key, parts].concat());
+        }
+    }
+}
+
+/// The keys and values of a table of `[fields]`.
+pub fn entries(mapping: &Mapping) -> Vec<(&'static str, serde_json::Value)> {
+    let mut entries = Vec::from_iter(mapping.rows.as_ref().map(|rows| ("rows", json!(rows))));
+    for &field in Field::ALL {
+        entries.extend(mapping.paths.get(&field).map(|path| (field.name(), json!(path))));
+        entries.extend(mapping.lists.get(&field).map(|paths| (field.name(), json!(paths))));
+    }
+    entries.extend(mapping.extract.as_ref().map(|pattern| ("extract", json!(pattern))));
+    entries
+}
