@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Id, ItemId, OptionalField, PlannedInput, RowId, RowKind, Rows, read::read_rows, survey};
+use super::{
+    Id, ItemId, OptionalField, PlannedInput, RowId, RowKind, Rows, read::read_rows, rows::MissingIdParts, survey,
+};
 use crate::{
     error::Result,
     limits,
@@ -25,14 +27,6 @@ const LONGEST_VALUE: usize = 200;
 /// Fields that are read, but that do not keep two rows from replacing each other.
 const NOT_DISTINGUISHING: [Field; 6] =
     [Field::Model, Field::Author, Field::AuthorA, Field::AuthorB, Field::Group, Field::Item];
-
-/// The keys to add to the id, and the items that they split.
-#[derive(Debug, Clone)]
-pub struct MissingIdParts {
-    pub keys: Vec<String>,
-    pub items: u64,
-    pub first_item: String,
-}
 
 pub fn find(plan: &[PlannedInput], settings: &Settings, rows: &Rows) -> Result<Option<MissingIdParts>> {
     // A list of one is the user's word that the id is whole.

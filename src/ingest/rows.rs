@@ -10,7 +10,6 @@ use super::{
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,
-    repeated_ids::MissingIdParts,
     row_kind::{RowKind, Vocabulary},
     text_store::TextStore,
     value::name_hash,
@@ -44,6 +43,14 @@ pub struct Unnamed {
     pub reviewer: ReviewerId,
     pub dimension: DimensionId,
     pub version: VersionId,
+}
+
+/// The keys to add to the id, and the items that they split.
+#[derive(Debug, Clone)]
+pub struct MissingIdParts {
+    pub keys: Vec<String>,
+    pub items: u64,
+    pub first_item: String,
 }
 
 #[derive(Debug, Clone)]

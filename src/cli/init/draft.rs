@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use serde_json::json;
 
-use super::survey::FileSurvey;
+use super::proposal::Proposal;
 use crate::{
     error::{Error, Result},
     settings::{Field, Mapping, Settings},
@@ -25,16 +25,17 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn of(files: &[FileSurvey]) -> Self {
+    /// From each input's role, place and proposal.
+    pub fn of<'a>(inputs: impl IntoIterator<Item = (&'static str, &'a PathBuf, &'a Proposal)>) -> Self {
         let mut draft = Self::default();
         let mut wanted = BTreeMap::<_, Vec<_>>::new();
-        for FileSurvey { role, path, proposal, .. } in files {
+        for (role, path, proposal) in inputs {
             draft.places.entry(role).or_default().push(path.clone());
-            if *role == "ratings" {
+            if role == "ratings" {
                 wanted.entry("evals").or_default().push(&proposal.mapping);
                 wanted.entry("gold").or_default().push(proposal.gold_mapping.as_ref().unwrap_or(&proposal.mapping));
             } else {
-                wanted.entry(*role).or_default().push(&proposal.mapping);
+                wanted.entry(role).or_default().push(&proposal.mapping);
             }
             draft.judge_columns.extend_from_slice(&proposal.judge_columns);
             draft.human_columns.extend_from_slice(&proposal.human_columns);
@@ -43,23 +44,6 @@ impl Draft {
         wanted.retain(|_, mappings| mappings.iter().all(|mapping| mapping == &mappings[0]));
         draft.mappings = wanted.into_iter().map(|(table, mappings)| (table, mappings[0].clone())).collect();
         draft
-    }
-
-    /// Names the files whose mapping could not be written, since another file of their role needs another.
-    pub fn advice(&self, files: &[FileSurvey]) -> Vec<String> {
-        let is_unmapped = |file: &&FileSurvey| {
-            let table = if file.role == "ratings" { "evals" } else { file.role };
-            file.proposal.mapping != Mapping::default() && !self.mappings.contains_key(table)
-        };
-        let advise = |file: &FileSurvey| {
-            let lines = entries(&file.proposal.mapping).into_iter().map(|(key, value)| format!("`{key} = {value}`"));
-            let needs = Vec::from_iter(lines).join(", ");
-            format!(
-                "{} seems to need {needs} under [fields], which would not suit the other files of its role.",
-                file.path.display()
-            )
-        };
-        files.iter().filter(is_unmapped).map(advise).collect()
     }
 
     /// The settings for a trial, in which every suggestion is taken, so that the two sides can be compared.

@@ -64,9 +64,10 @@ impl Init {
         let base = Settings { encoding: self.encoding, ..Settings::default() }.validate()?;
         let inputs = inputs::propose(&self.files, &base)?;
         let files = inputs.iter().map(|input| FileSurvey::of(input, &base)).collect::<Result<Vec<_>>>()?;
-        let mut draft = Draft::of(&files);
+        let mut draft = Draft::of(files.iter().map(|file| (file.role, &file.path, &file.proposal)));
         let trial = Trial::mend(&mut draft, &base)?;
-        let (rows, advice) = (trial.rows(), [draft.advice(&files), trial.advice()].concat());
+        let advice: Vec<_> = files.iter().filter_map(|file| file.unmet_need(&draft)).chain(trial.advice()).collect();
+        let rows = trial.rows();
         let shown = files.iter().map(describe).collect::<String>() + &preview(&rows, &advice);
         let name = self.config.display();
         if !self.force && self.config.symlink_metadata().is_ok() {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     columns::{Column, text},
-    draft::Draft,
+    draft::{Draft, entries},
     hints::Hint,
     inputs::Input,
     proposal::Proposal,
@@ -58,7 +58,7 @@ impl FileSurvey {
         let mut survey =
             Self { path: input.place.clone(), role: "ratings", proposal: input.proposal.clone(), ..Self::default() };
         survey.describe_keys(input);
-        let settings = Draft::of(std::slice::from_ref(&survey)).trial_settings(base)?;
+        let settings = Draft::of([(survey.role, &input.place, &input.proposal)]).trial_settings(base)?;
         let rows = Dataset::read(&settings.validate()?)?.rows;
         let (row_counts, vocabulary) = (RowCounts::new(&rows), &rows.vocabulary);
         let names = |name_in: &dyn Fn(&RowKind) -> Option<String>| {
@@ -72,6 +72,19 @@ impl FileSurvey {
         survey.sources = names(&|row_kind| Some(vocabulary.sources[row_kind.source?].to_string()));
         survey.choose_role(input, [RowKind::is_human_gold, RowKind::is_review].map(|side| row_counts.count(side) > 0));
         Ok(survey)
+    }
+
+    /// Advice, if the file's mapping could not be written because another file of its role needs another.
+    pub fn unmet_need(&self, draft: &Draft) -> Option<String> {
+        let table = if self.role == "ratings" { "evals" } else { self.role };
+        let lines = entries(&self.proposal.mapping).into_iter().map(|(key, value)| format!("`{key} = {value}`"));
+        let needs = Vec::from_iter(lines).join(", ");
+        (!needs.is_empty() && !draft.mappings.contains_key(table)).then(|| {
+            format!(
+                "{} seems to need {needs} under [fields], which would not suit the other files of its role.",
+                self.path.display()
+            )
+        })
     }
 
     fn describe_keys(&mut self, input: &Input) {

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html::push_html};
 
-use super::html::{Images, code, escaped, image};
+use super::markup::{Images, code, escaped, image};
 
 pub fn to_html(text: &str, images: Images) -> String {
     let mut events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);

@@ -5,10 +5,11 @@
 mod conversation;
 mod html;
 mod markdown;
+mod markup;
 
 use serde_json::{Map, Value};
 
-pub use self::html::Images;
+pub use self::markup::Images;
 
 /// What a person is shown of an item.
 #[derive(Debug, Clone, PartialEq)]

@@ -58,7 +58,9 @@ fn is_list_of_records(path: &str, first: &Value, around: &Value, request: ReadRe
     let settings = request.settings;
     let names_item =
         |value: &Value| value.as_object().is_some_and(|row| row.keys().any(|key| column_names::is_item(key, settings)));
-    let exported = exports::recognise(first, around, settings).is_some_and(|export| export.lists.contains(&path));
+    // Settings that say where the rows are take the place of an export's reader.
+    let export = exports::recognise(first, around, settings).filter(|_| request.outer_list.is_none());
+    let exported = export.is_some_and(|export| export.lists.contains(&path));
     exported || (PLAIN_LISTS.contains(&path) && first.is_object() && !names_item(around))
 }
 
