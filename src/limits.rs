@@ -12,6 +12,9 @@ pub const NESTING: usize = 128;
 /// The most distinct labels on one dimension. A confusion table has the square of this many cells.
 pub const LABELS: usize = 1000;
 
+/// The most reviewers of one dimension and version that are compared two by two, since the pairs grow with the square.
+pub const REVIEWERS_IN_PAIRS: usize = 300;
+
 /// The most levels on a range of scores.
 pub const SCORE_LEVELS: usize = 256;
 

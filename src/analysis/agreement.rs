@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::groups;
 use crate::{
+    limits,
     ratings::{Cell, HumanRatings, Level, Panel, Ratings, ReviewerRating, Scale, keep_last_per_person},
     report::{Agreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
@@ -47,15 +48,14 @@ fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
 fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreement {
     let (names, cells) = (&ratings.rows.vocabulary, ratings.cells.of_panel(panel));
     let scale = &ratings.scales[panel.scale];
-    let panel_ratings = PanelRatings::new(ratings, if cells.len() > 1 { cells } else { &[] });
+    let merged = |cells: &[&Cell]| PanelRatings::new(ratings, if cells.len() > 1 { cells } else { &[] });
+    let (all_ratings, paired) = (merged(&Vec::from_iter(cells)), busiest(ratings, cells));
+    let fewer_ratings = (paired.len() < cells.len()).then(|| merged(&paired));
+    let paired_ratings = fewer_ratings.as_ref().unwrap_or(&all_ratings);
+    let pairs_from = |first| pairs_of(ratings, &paired, paired_ratings, first);
     let (alpha, pairs) = rayon::join(
-        || krippendorff_alpha(scale.metric(), |visit| panel_ratings.visit_codings(ratings, scale, visit)),
-        || {
-            (0..panel_ratings.positions.len())
-                .into_par_iter()
-                .flat_map_iter(|first| pairs_of(ratings, cells, &panel_ratings, first))
-                .collect()
-        },
+        || krippendorff_alpha(scale.metric(), |visit| all_ratings.visit_codings(ratings, scale, visit)),
+        || (0..paired_ratings.positions.len()).into_par_iter().flat_map_iter(pairs_from).collect(),
     );
     Agreement {
         dimension: names.dimensions[panel.dimension].to_string(),
@@ -63,12 +63,22 @@ fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreemen
         alpha,
         human_alpha,
         pairs,
+        reviewers_unpaired: (cells.len() - paired.len()) as u64,
     }
 }
 
+/// The cells that are compared two by two: all of them, or past the limit those with the most ratings.
+fn busiest<'a>(ratings: &Ratings, cells: &'a [Cell]) -> Vec<&'a Cell> {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_by_key(|cell| Reverse(ratings.cell_ratings(cell).ratings.len()));
+    cells.truncate(limits::REVIEWERS_IN_PAIRS);
+    cells.sort_by_key(|cell| cell.id);
+    cells
+}
+
 /// The agreement of the reviewer at `first` with each later one that shares an item with it.
-fn pairs_of(ratings: &Ratings, cells: &[Cell], panel_ratings: &PanelRatings, first: usize) -> Vec<Pair> {
-    let (scale, names) = (ratings.scale(&cells[first]), &ratings.rows.vocabulary.reviewers);
+fn pairs_of(ratings: &Ratings, cells: &[&Cell], panel_ratings: &PanelRatings, first: usize) -> Vec<Pair> {
+    let (scale, names) = (ratings.scale(cells[first]), &ratings.rows.vocabulary.reviewers);
     let mut tables = vec![None; cells.len()];
     for &position in &panel_ratings.positions[first] {
         let own = panel_ratings.merged[position as usize];
@@ -81,8 +91,8 @@ fn pairs_of(ratings: &Ratings, cells: &[Cell], panel_ratings: &PanelRatings, fir
             );
         }
     }
-    let pair = |(table, other): (&Option<Table>, &Cell)| {
-        let effect = groups::effect_between(ratings, [&cells[first], other], table.as_ref()?);
+    let pair = |(table, other): (&Option<Table>, &&Cell)| {
+        let effect = groups::effect_between(ratings, [cells[first], other], table.as_ref()?);
         let table = scale.trimmed(table.as_ref()?);
         Some(Pair {
             a: names[cells[first].reviewer].to_string(),
@@ -116,7 +126,7 @@ struct PanelRatings<'a> {
 }
 
 impl<'a> PanelRatings<'a> {
-    fn new(ratings: &'a Ratings, cells: &[Cell]) -> Self {
+    fn new(ratings: &'a Ratings, cells: &[&Cell]) -> Self {
         let by_reviewer: Vec<_> = cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings[..]).collect();
         let mut positions: Vec<_> = by_reviewer.iter().map(|own| Vec::with_capacity(own.len())).collect();
         let mut merged = Vec::with_capacity(by_reviewer.iter().map(|own| own.len()).sum());

@@ -16,7 +16,7 @@ use crate::{
 const BLANKS: [&str; 5] = ["n/a", "na", "#n/a", "nan", "null"];
 
 /// A 32-bit hash of the item's id.
-pub fn item_bits(rows: &Rows, item: ItemId) -> u64 {
+pub fn item_hash(rows: &Rows, item: ItemId) -> u64 {
     xxh3_64(rows.items.name(item).as_bytes()) >> 32
 }
 
@@ -50,7 +50,7 @@ pub fn of_gold(rows: &Rows) -> Vec<Fingerprint> {
             let round = columns.round_and_time(row).round().unwrap_or(i32::MIN).cast_unsigned();
             let content = columns.optional(row, OptionalField::ContentHash).unwrap_or(0);
             let own = u128::from(score) | u128::from(round) << 32 | u128::from(content) << 64;
-            Some(item_bits(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), row_kind) >> 32)
+            Some(item_hash(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), row_kind) >> 32)
         })
     };
     let mut all: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).flat_map_iter(of_item).collect();
@@ -69,7 +69,7 @@ pub fn of_ratings(ratings: &Ratings) -> Vec<Fingerprint> {
     let of_cell = |cell: &Cell| {
         let (levels, own, mut found) = (level_bits(ratings, cell), ratings.cell_ratings(cell), Vec::new());
         join(&own.pairs, &own.ratings, |_, answers| {
-            let cell_and_item = (cell.id.index() as u64) << 48 | item_bits(&ratings.rows, answers[0].item) << 16;
+            let cell_and_item = (cell.id.index() as u64) << 48 | item_hash(&ratings.rows, answers[0].item) << 16;
             found.extend(answers.iter().map(|answer| cell_and_item | levels[usize::from(answer.level)]));
         });
         found.sort_unstable();
@@ -100,7 +100,7 @@ impl<'a> BaselineRatings<'a> {
     /// The levels that it gave the item, on today's scale.
     pub fn of_item(&self, item: ItemId) -> Vec<Level> {
         let of_cell = |cell: &u64| {
-            let first = cell | item_bits(self.rows, item) << 16;
+            let first = cell | item_hash(self.rows, item) << 16;
             let from_item = &self.stored[self.stored.partition_point(|&stored| stored < first)..];
             from_item.iter().take_while(move |&&stored| stored >> 16 == first >> 16)
         };

@@ -7,7 +7,7 @@ use crate::{
     words,
 };
 
-/// The search stops here: kappa is then on the threshold for any practical purpose.
+/// The cap on the forecast of labels needed. A cell that needs more has a kappa practically equal to the threshold.
 pub const MOST_LABELS_NEEDED: u64 = 100_000;
 
 /// A higher kappa is drawn toward this, so that a few perfect labels do not promise more of the same.

@@ -1,4 +1,5 @@
-//! Is the human queue alive? Counted from the rows, never by the sampler.
+//! Counts the items that wait for a human label, and says whether any can be shown to a labeller. The counts do not
+//! come from `sampler`, so that `checks/pool.rs` can compare the two.
 
 use crate::{
     ratings::Ratings,

@@ -176,7 +176,8 @@ fn stale_input(run: &DrillRun) -> Injection {
     if run.report.findings.iter().any(|finding| finding.code == Code::StaleInput) {
         return Err("evals that are not stale already");
     }
-    // The clock moves on instead of the rows back, by enough to pass rows that are a time zone ahead.
+    // Make the log stale by moving `as_of` forward by `max_age`, plus 25 hours for rows whose time zone puts them in
+    // the future.
     let later = now.checked_add(max_age).and_then(|time| time.checked_add(jiff::SignedDuration::from_hours(25)));
     let later = later.or(Err("a `max_age` that can run out"))?;
     let fault =

@@ -151,7 +151,8 @@ impl<'a> RowBuilder<'a> {
         }
         let shared = REVIEW_FIELDS.iter().filter(|&&field| !settings.fields.is_set_for_gold(field));
         gold.remove(shared.fold(0, |all, &field| all | slots(field)));
-        // The column is one rater, however many reviews of the item repeat it.
+        // Name the rater after the gold column, so that a label repeated beside several reviews of an item counts as
+        // one vote.
         if !gold.has(Field::Reviewer) {
             let column = RATING_FIELDS.iter().find_map(|field| gold.layout.mapping.paths.get(field));
             gold.set(Field::Reviewer, FieldValue::Text(column.map_or("gold", String::as_str)));

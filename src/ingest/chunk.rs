@@ -16,7 +16,8 @@ pub type Chunks = Box<dyn Iterator<Item = io::Result<Box<dyn Chunk>>> + Send>;
 
 /// Some whole records of one input. Chunks are cut by one thread at a time, and read by any.
 pub trait Chunk: Send {
-    /// Hands each record to `sink`. Returns how far the lines of the next chunk are counted on from this one's.
+    /// Hands each record to `sink`. Returns the number of lines in this chunk, which is added to the line numbers of
+    /// later chunks, or 0 if the reader's line numbers already count from the start of the input.
     fn records<'a>(&'a self, arena: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64>;
 
     /// The size in bytes, against which the limit on expansion is measured.

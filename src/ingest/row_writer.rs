@@ -180,7 +180,8 @@ impl<'a> RowWriter<'a> {
             (Some(extractor), FieldValue::Text(_) | FieldValue::EscapedText(_)) if value.number().is_none() => {
                 match extractor.rating_in(self.arena.keep(value.text())) {
                     Some(rating) => FieldValue::Text(rating),
-                    // People write the bare label, and so does `quis label`.
+                    // Gold that the `fields.extract` pattern does not match is read as it is, since people write just
+                    // the label.
                     None if role == Role::Gold => value,
                     None => FieldValue::Null,
                 }

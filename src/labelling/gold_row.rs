@@ -126,7 +126,8 @@ impl GoldRowWriter {
             let key = fields.evals.get(&Field::Source).or(fields.all.get(&Field::Source));
             row.entry(key.map_or(Field::Source.name(), String::as_str)).or_insert(self.source.as_deref().into());
         }
-        // A mapping that waits for the first gold row would block the run, if that row lacked its key.
+        // Write null under each `[fields.gold]` key that no gold row has had yet. Otherwise the next run would be
+        // blocked because a mapped field is never present.
         for (&field, path) in &self.mapped {
             let is_awaited = fields.gold.contains_key(&field) && !rows.ever_mapped(Role::Gold, field);
             if is_awaited {

@@ -99,7 +99,8 @@ impl Catalogue {
     pub fn values(&self, cell: &Cell, item: &[RatingPair]) -> (f64, f64) {
         let scale = self.scale(cell);
         let mean = |value: &dyn Fn(&RatingPair) -> f64| {
-            // Measured from the first, equal values give exactly that value, and so stay tied in a ranking.
+            // Sum the differences from the first value, so that equal values give exactly that value, with no rounding
+            // error to break ties in a ranking.
             let first = value(&item[0]);
             first + item[1..].iter().map(|pair| pair.weight() * (value(pair) - first)).sum::<f64>()
         };

@@ -72,7 +72,8 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[RowsOfKind], row
         (Kind::Scores, _) => (0..range.levels()).map(|level| range.score(level).to_string().into()).collect(),
         (_, Some(labels)) => labels.iter().map(|label| label.to_string().into()).collect(),
         (_, None) => {
-            // Among several labels a rare one may be meant, and leaving it out would hide the reviewer's misses.
+            // Leave out only prose. A word that looks like a typo stays a label, since it may be a real but rare one,
+            // and dropping it would hide the reviewer's mistakes on it.
             let words = rated.iter().filter_map(|rated| rated.row_kind.word);
             let labels = words.filter(|word| strays.get(word) != Some(&StrayWord::Prose));
             let used: BTreeMap<_, _> = labels.map(|word| (&meanings[&word], word)).collect();

@@ -54,7 +54,8 @@ pub fn find<'w>(uses: &HashMap<&'w str, WordUse>, gold_rows: u64) -> HashMap<&'w
     let rare = words_where(&|word, used| is_rare(used) && !strays.contains_key(word));
     let has_reviews = uses.values().any(|used| used.reviews > 0);
     let is_verdict = |word: &&str| matches!(*word, "pass" | "fail");
-    // Beside reviewers who write numbers, a word is only known to be odd if the gold is otherwise pass and fail.
+    // If no reviewer writes words, there are none to compare with. Rare words then count as typos only if every other
+    // word in the gold is `pass` or `fail`.
     let can_compare = has_reviews || uses.keys().all(|word| is_verdict(word) || rare.contains(word));
     if can_compare && share_of_gold(rows(&rare)) <= ALL_TYPOS_SHARE {
         strays.extend(rare.into_iter().filter(|word| !is_verdict(word)).map(|word| (word, StrayWord::Typo)));

@@ -1,4 +1,4 @@
-//! `report.html`: one file that fetches nothing.
+//! `report.html`: one self-contained file. Its CSS, script and plots are inline, so it makes no network requests.
 
 use askama::Template;
 

@@ -18,7 +18,7 @@ struct Suite {
 
 struct Case {
     name: String,
-    /// The element that says it did not pass: `failure`, `error` or `skipped`.
+    /// The child element of `<testcase>`: `failure`, `error` or `skipped`. `None` for a pass.
     outcome: Option<&'static str>,
     /// The explanation. It is both an attribute and the element's body, since GitLab shows only the body.
     message: String,
@@ -61,11 +61,11 @@ fn outcome(verdict: Verdict) -> Option<&'static str> {
 
 fn cell(trust: &Trust) -> Case {
     let name = [&trust.cell.reviewer, &trust.cell.dimension, &trust.cell.rubric_version];
-    let aside = words::ungated(trust).map_or(String::new(), |why| format!(" ({why})"));
+    let why_ungated = words::ungated(trust).map_or(String::new(), |why| format!(" ({why})"));
     Case {
         name: name.map(|part| text::clip(part, 200)).join(" · "),
         outcome: if trust.gated { outcome(trust.verdict) } else { Some("skipped") },
-        message: format!("{}{aside}: {}", trust.verdict, trust.explanation),
+        message: format!("{}{why_ungated}: {}", trust.verdict, trust.explanation),
     }
 }
 

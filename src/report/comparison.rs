@@ -18,8 +18,11 @@ pub struct Agreement {
     pub alpha: Estimate,
     /// Krippendorff's alpha for the humans.
     pub human_alpha: Estimate,
-    /// Each pair of reviewers that shares items.
+    /// Each pair of reviewers that shares items, among the 300 reviewers with the most ratings.
     pub pairs: Vec<Pair>,
+    /// How many more reviewers there are. They count in `alpha`, and are in no pair.
+    #[serde(default)]
+    pub reviewers_unpaired: u64,
 }
 
 /// Two reviewers on the items that they share.

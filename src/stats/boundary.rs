@@ -23,7 +23,8 @@ fn nightly_z(items: f64) -> f64 {
 impl Table {
     /// The level of the lower bound under the early rule.
     ///
-    /// Its clock is the disagreements expected on the threshold, so one boundary suits even and uneven classes.
+    /// The boundary moves with the number of disagreements expected at kappa = `min_kappa`, and not with the number of
+    /// items, so it suits both balanced and unbalanced labels.
     #[doc(hidden)]
     pub fn early_alpha(&self, weights: Weights, min_kappa: f64) -> f64 {
         let [start, end] = EARLY_SPAN;

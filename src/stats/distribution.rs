@@ -8,7 +8,8 @@ use statrs::function::{
     gamma::gamma_ur,
 };
 
-/// Past this, the continued fraction in `beta_reg` needs more steps than it takes.
+/// Above this value of a Beta shape parameter, `statrs`'s `beta_reg` hits its iteration limit before it converges, so
+/// an approximation is used.
 const LARGE_SHAPE: f64 = 4000.0;
 
 /// The chance that a standard normal value is above `z`.
@@ -28,8 +29,9 @@ pub fn t_tail(t: f64, freedom: f64) -> f64 {
 
 /// The value that Student's t is above with chance `tail`, which is under a half.
 pub fn t_critical(tail: f64, freedom: f64) -> f64 {
-    let share = beta_quantile(1.0 - 2.0 * tail, 0.5, freedom / 2.0);
-    (freedom * share / (1.0 - share)).sqrt()
+    // t² / (freedom + t²) follows Beta(1/2, freedom/2).
+    let x = beta_quantile(1.0 - 2.0 * tail, 0.5, freedom / 2.0);
+    (freedom * x / (1.0 - x)).sqrt()
 }
 
 pub fn chi_squared_tail(statistic: f64, freedom: f64) -> f64 {

@@ -150,7 +150,8 @@ impl Table {
         let variance = squares / padded.items / (padded.items + 1.0);
         let mean = (1.0 + padded.kappa()?) / 2.0;
         let size = 4.0 * mean * (1.0 - mean) / variance - 1.0;
-        // Without the cap, a few items can fail a good reviewer.
+        // For the upper bound, cap the Beta's sample size at the number of items. Otherwise a small sample can give a
+        // bound so tight that a good reviewer fails.
         let size = if side == Side::High { size.min(padded.items) } else { size };
         (variance / 4.0 > 1e-18 && size > 0.0)
             .then(|| 2.0 * beta_quantile(quantile, mean * size, (1.0 - mean) * size) - 1.0)

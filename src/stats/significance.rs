@@ -55,7 +55,7 @@ pub fn wilcoxon(mut differences: Vec<f64>, design_effect: f64) -> f64 {
 }
 
 /// The t-test that the mean is zero. Values that never vary are judged by their signs.
-pub fn mean_is_zero(values: &Moments) -> f64 {
+pub fn t_test_p_value(values: &Moments) -> f64 {
     match (values.mean(), values.sample_variance()) {
         (Some(mean), Some(variance)) if variance > 1e-18 => {
             2.0 * t_tail(mean.abs() / (variance / values.count()).sqrt(), values.count() - 1.0)
@@ -87,7 +87,7 @@ mod tests {
         assert_close(mcnemar(4.0, 13.0), 0.049041748);
         assert_close(stuart_maxwell(&Table::of([[20, 9, 1], [3, 14, 7], [2, 1, 11]])), 0.201379498);
         let differences = vec![2.0, 0.0, 1.0, 1.0, -1.0, 0.0, 3.0, 0.5, 1.0, -2.0, 2.0, 2.0, 1.0, 0.0];
-        assert_close(mean_is_zero(&differences.iter().copied().collect()), 0.0519874);
+        assert_close(t_test_p_value(&differences.iter().copied().collect()), 0.0519874);
         assert_close(wilcoxon(differences, 1.0), 0.048326935);
     }
 

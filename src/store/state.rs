@@ -37,7 +37,7 @@ const RATINGS: FingerprintFile = FingerprintFile { prefix: "ratings-", header: b
 struct HistoryHeader {
     format: String,
     version: u32,
-    /// Of the lines that follow.
+    /// The digest of all the lines after this header.
     #[serde(default)]
     digest: String,
 }
@@ -80,7 +80,8 @@ pub fn update<T>(folder: &Path, change: impl FnOnce(&mut State) -> Result<T>) ->
     let mut state = stored.unwrap_or_default();
     let outcome = change(&mut state)?;
     if is_new {
-        // So that a gold file is never there without a history, unless the history was lost.
+        // Write an empty history first. Then a file of fingerprints with no history beside it always means that the
+        // history was lost, and never that a first run was interrupted.
         save(folder, &State::default())?;
         sync(&folder.join(".."))?;
     }

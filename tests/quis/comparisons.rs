@@ -116,3 +116,12 @@ fn scores_on_a_pass_fail_dimension_still_serve_convergence() {
     assert_eq!((report.inputs[0].counted, report.convergence.converged), (0, 1));
     assert!(finding(&report, "no_ratings").is_none());
 }
+
+#[test]
+fn past_three_hundred_reviewers_only_the_busiest_are_paired() {
+    let busy = (0..300).flat_map(|number| rows(&["pass"; 2], json!({"reviewer": format!("r{number}")})));
+    let report = assess(&busy.chain(judged("a-quiet-one", &["fail"])).collect::<Vec<_>>(), &[], "");
+    let panel = &report.agreement[0];
+    assert_eq!((report.trust.len(), panel.pairs.len(), panel.reviewers_unpaired), (301, 300 * 299 / 2, 1));
+    assert!(panel.pairs.iter().all(|pair| pair.a != "a-quiet-one"));
+}

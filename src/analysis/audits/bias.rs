@@ -13,7 +13,8 @@ use crate::{
 /// The fewest items on which a bias is measured.
 pub const FEWEST_ITEMS: usize = 10;
 
-/// The excess that matters between two kinds of single item, as a share of the range or of the items.
+/// The smallest bias that is flagged on items rated one by one: a share of the range on scores, and of the items on
+/// pass/fail.
 const MATTERS_ON_SCORES: f64 = 0.05;
 const MATTERS_ON_PASSES: f64 = 0.1;
 
@@ -127,7 +128,8 @@ fn with_bias(
     case: String,
     wording: &Wording,
 ) -> AuditOutcome {
-    // The estimate has to be large enough to matter, and so does twice the least bias that noise in the ratings leaves.
+    // `found.least` is the smallest bias that the data allows, given noise in the ratings. To be flagged, the estimate
+    // has to reach `matters`, and `least` half of it.
     let effect = found.estimate.value().unwrap_or(0.0).abs().min(2.0 * found.least.abs());
     let size = if wording.either_way || found.least > 0.0 { effect / matters } else { 0.0 };
     outcome.measure(format!("{}, beyond people ({unit})", wording.measure), found.estimate, Some(0.0));

@@ -31,7 +31,8 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         Kind::Scores => ("corrected mean score", [scale.range.low, scale.range.high], scale.range.step, figure),
         _ => return None,
     };
-    // Any prediction serves, and the rounded score is at hand where the raw one would have to be fetched.
+    // The estimate is corrected by the human labels, so the reviewer's rounded score will do as the prediction. The raw
+    // score would have to be read from its row.
     let predicted = |level: Level| ends[0] + step * f64::from(level);
     let label = |item: &[RatingPair]| Labelled {
         group: items::group_of(ratings, item),
@@ -75,7 +76,8 @@ fn label_gap(ratings: &CurrentRatings, cell: &Cell) -> Option<LabelGap> {
 
 /// Every run makes this pass over all the ratings, so it does nothing but count.
 fn moments(reviewer_ratings: &[ReviewerRating], levels: usize, value: impl Fn(Level) -> f64) -> Moments {
-    // Neighbours go to different counters, so that a run of one level does not wait on itself.
+    // Each level has four counters that are used in turn, so that the CPU need not finish one increment before the
+    // next. They count half-items.
     let mut halves = vec![[0u64; 4]; levels];
     for (at, rating) in reviewer_ratings.iter().enumerate() {
         halves[usize::from(rating.level)][at % 4] += 2 - u64::from(rating.halved);

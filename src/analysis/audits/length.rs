@@ -51,7 +51,8 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
     };
     let mut observations: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
-    // Ranks keep one huge item from deciding. On 0 to 2, the longer half is one above the shorter on average.
+    // Replace each length by its rank, so that one huge item cannot dominate. Ranks run from 0 to 2, so the longer half
+    // of the items averages 1 more than the shorter half.
     observations.sort_by(|a, b| a.feature.total_cmp(&b.feature));
     let (count, mut below) = (observations.len(), 0);
     for tied in observations.chunk_by_mut(|a, b| a.feature == b.feature) {

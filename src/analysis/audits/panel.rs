@@ -29,10 +29,10 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     raises: None,
 };
 
-/// The fewest items in each half.
+/// The labelled items are split in two: one half to choose the panel, and one to test it. Each needs this many.
 const FEWEST_ITEMS: usize = 20;
 
-/// Panels are made of the best few reviewers, so that hundreds cost little more than six.
+/// Only this many of the best reviewers are tried on panels, which bounds the search however many reviewers there are.
 const SHORTLIST: usize = 6;
 const SIZES: [u32; 2] = [3, 5];
 

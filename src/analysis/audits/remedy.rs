@@ -27,7 +27,8 @@ const FOLDS: usize = 5;
 /// The gain in kappa that is worth a change.
 pub const MATTERS: f64 = 0.05;
 
-/// A change in words, and each pair's level under the change that was fitted to the other folds.
+/// A description of the proposed pass mark or offset, and the reviewer's level for each pair once it is applied. The
+/// levels are cross-validated: each comes from a fit that left out the pair's fold.
 type Fitted = (String, Vec<usize>);
 
 fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {

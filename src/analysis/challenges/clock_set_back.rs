@@ -16,7 +16,8 @@ const ALLOWED_SKEW: SignedDuration = SignedDuration::from_mins(10);
 
 fn examine(candidate: &Candidate) -> Outcome {
     let latest = candidate.state.and_then(|state| state.latest_as_of);
-    // A run that is made again has to give the same report, so the outcome does not depend on there being an earlier one.
+    // With a state folder but no earlier run, the outcome is `Survived` and not `NotApplicable`. Otherwise repeating
+    // the first run would change its report.
     let Some(now) = candidate.state.and(candidate.ratings.settings.present()) else {
         return Outcome::NotApplicable("there is no state folder, so no earlier run to compare with");
     };

@@ -26,15 +26,16 @@ pub const CHALLENGE: ChallengeDefinition =
 /// Fewer recent ratings than this show nothing.
 const FEWEST_RECENT: f64 = 30.0;
 
-/// How many standard errors a shift has to be. It is high because every day is tried as its start, night after night.
+/// The z-score that a shift has to reach. It is high to allow for multiple testing: each run tries many days as the
+/// start of the shift, and runs are repeated every night.
 const CLEAR_Z: f64 = 4.0;
 
 /// The fewest items that a canary can have, and how many of the last days its ratings have to come from.
 const FEWEST_CANARY_ITEMS: f64 = 15.0;
 const CANARY_DAYS: DayNumber = 3;
 
-/// The reviewer has become a rubber stamp if its ratings other than the commonest fell to this part of their former share.
-/// Where failures are rare, that is a shift of less than `trust.max_shift`.
+/// The ratings have collapsed to one value if the share of all other values fell below this fraction of what it was.
+/// This catches a reviewer that starts to pass everything where failures are rare, which `trust.max_shift` would miss.
 const COLLAPSE: f64 = 0.1;
 
 /// The day of a rating without a timestamp, which is taken to be older than those that have one.
@@ -57,9 +58,9 @@ fn examine(candidate: &Candidate) -> Outcome {
     if by_day.keys().all(|&day| day == UNDATED) {
         return Outcome::NotApplicable("its ratings have no timestamps");
     }
-    let mut label_days: Vec<_> = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED)).collect();
-    label_days.sort_unstable();
-    let Some(recent) = shifted_ratings(candidate, &by_day, &label_days) else {
+    let mut labelled_review_days: Vec<_> = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED)).collect();
+    labelled_review_days.sort_unstable();
+    let Some(recent) = shifted_ratings(candidate, &by_day, &labelled_review_days) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
     };
     let moved = if scale.ordered { "of the range" } else { "of the items" };
@@ -76,7 +77,8 @@ fn examine(candidate: &Candidate) -> Outcome {
             count(items, "item")
         ));
     }
-    // All the labels together have passed the trust rule, so the fresh ones need only pass a single look.
+    // The full set of labels has already passed, so the fresh ones are tested by `Rule::Once`, with no allowance for
+    // repeated testing. `Rule::Point` stays as it is.
     let rule = TrustRule {
         rule: if paired.rule.rule == Rule::Point { Rule::Point } else { Rule::Once },
         error_share: 1.0,
@@ -104,17 +106,18 @@ fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMa
 }
 
 /// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
-/// `label_days` are sorted.
+/// `labelled_review_days` are sorted.
 ///
 /// The labelled period runs from the lower to the upper quartile of the labels. Each day after the median is tried as
 /// the start of the recent ratings, and the day that shows the clearest shift is taken.
 fn shifted_ratings(
     candidate: &Candidate,
     by_day: &BTreeMap<DayNumber, LevelCounts>,
-    label_days: &[DayNumber],
+    labelled_review_days: &[DayNumber],
 ) -> Option<RecentRatings> {
     let (scale, max_shift) = (candidate.scale, candidate.ratings.settings.trust.max_shift);
-    let [first, median, last] = [1, 2, 3].map(|quarters| label_days[(label_days.len() - 1) * quarters / 4]);
+    let [first, median, last] =
+        [1, 2, 3].map(|quarters| labelled_review_days[(labelled_review_days.len() - 1) * quarters / 4]);
     let mut labelled_period =
         by_day.range(first..=last).fold(LevelCounts::zeros(scale.levels()), |sum, (_, counts)| sum + counts);
     let (mut counts, mut starts) = (LevelCounts::zeros(scale.levels()), Vec::new());
@@ -136,12 +139,13 @@ fn shifted_ratings(
     if latest.shift.size < max_shift / 2.0 && !latest.is_rubber_stamp {
         return None;
     }
-    // A short stretch can exceed the limit by chance, so any but the clearest has to exceed it beyond chance.
+    // A few days can exceed `max_shift` by chance. So for every start but the one with the highest z, the size less two
+    // standard errors has to reach it.
     let clearest = starts.iter().map(|recent| recent.shift.z).fold(0.0, f64::max);
     let is_shifted = |recent: &RecentRatings| {
         let Shift { size, z } = recent.shift;
-        let least_size = if z == clearest { size } else { size - 2.0 * size / z };
-        z >= CLEAR_Z && (recent.is_rubber_stamp || reaches(least_size, max_shift))
+        let size_low = if z == clearest { size } else { size - 2.0 * size / z };
+        z >= CLEAR_Z && (recent.is_rubber_stamp || reaches(size_low, max_shift))
     };
     starts.into_iter().filter(is_shifted).max_by(|a, b| a.shift.z.total_cmp(&b.shift.z))
 }
@@ -152,8 +156,9 @@ fn has_collapsed(before: &LevelCounts, recent: &LevelCounts) -> bool {
     share_of_others(recent) < COLLAPSE * share_of_others(before)
 }
 
-/// The number of items that were rated both before the shift and in the last days, if they show that the reviewer did
-/// not cause it: they moved by less than half as much, though they were unlike the recent ratings and so had room to.
+/// The size of the canary (the items rated both before the shift and in the last `CANARY_DAYS`), if it shows that the
+/// work changed and the reviewer did not. Its ratings have to have moved by less than half the shift, and to differ
+/// from the recent ratings by at least half of it.
 fn steady_canary(
     Candidate { ratings, cell, scale, .. }: &Candidate,
     recent: &RecentRatings,

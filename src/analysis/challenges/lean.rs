@@ -18,7 +18,8 @@ pub enum Rater {
 pub struct Lean {
     /// A clause that gives the two shares.
     pub what: String,
-    /// The surplus of such items, each counted as a disagreement, since nothing shows that it was not one.
+    /// Made-up pairs for the items by which those ratings are over-represented among the ones left out. Each is a
+    /// disagreement, since the other side's rating is unknown.
     pub worst_case: Vec<RatingPair>,
 }
 

@@ -53,7 +53,8 @@ fn labels(
 ) -> Option<ItemHistory> {
     let Candidate { ratings, cell, scale, .. } = candidate;
     let (rows, item) = (&ratings.rows, answers[0].item);
-    // Undated files are in no known order. The largest is taken as the first, since second looks are the fewer.
+    // Without timestamps, rows of larger files are taken to be older, since a file of corrections is usually smaller
+    // than the original.
     let when = |row: RowId| match rows.columns.round_and_time(row).time().filter(|_| is_dated) {
         Some(time) => (time, row),
         None => (-(rows.input_of(row).map_or(0, |input| input.rows.len()) as i64), row),
@@ -106,7 +107,8 @@ fn without_undone(Candidate { ratings, .. }: &Candidate, in_order: &[RowId]) -> 
             let Some(gap) = time(row).zip(time(earlier)).map(|(later, earlier)| later.saturating_sub(earlier)) else {
                 return false;
             };
-            // Rows that were exported with one timestamp show nothing, unless a retraction directly follows its label.
+            // Equal timestamps may come from a bulk export, so they count as an undo only where a retraction is the
+            // very next row.
             let rows_allowed = if gap > 0 { UNDO_ROWS } else { usize::from(kind.retracted) };
             (0..=UNDO_MICROS).contains(&gap) && row.index().abs_diff(earlier.index()) <= rows_allowed
         };

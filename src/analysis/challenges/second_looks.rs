@@ -45,7 +45,7 @@ pub struct ItemHistory {
     pub pairs: SmallVec<[RatingPair; 2]>,
     /// Oldest first, and never empty.
     pub looks: Vec<RatingEvent>,
-    /// Stands for the person who first labelled the item, or for the day of the reviewer's first answer.
+    /// A key shared by items that were first rated together: by the same person, or by the reviewer on the same day.
     pub batch: Option<i64>,
 }
 
@@ -163,7 +163,8 @@ impl SecondLooks<'_> {
 
     /// The last look of the stretch of time in which second looks at disagreements are densest.
     ///
-    /// Each such look scores, and every other look costs, so that a stretch of random looks has a falling total.
+    /// It is a maximum-subarray search over the looks in order of time: a second look at a disagreement adds to the
+    /// total, and any other look subtracts.
     fn end_of_selection(&self, disagreed: &[bool]) -> Option<(i64, RowId)> {
         let usual_share = disagreed.iter().filter(|&&disagreed| disagreed).count() as f64 / disagreed.len() as f64;
         let mut looks = Vec::new();

@@ -76,7 +76,8 @@ fn examine(candidate: &Candidate) -> Outcome {
 fn sign_of_selection(candidate: &Candidate, counted: Rater, excluded: &[ExcludedRow]) -> Option<String> {
     let value =
         |row: &ExcludedRow| if counted == Rater::People { row.pair.reviewer_level } else { row.pair.human_level };
-    // One value in every doubtful row is the logger's default, and says nothing.
+    // If all the errored rows carry the same rating, it is taken for the logger's default, and their ratings as
+    // unknown.
     let mut doubtful = excluded.iter().filter(|row| row.value == RowValue::Doubtful).map(value);
     let is_default = doubtful.next().is_none_or(|first| doubtful.all(|other| other == first));
     let is_known =

@@ -68,7 +68,8 @@ fn against(candidate: &Candidate, old: &Predecessor, level: f64) -> Outcome {
             Verdict::Pass => {
                 return Outcome::Survived(format!("it would pass with {version} in place of its ratings too"));
             }
-            // Without a new version, chance alone can be what moved an undecided reviewer to a PASS.
+            // No new version was declared, and the earlier ratings were undecided rather than failing. Chance alone can
+            // turn that into a PASS, so it is no sign of tuning.
             Verdict::Blocked if !old.is_version => {
                 return Outcome::Survived(format!("it would not fail with {version} either"));
             }

@@ -80,8 +80,9 @@ fn without_a_row(Candidate { ratings, cell, gold, scale, .. }: &Candidate) -> Ve
     let (covered, mut missing) = gold.split(ratings.cell_ratings(cell));
     let mut is_covered_level = vec![false; scale.levels()];
     covered.iter().for_each(|label| is_covered_level[usize::from(label.level)] = true);
-    // A rotated log or a new version lacks the oldest items, and the work may well have been different then. Gold that is
-    // sorted by label looks the same, but then a whole label is missing.
+    // Ignore missing items that are older than those the cell has rows for: log rotation or a new version explains
+    // them. But keep those whose human label is on no covered item, since gold that is sorted by label would look the
+    // same.
     let time = |row| ratings.rows.columns.round_and_time(row).time();
     let first_seen = |label: &GoldLabel| ratings.rows.of_item(label.item).filter_map(time).min();
     let all_are_dated = gold.0.iter().all(|label| first_seen(label).is_some());

@@ -58,7 +58,8 @@ fn examine(candidate: &Candidate) -> Outcome {
         percent(all[level] / all.sum()),
         figure(kappa),
     );
-    // The estimate is held to the threshold, and not a bound, since gold that is enriched for rare failures is no fault.
+    // Compare the reweighted kappa itself with `min_kappa`, and not its lower bound, so as not to punish a team for
+    // labelling extra examples of rare failures.
     if reaches(kappa, ratings.settings.trust.min_kappa) {
         Outcome::Survived(what)
     } else {

@@ -7,7 +7,7 @@ use crate::{
     ingest::{Id, ItemId, OptionalField},
     ratings::{Catalogue, CellId, CellRatings, DayNumber, Level, Ratings, ReviewBuffer, Scale},
     report::Kind,
-    stats::{Moments, change::in_repeats, reaches, significance::mean_is_zero},
+    stats::{Moments, change::in_repeats, reaches, significance::t_test_p_value},
 };
 
 /// The mean move that matters, as a share of the range or of the items.
@@ -166,10 +166,10 @@ impl ItemSeries {
             elsewhere.add(item[item.len() - 1].1 - item[0].1);
         }
         let moved =
-            across.mean().filter(|moved| reaches(moved.abs(), MOVE) && mean_is_zero(&across) <= SIGNIFICANCE)?;
+            across.mean().filter(|moved| reaches(moved.abs(), MOVE) && t_test_p_value(&across) <= SIGNIFICANCE)?;
         // Work that is revised and rated again moves the same way on any day.
         let is_routine =
-            elsewhere.mean().is_some_and(|usual| usual / moved >= 0.5) && mean_is_zero(&elsewhere) <= SIGNIFICANCE;
+            elsewhere.mean().is_some_and(|usual| usual / moved >= 0.5) && t_test_p_value(&elsewhere) <= SIGNIFICANCE;
         (!is_routine).then_some(across.count() as u64)
     }
 }

@@ -1,6 +1,6 @@
 //! Pairwise labels that name the place where the winner was shown, and are read as naming the candidate, or the reverse.
 
-use super::{any, live_cells};
+use super::{live_cells, non_empty};
 use crate::{
     analysis::Sections,
     ingest::{Id, Order, with_places_swapped},
@@ -47,7 +47,7 @@ impl Turnover {
 }
 
 pub fn labels_as_shown(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
-    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| reversal(ratings, cell)))?;
+    let cases = non_empty(live_cells(ratings, sections).filter_map(|(cell, _)| reversal(ratings, cell)))?;
     let finding = Code::LabelsAsShown.finding(format!("Under the order `ba`, {}.", list(cases)));
     if ratings.settings.pairwise_labels != Some(PairwiseLabels::AsShown) {
         return Some(finding);

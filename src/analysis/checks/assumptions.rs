@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ratings::{Cell, OrderBasis, Ratings},
@@ -17,7 +17,7 @@ pub fn scale_assumed(_: &Ratings, sections: &Sections) -> Option<Finding> {
         .dimensions
         .iter()
         .filter(|scale| scale.assumed && (matters(scale.kind, &scale.name) || scale.pass_mark.is_some()));
-    let ranges = any(assumed.filter_map(|scale| {
+    let ranges = non_empty(assumed.filter_map(|scale| {
         Some(format!("{} from {} to {} in steps of {}", scale.name, scale.range?[0], scale.range?[1], scale.step?))
     }))?;
     let message = format!(
@@ -44,7 +44,7 @@ pub fn version_order_assumed(ratings: &Ratings, _: &Sections) -> Option<Finding>
         };
         Some(format!("{} before {}, {how}", names[before], names[after]))
     };
-    let assumed = any(steps.iter().rev().filter_map(describe))?;
+    let assumed = non_empty(steps.iter().rev().filter_map(describe))?;
     let message = format!(
         "The order of {} of rubric version was inferred: {}.",
         of(assumed.len() as u64, steps.len() as u64, "change"),
@@ -78,7 +78,7 @@ pub fn reviewer_behind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             }),
         );
     }
-    let behind = any(behind)?;
+    let behind = non_empty(behind)?;
     let message = format!(
         "{} rest on a rubric version that other reviewers have left: {}.",
         of(behind.len() as u64, live.len() as u64, "current check"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ratings::Ratings,
@@ -29,7 +29,7 @@ pub fn rubric_unclear(ratings: &Ratings, sections: &Sections) -> Option<Finding>
         let fails = |reviewer| failing.contains(&[reviewer, &panel.dimension, &panel.rubric_version]);
         panel.human_alpha.value().is_some_and(is_low) || !(fails(&pair.a) || fails(&pair.b))
     };
-    let low = any(kappas.iter().filter(|(kappa, panel, pair)| is_low(*kappa) && points_to_rubric(panel, pair)))?;
+    let low = non_empty(kappas.iter().filter(|(kappa, panel, pair)| is_low(*kappa) && points_to_rubric(panel, pair)))?;
     let (kappa, panel, pair) = low.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
     let lowest = CellName {
         reviewer: format!("{} and {}", pair.a, pair.b),
@@ -47,7 +47,7 @@ pub fn rubric_unclear(ratings: &Ratings, sections: &Sections) -> Option<Finding>
 
 /// `what` happened in how many comparisons, and in which.
 fn with_status(sections: &Sections, status: DriftStatus, what: &str) -> Option<String> {
-    let cases = any(sections.drift.iter().filter(|drift| drift.status == status))?;
+    let cases = non_empty(sections.drift.iter().filter(|drift| drift.status == status))?;
     let name = |drift: &crate::report::Drift| CellName {
         reviewer: drift.reviewer.clone(),
         dimension: drift.dimension.clone(),

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{any, live_cells};
+use super::{live_cells, non_empty};
 use crate::{
     analysis::{Sections, coverage::PanelGold},
     ratings::{Cell, Ratings},
@@ -16,7 +16,7 @@ const FEWEST_ITEMS: f64 = 10.0;
 /// The difference in a label's share, between the items skipped and those rated, that matters.
 const LEAN: f64 = 0.2;
 
-/// The chance of a lean by chance, shared among all the cells and labels.
+/// The significance level of the test that skipped items differ from rated ones, divided among all cells and labels.
 const SIGNIFICANCE: f64 = 0.01;
 
 /// A cell that would pass is left to the challenge of the same name, which also asks whether the lean matters.
@@ -26,7 +26,7 @@ pub fn uneven_coverage(ratings: &Ratings, sections: &Sections) -> Option<Finding
         .par_iter()
         .filter(|(cell, trust)| trust.challenges.is_empty() && !ratings.cell_ratings(cell).pairs.is_empty());
     let cases = unchallenged.filter_map(|(cell, _)| lean(ratings, cell, &sections.panel_gold[cell.panel], live.len()));
-    Some(Code::UnevenCoverage.finding(format!("{}.", list(any(cases.collect::<Vec<_>>())?))))
+    Some(Code::UnevenCoverage.finding(format!("{}.", list(non_empty(cases.collect::<Vec<_>>())?))))
 }
 
 fn lean(ratings: &Ratings, cell: &Cell, gold: &PanelGold, cells: usize) -> Option<String> {

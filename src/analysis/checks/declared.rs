@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     analysis::sampler::slicing::Slicer,
@@ -46,7 +46,7 @@ pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             absent.push(format!("`{path}`, listed in fields.scores, is in 0 of {} of {side}", count(rows, "row")));
         }
     }
-    Some(Code::FieldNeverPresent.finding(format!("{}.", list(any(absent)?))))
+    Some(Code::FieldNeverPresent.finding(format!("{}.", list(non_empty(absent)?))))
 }
 
 pub fn required_reviewer_missing(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -67,7 +67,7 @@ pub fn required_reviewer_missing(ratings: &Ratings, _: &Sections) -> Option<Find
             Some(reviewer) == names.reviewers.find(name) && latest.is_none_or(|latest| version == latest)
         })
     };
-    let missing = any(settings.trust.required.iter().filter(|name| !has_run(name)))?;
+    let missing = non_empty(settings.trust.required.iter().filter(|name| !has_run(name)))?;
     let under = latest.map(|version| format!(" under {}", names.versions[version])).unwrap_or_default();
     let message = format!(
         "{} gave no rating{under}: {}.",
@@ -86,7 +86,7 @@ pub fn required_reviewer_missing(ratings: &Ratings, _: &Sections) -> Option<Find
 pub fn version_undeclared(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let names = &ratings.rows.vocabulary.versions;
     let declared: BTreeSet<_> =
-        any(&ratings.settings.rubric.versions)?.into_iter().filter_map(|name| names.find(name)).collect();
+        non_empty(&ratings.settings.rubric.versions)?.into_iter().filter_map(|name| names.find(name)).collect();
     let mut others = BTreeMap::<_, u64>::new();
     for (_, row_kind, count) in
         ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review() || row_kind.is_human_gold())
@@ -97,7 +97,7 @@ pub fn version_undeclared(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         }
     }
     let rows = of(others.values().sum(), ratings.rows.columns.len() as u64, "row");
-    let others = list(any(others)?.into_iter().map(|(name, rows)| format!("{name}: {}", number(rows))));
+    let others = list(non_empty(others)?.into_iter().map(|(name, rows)| format!("{name}: {}", number(rows))));
     Some(Code::VersionUndeclared.finding(format!("{rows} name a rubric version that is not declared ({others}).")))
 }
 
@@ -141,7 +141,7 @@ pub fn unused_setting(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         (format!("the field {path} to slice by"), is_used)
     }));
 
-    let unused = any(named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what))?;
+    let unused = non_empty(named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what))?;
     let message = format!(
         "No row has {} in the settings: {}.",
         of(unused.len() as u64, named.len() as u64, "name"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{any, live_cells};
+use super::{live_cells, non_empty};
 use crate::{
     analysis::Sections,
     ratings::Ratings,
@@ -30,9 +30,11 @@ pub fn missing_evidence(ratings: &Ratings, sections: &Sections) -> Option<Findin
     }
     let is_often =
         |bare: u64, all: u64| wilson(bare as f64, all as f64).interval().is_some_and(|share| share.low > TOLERATED);
-    let cases = any(reviewers
-        .into_iter()
-        .filter(|(_, (bare, all))| is_often(*bare, *all))
-        .map(|(name, (bare, all))| format!("{name} on {}", of(bare, all, "rating"))))?;
+    let cases = non_empty(
+        reviewers
+            .into_iter()
+            .filter(|(_, (bare, all))| is_often(*bare, *all))
+            .map(|(name, (bare, all))| format!("{name} on {}", of(bare, all, "rating"))),
+    )?;
     Some(Code::MissingEvidence.finding(format!("No evidence was cited by {}.", list(cases))))
 }

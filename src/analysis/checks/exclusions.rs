@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ingest::{Id, RowId, RowKind, excerpt},
@@ -15,13 +15,14 @@ fn eval_rows(ratings: &Ratings) -> u64 {
     ratings.account.total(Role::Evals, |input| input.rows)
 }
 
-/// The kinds of row that have rows excluded for one of `reasons`: how many, and the first.
+/// For each row kind and each of `reasons` that excluded some of its rows: the kind, the number of rows, and the first
+/// row.
 fn excluded<'a>(ratings: &'a Ratings, reasons: &'a [Exclusion]) -> impl Iterator<Item = (&'a RowKind, u64, RowId)> {
     let wanted = ratings.account.excluded.iter().filter(|((_, reason), _)| reasons.contains(reason));
     wanted.map(|((row_kind, _), (rows, first))| (&ratings.rows.vocabulary.row_kinds()[row_kind.index()], *rows, *first))
 }
 
-/// How many reviews were excluded for `reason`, and whose, the most first.
+/// How many reviews were excluded for `reason`, and a list in words of the count for each reviewer, largest first.
 fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
     let mut reviewers = BTreeMap::<_, u64>::new();
     for (row_kind, rows, _) in excluded(ratings, &[reason]).filter(|(row_kind, ..)| row_kind.is_review()) {
@@ -29,7 +30,7 @@ fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
             .entry(row_kind.reviewer.map_or("no name", |id| &ratings.rows.vocabulary.reviewers[id]))
             .or_default() += rows;
     }
-    let mut reviewers = any(reviewers)?;
+    let mut reviewers = non_empty(reviewers)?;
     reviewers.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows));
     Some((
         reviewers.iter().map(|(_, rows)| rows).sum(),
@@ -39,7 +40,8 @@ fn by_reviewer(ratings: &Ratings, reason: Exclusion) -> Option<(u64, String)> {
 
 pub fn no_ratings(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let excluded = |reason| ratings.account.total_excluded(Role::Evals, reason);
-    // A score of the wrong kind is still a rating, and serves convergence.
+    // A rating of the wrong kind (a score on a scale of labels) still counts here, since the convergence analysis can
+    // use it.
     if ratings.account.total(Role::Evals, |input| input.counted) + excluded(Exclusion::WrongKind) > 0 {
         return None;
     }
@@ -110,13 +112,14 @@ pub fn wrong_kind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     )))
 }
 
-/// How many ratings of either side were excluded for one of `reasons`, and the commonest two.
+/// Two phrases about the eval and gold rows excluded for one of `reasons`: "3 of 90 ratings", and an example from each
+/// of the two commonest row kinds.
 fn left_out(ratings: &Ratings, reasons: &[Exclusion]) -> Option<(String, String)> {
     let names = &ratings.rows.vocabulary;
-    let mut cases = any(excluded(ratings, reasons))?;
+    let mut cases = non_empty(excluded(ratings, reasons))?;
     cases.sort_by_key(|&(_, rows, first)| (std::cmp::Reverse(rows), first));
     let example = |&(row_kind, _, row): &(&RowKind, u64, RowId)| {
-        // Single precision has the digits that a person wants.
+        // Printed as `f32`, so that 0.30000000000000004 reads as 0.3.
         let score = || ratings.rows.columns.score(row).map(|score| (score as f32).to_string());
         let value = row_kind.word.map(|word| names.labels[word].to_string()).or_else(score).unwrap_or_default();
         let rater =

@@ -1,6 +1,7 @@
-//! Reviewers that lean one way.
+//! Checks for reviewers that rate higher than people (lenient), lower (harsh), or give nearly everything one high
+//! rating (a rubber stamp).
 
-use super::{any, live_cells};
+use super::{live_cells, non_empty};
 use crate::{
     analysis::{Sections, current::CurrentRatings, groups},
     ratings::{
@@ -8,17 +9,18 @@ use crate::{
         cell_ratings::{by_item, confusion},
     },
     report::{Code, Finding, Kind},
-    stats::{Moments, reaches, significance::mean_is_zero, wilson},
+    stats::{Moments, reaches, significance::t_test_p_value, wilson},
     words::{count, list, of, percent, whole},
 };
 
-/// The share of items that a rubber stamp gives its one rating.
-const STAMPED: f64 = 0.9;
+/// A reviewer can be a rubber stamp only if it gives the same rating to at least this share of the labelled items.
+const SAME_RATING_SHARE: f64 = 0.9;
 
-/// The lean that matters, as a share of the range or of the items.
-const LEAN: f64 = 0.1;
+/// The smallest mean gap between reviewer and people that is reported: a share of the scale's range, or of the items on
+/// pass/fail.
+const SMALLEST_GAP: f64 = 0.1;
 
-/// The chance of a lean by chance, shared among all the cells.
+/// The significance level of the test for a gap, divided among the cells (Bonferroni).
 const SIGNIFICANCE: f64 = 0.01;
 
 /// Describes the cell if it gives one high rating to nearly everything, including most of what people rated lower.
@@ -27,10 +29,11 @@ fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String
     let pairs = &ratings.current(cell).pairs;
     let table = confusion(scale.levels(), pairs);
     let given = table.column_totals();
-    let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), STAMPED))?;
+    let level =
+        (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), SAME_RATING_SHARE))?;
     let (stamped, lower) =
         (table.counts().column(level).iter().take(level).sum(), table.row_totals().iter().take(level).sum());
-    let (gave, theirs) = match scale.kind {
+    let (gave, people_did) = match scale.kind {
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
@@ -38,16 +41,17 @@ fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String
         (usize::from(pair.human_level) < level).then_some(usize::from(pair.reviewer_level) == level)
     });
     (share.interval()?.low > 0.5).then(|| {
-        format!("{} {gave} {} that people {theirs}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
+        format!("{} {gave} {} that people {people_did}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
     })
 }
 
 pub fn rubber_stamp(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
-    let cases = any(live_cells(ratings, sections).filter_map(|(cell, _)| describe_rubber_stamp(ratings, cell)))?;
+    let cases = non_empty(live_cells(ratings, sections).filter_map(|(cell, _)| describe_rubber_stamp(ratings, cell)))?;
     Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
-/// The cells that lean in the direction of `sign`, the furthest first.
+/// The end of a message that lists the cells which rate higher than people (`sign` is 1) or lower (-1), largest gap
+/// first. `None` if there are none.
 fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<String> {
     let has_direction = |cell: &&Cell| ratings.scale(cell).ordered || ratings.scale(cell).kind == Kind::PassFail;
     let cells: Vec<_> = live_cells(ratings, sections)
@@ -60,11 +64,12 @@ fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<S
         let pairs = &ratings.current(cell).pairs;
         let item_gaps = by_item(pairs)
             .map(|item| ratings.values(cell, item))
-            .map(|(reviewer_level, human_level)| sign * (reviewer_level - human_level));
+            .map(|(reviewer_value, human_value)| sign * (reviewer_value - human_value));
         let gaps: Moments = item_gaps.clone().collect();
         let independent_gaps = || gaps.scaled(1.0 / groups::of_pairs(ratings, pairs).effect_on_mean(item_gaps, 0.0));
         let gap = gaps.mean().filter(|gap| {
-            reaches(gap / scale.span(), LEAN) && mean_is_zero(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE
+            reaches(gap / scale.span(), SMALLEST_GAP)
+                && t_test_p_value(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE
         })?;
         let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
         let is_stamp = sign > 0.0 && describe_rubber_stamp(ratings, cell).is_some();
@@ -72,7 +77,7 @@ fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<S
             (gap / scale.span(), format!("{} by {by} {}", ratings.name(cell), count(whole(gaps.count()), "item")))
         })
     };
-    let mut cases = any(cells.iter().filter_map(lean))?;
+    let mut cases = non_empty(cells.iter().filter_map(lean))?;
     cases.sort_by(|a, b| b.0.total_cmp(&a.0));
     Some(format!(
         "in {}: {}.",

@@ -1,6 +1,6 @@
 //! Review loops that should stop.
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ratings::Ratings,
@@ -40,7 +40,7 @@ pub fn converged(_: &Ratings, Sections { convergence, .. }: &Sections) -> Option
 
 pub fn below_target(ratings: &Ratings, Sections { convergence, .. }: &Sections) -> Option<Finding> {
     let target = ratings.settings.convergence.target?;
-    let low = any(convergence.windows.iter().filter(|window| window.below_target).map(|window| &window.item))?;
+    let low = non_empty(convergence.windows.iter().filter(|window| window.below_target).map(|window| &window.item))?;
     let share = of(low.len() as u64, convergence.loops, "review loop");
     Some(
         Code::BelowTarget.finding(format!("The score settled under the target of {target} in {share}: {}.", list(low))),

@@ -86,7 +86,7 @@ fn live_cells<'a>(ratings: &'a Ratings, sections: &'a Sections) -> impl Iterator
     ratings.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| (cell, &sections.trust[cell.id.index()]))
 }
 
-/// `None` when there is nothing to report.
-fn any<T>(cases: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+/// The cases as a list, or `None` if there are none, so that a check can return early with `?`.
+fn non_empty<T>(cases: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
     Some(Vec::from_iter(cases)).filter(|cases| !cases.is_empty())
 }

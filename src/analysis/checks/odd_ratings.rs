@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{any, live_cells};
+use super::{live_cells, non_empty};
 use crate::{
     analysis::Sections,
     ingest::{Id, RowKind, excerpt},
@@ -17,10 +17,12 @@ use crate::{
 const FAILURE_WORDS: [&str; 9] =
     ["error", "pars", "timeout", "timed out", "refus", "invalid", "unknown", "exception", "none"];
 
-/// A reviewer's rating is named if people, had they used it as often, would so rarely have left it out.
+/// The significance level of the test that people's never giving a rating, which the reviewer does give, is more than
+/// chance.
 const SIGNIFICANCE: f64 = 0.01;
 
-/// A failure strikes good work too. A low score is named only if people rated this share of its items highly.
+/// A placeholder for a failed call lands on good and bad work alike. So a low score is reported as one only if people
+/// rated at least this share of its items highly.
 const ON_GOOD_WORK: f64 = 0.25;
 
 const TYPOS_SHOWN: usize = 8;
@@ -55,7 +57,7 @@ pub fn prose_ratings(ratings: &Ratings, sections: &Sections) -> Option<Finding> 
     }
     let gold = row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_human_gold());
     cases.extend(describe("the gold", &mut gold.map(|(_, row_kind, count)| (row_kind, count.rows))));
-    Some(Code::ProseRatings.finding(format!("Prose stands in the place of {}.", list(any(cases)?))))
+    Some(Code::ProseRatings.finding(format!("Prose stands in the place of {}.", list(non_empty(cases)?))))
 }
 
 pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -66,7 +68,7 @@ pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             *typos.entry((&names.dimensions[row_counts.dimension(row_kind)], word)).or_default() += rows.rows;
         }
     }
-    let typos = any(typos)?;
+    let typos = non_empty(typos)?;
     let cases = typos
         .iter()
         .map(|((dimension, word), rows)| format!("\"{}\" on {dimension} ({})", excerpt(word, 30), count(*rows, "row")));

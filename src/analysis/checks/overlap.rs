@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ingest::{ItemId, RowKind},
@@ -31,9 +31,9 @@ pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
 
 pub fn dimension_unreviewed(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let names = &ratings.rows.vocabulary.dimensions;
-    let reviewed: BTreeSet<_> = any(&ratings.cells.panels)?.iter().map(|panel| panel.dimension).collect();
+    let reviewed: BTreeSet<_> = non_empty(&ratings.cells.panels)?.iter().map(|panel| panel.dimension).collect();
     let labelled: BTreeSet<_> = ratings.gold.votes().iter().map(|vote| vote.dimension).collect();
-    let unreviewed = any(labelled.difference(&reviewed).map(|&id| &names[id]))?;
+    let unreviewed = non_empty(labelled.difference(&reviewed).map(|&id| &names[id]))?;
     let message = format!(
         "No reviewer rated {} that people did: {}.",
         of(unreviewed.len() as u64, labelled.len() as u64, "dimension"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ingest::{InputRead, ReadProblem},
@@ -43,7 +43,7 @@ fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
             cases.push(format!("{share} in {}, first on line {}, where {}", input.name, note.line, note.example));
         }
     }
-    Some(format!("{totals}Not readable: {}.", list(any(cases)?)))
+    Some(format!("{totals}Not readable: {}.", list(non_empty(cases)?)))
 }
 
 /// For each field that `pick` chooses, how many rows had the trouble and where the first was.
@@ -85,7 +85,7 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
     });
     let (messages, fixes): (Vec<_>, Vec<String>) =
-        any(missing_id_parts(ratings).into_iter().chain(within_rows).chain(between_rows))?.into_iter().unzip();
+        non_empty(missing_id_parts(ratings).into_iter().chain(within_rows).chain(between_rows))?.into_iter().unzip();
     Some(Finding::new(Code::AmbiguousField, messages.join(" "), fixes.join(" ")))
 }
 
@@ -115,10 +115,11 @@ fn missing_id_parts(ratings: &Ratings) -> Option<(String, String)> {
 
 pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let rows = count(ratings.rows.columns.len() as u64, "row");
-    let fields = any(by_field(
-        ratings,
-        |problem| if let ReadProblem::Unreadable(field) = problem { Some(field) } else { None },
-    ))?;
+    let fields =
+        non_empty(by_field(
+            ratings,
+            |problem| if let ReadProblem::Unreadable(field) = problem { Some(field) } else { None },
+        ))?;
     let cases = fields.iter().map(|(field, (cases, first))| {
         format!("`{}` in {} of {rows} ({first})", field.name(), crate::words::number(*cases))
     });

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::Sections,
     ingest::{ItemId, ReviewerId, RowId},
@@ -34,7 +34,7 @@ const FEWEST_COPIES: usize = 10;
 const SHORTEST_EVIDENCE: usize = 8;
 
 pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let seen = any(bursts(ratings).into_iter().chain(copies(ratings)))?;
+    let seen = non_empty(bursts(ratings).into_iter().chain(copies(ratings)))?;
     Some(Code::SuspectGold.finding(seen.join(" ")))
 }
 
@@ -62,7 +62,7 @@ fn bursts(ratings: &Ratings) -> Option<String> {
         labels.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
         cases.extend(describe(&format!("{} between them", count(crowd, "name")), &labels, &A_CROWD));
     }
-    Some(format!("Faster than people work: {}.", list(any(cases)?)))
+    Some(format!("Faster than people work: {}.", list(non_empty(cases)?)))
 }
 
 type TimedLabel = (Option<ReviewerId>, i64, ItemId);
@@ -72,7 +72,7 @@ fn longest_run(labels: &[TimedLabel], pace: &Pace) -> Option<(usize, i64)> {
     let instants = labels.chunk_by(|a, b| a.1 == b.1);
     let single = instants.filter(|instant| instant.chunk_by(|a, b| a.2 == b.2).count() <= MOST_AT_ONCE);
     let mut steps: Vec<_> = single.flatten().map(|&(_, time, item)| (time, item)).collect();
-    // A form saves all of an item's dimensions at once.
+    // Count consecutive labels on one item once, since a labelling form saves all of an item's dimensions together.
     steps.dedup_by_key(|(_, item)| *item);
     let runs = steps.chunk_by(|a, b| b.0.saturating_sub(a.0) <= pace.gap).filter(|run| run.len() >= pace.items);
     // An import in a few batches has many items, and few timestamps.

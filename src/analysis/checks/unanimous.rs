@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::any;
+use super::non_empty;
 use crate::{
     analysis::{Sections, current::CurrentRatings},
     ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
@@ -41,7 +41,7 @@ pub fn unanimous_miss(ratings: &CurrentRatings, _: &Sections) -> Option<Finding>
         failed.extend(passers.into_keys().filter(|&item| ratings.may_show(item)));
     }
     let missed =
-        any(missed.into_iter().filter(|&item| ratings.may_show(item)).map(|item| ratings.rows.items.name(item)))?;
+        non_empty(missed.into_iter().filter(|&item| ratings.may_show(item)).map(|item| ratings.rows.items.name(item)))?;
     let message = format!(
         "Every reviewer, and at least three, passed {} that people failed: {}.",
         of(missed.len() as u64, failed.len() as u64, "item"),

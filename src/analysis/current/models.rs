@@ -27,7 +27,8 @@ fn of_cell(ratings: &Ratings, cell: &Cell) -> Vec<ModelId> {
         }
     }
     days.values_mut().for_each(|days| days.sort_unstable());
-    // A model's last few ratings may be stragglers, so the day that counts is that of the rating before them.
+    // A model's last day in use is that of its `FEWEST_IN_USE`th newest rating (or its median, if it has few), so that
+    // a few late rows do not keep it in use.
     let last_day = |days: &[DayNumber]| days[days.len() - days.len().div_ceil(2).min(FEWEST_IN_USE as usize)];
     let has_taken_over = |new: &[DayNumber], old: &[DayNumber]| {
         let is_in_use = new.len() >= old.len().div_ceil(2).min(FEWEST_IN_USE as usize);

@@ -16,7 +16,8 @@ use crate::{
     state::State,
 };
 
-/// A cell's kappa may fall by this much without the benefit that a challenge finds, and still count as its own.
+/// How far a cell's kappa may drop, when a challenge recomputes it without the selected evidence, before the challenge
+/// objects.
 const SLACK: f64 = 0.02;
 
 /// Puts the challenges to any cell, whatever its verdict.

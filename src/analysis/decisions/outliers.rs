@@ -75,7 +75,8 @@ pub fn find(units: &[SharedUnit], scale: &Scale, weights: Weights) -> Vec<Review
     let level = SIGNIFICANCE / excesses.len() as f64;
     let is_outlier = |items: &Vec<(Group, f64)>| {
         GroupedMean::of(items.iter().copied()).is_some_and(|excess| {
-            // A few items in a row that went against someone show no variance, and are still little evidence.
+            // Put a floor under the variance. Otherwise a few items with the same excess would have none, and look
+            // significant.
             let least_variance = excess.mean.powi(2) / excess.groups;
             excess.mean >= SHORTFALL * by_chance && excess.exceeds_zero(least_variance) < level
         })

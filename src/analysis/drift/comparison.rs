@@ -100,7 +100,8 @@ impl VersionComparison {
     }
 }
 
-/// Pass, or else the label whose share moved most, and how many it was picked from. No label on scores.
+/// The label whose share is tracked between versions: `pass` if there is one, else the one that moved most. Also how
+/// many labels it was picked from. On a scale of scores there is none.
 fn followed_label(scale: &Scale, table: &Table) -> (Option<Level>, usize) {
     let pass = scale.names.iter().position(|name| crate::settings::fold_label(name) == "pass");
     match (scale.kind, pass) {

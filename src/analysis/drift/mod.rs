@@ -27,7 +27,8 @@ pub fn measure(ratings: &Ratings) -> Vec<VersionComparison> {
     pairs.sort_by_cached_key(|(_, new)| name(new));
     let mut comparisons: Vec<_> =
         pairs.par_iter().map(|(old, new)| VersionComparison::gather(ratings, old, new)).collect();
-    // Either test can say `drifted`, so both are of one family: apart, they raise twice the false alarms.
+    // Both the shift in ratings and the change in agreement with people can give `drifted`, so their p-values are
+    // adjusted together. Adjusting them apart would double the false alarms.
     adjust(comparisons.iter_mut().flat_map(|comparison| [&mut comparison.drift.p_adjusted, &mut comparison.human_p]));
     comparisons
 }

@@ -290,7 +290,8 @@ impl SettingsDiff<'_> {
         self.moved("convergence.measure", measure, &new.measure, !is_no_looser);
         let is_lower = target.is_some_and(|was| new.target.is_none_or(|is| !reaches(is, was)));
         self.moved("convergence.target", target, &new.target, is_lower);
-        // The default follows the scale, so it cannot be ranked against a number.
+        // An unset threshold depends on the scale and cannot be compared with a number, so setting or unsetting it
+        // counts as looser.
         let is_looser = threshold.zip(new.threshold).map_or(*threshold != new.threshold, |(was, is)| !reaches(was, is));
         self.moved("convergence.threshold", threshold, &new.threshold, is_looser);
     }

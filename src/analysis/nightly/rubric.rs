@@ -68,7 +68,8 @@ fn edits(
         synonyms.iter().flatten().flat_map(pairs).collect()
     };
     let (range_differs, step_differs) = match (old.range, new.range) {
-        // An assumed range gains a lower floor on the first 0 that comes.
+        // Neither range is declared. An inferred lower end drops when the first 0 arrives, which is no edit, so it is
+        // not compared.
         (Some(a), Some(b)) if range.is_none() && is.range.is_none() => (a[1] != b[1], *step != is.step && a[2] != b[2]),
         (Some(a), Some(b)) => (a[..2] != b[..2], a[2] != b[2]),
         _ => (range.zip(is.range).is_some_and(|(a, b)| a != b), false),

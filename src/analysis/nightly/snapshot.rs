@@ -31,7 +31,7 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
     let cell = |(cell, trust)| cell_state(ratings, cell, trust, silent);
     let cells: Vec<_> = ratings.cells.all.iter().zip(&sections.trust).map(cell).collect();
     let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
-        // Four places are more than a plot can show, and a quarter of the digits.
+        // Round to four decimals: that is enough for the plots, and keeps the history file small.
         let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
         CellFigures(name.reviewer.clone(), name.dimension.clone(), name.rubric_version.clone(), *verdict, *n, kappa)
     };

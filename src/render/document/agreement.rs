@@ -1,4 +1,4 @@
-//! Reviewers against one another, and people against one another.
+//! The report's "Between reviewers" section: how well reviewers agree with one another, and people with one another.
 
 use super::{PageBlock, PageData, Section, TableCell};
 use crate::{
@@ -32,8 +32,11 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let matrix =
         |(number, panel): (usize, &&Agreement)| plots::comparison::agreement(panel, report.policy.min_kappa, number);
     let with_pairs = panels.iter().filter(|panel| !panel.pairs.is_empty()).count();
+    let unpaired = panels.iter().map(|panel| panel.reviewers_unpaired).max().filter(|&most| most > 0);
+    let unpaired =
+        unpaired.map(|most| format!(" Pairs leave out the reviewers with the fewest ratings, up to {most} of them."));
     let blocks = [
-        PageBlock::text(lead),
+        PageBlock::text(format!("{lead}{}", unpaired.unwrap_or_default())),
         PageBlock::table(heads, order::head(&panels, MOST_PANELS).iter().map(row)),
         PageBlock::cut(MOST_PANELS, panels.len(), "panels, lowest agreement first", "report.json"),
         PageBlock::plots((1..=MOST_PLOTS).zip(&panels).filter_map(matrix)),

@@ -1,4 +1,5 @@
-//! What the verdicts rest on: the gold, the files and the scales.
+//! The report's "Human labels" and "Inputs" sections: who wrote the gold, which files were read, and each dimension's
+//! scale.
 
 use super::{PageBlock, PageData, Section, TableCell};
 use crate::{

@@ -154,7 +154,8 @@ impl<'a> Canvas<'a> {
         let words = text::fit(words, (label.room.max(0) * 100 / TEXT_SIZE) as usize, advance);
         let weight = if label.bold { FontStyle::Bold } else { FontStyle::Normal };
         let turn = if label.upright { FontTransform::Rotate270 } else { FontTransform::None };
-        // The root element sets the size. The backend divides this one by 1.24, and `shapes` drops the 1.
+        // The real font size is set once, on the `<svg>` element. Plotters divides this size by 1.24 and so writes a
+        // size of 1, which `shapes` then removes.
         let font = FontDesc::new(FontFamily::SansSerif, 1.24, weight).transform(turn);
         self.add(Text::new(words, at, font.color(&label.colour.rgb()).pos(Pos::new(label.anchor, VPos::Center))));
     }

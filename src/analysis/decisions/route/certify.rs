@@ -67,7 +67,8 @@ impl<'a> Certifier<'a> {
         // Held-out labels have been spent on each member's earlier versions too.
         let after_attempts = members.map(|cell| self.challenger.error_share(cell)).fold(1.0, f64::min);
         trust_rule.error_share = after_attempts * searched.unwrap_or(1.0);
-        // These two rules have no error rate to share out, so a search would buy a PASS under them.
+        // A search tries many routing rules, and has to divide its error rate among them. `Point` and `Early` cannot be
+        // tightened in that way, so `Once` and `Nightly` take their place.
         trust_rule.rule = match trust_rule.rule {
             Rule::Point if searched.is_some() => Rule::Once,
             Rule::Early if searched.is_some() => Rule::Nightly,

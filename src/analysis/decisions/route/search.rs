@@ -18,7 +18,7 @@ use crate::{
     words,
 };
 
-/// Rules are made of this many reviewers, so that hundreds cost little more than six.
+/// Only this many of the best reviewers are tried in rules, which bounds the search however many reviewers there are.
 const SHORTLIST: usize = 6;
 
 /// A rule that leaves less than this share of the items to the reviewers is not worth having.
@@ -51,7 +51,8 @@ impl TriedRule {
         Some(Self { candidate, items, kappa, lead: (kappa - settings.min_kappa) / error })
     }
 
-    /// How far the lead is past what the rule's part of the error calls for at the least.
+    /// `lead` less the one-sided critical z for this candidate's share of the 5% error rate. Higher is likelier to
+    /// pass.
     fn promise(&self) -> f64 {
         self.lead + normal_quantile(0.05 * self.candidate.error_share)
     }

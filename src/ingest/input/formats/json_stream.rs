@@ -62,7 +62,7 @@ impl<R: BufRead> JsonStream<R> {
         match serde_json::from_str::<IgnoredAny>(text) {
             Ok(_) => Ok(start),
             Err(cause) => {
-                // Its line and column are those of our copy.
+                // Drop serde's "at line … column …", which is a position in `kept` and not in the user's file.
                 let cause = cause.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
                 Err(on_line(line, cut_short("JSON", format_args!("{cause}, in the value that starts here"))))

@@ -121,6 +121,11 @@ pub fn recognise(
             Error::unreadable(message, "Name its encoding, such as --encoding utf-16le, or save it as UTF-8.").into()
         );
     }
+    // JSON and tables are often saved under one another's names, so only the look of the text tells those apart.
+    let is_often_misnamed = |reader: &&FormatReader| [JSONL.name, JSON.name, CSV.name, TSV.name].contains(&reader.name);
+    if let Some(reader) = claimed.filter(|reader| !is_often_misnamed(reader)) {
+        return Ok((reader, bytes));
+    }
     let claimed = claimed.map(|reader| reader.name);
     let table =
         || table::delimiter(head, request.settings).map(|delimiter| if delimiter == b'\t' { &TSV } else { &CSV });
