@@ -2,7 +2,9 @@
 
 use std::{
     io::{Cursor, Read, Write},
+    panic,
     path::Path,
+    sync::Once,
 };
 
 use serde::de::IgnoredAny;
@@ -78,6 +80,7 @@ pub fn json(bytes: &[u8]) {
 /// A checksum would stop nearly every changed workbook at the door, so text that starts with `<` is zipped here as
 /// the sheet of one.
 pub fn packed(bytes: &[u8]) {
+    allow_panics_in_other_crates();
     if bytes.starts_with(b"<") {
         read("fuzz.xlsx", &workbook_around(bytes), Settings::default()).ok();
         return;
@@ -88,6 +91,19 @@ pub fn packed(bytes: &[u8]) {
     let mut passed = Vec::new();
     arrow_messages::Messages::new(bytes).read_to_end(&mut passed).unwrap_err();
     assert!(bytes.starts_with(&passed));
+}
+
+/// The fuzzer stops at any panic, even one that quis catches and reports as a damaged file. Those are let pass.
+fn allow_panics_in_other_crates() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let stop = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if panic.location().is_none_or(|place| !place.file().contains("registry")) {
+                stop(panic);
+            }
+        }));
+    });
 }
 
 fn workbook_around(sheet: &[u8]) -> Vec<u8> {

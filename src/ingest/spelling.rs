@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{chunk::ChunkArena, value::FieldValue};
 use crate::settings::{Field, Settings, fold, fold_label};
@@ -140,14 +141,16 @@ impl<'a> Spellings<'a> {
             self.read_layer(container, depth)
         } else {
             let inner = unwrapped(text).or_else(|| double_bracketed(text));
-            let inner = inner.map(FieldValue::Text).or_else(|| self.number_with_spaces(text))?;
+            let inner = inner.map(FieldValue::Text).or_else(|| self.number_in(text))?;
             self.read_layer(inner, depth)
         };
         Some(rating).filter(|rating| !rating.is_empty())
     }
 
-    /// A number with a line break after it was escaped in JSON, and so was not seen to be one.
-    fn number_with_spaces(self, text: &'a str) -> Option<FieldValue<'a>> {
+    /// A number that was not seen to be one: it had an escaped line break after it, or was typed in full-width digits.
+    fn number_in(self, text: &'a str) -> Option<FieldValue<'a>> {
+        let is_full_width = text.chars().all(|letter| matches!(letter, '０'..='９' | '．'));
+        let text = if is_full_width { self.arena.text(&text.nfkc().collect::<String>()) } else { text };
         Some(FieldValue::Text(text)).filter(|value| value.number().is_some())
     }
 
@@ -235,7 +238,9 @@ mod tests {
     #[test]
     fn a_spelling_with_one_meaning_is_read() {
         let fenced = "```json\n{\"why\": \"[[1]]\", \"score\": 4}\n```";
-        for text in ["4/5", "4 out of 5", "[[4]]", "Fine. Rating: [[4]]", "**Score:** 4", "**4/5**.", "4.", fenced] {
+        for text in
+            ["4/5", "4 out of 5", "[[4]]", "Fine. Rating: [[4]]", "**Score:** 4", "**4/5**.", "4.", "４", fenced]
+        {
             assert_eq!(read(text, ""), (None, Some(4.0)), "{text}");
         }
         for text in ["Pass.", "**Pass**", "\"Pass\"", "[[Pass]]", "['Pass']", "Verdict: Pass", "{\"label\": \"Pass\"}"]

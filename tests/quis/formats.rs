@@ -160,6 +160,10 @@ fn another_encoding_is_read_only_when_it_is_named() {
     let flags = ["--evals", "evals.csv", "--gold", "gold.jsonl"];
     assert!(refusal(&folder, &flags)["fix"].as_str().unwrap().contains("--encoding"));
     assert_the_usual_figures(&report_of(&folder, &[&flags[..], &["--encoding", "latin-1"]].concat()));
+
+    folder.write("evals.csv", b"item,label\nZo\xeb,pass\n");
+    folder.write("gold.jsonl", r#"{"item":"Zoë","source":"human","label":"pass","quis_format":1}"#);
+    assert_eq!(report_of(&folder, &[&flags[..], &["--encoding", "cp1252"]].concat())["trust"][0]["n"], 1);
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub const HEAD_BYTES: usize = 256 << 10;
 /// The extensions that say how a file is compressed. They follow that of its format.
 pub const COMPRESSED_EXTENSIONS: [&str; 5] = [".gz", ".zst", ".zstd", ".bz2", ".xz"];
 
+/// Each row that `quis label` writes has this key, and is UTF-8 whatever the other inputs are.
+const OWN_GOLD_KEY: &[u8] = b"\"quis_format\":";
+
 pub type ByteStream = Box<dyn Read + Send>;
 
 /// An input's content.
@@ -54,7 +57,9 @@ impl InputBytes {
     /// The text in UTF-8. Its encoding is that of its byte order mark, or else the one that the settings name.
     pub fn decoded(self, settings: &Settings) -> io::Result<Self> {
         let has_mark = Encoding::for_bom(self.head()).is_some();
-        let declared = settings.text_encoding()?.filter(|&encoding| encoding != UTF_8 && !has_mark);
+        let first_line = self.head().split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_own_gold = memchr::memmem::find(first_line, OWN_GOLD_KEY).is_some();
+        let declared = settings.text_encoding()?.filter(|&encoding| encoding != UTF_8 && !has_mark && !is_own_gold);
         if !has_mark && declared.is_none() {
             return Ok(self);
         }
