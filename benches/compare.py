@@ -156,17 +156,29 @@ def print_ratios(title: str, costs: dict[str, Cost]) -> None:
 
 def mappings(bench: Bench) -> None:
     generate(bench.folder, Workload(2 * MILLION))
-    log, item = bench.log(), pl.col("item")
+    reply = pl.format("The change is sound, but has 2 gaps. Final score: {}", "score")
+    log, item = bench.log().with_columns(reply=reply), pl.col("item")
+    log.write_ndjson(bench.folder / "evals.jsonl")
     in_parts = log.with_columns(question=item.str.head(-1), system=item.str.tail(1)).drop("item")
     in_parts.write_ndjson(bench.folder / "parts.jsonl")
     gold = pl.read_ndjson(bench.folder / "gold.jsonl")
-    gold.with_columns(pl.format("{}/{}", item.str.head(-1), item.str.tail(1))).write_ndjson(bench.folder / "joined.jsonl")
-    prose = pl.format("The change is sound, but has 2 gaps. Final score: {}", "score")
-    log.with_columns(score=prose).write_ndjson(bench.folder / "prose.jsonl")
+    gold.with_columns(pl.format("{}/{}", item.str.head(-1), item.str.tail(1))).write_ndjson(
+        bench.folder / "joined.jsonl"
+    )
     commands = {
         "plain rows": bench.command(),
-        "a compound id": [*bench.command("parts.jsonl", "joined.jsonl"), "--set", "fields.evals.item=['question', 'system']"],
-        "`extract`": [*bench.command("prose.jsonl"), "--set", r"fields.evals.extract='Final score: (\d+)'"],
+        "a compound id": [
+            *bench.command("parts.jsonl", "joined.jsonl"),
+            "--set",
+            "fields.evals.item=['question', 'system']",
+        ],
+        "`extract`": [
+            *bench.command(),
+            "--set",
+            "fields.evals.score=reply",
+            "--set",
+            r"fields.evals.extract='Final score: (\d+)'",
+        ],
     }
     print_ratios("2 million rows with", in_turn(commands, bench.rounds))
 

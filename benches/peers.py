@@ -89,4 +89,8 @@ def polars_answers(evals: Path, gold: Path) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"duckdb": duckdb_answers, "polars": polars_answers}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))))
+    print(
+        json.dumps(
+            {"duckdb": duckdb_answers, "polars": polars_answers}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+        )
+    )

@@ -57,7 +57,7 @@ impl<'a> CellReader<'a> {
         // Most cells are a short name, word or number, with nothing to take off or convert.
         let is_plain = match *cell.as_bytes() {
             [] => return Ok(FieldValue::Null),
-            [b'0'..=b'9'] | [b'0'..=b'9', b'.', b'1'..=b'9'] => true,
+            [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'] | [b'0'..=b'9', b'.', b'1'..=b'9'] => true,
             [b'N' | b'n', ..] if cell.len() <= 4 => false,
             [first, .., last] if first.is_ascii_alphabetic() => last.is_ascii_graphic(),
             [b'0'..=b'9', .., b'1'..=b'~'] => !matches!(kind, CellKind::Number | CellKind::Count),
