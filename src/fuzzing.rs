@@ -71,7 +71,7 @@ pub fn json(bytes: &[u8]) {
     if let Ok(mut expected) = serde_json::from_str::<Vec<Value>>(&array) {
         expected.retain(Value::is_object);
         let source = Source::memory("fuzz.json", array.as_bytes());
-        assert_eq!(survey::records(&source, &Settings::default(), usize::MAX).unwrap(), expected);
+        assert_eq!(survey::sample(&source, &Settings::default(), usize::MAX).unwrap().records, expected);
     }
 }
 
