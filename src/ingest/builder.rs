@@ -298,6 +298,7 @@ impl<'a> RowBuilder<'a> {
         let text = if let RawRecord::Json(text) = record { text.trim() } else { "" };
         let why = || match json::parse(text) {
             Ok(value) => format!("it is {}, where a JSON object with the row's fields is needed", value.type_name()),
+            Err(_) if text.contains("}\r{") => "its rows end in a bare carriage return; save it with LF or CRLF".into(),
             Err(_) => format!("it is not a JSON object: {}", excerpt(text, 80)),
         };
         self.malformed(line, unreadable_line(text.as_bytes()), &why);

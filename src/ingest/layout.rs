@@ -144,6 +144,10 @@ impl Layout {
             let keeps_usual_keys = role == Role::Items && !settings.fields.items.contains_key(&field);
             layout.add_field(field, keeps_usual_keys, &raters);
         }
+        // `quis label` and `quis serve` save a person's reasons under this key.
+        if role == Role::Gold && !layout.mapping.maps(Field::Evidence) && !layout.is_claimed("note") {
+            layout.add("note", Destination::Slot(first_slot(Field::Evidence)), false);
+        }
         for (index, path) in settings.by.iter().enumerate() {
             // In a wide table, `table_source` names the table's own `source` column.
             let unprefixed = path.strip_prefix("table_").filter(|_| wide);

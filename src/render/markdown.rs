@@ -40,21 +40,25 @@ fn badge(badge: &Badge) -> String {
 fn block(block: &PageBlock) -> String {
     match block {
         PageBlock::Text(words) => paragraph(words),
-        PageBlock::Note(words) => format!("> {}", paragraph(words)),
+        PageBlock::Note(words) => format!("> {}", with_code(words)),
         PageBlock::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
         PageBlock::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
         PageBlock::Findings(notices) => lines(notices, |it| {
-            let (severity, message, fix) = (&it.badge.word, paragraph(&it.message), advice(&it.fix));
+            let (severity, message, fix) = (&it.badge.word, with_code(&it.message), advice(&it.fix));
             format!("- **{}** ({severity}, `{}`)\\\n  {message}\\\n  *Fix:* {fix}", it.title, it.code)
         }),
-        PageBlock::Table(rows) => table(rows),
+        PageBlock::Table(rows) | PageBlock::Disagreements(_, rows) => table(rows),
         PageBlock::Plots(plots) => lines(plots, |plot| format!("![{}]({})", escape(&plot.title), plot.path())),
     }
 }
 
 fn table(table: &PageTable) -> String {
     let row = |entries: Vec<String>| format!("| {} |", entries.join(" | "));
-    let entry = |entry: &TableCell| entry.badge.as_ref().map_or_else(|| escape(&entry.text), badge);
+    // In a table a bar ends the cell even within code.
+    let text = |entry: &TableCell| {
+        if entry.kind == "prose" && !entry.text.contains('|') { advice(&entry.text) } else { escape(&entry.text) }
+    };
+    let entry = |entry: &TableCell| entry.badge.as_ref().map_or_else(|| text(entry), badge);
     let heads = row(table.columns.iter().map(|column| column.head.into()).collect());
     let rules = row(table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.into()).collect());
     format!("{heads}\n{rules}\n{}", lines(&table.rows, |entries| row(entries.iter().map(entry).collect())))
@@ -67,7 +71,15 @@ fn advice(words: &str) -> String {
 
 /// Text that starts a line, where it could also open a list or a rule.
 fn paragraph(words: &str) -> String {
-    let mut line = escape(words.trim_start());
+    at_line_start(escape(words.trim_start()))
+}
+
+/// The same, with what stands between backticks as code.
+fn with_code(words: &str) -> String {
+    at_line_start(advice(words.trim_start()))
+}
+
+fn at_line_start(mut line: String) -> String {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let rest = &line[digits..];
     if if digits == 0 { rest.starts_with(['-', '+', '=']) } else { rest.starts_with(['.', ')']) } {

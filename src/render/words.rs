@@ -102,7 +102,7 @@ pub fn tally<'a>(cells: impl Iterator<Item = &'a Trust> + Clone) -> [(Verdict, u
 
 /// Why a cell stays out of the run's verdict, if it does.
 pub fn ungated(cell: &Trust) -> Option<&'static str> {
-    (!cell.gated).then_some(if cell.current { "not gated" } else { "older version" })
+    (!cell.gated).then_some(if cell.current { "only shown" } else { "older version" })
 }
 
 /// A dimension or a version, unless it is the default one, which tells a reader nothing.

@@ -1,5 +1,7 @@
 //! The one place where a run is given its verdict.
 
+use std::collections::BTreeSet;
+
 use super::{Code, Finding, Reason, Report, SCHEMA_VERSION, Severity, Trust, Verdict};
 use crate::{Error, words};
 
@@ -66,7 +68,7 @@ impl Conclusion {
                 next_step: "Check `retired` and `gate` in the settings.".into(),
             };
         };
-        let names = words::list(deciding.iter().map(|cell| &cell.cell));
+        let names = few_names(3, deciding.iter().map(|cell| &cell.cell));
         let share = if gated.len() > 1 {
             format!(" ({})", words::of(deciding.len() as u64, gated.len() as u64, "check"))
         } else {
@@ -81,10 +83,11 @@ impl Conclusion {
             Verdict::Fail => (
                 format!("Agreement with people is too low to trust{share}: {names}."),
                 format!(
-                    "Do not let {} gate work alone. {}",
-                    first.cell.reviewer,
+                    "Do not let {} gate work alone.{} {}",
+                    few_names(3, BTreeSet::from_iter(deciding.iter().map(|cell| &cell.cell.reviewer))),
+                    best_beside(first, &gated).unwrap_or_default(),
                     fix_among(findings, &[Code::HumansDisagree]).unwrap_or_else(|| {
-                        "Read where it disagreed with people, then change its prompt or model, or retire it.".into()
+                        "Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it.".into()
                     })
                 ),
             ),
@@ -110,8 +113,35 @@ impl Conclusion {
             return Self { verdict, reason, next_step };
         }
         let share = words::of(trusted.len() as u64, gated.len() as u64, "check");
-        Self { verdict, reason: format!("{share} can be trusted: {}. {reason}", words::list_of(5, trusted)), next_step }
+        Self { verdict, reason: format!("{share} can be trusted: {}. {reason}", few_names(5, trusted)), next_step }
     }
+}
+
+/// A list of at most `most` names, and of fewer if they are long, so that the next step stays on the first screen.
+fn few_names(most: usize, names: impl IntoIterator<Item = impl ToString>) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    let (names, mut length) = (Vec::from_iter(names.into_iter().map(|name| name.to_string())), 0);
+    let fits = |name: &&String| {
+        length += name.chars().count();
+        length <= MOST_CHARACTERS
+    };
+    words::list_of(names.iter().take(most).take_while(fits).count().max(1), &names)
+}
+
+/// A sentence on the reviewer to prefer on the cell's dimension, if several rate it: one that passes, or else the one
+/// with the highest kappa.
+fn best_beside(cell: &Trust, gated: &[&&Trust]) -> Option<String> {
+    let rivals = gated.iter().filter(|other| other.cell.dimension == cell.cell.dimension);
+    let rivals: Vec<_> =
+        rivals.filter_map(|other| Some((other.verdict == Verdict::Pass, other.kappa.value()?, other))).collect();
+    let (passes, kappa, best) =
+        rivals.iter().max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).filter(|_| rivals.len() > 1)?;
+    let (name, kappa) = (&best.cell, words::figure(*kappa));
+    Some(if *passes {
+        format!(" Rely on {name}, which passes with kappa {kappa}.")
+    } else {
+        format!(" The closest to people is {name}, with kappa {kappa}, and it has not passed.")
+    })
 }
 
 /// The meaning and the fix of the first major finding that has one of `codes`.

@@ -303,8 +303,11 @@ pub struct Disagreement {
     pub humans_said: Arc<str>,
     /// How far apart they are, from 0 to 1.
     pub gap: f64,
-    /// The start of what was rated. Fetched only for the disagreements shown.
+    /// What was rated, up to 20,000 characters. Fetched only for the disagreements shown.
     pub content: Option<Box<str>>,
-    /// The start of what the reviewer cited. Fetched only for the disagreements shown.
+    /// What the reviewer cited, up to the same length. Fetched only for the disagreements shown.
     pub evidence: Option<Box<str>>,
+    /// The evidence or the notes in the human labels, likewise.
+    #[serde(default)]
+    pub human_evidence: Option<Box<str>>,
 }

@@ -110,7 +110,7 @@ test("the table filters by words and by verdict, on a phone too", () =>
     assert.ok(passes.length > 0 && passes.length < 48);
     await page.getByLabel("Filter by name").fill("Judge-12 safety");
     assert.deepEqual(await column(page, 2), ["judge-12"]);
-    assert.equal(await page.innerText("output"), "1 of 48 match the filter");
+    assert.equal(await page.innerText("#reviewers output"), "1 of 48 match the filter");
     await page.getByLabel("Filter by name").fill("");
     await page.getByLabel("Filter by verdict").selectOption("PASS");
     assert.deepEqual(await column(page, 1), passes);
@@ -120,11 +120,41 @@ test("a reviewer's name leads to its plots and disagreements", () =>
   visit(pages.many, DESKTOP, async (page) => {
     const link = page.locator("#reviewers a").nth(20);
     const fold = page.locator(await link.getAttribute("href"));
-    assert.ok(await fold.locator("table").isHidden());
+    assert.ok(await fold.locator(".disagreements").isHidden());
     await link.click();
     assert.ok((await fold.locator("h3").innerText()).startsWith(await link.innerText()));
-    assert.ok((await fold.locator("table").isVisible()) && (await fold.locator("svg").first().isVisible()));
+    assert.ok((await fold.locator(".disagreements").isVisible()) && (await fold.locator("svg").first().isVisible()));
     assert.ok((await fold.boundingBox()).y < DESKTOP.viewport.height / 2);
+  }));
+
+test("after Back the filter's box and the rows agree", async () => {
+  const page = await browser.newPage(DESKTOP);
+  await page.goto(pathToFileURL(pages.many).href);
+  await page.getByLabel("Filter by name").fill("judge-12");
+  await page.goto(pathToFileURL(pages.one).href);
+  await page.goBack();
+  const words = await page.getByLabel("Filter by name").inputValue();
+  assert.equal((await column(page, 1)).length, words ? 4 : 48);
+  await page.close();
+});
+
+test("a disagreement opens whole, with both sides' reasons, and the list can be filtered", () =>
+  visit(pages.one, DESKTOP, async (page) => {
+    const cards = page.locator(".disagreements > details:visible");
+    assert.ok((await cards.count()) > 1);
+    await page.getByLabel("Filter the disagreements").fill("note-100");
+    await cards.locator("summary").click();
+    const text = await cards.innerText();
+    assert.ok(text.includes(HOSTILE[0].repeat(20)) && text.includes("People's reasons\n\nnote-100"), text);
+  }));
+
+test("every link within the page leads somewhere, and each finding has one", () =>
+  visit(pages.sample, DESKTOP, async (page) => {
+    const isDead = (links) => links.filter((link) => !document.getElementById(link.hash.slice(1))).length;
+    assert.equal(await page.locator("a").evaluateAll(isDead), 0);
+    assert.equal(await page.locator(".findings li:not(:has(.see a))").count(), 0);
+    await page.evaluate(openEveryFold);
+    assert.doesNotMatch(await page.innerText("body"), /`|\b(cells?|(un)?gated)\b/i);
   }));
 
 test("hostile names stay text", () =>

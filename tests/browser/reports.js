@@ -41,7 +41,7 @@ function ratings(reviewers, dimensions, items = 120) {
     for (let at = 0; at < items; at++) {
       const text = HOSTILE[at % HOSTILE.length];
       const item = `${at} ${text}`;
-      gold.push({ item, dimension, source: "human", ...rating(at) });
+      gold.push({ item, dimension, source: "human", note: `note-${at}`, ...rating(at) });
       reviewers.forEach((reviewer, rank) => {
         const error = (at * 37) % 100 < 2 + rank * 5 ? 1 + (at % 3) * 2 : 0;
         evals.push({ item, reviewer, dimension, content: text.repeat(20), evidence: text, ...rating(at + error) });

@@ -23,6 +23,12 @@ fn history_survives_a_checkout_that_changes_line_ends() {
 }
 
 #[test]
+fn rows_that_end_in_a_bare_carriage_return_are_named_as_such() {
+    let report = assess(&[lines(&judged("bot", &truth(9))).replace('\n', "\r").into()], &[], "");
+    assert!(finding(&report, "malformed_rows").unwrap().message.contains("bare carriage return"));
+}
+
+#[test]
 fn a_line_that_is_no_row_is_described_in_words() {
     let evals = [judged("bot", &truth(9)), vec!["null".into()]].concat();
     let report = assess(&evals, &[], "");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Scratch, files_in, flipped, human, judged, rows, scores, truth};
+use crate::support::{Scratch, assess, files_in, flipped, human, judged, rows, scores, truth};
 
 #[test]
 fn every_file_gives_the_same_verdict() {
@@ -70,4 +70,14 @@ fn scores_at_the_ends_of_the_numbers_can_be_drawn() {
         assert_eq!(outcome.code, 1, "{unit}: {}", outcome.stderr);
         assert!(!scratch.read("out/report.md").contains("NaN"), "{unit}");
     }
+}
+
+#[test]
+fn the_next_step_names_every_failing_reviewer_and_the_one_to_prefer() {
+    let poor = |name| judged(name, &flipped(&truth(200), 3));
+    let next_step = |good| assess(&[poor("x"), poor("y"), good].concat(), &human(&truth(200)), "").next_step;
+    assert!(
+        next_step(judged("z", &truth(200))).starts_with("Do not let x, y gate work alone. Rely on z, which passes")
+    );
+    assert!(next_step(judged("z", &flipped(&truth(200), 5))).contains("The closest to people is z, with kappa 0.60"));
 }

@@ -10,7 +10,8 @@ use crate::{
     stats::Weights,
 };
 
-const CHARACTERS_SHOWN: usize = 600;
+/// Enough for a long conversation, and little enough that 50 cells make a page that still opens.
+const CHARACTERS_SHOWN: usize = 20_000;
 
 /// Every disagreement that may be shown, and how many of them only the tables hold.
 pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
@@ -30,6 +31,11 @@ pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
             let text = if rank < Trust::DISAGREEMENTS_SHOWN { fetch() } else { None };
             text.map(|text| excerpt(&text, CHARACTERS_SHOWN).into())
         };
+        let reasons_of_people = || {
+            let votes = ratings.gold.on(item, cell.dimension).iter();
+            let reasons: Vec<_> = votes.filter_map(|vote| ratings.rows.texts(item, vote.row).evidence).collect();
+            (!reasons.is_empty()).then(|| reasons.join("\n\n"))
+        };
         Disagreement {
             item: ratings.rows.items.name(item).into(),
             reviewer_said: names(scale, pairs, |pair| pair.reviewer_level),
@@ -37,6 +43,7 @@ pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
             gap,
             content: shown(&|| ratings.rows.content(item, row)),
             evidence: shown(&|| ratings.rows.texts(item, row).evidence),
+            human_evidence: shown(&reasons_of_people),
         }
     };
     (gaps.iter().enumerate().map(describe).collect(), gaps.len().saturating_sub(Trust::DISAGREEMENTS_SHOWN) as u64)

@@ -51,6 +51,8 @@ pub enum PageBlock {
     Facts(Vec<(String, String)>),
     Findings(Vec<FindingCard>),
     Table(PageTable),
+    /// Each whole, and the same as a table of their first lines, for a page that cannot fold.
+    Disagreements(Vec<DisagreementCard>, PageTable),
     Plots(Vec<Plot>),
 }
 
@@ -104,4 +106,17 @@ pub struct FindingCard {
     pub code: &'static str,
     pub message: String,
     pub fix: String,
+    /// The id and the title of each part of the page that has its evidence.
+    pub links: Vec<(String, String)>,
+}
+
+/// One disagreement, which a reader can open to read whole.
+pub struct DisagreementCard {
+    pub item: String,
+    pub reviewer_said: String,
+    pub humans_said: String,
+    /// These three are HTML, in which the users' text is escaped.
+    pub content: Option<String>,
+    pub evidence: Option<String>,
+    pub human_evidence: Option<String>,
 }

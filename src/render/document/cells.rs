@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::{Badge, Collapsible, PageBlock, PageData, Section, TableCell};
+use super::{Badge, Collapsible, PageBlock, PageData, Section, TableCell, disagreements};
 use crate::{
     render::{
         order, plots,
         words::{self, estimate, figure, percent},
     },
-    report::{Challenge, ChallengeOutcome, Disagreement, LabelFigures, Trust, Verdict},
+    report::{Challenge, ChallengeOutcome, LabelFigures, Trust, Verdict},
 };
 
 /// The most cells that are drawn.
@@ -33,15 +33,18 @@ pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> 
             PageBlock::text(words::held_out(cell).unwrap_or_default()),
             facts(cell, show_kappa),
             PageBlock::plots(plots::cell::all(cell, place + 1)),
+            fractions(cell),
             per_label(cell),
             PageBlock::cut(MOST_LABELS, cell.per_label.len(), "labels, the commonest first", "report.json"),
         ];
-        let blocks = figures.into_iter().chain(challenges(cell)).chain(disagreements(cell));
+        let blocks =
+            figures.into_iter().chain(challenges(cell)).chain(disagreements::blocks(cell, cells.len().min(MOST_CELLS)));
         let collapsible = Collapsible::new(anchor(place)?, &cell.cell.to_string(), hint, blocks);
         Some(Collapsible { badge: Some(Badge::verdict(cell.verdict)), open: cells.len() <= FEW_CELLS, ..collapsible })
     };
     let collapsibles: Vec<_> = order::head(cells, MOST_CELLS).par_iter().enumerate().filter_map(collapsible).collect();
-    let cut = PageBlock::cut(MOST_CELLS, cells.len(), "checks, gated and worst first", "report.json");
+    let cut =
+        PageBlock::cut(MOST_CELLS, cells.len(), "checks, with those that decide the verdict first", "report.json");
     (!collapsibles.is_empty()).then(|| Section { collapsibles, ..Section::new("cells", "Each check", [cut]) })
 }
 
@@ -114,23 +117,10 @@ fn challenges(cell: &Trust) -> [Option<PageBlock>; 3] {
     ]
 }
 
-fn disagreements(cell: &Trust) -> [Option<PageBlock>; 3] {
-    let row = |it: &Disagreement| {
-        [
-            TableCell::name(&it.item),
-            TableCell::name(&it.reviewer_said),
-            TableCell::name(&it.humans_said),
-            TableCell::prose(it.content.as_deref().unwrap_or_default()),
-            TableCell::prose(it.evidence.as_deref().unwrap_or_default()),
-        ]
-    };
-    let (most, all) = (Trust::DISAGREEMENTS_SHOWN, &cell.disagreements);
-    let heads = ["Item", "Reviewer said", "People said", "What was rated", "The reviewer's evidence"];
-    let among = if cell.tuning.is_some() { " among the labels open to tuning" } else { "" };
-    [
-        PageBlock::text(format!("Where the reviewer and people differ{among}, worst first:"))
-            .filter(|_| !all.is_empty()),
-        PageBlock::table(heads, order::head(all, most).iter().map(row)),
-        PageBlock::cut(most, all.len(), "disagreements", "tables/disagreements.csv"),
-    ]
+/// Explains the parts of items in the counts, if there are any.
+fn fractions(cell: &Trust) -> Option<PageBlock> {
+    let has_fraction = cell.confusion.counts.iter().flatten().any(|count| (count - count.round()).abs() > 1e-6);
+    let why = "Some counts are not whole. An item counts once, so it is shared out where people were tied, or where the \
+               reviewer rated it in both orders or in several rounds.";
+    PageBlock::note(why).filter(|_| has_fraction)
 }

@@ -16,6 +16,7 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
         [
             TableCell::badge(Badge::like(drift.status.verdict(), words::code(drift.status))),
             TableCell::name(&words::comparison(drift)),
+            TableCell::name(&words::code(drift.direction)),
             TableCell::count(drift.paired),
             TableCell::figure(drift.shift.value(), words::signed),
             TableCell::figure(drift.kappa.value(), words::figure),
@@ -23,8 +24,16 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
             TableCell::prose(&drift.explanation),
         ]
     };
-    let heads =
-        ["Status", "Change", "Items", "Shift", "Kappa between them", "Kappa gained with people", "What it means"];
+    let heads = [
+        "Status",
+        "Change",
+        "New version",
+        "Items",
+        "Shift",
+        "Kappa between them",
+        "Kappa gained with people",
+        "What it means",
+    ];
     let measured = shown.iter().copied().filter(|drift| drift.shift.value().is_some());
     let scales = order::grouped(measured, |drift| (drift.shift_label.is_some(), drift.margin.to_bits()));
     let blocks = [

@@ -13,7 +13,7 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
         policy.rule_note,
     );
     let terms = [
-        ("Check", "One reviewer, on one dimension, under one version of the rubric. The JSON and the manual say cell."),
+        ("Check", "One reviewer, on one dimension, under one version of the rubric."),
         ("Verdict", "PASS: assessed, and good. FAIL: assessed, and not good. BLOCKED: cannot be assessed yet."),
         (
             "Kappa",
@@ -22,8 +22,8 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
         ),
         ("Range", "Where the true figure plausibly lies. More human labels make it narrower."),
         (
-            "Gated",
-            "Part of the run's verdict. Older versions, retired reviewers and ungated dimensions are only shown.",
+            "Only shown",
+            "Older versions, retired reviewers and dimensions that the settings leave out do not decide the verdict.",
         ),
         (
             "Challenge",

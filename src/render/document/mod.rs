@@ -8,6 +8,7 @@ mod block;
 mod cells;
 mod compare;
 mod data;
+mod disagreements;
 mod drift;
 mod estimates;
 mod findings;
@@ -81,6 +82,8 @@ impl Page {
         };
         let trusted = tally.iter().find(|(verdict, _)| *verdict == Verdict::Pass).map_or(0, |(_, cells)| *cells);
         let is_mixed = (1..gated).contains(&trusted) && report.blocker().is_none();
+        let mut sections: Vec<_> = SECTIONS.par_iter().filter_map(|section| section(&subject)).collect();
+        findings::link(&mut sections, &report.findings);
         Self {
             verdict: Badge::verdict(report.verdict),
             answer: match report.verdict {
@@ -94,7 +97,7 @@ impl Page {
             next_step: text::clip(&report.next_step, block::PARAGRAPH),
             as_of: report.as_of.as_deref().map(words::moment),
             tally: tally.into_iter().filter(|(_, cells)| *cells > 0).map(share).collect(),
-            sections: SECTIONS.par_iter().filter_map(|section| section(&subject)).collect(),
+            sections,
         }
     }
 

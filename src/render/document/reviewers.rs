@@ -36,7 +36,7 @@ pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> 
     let blocks = [
         PageBlock::text(lead),
         table.map(|table| PageBlock::Table(PageTable { filtered: cells.len() > 1, ..table })),
-        PageBlock::cut(MOST_ROWS, cells.len(), "checks, gated and worst first", "report.json"),
+        PageBlock::cut(MOST_ROWS, cells.len(), "checks, with those that decide the verdict first", "report.json"),
         PageBlock::plots(plots::comparison::kappa(order::head(cells, cells::MOST_CELLS), min_kappa)),
         PageBlock::cut(cells::MOST_CELLS, cells.len(), "checks in the plots", "report.json"),
     ];

@@ -42,7 +42,8 @@ pub fn drift(comparisons: &[&Drift], number: usize) -> Vec<Plot> {
         annotation: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
         interval: drift.shift.interval(),
         thresholds: vec![-margin, margin],
-        colour: Colour::of(drift.status.verdict()),
+        // A shift is neither good nor bad, and a status also rests on what the plot does not show.
+        colour: Colour::ACCENT,
     };
     let (what, axis) = match shift_label {
         Some(_) => ("labels", "Change in the label's share, new minus old"),

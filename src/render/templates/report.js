@@ -42,15 +42,16 @@ function makeSortable(table) {
 }
 
 /**
- * Shows the rows of the table after the form that match its words and its verdict.
+ * Shows the rows or the disagreements after the form that match its words and its verdict.
  * @param {HTMLFormElement} form
  * @returns {void}
  */
 function makeFilter(form) {
-  const rows = [...(form.nextElementSibling?.querySelector("tbody")?.rows ?? [])];
+  const list = form.nextElementSibling;
+  const rows = [...((list?.matches(".table") ? list.querySelector("tbody") : list)?.children ?? [])];
   const texts = rows.map((row) =>
-    [...row.cells]
-      .map((entry) => entry.textContent)
+    [...row.children]
+      .map((part) => part.textContent)
       .join(" ")
       .toLowerCase(),
   );
@@ -60,12 +61,12 @@ function makeFilter(form) {
   form.addEventListener("input", () => {
     const choice = new FormData(form);
     const words = String(choice.get("words")).toLowerCase().split(/\s+/);
-    const verdict = String(choice.get("verdict"));
+    const verdict = String(choice.get("verdict") ?? "");
     rows.forEach((row, place) => {
-      const hasVerdict = row.cells[0].textContent?.includes(verdict);
-      row.hidden = !(hasVerdict && words.every((word) => texts[place].includes(word)));
+      const hasVerdict = row.children[0].textContent?.includes(verdict);
+      row.toggleAttribute("hidden", !(hasVerdict && words.every((word) => texts[place].includes(word))));
     });
-    const shown = rows.filter((row) => !row.hidden).length;
+    const shown = rows.filter((row) => !row.hasAttribute("hidden")).length;
     if (status) status.value = shown === rows.length ? "" : `${shown} of ${rows.length} match the filter`;
   });
 }
@@ -81,7 +82,7 @@ function reveal(hash) {
 }
 
 for (const table of document.querySelectorAll("table")) {
-  if (table.tBodies[0].rows.length > 1) makeSortable(table);
+  if (!table.closest(".item") && table.tBodies[0].rows.length > 1) makeSortable(table);
 }
 document.querySelectorAll("form").forEach(makeFilter);
 

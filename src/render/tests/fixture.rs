@@ -34,6 +34,7 @@ pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust
         gap: 1.0,
         content: Some(word.into()),
         evidence: Some(word.into()),
+        human_evidence: Some(word.into()),
     };
     Trust {
         cell: CellName { reviewer: format!("{word}{number}"), dimension: word.into(), rubric_version: word.into() },

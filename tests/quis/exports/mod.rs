@@ -132,6 +132,12 @@ fn the_manual_s_mappings_read_the_fixtures_as_the_built_in_readers_do() {
 }
 
 #[test]
+fn a_mapping_of_one_list_is_not_overruled_by_another_that_a_reader_knows() {
+    let flags = ["--set=fields.evals.rows=testCases[].metricsData[]", "--set=fields.evals.item=testCases[].name"];
+    assert_eq!(report_with_gold(fixture("deepeval.json"), GOLD, &flags)["inputs"][0]["format"], "json");
+}
+
+#[test]
 fn a_long_text_beside_a_long_list_is_refused() {
     let metrics: Vec<_> = (0..2000).map(|n| json!({"name": n, "success": true})).collect();
     let test = json!({"name": "q0", "actualOutput": "x".repeat(200_000), "metricsData": metrics});
