@@ -60,11 +60,11 @@ impl Man {
 #[command(after_help = "The answer is the schema itself, with a verdict beside its keywords, which validators ignore.")]
 pub struct Schema {
     /// Which schema
-    of: Document,
+    of: SchemaName,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Document {
+enum SchemaName {
     Report,
     Settings,
 }
@@ -72,10 +72,10 @@ enum Document {
 impl Schema {
     pub fn run(self) -> Result<Answer> {
         let mut schema = match self.of {
-            Document::Report => {
+            SchemaName::Report => {
                 SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<Report>()
             }
-            Document::Settings => schemars::schema_for!(Settings),
+            SchemaName::Settings => schemars::schema_for!(Settings),
         };
         schema.insert("verdict".into(), Verdict::Pass.to_string().into());
         Ok(Answer::text(format!("{:#}\n", schema.as_value())))

@@ -53,7 +53,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
+    Run(run::RunCommand),
     Trust(trust::TrustCommand),
     Compare(compare::CompareCommand),
     Estimate(estimate::EstimateCommand),

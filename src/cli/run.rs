@@ -19,12 +19,12 @@ use crate::{
 /// Assess everything, and write the report folder
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis run --evals logs/ --gold gold.jsonl --out reports/latest")]
-pub struct Run {
+pub struct RunCommand {
     #[command(flatten)]
     options: Options,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self) -> Result<Answer> {
         let settings = self.options.settings()?;
         // A run that is killed cannot clean up after itself, so the last verdict is withdrawn before any work is done.

@@ -9,7 +9,7 @@ use super::{
     scenario::{SCENARIOS, Scale, Scenario},
     seeded,
     table::{Figure, Rate, Row, Table, caption},
-    world::{Item, World, consensus},
+    world::{Item, World},
 };
 
 const SHORT_ON_AVERAGE: f64 = 0.02;
@@ -65,10 +65,7 @@ fn intervals(world: &World, report: &Report, items: &[Item], labelled: usize) ->
     let recall = |level: usize| joint[[level, level]] / joint.row(level).sum();
     let mut cell = Cell::new(scenario);
     cell.grow_to(labelled, &mut items.iter().cloned());
-    let by_people = |item: &Item| {
-        let levels = consensus(scenario.scale, &item.votes);
-        levels.iter().sum::<usize>() as f64 / levels.len() as f64 + f64::from(world.is_scored())
-    };
+    let by_people = |item: &Item| world.by_people(item);
     let shift = match (0..scenario.levels())
         .find(|&it| drift.shift_label.as_ref().is_some_and(|name| name == scenario.label(it)))
     {
@@ -136,8 +133,7 @@ pub fn tables(size: Size) -> Vec<Table> {
             Figure::text(format!("{:.1}%", 100.0 * mean.level())),
             Figure::text(all.len()),
             mean.held.at_least(mean.level() - SHORT_ON_AVERAGE),
-            // Wilson's interval, which the contract names, dips at a share very near 1.
-            worst.held.at_least(worst.level() - SHORT_ANYWHERE).conceded_if(name == "`tpr`"),
+            worst.held.at_least(worst.level() - SHORT_ANYWHERE),
             Figure::text(format!("{scenario}; kappa {kappa}, {items} items")),
         ];
         Row { name: name.into(), figures }

@@ -1,13 +1,17 @@
 //! Simulated reviewers of known quality, put through quis. docs/validity.md describes the design.
 
+mod agree;
 mod bias;
 mod challenges;
 mod change;
 mod channel;
+mod compare;
 mod coverage;
 mod drift;
+mod estimate;
 mod forecast;
 pub mod looks;
+mod route;
 mod rows;
 pub mod scenario;
 pub mod table;
@@ -21,7 +25,7 @@ use table::{Figure, Row, Table};
 
 type Part = fn(Size) -> Vec<Table>;
 
-pub const PARTS: [(&str, Part); 7] = [
+pub const PARTS: [(&str, Part); 11] = [
     ("verdicts", verdicts::tables),
     ("forecast", forecast::tables),
     ("coverage", coverage::tables),
@@ -29,6 +33,10 @@ pub const PARTS: [(&str, Part); 7] = [
     ("bias", bias::tables),
     ("change", change::tables),
     ("challenges", challenges::tables),
+    ("compare", compare::tables),
+    ("estimate", estimate::tables),
+    ("route", route::tables),
+    ("agree", agree::tables),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

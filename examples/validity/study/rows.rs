@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use quis::{Report, Settings};
+use quis::{Assessment, DataSource, Dataset, Report, Settings};
 
 use super::{
     scenario::{Scale, Scenario},
@@ -57,8 +57,15 @@ impl<'a> Rows<'a> {
         self
     }
 
+    pub fn assess(&self, settings: &Settings) -> Assessment {
+        let builder = Dataset::builder(&settings.clone().validate().unwrap());
+        let builder =
+            builder.evals(DataSource::bytes("evals", &self.evals)).gold(DataSource::bytes("gold", &self.gold));
+        builder.build().unwrap().assess().unwrap()
+    }
+
     pub fn run(&self, settings: &Settings) -> Report {
-        quis::run_jsonl(settings, &self.evals, &self.gold).unwrap()
+        self.assess(settings).into_report()
     }
 }
 

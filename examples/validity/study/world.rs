@@ -104,13 +104,23 @@ impl World {
         channel::joint(&self.shares, first, second)
     }
 
-    pub fn kappa(&self, first: &Channel, second: &Channel) -> f64 {
-        let power = match self.scenario.kappa_weights() {
+    /// The power of its distance that a disagreement counts as.
+    pub fn kappa_power(&self) -> i32 {
+        match self.scenario.kappa_weights() {
             Weights::Unweighted => 0,
             Weights::Linear => 1,
             _ => 2,
-        };
-        channel::kappa(&self.joint(first, second), power)
+        }
+    }
+
+    pub fn kappa(&self, first: &Channel, second: &Channel) -> f64 {
+        channel::kappa(&self.joint(first, second), self.kappa_power())
+    }
+
+    /// People's consensus on the item, as a score or as 0 for fail and 1 for pass.
+    pub fn by_people(&self, item: &Item) -> f64 {
+        let levels = consensus(self.scenario.scale, &item.votes);
+        levels.iter().sum::<usize>() as f64 / levels.len() as f64 + f64::from(self.is_scored())
     }
 
     /// Among raters who are alike, Krippendorff's alpha is the kappa of any two.

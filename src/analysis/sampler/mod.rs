@@ -175,7 +175,7 @@ fn unlabelled(ratings: &Ratings, dimension: &DimensionCells, ItemFlags(is_listed
 
 /// Those of `items` on which two reviewers differ and no targeted label exists, each with the gap in levels.
 fn disputed(ratings: &Ratings, dimension: &DimensionCells, mut items: Vec<ItemId>) -> Vec<(ItemId, Level)> {
-    struct Opinion<'a> {
+    struct ItemRating<'a> {
         item: ItemId,
         cell: &'a Cell,
         level: Level,
@@ -188,11 +188,11 @@ fn disputed(ratings: &Ratings, dimension: &DimensionCells, mut items: Vec<ItemId
         let cell_ratings = ratings.cell_ratings(cell);
         for rating in cell_ratings.ratings.iter().filter(|rating| items.binary_search(&rating.item).is_ok()) {
             let has_targeted_label = has_item(&cell_ratings.targeted, rating.item);
-            opinions.push(Opinion { item: rating.item, cell, level: rating.level, has_targeted_label });
+            opinions.push(ItemRating { item: rating.item, cell, level: rating.level, has_targeted_label });
         }
     }
     opinions.sort_unstable_by_key(|opinion| (opinion.item, opinion.cell.scale, opinion.level));
-    let dispute = |opinions: &[Opinion]| {
+    let dispute = |opinions: &[ItemRating]| {
         let (lowest, highest) = (opinions.first()?, opinions.last()?);
         let has_two_reviewers = opinions.iter().any(|opinion| opinion.cell.reviewer != lowest.cell.reviewer);
         let is_settled = opinions.iter().all(|opinion| opinion.has_targeted_label);

@@ -1,4 +1,4 @@
-//! Named points on two axes.
+//! Named points, with kappa upward and any other figure across.
 
 use super::{
     Plot, WIDTH,
@@ -24,7 +24,7 @@ pub struct ScatterPlot<'a> {
     pub heading: Heading,
     pub x: (AxisRange, &'a str),
     pub y_name: &'a str,
-    /// A value of `y` to rule across.
+    /// The kappa to rule across. The axis runs from a little under it, or the lowest point, up to 1.
     pub threshold: f64,
     /// Those that come first have the first choice of a place for their name.
     pub points: Vec<ScatterPoint>,
@@ -34,7 +34,7 @@ impl ScatterPlot<'_> {
     pub fn draw(self) -> Plot {
         let Self { heading, x, y_name, threshold, points } = self;
         let heights = points.iter().flat_map(|point| point.bounds.unwrap_or([point.at.1; 2]));
-        let y = AxisRange::holding(heights.chain([threshold, 1.0]));
+        let y = AxisRange::holding(heights.chain([threshold - 0.1, 1.0]));
         heading.draw(HEIGHT, |canvas| {
             let axes = Axes::draw(canvas, HEIGHT, (&x.0, x.1), (&y, y_name));
             let level = axes.y.pixel(threshold);
