@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{dataset::Dataset, error::Result, render::terminal, settings::Settings};
 
@@ -17,10 +17,10 @@ pub struct AgreeCommand {
 }
 
 impl AgreeCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let answer = read(&self.options.settings()?)?.assess()?.agree();
         let shown = terminal::decisions::agree(&answer.section, style());
-        Ok(Answer::of(&answer, &shown).section("agree", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer, &shown).section("agree", &answer.section).advisory(self.options.advisory))
     }
 }
 

@@ -6,9 +6,9 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{
-    answer::Answer,
     failure::hold_off_interrupts,
     options::{self, Options},
+    reply::Reply,
 };
 use crate::{
     error::{Error, Result},
@@ -73,7 +73,7 @@ impl Place {
 }
 
 impl Baseline {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         match self.action {
             Action::Accept { reason, by, as_of, place } => accept(reason.trim(), by, as_of, place),
             Action::Show { place } => Ok(show(&store::state::read(&place.folder()?)?)),
@@ -81,7 +81,7 @@ impl Baseline {
     }
 }
 
-fn accept(reason: &str, by: Option<String>, as_of: Option<String>, place: Place) -> Result<Answer> {
+fn accept(reason: &str, by: Option<String>, as_of: Option<String>, place: Place) -> Result<Reply> {
     if reason.is_empty() {
         return Err(Error::usage("the reason is empty", "Say why the baseline moves, with --reason TEXT."));
     }
@@ -113,11 +113,11 @@ fn account() -> String {
 }
 
 /// PASS says that there is a baseline. The verdict of its run is a field of it.
-fn show(state: &State) -> Answer {
+fn show(state: &State) -> Reply {
     let (Some(run), Some((decision, earlier))) = (&state.baseline, state.decisions.split_last()) else {
         let reason =
             format!("No baseline has been accepted, with {} on record.", words::count(state.runs.len() as u64, "run"));
-        return Answer::new(Verdict::Blocked, &reason)
+        return Reply::new(Verdict::Blocked, &reason)
             .section("baseline", ())
             .section("decisions", &state.decisions)
             .saying(format!("BLOCKED  {reason}\nNext     After a run: quis baseline accept --reason TEXT\n"));
@@ -138,7 +138,7 @@ fn show(state: &State) -> Answer {
     if let (Some(fields), serde_json::Value::Object(decided)) = (baseline.as_object_mut(), json!(decision)) {
         fields.extend(decided);
     }
-    Answer::new(Verdict::Pass, reason)
+    Reply::new(Verdict::Pass, reason)
         .section("baseline", baseline)
         .section("decisions", &state.decisions)
         .saying(lines.iter().map(|line| plain(line) + "\n").collect::<String>())

@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{error::Result, questions::CompareRequest, render::terminal, report::Verdict};
 
@@ -31,7 +31,7 @@ pub struct CompareCommand {
 }
 
 impl CompareCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut settings = self.options.settings()?;
         settings.compare.margin = self.margin.unwrap_or(settings.compare.margin);
         let request =
@@ -40,7 +40,7 @@ impl CompareCommand {
         // People would take PASS for a verdict on the reviewers, which a ranking does not give.
         let is_ranking = request.pair.is_none() && answer.verdict == Verdict::Pass;
         let word = if is_ranking { "ranked".into() } else { answer.verdict.to_string() };
-        let reply = Answer::headed(&answer, &terminal::decisions::compare(&answer.section, style()), &word);
+        let reply = Reply::headed(&answer, &terminal::decisions::compare(&answer.section, style()), &word);
         Ok(reply.section("compare", &answer.section).advisory(self.options.advisory))
     }
 }

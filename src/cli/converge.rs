@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{error::Result, render::terminal};
 
@@ -20,9 +20,9 @@ pub struct Converge {
 }
 
 impl Converge {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.converge(self.item.as_deref());
         let shown = terminal::convergence(&answer.section, style());
-        Ok(Answer::of(&answer, &shown).section("convergence", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer, &shown).section("convergence", &answer.section).advisory(self.options.advisory))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{answer::Answer, run::publish};
+use super::{reply::Reply, run::publish};
 use crate::{
     dataset::Dataset,
     error::Result,
@@ -29,7 +29,7 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let config = Settings::from_toml(SETTINGS)?.validate()?;
         let plan = INPUTS.map(|(name, role, bytes)| PlannedInput::new(Source::memory(name, bytes), role));
         let report = Dataset::read_planned(&plan, &config, &|_| ())?.assess()?.into_report();

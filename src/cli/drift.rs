@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{error::Result, render::terminal};
 
@@ -23,13 +23,13 @@ pub struct DriftCommand {
 }
 
 impl DriftCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut settings = self.options.settings()?;
         if self.from.is_some() {
             (settings.drift.from, settings.drift.to) = (self.from, self.to);
         }
         let answer = options::assess(&settings)?.drift();
         let shown = terminal::drift(&answer.section, style());
-        Ok(Answer::of(&answer, &shown).section("drift", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer, &shown).section("drift", &answer.section).advisory(self.options.advisory))
     }
 }

@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{
     drill::{self, DrillOutcome},
@@ -17,13 +17,13 @@ use crate::{
 /// Inject faults into a copy of your data, and see whether each is caught
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis drill --evals logs/ --gold gold.jsonl --state state")]
-pub struct Drill {
+pub struct DrillCommand {
     #[command(flatten)]
     options: Options,
 }
 
-impl Drill {
-    pub fn run(self) -> Result<Answer> {
+impl DrillCommand {
+    pub fn run(self) -> Result<Reply> {
         let settings = self.options.settings()?;
         let drills = drill::run(&options::read(&settings)?)?;
         let named = |outcome| drills.iter().filter(move |drill| drill.outcome == outcome).map(|drill| drill.name);
@@ -48,7 +48,7 @@ impl Drill {
         };
         let shown = terminal::entries(drills.iter().map(entry), style());
         let answer =
-            Answer::new(verdict, &reason).section("drills", &drills).saying(format!("{shown}\n{verdict}  {reason}\n"));
+            Reply::new(verdict, &reason).section("drills", &drills).saying(format!("{shown}\n{verdict}  {reason}\n"));
         Ok(answer.advisory(self.options.advisory))
     }
 }

@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{error::Result, questions::EstimateRequest, render::terminal, report::Verdict};
 
@@ -35,7 +35,7 @@ fn finite(text: &str) -> Result<f64, &'static str> {
 }
 
 impl EstimateCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let request = EstimateRequest {
             reviewer: self.reviewer,
             dimensions: self.dimension,
@@ -46,7 +46,7 @@ impl EstimateCommand {
         // Without a bar, people would take PASS for a verdict on the work.
         let has_bar = request.versus.is_some() || request.at_least.is_some();
         let word = if answer.verdict == Verdict::Pass && !has_bar { "done".into() } else { answer.verdict.to_string() };
-        let reply = Answer::headed(&answer, &terminal::decisions::estimates(&answer.section, style()), &word);
+        let reply = Reply::headed(&answer, &terminal::decisions::estimates(&answer.section, style()), &word);
         let reply = reply.section("estimates", &answer.section.estimates);
         Ok(reply.section("differences", &answer.section.differences).advisory(self.options.advisory))
     }

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
-use super::{answer::Answer, options::DEFAULT_CONFIG};
+use super::{options::DEFAULT_CONFIG, reply::Reply};
 use crate::{
     error::{Error, ErrorCode},
     render::{self, Rendered, terminal::plain},
@@ -28,7 +28,7 @@ pub fn hold_off_interrupts() -> MutexGuard<'static, ()> {
 }
 
 /// Prints the answer of a command that then runs until it is stopped. Ctrl-C is its normal end, and adds no other.
-pub fn deliver_early(answer: Answer) {
+pub fn deliver_early(answer: Reply) {
     let _printing = hold_off_interrupts();
     EARLY_EXIT_CODE.get_or_init(|| answer.deliver());
 }
@@ -42,16 +42,16 @@ pub fn catch_interrupts() {
         }
         super::full_screen::restore();
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
-        std::process::exit(answer(&error).exiting(INTERRUPTED).deliver().into());
+        std::process::exit(reply(&error).exiting(INTERRUPTED).deliver().into());
     });
 }
 
-pub fn answer(error: &Error) -> Answer {
+pub fn reply(error: &Error) -> Reply {
     if let Some(folder) = report_folder() {
         withdraw_report(&folder, error);
     }
     let for_people = format!("error: {}\n       {}\n", plain(&error.message), plain(&error.fix));
-    Answer::new(Verdict::Blocked, "The command could not run.")
+    Reply::new(Verdict::Blocked, "The command could not run.")
         .with("error", error)
         .saying(for_people)
         .exiting(COULD_NOT_RUN)

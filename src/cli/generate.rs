@@ -3,7 +3,7 @@
 use clap::{Args, CommandFactory, ValueEnum};
 use schemars::generate::SchemaSettings;
 
-use super::{Cli, answer::Answer};
+use super::{Cli, reply::Reply};
 use crate::{
     error::{Error, ErrorCode, Result},
     report::{Report, Verdict},
@@ -19,10 +19,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "quis", &mut script);
-        Ok(Answer::text(String::from_utf8_lossy(&script).into()))
+        Ok(Reply::text(String::from_utf8_lossy(&script).into()))
     }
 }
 
@@ -32,7 +32,7 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut command = Cli::command().disable_help_subcommand(true);
         command.build();
         let mut page = Vec::new();
@@ -51,7 +51,7 @@ impl Man {
             })
         };
         render().map_err(|cause| Error::new(ErrorCode::Internal, cause, "Report this as a bug."))?;
-        Ok(Answer::text(String::from_utf8_lossy(&page).into()))
+        Ok(Reply::text(String::from_utf8_lossy(&page).into()))
     }
 }
 
@@ -70,7 +70,7 @@ enum SchemaName {
 }
 
 impl Schema {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut schema = match self.of {
             SchemaName::Report => {
                 SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<Report>()
@@ -78,6 +78,6 @@ impl Schema {
             SchemaName::Settings => schemars::schema_for!(Settings),
         };
         schema.insert("verdict".into(), Verdict::Pass.to_string().into());
-        Ok(Answer::text(format!("{:#}\n", schema.as_value())))
+        Ok(Reply::text(format!("{:#}\n", schema.as_value())))
     }
 }

@@ -3,7 +3,6 @@
 //! It is public for the binary's sake, and is not part of the stable API.
 
 mod agree;
-mod answer;
 mod baseline;
 mod compare;
 mod converge;
@@ -19,6 +18,7 @@ mod label;
 mod options;
 mod progress;
 mod queue;
+mod reply;
 mod route;
 mod run;
 mod serve;
@@ -26,8 +26,8 @@ mod trust;
 
 use std::{panic, process::ExitCode};
 
-use answer::Answer;
 use clap::{Parser, Subcommand, error::ErrorKind};
+use reply::Reply;
 
 use crate::error::{Error, ErrorCode, Result};
 
@@ -65,7 +65,7 @@ enum Command {
     Label(label::LabelCommand),
     Serve(serve::ServeCommand),
     Baseline(baseline::Baseline),
-    Drill(drill::Drill),
+    Drill(drill::DrillCommand),
     Demo(demo::Demo),
     Init(init::Init),
     Completions(generate::Completions),
@@ -89,18 +89,18 @@ pub fn main() -> ExitCode {
         ))
     });
     let last_word = failure::hold_off_interrupts();
-    let answer = outcome.unwrap_or_else(|error| failure::answer(&error));
+    let answer = outcome.unwrap_or_else(|error| failure::reply(&error));
     let code = answer.deliver();
     // The answer is out, so a late interrupt must not add another.
     std::mem::forget(last_word);
     ExitCode::from(code)
 }
 
-fn dispatch() -> Result<Answer> {
+fn dispatch() -> Result<Reply> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(help) if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
-            return Ok(Answer::text(help.to_string()));
+            return Ok(Reply::text(help.to_string()));
         }
         Err(mistake) => return Err(usage_error(&mistake)),
     };

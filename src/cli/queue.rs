@@ -8,9 +8,9 @@ use std::{
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     failure::hold_off_interrupts,
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{
     error::{Error, ErrorCode, Result},
@@ -49,14 +49,14 @@ pub struct QueueCommand {
     #[arg(long = "as", value_name = "NAME", value_parser = name)]
     name: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    selection: ItemFlags,
     #[command(flatten)]
     options: Options,
 }
 
 /// The flags that `queue` and `label` share.
 #[derive(Args)]
-pub struct Selection {
+pub struct ItemFlags {
     /// Serve only this dimension
     #[arg(long, value_name = "NAME")]
     dimension: Vec<String>,
@@ -88,7 +88,7 @@ fn slice(text: &str) -> Result<(String, String), &'static str> {
     Ok((field.trim().into(), value.trim().into()))
 }
 
-impl Selection {
+impl ItemFlags {
     /// The settings, with the field of `--slice` among those that are read.
     pub fn settings(&self, options: &Options) -> Result<Settings> {
         let mut settings = options.settings()?;
@@ -129,7 +129,7 @@ impl Selection {
 }
 
 /// What a command says of the queue's state. `shown` comes before it.
-pub fn reply(answer: &questions::Answer<Queue>, shown: &str) -> Answer {
+pub fn reply(answer: &questions::Answer<Queue>, shown: &str) -> Reply {
     let about_queue = [Code::QueueMismatch, Code::QueueStarved, Code::MachineInGold, Code::SuspectGold];
     let findings: Vec<_> = answer.findings.iter().filter(|finding| about_queue.contains(&finding.code)).collect();
     let shown = format!("{shown}{}", terminal::findings(&findings, style()));
@@ -139,11 +139,11 @@ pub fn reply(answer: &questions::Answer<Queue>, shown: &str) -> Answer {
         (Verdict::Pass, _) => "open".into(),
         (verdict, _) => verdict.to_string(),
     };
-    Answer::headed(answer, &shown, &word).section("queue", &answer.section)
+    Reply::headed(answer, &shown, &word).section("queue", &answer.section)
 }
 
 impl QueueCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let reply = match self.canary {
             Some(size) => self.list_canary(size as usize),
             None => self.draw(),
@@ -151,14 +151,14 @@ impl QueueCommand {
         Ok(reply?.advisory(self.options.advisory))
     }
 
-    fn list_canary(&self, size: usize) -> Result<Answer> {
+    fn list_canary(&self, size: usize) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.canary(&self.selection.request(None), size)?;
         let word = if answer.verdict == Verdict::Pass { "canary".into() } else { answer.verdict.to_string() };
         let shown = terminal::queue_items(&answer.section, style());
-        Ok(Answer::headed(&answer, &shown, &word).section("queue", &answer.section))
+        Ok(Reply::headed(&answer, &shown, &word).section("queue", &answer.section))
     }
 
-    fn draw(&self) -> Result<Answer> {
+    fn draw(&self) -> Result<Reply> {
         let settings = self.selection.settings(&self.options)?;
         // The worksheet may be named as gold before it exists.
         let mut so_far = settings.clone();

@@ -8,10 +8,10 @@ use std::{
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     failure::hold_off_interrupts,
     options::{self, Options},
     queue::is_same_place,
+    reply::{Reply, style},
 };
 use crate::{
     assessment::Assessment,
@@ -36,7 +36,7 @@ pub struct RouteCommand {
 }
 
 impl RouteCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let mut settings = self.options.settings()?;
         settings.route.min_accuracy = self.min_accuracy.or(settings.route.min_accuracy);
         if let Some(path) = &self.csv
@@ -47,7 +47,7 @@ impl RouteCommand {
         }
         let assessment = options::assess(&settings)?;
         let answer = assessment.route();
-        let mut reply = Answer::of(&answer, &terminal::decisions::routes(&answer.section, style()));
+        let mut reply = Reply::of(&answer, &terminal::decisions::routes(&answer.section, style()));
         if let Some(path) = &self.csv {
             write_csv(path, &assessment)?;
             let name = path.display().to_string();

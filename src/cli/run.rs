@@ -5,9 +5,9 @@ use std::path::Path;
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     failure::{hold_off_interrupts, withdraw_report},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{
     error::{Error, ErrorCode, Result},
@@ -25,7 +25,7 @@ pub struct RunCommand {
 }
 
 impl RunCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let settings = self.options.settings()?;
         // A run that is killed cannot clean up after itself, so the last verdict is withdrawn before any work is done.
         let unfinished = Error::new(
@@ -42,14 +42,14 @@ impl RunCommand {
 }
 
 /// Writes the report folder, and sums it up.
-pub fn publish(report: &Report, folder: &Path) -> Result<Answer> {
+pub fn publish(report: &Report, folder: &Path) -> Result<Reply> {
     let files = render::folder(report)?;
     let writing = hold_off_interrupts();
     store::folder::write(folder, &files)?;
     drop(writing);
     let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();
     let [json, page] = ["report.json", "report.html"].map(|name| folder.join(name).display().to_string());
-    Ok(Answer::new(report.verdict, &report.reason)
+    Ok(Reply::new(report.verdict, &report.reason)
         .with("report", json)
         .section("next_step", &report.next_step)
         .section("cells", serde_json::json!({"pass": cells(Verdict::Pass), "fail": cells(Verdict::Fail), "blocked": cells(Verdict::Blocked)}))

@@ -6,11 +6,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    answer::Answer,
     failure,
     label::{can_be_read_again, open_gold},
     options::{self, Options},
-    queue::{self, Selection},
+    queue::{self, ItemFlags},
+    reply::Reply,
 };
 use crate::{
     error::{Error, Result},
@@ -62,7 +62,7 @@ pub struct ServeCommand {
     #[arg(long, value_name = "FILE", help_heading = "Server")]
     links: Option<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
+    selection: ItemFlags,
     #[command(flatten)]
     options: Options,
 }
@@ -79,7 +79,7 @@ fn hold(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl ServeCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let items = self.selection.request(None);
         if items.pool == Pool::Overlap {
             return Err(Error::usage(
@@ -125,13 +125,13 @@ impl ServeCommand {
     }
 }
 
-fn announcement(server: &Server, notices: &str) -> Answer {
+fn announcement(server: &Server, notices: &str) -> Reply {
     let (lead, people) = server.links();
     let width = people.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let listed: String =
         people.iter().map(|(name, url)| format!("  {:width$}  {}\n", plain(name), plain(url))).collect();
     let links: Vec<_> = people.iter().map(|(name, url)| json!({"name": name, "url": url})).collect();
-    Answer::new(Verdict::Pass, "The server is listening.").with("serve", json!({"url": lead, "links": links})).saying(format!(
+    Reply::new(Verdict::Pass, "The server is listening.").with("serve", json!({"url": lead, "links": links})).saying(format!(
         "{notices}Your page, with progress and verdicts:\n  {}\nSend each person their own link:\n{listed}Press Ctrl-C to stop.\n",
         plain(&lead)
     ))

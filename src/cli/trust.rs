@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
+    reply::{Reply, style},
 };
 use crate::{error::Result, render::terminal};
 
@@ -19,10 +19,10 @@ pub struct TrustCommand {
 }
 
 impl TrustCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let settings = self.options.settings()?;
         let answer = options::assess(&settings)?.trust(&self.reviewer);
         let shown = terminal::trust(&answer.section, settings.trust.min_kappa, style());
-        Ok(Answer::of(&answer, &shown).section("trust", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer, &shown).section("trust", &answer.section).advisory(self.options.advisory))
     }
 }

@@ -26,9 +26,9 @@ use self::{
 };
 
 use super::{
-    answer::Answer,
     failure::{self, hold_off_interrupts},
     options::DEFAULT_CONFIG,
+    reply::Reply,
 };
 use crate::{
     error::{Error, Result},
@@ -57,7 +57,7 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         if self.files.iter().any(|place| place == Path::new("-")) {
             return Err(Error::usage("a settings file cannot name standard input", "Save it to a file first."));
         }
@@ -75,7 +75,7 @@ impl Init {
                 "it exists already, and was left as it is",
                 "Pass --force to replace it, or --config to write another.",
             );
-            return Ok(failure::answer(&error.at(name, None)).section("files", &files).prefaced(&shown));
+            return Ok(failure::reply(&error.at(name, None)).section("files", &files).prefaced(&shown));
         }
         // Paths in a settings file are relative to it.
         let is_beside = self.config.parent().is_none_or(|folder| folder.as_os_str().is_empty());
@@ -85,7 +85,7 @@ impl Init {
         let _writing = hold_off_interrupts();
         store::write_whole(&self.config, template::settings(&files, &draft, &trial, locate).as_bytes())?;
         let reason = format!("Wrote {name}. Read it, then try `quis run`.");
-        Ok(Answer::new(Verdict::Pass, &reason)
+        Ok(Reply::new(Verdict::Pass, &reason)
             .with("config", name.to_string())
             .section("files", &files)
             .section("rows", &rows)

@@ -16,9 +16,9 @@ use clap::Args;
 use state::ScreenState;
 
 use super::{
-    answer::{Answer, style},
     options::{self, Options},
-    queue::{self, Selection},
+    queue::{self, ItemFlags},
+    reply::{Reply, style},
 };
 use crate::{
     error::Result,
@@ -43,13 +43,13 @@ pub struct LabelCommand {
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
+    selection: ItemFlags,
     #[command(flatten)]
     options: Options,
 }
 
 impl LabelCommand {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         terminal::require()?;
         let mut settings = self.selection.settings(&self.options)?;
         let (file, mut notices) = open_gold(self.to.as_deref(), &mut settings)?;

@@ -18,7 +18,7 @@ use crate::{
 /// The exit code of a command that could not run, or could not print its answer.
 const COULD_NOT_RUN: u8 = 2;
 
-pub struct Answer {
+pub struct Reply {
     body: Body,
     for_people: String,
     code: u8,
@@ -33,7 +33,7 @@ enum Body {
     Text(String),
 }
 
-impl Answer {
+impl Reply {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
         let head =
             Map::from_iter([("verdict".into(), verdict.to_string().into()), ("reason".into(), reason.into().into())]);
