@@ -17,7 +17,7 @@ pub struct State {
     /// By their present, and then in the order first recorded.
     pub runs: Vec<Run>,
     /// Oldest first. The last made the baseline.
-    pub decisions: Vec<Decision>,
+    pub decisions: Vec<BaselineDecision>,
     pub baseline: Option<Snapshot>,
     /// The run that was made most recently, which `baseline accept` would take.
     pub last: Option<Snapshot>,
@@ -115,7 +115,7 @@ pub struct RubricState {
 
 /// A recorded decision to move the baseline.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Decision {
+pub struct BaselineDecision {
     pub by: String,
     pub at: Timestamp,
     pub reason: String,
@@ -155,11 +155,11 @@ impl State {
     }
 
     /// Makes the last run the baseline. `None` if there has been no run.
-    pub fn accept(&mut self, by: String, at: Timestamp, reason: String) -> Option<&Decision> {
+    pub fn accept(&mut self, by: String, at: Timestamp, reason: String) -> Option<&BaselineDecision> {
         let run = self.baseline.insert(self.last.clone()?);
         let (run_id, run_as_of, run_verdict) = (run.id.clone(), run.as_of, run.verdict);
         self.latest_as_of = None;
-        self.decisions.push(Decision { by, at, reason, run_id, run_as_of, run_verdict });
+        self.decisions.push(BaselineDecision { by, at, reason, run_id, run_as_of, run_verdict });
         self.decisions.last()
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     render::terminal::plain,
     report::Verdict,
-    state::{Decision, State},
+    state::{BaselineDecision, State},
     store, words,
 };
 
@@ -122,7 +122,7 @@ fn show(state: &State) -> Reply {
             .section("decisions", &state.decisions)
             .saying(format!("BLOCKED  {reason}\nNext     After a run: quis baseline accept --reason TEXT\n"));
     };
-    let sentence = |Decision { by, at, reason, run_as_of, run_verdict, .. }: &Decision| {
+    let sentence = |BaselineDecision { by, at, reason, run_as_of, run_verdict, .. }: &BaselineDecision| {
         format!("the run of {run_as_of} ({run_verdict}), accepted by {by} at {at}: {reason}")
     };
     let reason = format!("The baseline is {}", sentence(decision));

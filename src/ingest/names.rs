@@ -139,10 +139,6 @@ impl Items {
             .get()
     }
 
-    pub fn find(&self, name: &str) -> Option<ItemId> {
-        self.index.find(self.hasher.hash_one(name), |id| self.names.get(id.index()) == name).copied()
-    }
-
     pub fn name(&self, id: ItemId) -> &str {
         self.names.get(id.index())
     }

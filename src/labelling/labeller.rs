@@ -47,7 +47,7 @@ impl Labeller {
         Ok(task.scopes.iter().map(|scope| self.writer.line(task, scope, Some(rating), note, &time)).collect())
     }
 
-    /// The rows that withdraw the answer to `task`. `standing` are the person's other answers in this sitting.
+    /// The rows that withdraw the answer to `task`. `standing` are the person's other answers in this session.
     pub fn retraction_rows<'a>(
         &mut self,
         task: &Task,

@@ -20,7 +20,7 @@ use crate::{
 /// A request from the page. It has no name in it, since the token decides who is asking.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Action {
+pub struct PageRequest {
     action: ActionKind,
     /// The ticket and the item of the screen on which the person acted.
     #[serde(default)]
@@ -46,15 +46,15 @@ enum ActionKind {
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct PageResponse {
     /// What became of the request, for the person to read.
     message: String,
     /// `None` if the page should stay as it is.
-    screen: Option<Screen>,
+    screen: Option<PageState>,
 }
 
 #[derive(Serialize)]
-struct Screen {
+struct PageState {
     ticket: String,
     /// `None` when nothing is left for this person.
     item: Option<String>,
@@ -65,28 +65,28 @@ struct Screen {
     can_undo: bool,
 }
 
-pub struct Labelling {
+pub struct LabellingApi {
     pub team: TeamSession,
     gold: GoldFile,
     images: Images,
-    /// Decides the order of candidates, and tells this sitting's tickets from an earlier one's.
+    /// Decides the order of candidates, and tells the tickets given since the server started from older ones.
     secret: String,
     /// Each person's last request that took effect.
-    last_done: HashMap<MemberId, Action>,
+    last_done: HashMap<MemberId, PageRequest>,
 }
 
-impl Labelling {
+impl LabellingApi {
     pub fn new(team: TeamSession, gold: GoldFile, serves_images: bool) -> Result<Self> {
         let images = if serves_images { Images::Served } else { Images::Named };
         Ok(Self { team, gold, images, secret: random_token()?, last_done: HashMap::new() })
     }
 
-    pub fn act(&mut self, member: MemberId, action: Action) -> (StatusCode, Outcome) {
+    pub fn act(&mut self, member: MemberId, action: PageRequest) -> (StatusCode, PageResponse) {
         let (now, is_repeat) = (SystemTime::now(), self.last_done.get(&member) == Some(&action));
         let (status, message) = match action.action {
             ActionKind::Keep => {
                 self.team.keep(member, now);
-                return (StatusCode::OK, Outcome { message: String::new(), screen: None });
+                return (StatusCode::OK, PageResponse { message: String::new(), screen: None });
             }
             ActionKind::Show => (StatusCode::OK, ""),
             kind if is_repeat => (StatusCode::OK, kind.confirmation()),
@@ -100,7 +100,10 @@ impl Labelling {
                         }
                         _ => (StatusCode::UNPROCESSABLE_ENTITY, error.fix.as_str()),
                     };
-                    return (status, Outcome { message: format!("Not saved: {}. {fix}", error.message), screen: None });
+                    return (
+                        status,
+                        PageResponse { message: format!("Not saved: {}. {fix}", error.message), screen: None },
+                    );
                 }
             },
         };
@@ -108,10 +111,10 @@ impl Labelling {
         let _ = self.gold.append("");
         self.team.pass_over(&self.gold.take_rows_of_others());
         self.team.deal(member, now);
-        (status, Outcome { message: message.into(), screen: Some(self.screen(member)) })
+        (status, PageResponse { message: message.into(), screen: Some(self.screen(member)) })
     }
 
-    fn carry_out(&mut self, member: MemberId, action: Action, now: SystemTime) -> Result<()> {
+    fn carry_out(&mut self, member: MemberId, action: PageRequest, now: SystemTime) -> Result<()> {
         match action.action {
             ActionKind::Answer => {
                 let screen = self.item_screen(member);
@@ -127,10 +130,10 @@ impl Labelling {
         Ok(())
     }
 
-    fn why_out_of_date(&self, member: MemberId, action: &Action) -> &'static str {
-        let is_from_this_sitting = action.ticket.starts_with(&self.sitting());
+    fn why_out_of_date(&self, member: MemberId, action: &PageRequest) -> &'static str {
+        let is_since_start = action.ticket.starts_with(&self.start_id());
         match action.action {
-            ActionKind::Answer if is_from_this_sitting => {
+            ActionKind::Answer if is_since_start => {
                 "Not saved: that item had been dealt with already, perhaps in another tab. This is your item now."
             }
             ActionKind::Answer if self.team.had_labelled(member, &action.item) => {
@@ -141,13 +144,13 @@ impl Labelling {
         }
     }
 
-    fn sitting(&self) -> String {
+    fn start_id(&self) -> String {
         format!("{:016x}", xxh3_64(self.secret.as_bytes()))
     }
 
     /// Names the person's screen as it stands.
     fn ticket(&self, member: MemberId) -> String {
-        format!("{}-{}", self.sitting(), self.team.turn(member))
+        format!("{}-{}", self.start_id(), self.team.turn(member))
     }
 
     /// The order of the candidates is random, and stays the same when a person sees an item again.
@@ -158,9 +161,9 @@ impl Labelling {
         ItemScreen::new(questions, reversed)
     }
 
-    fn screen(&self, member: MemberId) -> Screen {
+    fn screen(&self, member: MemberId) -> PageState {
         let (team, shown) = (&self.team, self.item_screen(member));
-        Screen {
+        PageState {
             ticket: self.ticket(member),
             item: team.questions(member).first().map(|question| question.item.clone()),
             questions: shown.shown(self.images),

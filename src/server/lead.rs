@@ -12,7 +12,7 @@ use super::{Assess, Server, locked};
 use crate::{
     assessment::Assessment,
     error::{Error, ErrorCode, Result},
-    labelling::team::Progress,
+    labelling::team::MemberProgress,
     render::{Badge, text},
     report::{Report, Trust},
     words::{NO_FIGURE, count, figure, number, percent},
@@ -78,7 +78,7 @@ pub fn page(server: &Server) -> Result<String> {
     let assessment = server.standing.now()?;
     let report = assessment.report();
     let person = |(name, link): (String, String)| {
-        let Progress { labels, compared, agreed } = Progress::of(&assessment.ratings, &name);
+        let MemberProgress { labels, compared, agreed } = MemberProgress::of(&assessment.ratings, &name);
         let agreement = match compared {
             0 => "No item shared yet".into(),
             _ => format!("{} of {}", percent(agreed as f64 / compared as f64), count(compared, "comparison")),

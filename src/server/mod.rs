@@ -21,7 +21,7 @@ use std::{
 use hyper::Uri;
 
 pub use self::links::Links;
-use self::{images::ImageFolder, labelling::Labelling, lead::Standing};
+use self::{images::ImageFolder, labelling::LabellingApi, lead::Standing};
 use crate::{
     assessment::Assessment,
     error::{Error, Result},
@@ -90,7 +90,7 @@ fn origin_of(url: &str) -> Option<String> {
 pub struct Server {
     address: Address,
     links: Mutex<Links>,
-    labelling: Mutex<Labelling>,
+    labelling: Mutex<LabellingApi>,
     standing: Standing,
     images: Option<ImageFolder>,
 }
@@ -105,7 +105,7 @@ impl Server {
     ) -> Result<Self> {
         let images = images.as_deref().map(ImageFolder::open).transpose()?;
         let standing = Standing::new(assess, gold.path.clone());
-        let labelling = Labelling::new(team, gold, images.is_some())?;
+        let labelling = LabellingApi::new(team, gold, images.is_some())?;
         Ok(Self { address, links: links.into(), labelling: labelling.into(), standing, images })
     }
 

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     error::{Error, ErrorCode, Result},
-    state::{Decision, Fingerprint, Run, Snapshot, State},
+    state::{BaselineDecision, Fingerprint, Run, Snapshot, State},
 };
 
 const HISTORY: &str = "history.jsonl";
@@ -45,9 +45,9 @@ struct HistoryHeader {
 /// Each other line.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum HistoryLine<R = Run, D = Decision, S = Box<Snapshot>> {
+enum HistoryLine<R = Run, D = BaselineDecision, S = Box<Snapshot>> {
     Run(R),
-    Decision(D),
+    BaselineDecision(D),
     Baseline(StoredSnapshot<S>),
     Last(StoredSnapshot<S>),
     LatestAsOf(Timestamp),
@@ -147,7 +147,7 @@ fn load(folder: &Path) -> Result<Option<State>> {
         };
         match line.map_err(|cause| unknown(cause).at(path.display(), Some(number)))? {
             HistoryLine::Run(run) => state.runs.push(run),
-            HistoryLine::Decision(decision) => state.decisions.push(decision),
+            HistoryLine::BaselineDecision(decision) => state.decisions.push(decision),
             HistoryLine::Baseline(stored) => state.baseline = Some(load_snapshot(folder, stored)?),
             HistoryLine::Last(stored) => state.last = Some(load_snapshot(folder, stored)?),
             HistoryLine::LatestAsOf(time) => state.latest_as_of = Some(time),
@@ -198,8 +198,9 @@ impl FingerprintFile {
 
 fn save<'a>(folder: &Path, state: &'a State) -> Result<()> {
     let path = folder.join(HISTORY);
-    let mut lines: Vec<HistoryLine<&Run, &Decision, &Snapshot>> = state.runs.iter().map(HistoryLine::Run).collect();
-    lines.extend(state.decisions.iter().map(HistoryLine::Decision));
+    let mut lines: Vec<HistoryLine<&Run, &BaselineDecision, &Snapshot>> =
+        state.runs.iter().map(HistoryLine::Run).collect();
+    lines.extend(state.decisions.iter().map(HistoryLine::BaselineDecision));
     let mut in_use = Vec::new();
     let mut store = |run: &'a Snapshot| -> Result<_> {
         let Snapshot { gold, ratings, .. } = run;

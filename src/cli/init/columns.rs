@@ -23,7 +23,7 @@ const MOST_LABELS: usize = 12;
 const SHARED_FIELDS: [Field; 4] = [Field::Reviewer, Field::RubricVersion, Field::Dimension, Field::Model];
 
 /// A value at a dotted path.
-type Member<'v> = (String, &'v Value);
+type FieldSample<'v> = (String, &'v Value);
 
 pub struct Column {
     pub path: String,
@@ -36,7 +36,7 @@ pub struct Column {
 }
 
 #[derive(Default)]
-pub struct Columns {
+pub struct SampledColumns {
     /// The value for `fields.rows`.
     pub rows: Option<String>,
     /// In the order first seen.
@@ -100,7 +100,7 @@ impl Column {
     }
 }
 
-impl Columns {
+impl SampledColumns {
     /// With `lists`, the rows are the elements of those nested lists.
     pub fn of(records: &[Value], lists: &[String]) -> Self {
         let mut rows = Vec::new();
@@ -145,8 +145,8 @@ impl Columns {
 }
 
 /// The sets of rows with ratings, at the level that `lists` lead to or else within it.
-fn rated_lists(records: &[Value], lists: Vec<String>) -> Vec<Columns> {
-    let columns = Columns::of(records, &lists);
+fn rated_lists(records: &[Value], lists: Vec<String>) -> Vec<SampledColumns> {
+    let columns = SampledColumns::of(records, &lists);
     let holds_objects =
         |column: &&Column| column.field.is_none() && column.values.iter().any(|value| value[0].is_object());
     let within = columns.all.iter().filter(holds_objects).filter(|_| lists.len() < DEEPEST);
@@ -175,9 +175,9 @@ fn rows_path(lists: &[String]) -> String {
 /// Adds the rows under `object`, which lies within the first `depth` lists, each with what it inherits.
 fn unnest<'v>(
     object: &'v Value,
-    mut row: Vec<Member<'v>>,
+    mut row: Vec<FieldSample<'v>>,
     (lists, depth): (&[String], usize),
-    rows: &mut Vec<Vec<Member<'v>>>,
+    rows: &mut Vec<Vec<FieldSample<'v>>>,
 ) {
     let mut own = Vec::new();
     flatten(object, "", &mut own);
@@ -188,7 +188,7 @@ fn unnest<'v>(
     row.retain(|(path, _)| own.iter().all(|(other, _)| other != path));
     let Some(list) = lists.get(depth) else { return rows.push([row, own].concat()) };
     let elements = own.iter().find(|(path, _)| path == list).and_then(|(_, value)| value.as_array());
-    let is_inherited = |(path, value): &Member| {
+    let is_inherited = |(path, value): &FieldSample| {
         !value[0].is_object() && !matches!(field_of(path), Some(Field::Label | Field::Score | Field::Scores))
     };
     row.extend(own.iter().filter(|member| is_inherited(member)).cloned());
@@ -199,7 +199,7 @@ fn unnest<'v>(
     }
 }
 
-fn flatten<'v>(object: &'v Value, prefix: &str, members: &mut Vec<Member<'v>>) {
+fn flatten<'v>(object: &'v Value, prefix: &str, members: &mut Vec<FieldSample<'v>>) {
     for (key, value) in object.as_object().into_iter().flatten().take(MOST_KEYS) {
         let path = format!("{prefix}{}", key.trim());
         match value {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    columns::{Column, Columns},
+    columns::{Column, SampledColumns},
     hints::Hint,
     paths,
     proposal::Proposal,
@@ -23,10 +23,10 @@ const RECORDS_SAMPLED: usize = 2000;
 const FEWEST_SHARED_IDS: usize = 5;
 
 /// One file, folder, glob or template.
-pub struct Input {
+pub struct SurveyedInput {
     pub place: PathBuf,
     /// The columns of each set of rows in its first file.
-    sets: Vec<Columns>,
+    sets: Vec<SampledColumns>,
     pub proposal: Proposal,
     /// Its name or its keys suggest that it is meant as gold. That never makes a row human.
     pub seems_gold: bool,
@@ -35,8 +35,8 @@ pub struct Input {
 }
 
 /// `settings` say how files are decoded.
-pub fn propose(places: &[PathBuf], settings: &Settings) -> Result<Vec<Input>> {
-    let mut inputs = places.iter().map(|place| Input::at(place, settings)).collect::<Result<Vec<_>>>()?;
+pub fn propose(places: &[PathBuf], settings: &Settings) -> Result<Vec<SurveyedInput>> {
+    let mut inputs = places.iter().map(|place| SurveyedInput::at(place, settings)).collect::<Result<Vec<_>>>()?;
     let is_alone = inputs.len() == 1;
     inputs.iter_mut().for_each(|input| input.seems_gold &= !is_alone || !input.has_judge_s_column());
     let needs_gold = !inputs.iter().any(|input| input.seems_gold);
@@ -52,11 +52,11 @@ pub fn propose(places: &[PathBuf], settings: &Settings) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
-impl Input {
+impl SurveyedInput {
     fn at(place: &Path, settings: &Settings) -> Result<Self> {
         let sources = find_inputs(&[place.into()], settings)?;
         let sample = survey::sample(&sources[0], settings, RECORDS_SAMPLED)?;
-        let (is_export, sets) = (sample.is_export, Columns::of_sample(sample));
+        let (is_export, sets) = (sample.is_export, SampledColumns::of_sample(sample));
         let is_from_people = |column: &Column| column.distinct().iter().eq(["human"]);
         let has_people_s_key = |column: &Column| {
             column.names_raters() && (Hint::HUMAN.fits(&column.path) || column.path.contains("worker"))
@@ -69,7 +69,7 @@ impl Input {
     }
 
     /// The columns of the rows that the proposal reads.
-    pub fn columns(&self) -> &Columns {
+    pub fn columns(&self) -> &SampledColumns {
         self.sets.iter().find(|set| set.rows == self.proposal.mapping.rows).unwrap_or(&self.sets[0])
     }
 
@@ -124,7 +124,7 @@ fn is_named_gold(place: &Path) -> bool {
 }
 
 /// If the two sides' ids have no value in common, takes for ids the columns that have most.
-fn match_sides(inputs: &mut [Input], review: usize, gold: usize) {
+fn match_sides(inputs: &mut [SurveyedInput], review: usize, gold: usize) {
     let (of_reviews, of_gold) = (inputs[review].possible_ids(), inputs[gold].possible_ids());
     let pairs = of_reviews
         .iter()
@@ -155,7 +155,7 @@ fn match_sides(inputs: &mut [Input], review: usize, gold: usize) {
 }
 
 /// Puts one template in the place of several files of reviews, if their paths say what their rows do not.
-fn name_by_path(inputs: &mut Vec<Input>, settings: &Settings) -> Result<()> {
+fn name_by_path(inputs: &mut Vec<SurveyedInput>, settings: &Settings) -> Result<()> {
     let logs: Vec<_> = inputs.iter().filter(|input| input.holds_reviews() && !input.proposal.is_wide()).collect();
     let sources: Vec<_> = logs.iter().flat_map(|input| &input.sources).collect();
     let ([first, ..], [_, .., last]) = (&logs[..], &sources[..]) else { return Ok(()) };
@@ -163,7 +163,7 @@ fn name_by_path(inputs: &mut Vec<Input>, settings: &Settings) -> Result<()> {
     let mut absent: Vec<_> = fields.into_iter().filter(|&field| logs.iter().all(|input| !input.has(field))).collect();
     // Files that hold different items are parts of one log, whatever they are called.
     if let Some(ids) = first.column_of(Field::Item) {
-        let other = Input::at(Path::new(&last.name), settings)?;
+        let other = SurveyedInput::at(Path::new(&last.name), settings)?;
         let shares_items = other
             .sets
             .iter()

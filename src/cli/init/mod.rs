@@ -22,7 +22,7 @@ use clap::Args;
 use self::{
     draft::Draft,
     survey::FileSurvey,
-    trial::{RowRead, Trial},
+    trial::{RowRead, TrialRun},
 };
 
 use super::{
@@ -65,7 +65,7 @@ impl Init {
         let inputs = inputs::propose(&self.files, &base)?;
         let files = inputs.iter().map(|input| FileSurvey::of(input, &base)).collect::<Result<Vec<_>>>()?;
         let mut draft = Draft::of(files.iter().map(|file| (file.role, &file.path, &file.proposal)));
-        let trial = Trial::mend(&mut draft, &base)?;
+        let trial = TrialRun::mend(&mut draft, &base)?;
         let advice: Vec<_> = files.iter().filter_map(|file| file.unmet_need(&draft)).chain(trial.advice()).collect();
         let rows = trial.rows();
         let shown = files.iter().map(describe).collect::<String>() + &preview(&rows, &advice);

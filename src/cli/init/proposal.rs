@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    columns::{Column, Columns},
+    columns::{Column, SampledColumns},
     hints::{Hint, subject},
     pattern,
 };
@@ -21,8 +21,8 @@ pub struct Proposal {
 
 impl Proposal {
     /// `sets` has the columns of each set of rows. `needs_gold` says that no other input seems to hold people's labels.
-    pub fn of(sets: &[Columns], is_gold: bool, needs_gold: bool) -> Self {
-        let is_people_s = |set: &&Columns| set.rows.as_deref().is_some_and(|rows| Hint::HUMAN.fits(rows));
+    pub fn of(sets: &[SampledColumns], is_gold: bool, needs_gold: bool) -> Self {
+        let is_people_s = |set: &&SampledColumns| set.rows.as_deref().is_some_and(|rows| Hint::HUMAN.fits(rows));
         let own = sets.iter().find(|set| is_people_s(set) == is_gold).unwrap_or(&sets[0]);
         let mut proposal = Self::of_columns(own, is_gold, needs_gold);
         if let Some(gold) = sets.iter().find(is_people_s).filter(|gold| !is_gold && gold.rows != own.rows) {
@@ -31,7 +31,7 @@ impl Proposal {
         proposal
     }
 
-    fn of_columns(columns: &Columns, is_gold: bool, needs_gold: bool) -> Self {
+    fn of_columns(columns: &SampledColumns, is_gold: bool, needs_gold: bool) -> Self {
         let mut proposal = Self { mapping: identities(columns), ..Self::default() };
         let is_read =
             |column: &&Column| column.is_at_top() || proposal.mapping.paths.values().any(|path| *path == column.path);
@@ -113,7 +113,7 @@ fn paths(columns: &[&Column]) -> Vec<String> {
 }
 
 /// The mapping of all but the rating. A source is never mapped, since that could vouch for it.
-fn identities(columns: &Columns) -> Mapping {
+fn identities(columns: &SampledColumns) -> Mapping {
     let mut mapping = Mapping { rows: columns.rows.clone(), ..Mapping::default() };
     for &field in Field::ALL.iter().filter(|&&field| field != Field::Source) {
         let column = match Vec::from_iter(columns.with_field(field))[..] {
@@ -127,7 +127,7 @@ fn identities(columns: &Columns) -> Mapping {
 }
 
 /// The column whose name suggests a field that no usual key holds.
-fn by_name(columns: &Columns, field: Field) -> Option<&Column> {
+fn by_name(columns: &SampledColumns, field: Field) -> Option<&Column> {
     let mut free = columns.all.iter().filter(|column| column.field.is_none() && !column.is_prose());
     match field {
         Field::Item => free
@@ -142,7 +142,7 @@ fn by_name(columns: &Columns, field: Field) -> Option<&Column> {
 }
 
 /// Maps the rating: to the `usual` columns if there are any, or else to the best of the `unusual` ones, or else to prose.
-fn map_ratings(mapping: &mut Mapping, columns: &Columns, usual: &[&Column], unusual: &[&Column]) {
+fn map_ratings(mapping: &mut Mapping, columns: &SampledColumns, usual: &[&Column], unusual: &[&Column]) {
     let hinted: Vec<_> = unusual
         .iter()
         .copied()

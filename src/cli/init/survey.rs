@@ -8,7 +8,7 @@ use super::{
     columns::{Column, text},
     draft::{Draft, entries},
     hints::Hint,
-    inputs::Input,
+    inputs::SurveyedInput,
     proposal::Proposal,
 };
 use crate::{
@@ -54,7 +54,7 @@ pub struct KeySurvey {
 
 impl FileSurvey {
     /// `base` says how files are decoded.
-    pub fn of(input: &Input, base: &Settings) -> Result<Self> {
+    pub fn of(input: &SurveyedInput, base: &Settings) -> Result<Self> {
         let mut survey =
             Self { path: input.place.clone(), role: "ratings", proposal: input.proposal.clone(), ..Self::default() };
         survey.describe_keys(input);
@@ -87,7 +87,7 @@ impl FileSurvey {
         })
     }
 
-    fn describe_keys(&mut self, input: &Input) {
+    fn describe_keys(&mut self, input: &SurveyedInput) {
         let Proposal { mapping, gold_mapping, judge_columns, human_columns } = &input.proposal;
         let field_of = |column: &Column| {
             let mut mapped = [Some(mapping), gold_mapping.as_ref()].into_iter().flatten().flat_map(Mapping::all_paths);
@@ -114,7 +114,7 @@ impl FileSurvey {
         }
     }
 
-    fn choose_role(&mut self, input: &Input, [has_human_rows, has_reviews]: [bool; 2]) {
+    fn choose_role(&mut self, input: &SurveyedInput, [has_human_rows, has_reviews]: [bool; 2]) {
         let has_rating = input.has_rating();
         let has_facts = self.keys.iter().any(|key| key.field.is_some_and(|field| FACTS.contains(&field)));
         let has_spare_keys = self.keys.iter().filter(|key| key.field.is_none()).count() >= 2;

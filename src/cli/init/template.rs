@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{
     draft::{Draft, entries},
     survey::FileSurvey,
-    trial::Trial,
+    trial::TrialRun,
 };
 use crate::{
     render::terminal::plain,
@@ -25,7 +25,7 @@ const MOST_NAMES: usize = 30;
 const MIN_COVERAGE: f64 = 0.9;
 const HOLDOUT: f64 = 0.5;
 
-pub fn settings(files: &[FileSurvey], draft: &Draft, trial: &Trial, locate: impl Fn(&Path) -> PathBuf) -> String {
+pub fn settings(files: &[FileSurvey], draft: &Draft, trial: &TrialRun, locate: impl Fn(&Path) -> PathBuf) -> String {
     let mut lines =
         vec!["# Written by `quis init`. Lines that start with # are suggestions: remove the # to use one.".to_owned()];
     for role in ["evals", "gold", "ratings", "items"] {
@@ -140,7 +140,7 @@ fn provenance(files: &[FileSurvey]) -> Vec<String> {
     ]
 }
 
-fn trust(files: &[FileSurvey], trial: &Trial, has_several_versions: bool) -> Vec<String> {
+fn trust(files: &[FileSurvey], trial: &TrialRun, has_several_versions: bool) -> Vec<String> {
     let reviewers =
         files.iter().filter(|file| file.role == "evals").flat_map(|file| &file.reviewers).collect::<BTreeSet<_>>();
     let defaults = TrustSettings::default();

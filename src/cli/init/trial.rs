@@ -48,9 +48,9 @@ pub struct RowRead {
     pub rating: Option<String>,
 }
 
-pub struct Trial(pub Assessment);
+pub struct TrialRun(pub Assessment);
 
-impl Trial {
+impl TrialRun {
     /// The last trial, after each mending that the one before it called for.
     pub fn mend(draft: &mut Draft, base: &Settings) -> Result<Self> {
         let mut trial = Self::run(draft, base)?;

@@ -12,7 +12,7 @@ use std::{
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::job::{Job, Label, TeamTask};
-pub use self::{job::MemberId, progress::Progress};
+pub use self::{job::MemberId, progress::MemberProgress};
 use super::{
     LabelRequest, Question, QuestionSource, Task, choices::json_number, elsewhere::LabelledElsewhere,
     labeller::Labeller, source::would_replace_own_label,
@@ -73,7 +73,7 @@ impl TeamSession {
         let member = |name: &String| {
             let own = LabelRequest { labeller: Some(name.clone()), ..request.items.clone() };
             let labeller = Labeller::new(ratings.clone(), &own)?;
-            let labelled = Progress::of(ratings, name).labels;
+            let labelled = MemberProgress::of(ratings, name).labels;
             Ok(Member { labeller, at_hand: None, past: Vec::new(), turn: 0, labelled })
         };
         let mut team = Self {
@@ -89,7 +89,7 @@ impl TeamSession {
         Ok(team)
     }
 
-    /// Finds in the gold the second and third opinions that an earlier sitting of this team still owes.
+    /// Finds in the gold the second and third opinions that an earlier session of this team still owes.
     fn resume(&mut self) -> Result<()> {
         let (ratings, people) =
             (&self.ratings, Vec::from_iter(self.members.iter().map(|member| member.labeller.person)));

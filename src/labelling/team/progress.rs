@@ -3,7 +3,7 @@
 use crate::ratings::Ratings;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Progress {
+pub struct MemberProgress {
     /// The items and dimensions on which a label of theirs stands.
     pub labels: u64,
     /// How many labels of other people can be set beside one of theirs, and how many of those are the same.
@@ -11,8 +11,8 @@ pub struct Progress {
     pub agreed: u64,
 }
 
-impl Progress {
-    /// By the gold, so that it covers every sitting and every way of labelling.
+impl MemberProgress {
+    /// The person's progress is read from the gold, so that it covers every session and every way of labelling.
     pub fn of(ratings: &Ratings, name: &str) -> Self {
         let (mut progress, rows) = (Self::default(), &ratings.rows);
         let Some(person) = rows.vocabulary.reviewers.find(name) else { return progress };

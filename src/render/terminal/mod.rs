@@ -32,13 +32,11 @@ pub fn summary(report: &Report, style: Style) -> String {
     }
     let worth_routing =
         report.route.iter().filter(|route| route.verdict == Verdict::Pass && report.verdict != Verdict::Pass);
-    for route in worth_routing.filter(|_| report.blocker().is_none()).take(MOST_EXPLAINED) {
-        let (share, rule) = (words::percent(route.automated), words::routing_rule(route));
-        screen.entry(
-            "Route",
-            Tone::Strong,
-            &format!("{share} of {} can be left to the reviewers: {rule}.", route.dimension),
-        );
+    let shares = worth_routing.map(|route| format!("{} of {}", words::percent(route.automated), route.dimension));
+    let shares: Vec<_> = shares.collect();
+    if !shares.is_empty() && report.blocker().is_none() {
+        let shares = crate::words::list_of(2, shares);
+        screen.entry("Route", Tone::Strong, &format!("`quis route` can automate {shares}."));
     }
     if report.convergence.loops > 0 {
         screen.entry("Loops", Tone::Strong, &words::loops(&report.convergence));

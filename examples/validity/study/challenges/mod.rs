@@ -82,7 +82,7 @@ fn many_versions(team: &mut Team) {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let runs = size.pick(400, 1);
+    let runs = size.pick(200, 1);
     let columns = |first| [first, "Figures pass"].into_iter().chain(SCALES.map(|scenario| scenario.name)).collect();
     let figures_passed = |endings: &[Endings]| endings.iter().map(|it| it.figures_passed).sum::<Rate>().shown();
 
