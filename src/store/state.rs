@@ -47,7 +47,7 @@ struct HistoryHeader {
 #[serde(rename_all = "snake_case")]
 enum HistoryLine<R = Run, D = BaselineDecision, S = Box<Snapshot>> {
     Run(R),
-    BaselineDecision(D),
+    Decision(D),
     Baseline(StoredSnapshot<S>),
     Last(StoredSnapshot<S>),
     LatestAsOf(Timestamp),
@@ -147,7 +147,7 @@ fn load(folder: &Path) -> Result<Option<State>> {
         };
         match line.map_err(|cause| unknown(cause).at(path.display(), Some(number)))? {
             HistoryLine::Run(run) => state.runs.push(run),
-            HistoryLine::BaselineDecision(decision) => state.decisions.push(decision),
+            HistoryLine::Decision(decision) => state.decisions.push(decision),
             HistoryLine::Baseline(stored) => state.baseline = Some(load_snapshot(folder, stored)?),
             HistoryLine::Last(stored) => state.last = Some(load_snapshot(folder, stored)?),
             HistoryLine::LatestAsOf(time) => state.latest_as_of = Some(time),
@@ -200,7 +200,7 @@ fn save<'a>(folder: &Path, state: &'a State) -> Result<()> {
     let path = folder.join(HISTORY);
     let mut lines: Vec<HistoryLine<&Run, &BaselineDecision, &Snapshot>> =
         state.runs.iter().map(HistoryLine::Run).collect();
-    lines.extend(state.decisions.iter().map(HistoryLine::BaselineDecision));
+    lines.extend(state.decisions.iter().map(HistoryLine::Decision));
     let mut in_use = Vec::new();
     let mut store = |run: &'a Snapshot| -> Result<_> {
         let Snapshot { gold, ratings, .. } = run;
