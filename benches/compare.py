@@ -122,6 +122,25 @@ def shapes(bench: Bench) -> None:
     print_table(["A million rows", "quis", "report.json", "report.html"], rows)
 
 
+def scaling(bench: Bench) -> None:
+    """Ten times the reviewers on the same items, and ten times the labels on the same rows."""
+    costs = {}
+    for reviewers in (100, 1000):
+        generate(bench.folder, Workload(900 * reviewers, reviewers=reviewers, dimensions=1, gold_share=0.3))
+        costs[f"{reviewers:,}"] = bench.cost()
+    print_ratios("Reviewers, with 900 rows each", costs)
+
+    costs = {}
+    generate(bench.folder, Workload(100_000, dimensions=1, gold_share=1))
+    for labels in (99, 990):
+        label = pl.format("class-{}", (pl.col("item").hash() % labels + (pl.col("score") == 1)) % labels)
+        for side in ("evals", "gold"):
+            rows = pl.read_ndjson(bench.folder / f"{side}.jsonl").with_columns(label=label).drop("score")
+            rows.write_ndjson(bench.folder / f"labelled-{side}.jsonl")
+        costs[f"{labels}"] = bench.cost(bench.command("labelled-evals.jsonl", "labelled-gold.jsonl"))
+    print_ratios("Labels, in 100,000 rows", costs)
+
+
 def formats(bench: Bench) -> None:
     generate(bench.folder, Workload(2 * MILLION))
     log = bench.log()
@@ -207,6 +226,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "peers": peers,
     "growth": growth,
     "shapes": shapes,
+    "scaling": scaling,
     "formats": formats,
     "mappings": mappings,
     "history": history,
