@@ -358,7 +358,7 @@ fn an_old_version_or_model_that_is_run_again_for_comparison_does_not_take_over()
 fn reviewers_with_work_of_their_own_may_share_one_gold_file() {
     let labels: Vec<_> =
         (0..2 * ITEMS).map(|item| if item % 2 == 0 || item % 6 == 1 { "pass" } else { "fail" }).collect();
-    let is_docs = |item: usize| item % 2 == 0 || item % 12 == 3;
+    let is_docs = |item: usize| item.is_multiple_of(2) || item % 12 == 3;
     let evals = [keep(judged("j", &labels), is_docs), keep(judged("code", &labels), |item| !is_docs(item))];
     assert_eq!(withheld_by(&assess(&evals.concat(), &human(&labels), "")), NONE);
     assert_eq!(withheld_by(&assess(&evals[0], &human(&labels), "")), ["uneven_coverage"]);

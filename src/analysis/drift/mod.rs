@@ -50,7 +50,7 @@ pub fn conclude(comparisons: Vec<VersionComparison>, challenger: &Challenger) ->
     comparisons.into_par_iter().map(concluded).collect()
 }
 
-fn versions_to_compare<'a>(ratings: &'a Ratings) -> Vec<(&'a Cell, &'a Cell)> {
+fn versions_to_compare(ratings: &Ratings) -> Vec<(&Cell, &Cell)> {
     let (cells, settings) = (&ratings.cells, &ratings.settings.drift);
     let (Some(from), Some(to)) = (&settings.from, &settings.to) else {
         return cells.all.iter().filter_map(|cell| Some((&cells[cell.previous?], cell))).collect();

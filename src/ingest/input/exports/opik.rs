@@ -18,7 +18,8 @@ fn recognises(trace: &Value, page: &Value) -> bool {
 
 fn add_rows(trace: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
     let scores = unpacked(&trace["feedback_scores"]);
-    if !scores.is_array() && !(scores.is_null() && has(trace, &["start_time"])) {
+    let is_unscored = scores.is_null() && has(trace, &["start_time"]);
+    if !scores.is_array() && !is_unscored {
         return None;
     }
     let item = json!({
