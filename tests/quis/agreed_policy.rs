@@ -71,3 +71,13 @@ fn a_loop_that_settles_under_the_target_fails_and_names_an_untrusted_reviewer() 
     assert_eq!([low.code, high.code], [1, 0]);
     assert!(high.json["reason"].as_str().unwrap().contains("not trusted"));
 }
+
+#[test]
+fn a_narrowed_scale_is_a_loosening_even_where_a_challenge_withholds_the_pass() {
+    let (evals, gold) = (judged("j", &["a", "b", "a"].repeat(60)), human(&["a", "b", "c"].repeat(60)));
+    let scratch = Scratch::project(&evals, &gold, "state = 'state'\ndimensions.overall.labels = ['a', 'b', 'c']");
+    assert_eq!(scratch.quis(&["run"]).code, 3);
+    accept(&scratch);
+    scratch.quis(&["run", "--set", "dimensions.overall.labels=['a', 'b']"]);
+    assert!(finding(&scratch.report(), "policy_loosened").is_some());
+}

@@ -70,11 +70,13 @@ pub fn figures_pass(trust: &Trust) -> bool {
 ///
 /// A move from FAIL to BLOCKED for want of evidence does not count, since a stricter rule causes that too.
 pub fn passes_only_tonight(tonight: (Verdict, &[Trust]), agreed: (Verdict, &[Trust])) -> Option<Finding> {
-    let as_agreed: BTreeMap<_, _> = agreed.1.iter().map(|trust| (&trust.cell, trust.verdict)).collect();
+    let as_agreed: BTreeMap<_, _> = agreed.1.iter().map(|trust| (&trust.cell, trust)).collect();
     let passing: Vec<_> = tonight.1.iter().filter(|trust| figures_pass(trust)).collect();
     let worse = |trust: &&Trust| {
-        let verdict = *as_agreed.get(&trust.cell)?;
-        (verdict != trust.verdict && verdict != Verdict::Pass).then(|| format!("{} would be {verdict}", trust.cell))
+        let before = as_agreed.get(&trust.cell)?;
+        let is_better =
+            if trust.verdict == Verdict::Pass { before.verdict != Verdict::Pass } else { !figures_pass(before) };
+        is_better.then(|| format!("{} would be {}", trust.cell, before.verdict))
     };
     let cells: Vec<_> = passing.iter().filter_map(worse).collect();
     let what = if !cells.is_empty() {
