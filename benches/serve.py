@@ -1,6 +1,7 @@
 """Time `quis serve` on a million simulated rows, while 20 people answer five times a second. Usage: serve.py QUIS"""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -50,6 +51,8 @@ def sit(link: str, delay: float) -> list[float]:
 def main(quis: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_evals(Path(folder, "evals.jsonl"))
+        # A label's own sync would otherwise wait for the disk to take the whole log that was just written.
+        os.sync()
         flags = ["--evals=evals.jsonl", "--gold=gold.jsonl", "--port=0", "--overlap-share=0.1"]
         names = [f"--as=person-{number}" for number in range(PEOPLE)]
         start = time.perf_counter()

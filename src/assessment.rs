@@ -15,8 +15,7 @@ use crate::{
 /// The outcome of assessing a [`Dataset`]. It owns all that it needs, so it can outlive the data set.
 #[derive(Clone)]
 pub struct Assessment {
-    pub(crate) ratings: Arc<Ratings>,
-    pub(crate) current: Arc<CurrentRatings>,
+    pub(crate) ratings: Arc<CurrentRatings>,
     report: Report,
 }
 
@@ -40,7 +39,7 @@ impl Dataset {
             if let Some((run, snapshot)) = record {
                 state.record(run, snapshot);
             }
-            Ok(Assessment { ratings: current.all.clone(), current, report })
+            Ok(Assessment { ratings: current, report })
         })
     }
 
@@ -55,7 +54,7 @@ impl Dataset {
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
         let current = self.current_ratings()?;
         let (report, _) = analysis::analyse(&current, state)?;
-        Ok(Assessment { ratings: current.all.clone(), current, report })
+        Ok(Assessment { ratings: current, report })
     }
 }
 

@@ -21,7 +21,7 @@ pub fn of_pairs(ratings: &Ratings, pairs: &[RatingPair]) -> Groups {
 
 /// The row, column and weight in a confusion table of each of an item's pairs.
 pub fn parts(item: &[RatingPair]) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
-    item.iter().map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight()))
+    item.iter().map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight))
 }
 
 /// The design effect on the kappa of `table`, which crosses the ratings of two cells.
@@ -52,7 +52,7 @@ pub fn share(
 ) -> Estimate {
     let Some(value) = groups.count().and(share.value()) else { return share };
     let weigh = |item: &[RatingPair]| {
-        let trials = item.iter().filter_map(|pair| Some((pair.weight(), f64::from(is_success(pair)?) - value)));
+        let trials = item.iter().filter_map(|pair| Some((pair.weight, f64::from(is_success(pair)?) - value)));
         trials.fold((0.0, 0.0), |(total, pull), (weight, excess)| (total + weight, pull + weight * excess))
     };
     let effect = groups.design_effect(by_item(pairs).map(weigh), value.max(1.0 - value));

@@ -44,7 +44,7 @@ pub struct DrillResult {
 pub fn run(data: &Dataset) -> Result<Vec<DrillResult>> {
     let state = data.read_state()?;
     let assessment = data.assess_against(state.as_ref())?;
-    let run = DrillRun::new(&assessment.current, assessment.report(), state.as_ref());
+    let run = DrillRun::new(&assessment.ratings, assessment.report(), state.as_ref());
     faults::ALL.iter().chain(shortcuts::ALL).map(|&(name, inject)| run_one(&run, name, inject)).collect()
 }
 

@@ -17,7 +17,7 @@ use crate::{
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
         Cell, Ratings,
-        cell_ratings::{OfItem, has_item},
+        cell_ratings::{has_item, of_item},
     },
     report::Role,
 };
@@ -176,9 +176,9 @@ impl QuestionSource {
         let (rows, cell_ratings) = (&self.ratings.rows, self.ratings.cell_ratings(cell));
         let (row, filed_like) = match self.pool {
             // Gold with a version replaces gold without one, so a second opinion has to be filed like the first.
-            Pool::Overlap => last_of(&cell_ratings.pairs, item).map(|pair| (pair.row, pair.gold_row))?,
+            Pool::Overlap => of_item(&cell_ratings.pairs, item).last().map(|pair| (pair.row, pair.gold_row))?,
             _ if has_item(&cell_ratings.pairs, item) => return None,
-            _ => last_of(&cell_ratings.ratings, item).map(|rating| (rating.row, rating.row))?,
+            _ => of_item(&cell_ratings.ratings, item).last().map(|rating| (rating.row, rating.row))?,
         };
         let version = self.ratings.row_counts.named_version(rows.row_kind(filed_like));
         Some(WaitingReview { cell, row, version, round: self.round(filed_like), content_row: None })
@@ -263,16 +263,11 @@ pub fn would_replace_own_label(ratings: &Ratings, person: Person, task: &Task) -
     let (rows, item) = (&ratings.rows, task.item);
     let is_needed = |labelled: u64| {
         let cells = ratings.cells.all.iter().filter(|cell| cell.current && cell.dimension == task.dimension);
-        let mut pairs = cells.filter_map(|cell| last_of(&ratings.cell_ratings(cell).pairs, item));
+        let mut pairs = cells.filter_map(|cell| of_item(&ratings.cell_ratings(cell).pairs, item).last());
         pairs.any(|pair| rows.fact(item, pair.row, OptionalField::ContentHash) == Some(labelled))
     };
     let own = ratings.gold.on(item, task.dimension).iter().filter(|vote| person.is(vote.person) && !vote.targeted);
     let in_scope =
         own.filter(|vote| task.scopes.iter().any(|scope| (vote.version, vote.round) == (scope.version, scope.round)));
     in_scope.filter_map(|vote| rows.columns.optional(vote.row, OptionalField::ContentHash)).any(is_needed)
-}
-
-/// The item's last entry in a list that is sorted by item.
-fn last_of<T: OfItem>(entries: &[T], item: ItemId) -> Option<&T> {
-    entries[..entries.partition_point(|entry| entry.item() <= item)].last().filter(|entry| entry.item() == item)
 }

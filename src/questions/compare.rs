@@ -51,7 +51,7 @@ impl Assessment {
 
     fn compare_two(&self, [a, b]: [&str; 2], request: &CompareRequest) -> Result<Answer<Comparisons>, String> {
         let gold = PanelGold::of_all(&self.ratings);
-        let challenger = Challenger::new(&self.current, &self.report().trust, &gold, None);
+        let challenger = Challenger::new(&self.ratings, &self.report().trust, &gold, None);
         let pairs = compare::named(&challenger, [a, b], &request.dimensions, request.limit)?;
         let verdict = Verdict::of_all(pairs.iter().map(|pair| pair.verdict));
         let deciding = words::list(pairs.iter().filter(|pair| pair.verdict == verdict).map(|pair| &pair.dimension));

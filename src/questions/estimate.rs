@@ -48,7 +48,7 @@ impl Assessment {
     }
 
     fn estimates(&self, request: &EstimateRequest) -> Result<Estimates, String> {
-        let ratings = &*self.current;
+        let ratings = &*self.ratings;
         let dimensions = names::dimensions_named(ratings, &request.dimensions)?;
         let mut cells: Vec<&Cell> = match &request.reviewer {
             Some(name) => names::cells_named(ratings, name)?,

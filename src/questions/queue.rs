@@ -82,8 +82,8 @@ impl Assessment {
     /// A blocker casts doubt on what the items are, so under one nobody is asked to spend time on them.
     pub(crate) fn question_source(&self, request: &LabelRequest) -> Result<QuestionSource> {
         match self.report().blocker() {
-            Some(_) => Ok(QuestionSource::empty(self.ratings.clone(), request.pool)),
-            None => QuestionSource::new(self.ratings.clone(), request),
+            Some(_) => Ok(QuestionSource::empty(self.ratings.all.clone(), request.pool)),
+            None => QuestionSource::new(self.ratings.all.clone(), request),
         }
     }
 

@@ -37,6 +37,6 @@ impl Assessment {
     /// An item has no rating where a person has to look. That is every item under a blocker, or where no rule passed.
     pub fn routed_items(&self) -> impl Iterator<Item = RoutedItem<'_>> {
         let is_in_force = self.report().blocker().is_none();
-        self.report().route.iter().flat_map(move |route| route::routed_items(&self.current, route, is_in_force))
+        self.report().route.iter().flat_map(move |route| route::routed_items(&self.ratings, route, is_in_force))
     }
 }

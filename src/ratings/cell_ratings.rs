@@ -82,13 +82,6 @@ impl ReviewerRating {
     }
 }
 
-impl RatingPair {
-    #[inline]
-    pub fn weight(&self) -> f64 {
-        self.weight
-    }
-}
-
 /// An entry of a list that is sorted by item.
 pub trait OfItem {
     fn item(&self) -> ItemId;
@@ -157,7 +150,7 @@ fn take_item<'a, T: OfItem>(entries: &mut &'a [T]) -> &'a [T] {
 /// The confusion table of `pairs`, with people in rows and the reviewer in columns. Each pair counts by its weight.
 pub fn confusion<'a>(levels: usize, pairs: impl IntoIterator<Item = &'a RatingPair>) -> Table {
     let mut table = Table::new(levels);
-    pairs.into_iter().for_each(|pair| table.add(pair.human_level.into(), pair.reviewer_level.into(), pair.weight()));
+    pairs.into_iter().for_each(|pair| table.add(pair.human_level.into(), pair.reviewer_level.into(), pair.weight));
     table
 }
 

@@ -69,13 +69,18 @@ impl Catalogue {
     pub fn could_serve(&self, cell: &Cell, item: ItemId, human_row: RowId, review: RowId) -> bool {
         let (kind, columns) = (self.rows.row_kind(human_row), &self.rows.columns);
         let round = columns.round_and_time(human_row).round();
-        let labelled_content = columns.optional(human_row, OptionalField::ContentHash);
-        let judged_content = || self.rows.fact(item, review, OptionalField::ContentHash);
         !kind.targeted
             && kind.reviewer != Some(cell.reviewer)
             && self.version_serves(cell, self.row_counts.named_version(kind))
             && (round.is_none() || round == columns.round_and_time(review).round())
-            && labelled_content.is_none_or(|labelled| judged_content().is_none_or(|judged| judged == labelled))
+            && !self.saw_other_content(item, human_row, review)
+    }
+
+    /// Whether `content_hash` shows that a person and a reviewer rated different texts of the item.
+    pub(super) fn saw_other_content(&self, item: ItemId, human_row: RowId, review: RowId) -> bool {
+        let judged = || self.rows.fact(item, review, OptionalField::ContentHash);
+        let labelled = self.rows.columns.optional(human_row, OptionalField::ContentHash);
+        labelled.is_some_and(|labelled| judged().is_some_and(|judged| judged != labelled))
     }
 
     /// A counted row's raw score on a scale of scores, else its level.
@@ -102,7 +107,7 @@ impl Catalogue {
             // Sum the differences from the first value, so that equal values give exactly that value, with no rounding
             // error to break ties in a ranking.
             let first = value(&item[0]);
-            first + item[1..].iter().map(|pair| pair.weight() * (value(pair) - first)).sum::<f64>()
+            first + item[1..].iter().map(|pair| pair.weight * (value(pair) - first)).sum::<f64>()
         };
         (
             mean(&|pair| self.value(scale, pair.row, pair.reviewer_level)),

@@ -8,6 +8,7 @@ mod cells;
 mod consensus;
 mod gold;
 mod inference;
+mod item_day;
 mod item_groups;
 mod loops;
 mod pairing;
@@ -33,6 +34,7 @@ use cells::Cells;
 pub use cells::Panel;
 pub use consensus::{HumanRating, HumanRatings, consensus, keep_last_per_person};
 pub use gold::{HumanGold, HumanRow};
+use item_day::ItemDay;
 use item_groups::ItemGroups;
 pub use loops::Loop;
 pub use range::ScoreTally;
@@ -80,6 +82,8 @@ pub struct Ratings {
     pub loops: Vec<Loop>,
     pub queue_counts: QueueCounts,
     pub ambiguities: Ambiguities,
+    /// One entry for each item.
+    item_days: Vec<ItemDay>,
 }
 
 impl Ratings {
@@ -103,9 +107,9 @@ impl Ratings {
             let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales);
             (Sweep::run(&catalogue, &gold), gold)
         };
-        let ((Sweep { by_cell, loops, queue_counts, ambiguities }, gold), (account, groups)) =
+        let ((Sweep { by_cell, item_days, loops, queue_counts, ambiguities }, gold), (account, groups)) =
             rayon::join(pair_with_gold, || (Account::new(&catalogue), ItemGroups::new(rows)));
-        Ok(Self { catalogue, account, gold, by_cell, groups, loops, queue_counts, ambiguities })
+        Ok(Self { catalogue, account, gold, by_cell, groups, loops, queue_counts, ambiguities, item_days })
     }
 
     pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {

@@ -8,7 +8,6 @@ use super::{
     gold::Vote,
     reviews::{Review, answers, in_round},
 };
-use crate::ingest::OptionalField;
 
 /// How one item's reviews and labels were paired.
 #[derive(Default)]
@@ -35,10 +34,7 @@ impl Catalogue {
         let admit = |vote: &Vote| {
             let is_eligible = vote.targeted == targeted && vote.person != Some(cell.reviewer);
             let Some(review) = reviews_for(vote.round).last().filter(|_| is_eligible) else { return false };
-            let labelled_content = self.rows.columns.optional(vote.row, OptionalField::ContentHash);
-            let judged_content = || self.rows.fact(item, review.row, OptionalField::ContentHash);
-            let is_outdated =
-                labelled_content.is_some_and(|labelled| judged_content().is_some_and(|judged| judged != labelled));
+            let is_outdated = self.saw_other_content(item, vote.row, review.row);
             pairing.outdated |= is_outdated;
             !is_outdated
         };

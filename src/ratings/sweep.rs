@@ -6,6 +6,7 @@ use super::{
     Catalogue, CellId, CellRatings, HumanGold, Loop, RatingPair, Repeat, ReviewerRating, Unanswered,
     ambiguity::Ambiguities,
     gold::Vote,
+    item_day::ItemDay,
     reviews::{Review, ReviewBuffer, answers},
 };
 use crate::{
@@ -38,6 +39,7 @@ pub struct QueueCounts {
 #[derive(Default)]
 pub struct Sweep {
     pub by_cell: Vec<CellRatings>,
+    pub item_days: Vec<ItemDay>,
     pub loops: Vec<Loop>,
     pub queue_counts: QueueCounts,
     pub ambiguities: Ambiguities,
@@ -83,6 +85,7 @@ impl Sweep {
         output.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
         output.unanswered_gold.into_iter().for_each(|(cell, label)| by_cell[cell.index()].unanswered_gold.push(label));
         output.repeats.into_iter().for_each(|(cell, repeat)| by_cell[cell.index()].repeats.push(repeat));
+        self.item_days.extend(output.item_days);
         self.loops.extend(output.loops);
         self.ambiguities.append(&output.ambiguities);
         let (all, more) = (&mut self.queue_counts, output.queue_counts);
@@ -106,6 +109,7 @@ struct JobOutput {
     targeted: Vec<(CellId, RatingPair)>,
     unanswered_gold: Vec<(CellId, Unanswered)>,
     repeats: Vec<(CellId, Repeat)>,
+    item_days: Vec<ItemDay>,
     loops: Vec<Loop>,
     queue_counts: QueueCounts,
     ambiguities: Ambiguities,
@@ -132,6 +136,8 @@ struct SweepJob<'a> {
 impl SweepJob<'_> {
     fn add_item(&mut self, item: ItemId, reviews: &[Review]) {
         let (cells, rows) = (&self.catalogue.cells, &self.catalogue.rows);
+        let times = reviews.iter().map(|review| rows.columns.round_and_time(review.row).time());
+        self.output.item_days.push(ItemDay::of(times));
         let has_content =
             self.catalogue.has_content && rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
         for of_dimension in reviews.chunk_by(|a, b| cells[a.cell].dimension == cells[b.cell].dimension) {

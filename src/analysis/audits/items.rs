@@ -19,7 +19,7 @@ pub fn group_of(ratings: &Ratings, pairs: &[RatingPair]) -> Option<u64> {
 /// The weighted mean of a figure over one item's pairs.
 #[inline]
 pub fn mean(item: &[RatingPair], figure: impl Fn(&RatingPair) -> f64) -> f64 {
-    item.iter().map(|pair| pair.weight() * figure(pair)).sum()
+    item.iter().map(|pair| pair.weight * figure(pair)).sum()
 }
 
 /// The levels of a scale on which two candidates are compared.

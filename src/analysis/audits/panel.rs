@@ -135,7 +135,7 @@ fn shortlist<'a>(
             .iter()
             .copied()
             .flatten()
-            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight()));
+            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight));
         let kappa = Margins::of(ratings.scale(cell).levels(), weights, parts).rank()?;
         (fitting.len() >= FEWEST_ITEMS).then_some((kappa, *cell))
     };

@@ -50,7 +50,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<Audit
     let groups = by_item(pairs).flat_map(|item| std::iter::repeat_n(items::group_of(ratings, item), item.len()));
     let trial = |((pair, group), after): ((&RatingPair, _), _)| {
         let (human, before) = (pair.human_level.into(), pair.reviewer_level.into());
-        Trial { item: pair.item.index(), group, human, before, after, weight: pair.weight() }
+        Trial { item: pair.item.index(), group, human, before, after, weight: pair.weight }
     };
     let trials: Vec<_> = pairs.iter().zip(groups).zip(after).map(trial).collect();
     let found = gain(&trials, scale.levels(), trust.weights)?;
@@ -79,7 +79,7 @@ fn folds(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Vec<usize> {
 fn gaps<'a>(pairs: impl Iterator<Item = &'a RatingPair>, levels: usize) -> Vec<f64> {
     let mut weights = vec![0.0; 2 * levels - 1];
     pairs.for_each(|pair| {
-        weights[levels - 1 + usize::from(pair.human_level) - usize::from(pair.reviewer_level)] += pair.weight()
+        weights[levels - 1 + usize::from(pair.human_level) - usize::from(pair.reviewer_level)] += pair.weight
     });
     weights
 }
@@ -122,15 +122,15 @@ fn pass_mark(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Option<Fitted> {
     rising.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
     let without = |left_out: usize| {
         let rest: Vec<_> = rising.iter().copied().filter(|&at| folds[at] != left_out).collect();
-        let passed = rest.iter().map(|&at| (pairs[at].human_level.into(), PASS.into(), pairs[at].weight()));
+        let passed = rest.iter().map(|&at| (pairs[at].human_level.into(), PASS.into(), pairs[at].weight));
         let (mut margins, mut best) = (Margins::of(2, Weights::Unweighted, passed), (None, f64::MIN));
         for tied in rest.chunk_by(|&a, &b| scores[a] == scores[b]) {
             if margins.rank() > best.0 {
                 best = (margins.rank(), scores[tied[0]]);
             }
             for pair in tied.iter().map(|&at| &pairs[at]) {
-                margins.add(pair.human_level.into(), PASS.into(), -pair.weight());
-                margins.add(pair.human_level.into(), FAIL.into(), pair.weight());
+                margins.add(pair.human_level.into(), PASS.into(), -pair.weight);
+                margins.add(pair.human_level.into(), FAIL.into(), pair.weight);
             }
         }
         best.0.map(|_| best.1)

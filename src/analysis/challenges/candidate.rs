@@ -1,7 +1,11 @@
 //! A cell that is up for a verdict, and the means to assess it again on other evidence.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
+use super::{
+    challenge::SIGNIFICANCE,
+    ratings_by_day::{self, RatingsByDay},
+};
 use crate::{
     analysis::{
         coverage::PanelGold,
@@ -9,7 +13,10 @@ use crate::{
         paired::{PairedItems, TrustRule},
     },
     ingest::ItemId,
-    ratings::{Cell, RatingPair, Scale, cell_ratings::by_item},
+    ratings::{
+        Cell, RatingPair, Scale,
+        cell_ratings::{by_item, has_item},
+    },
     state::State,
     stats::{
         TOLERANCE,
@@ -38,9 +45,38 @@ pub struct Candidate<'a> {
     /// All the gold for the cell's dimension and version, whether or not the cell rated it.
     pub gold: &'a PanelGold,
     pub state: Option<&'a State>,
+    ratings_by_day: OnceCell<RatingsByDay>,
 }
 
 impl<'a> Candidate<'a> {
+    /// `paired` has the figures of the cell's deciding pairs.
+    pub fn new(
+        ratings: &'a CurrentRatings,
+        cell: &'a Cell,
+        paired: &'a PairedItems<'a>,
+        gold: &'a PanelGold,
+        state: Option<&'a State>,
+    ) -> Self {
+        let (scale, pairs) = (ratings.scale(cell), ratings.deciding_pairs(cell));
+        Self { ratings, cell, scale, pairs, paired, gold, state, ratings_by_day: OnceCell::new() }
+    }
+
+    /// The cell's current ratings, counted by day and level.
+    pub fn ratings_by_day(&self) -> &RatingsByDay {
+        self.ratings_by_day.get_or_init(|| ratings_by_day::count(self.ratings, self.cell))
+    }
+
+    /// Puts `restored` in the place of the cell's pairs on the same items. If the disagreements are among those beyond
+    /// chance, and the cell no longer passes, it gives the share of disagreements among them and among the rest.
+    pub fn fails_once_restored(&self, restored: &[RatingPair]) -> Option<[f64; 2]> {
+        let others = self.pairs.iter().filter(|pair| !has_item(restored, pair.item));
+        let mut together: Vec<_> = others.chain(restored).copied().collect();
+        together.sort_by_key(|pair| pair.item);
+        let (counts, p_value) = self.disagreements_among(&together, Strata::None, |item| has_item(restored, item));
+        (p_value <= SIGNIFICANCE && !self.passes_on(together))
+            .then(|| [counts, counts.complement()].map(|side| side.chosen_share()))
+    }
+
     /// The figures that the cell would have under `rule` if `pairs` were its evidence. They may come in any order.
     pub fn assessed_by(&self, rule: TrustRule<'a>, pairs: impl IntoIterator<Item = RatingPair>) -> PairedItems<'a> {
         let mut pairs = Vec::from_iter(pairs);
@@ -73,7 +109,7 @@ impl<'a> Candidate<'a> {
     pub fn error(&self, item: &[RatingPair]) -> f64 {
         let (weights, levels) = (self.paired.rule.weights, self.scale.levels());
         let error = |pair: &RatingPair| {
-            pair.weight() * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels)
+            pair.weight * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels)
         };
         item.iter().map(error).sum()
     }

@@ -3,13 +3,10 @@
 //! Either the reviewer changed or the work did. Fresh labels settle that, and so does a steady canary: a fixed set of
 //! items that is rated again every night.
 
-use std::collections::BTreeMap;
-
-use ndarray::Array1;
-
 use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Objection, Outcome},
+    ratings_by_day::{LevelCounts, RatingsByDay, UNDATED},
 };
 use crate::{
     analysis::{clock, forecast, paired::TrustRule},
@@ -38,12 +35,6 @@ const CANARY_DAYS: DayNumber = 3;
 /// This catches a reviewer that starts to pass everything where failures are rare, which `trust.max_shift` would miss.
 const COLLAPSE: f64 = 0.1;
 
-/// The day of a rating without a timestamp, which is taken to be older than those that have one.
-const UNDATED: DayNumber = DayNumber::MIN;
-
-/// How many ratings there are at each level of the scale.
-type LevelCounts = Array1<f64>;
-
 /// The ratings from one day on, beside those of the labelled period.
 struct RecentRatings {
     since: DayNumber,
@@ -54,13 +45,13 @@ struct RecentRatings {
 
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { ratings, pairs, paired, scale, .. } = candidate;
-    let by_day = ratings_by_day(candidate);
+    let by_day = candidate.ratings_by_day();
     if by_day.keys().all(|&day| day == UNDATED) {
         return Outcome::NotApplicable("its ratings have no timestamps");
     }
     let mut labelled_review_days: Vec<_> = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED)).collect();
     labelled_review_days.sort_unstable();
-    let Some(recent) = shifted_ratings(candidate, &by_day, &labelled_review_days) else {
+    let Some(recent) = shifted_ratings(candidate, by_day, &labelled_review_days) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
     };
     let moved = if scale.ordered { "of the range" } else { "of the items" };
@@ -95,16 +86,6 @@ fn examine(candidate: &Candidate) -> Outcome {
     Outcome::Withheld(objection.needing(candidate.ratings.labels_to_give(forecast::labels_needed(&fresh))))
 }
 
-fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMap<DayNumber, LevelCounts> {
-    let mut by_day = foldhash::HashMap::default();
-    for rating in &ratings.current(cell).ratings {
-        let day = ratings.day(rating.row).unwrap_or(UNDATED);
-        by_day.entry(day).or_insert_with(|| LevelCounts::zeros(scale.levels()))[usize::from(rating.level)] +=
-            rating.weight();
-    }
-    by_day.into_iter().collect()
-}
-
 /// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
 /// `labelled_review_days` are sorted.
 ///
@@ -112,7 +93,7 @@ fn ratings_by_day(Candidate { ratings, cell, scale, .. }: &Candidate) -> BTreeMa
 /// the start of the recent ratings, and the day that shows the clearest shift is taken.
 fn shifted_ratings(
     candidate: &Candidate,
-    by_day: &BTreeMap<DayNumber, LevelCounts>,
+    by_day: &RatingsByDay,
     labelled_review_days: &[DayNumber],
 ) -> Option<RecentRatings> {
     let (scale, max_shift) = (candidate.scale, candidate.ratings.settings.trust.max_shift);

@@ -30,7 +30,7 @@ pub fn find(candidate: &Candidate, known: Rater, left_out: &[RatingPair]) -> Opt
         |pair: &RatingPair| usize::from(if known == Rater::People { pair.human_level } else { pair.reviewer_level });
     let cumulative = |pairs: &[RatingPair]| {
         let mut counts = vec![0.0; scale.levels() + 1];
-        pairs.iter().for_each(|pair| counts[level_of(pair) + 1] += pair.weight());
+        pairs.iter().for_each(|pair| counts[level_of(pair) + 1] += pair.weight);
         (1..counts.len()).for_each(|level| counts[level] += counts[level - 1]);
         counts
     };

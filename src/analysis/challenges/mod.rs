@@ -7,6 +7,7 @@ mod candidate;
 mod challenge;
 mod lean;
 mod predecessors;
+mod ratings_by_day;
 mod second_looks;
 
 use std::collections::BTreeSet;

@@ -33,7 +33,7 @@ fn examine(candidate: &Candidate) -> Outcome {
     if ratings.models(cell).len() < 2 || cell.reviewer == ratings.rows.unnamed.reviewer {
         return Outcome::NotApplicable("its rows do not name two models for one reviewer");
     }
-    let dated = |rating: &ReviewerRating| (ratings.day(rating.row), rating.row);
+    let dated = |rating: &ReviewerRating| (ratings.day_of(rating), rating.row);
     let all = ratings.current(cell).ratings.iter();
     // An old model that was run again on the labelled items, for comparison, must not hide the one that does the work.
     let former = ratings.former_models.get(&cell.id).map_or(&[][..], Vec::as_slice);

@@ -66,7 +66,7 @@ fn answers(Candidate { ratings, cell, .. }: &Candidate, pairs: &[RatingPair]) ->
     looks.dedup_by(|later, earlier| is_copy(&ratings.rows, later.when.1, earlier.when.1));
     let batch = looks.first().and_then(|first| ratings.day(first.when.1));
     let in_round = pairs.iter().filter(|pair| round(pair.row) == round(last.row));
-    let total: f64 = in_round.clone().map(RatingPair::weight).sum();
+    let total: f64 = in_round.clone().map(|pair| pair.weight).sum();
     ItemHistory {
         pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(),
         looks,

@@ -4,14 +4,14 @@
 //! the content that people saw is still in the log, and this challenge pairs the two again.
 
 use super::{
-    candidate::{Candidate, Strata},
-    challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome},
 };
 use crate::{
     ingest::{OptionalField, RowId},
     ratings::{
         HumanRatings, HumanRow, RatingPair, ReviewerRating,
-        cell_ratings::{by_item, has_item, join, of_item},
+        cell_ratings::{by_item, join, of_item},
         consensus, keep_last_per_person,
     },
     report::Code,
@@ -25,7 +25,7 @@ const WAY_OUT: &str =
     "Those misses still count. Improve the reviewer and give it a new rubric version, or label more items at random.";
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, cell, pairs, .. } = candidate;
+    let Candidate { ratings, cell, .. } = candidate;
     let mut originals = Vec::new();
     if ratings.rows.columns.any(OptionalField::ContentHash) {
         join(ratings.gold.rows(cell.dimension), &ratings.current(cell).replaced, |human_rows, replaced| {
@@ -37,14 +37,10 @@ fn examine(candidate: &Candidate) -> Outcome {
     }
     let revised =
         format!("{} were revised after they were labelled", count(by_item(&originals).count() as u64, "item"));
-    let unrevised = pairs.iter().filter(|pair| !has_item(&originals, pair.item));
-    let mut together: Vec<_> = unrevised.chain(&originals).copied().collect();
-    together.sort_by_key(|pair| pair.item);
-    let (counts, p_value) = candidate.disagreements_among(&together, Strata::None, |item| has_item(&originals, item));
-    if p_value > SIGNIFICANCE || candidate.passes_on(together) {
+    let Some(shares) = candidate.fails_once_restored(&originals) else {
         return Outcome::Survived(format!("{revised}, and nothing shows that its PASS depends on that"));
-    }
-    let [among_those, among_rest] = [counts, counts.complement()].map(|side| percent(side.chosen_share()));
+    };
+    let [among_those, among_rest] = shares.map(percent);
     let what = format!("{revised}, and it had got {among_those} of those wrong, against {among_rest} of the rest");
     Outcome::Withheld(Objection { way_out: WAY_OUT.into(), ..Objection::new(CHALLENGE.code, what) })
 }

@@ -3,8 +3,8 @@
 //! Gold that is not a person's never counts here, in either direction.
 
 use super::{
-    candidate::{Candidate, Strata},
-    challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome},
     lean::{self, Rater},
 };
 use crate::{
@@ -85,12 +85,7 @@ fn sign_of_selection(candidate: &Candidate, counted: Rater, excluded: &[Excluded
     let known: Vec<_> = excluded.iter().filter(is_known).map(|row| row.pair).collect();
     let unknown: Vec<_> = excluded.iter().filter(|row| !is_known(row)).map(|row| row.pair).collect();
 
-    let others = candidate.pairs.iter().filter(|pair| !has_item(&known, pair.item));
-    let mut together: Vec<_> = others.chain(&known).copied().collect();
-    together.sort_by_key(|pair| pair.item);
-    let (counts, p_value) = candidate.disagreements_among(&together, Strata::None, |item| has_item(&known, item));
-    if p_value <= SIGNIFICANCE && !candidate.passes_on(together) {
-        let [among_those, among_rest] = [counts, counts.complement()].map(|side| percent(side.chosen_share()));
+    if let Some([among_those, among_rest]) = candidate.fails_once_restored(&known).map(|shares| shares.map(percent)) {
         return Some(format!(
             "reviewer and people disagree on {among_those} of those, against {among_rest} of the rest"
         ));

@@ -119,7 +119,7 @@ fn pooled(candidate: &Candidate, is_chosen: impl Fn(&Cell) -> bool) -> Vec<Ratin
         cells.iter().take(MOST_CELLS_POOLED).flat_map(|other| candidate.pairs_ever(other)).collect();
     pairs.sort_by_key(|pair| pair.item);
     for item in pairs.chunk_by_mut(|a, b| a.item == b.item) {
-        let total: f64 = item.iter().map(RatingPair::weight).sum();
+        let total: f64 = item.iter().map(|pair| pair.weight).sum();
         item.iter_mut().for_each(|pair| pair.weight /= total);
     }
     pairs

@@ -4,11 +4,10 @@
 
 use std::ops::RangeInclusive;
 
-use ndarray::Array1;
-
 use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Objection, Outcome},
+    ratings_by_day::{LevelCounts, UNDATED},
 };
 use crate::{
     ratings::{
@@ -32,8 +31,8 @@ const CLEAR_Z: f64 = 4.0;
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { ratings, scale, pairs, paired, .. } = candidate;
     // Work that came before or after the labelled period may differ for other reasons, and is left to `labels_outdated`.
-    let days = pairs.iter().map(|pair| ratings.day(pair.row));
-    let period = days.clone().min().flatten()..=days.max().flatten();
+    let days = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED));
+    let period = days.clone().min().unwrap_or(UNDATED)..=days.max().unwrap_or(UNDATED);
     let (labelled, unlabelled) = level_counts(candidate, &period);
     if unlabelled.sum() < FEWEST_UNLABELLED {
         return Outcome::NotApplicable("it rated too few unlabelled items in the labelled period to compare with");
@@ -68,18 +67,13 @@ fn examine(candidate: &Candidate) -> Outcome {
 }
 
 /// How many of the cell's ratings from `period` are at each level: on the labelled items, and on the others.
-fn level_counts(
-    Candidate { ratings, cell, scale, .. }: &Candidate,
-    period: &RangeInclusive<Option<DayNumber>>,
-) -> (Array1<f64>, Array1<f64>) {
-    let (current, mut all, mut labelled) =
-        (ratings.current(cell), Array1::zeros(scale.levels()), Array1::zeros(scale.levels()));
-    let is_in_period = |row| period.contains(&ratings.day(row));
-    for rating in current.ratings.iter().filter(|rating| is_in_period(rating.row)) {
-        all[usize::from(rating.level)] += rating.weight();
-    }
+fn level_counts(candidate: &Candidate, period: &RangeInclusive<DayNumber>) -> (LevelCounts, LevelCounts) {
+    let Candidate { ratings, cell, scale, .. } = candidate;
+    let (current, mut labelled) = (ratings.current(cell), LevelCounts::zeros(scale.levels()));
+    let days = candidate.ratings_by_day().range(period.clone());
+    let all = days.fold(LevelCounts::zeros(scale.levels()), |all, (_, of_day)| all + of_day);
     join(&current.pairs, &current.ratings, |_, own| {
-        for rating in own.iter().filter(|rating| is_in_period(rating.row)) {
+        for rating in own.iter().filter(|rating| period.contains(&ratings.day_of(rating).unwrap_or(UNDATED))) {
             labelled[usize::from(rating.level)] += rating.weight();
         }
     });

@@ -5,7 +5,10 @@ use rayon::prelude::*;
 use super::days::{days_since, latest_alarm};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
-    ratings::{Catalogue, CellId, CellRatings, DayNumber, Level, Ratings, ReviewBuffer, Scale},
+    ratings::{
+        Catalogue, CellId, CellRatings, DayNumber, Level, Ratings, ReviewBuffer, Scale,
+        cell_ratings::{OfItem, of_item},
+    },
     report::Kind,
     stats::{Moments, change::in_repeats, reaches, significance::t_test_p_value},
 };
@@ -25,6 +28,12 @@ pub struct DailyRating {
     pub item: ItemId,
     pub day: DayNumber,
     pub level: Level,
+}
+
+impl OfItem for DailyRating {
+    fn item(&self) -> ItemId {
+        self.item
+    }
 }
 
 /// For each cell, by item and day, its ratings of the items that were rated on two days or more.
@@ -72,16 +81,12 @@ pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
     daily_ratings
 }
 
-pub fn of(daily_ratings: &[DailyRating], item: ItemId) -> &[DailyRating] {
-    &daily_ratings[daily_ratings.partition_point(|daily| daily.item < item)
-        ..daily_ratings.partition_point(|daily| daily.item <= item)]
-}
-
 /// The mean of `figure` over the human ratings of the item, if it has any.
 pub fn against_gold(cell_ratings: &CellRatings, daily: &DailyRating, figure: impl Fn(Level) -> f64) -> Option<f64> {
-    let from_item = &cell_ratings.pairs[cell_ratings.pairs.partition_point(|pair| pair.item < daily.item)..];
-    let own = from_item.iter().take_while(|pair| pair.item == daily.item);
-    own.map(|pair| pair.weight() * figure(pair.human_level)).reduce(|sum, next| sum + next)
+    of_item(&cell_ratings.pairs, daily.item)
+        .iter()
+        .map(|pair| pair.weight * figure(pair.human_level))
+        .reduce(|sum, next| sum + next)
 }
 
 /// The day of a change after `since`, and how many items were rated on both sides of it.

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     ingest::ItemId,
-    ratings::{Catalogue, CellRatings, DayNumber, Level, Scale, cell_ratings::by_item},
+    ratings::{
+        Catalogue, CellRatings, DayNumber, Level, Scale,
+        cell_ratings::{by_item, of_item},
+    },
     stats::change::{in_counts, within_strata},
 };
 
@@ -37,8 +40,7 @@ pub fn dated_pairs(
     daily_ratings: &[again::DailyRating],
 ) -> Vec<DatedPair> {
     let mut dated = Vec::new();
-    for pairs in
-        by_item(&cell_ratings.pairs).filter(|pairs| again::of(daily_ratings, pairs[0].item).len() < CANARY_DAYS)
+    for pairs in by_item(&cell_ratings.pairs).filter(|pairs| of_item(daily_ratings, pairs[0].item).len() < CANARY_DAYS)
     {
         let Some(day) = pairs.iter().filter_map(|pair| catalogue.day(pair.row)).max() else { continue };
         dated.extend(pairs.iter().map(|pair| DatedPair {
@@ -46,7 +48,7 @@ pub fn dated_pairs(
             day,
             reviewer_level: pair.reviewer_level,
             human_level: pair.human_level,
-            weight: pair.weight(),
+            weight: pair.weight,
         }));
     }
     dated

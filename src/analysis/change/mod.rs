@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     ingest::{Id, ItemId},
-    ratings::{Catalogue, Cell, CellId, CellRatings, DayNumber, Ratings},
+    ratings::{Catalogue, Cell, CellId, CellRatings, DayNumber, Ratings, cell_ratings::of_item},
 };
 
 /// The e-value that raises the alarm, multiplied by the number of cells that are watched.
@@ -81,7 +81,7 @@ impl CellTimeline<'_> {
         let once = self
             .fresh
             .chunk_by(|a, b| a.item == b.item)
-            .filter(|item| may_show(item[0].item) && again::of(self.again, item[0].item).is_empty());
+            .filter(|item| may_show(item[0].item) && of_item(self.again, item[0].item).is_empty());
         let once = once.map(|item| {
             (
                 item[0].day,

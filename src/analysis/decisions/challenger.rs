@@ -64,9 +64,7 @@ impl<'a> Challenger<'a> {
         let reached = PairedItems::new(ratings, cell, one_look, pairs).kappa.interval()?.low;
         let settings = TrustSettings { min_kappa: needed_kappa.min(reached - SLACK), ..one_look.settings.clone() };
         let paired = PairedItems::new(ratings, cell, TrustRule { settings: &settings, ..one_look }, pairs);
-        let (scale, gold) = (ratings.scale(cell), &self.gold[cell.panel]);
-        let results =
-            challenges::run(&Candidate { ratings, cell, scale, pairs, paired: &paired, gold, state: self.state });
+        let results = challenges::run(&Candidate::new(ratings, cell, &paired, &self.gold[cell.panel], self.state));
         let objection = results.iter().find_map(|result| result.objection())?;
         Some(format!("The figures of {name} are not earned: {}. {}", objection.what, objection.way_out))
     }

@@ -17,9 +17,8 @@ const CHARACTERS_SHOWN: usize = 20_000;
 pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let scale = ratings.scale(cell);
     let (weights, levels) = (scale.weights(Weights::Linear), scale.levels());
-    let distance = |pair: &RatingPair| {
-        pair.weight() * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels)
-    };
+    let distance =
+        |pair: &RatingPair| pair.weight * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels);
     let gaps = by_item(ratings.tuning_pairs(cell)).map(|item| (item.iter().map(distance).sum::<f64>(), item));
     let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -49,7 +49,7 @@ fn assess_cell(
     let (scale, current, pairs) = (ratings.scale(cell), ratings.current(cell), ratings.deciding_pairs(cell));
     let rule = TrustRule { error_share: error_share(ratings, cell, state), ..TrustRule::new(ratings, cell) };
     let paired = PairedItems::new(ratings, cell, rule, pairs);
-    let decided = verdict::decide(&Candidate { ratings, cell, scale, pairs, paired: &paired, gold, state });
+    let decided = verdict::decide(&Candidate::new(ratings, cell, &paired, gold, state));
 
     let is_undecided = decided.reasons == [Reason::Inconclusive];
     let table = &paired.table;

@@ -74,7 +74,7 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
 fn too_few_answers(Candidate { ratings, cell, scale, .. }: &Candidate) -> Option<String> {
     let current = ratings.current(cell);
     let mut answered = vec![0.0; scale.levels()];
-    current.pairs.iter().for_each(|pair| answered[usize::from(pair.human_level)] += pair.weight());
+    current.pairs.iter().for_each(|pair| answered[usize::from(pair.human_level)] += pair.weight);
     let mut asked = answered.clone();
     current.unanswered_gold.iter().for_each(|item| asked[usize::from(item.human_level)] += item.weight);
     let rated = by_item(&current.ratings).count() as f64;

@@ -93,7 +93,7 @@ impl<'a> Certifier<'a> {
             return (paired.accuracy.clone(), Verdict::Pass);
         };
         let agreement = |item: &[RatingPair]| {
-            let agreed = item.iter().filter(|pair| pair.reviewer_level == pair.human_level).map(RatingPair::weight);
+            let agreed = item.iter().filter(|pair| pair.reviewer_level == pair.human_level).map(|pair| pair.weight);
             (self.ratings.groups.of(item[0].item), agreed.sum())
         };
         let Some(mean) = GroupedMean::of(by_item(pairs).map(agreement)) else { return Default::default() };
@@ -146,7 +146,7 @@ impl<'a> Certifier<'a> {
     fn missed_failures(&self, evidence: &LabelledOpinions, admitted: &[RatingPair]) -> Estimate {
         let is_missed = |pair: &&RatingPair| (pair.human_level, pair.reviewer_level) == (FAIL, PASS);
         let failures = evidence.failures().map(|(pair, failed)| {
-            let missed: f64 = of_item(admitted, pair.item).iter().filter(is_missed).map(RatingPair::weight).sum();
+            let missed: f64 = of_item(admitted, pair.item).iter().filter(is_missed).map(|pair| pair.weight).sum();
             (self.ratings.groups.of(pair.item), [missed.min(failed), failed])
         });
         let share = GroupedMean::of_totals(totals(failures).into_iter());

@@ -1,0 +1,32 @@
+//! How many of a cell's ratings are at each level of its scale, day by day.
+
+use std::collections::BTreeMap;
+
+use ndarray::Array1;
+
+use crate::{
+    analysis::current::CurrentRatings,
+    ratings::{Cell, DayNumber},
+};
+
+/// The day of a rating without a timestamp, which is taken to be older than those that have one.
+pub const UNDATED: DayNumber = DayNumber::MIN;
+
+/// How many ratings there are at each level of the scale.
+pub type LevelCounts = Array1<f64>;
+
+pub type RatingsByDay = BTreeMap<DayNumber, LevelCounts>;
+
+/// Counts the cell's current ratings.
+pub fn count(ratings: &CurrentRatings, cell: &Cell) -> RatingsByDay {
+    let (levels, mut by_day) = (ratings.scale(cell).levels(), foldhash::HashMap::default());
+    // Neighbouring ratings are mostly from one day, so each day's counts are looked up once for a run of them.
+    let mut dated = ratings.current(cell).ratings.iter().map(|rating| (ratings.day_of(rating), rating)).peekable();
+    while let Some(&(day, _)) = dated.peek() {
+        let counts = by_day.entry(day.unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
+        while let Some((_, rating)) = dated.next_if(|(next, _)| *next == day) {
+            counts[usize::from(rating.level)] += rating.weight();
+        }
+    }
+    by_day.into_iter().map(|(day, counts)| (day, counts.into())).collect()
+}
