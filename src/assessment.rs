@@ -33,18 +33,20 @@ impl Dataset {
     /// Like [`Dataset::assess`], and adds the run to the history in `state`.
     pub fn assess_and_record(&self) -> Result<Assessment> {
         let Some(folder) = &self.config.state else { return self.assess() };
-        let current = self.current_ratings()?;
         store::state::update(folder, |state| {
+            let current = self.current_ratings(Some(state))?;
             let (report, record) = analysis::analyse(&current, Some(state))?;
             if let Some((run, snapshot)) = record {
                 state.record(run, snapshot);
             }
+            state.note_proofs(&report);
             Ok(Assessment { ratings: current, report })
         })
     }
 
-    fn current_ratings(&self) -> Result<Arc<CurrentRatings>> {
-        Ok(Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config)?))))
+    fn current_ratings(&self, state: Option<&State>) -> Result<Arc<CurrentRatings>> {
+        let draws = state.map_or(&[][..], |state| &state.draws);
+        Ok(Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?))))
     }
 
     pub(crate) fn read_state(&self) -> Result<Option<State>> {
@@ -52,7 +54,7 @@ impl Dataset {
     }
 
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
-        let current = self.current_ratings()?;
+        let current = self.current_ratings(state)?;
         let (report, _) = analysis::analyse(&current, state)?;
         Ok(Assessment { ratings: current, report })
     }

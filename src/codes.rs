@@ -225,6 +225,13 @@ codes! {
         trigger: "A cell would pass, but its recent ratings differ by `trust.max_shift` from those of the period that most labels come from, or its labels are older than `trust.max_label_age` ([challenges](challenges.md)).",
         fix: "Label recent items with `quis label`. To tell changed work from a changed reviewer without labels, have the items of `quis queue --canary 50` rated again every night.",
     }
+    DrawMissing {
+        name: "draw_missing",
+        severity: Major,
+        meaning: "Some labels are from a draw that the state lacks",
+        trigger: "A gold row says that a weighted draw served its item, and no draw in the state did ([the exact rule](exact.md)). Its odds are unknown, so it is set aside like a targeted label.",
+        fix: "Pass the --state that the draw was opened in, or restore that folder.",
+    }
     LowCoverage {
         name: "low_coverage",
         severity: Major,
@@ -553,5 +560,12 @@ codes! {
         meaning: "Review loops have settled",
         trigger: "A loop has settled.",
         fix: "More rounds will tell you little. A settled score is not a good one: compare it with the loop's best round.",
+    }
+    WeightedLabels {
+        name: "weighted_labels",
+        severity: Minor,
+        meaning: "Some labels are from a weighted draw",
+        trigger: "A draw served some of the labelled items ([the exact rule](exact.md)). The message says which figures weigh them, and which leave them out.",
+        fix: "For the figures that leave them out, label some items at random too: `quis label --uniform`.",
     }
 }

@@ -15,6 +15,9 @@ pub const LABELS: usize = 1000;
 /// The most reviewers of one dimension and version that are compared two by two, since the pairs grow with the square.
 pub const REVIEWERS_IN_PAIRS: usize = 300;
 
+/// The most items in the pool of a draw. A larger log gives a random sample of its items, which keeps the state small.
+pub const DRAW_ITEMS: usize = 50_000;
+
 /// The most levels on a range of scores.
 pub const SCORE_LEVELS: usize = 256;
 

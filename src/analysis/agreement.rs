@@ -33,7 +33,7 @@ pub fn measure(ratings: &Ratings) -> Vec<Agreement> {
 fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
     krippendorff_alpha(ratings.scale(cell).metric(), |visit| {
         for votes in ratings.gold.votes_by_item(cell.dimension).filter(|votes| votes.len() > 1) {
-            let mut human_ratings = ratings.human_ratings(cell, votes, |vote| !vote.targeted);
+            let mut human_ratings = ratings.human_ratings(cell, votes, |vote| vote.is_uniform());
             human_ratings.sort_by_key(|rating| rating.round);
             for mut round in human_ratings.chunk_by(|a, b| a.round == b.round).map(HumanRatings::from_slice) {
                 keep_last_per_person(&mut round);

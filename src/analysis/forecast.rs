@@ -10,6 +10,9 @@ use crate::{
 /// The cap on the forecast of labels needed. A cell that needs more has a kappa practically equal to the threshold.
 pub const MOST_LABELS_NEEDED: u64 = 100_000;
 
+/// The true kappa that is planned for while the labels say too little.
+pub const GOOD_KAPPA: f64 = 0.9;
+
 /// A higher kappa is drawn toward this, so that a few perfect labels do not promise more of the same.
 const USUAL_KAPPA: f64 = 0.75;
 
@@ -34,14 +37,28 @@ pub fn is_on_threshold(paired: &PairedItems) -> bool {
         && labels_needed(paired) >= (MANY_TIMES * paired.items).min(MOST_LABELS_NEEDED)
 }
 
+/// The fewest labels on which a verdict may rest.
+fn least_labels(PairedItems { rule, design_effect, .. }: &PairedItems) -> u64 {
+    (rule.settings.min_human as f64 * design_effect - TOLERANCE).ceil() as u64
+}
+
+/// The shares that further labels will probably have, once there are enough labels to say.
+fn likely_shares(paired: &PairedItems) -> Option<Table> {
+    let says_enough = paired.human_classes() > 1 && words::whole(paired.table.total()) >= least_labels(paired);
+    likely_reviewer(&paired.rule, &paired.table.scaled(1.0 / paired.design_effect)).filter(|_| says_enough)
+}
+
+/// The true kappa that [`labels_needed`] plans for.
+pub fn planned_kappa(paired: &PairedItems) -> f64 {
+    likely_shares(paired).and_then(|shares| shares.kappa(paired.rule.weights)).unwrap_or(GOOD_KAPPA)
+}
+
 /// The fewest further labels that would probably turn `paired` into a PASS or a FAIL.
 pub fn labels_needed(paired: &PairedItems) -> u64 {
     let PairedItems { rule, table, design_effect, .. } = paired;
     let have = words::whole(table.total());
-    let least = (rule.settings.min_human as f64 * design_effect - TOLERANCE).ceil() as u64;
-    let independent = table.scaled(1.0 / design_effect);
-    let likely = likely_reviewer(rule, &independent).filter(|_| paired.human_classes() > 1 && have >= least);
-    let planned = good_reviewer(&independent);
+    let (least, likely) = (least_labels(paired), likely_shares(paired));
+    let planned = good_reviewer(&table.scaled(1.0 / design_effect));
     let decides = |more: u64| {
         let then = match &likely {
             Some(likely) => table.plus(&likely.scaled(more as f64)),

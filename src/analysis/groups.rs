@@ -6,7 +6,7 @@ use crate::{
         Cell, RatingPair, Ratings,
         cell_ratings::{by_item, join},
     },
-    stats::{Estimate, Groups, Table},
+    stats::{Estimate, Groups, Spread, Table, kappa_difference::kappa_difference},
 };
 
 /// The groups of `items`. It costs nothing where no item is in one.
@@ -22,6 +22,16 @@ pub fn of_pairs(ratings: &Ratings, pairs: &[RatingPair]) -> Groups {
 /// The row, column and weight in a confusion table of each of an item's pairs.
 pub fn parts(item: &[RatingPair]) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
     item.iter().map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight))
+}
+
+/// The second cell's kappa minus the first's, with its error. `shared` has both cells' pairs on each item.
+pub fn kappa_gap(ratings: &Ratings, second: &Cell, shared: &[[&[RatingPair]; 2]]) -> Option<(f64, Option<Spread>)> {
+    let (scale, groups) = (ratings.scale(second), of(ratings, shared.iter().map(|[_, own]| own[0].item)));
+    let items = shared.iter().map(|item| {
+        let weight = ratings.gold.weight(item[0][0].item, second.dimension);
+        item.map(|pairs| parts(pairs).map(move |(human, reviewer, share)| (human, reviewer, share * weight)))
+    });
+    kappa_difference(scale.levels(), scale.weights(ratings.settings.trust.weights), items, &groups)
 }
 
 /// The design effect on the kappa of `table`, which crosses the ratings of two cells.

@@ -11,6 +11,7 @@ pub mod coverage;
 pub mod current;
 pub mod decisions;
 mod drift;
+pub mod exact;
 mod fingerprints;
 mod forecast;
 mod groups;
@@ -69,7 +70,11 @@ impl ReportParts {
         let Some(config) = baseline.and_then(|baseline| nightly::agreed_config(ratings, baseline)) else {
             return Ok(None);
         };
-        let agreed = CurrentRatings::new(Arc::new(Ratings::new(&ratings.rows, &config)?));
+        let agreed = CurrentRatings::new(Arc::new(Ratings::new(
+            &ratings.rows,
+            &config,
+            state.map_or(&[], |state| &state.draws),
+        )?));
         Ok(nightly::passes_only_tonight(self.verdicts(ratings), Self::new(&agreed, state)?.verdicts(&agreed)))
     }
 }
@@ -94,6 +99,7 @@ pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Repor
     trust.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
     let Conclusion { verdict, reason, next_step } =
         Conclusion::of_run(&Vec::from_iter(&trust), &findings, ratings.settings.fatal_codes());
+    let reason = reason + &exact::explanation::of_run(verdict, &trust, ratings.settings.trust.rule);
     let record = record.map(|record| nightly::concluded(record, verdict, &findings));
     let report = Report {
         schema_version: SCHEMA_VERSION,

@@ -1,14 +1,16 @@
 //! Turns pairs of ratings into kappa and a verdict. Every assessment of a cell, real or supposed, goes through here.
 
+use std::borrow::Cow;
+
 use super::groups;
 use crate::{
     ratings::{
-        Cell, RatingPair, Ratings,
+        Cell, Level, RatingPair, Ratings,
         cell_ratings::{by_item, confusion},
     },
     report::{Reason, Verdict},
     settings::{Rule, TrustSettings},
-    stats::{Estimate, Groups, Table, Weights, nightly_alpha, reaches, wilson},
+    stats::{Estimate, Groups, Table, Weights, nightly_alpha, rare_share, reaches, wilson},
 };
 
 /// The trust rule, as it applies to one cell.
@@ -24,14 +26,16 @@ pub struct TrustRule<'a> {
 impl<'a> TrustRule<'a> {
     pub fn new(ratings: &'a Ratings, cell: &Cell) -> Self {
         let settings = &ratings.settings.trust;
-        Self { settings, rule: settings.rule, weights: ratings.scale(cell).weights(settings.weights), error_share: 1.0 }
+        // The exact rule speaks only of a cell's own ratings of a draw, so any other figure is held to the default rule.
+        let rule = if settings.rule == Rule::Exact { Rule::Nightly } else { settings.rule };
+        Self { settings, rule, weights: ratings.scale(cell).weights(settings.weights), error_share: 1.0 }
     }
 
     /// Kappa with the rule's bounds. `table` has to count independent items.
     pub fn kappa(&self, table: &Table) -> Estimate {
         let nightly = nightly_alpha(table.total());
         let [below, above] = match self.rule {
-            Rule::Nightly => [nightly; 2],
+            Rule::Nightly | Rule::Exact => [nightly; 2],
             Rule::Early => [table.early_alpha(self.weights, self.settings.min_kappa), nightly],
             Rule::Once | Rule::Point => [0.05; 2],
         };
@@ -57,27 +61,32 @@ pub struct PairedItems<'a> {
     /// The same, without the undeclared labels that neither side used.
     pub table: Table,
     pub groups: Groups,
-    /// How many of the items are worth one independent item.
+    /// How many of the items are worth one independent item from a uniform draw.
     pub design_effect: f64,
     pub items: u64,
     pub kappa: Estimate,
     pub accuracy: Estimate,
     ordered: bool,
+    /// What the heaviest item weighs, where the items weigh 1 on average.
+    heaviest: f64,
 }
 
 impl<'a> PairedItems<'a> {
-    /// `pairs` have to be sorted by item. Each counts by its own weight.
+    /// `pairs` have to be sorted by item. Each counts by its own weight, times that of its item.
     pub fn new(ratings: &Ratings, cell: &Cell, rule: TrustRule<'a>, pairs: &[RatingPair]) -> Self {
         let (scale, groups) = (ratings.scale(cell), groups::of_pairs(ratings, pairs));
-        let full_table = confusion(scale.levels(), pairs);
+        let (pairs, heaviest) = weighed(ratings, cell, pairs);
+        let (pairs, full_table) = (&*pairs, confusion(scale.levels(), &*pairs).scaled(heaviest));
         let table = scale.trimmed(&full_table);
-        let design_effect = groups.effect_on_kappa(&full_table, rule.weights, by_item(pairs).map(groups::parts));
+        let design_effect =
+            heaviest * groups.effect_on_kappa(&full_table, rule.weights, by_item(pairs).map(groups::parts));
         let agrees = |pair: &RatingPair| Some(pair.reviewer_level == pair.human_level);
         Self {
             items: by_item(pairs).count() as u64,
             kappa: rule.kappa(&table.scaled(1.0 / design_effect)),
-            accuracy: groups::share(&groups, pairs, table.accuracy(), wilson, agrees),
+            accuracy: groups::share(&groups, pairs, table.scaled(1.0 / heaviest).accuracy(), wilson, agrees),
             ordered: scale.ordered,
+            heaviest,
             rule,
             full_table,
             table,
@@ -91,8 +100,20 @@ impl<'a> PairedItems<'a> {
         self.table.row_totals().iter().filter(|&&items| items > 0.0).count()
     }
 
+    /// Of the items that people put at `level`, the share that the reviewer did too. `pairs` are those counted here.
+    pub fn recall(&self, ratings: &Ratings, cell: &Cell, pairs: &[RatingPair], level: Level) -> Estimate {
+        let is_found = |pair: &RatingPair| (pair.human_level == level).then_some(pair.reviewer_level == level);
+        let share = self.table.scaled(1.0 / self.heaviest).recall(level.into());
+        groups::share(&self.groups, &weighed(ratings, cell, pairs).0, share, rare_share, is_found)
+    }
+
     /// What the pairs alone say, and why if that is not PASS.
     pub fn verdict(&self) -> (Verdict, Vec<Reason>) {
+        self.guarded(self.rule.verdict(&self.kappa))
+    }
+
+    /// The verdict of a test of kappa, unless the pairs are too few or too alike to bear one.
+    pub fn guarded(&self, by_kappa: Verdict) -> (Verdict, Vec<Reason>) {
         let settings = self.rule.settings;
         let too_few = !reaches(self.items as f64 / self.design_effect, settings.min_human as f64);
         let clearly_inaccurate =
@@ -102,7 +123,7 @@ impl<'a> PairedItems<'a> {
             (true, false) => (Verdict::Blocked, vec![Reason::TooFewHuman]),
             (false, true) if !self.ordered && clearly_inaccurate => (Verdict::Fail, vec![Reason::LowAccuracy]),
             (false, true) => (Verdict::Blocked, vec![Reason::OneClassGold]),
-            (false, false) => match self.rule.verdict(&self.kappa) {
+            (false, false) => match by_kappa {
                 Verdict::Pass => (Verdict::Pass, Vec::new()),
                 Verdict::Fail => (Verdict::Fail, vec![Reason::LowKappa]),
                 Verdict::Blocked => (Verdict::Blocked, vec![Reason::Inconclusive]),
@@ -113,6 +134,23 @@ impl<'a> PairedItems<'a> {
     pub fn passes(&self) -> bool {
         self.verdict().0 == Verdict::Pass
     }
+}
+
+/// The pairs with their items' weights, scaled so that the heaviest item weighs 1, and what that item would weigh if
+/// the items weighed 1 on average.
+///
+/// Keeping each item with its scaled weight as the chance would leave a uniform sample. The weighted figures vary less
+/// than that sample's would, so bounds that count only the scaled weights are on the safe side.
+pub fn weighed<'p>(ratings: &Ratings, cell: &Cell, pairs: &'p [RatingPair]) -> (Cow<'p, [RatingPair]>, f64) {
+    if pairs.is_empty() || !ratings.gold.is_weighted(cell.dimension) {
+        return (pairs.into(), 1.0);
+    }
+    let of_item = |pair: &RatingPair| ratings.gold.weight(pair.item, cell.dimension);
+    let most = pairs.iter().map(of_item).fold(0.0, f64::max);
+    let scaled: Vec<_> =
+        pairs.iter().map(|pair| RatingPair { weight: pair.weight * of_item(pair) / most, ..*pair }).collect();
+    let [before, after] = [pairs, &scaled].map(|pairs| pairs.iter().map(|pair| pair.weight).sum::<f64>());
+    (scaled.into(), before / after)
 }
 
 /// Of one item's pairs, those of the last round that has gold. They weigh the same as one another.

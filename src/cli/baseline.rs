@@ -1,13 +1,11 @@
 //! `quis baseline`.
 
-use std::path::PathBuf;
-
 use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{
     failure::hold_off_interrupts,
-    options::{self, Options},
+    options::{self, StateFolder},
     reply::Reply,
 };
 use crate::{
@@ -42,34 +40,13 @@ enum Action {
         #[arg(long, value_name = "TIME")]
         as_of: Option<String>,
         #[command(flatten)]
-        place: Place,
+        place: StateFolder,
     },
     /// Print the baseline and the earlier decisions
     Show {
         #[command(flatten)]
-        place: Place,
+        place: StateFolder,
     },
-}
-
-#[derive(Args)]
-struct Place {
-    /// The folder that keeps history and the baseline [default: `state` in the settings]
-    #[arg(long, value_name = "DIR")]
-    state: Option<PathBuf>,
-    /// The settings file [default: quis.toml, if there is one]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-impl Place {
-    fn folder(self) -> Result<PathBuf> {
-        let folder = match self.state {
-            Some(folder) => Some(folder),
-            None => Options::of_config(self.config).settings()?.state,
-        };
-        folder
-            .ok_or_else(|| Error::usage("no state folder was named", "Pass --state DIR, or set `state` in quis.toml."))
-    }
 }
 
 impl Baseline {
@@ -81,7 +58,7 @@ impl Baseline {
     }
 }
 
-fn accept(reason: &str, by: Option<String>, as_of: Option<String>, place: Place) -> Result<Reply> {
+fn accept(reason: &str, by: Option<String>, as_of: Option<String>, place: StateFolder) -> Result<Reply> {
     if reason.is_empty() {
         return Err(Error::usage("the reason is empty", "Say why the baseline moves, with --reason TEXT."));
     }

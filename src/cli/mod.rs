@@ -7,6 +7,7 @@ mod baseline;
 mod compare;
 mod converge;
 mod demo;
+mod draw;
 mod drift;
 mod drill;
 mod estimate;
@@ -61,6 +62,7 @@ enum Command {
     Agree(agree::AgreeCommand),
     Drift(drift::DriftCommand),
     Converge(converge::Converge),
+    Draw(draw::DrawCommand),
     Queue(queue::QueueCommand),
     Label(label::LabelCommand),
     Serve(serve::ServeCommand),
@@ -117,6 +119,7 @@ fn dispatch() -> Result<Reply> {
         Command::Agree(command) => command.run(),
         Command::Drift(command) => command.run(),
         Command::Converge(command) => command.run(),
+        Command::Draw(command) => command.run(),
         Command::Queue(command) => command.run(),
         Command::Label(command) => command.run(),
         Command::Serve(command) => command.run(),

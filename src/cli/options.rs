@@ -8,7 +8,7 @@ use super::progress::Bar;
 use crate::{
     assessment::Assessment,
     dataset::Dataset,
-    error::Result,
+    error::{Error, Result},
     ingest,
     settings::{Format, Settings},
 };
@@ -55,7 +55,7 @@ pub struct Options {
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Settings")]
     set: Vec<String>,
     /// How kappa becomes a verdict [default: nightly]
-    #[arg(long, value_parser = ["nightly", "early", "once", "point"], help_heading = "Settings")]
+    #[arg(long, value_parser = ["nightly", "exact", "early", "once", "point"], help_heading = "Settings")]
     rule: Option<String>,
     /// The weights of kappa on ordered scales [default: linear]
     #[arg(long, value_parser = ["unweighted", "linear", "quadratic"], help_heading = "Settings")]
@@ -73,7 +73,7 @@ pub struct Options {
     #[arg(long, value_name = "CODE", help_heading = "Settings")]
     fail_on: Vec<String>,
 
-    /// The folder that keeps history and the baseline
+    /// The folder that keeps history, the baseline and the draws
     #[arg(long, value_name = "DIR", help_heading = "Nightly")]
     state: Option<PathBuf>,
     /// Block if the newest eval is older than this, such as 36h
@@ -126,6 +126,28 @@ impl Options {
         let needs_present = settings.needing_present().is_some();
         settings.as_of = self.as_of.clone().or(settings.as_of).or_else(|| needs_present.then(now));
         Ok(settings)
+    }
+}
+
+/// The flags of a command that needs only the state.
+#[derive(Args)]
+pub struct StateFolder {
+    /// The folder that keeps history, the baseline and the draws [default: `state` in the settings]
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
+    /// The settings file [default: quis.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl StateFolder {
+    pub fn folder(self) -> Result<PathBuf> {
+        let folder = match self.state {
+            Some(folder) => Some(folder),
+            None => Options::of_config(self.config).settings()?.state,
+        };
+        folder
+            .ok_or_else(|| Error::usage("no state folder was named", "Pass --state DIR, or set `state` in quis.toml."))
     }
 }
 

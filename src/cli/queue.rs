@@ -72,6 +72,9 @@ pub struct ItemFlags {
     /// Serve items that another person has labelled, to measure how well people agree
     #[arg(long)]
     overlap: bool,
+    /// Serve the uniform queue, even while a draw waits for labels
+    #[arg(long)]
+    uniform: bool,
     /// The source that the labels carry [default: one that human_sources admits]
     #[arg(long, value_name = "NAME", value_parser = name)]
     source: Option<String>,
@@ -107,7 +110,7 @@ impl ItemFlags {
             _ => Pool::Unlabelled,
         };
         let (source, dimensions, slice) = (self.source.clone(), self.dimension.clone(), self.slice.clone());
-        LabelRequest { labeller, source, pool, dimensions, slice, ids_only: self.ids_only }
+        LabelRequest { labeller, source, pool, dimensions, slice, ids_only: self.ids_only, uniform: self.uniform }
     }
 
     /// Says why fewer items were served than the count would suggest.
@@ -172,6 +175,12 @@ impl QueueCommand {
         let mut source = assessment.question_source(&request)?;
         let tasks: Vec<_> = source.by_ref().take(limit).collect();
         let mut notices = self.selection.shortfall(&source, !tasks.is_empty() || limit == 0);
+        if let Some(draw) = &source.draw {
+            notices += &format!(
+                "These items are from the open draw, so label them in order. {}\n",
+                draw.advice(draw.skipped())
+            );
+        }
         let worksheet = self.csv.as_deref().filter(|_| !tasks.is_empty());
         if let Some(path) = worksheet {
             notices += &self.write_worksheet(path, &GoldRowWriter::new(source.ratings, &request)?, &tasks)?;

@@ -105,7 +105,7 @@ impl ServeCommand {
         }
         let request =
             TeamRequest { names: self.names.clone(), items, overlap_share: self.overlap_share, hold: self.hold };
-        let team = TeamSession::new(&assessment.ratings.all, request)?;
+        let team = TeamSession::new(assessment.question_source(&request.items)?, request)?;
         if team.left() == 0 {
             notices += "Nothing is left to label. `quis queue` says why.\n";
         }

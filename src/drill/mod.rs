@@ -16,7 +16,7 @@ use crate::{
     dataset::Dataset,
     error::Result,
     report::{Report, Verdict},
-    settings::Settings,
+    settings::Rule,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -60,7 +60,12 @@ fn run_one(run: &DrillRun, name: &'static str, inject: Inject) -> Result<DrillRe
         Ok(fault) => fault,
         Err(needs) => return Ok(not_applicable(needs)),
     };
-    let config = fault.settings.clone().map_or_else(|| Ok(run.ratings.settings.clone()), Settings::validate)?;
+    let mut settings = fault.settings.clone().unwrap_or_else(|| run.ratings.settings.to_settings());
+    // A staged reviewer is in no draw, so it could never pass by a proof. The challenges are the same under every rule.
+    if settings.trust.rule == Rule::Exact && matches!(fault.proof, Proof::WithheldPass) {
+        settings.trust.rule = Rule::Nightly;
+    }
+    let config = settings.validate()?;
     let after: Report = Dataset { rows: fault.rows.clone(), config }.assess_against(run.state)?.into_report();
     let result = |outcome, explanation, setting| {
         Ok(DrillResult { name, outcome, fault: Some(fault.description.clone()), explanation, setting })

@@ -42,6 +42,7 @@ pub enum OptionalField {
     AuthorB,
     Group,
     ContentHash,
+    Draw,
     /// A hash of the row's other keys that could have been its item's id.
     OtherIds,
     /// Where the row's text can be found again, if it has text that may be shown. It is the offset plus one.
@@ -51,12 +52,25 @@ pub enum OptionalField {
 }
 
 impl OptionalField {
-    const COUNT: usize = 12 + limits::SLICE_FIELDS;
+    const COUNT: usize = 13 + limits::SLICE_FIELDS;
 
     pub fn all() -> impl Iterator<Item = Self> {
         use OptionalField::*;
-        let fixed: [_; Self::COUNT - limits::SLICE_FIELDS] =
-            [Confidence, Cost, Length, LengthA, LengthB, Author, AuthorA, AuthorB, Group, ContentHash, OtherIds, Place];
+        let fixed: [_; Self::COUNT - limits::SLICE_FIELDS] = [
+            Confidence,
+            Cost,
+            Length,
+            LengthA,
+            LengthB,
+            Author,
+            AuthorA,
+            AuthorB,
+            Group,
+            ContentHash,
+            Draw,
+            OtherIds,
+            Place,
+        ];
         fixed.into_iter().chain((0..limits::SLICE_FIELDS).map(Slice))
     }
 
@@ -74,7 +88,8 @@ impl OptionalField {
             Self::ContentHash => 9,
             Self::OtherIds => 10,
             Self::Place => 11,
-            Self::Slice(field) => 12 + field,
+            Self::Draw => 12,
+            Self::Slice(field) => 13 + field,
         }
     }
 

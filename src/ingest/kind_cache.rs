@@ -134,6 +134,7 @@ impl<'a> KindCache<'a> {
         let is_true = |field| record.get(field).is_some_and(FieldValue::is_true);
         let source = text(Field::Source);
         let status = text(Field::Status).map(|status| fold(&status));
+        let sampling = text(Field::Sampling).map(|sampling| fold(&sampling));
         let did_not_run =
             is_true(Field::IsError) || status.as_ref().is_some_and(|status| rules.error_statuses.contains(status));
         let dimension = rating.dimension.or(record.get(Field::Dimension)).map(FieldValue::text);
@@ -161,7 +162,8 @@ impl<'a> KindCache<'a> {
             error_text_only: flags.holds_error && !did_not_run,
             unfinished: matches!(status.as_deref(), Some("running" | "pending")),
             retracted: is_true(Field::Retracted),
-            targeted: text(Field::Sampling).is_some_and(|sampling| fold(&sampling) == "targeted"),
+            targeted: sampling.as_deref() == Some("targeted"),
+            weighted: sampling.as_deref() == Some("weighted"),
             self_review: false,
             has_score: flags.has_score,
             has_content: record.has(Field::Content),

@@ -139,6 +139,10 @@ impl Items {
             .get()
     }
 
+    pub fn find(&self, name: &str) -> Option<ItemId> {
+        self.index.find(self.hasher.hash_one(name), |id| self.name(*id) == name).copied()
+    }
+
     pub fn name(&self, id: ItemId) -> &str {
         self.names.get(id.index())
     }

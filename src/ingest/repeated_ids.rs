@@ -25,8 +25,8 @@ const MOST_KEYS: usize = 4 * limits::SLICE_FIELDS;
 const LONGEST_VALUE: usize = 200;
 
 /// Fields that are read, but that do not keep two rows from replacing each other.
-const NOT_DISTINGUISHING: [Field; 6] =
-    [Field::Model, Field::Author, Field::AuthorA, Field::AuthorB, Field::Group, Field::Item];
+const NOT_DISTINGUISHING: [Field; 7] =
+    [Field::Model, Field::Author, Field::AuthorA, Field::AuthorB, Field::Group, Field::Item, Field::Draw];
 
 pub fn find(plan: &[PlannedInput], settings: &Settings, rows: &Rows) -> Result<Option<MissingIdParts>> {
     // A list of one is the user's word that the id is whole.

@@ -31,6 +31,8 @@ pub struct RowKind {
     pub unfinished: bool,
     pub retracted: bool,
     pub targeted: bool,
+    /// The row says that a weighted draw served its item.
+    pub weighted: bool,
     pub self_review: bool,
     pub has_score: bool,
     pub has_content: bool,

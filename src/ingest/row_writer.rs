@@ -94,6 +94,9 @@ impl<'a> RowWriter<'a> {
         self.optional_fields.clear();
         if record.slots.filled & !REQUIRED_OR_IN_KIND != 0 {
             self.read_optional_fields(record);
+            // Only people are served by a draw, so a reviewer's key of that name means something else.
+            let draw = record.get(Field::Draw).filter(|_| role == Role::Gold);
+            self.optional_fields.extend(draw.map(|name| (OptionalField::Draw, name_hash(&name.text()))));
         }
         if role == Role::Items {
             let row_kind = RowKind { role, has_content: record.has(Field::Content), ..RowKind::default() };

@@ -30,7 +30,7 @@ impl LabelledElsewhere {
             let unit = item_and_dimension(field(Field::Item), field(Field::Dimension));
             if !field(Field::Retracted).is_null() {
                 self.0.remove(&unit);
-            } else if field(Field::Sampling).is_null() || pool == Pool::Disputed {
+            } else if field(Field::Sampling) != "targeted" || pool == Pool::Disputed {
                 self.0.insert(unit);
             }
         }

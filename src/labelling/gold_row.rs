@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde_json::{Map, Value};
 
 use super::{
-    question::{LabelScope, Task},
+    question::{LabelScope, Task, sampling},
     request::LabelRequest,
 };
 use crate::{
@@ -18,9 +18,13 @@ use crate::{
 
 /// The key that holds the version of the row's format.
 pub const FORMAT_KEY: &str = "quis_format";
-pub const FORMAT: u32 = 1;
 
-const WRITTEN: [Field; 12] = [
+/// The version of the format of a task's rows. Version 2 added what a weighted draw needs, and only its rows have it.
+pub fn format_of(task: &Task) -> u32 {
+    if task.question.ticket.is_some() { 2 } else { 1 }
+}
+
+const WRITTEN: [Field; 13] = [
     Field::Item,
     Field::Dimension,
     Field::Label,
@@ -31,6 +35,7 @@ const WRITTEN: [Field; 12] = [
     Field::Round,
     Field::ContentHash,
     Field::Sampling,
+    Field::Draw,
     Field::Timestamp,
     Field::Retracted,
 ];
@@ -87,12 +92,12 @@ impl GoldRowWriter {
 
     /// Whether a row or a worksheet may have this key.
     pub fn writes(&self, key: &str) -> bool {
-        let spare = ["content", "criteria", "scale", "note", FORMAT_KEY];
+        let spare = ["content", "criteria", "scale", "note", "ticket", FORMAT_KEY];
         self.keys.values().any(|own| own == key) || spare.contains(&key.trim_end_matches('_'))
     }
 
     /// All of a row but its rating and time. What does not apply is null.
-    pub fn leading_fields(&self, task: &Task, scope: &LabelScope) -> [(Field, Value); 8] {
+    pub fn leading_fields(&self, task: &Task, scope: &LabelScope) -> [(Field, Value); 9] {
         let (question, names) = (&task.question, &self.ratings.rows.vocabulary);
         [
             (Field::Item, question.item.as_str().into()),
@@ -102,7 +107,8 @@ impl GoldRowWriter {
             (Field::RubricVersion, scope.version.map(|version| &*names.versions[version]).into()),
             (Field::Round, scope.round.into()),
             (Field::ContentHash, scope.content_hash.as_deref().into()),
-            (Field::Sampling, scope.targeted.then_some("targeted").into()),
+            (Field::Sampling, sampling(scope.targeted, question).into()),
+            (Field::Draw, question.ticket.as_ref().map(|ticket| ticket.draw.as_str()).into()),
         ]
     }
 
@@ -116,6 +122,11 @@ impl GoldRowWriter {
         let fields = self.leading_fields(task, scope).into_iter().chain([answer, (Field::Timestamp, time.into())]);
         for (field, value) in fields.filter(|(_, value)| !value.is_null()) {
             row.entry(self.key(field)).or_insert(value);
+        }
+        if let Some(ticket) = &task.question.ticket {
+            // quis takes both from the draw. They are written for whoever weighs the labels with another tool.
+            row.insert(self.spare_key("ticket"), ticket.number.into());
+            row.insert(self.spare_key("odds"), self.ratings.draws.last().and_then(|draw| draw.odds(task.item)).into());
         }
         if !note.trim().is_empty() {
             row.insert(self.spare_key("note"), note.trim().into());
@@ -134,7 +145,7 @@ impl GoldRowWriter {
                 row.entry(path).or_insert(Value::Null);
             }
         }
-        row.insert(FORMAT_KEY.into(), FORMAT.into());
+        row.insert(FORMAT_KEY.into(), format_of(task).into());
         format!("{}\n", Value::from(row))
     }
 }

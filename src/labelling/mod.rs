@@ -4,6 +4,7 @@ mod choices;
 mod elsewhere;
 mod gold_row;
 mod labeller;
+mod open_draw;
 mod question;
 mod request;
 mod session;
@@ -13,7 +14,8 @@ pub mod worksheet;
 
 pub use choices::Choices;
 pub use gold_row::GoldRowWriter;
-pub use question::{Question, Task};
+pub use open_draw::OpenDraw;
+pub use question::{Question, Task, Ticket, sampling};
 pub use request::LabelRequest;
 pub use session::LabelSession;
 pub use source::QuestionSource;

@@ -33,6 +33,24 @@ pub struct Question {
     pub targeted: bool,
     /// The answers that it allows.
     pub choices: Choices,
+    /// The item's place in the weighted draw that serves it, if one does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<Ticket>,
+}
+
+/// An item's place in a weighted draw. It leaves out the item's odds, which would give away its rating.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Ticket {
+    /// The draw's id.
+    pub draw: String,
+    /// The place, from 1.
+    pub number: u64,
+}
+
+/// What a label has to give as `sampling`, if it is `targeted` or answers a question from a weighted draw.
+pub fn sampling(targeted: bool, question: &Question) -> Option<&'static str> {
+    targeted.then_some("targeted").or(question.ticket.as_ref().map(|_| "weighted"))
 }
 
 impl Question {

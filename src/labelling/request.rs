@@ -29,6 +29,8 @@ pub struct LabelRequest {
     pub slice: Option<(String, String)>,
     /// Serve items that have no content too, for people who look them up elsewhere.
     pub ids_only: bool,
+    /// Serve the uniform queue, even while a draw waits for labels.
+    pub uniform: bool,
 }
 
 /// The one slice whose items are served.

@@ -162,6 +162,13 @@ impl LabelSession {
         self.behind.len() as u64 - self.labelled()
     }
 
+    /// While a draw is served: what a screen says of skipping.
+    pub(crate) fn advice(&self) -> Option<String> {
+        // The items that were skipped before come first, so each question that has been dealt with was one of them.
+        let draw = self.source.draw.as_ref()?;
+        Some(draw.advice(draw.skipped().saturating_sub(self.behind.len() as u64) + self.skipped()))
+    }
+
     /// The rating that `typed` would be saved as, for the question at hand.
     pub(crate) fn parse_rating(&self, typed: &str) -> Option<Value> {
         self.labeller.rating(self.ahead.last()?, typed).ok()

@@ -1,4 +1,4 @@
-//! Turns the sampler's draw into questions: which text a person is shown, and which reviews their label will serve.
+//! Turns the sampler's order into questions: which text a person is shown, and which reviews their label will serve.
 
 use std::{
     cmp::Reverse,
@@ -8,11 +8,12 @@ use std::{
 
 use super::{
     choices::Choices,
-    question::{LabelScope, Question, Task},
+    open_draw::OpenDraw,
+    question::{LabelScope, Question, Task, Ticket},
     request::LabelRequest,
 };
 use crate::{
-    analysis::sampler::{DimensionCells, Draw, ItemsWithContent, Person, Pool},
+    analysis::sampler::{DimensionCells, ItemsWithContent, Person, Pool, ServingOrder},
     error::Result,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
@@ -29,9 +30,11 @@ pub struct QuestionSource {
     pub person: Person,
     /// How many items were passed over so far, since they cannot be put to this person as they were judged.
     pub passed_over: u64,
+    /// The draw whose tickets are served, in the place of the uniform queue.
+    pub draw: Option<OpenDraw>,
     needs_content: bool,
     dimensions: Vec<DimensionCells>,
-    draw: Draw,
+    order: ServingOrder,
     /// The questions about the item drawn last that have not been taken yet.
     ready: VecDeque<Task>,
     taken: u64,
@@ -49,9 +52,13 @@ struct WaitingReview<'a> {
 }
 
 impl QuestionSource {
-    pub fn new(ratings: Arc<Ratings>, request: &LabelRequest) -> Result<Self> {
-        let person = request.person(&ratings)?;
-        Self::drawn(ratings, request, person, |_, _| true)
+    /// A `draw` is served unless the request asks for other items, or for no dimension that waits for it.
+    pub fn new(ratings: Arc<Ratings>, request: &LabelRequest, draw: Option<OpenDraw>) -> Result<Self> {
+        let (person, chosen) = (request.person(&ratings)?, request.chosen_dimensions(&ratings)?);
+        let takes_any_item = request.pool == Pool::Unlabelled && request.slice.is_none() && !request.uniform;
+        let draw =
+            draw.filter(|draw| takes_any_item && chosen.iter().any(|it| draw.dimensions.contains(&it.dimension)));
+        Self::drawn(ratings, request, person, draw, |_, _| true)
     }
 
     /// The questions about items that have a label, of those that `is_wanted` admits, for a further opinion.
@@ -60,22 +67,26 @@ impl QuestionSource {
         request: &LabelRequest,
         is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
     ) -> Result<Self> {
-        Self::drawn(ratings, &LabelRequest { pool: Pool::Overlap, ..request.clone() }, Person::New, is_wanted)
+        Self::drawn(ratings, &LabelRequest { pool: Pool::Overlap, ..request.clone() }, Person::New, None, is_wanted)
     }
 
     fn drawn(
         ratings: Arc<Ratings>,
         request: &LabelRequest,
         person: Person,
+        draw: Option<OpenDraw>,
         is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
     ) -> Result<Self> {
-        let dimensions = request.chosen_dimensions(&ratings)?;
+        let mut dimensions = request.chosen_dimensions(&ratings)?;
+        dimensions.retain(|it| draw.as_ref().is_none_or(|draw| draw.dimensions.contains(&it.dimension)));
+        // Passing over a ticket would count as a skip, so one is served even without content.
+        let (tickets, needs_content) = (draw.as_ref().and(ratings.draws.last()), !request.ids_only && draw.is_none());
         let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
-        let draw = Draw::new(&ratings, &dimensions, request.pool, person, |item, dimension| {
+        let order = ServingOrder::new(&ratings, &dimensions, request.pool, person, tickets, |item, dimension| {
             let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
-            is_in_slice && is_wanted(item, dimension.dimension) && (request.ids_only || content.includes(item))
+            is_in_slice && is_wanted(item, dimension.dimension) && (!needs_content || content.includes(item))
         });
-        Ok(Self { person, needs_content: !request.ids_only, dimensions, draw, ..Self::empty(ratings, request.pool) })
+        Ok(Self { person, draw, needs_content, dimensions, order, ..Self::empty(ratings, request.pool) })
     }
 
     pub fn empty(ratings: Arc<Ratings>, pool: Pool) -> Self {
@@ -86,7 +97,8 @@ impl QuestionSource {
             passed_over: 0,
             needs_content: true,
             dimensions: Vec::new(),
-            draw: Draw::default(),
+            draw: None,
+            order: ServingOrder::default(),
             ready: VecDeque::new(),
             taken: 0,
         }
@@ -94,7 +106,7 @@ impl QuestionSource {
 
     /// How many questions are left, if each item still to be drawn makes one.
     pub fn left(&self) -> u64 {
-        (self.draw.len() + self.ready.len()) as u64
+        (self.order.len() + self.ready.len()) as u64
     }
 
     /// All the questions about the next item. The draw keeps an item's dimensions together.
@@ -159,10 +171,16 @@ impl QuestionSource {
             swapped: review.content_row.is_some_and(|row| rows.row_kind(row).order == Some(Order::Ba)),
             targeted,
             choices: Choices::of(self.ratings.scale(cell)),
+            ticket: self.ticket(item),
         };
         let content_hash = self.content_hash(item, review.row);
         let scope = LabelScope { version: review.version, round: review.round, content_hash, targeted };
         Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
+    }
+
+    fn ticket(&self, item: ItemId) -> Option<Ticket> {
+        let draw = self.draw.as_ref().and(self.ratings.draws.last())?;
+        Some(Ticket { draw: draw.stored.id.clone(), number: draw.first_ticket(item)? })
     }
 
     fn ask_the_same(&self, first: &Task, second: &Task) -> bool {
@@ -247,7 +265,7 @@ impl Iterator for QuestionSource {
 
     fn next(&mut self) -> Option<Task> {
         while self.ready.is_empty() {
-            let (item, dimension) = self.draw.next()?;
+            let (item, dimension) = self.order.next()?;
             self.ready = self.tasks(item, &self.dimensions[dimension]).into();
             self.passed_over += u64::from(self.ready.is_empty());
         }

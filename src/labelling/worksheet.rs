@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    gold_row::{FORMAT, FORMAT_KEY, GoldRowWriter},
+    gold_row::{FORMAT_KEY, GoldRowWriter, format_of},
     question::Task,
 };
 use crate::{ingest::excerpt, render::terminal::plain, settings::Field};
@@ -47,7 +47,9 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
                 shown("note", ""),
                 person,
             ];
-            row.extend(rest.into_iter().chain([(FORMAT_KEY.into(), FORMAT.to_string())]));
+            let ticket = question.ticket.as_ref().map(|ticket| ticket.number.to_string()).unwrap_or_default();
+            let last = [(gold.spare_key("ticket"), ticket), (FORMAT_KEY.into(), format_of(task).to_string())];
+            row.extend(rest.into_iter().chain(last));
             table.push(row);
         }
     }

@@ -21,6 +21,10 @@ impl Assessment {
         let verdict = Verdict::of_all(gated.iter().map(|it| it.verdict));
         let names = words::list(gated.iter().filter(|it| it.verdict == verdict).map(|it| &it.dimension));
         let reason = match (&gated[..], verdict) {
+            ([], _) if self.ratings.gold.votes().iter().any(|vote| vote.drawn) => {
+                "Labels from a weighted draw do not count here. Have two people label the same items, with --uniform."
+                    .into()
+            }
             ([], _) => {
                 "No item that counts has labels by two people. Have a second person label some of the same items."
                     .into()

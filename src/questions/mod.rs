@@ -7,6 +7,7 @@ mod agree;
 mod answer;
 mod compare;
 mod converge;
+mod draw;
 mod drift;
 mod estimate;
 mod queue;
@@ -15,6 +16,7 @@ mod trust;
 
 pub use answer::Answer;
 pub use compare::CompareRequest;
+pub use draw::{DrawRequest, summary as draw_summary};
 pub use estimate::EstimateRequest;
 
 /// The most names that a reason lists when it offers a choice.

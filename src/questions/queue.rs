@@ -8,7 +8,7 @@ use crate::{
     assessment::Assessment,
     error::Result,
     ingest::DimensionId,
-    labelling::{LabelRequest, LabelSession, Question, QuestionSource},
+    labelling::{LabelRequest, LabelSession, OpenDraw, Question, QuestionSource, sampling},
     report::{Code, Queue, QueueItem, QueueState, Verdict},
     words,
 };
@@ -72,7 +72,9 @@ impl Assessment {
     pub(crate) fn labels_needed(&self) -> BTreeMap<DimensionId, u64> {
         let (mut needed, names) = (BTreeMap::new(), &self.ratings.rows.vocabulary.dimensions);
         for cell in self.report().trust.iter().filter(|cell| cell.gated) {
-            if let Some((dimension, labels)) = names.find(&cell.cell.dimension).zip(cell.labels_needed) {
+            let for_draw =
+                cell.latest_proof().filter(|proof| proof.awaits_labels()).and_then(|proof| proof.labels_needed);
+            if let Some((dimension, labels)) = names.find(&cell.cell.dimension).zip(for_draw.or(cell.labels_needed)) {
                 needed.entry(dimension).and_modify(|most| *most = labels.max(*most)).or_insert(labels);
             }
         }
@@ -83,7 +85,11 @@ impl Assessment {
     pub(crate) fn question_source(&self, request: &LabelRequest) -> Result<QuestionSource> {
         match self.report().blocker() {
             Some(_) => Ok(QuestionSource::empty(self.ratings.all.clone(), request.pool)),
-            None => QuestionSource::new(self.ratings.all.clone(), request),
+            None => QuestionSource::new(
+                self.ratings.all.clone(),
+                request,
+                OpenDraw::of(&self.ratings, &self.report().trust),
+            ),
         }
     }
 
@@ -91,11 +97,13 @@ impl Assessment {
     pub(crate) fn queue_with(&self, request: &LabelRequest, questions: Option<Vec<Question>>) -> Answer<Queue> {
         let counted = &self.report().queue;
         let listed = |question: Question| QueueItem {
+            sampling: sampling(question.targeted, &question).map(String::from),
+            ticket: question.ticket.as_ref().map(|ticket| ticket.number),
+            draw: question.ticket.map(|ticket| ticket.draw),
             item: question.item,
             dimension: question.dimension,
             content: question.content.filter(|_| !request.ids_only),
             round: question.round,
-            sampling: question.targeted.then(|| "targeted".into()),
         };
         // Someone who looks items up elsewhere can be served every unlabelled one, so the queue does not starve them.
         let serves_all = request.ids_only && counted.unlabelled > 0;

@@ -6,7 +6,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{ambiguity::Ambiguities, cell_ratings::OfItem, row_counts::RowCounts, scales::Scales};
+use super::{
+    PlacedDraw, ambiguity::Ambiguities, cell_ratings::OfItem, label_weights::LabelWeights, row_counts::RowCounts,
+    scales::Scales,
+};
 use crate::ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId};
 
 /// One person's label that has been neither replaced nor retracted.
@@ -19,8 +22,18 @@ pub struct Vote {
     pub round: Option<i32>,
     /// Who gave the label. Each row without a name is a vote of its own.
     pub person: Option<ReviewerId>,
+    /// The item was picked on purpose, or by a draw whose odds are unknown.
     pub targeted: bool,
+    /// A weighted draw served the item.
+    pub drawn: bool,
     pub row: RowId,
+}
+
+impl Vote {
+    /// Whether the vote may enter a figure that takes the labelled items for a uniform sample.
+    pub fn is_uniform(&self) -> bool {
+        !self.targeted && !self.drawn
+    }
 }
 
 /// A row by a person, whether it still stands or was replaced, retracted or excluded.
@@ -46,12 +59,14 @@ pub struct HumanGold {
     votes_by_item: HashMap<DimensionId, Vec<Range<u32>>>,
     /// For each dimension, every row by a person, by item and then in the order read.
     rows: HashMap<DimensionId, Vec<HumanRow>>,
+    /// For each dimension. It is empty if there is no draw and no row claims one.
+    weights: HashMap<DimensionId, LabelWeights>,
     pub ambiguities: Ambiguities,
 }
 
 impl HumanGold {
     /// Keeps each person's last usable label that has not been withdrawn, and nothing that is not a person's.
-    pub fn select(rows: &Rows, row_counts: &RowCounts, scales: &Scales) -> Self {
+    pub fn select(rows: &Rows, row_counts: &RowCounts, scales: &Scales, draws: &[PlacedDraw]) -> Self {
         let of_item = |item| {
             let all: SmallVec<[_; 4]> = rows.of_item(item).filter(|&row| rows.row_kind(row).is_human_gold()).collect();
             (!all.is_empty()).then(|| {
@@ -65,6 +80,7 @@ impl HumanGold {
             first_vote: vec![0; rows.items.len() + 1],
             votes_by_item: HashMap::default(),
             rows: HashMap::default(),
+            weights: HashMap::default(),
             ambiguities: Ambiguities::default(),
         };
         for (item, (votes, ambiguities), all) in by_item {
@@ -81,7 +97,57 @@ impl HumanGold {
             }
         }
         (1..gold.first_vote.len()).for_each(|item| gold.first_vote[item] += gold.first_vote[item - 1]);
+        if !draws.is_empty() || row_counts.count(|kind| kind.is_human_gold() && kind.weighted) > 0 {
+            gold.weigh(draws, rows, row_counts);
+        }
         gold
+    }
+
+    fn weigh(&mut self, draws: &[PlacedDraw], rows: &Rows, row_counts: &RowCounts) {
+        let of_dimension =
+            |(&dimension, own): (_, &Vec<_>)| (dimension, LabelWeights::new(dimension, own, draws, rows, row_counts));
+        self.weights = self.rows.iter().map(of_dimension).collect();
+        for vote in &mut self.votes {
+            let weights = &self.weights[&vote.dimension];
+            vote.drawn = weights.drawn.contains(&vote.item);
+            vote.targeted |= weights.strays.contains(&vote.item);
+        }
+    }
+
+    /// Whether a weighted draw has served any item on the dimension.
+    #[inline]
+    pub fn is_weighted(&self, dimension: DimensionId) -> bool {
+        self.weights.get(&dimension).is_some_and(|own| !own.drawn.is_empty())
+    }
+
+    pub fn is_drawn(&self, item: ItemId, dimension: DimensionId) -> bool {
+        self.weights.get(&dimension).is_some_and(|own| own.drawn.contains(&item))
+    }
+
+    /// What a labelled item weighs in a figure about all the items. It is 1 unless a weighted draw has been served.
+    #[inline]
+    pub fn weight(&self, item: ItemId, dimension: DimensionId) -> f64 {
+        self.weights.get(&dimension).and_then(|own| own.weights.get(&item)).copied().unwrap_or(1.0)
+    }
+
+    /// How far the labels on a dimension have come in the draw at `index`.
+    pub fn tickets_served(&self, dimension: DimensionId, index: usize) -> u64 {
+        self.weights.get(&dimension).map_or(0, |own| own.served[index])
+    }
+
+    /// How many draws the rows name that the state lacks.
+    pub fn lost_draws(&self) -> u64 {
+        self.weights.values().flat_map(|own| &own.lost_draws).collect::<BTreeSet<_>>().len() as u64
+    }
+
+    /// Whether the vote claims a draw that did not serve its item, or that is unknown.
+    pub fn is_stray(&self, vote: &Vote) -> bool {
+        self.weights.get(&vote.dimension).is_some_and(|own| own.strays.contains(&vote.item))
+    }
+
+    /// How many items have a vote that passes `test`.
+    pub fn count_items(&self, test: impl Fn(&Vote) -> bool) -> u64 {
+        self.votes.chunk_by(|a, b| a.item == b.item).filter(|votes| votes.iter().any(&test)).count() as u64
     }
 
     fn add_rows(&mut self, item: ItemId, all: &[RowId], rows: &Rows, row_counts: &RowCounts) {
@@ -163,7 +229,16 @@ fn standing_votes(
             let key = person.map(|person| (person, dimension, version, round, row_kind.targeted));
             match key.and_then(|key| later_rows.insert(key, row)) {
                 Some(later) => ambiguities.compare(rows, item, row, later),
-                None => votes.push(Vote { item, dimension, version, round, person, targeted: row_kind.targeted, row }),
+                None => votes.push(Vote {
+                    item,
+                    dimension,
+                    version,
+                    round,
+                    person,
+                    targeted: row_kind.targeted,
+                    drawn: false,
+                    row,
+                }),
             }
         }
     }

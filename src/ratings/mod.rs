@@ -6,10 +6,12 @@ mod cell;
 pub mod cell_ratings;
 mod cells;
 mod consensus;
+mod draws;
 mod gold;
 mod inference;
 mod item_day;
 mod item_groups;
+mod label_weights;
 mod loops;
 mod pairing;
 mod range;
@@ -33,6 +35,7 @@ pub use cell_ratings::{CellRatings, RatingPair, Repeat, ReviewerRating, Unanswer
 use cells::Cells;
 pub use cells::Panel;
 pub use consensus::{HumanRating, HumanRatings, consensus, keep_last_per_person};
+pub use draws::PlacedDraw;
 pub use gold::{HumanGold, HumanRow};
 use item_day::ItemDay;
 use item_groups::ItemGroups;
@@ -54,6 +57,7 @@ use crate::{
     ingest::{Id, ModelId, RowId, Rows, time::MICROS_PER_DAY},
     report::CellName,
     settings::Config,
+    state::Draw,
 };
 
 /// A UTC day, counted from 1970.
@@ -76,6 +80,8 @@ pub struct Ratings {
     catalogue: Catalogue,
     pub account: Account,
     pub gold: HumanGold,
+    /// Oldest first.
+    pub draws: Vec<PlacedDraw>,
     /// One entry for each cell, in the order of the cells.
     pub by_cell: Vec<CellRatings>,
     pub groups: ItemGroups,
@@ -87,7 +93,8 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub fn new(rows: &Arc<Rows>, settings: &Config) -> Result<Self> {
+    pub fn new(rows: &Arc<Rows>, settings: &Config, draws: &[Draw]) -> Result<Self> {
+        let draws: Vec<_> = draws.iter().map(|draw| PlacedDraw::new(draw, rows)).collect();
         let row_counts = RowCounts::new(rows);
         let scales = Scales::new(rows, &row_counts, settings)?;
         let recency = Recency::new(rows, &row_counts);
@@ -104,12 +111,12 @@ impl Ratings {
             has_content,
         };
         let pair_with_gold = || {
-            let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales);
+            let gold = HumanGold::select(rows, &catalogue.row_counts, &catalogue.scales, &draws);
             (Sweep::run(&catalogue, &gold), gold)
         };
         let ((Sweep { by_cell, item_days, loops, queue_counts, ambiguities }, gold), (account, groups)) =
             rayon::join(pair_with_gold, || (Account::new(&catalogue), ItemGroups::new(rows)));
-        Ok(Self { catalogue, account, gold, by_cell, groups, loops, queue_counts, ambiguities, item_days })
+        Ok(Self { catalogue, account, gold, draws, by_cell, groups, loops, queue_counts, ambiguities, item_days })
     }
 
     pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {

@@ -10,6 +10,7 @@ mod estimates;
 mod finding;
 mod history;
 mod input;
+mod proof;
 mod queue;
 mod route;
 mod trust;
@@ -30,6 +31,7 @@ pub use estimates::{Estimates, SliceDifference, SliceEstimate};
 pub use finding::Finding;
 pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
+pub use proof::{DrawStanding, DrawSummary, Proof};
 pub use queue::{Queue, QueueItem, QueueState};
 pub use route::{Route, RoutePoint, RoutedItem};
 pub use trust::{

@@ -62,7 +62,14 @@ pub struct QueueItem {
     /// The round that the content is from. A label has to name it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<i32>,
-    /// `targeted` if the item was not drawn at random. A label has to say so too.
+    /// `targeted` if the item was not drawn at random. A label has to say so too, and likewise `weighted`, with the
+    /// `draw` and the `ticket`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampling: Option<String>,
+    /// The id of the draw that serves the item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw: Option<String>,
+    /// The item's place in that draw. A label that leaves out an earlier one makes that a skip.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<u64>,
 }

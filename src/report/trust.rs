@@ -5,9 +5,10 @@ use std::{fmt, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, LabelFigures, Verdict};
+use super::{Kind, LabelFigures, Proof, Verdict};
 use crate::{
     codes::Code,
+    settings::fold,
     stats::{Estimate, Weights},
 };
 
@@ -24,6 +25,13 @@ pub struct CellName {
 }
 
 impl CellName {
+    /// Whether the two name one cell, in whatever case they are spelt.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        fold(&self.reviewer) == fold(&other.reviewer)
+            && fold(&self.dimension) == fold(&other.dimension)
+            && fold(&self.rubric_version) == fold(&other.rubric_version)
+    }
+
     /// The cell as `quis compare` takes it: `REVIEWER`, or `REVIEWER@VERSION`.
     pub(crate) fn versioned(&self) -> String {
         match self.rubric_version.as_str() {
@@ -71,8 +79,11 @@ pub struct Trust {
     pub kind: Kind,
     /// Items that both the reviewer and people rated.
     pub n: u64,
-    /// What those items are worth as independent ones, when they share groups.
+    /// What those items are worth as independent ones, when they share groups or come from a weighted draw.
     pub effective_n: Option<f64>,
+    /// How many of them a weighted draw served. If any, the counts and shares here weigh each item against its odds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawn: Option<u64>,
     /// Items for which the reviewer has any row.
     pub items: u64,
     /// The share of `items` that have a rating.
@@ -81,6 +92,15 @@ pub struct Trust {
     pub coverage: Option<f64>,
     /// About how many more labels would decide.
     pub labels_needed: Option<u64>,
+    /// About how many labels a draw and the exact rule would need instead, if that is clearly fewer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels_needed_with_draw: Option<u64>,
+    /// What a draw proves. Under the exact rule, the verdict and `kappa` rest on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+    /// The standing on a later draw that is still undecided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_proof: Option<Proof>,
     /// Kappa is known to lie so near the threshold that more labels are unlikely to decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_threshold: bool,
@@ -136,6 +156,11 @@ pub struct Trust {
 impl Trust {
     pub(crate) const DISAGREEMENTS_SHOWN: usize = 10;
 
+    /// The cell's standing on the last draw that speaks for it.
+    pub(crate) fn latest_proof(&self) -> Option<&Proof> {
+        self.next_proof.as_ref().or(self.proof.as_ref())
+    }
+
     /// The first challenge that withheld the cell's PASS, if any did.
     pub(crate) fn withheld_by(&self) -> Option<&Challenge> {
         self.challenges.iter().find(|challenge| challenge.outcome == ChallengeOutcome::Withheld)
@@ -161,6 +186,8 @@ pub enum Reason {
     LowKappa,
     /// The humans used one category, and accuracy is clearly under the threshold.
     LowAccuracy,
+    /// The rule is `exact`, and no draw speaks for the cell.
+    NoDraw,
     /// Its figures would pass, but a challenge withheld the PASS. In JSON it is the code of that challenge's finding.
     #[serde(untagged)]
     Withheld(Code),
@@ -177,6 +204,7 @@ impl Reason {
             Self::Inconclusive => "not yet clear",
             Self::LowKappa => "agrees too little",
             Self::LowAccuracy => "wrong too often",
+            Self::NoDraw => "no draw to prove it on",
             Self::Withheld(code) => return format!("PASS withheld ({code})"),
         };
         words.into()

@@ -63,6 +63,8 @@ struct PageState {
     labelled: u64,
     left: u64,
     can_undo: bool,
+    /// What the page says of skipping. It is empty unless a draw is served.
+    advice: String,
 }
 
 pub struct LabellingApi {
@@ -171,6 +173,7 @@ impl LabellingApi {
             labelled: team.labelled(member),
             left: team.left(),
             can_undo: team.can_undo(member),
+            advice: team.advice().unwrap_or_default(),
         }
     }
 }

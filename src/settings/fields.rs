@@ -45,7 +45,7 @@ fields! {
     Content "what a person needs to see to grade the item" ["content", "output", "response", "artifact"],
     Evidence "what the reviewer cited" ["evidence", "rationale", "reasoning", "explanation"],
     Order "the order in which two candidates were shown" ["order"],
-    Sampling "`targeted` if the item was not drawn at random" ["sampling"],
+    Sampling "`targeted` if the item was not drawn at random, or `weighted` if a draw served it" ["sampling"],
     Retracted "true withdraws that person's earlier label" ["retracted"],
     Confidence "how likely the reviewer thinks it is right" ["confidence"],
     Length "the length of the item" ["length"],
@@ -57,6 +57,7 @@ fields! {
     AuthorB "who made candidate b" ["author_b"],
     LengthA "the length of candidate a" ["length_a"],
     LengthB "the length of candidate b" ["length_b"],
+    Draw "the draw that served the item to a person" ["draw"],
 }
 
 impl Field {

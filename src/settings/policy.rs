@@ -38,6 +38,8 @@ pub enum Rule {
     Point,
     /// Like `Nightly`, but it trusts a very good reviewer on fewer labels, and one on the threshold more often.
     Early,
+    /// By a test with a proved error rate, on the items of a draw. It needs `quis draw open`.
+    Exact,
 }
 
 /// What a reviewer has to show.

@@ -59,12 +59,13 @@ impl LeaveOut {
     /// `item` gives the row, column and weight of each of its parts.
     pub fn kappa(&self, item: impl Iterator<Item = (usize, usize, f64)> + Clone) -> Option<f64> {
         let (mut observed, mut expected) = (self.whole.observed, self.whole.expected);
+        let size: f64 = item.clone().map(|(.., weight)| weight).sum();
         for (row, column, weight) in item.clone() {
             let within: f64 = item.clone().map(|(_, other, share)| share * self.distances[[row, other]]).sum();
             observed -= weight * self.distances[[row, column]];
             expected -= weight * (self.whole.of_row[row] + self.whole.of_column[column] - within);
         }
-        (expected > 1e-9).then(|| 1.0 - (self.whole.items - 1.0) * observed / expected)
+        (expected > 1e-9).then(|| 1.0 - (self.whole.items - size) * observed / expected)
     }
 }
 

@@ -13,6 +13,9 @@
 
 mod alpha;
 pub(crate) mod annotators;
+// For the validity study, and no part of the stable API.
+#[doc(hidden)]
+pub mod betting;
 mod boundary;
 pub(crate) mod calibration;
 pub(crate) mod change;

@@ -18,14 +18,31 @@ pub struct Labelled {
     pub group: Group,
     pub reviewer: f64,
     pub human: f64,
+    /// What the item weighs among the labelled ones. [`normalise`] makes the mean of these 1.
+    pub weight: f64,
+}
+
+impl Labelled {
+    /// Moves `value` away from `mean` by the item's weight. The plain mean and variance of such values are those of the
+    /// weighted mean, so a method for a uniform sample can take them.
+    pub fn stretched(&self, value: f64, mean: f64) -> f64 {
+        value + (self.weight - 1.0) * (value - mean)
+    }
+}
+
+/// Scales the weights so that their mean is 1. Once all the `judged` items have labels, each stands only for itself.
+pub fn normalise(labelled: &mut [Labelled], judged: f64) {
+    let (count, total) = (labelled.len() as f64, labelled.iter().map(|it| it.weight).sum::<f64>());
+    labelled.iter_mut().for_each(|it| it.weight = if count < judged { it.weight * count / total } else { 1.0 });
 }
 
 /// `judged` holds the reviewer's ratings of all the items, labelled or not. `ends` are the scale's.
 pub fn corrected_mean(labelled: &[Labelled], judged: &Moments, ends: [f64; 2], two_levels: bool) -> Estimate {
     let count = labelled.len() as f64;
-    let mean = |of: fn(&Labelled) -> f64| labelled.iter().map(of).sum::<f64>() / count;
+    let mean = |of: fn(&Labelled) -> f64| labelled.iter().map(|it| it.weight * of(it)).sum::<f64>() / count;
     let (reviewer, human) = (mean(|it| it.reviewer), mean(|it| it.human));
-    let covariance = labelled.iter().map(|it| (it.reviewer - reviewer) * (it.human - human)).sum::<f64>() / count;
+    let covariance =
+        labelled.iter().map(|it| it.weight * (it.reviewer - reviewer) * (it.human - human)).sum::<f64>() / count;
     let (unlabelled, spread) = (judged.count() - count, judged.sample_variance().unwrap_or(0.0));
     let unlabelled_share = unlabelled / judged.count();
     let weight = if unlabelled >= 1.0 && spread > 1e-18 {
@@ -38,7 +55,8 @@ pub fn corrected_mean(labelled: &[Labelled], judged: &Moments, ends: [f64; 2], t
         _ => (reviewer, 0.0),
     };
     let rectified = |reviewer: f64, human: f64| human + weight * (unlabelled_mean - reviewer);
-    let values = GroupedMean::of(labelled.iter().map(|it| (it.group, rectified(it.reviewer, it.human))));
+    let value = |it: &Labelled| it.stretched(rectified(it.reviewer, it.human), rectified(reviewer, human));
+    let values = GroupedMean::of(labelled.iter().map(|it| (it.group, value(it))));
     let Some(values) = values.filter(|values| values.groups >= FEWEST_LABELS) else {
         return Estimate::undefined(format!("fewer than {FEWEST_LABELS} independent items have gold drawn at random"));
     };
@@ -62,6 +80,7 @@ mod tests {
             group: None,
             reviewer: reviewer.into(),
             human: human.into(),
+            weight: 1.0,
         };
         corrected_mean(&labelled.iter().map(read).collect::<Vec<_>>(), &judged, [0.0, 1.0], true)
     }

@@ -38,7 +38,7 @@ impl SliceSample {
     }
 
     fn mean(&self, figure: impl Fn(&Labelled) -> f64) -> f64 {
-        self.labelled.iter().map(figure).sum::<f64>() / self.count()
+        self.labelled.iter().map(|it| it.weight * figure(it)).sum::<f64>() / self.count()
     }
 
     fn unlabelled_share(&self) -> f64 {
@@ -92,7 +92,8 @@ impl SliceModel {
             return Estimate::undefined("fewer than two independent items");
         };
         // The labelled items are known, and the others cannot lie beyond the ends of the scale.
-        let [least, most] = self.ends.map(|end| (1.0 - unlabelled) * slice.mean(|it| it.human) + unlabelled * end);
+        let known = slice.labelled.iter().map(|it| it.human).sum::<f64>() / slice.count();
+        let [least, most] = self.ends.map(|end| (1.0 - unlabelled) * known + unlabelled * end);
         Estimate::new(value, value - below, value + above, 0.95).clamped(least, most)
     }
 
@@ -125,7 +126,7 @@ impl SliceModel {
 
     fn residuals(&self, slice: &SliceSample) -> impl Iterator<Item = f64> + Clone {
         let value = self.value(slice);
-        slice.labelled.iter().map(move |it| self.rectified(slice, it.reviewer, it.human) - value)
+        slice.labelled.iter().map(move |it| it.weight * (self.rectified(slice, it.reviewer, it.human) - value))
     }
 
     /// How far the bounds lie below and above the value, when `unlabelled` is the share of the items that is unknown.
@@ -136,7 +137,9 @@ impl SliceModel {
         if !self.two_levels {
             return self.reach_on_scores(slice, unlabelled);
         }
-        let values = slice.labelled.iter().map(|it| (it.group, self.rectified(slice, it.reviewer, it.human)));
+        let mean = self.value(slice);
+        let value = |it: &Labelled| it.stretched(self.rectified(slice, it.reviewer, it.human), mean);
+        let values = slice.labelled.iter().map(|it| (it.group, value(it)));
         let [low, high] = self.ends;
         let mistakes = [self.rectified(slice, high, low), self.rectified(slice, low, high)];
         let padded = GroupedMean::of(values)?.padded(mistakes, UNSEEN_ON_TWO_LEVELS, 0.0).interval()?;
@@ -208,7 +211,10 @@ mod tests {
     fn sample(labelled: &[(f64, f64)], unlabelled: impl Iterator<Item = f64>) -> SliceSample {
         SliceSample {
             judged: labelled.iter().map(|it| it.0).chain(unlabelled).collect(),
-            labelled: labelled.iter().map(|&(reviewer, human)| Labelled { group: None, reviewer, human }).collect(),
+            labelled: labelled
+                .iter()
+                .map(|&(reviewer, human)| Labelled { group: None, reviewer, human, weight: 1.0 })
+                .collect(),
         }
     }
 

@@ -82,7 +82,7 @@ pub fn of_pairs(
 ) -> Option<AuditOutcome> {
     let candidates = items::Candidates::of(ratings.scale(cell))?;
     let (mut observations, mut a_first) = (Vec::new(), 0.0);
-    for item in by_item(&ratings.current(cell).pairs) {
+    for item in by_item(ratings.uniform_pairs(cell)) {
         let Some(feature) = feature(&item[0]) else { continue };
         observations.push(choice(ratings, item, candidates, feature));
         a_first +=

@@ -38,7 +38,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
             }) / weight,
         })
     };
-    let forecasts: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(forecast).collect();
+    let forecasts: Vec<_> = by_item(ratings.uniform_pairs(cell)).filter_map(forecast).collect();
     let (gap, p) = overconfidence(&forecasts).filter(|_| forecasts.len() >= FEWEST_ITEMS)?;
     let mean = |of: fn(&Forecast) -> f64| forecasts.iter().map(of).sum::<f64>() / forecasts.len() as f64;
     let (sure, right) = (mean(|it| it.chance), mean(|it| it.outcome));

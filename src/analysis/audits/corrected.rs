@@ -11,7 +11,7 @@ use crate::{
     report::Kind,
     stats::{
         Estimate, Moments,
-        prediction::{Labelled, corrected_mean},
+        prediction::{Labelled, corrected_mean, normalise},
     },
     words::{count, figure, percent, whole},
 };
@@ -38,9 +38,11 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         group: items::group_of(ratings, item),
         reviewer: items::mean(item, |pair| predicted(pair.reviewer_level)),
         human: items::mean(item, |pair| ratings.value(scale, pair.gold_row, pair.human_level)),
+        weight: ratings.gold.weight(item[0].item, cell.dimension),
     };
-    let labelled: Vec<_> = by_item(&cell_ratings.pairs).map(label).collect();
+    let mut labelled: Vec<_> = by_item(&cell_ratings.pairs).map(label).collect();
     let judged = moments(if labelled.is_empty() { &[] } else { &cell_ratings.ratings }, scale.levels(), predicted);
+    normalise(&mut labelled, judged.count());
     let estimate = if labelled.is_empty() && !cell_ratings.targeted.is_empty() {
         Estimate::undefined("all of its gold is targeted, and a correction needs gold drawn at random")
     } else {

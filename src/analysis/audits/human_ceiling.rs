@@ -55,7 +55,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         items: Vec::new(),
         advantages: BTreeMap::new(),
     };
-    for item in by_item(&ratings.current(cell).pairs).map(|item| items::last_round(ratings, item)) {
+    for item in by_item(ratings.uniform_pairs(cell)).map(|item| items::last_round(ratings, item)) {
         let mut human_ratings = items::human_ratings(ratings, cell, item[0].item, item[0].row);
         if human_ratings.len() > 1 {
             human_ratings.sort_by_key(|human_rating| human_rating.level);

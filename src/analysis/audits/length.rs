@@ -50,7 +50,7 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         let (reviewer, human) = ratings.values(cell, item);
         Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
     };
-    let mut observations: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
+    let mut observations: Vec<_> = by_item(ratings.uniform_pairs(cell)).filter_map(observe).collect();
     // Replace each length by its rank, so that one huge item cannot dominate. Ranks run from 0 to 2, so the longer half
     // of the items averages 1 more than the shorter half.
     observations.sort_by(|a, b| a.feature.total_cmp(&b.feature));

@@ -101,6 +101,8 @@ pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
     let outcomes: Vec<_> = AUDITS.par_iter().map(|audit| with_flags((audit.run)(ratings, trust))).collect();
     let mut found =
         Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![TrustAdditions::default(); trust.len()] };
+    let has_drawn_labels = ratings.gold.votes().iter().any(|vote| vote.drawn);
+    let left_out = if has_drawn_labels { " Labels from a weighted draw do not count here." } else { "" };
     for (audit, outcomes) in AUDITS.iter().zip(outcomes) {
         found.findings.extend(audit.raises.as_ref().and_then(|raises| finding(raises, &outcomes, ratings)));
         let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
@@ -118,7 +120,7 @@ pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
                 section.results.push(outcome.result);
             }
         }
-        section.needs = section.results.is_empty().then(|| audit.needs.into());
+        section.needs = section.results.is_empty().then(|| format!("{}{left_out}", audit.needs));
         found.sections.push(section);
     }
     found

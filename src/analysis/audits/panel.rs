@@ -128,8 +128,7 @@ fn shortlist<'a>(
     let enough = (labelled(cells.get(2)?) / 2).max(2 * FEWEST_ITEMS as u64);
     cells.retain(|cell| labelled(cell) >= enough);
     let rank = |cell: &&'a Cell| {
-        let fitting =
-            by_item(&ratings.current(cell).pairs).filter(|item| !is_held_out(items::split_key(ratings, item)));
+        let fitting = by_item(ratings.uniform_pairs(cell)).filter(|item| !is_held_out(items::split_key(ratings, item)));
         let fitting: Vec<_> = fitting.collect();
         let parts = fitting
             .iter()
@@ -144,14 +143,14 @@ fn shortlist<'a>(
     let best = ranked.first()?.1;
     let overlaps = |cell: &&Cell| {
         let mut shared = 0.0;
-        join(&ratings.current(best).pairs, &ratings.current(cell).pairs, |_, _| shared += 1.0);
+        join(ratings.uniform_pairs(best), ratings.uniform_pairs(cell), |_, _| shared += 1.0);
         shared >= OVERLAP * labelled(best) as f64
     };
     Some(ranked.into_iter().map(|(_, cell)| cell).filter(overlaps).take(SHORTLIST).collect())
 }
 
 fn panel_items<'a>(ratings: &'a CurrentRatings, members: &[&Cell]) -> Vec<PanelItem<'a>> {
-    let pairs = &ratings.current(members[0]).pairs;
+    let pairs = ratings.uniform_pairs(members[0]);
     let open = |item| PanelItem {
         split_key: items::split_key(ratings, item),
         pairs: items::last_round(ratings, item),
@@ -160,7 +159,7 @@ fn panel_items<'a>(ratings: &'a CurrentRatings, members: &[&Cell]) -> Vec<PanelI
     let mut panel_items: Vec<_> = by_item(pairs).map(open).collect();
     for (position, member) in members.iter().enumerate() {
         let mut rest = panel_items.iter_mut();
-        join(pairs, &ratings.current(member).pairs, |_, own| {
+        join(pairs, ratings.uniform_pairs(member), |_, own| {
             let own = items::last_round(ratings, own);
             if let Some(item) = rest.find(|item| item.pairs[0].item == own[0].item) {
                 item.votes[position] = Some([own[0].reviewer_level, own[own.len() - 1].reviewer_level]);
@@ -194,7 +193,7 @@ impl PanelItem<'_> {
 fn cost(ratings: &CurrentRatings, cell: &Cell) -> Option<f64> {
     let (columns, cell_ratings, mut costs) = (&ratings.rows.columns, ratings.current(cell), Moments::default());
     if columns.any(OptionalField::Cost) {
-        join(&cell_ratings.pairs, &cell_ratings.ratings, |_, reviewer_ratings| {
+        join(ratings.uniform_pairs(cell), &cell_ratings.ratings, |_, reviewer_ratings| {
             let cost = reviewer_ratings
                 .iter()
                 .map(|rating| columns.optional(rating.row, OptionalField::Cost).map(OptionalField::number));

@@ -110,7 +110,7 @@ fn effect_in_one_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candid
         let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
         (first != 0.0).then(|| bias::choice(ratings, item, candidates, first))
     };
-    let observations: Vec<_> = by_item(&ratings.current(cell).pairs).filter_map(observe).collect();
+    let observations: Vec<_> = by_item(ratings.uniform_pairs(cell)).filter_map(observe).collect();
     let of_people = totals(observations.iter().map(|it| (it.group, [it.feature * it.human])));
     let looks_random = signs_are_even(of_people.into_iter().map(|[effect]| effect)) > DOUBT_OF_RANDOM_ORDER;
     let beyond_people =

@@ -32,7 +32,7 @@ pub const MATTERS: f64 = 0.05;
 type Fitted = (String, Vec<usize>);
 
 fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {
-    let (scale, pairs) = (ratings.scale(cell), &ratings.current(cell).pairs);
+    let (scale, pairs) = (ratings.scale(cell), ratings.uniform_pairs(cell));
     if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
     }

@@ -78,7 +78,7 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell, own: &[(ItemId, RowId)]) -> 
     if own.is_empty() || !bias::has_direction(ratings.scale(cell)) {
         return None;
     }
-    let of_others = by_item(&ratings.current(cell).pairs).map(|item| {
+    let of_others = by_item(ratings.uniform_pairs(cell)).map(|item| {
         let (reviewer, human) = ratings.values(cell, item);
         Observation { group: items::group_of(ratings, item), feature: 0.0, reviewer, human }
     });

@@ -39,7 +39,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<AuditOutc
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
     // A small slice would give away which of its items the reviewer got wrong, so held-out items stay out.
-    for item in by_item(ratings.tuning_pairs(cell)) {
+    for item in by_item(ratings.uniform_pairs(cell)).filter(|item| ratings.may_show(item[0].item)) {
         let value = [item[0].row, item[0].gold_row]
             .into_iter()
             .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));

@@ -32,7 +32,7 @@ fn examine(candidate: &Candidate) -> Outcome {
     let fresh = candidate.assessed_by(paired.rule, fresh);
     let dated =
         format!("{} are dated within the last {}", of(fresh.items, paired.items, "label"), clock::span(max_age));
-    if fresh.passes() {
+    if fresh.items == paired.items || fresh.passes() {
         return Outcome::Survived(format!("{dated}, and it passes on those alone"));
     }
     let objection = Objection {

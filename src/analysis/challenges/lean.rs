@@ -30,7 +30,9 @@ pub fn find(candidate: &Candidate, known: Rater, left_out: &[RatingPair]) -> Opt
         |pair: &RatingPair| usize::from(if known == Rater::People { pair.human_level } else { pair.reviewer_level });
     let cumulative = |pairs: &[RatingPair]| {
         let mut counts = vec![0.0; scale.levels() + 1];
-        pairs.iter().for_each(|pair| counts[level_of(pair) + 1] += pair.weight);
+        let weight =
+            |pair: &RatingPair| pair.weight * candidate.ratings.gold.weight(pair.item, candidate.cell.dimension);
+        pairs.iter().for_each(|pair| counts[level_of(pair) + 1] += weight(pair));
         (1..counts.len()).for_each(|level| counts[level] += counts[level - 1]);
         counts
     };

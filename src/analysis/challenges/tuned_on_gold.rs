@@ -108,7 +108,19 @@ fn changes(candidate: &Candidate, old: &[EarlierRating]) -> Vec<Selection> {
     let new = &ratings.current(cell).ratings;
     // Items are counted by the two ratings first, since a log has many items and a scale few levels.
     let mut counts = foldhash::HashMap::<_, [u64; 2]>::default();
-    let mut labelled = by_item(pairs).map(|item| item[0].item).peekable();
+    // A draw favours the items that the cell itself rated rarely, so those differ more often from any other version. But
+    // the cell cannot have been fitted to labels that were drawn after its ratings were frozen.
+    let name = ratings.name(cell);
+    let before_freezing = ratings.draws.iter().position(|draw| draw.stored.has_frozen(&name));
+    let came_later = |item| {
+        let served = |index: usize| {
+            ratings.draws[index]
+                .first_ticket(item)
+                .is_some_and(|ticket| ticket <= ratings.gold.tickets_served(cell.dimension, index))
+        };
+        before_freezing.is_some_and(|earlier| (0..ratings.draws.len()).find(|&index| served(index)) >= Some(earlier))
+    };
+    let mut labelled = by_item(pairs).map(|item| item[0].item).filter(|&item| !came_later(item)).peekable();
     join(old, new, |old, new| {
         while labelled.next_if(|&item| item < new[0].item).is_some() {}
         let is_labelled = labelled.peek() == Some(&new[0].item);

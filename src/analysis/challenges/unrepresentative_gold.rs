@@ -10,6 +10,7 @@ use super::{
     ratings_by_day::{LevelCounts, UNDATED},
 };
 use crate::{
+    analysis::paired::weighed,
     ratings::{
         DayNumber, RatingPair,
         cell_ratings::{confusion, join},
@@ -29,23 +30,23 @@ const FEWEST_UNLABELLED: f64 = 30.0;
 const CLEAR_Z: f64 = 4.0;
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, scale, pairs, paired, .. } = candidate;
+    let Candidate { ratings, cell, scale, pairs, paired, .. } = candidate;
     // Work that came before or after the labelled period may differ for other reasons, and is left to `labels_outdated`.
     let days = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED));
     let period = days.clone().min().unwrap_or(UNDATED)..=days.max().unwrap_or(UNDATED);
-    let (labelled, unlabelled) = level_counts(candidate, &period);
+    let [labelled, unlabelled, all] = level_counts(candidate, &period);
     if unlabelled.sum() < FEWEST_UNLABELLED {
         return Outcome::NotApplicable("it rated too few unlabelled items in the labelled period to compare with");
     }
     if Shift::between(&labelled, &unlabelled, scale.ordered).z < CLEAR_Z {
         return Outcome::Survived("its ratings of the labelled items are like those of the others".into());
     }
-    let (all, in_pairs) = (&labelled + &unlabelled, paired.full_table.column_totals());
+    let in_pairs = paired.full_table.column_totals();
     let reweighted = |pair: &RatingPair| {
         let level = usize::from(pair.reviewer_level);
         RatingPair { weight: pair.weight * all[level] / in_pairs[level], ..*pair }
     };
-    let reweighted: Vec<_> = pairs.iter().map(reweighted).collect();
+    let reweighted: Vec<_> = weighed(ratings, cell, pairs).0.iter().map(reweighted).collect();
     let kappa = confusion(scale.levels(), &reweighted).kappa(paired.rule.weights).unwrap_or(0.0);
 
     let surplus = &labelled / labelled.sum() - &all / all.sum();
@@ -66,17 +67,19 @@ fn examine(candidate: &Candidate) -> Outcome {
     }
 }
 
-/// How many of the cell's ratings from `period` are at each level: on the labelled items, and on the others.
-fn level_counts(candidate: &Candidate, period: &RangeInclusive<DayNumber>) -> (LevelCounts, LevelCounts) {
+/// How many of the cell's ratings from `period` are at each level: on the labelled items by their weights, on the
+/// others, and on all.
+fn level_counts(candidate: &Candidate, period: &RangeInclusive<DayNumber>) -> [LevelCounts; 3] {
     let Candidate { ratings, cell, scale, .. } = candidate;
     let (current, mut labelled) = (ratings.current(cell), LevelCounts::zeros(scale.levels()));
     let days = candidate.ratings_by_day().range(period.clone());
     let all = days.fold(LevelCounts::zeros(scale.levels()), |all, (_, of_day)| all + of_day);
+    let mut unlabelled = all.clone();
     join(&current.pairs, &current.ratings, |_, own| {
         for rating in own.iter().filter(|rating| period.contains(&ratings.day_of(rating).unwrap_or(UNDATED))) {
-            labelled[usize::from(rating.level)] += rating.weight();
+            labelled[usize::from(rating.level)] += rating.weight() * ratings.gold.weight(rating.item, cell.dimension);
+            unlabelled[usize::from(rating.level)] -= rating.weight();
         }
     });
-    let unlabelled = all - &labelled;
-    (labelled, unlabelled)
+    [labelled, unlabelled, all]
 }

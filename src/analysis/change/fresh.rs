@@ -9,7 +9,7 @@ use super::{
 use crate::{
     ingest::ItemId,
     ratings::{
-        Catalogue, CellRatings, DayNumber, Level, Scale,
+        Cell, DayNumber, Level, Ratings, Scale,
         cell_ratings::{by_item, of_item},
     },
     stats::change::{in_counts, within_strata},
@@ -34,21 +34,18 @@ pub struct DatedPair {
 }
 
 /// The cell's pairs that have a timestamp, less those of a canary.
-pub fn dated_pairs(
-    catalogue: &Catalogue,
-    cell_ratings: &CellRatings,
-    daily_ratings: &[again::DailyRating],
-) -> Vec<DatedPair> {
+pub fn dated_pairs(ratings: &Ratings, cell: &Cell, daily_ratings: &[again::DailyRating]) -> Vec<DatedPair> {
     let mut dated = Vec::new();
-    for pairs in by_item(&cell_ratings.pairs).filter(|pairs| of_item(daily_ratings, pairs[0].item).len() < CANARY_DAYS)
+    for pairs in by_item(&ratings.cell_ratings(cell).pairs)
+        .filter(|pairs| of_item(daily_ratings, pairs[0].item).len() < CANARY_DAYS)
     {
-        let Some(day) = pairs.iter().filter_map(|pair| catalogue.day(pair.row)).max() else { continue };
+        let Some(day) = pairs.iter().filter_map(|pair| ratings.day(pair.row)).max() else { continue };
         dated.extend(pairs.iter().map(|pair| DatedPair {
             item: pair.item,
             day,
             reviewer_level: pair.reviewer_level,
             human_level: pair.human_level,
-            weight: pair.weight,
+            weight: pair.weight * ratings.gold.weight(pair.item, cell.dimension),
         }));
     }
     dated

@@ -50,21 +50,21 @@ pub fn find(
     let timeline = |cell| {
         let cell: &Cell = cell;
         let (cell_ratings, again) = (&by_cell[cell.id.index()], &daily_ratings[cell.id.index()][..]);
-        let fresh = fresh::dated_pairs(catalogue, cell_ratings, again);
+        let fresh = fresh::dated_pairs(ratings, cell, again);
         let spans_days = !again.is_empty() || fresh.iter().any(|rated| rated.day != fresh[0].day);
         spans_days.then_some(CellTimeline { cell, cell_ratings, fresh, again })
     };
     let timelines: Vec<_> = catalogue.cells.all.par_iter().filter(|cell| cell.is_live()).filter_map(timeline).collect();
     let ln_alarm = (ALARM * timelines.len() as f64).ln();
     let changed =
-        |timeline: &CellTimeline| Some((timeline.cell.id, timeline.latest_change(catalogue, ln_alarm, may_show)?));
+        |timeline: &CellTimeline| Some((timeline.cell.id, timeline.latest_change(ratings, ln_alarm, may_show)?));
     timelines.par_iter().filter_map(changed).collect()
 }
 
 impl CellTimeline<'_> {
     /// After each change the search starts again from its day, since a reviewer may break and then be mended.
-    fn latest_change(&self, catalogue: &Catalogue, ln_alarm: f64, may_show: &dyn Fn(ItemId) -> bool) -> Option<Change> {
-        let scale = catalogue.scale(self.cell);
+    fn latest_change(&self, ratings: &Ratings, ln_alarm: f64, may_show: &dyn Fn(ItemId) -> bool) -> Option<Change> {
+        let scale = ratings.scale(self.cell);
         let after = |since| {
             // The same items rated again are the cleaner evidence, so their date is preferred.
             let again = again::change(self.again, self.cell_ratings, scale, since, ln_alarm);
@@ -74,19 +74,19 @@ impl CellTimeline<'_> {
         let mut found: Vec<_> = std::iter::successors(after(DayNumber::MIN), |(day, _)| after(*day)).collect();
         let (day, rated_again) = found.pop()?;
         let previous = found.last().map(|(day, _)| *day);
-        Some(Change { day, previous, rated_again, timeline: self.timeline(may_show) })
+        Some(Change { day, previous, rated_again, timeline: self.timeline(ratings, may_show) })
     }
 
-    fn timeline(&self, may_show: &dyn Fn(ItemId) -> bool) -> BTreeMap<DayNumber, (u64, f64)> {
+    /// The timeline counts items, so it takes their weights out again.
+    fn timeline(&self, ratings: &Ratings, may_show: &dyn Fn(ItemId) -> bool) -> BTreeMap<DayNumber, (u64, f64)> {
+        let item_weight = |item| ratings.gold.weight(item, self.cell.dimension);
         let once = self
             .fresh
             .chunk_by(|a, b| a.item == b.item)
             .filter(|item| may_show(item[0].item) && of_item(self.again, item[0].item).is_empty());
         let once = once.map(|item| {
-            (
-                item[0].day,
-                item.iter().filter(|rated| rated.reviewer_level == rated.human_level).map(|rated| rated.weight).sum(),
-            )
+            let agreeing = item.iter().filter(|rated| rated.reviewer_level == rated.human_level);
+            (item[0].day, agreeing.map(|rated| rated.weight / item_weight(item[0].item)).sum())
         });
         let again = self.again.iter().filter(|daily| may_show(daily.item)).filter_map(|daily| {
             Some((

@@ -4,7 +4,10 @@ use rayon::prelude::*;
 
 use super::{live_cells, non_empty};
 use crate::{
-    analysis::{Sections, coverage::PanelGold},
+    analysis::{
+        Sections,
+        coverage::{GoldLabel, PanelGold},
+    },
     ratings::{Cell, Ratings},
     report::{Code, Finding},
     stats::distribution::normal_tail,
@@ -33,8 +36,9 @@ fn lean(ratings: &Ratings, cell: &Cell, gold: &PanelGold, cells: usize) -> Optio
     let (scale, cell_ratings) = (ratings.scale(cell), ratings.cell_ratings(cell));
     let (mut seen, mut skipped) = (vec![0.0; scale.levels()], vec![0.0; scale.levels()]);
     let (covered, missing) = gold.split(cell_ratings);
-    covered.iter().for_each(|label| seen[usize::from(label.level)] += label.weight);
-    missing.iter().for_each(|label| skipped[usize::from(label.level)] += label.weight);
+    let weight = |label: &GoldLabel| label.weight * ratings.gold.weight(label.item, cell.dimension);
+    covered.iter().for_each(|label| seen[usize::from(label.level)] += weight(label));
+    missing.iter().for_each(|label| skipped[usize::from(label.level)] += weight(label));
     let (all_seen, all_skipped): (f64, f64) = (seen.iter().sum(), skipped.iter().sum());
     let excess = |level: usize| skipped[level] / all_skipped - seen[level] / all_seen;
     let level = (0..scale.levels())

@@ -26,7 +26,7 @@ const SIGNIFICANCE: f64 = 0.01;
 /// Describes the cell if it gives one high rating to nearly everything, including most of what people rated lower.
 fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
     let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let pairs = &ratings.current(cell).pairs;
+    let pairs = ratings.uniform_pairs(cell);
     let table = confusion(scale.levels(), pairs);
     let given = table.column_totals();
     let level =
@@ -61,7 +61,7 @@ fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<S
         .collect();
     let lean = |cell: &&Cell| {
         let scale = ratings.scale(cell);
-        let pairs = &ratings.current(cell).pairs;
+        let pairs = ratings.uniform_pairs(cell);
         let item_gaps = by_item(pairs)
             .map(|item| ratings.values(cell, item))
             .map(|(reviewer_value, human_value)| sign * (reviewer_value - human_value));

@@ -5,6 +5,7 @@ mod assumptions;
 mod comparisons;
 mod coverage;
 mod declared;
+mod draws;
 mod evidence;
 mod exclusions;
 mod habits;
@@ -43,6 +44,8 @@ const CHECKS: &[Check] = &[
     declared::required_reviewer_missing,
     declared::unused_setting,
     declared::version_undeclared,
+    draws::draw_missing,
+    draws::weighted_labels,
     evidence::missing_evidence,
     exclusions::errored_reviews,
     exclusions::no_ratings,

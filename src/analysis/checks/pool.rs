@@ -38,7 +38,7 @@ mod tests {
         let plan = [PlannedInput::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
         let settings = Settings::default().validate().unwrap();
         let rows = ingest::read_rows(&plan, &settings, &|_| ()).unwrap().into();
-        let ratings = || Ratings::new(&rows, &settings).unwrap();
+        let ratings = || Ratings::new(&rows, &settings, &[]).unwrap();
         let found = |ratings: Ratings| {
             analyse(&CurrentRatings::new(ratings.into()), None)
                 .unwrap()

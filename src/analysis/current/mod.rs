@@ -32,6 +32,8 @@ pub struct CurrentRatings {
     narrowed: BTreeMap<CellId, CellRatings>,
     /// For each cell, its current pairs that are held out, and those that are not. It is empty without a holdout.
     split: Vec<(Vec<RatingPair>, Vec<RatingPair>)>,
+    /// The current pairs that no weighted draw served, for the cells of the dimensions on which one served any.
+    uniform: BTreeMap<CellId, Vec<RatingPair>>,
 }
 
 impl CurrentRatings {
@@ -41,12 +43,32 @@ impl CurrentRatings {
         let may_show = |item| holdout.as_ref().is_none_or(|holdout| !holdout.contains(item));
         let (changes, former_models) = (change::find(&all, &repeated, &may_show), models::former(&all));
         let narrowed = narrow::to_current(&all, &changes, &former_models);
-        let mut current = Self { all, changes, former_models, holdout, repeated, narrowed, split: Vec::new() };
+        let mut current = Self {
+            all,
+            changes,
+            former_models,
+            holdout,
+            repeated,
+            narrowed,
+            split: Vec::new(),
+            uniform: BTreeMap::new(),
+        };
         if let Some(holdout) = &current.holdout {
             let split = |cell| current.current(cell).pairs.iter().partition(|pair| holdout.contains(pair.item));
             current.split = current.cells.all.par_iter().map(split).collect();
         }
+        let uniform = |cell: &Cell| {
+            let pairs = current.current(cell).pairs.iter();
+            (cell.id, pairs.filter(|pair| !current.gold.is_drawn(pair.item, cell.dimension)).copied().collect())
+        };
+        current.uniform =
+            current.cells.all.iter().filter(|cell| current.gold.is_weighted(cell.dimension)).map(uniform).collect();
         current
+    }
+
+    /// The current pairs that are a uniform sample. A figure that does not weigh its items has to rest on these.
+    pub fn uniform_pairs(&self, cell: &Cell) -> &[RatingPair] {
+        self.uniform.get(&cell.id).unwrap_or(&self.current(cell).pairs)
     }
 
     /// The cell's ratings since it last changed, by the models that it uses now. That is usually all of them.

@@ -59,11 +59,12 @@ pub fn measure(ratings: &CurrentRatings) -> Vec<HumanAgreement> {
 }
 
 impl<'a> Labelling<'a> {
-    /// Oldest version first. Targeted labels are left out, since hard items would understate the agreement.
+    /// Oldest version first. Targeted labels are left out, since hard items would understate the agreement,
+    /// and so are those from a weighted draw.
     fn by_version(ratings: &'a CurrentRatings, dimension: DimensionId) -> Vec<Self> {
         let (rows, mut versions) = (&ratings.rows, BTreeMap::new());
         for votes in ratings.gold.votes_by_item(dimension) {
-            let mut votes: Vec<_> = votes.iter().filter(|vote| !vote.targeted).collect();
+            let mut votes: Vec<_> = votes.iter().filter(|vote| vote.is_uniform()).collect();
             votes.sort_by_key(|vote| (vote.version, vote.round));
             for votes in votes.chunk_by(|a, b| (a.version, a.round) == (b.version, b.round)) {
                 let first = votes[0];

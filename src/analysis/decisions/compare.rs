@@ -17,7 +17,7 @@ use crate::{
     ratings::{Cell, cell_ratings::join},
     report::{Comparison, ComparisonOutcome, Direction, ItemChange, Verdict},
     settings::Rule,
-    stats::{Estimate, Interval, Spread, TOLERANCE, kappa_difference::kappa_difference, reaches},
+    stats::{Estimate, Interval, Spread, TOLERANCE, reaches},
     words::{self, count, figure},
 };
 
@@ -57,9 +57,9 @@ impl<'a> KappaGap<'a> {
         if shared.iter().flat_map(|[_, b]| *b).all(|pair| pair.human_level == first_label) {
             return Err(one_class.into());
         }
-        let items = shared.iter().map(|item| item.map(groups::parts));
-        let found = kappa_difference(scale.levels(), scale.weights(settings.weights), items, &groups);
-        found.and_then(|(difference, error)| Some((difference, error?))).ok_or_else(|| one_class.into())
+        groups::kappa_gap(ratings, b, shared)
+            .and_then(|(difference, error)| Some((difference, error?)))
+            .ok_or_else(|| one_class.into())
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     settings::fold,
     stats::{
         Estimate, Groups,
-        prediction::{FEWEST_LABELS, Labelled},
+        prediction::{FEWEST_LABELS, Labelled, normalise},
         slice_means::{SliceModel, SliceSample},
     },
     words,
@@ -106,8 +106,10 @@ impl<'a> SlicedCell<'a> {
                 group: ratings.groups.of(item[0].item),
                 reviewer: value(ratings, scale, item),
                 human: human.sum::<f64>() / last_round.len() as f64,
+                weight: ratings.gold.weight(item[0].item, cell.dimension),
             });
         });
+        slices.values_mut().for_each(|it| normalise(&mut it.sample.labelled, it.sample.judged.count()));
 
         let name = |key: Option<u64>| Some(field?.1.name(ratings, key?));
         let mut slices: Vec<_> =

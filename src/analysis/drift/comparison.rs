@@ -11,7 +11,6 @@ use crate::{
     report::{Drift, Kind},
     stats::{
         Estimate, Moments, Spread, Table, Weights,
-        kappa_difference::kappa_difference,
         significance::{mcnemar, stuart_maxwell, wilcoxon},
     },
     words,
@@ -81,7 +80,7 @@ impl VersionComparison {
             Kind::PassFail => mcnemar(table.counts()[[0, 1]] / effect, table.counts()[[1, 0]] / effect),
             Kind::Labels => stuart_maxwell(&table.select(&table.used_levels()).scaled(1.0 / effect.max(kappa_effect))),
         };
-        let (human_kappa_change, human_p) = human_kappa_change(ratings, old, new, weights);
+        let (human_kappa_change, human_p) = human_kappa_change(ratings, old, new);
         let drift = Drift {
             shift,
             shift_label: label.map(|label| scale.name(label).to_string()),
@@ -135,14 +134,12 @@ fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estim
 }
 
 /// New minus old kappa with the humans on the items that have gold under both, and its p-value.
-fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell, weights: Weights) -> (Estimate, Option<f64>) {
+fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell) -> (Estimate, Option<f64>) {
     let mut shared = Vec::new();
     join(&ratings.cell_ratings(old).pairs, &ratings.cell_ratings(new).pairs, |before, after| {
         shared.push([before, after])
     });
-    let groups = groups::of(ratings, shared.iter().map(|[_, new]| new[0].item));
-    let items = shared.iter().map(|item| item.map(groups::parts));
-    let Some((change, spread)) = kappa_difference(ratings.scale(new).levels(), weights, items, &groups) else {
+    let Some((change, spread)) = groups::kappa_gap(ratings, new, &shared) else {
         return (Estimate::undefined("too little gold serves both versions"), None);
     };
     (Spread::around(spread, change).clamped(-2.0, 2.0), spread.map(|spread| spread.p_value(change)))

@@ -57,7 +57,7 @@ fn shown(value: impl serde::Serialize) -> String {
 
 fn strictness(rule: Rule) -> u8 {
     match rule {
-        Rule::Nightly => 3,
+        Rule::Nightly | Rule::Exact => 3,
         Rule::Early => 2,
         Rule::Once => 1,
         Rule::Point => 0,
@@ -78,7 +78,7 @@ fn bears_on_verdicts(field: Field) -> bool {
     use Field::*;
     match field {
         Item | Reviewer | Label | Score | Scores | Dimension | RubricVersion | Round | Timestamp | Source | Status
-        | IsError | Error | Author | Order | Sampling | Retracted | Group | ContentHash | Model => true,
+        | IsError | Error | Author | Order | Sampling | Retracted | Group | ContentHash | Model | Draw => true,
         Content | Evidence | Confidence | Length | Cost | AuthorA | AuthorB | LengthA | LengthB => false,
     }
 }

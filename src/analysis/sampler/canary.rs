@@ -4,9 +4,8 @@
 
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::DimensionCells;
+use super::{DimensionCells, place_in_queue};
 use crate::{
     ingest::{DimensionId, Id, ItemId, RowId, time::MICROS_PER_DAY},
     ratings::{Ratings, cell_ratings::has_item},
@@ -64,7 +63,7 @@ fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {
     Some(CanaryOrder {
         is_rarely_rated: days.len() < DAYS_OF_A_CANARY,
         first_rated: times().min().ok_or(reviews().next()?),
-        hash: xxh3_64_with_seed(rows.items.name(item).as_bytes(), ratings.settings.queue.seed),
+        hash: place_in_queue(ratings, item),
         item,
     })
 }

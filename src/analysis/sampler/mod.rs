@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::{
     ingest::{DimensionId, Id, ItemId, ReviewerId},
     ratings::{
-        Cell, Level, Ratings,
+        Cell, Level, PlacedDraw, Ratings,
         cell_ratings::{by_item, has_item},
     },
 };
@@ -73,29 +73,35 @@ pub fn tally(ratings: &Ratings) -> (u64, u64) {
         .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
 }
 
+/// The item's place in the uniform queue, where the lowest comes first.
+pub fn place_in_queue(ratings: &Ratings, item: ItemId) -> u64 {
+    xxh3_64_with_seed(ratings.rows.items.name(item).as_bytes(), ratings.settings.queue.seed)
+}
+
 /// Items, each with the position of its dimension among those asked for, in the order drawn.
 ///
 /// An item's place comes from the seed and its id alone. So the items labelled so far are a random sample at every
 /// point, none moves when another is labelled, and an item's dimensions come together.
 #[derive(Default)]
-pub struct Draw(BinaryHeap<Reverse<DrawOrder>>);
+pub struct ServingOrder(BinaryHeap<Reverse<Place>>);
 
-/// The widest dispute comes first, and then the lowest hash.
+/// The widest dispute comes first, and then the lowest ticket or place in the queue.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct DrawOrder {
+struct Place {
     gap: Reverse<Level>,
-    hash: u64,
+    number: u64,
     item: ItemId,
     dimension: u32,
 }
 
-impl Draw {
-    /// Draws those items of `pool` that `is_wanted` admits.
+impl ServingOrder {
+    /// Orders those items of `pool` that `is_wanted` admits. With a `draw`, only its tickets are served.
     pub fn new(
         ratings: &Ratings,
         dimensions: &[DimensionCells],
         pool: Pool,
         person: Person,
+        draw: Option<&PlacedDraw>,
         is_wanted: impl Fn(ItemId, &DimensionCells) -> bool + Sync,
     ) -> Self {
         let orders = |flags: &mut ItemFlags, (position, dimension): (usize, &DimensionCells)| {
@@ -106,16 +112,17 @@ impl Draw {
                 Pool::Overlap => labelled_by_others(ratings, dimension, person).map(without_gap).collect(),
             };
             let order = |(item, gap): (ItemId, Level)| {
-                let hash = xxh3_64_with_seed(ratings.rows.items.name(item).as_bytes(), ratings.settings.queue.seed);
-                Reverse(DrawOrder { gap: Reverse(gap), hash, item, dimension: position as u32 })
+                let number =
+                    draw.map_or_else(|| Some(place_in_queue(ratings, item)), |draw| draw.first_ticket(item))?;
+                Some(Reverse(Place { gap: Reverse(gap), number, item, dimension: position as u32 }))
             };
-            items.into_iter().filter(|&(item, _)| is_wanted(item, dimension)).map(order).collect::<Vec<_>>()
+            items.into_iter().filter(|&(item, _)| is_wanted(item, dimension)).filter_map(order).collect::<Vec<_>>()
         };
         Self(dimensions.par_iter().enumerate().map_init(|| ItemFlags::new(ratings), orders).flatten_iter().collect())
     }
 }
 
-impl Iterator for Draw {
+impl Iterator for ServingOrder {
     type Item = (ItemId, usize);
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -127,7 +134,7 @@ impl Iterator for Draw {
     }
 }
 
-impl ExactSizeIterator for Draw {}
+impl ExactSizeIterator for ServingOrder {}
 
 /// A flag for each item. All are false between uses, so that a dimension costs only as much as its own ratings.
 struct ItemFlags(Vec<bool>);

@@ -1,10 +1,10 @@
 //! A cell's verdict in words: the meaning, the number, the next step.
 
 use crate::{
-    analysis::{clock, current::CurrentRatings, forecast::MOST_LABELS_NEEDED},
+    analysis::{clock, current::CurrentRatings, exact, forecast::MOST_LABELS_NEEDED},
     ratings::Cell,
-    report::{Kind, Reason, Trust},
-    settings::TrustSettings,
+    report::{Kind, Reason, Trust, Verdict},
+    settings::{Rule, TrustSettings},
     stats::{TOLERANCE, Table},
     words::{count, figure, list, number, of, percent, whole},
 };
@@ -23,8 +23,16 @@ pub fn preface(ratings: &CurrentRatings, cell: &Cell) -> String {
 }
 
 pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
+    // A guard may overrule a proof, and is then explained as under any rule.
+    let proof = trust.proof.as_ref().filter(|proof| settings.rule == Rule::Exact && proof.verdict == trust.verdict);
+    if let Some(proof) = proof {
+        let figures = if proof.verdict == Verdict::Blocked { None } else { Some(evidence(trust, table)) };
+        let next = trust.next_proof.as_ref().map(exact::explanation::until_next);
+        return Vec::from_iter([Some(proof.statement.clone()), figures, next].into_iter().flatten()).join(" ");
+    }
     // Rounded down, so that too few never reads as enough.
-    let worth = trust.effective_n.map(|n| (n + TOLERANCE) as u64).filter(|&worth| worth < trust.n);
+    let worth = trust.effective_n.filter(|_| trust.drawn.is_none());
+    let worth = worth.map(|n| (n + TOLERANCE) as u64).filter(|&worth| worth < trust.n);
     let labels = count(trust.n, if trust.tuning.is_some() { "held-out label" } else { "human label" })
         + &worth.map_or(String::new(), |worth| format!(" (worth {}, as items share groups)", number(worth)));
     let source = if worth.is_some() { ", from new groups" } else { "" };
@@ -36,6 +44,22 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
         }
         Some(needed) if unlabelled == 0 => {
             format!("Its items are all labelled: have it rate about {} more{source}, and label those.", number(needed))
+        }
+        Some(needed) if let Some(fewer) = trust.labels_needed_with_draw => format!(
+            "Label about {} more{source} with `quis label`, or only about {} under the exact rule: quis draw open",
+            number(needed),
+            number(fewer)
+        ),
+        Some(_)
+            if let Some(proof) = trust
+                .proof
+                .as_ref()
+                .filter(|proof| proof.verdict != Verdict::Blocked && settings.rule != Rule::Exact) =>
+        {
+            format!(
+                "Its draw has reached {}, which counts under --rule exact. Or label more: quis label",
+                proof.verdict
+            )
         }
         Some(needed) => format!("Label about {} more{source}: quis label", number(needed)),
     };
@@ -69,6 +93,10 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
 
 /// The plainest figure for a cell that has been decided.
 fn evidence(trust: &Trust, table: &Table) -> String {
+    if trust.drawn.is_some() {
+        let share = percent(trust.accuracy.value().unwrap_or(0.0));
+        return format!("Going by {}, it matches people on about {share} of its items.", count(trust.n, "label"));
+    }
     let (counts, totals) = (table.counts(), table.row_totals());
     let matched = format!(
         "It matched people on {} of {}",

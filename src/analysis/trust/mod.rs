@@ -18,18 +18,19 @@ use super::{
     clock,
     coverage::PanelGold,
     current::CurrentRatings,
-    forecast, groups,
+    exact, forecast,
     paired::{PairedItems, TrustRule},
     per_label,
 };
 use crate::{
     ratings::{
-        Cell, FAIL, PASS, RatingPair,
+        Cell, FAIL, PASS,
         cell_ratings::{by_item, confusion},
     },
     report::{Confusion, Day, Finding, Kappas, Kind, Reason, Targeted, Trust, Tuning},
+    settings::Rule,
     state::State,
-    stats::{Weights, rare_share},
+    stats::Weights,
     words,
 };
 
@@ -48,19 +49,23 @@ fn assess_cell(
 ) -> (Trust, Vec<ChallengeResult>) {
     let (scale, current, pairs) = (ratings.scale(cell), ratings.current(cell), ratings.deciding_pairs(cell));
     let rule = TrustRule { error_share: error_share(ratings, cell, state), ..TrustRule::new(ratings, cell) };
+    let proofs = exact::assess(ratings, cell, rule.error_share);
+    let by_proof = (rule.settings.rule == Rule::Exact).then_some(&proofs.deciding);
+    let proof = by_proof.and_then(|proof| proof.as_ref().ok());
+    // The challenges ask whether a cell would pass on other evidence, which no draw has frozen. They come after the
+    // proof has allowed for looking again and again, so they take one look.
+    let rule = if proof.is_some() { TrustRule { rule: Rule::Once, ..rule } } else { rule };
     let paired = PairedItems::new(ratings, cell, rule, pairs);
-    let decided = verdict::decide(&Candidate::new(ratings, cell, &paired, gold, state));
+    let decided = verdict::decide(&Candidate::new(ratings, cell, &paired, gold, state), by_proof);
 
-    let is_undecided = decided.reasons == [Reason::Inconclusive];
+    let is_undecided = decided.reasons == [Reason::Inconclusive] && proof.is_none();
+    let awaits_labels = decided.labels_needed.filter(|_| decided.cause.is_none() && by_proof.is_none());
+    let drawn = by_item(pairs).filter(|item| ratings.gold.is_drawn(item[0].item, cell.dimension)).count() as u64;
     let table = &paired.table;
     let answered = by_item(&current.ratings).count() as u64;
     let items = answered + current.unanswered;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
-    let recall = |level| {
-        let is_found = |pair: &RatingPair| (pair.human_level == level).then_some(pair.reviewer_level == level);
-        (scale.kind == Kind::PassFail)
-            .then(|| groups::share(&paired.groups, pairs, table.recall(usize::from(level)), rare_share, is_found))
-    };
+    let recall = |level| (scale.kind == Kind::PassFail).then(|| paired.recall(ratings, cell, pairs, level));
     let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
     let change = ratings.changes.get(&cell.id);
     let labels: Vec<_> =
@@ -75,13 +80,18 @@ fn assess_cell(
         challenges: decided.challenges.iter().map(ChallengeResult::for_report).collect(),
         kind: scale.kind,
         n: paired.items,
-        effective_n: paired.groups.count().map(|_| paired.items as f64 / paired.design_effect),
+        effective_n: (paired.groups.count().is_some() || drawn > 0).then(|| paired.items as f64 / paired.design_effect),
+        drawn: (drawn > 0).then_some(drawn),
         items,
         answered: answered as f64 / items.max(1) as f64,
         coverage: gold.coverage(ratings.cell_ratings(cell)),
         labels_needed: decided.labels_needed,
+        labels_needed_with_draw: awaits_labels
+            .and_then(|needed| exact::labels_with_a_draw(ratings, cell, &paired, needed)),
+        proof: proofs.deciding.clone().ok(),
+        next_proof: proofs.next,
         on_threshold: is_undecided && forecast::is_on_threshold(&paired),
-        kappa: paired.kappa.clone(),
+        kappa: proof.map_or(&paired.kappa, |proof| &proof.kappa).clone(),
         weights: rule.weights,
         kappas: Kappas {
             unweighted: table.kappa(Weights::Unweighted),

@@ -11,14 +11,17 @@ pub fn figures(ratings: &CurrentRatings, cell: &Cell) -> ScoreFigures {
     if ratings.scale(cell).kind != Kind::Scores {
         return ScoreFigures::default();
     }
-    let pairs: Vec<_> = by_item(ratings.deciding_pairs(cell)).map(|item| ratings.values(cell, item)).collect();
+    let items = by_item(ratings.deciding_pairs(cell));
+    let values: Vec<_> = items.map(|item| (item[0].item, ratings.values(cell, item))).collect();
     let mean = |of_error: fn(f64) -> f64| {
-        pairs
-            .iter()
-            .map(|(reviewer_level, human_level)| of_error(reviewer_level - human_level))
-            .collect::<Moments>()
-            .mean()
+        let mut errors = Moments::default();
+        for &(item, (reviewer, human)) in &values {
+            errors.add_many(of_error(reviewer - human), ratings.gold.weight(item, cell.dimension));
+        }
+        errors.mean()
     };
+    let uniform = values.iter().filter(|(item, _)| !ratings.gold.is_drawn(*item, cell.dimension));
+    let pairs: Vec<_> = uniform.map(|(_, values)| *values).collect();
     ScoreFigures {
         bias: mean(|error| error),
         mae: mean(f64::abs),

@@ -7,7 +7,7 @@ use crate::{
         forecast,
     },
     ratings::cell_ratings::by_item,
-    report::{Reason, Verdict},
+    report::{Proof, Reason, Verdict},
     stats::reaches,
     words,
 };
@@ -27,8 +27,14 @@ pub struct CellVerdict {
 }
 
 /// A cell passes only if it rates on people's scale, its figures pass, it answers enough, and no challenge withholds it.
-pub fn decide(candidate: &Candidate) -> CellVerdict {
-    let (verdict, mut reasons) = candidate.paired.verdict();
+///
+/// Under the exact rule, `proof` takes the place of the figures. It may hold sentences that say why there is none.
+pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> CellVerdict {
+    let (verdict, mut reasons) = match proof {
+        None => candidate.paired.verdict(),
+        Some(Ok(proof)) => candidate.paired.guarded(proof.verdict),
+        Some(Err(_)) => (Verdict::Blocked, vec![Reason::NoDraw]),
+    };
     if let Some(cause) = mismatch::find(candidate.ratings, candidate.cell, verdict) {
         reasons.retain(|reason| matches!(reason, Reason::TooFewHuman | Reason::OneClassGold));
         reasons.insert(0, Reason::ScaleMismatch);
@@ -39,8 +45,15 @@ pub fn decide(candidate: &Candidate) -> CellVerdict {
         Verdict::Blocked => {
             let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
             reasons.extend(challenges.iter().map(|result| Reason::Withheld(result.code)));
-            let labels_needed = Some(candidate.ratings.labels_to_give(forecast::labels_needed(candidate.paired)));
-            CellVerdict { verdict, reasons, cause: None, labels_needed, challenges }
+            let labels_needed = match proof {
+                Some(Err(_)) => None,
+                Some(Ok(proof)) if proof.verdict == Verdict::Blocked => {
+                    Some(proof.labels_needed.unwrap_or(forecast::MOST_LABELS_NEEDED))
+                }
+                _ => Some(candidate.ratings.labels_to_give(forecast::labels_needed(candidate.paired))),
+            };
+            let cause = proof.and_then(|proof| proof.clone().err());
+            CellVerdict { verdict, reasons, cause, labels_needed, challenges }
         }
         Verdict::Pass => match too_few_answers(candidate) {
             Some(cause) => CellVerdict {
@@ -74,9 +87,10 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
 fn too_few_answers(Candidate { ratings, cell, scale, .. }: &Candidate) -> Option<String> {
     let current = ratings.current(cell);
     let mut answered = vec![0.0; scale.levels()];
-    current.pairs.iter().for_each(|pair| answered[usize::from(pair.human_level)] += pair.weight);
+    let weight = |item| ratings.gold.weight(item, cell.dimension);
+    current.pairs.iter().for_each(|it| answered[usize::from(it.human_level)] += it.weight * weight(it.item));
     let mut asked = answered.clone();
-    current.unanswered_gold.iter().for_each(|item| asked[usize::from(item.human_level)] += item.weight);
+    current.unanswered_gold.iter().for_each(|it| asked[usize::from(it.human_level)] += it.weight * weight(it.item));
     let rated = by_item(&current.ratings).count() as f64;
     let overall = [
         (rated, rated + current.unanswered as f64, String::new()),

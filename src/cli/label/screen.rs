@@ -168,7 +168,7 @@ fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
     let entry = match state.prompt {
         Some(Prompt::Answer) => format!("Answer: {}", state.typed),
         Some(Prompt::Note) => format!("Note: {}", state.typed),
-        None if state.note.is_empty() => String::new(),
+        None if state.note.is_empty() => state.session.advice().unwrap_or_default(),
         None => format!("Note: {}", state.note),
     };
     let mut typed = wrap(&entry, width.saturating_sub(1));

@@ -69,7 +69,9 @@ struct Assignment {
 }
 
 impl TeamSession {
-    pub fn new(ratings: &Arc<Ratings>, request: TeamRequest) -> Result<Self> {
+    /// `undrawn` has the questions about the items of the request.
+    pub fn new(undrawn: QuestionSource, request: TeamRequest) -> Result<Self> {
+        let ratings = &undrawn.ratings.clone();
         let member = |name: &String| {
             let own = LabelRequest { labeller: Some(name.clone()), ..request.items.clone() };
             let labeller = Labeller::new(ratings.clone(), &own)?;
@@ -79,7 +81,7 @@ impl TeamSession {
         let mut team = Self {
             ratings: ratings.clone(),
             members: request.names.iter().map(member).collect::<Result<_>>()?,
-            undrawn: QuestionSource::new(ratings.clone(), &request.items)?,
+            undrawn,
             request,
             jobs: Vec::new(),
             open: BTreeSet::new(),
@@ -296,6 +298,13 @@ impl TeamSession {
         let person = self.members[member].labeller.person;
         let mut own = self.ratings.gold.votes().iter().filter(|vote| person.is(vote.person));
         own.any(|vote| self.ratings.rows.items.name(vote.item) == item)
+    }
+
+    /// While a draw is served: what a screen says of skipping.
+    pub fn advice(&self) -> Option<String> {
+        let draw = self.undrawn.draw.as_ref()?;
+        let is_skipped = |job: &Job| !job.skipped_by.is_empty() && job.tasks.iter().any(|task| task.labels.is_empty());
+        Some(draw.advice(self.open.iter().filter(|&&job| is_skipped(&self.jobs[job])).count() as u64))
     }
 
     /// About how many labels the team could still give.

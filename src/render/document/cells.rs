@@ -69,6 +69,17 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> 
         ("Share of the labelled items that it reviewed", cell.coverage.map(percent)),
         ("Worth as independent items", cell.effective_n.map(|n| words::trimmed(n, 0))),
         ("More labels needed", cell.labels_needed.map(|labels| format!("about {}", words::count(labels)))),
+        ("Labels from a weighted draw", cell.drawn.map(words::count)),
+        (
+            "More labels needed by the exact rule",
+            cell.labels_needed_with_draw.map(|labels| format!("about {}", words::count(labels))),
+        ),
+        (
+            "Its draw",
+            cell.latest_proof()
+                .filter(|proof| !cell.explanation.contains(&proof.statement))
+                .map(|proof| proof.statement.clone()),
+        ),
         ("Same rating on targeted gold", cell.targeted.as_ref().map(targeted)),
         ("Chose the one shown first", share(position.map(|it| &it.first))),
         ("Same answer in both orders", share(position.map(|it| &it.consistent))),
@@ -120,6 +131,11 @@ fn challenges(cell: &Trust) -> [Option<PageBlock>; 3] {
 /// Explains the parts of items in the counts, if there are any.
 fn fractions(cell: &Trust) -> Option<PageBlock> {
     let has_fraction = cell.confusion.counts.iter().flatten().any(|count| (count - count.round()).abs() > 1e-6);
+    if cell.drawn.is_some() {
+        return PageBlock::note(
+            "A draw served rare ratings more often, so the counts are weighted to stand for all the items.",
+        );
+    }
     let why = "Some counts are not whole. An item counts once, so it is shared out where people were tied, or where the \
                reviewer rated it in both orders or in several rounds.";
     PageBlock::note(why).filter(|_| has_fraction)

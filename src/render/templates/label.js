@@ -5,6 +5,7 @@
  * @typedef {{dimension: string, criteria: ?string, content: ?Content, choices: string[], range: ?number[],
  *   takes_other: boolean}} Question
  * @typedef {{ticket: string, item: ?string, questions: Question[], note: string, labelled: number, left: number,
+ *   advice: string,
  *   can_undo: boolean}} View
  * @typedef {{action: string, ticket?: string, item?: string, answers?: string[], note?: string}} Action
  */
@@ -20,7 +21,7 @@ const note = /** @type {HTMLTextAreaElement} */ (byId("note"));
 const shortcuts = /** @type {HTMLInputElement} */ (byId("shortcuts"));
 
 /** @type {View} */
-let view = { ticket: "", item: null, questions: [], note: "", labelled: 0, left: 0, can_undo: false };
+let view = { ticket: "", item: null, questions: [], note: "", labelled: 0, left: 0, advice: "", can_undo: false };
 /** @type {(string | null)[]} */
 let answers = [];
 /** @type {Action} */
@@ -119,6 +120,8 @@ function show(next) {
   byId("undo").toggleAttribute("disabled", !view.can_undo);
   const [labelled, left] = [view.labelled, view.left].map((count) => count.toLocaleString("en"));
   byId("progress").textContent = `Your labels: ${labelled}. Left for the team: ${left}.`;
+  byId("advice").textContent = view.advice;
+  byId("advice").hidden = isDone || !view.advice;
   activate(0);
   byId("name").focus({ preventScroll: true });
   scrollTo(0, 0);

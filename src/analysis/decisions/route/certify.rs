@@ -8,7 +8,7 @@ use crate::{
         current::CurrentRatings,
         decisions::{challenger::Challenger, cost::mean_cost},
         forecast::{self, MOST_LABELS_NEEDED},
-        paired::{PairedItems, TrustRule},
+        paired::{PairedItems, TrustRule, weighed},
     },
     ratings::{
         Cell, CellId, FAIL, PASS, RatingPair,
@@ -76,7 +76,8 @@ impl<'a> Certifier<'a> {
         };
         let pairs: Vec<_> = evidence.pairs(rule).collect();
         let paired = PairedItems::new(ratings, first, trust_rule, &pairs);
-        let (by_kappa, (accuracy, by_accuracy)) = (paired.verdict().0, self.accuracy(&paired, &pairs));
+        let (by_kappa, (accuracy, by_accuracy)) =
+            (paired.verdict().0, self.accuracy(&paired, &weighed(ratings, first, &pairs).0));
         let verdict = Verdict::of_all([by_kappa, by_accuracy]);
         CheckedRule {
             pairs,
@@ -87,16 +88,18 @@ impl<'a> Certifier<'a> {
         }
     }
 
-    /// With `min_accuracy`, the bounds on accuracy are as strict as those on kappa.
+    /// With `min_accuracy`, the bounds on accuracy are as strict as those on kappa. `pairs` carry their items' weights.
     fn accuracy(&self, paired: &PairedItems, pairs: &[RatingPair]) -> (Estimate, Verdict) {
         let Some(least) = self.ratings.settings.route.min_accuracy else {
             return (paired.accuracy.clone(), Verdict::Pass);
         };
         let agreement = |item: &[RatingPair]| {
             let agreed = item.iter().filter(|pair| pair.reviewer_level == pair.human_level).map(|pair| pair.weight);
-            (self.ratings.groups.of(item[0].item), agreed.sum())
+            (self.ratings.groups.of(item[0].item), [agreed.sum(), item.iter().map(|pair| pair.weight).sum()])
         };
-        let Some(mean) = GroupedMean::of(by_item(pairs).map(agreement)) else { return Default::default() };
+        let Some(mean) = GroupedMean::of_totals(totals(by_item(pairs).map(agreement)).into_iter()) else {
+            return Default::default();
+        };
         let (items, rule) = (mean.effective_count(), paired.rule);
         let alpha = if matches!(rule.rule, Rule::Once | Rule::Point) { 0.05 } else { nightly_alpha(items) };
         let accuracy = exact_share(mean.mean * items, items, [alpha * rule.error_share, alpha]);
@@ -147,7 +150,8 @@ impl<'a> Certifier<'a> {
         let is_missed = |pair: &&RatingPair| (pair.human_level, pair.reviewer_level) == (FAIL, PASS);
         let failures = evidence.failures().map(|(pair, failed)| {
             let missed: f64 = of_item(admitted, pair.item).iter().filter(is_missed).map(|pair| pair.weight).sum();
-            (self.ratings.groups.of(pair.item), [missed.min(failed), failed])
+            let weight = self.ratings.gold.weight(pair.item, evidence.cells[0].dimension);
+            (self.ratings.groups.of(pair.item), [weight * missed.min(failed), weight * failed])
         });
         let share = GroupedMean::of_totals(totals(failures).into_iter());
         share.map_or_else(|| Estimate::undefined("people failed no item"), |share| share.share())

@@ -39,9 +39,10 @@ struct TriedRule {
 impl TriedRule {
     fn new(evidence: &LabelledOpinions, candidate: CandidateRule) -> Option<Self> {
         let (scale, settings) = (evidence.ratings.scale(evidence.cells[0]), &evidence.ratings.settings.trust);
+        let weight = |item| evidence.ratings.gold.weight(item, evidence.cells[0].dimension);
         let parts = evidence
             .pairs(&candidate.rule)
-            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight));
+            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight * weight(pair.item)));
         let parts: Vec<(usize, usize, f64)> = parts.collect();
         let items: f64 = parts.iter().map(|part| part.2).sum();
         if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * evidence.items() as f64)) {

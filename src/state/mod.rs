@@ -1,12 +1,15 @@
 //! What is remembered from run to run. These types are the stored format, so add to them only fields with defaults.
 
+mod draw;
+
 use std::collections::BTreeMap;
 
+pub use draw::{DRAWS_WITH_RATINGS, Draw, DrawCell, DrawPool, FrozenRatings, InFile};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    report::{CellName, Kind, Verdict},
+    report::{CellName, Kind, Report, Verdict},
     settings::{Settings, fold},
     stats::Weights,
 };
@@ -23,6 +26,8 @@ pub struct State {
     pub last: Option<Snapshot>,
     /// The latest `as_of` of any run that was made since the baseline was accepted.
     pub latest_as_of: Option<Timestamp>,
+    /// Oldest first. None is ever removed.
+    pub draws: Vec<Draw>,
 }
 
 /// One entry of the history.
@@ -152,6 +157,31 @@ impl State {
         self.latest_as_of = self.latest_as_of.max(Some(run.as_of));
         self.runs.splice(self.place_of(&run.id, run.as_of), [run]);
         self.last = Some(snapshot);
+    }
+
+    /// Notes how the last draw stands for each of its cells.
+    pub fn note_proofs(&mut self, report: &Report) {
+        let Some(draw) = self.draws.last_mut() else { return };
+        for trust in &report.trust {
+            let Some(proof) = trust.latest_proof().filter(|proof| proof.draw == draw.id) else { continue };
+            let own = DrawCell {
+                name: trust.cell.clone(),
+                is_frozen: draw.has_frozen(&trust.cell),
+                verdict: proof.verdict,
+                min_kappa: report.policy.min_kappa,
+                labels: proof.labels + proof.earlier_labels,
+                wealth_needed: proof.wealth_needed,
+            };
+            match draw.cells.iter_mut().find(|cell| cell.name.is_same(&own.name)) {
+                Some(cell) => *cell = own,
+                None => draw.cells.push(own),
+            }
+        }
+    }
+
+    pub fn add_draw(&mut self, draw: Draw) {
+        self.draws.push(draw);
+        self.draws.iter_mut().rev().skip(DRAWS_WITH_RATINGS).for_each(|old| old.ratings = None);
     }
 
     /// Makes the last run the baseline. `None` if there has been no run.

@@ -1,36 +1,29 @@
 //! The state folder. One rename of `history.jsonl` commits a change, after all that it names is on the disk.
 
+mod files;
+
 use std::{
-    fmt::Display,
     fs::{self, File},
-    io::{self, ErrorKind, Write},
-    path::{Path, PathBuf},
+    io::{self, ErrorKind},
+    path::Path,
 };
 
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
+use self::files::{DRAW, GOLD, RATINGS, damaged, digest, sync, write_durably};
 use crate::{
     error::{Error, ErrorCode, Result},
-    state::{BaselineDecision, Fingerprint, Run, Snapshot, State},
+    state::{BaselineDecision, Draw, Run, Snapshot, State},
 };
 
 const HISTORY: &str = "history.jsonl";
-const DRAFT: &str = ".quis-draft";
 const FORMAT: &str = "quis-state";
-/// Version 2 added the ratings of the labelled items and the latest `as_of`.
-const VERSION: u32 = 2;
-
-/// A kind of file that holds fingerprints, and is named by its digest.
-struct FingerprintFile {
-    prefix: &'static str,
-    header: &'static [u8; 16],
-}
-
-const GOLD: FingerprintFile = FingerprintFile { prefix: "gold-", header: b"quis-gold-rows 1" };
-const RATINGS: FingerprintFile = FingerprintFile { prefix: "ratings-", header: b"quis-ratings 1  " };
+/// Version 2 added the ratings of the labelled items and the latest `as_of`, and version 3 the draws.
+const VERSION: u32 = 3;
+/// A state without draws is written as before, so that an earlier release can still read it.
+const VERSION_WITHOUT_DRAWS: u32 = 2;
 
 /// The first line of the history.
 #[derive(Serialize, Deserialize)]
@@ -51,6 +44,7 @@ enum HistoryLine<R = Run, D = BaselineDecision, S = Box<Snapshot>> {
     Baseline(StoredSnapshot<S>),
     Last(StoredSnapshot<S>),
     LatestAsOf(Timestamp),
+    Draw(Box<Draw>),
 }
 
 /// A snapshot, with the digests that name its files of fingerprints.
@@ -82,10 +76,10 @@ pub fn update<T>(folder: &Path, change: impl FnOnce(&mut State) -> Result<T>) ->
     if is_new {
         // Write an empty history first. Then a file of fingerprints with no history beside it always means that the
         // history was lost, and never that a first run was interrupted.
-        save(folder, &State::default())?;
+        save(folder, &mut State::default())?;
         sync(&folder.join(".."))?;
     }
-    save(folder, &state)?;
+    save(folder, &mut state)?;
     Ok(outcome)
 }
 
@@ -96,33 +90,12 @@ fn lock(folder: &Path, create: bool, take: fn(&File) -> io::Result<()>) -> io::R
     File::open(folder).and_then(locked).or_else(|_| file().and_then(locked))
 }
 
-fn digest(bytes: &[u8]) -> String {
-    format!("{:016x}", xxh3_64(bytes))
-}
-
-fn damaged(path: &Path, line: Option<u64>, cause: impl Display) -> Error {
-    let fix = "Restore the state folder from a backup. To start again, move it away and accept a new baseline.";
-    Error::new(ErrorCode::DamagedState, format!("the state is damaged: {cause}"), fix).at(path.display(), line)
-}
-
-fn fingerprint_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_ours = |name: &str| {
-        let digest = name
-            .strip_prefix(GOLD.prefix)
-            .or(name.strip_prefix(RATINGS.prefix))
-            .and_then(|name| name.strip_suffix(".bin"));
-        digest.is_some_and(|digest| digest.len() == 16 && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(move |entry| entry.file_name().to_str().is_some_and(is_ours)).map(|entry| entry.path())
-}
-
 fn load(folder: &Path) -> Result<Option<State>> {
     let path = folder.join(HISTORY);
     let mut bytes = match fs::read(&path) {
         Ok(bytes) => bytes,
         Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::reading(path.display(), cause)),
-        Err(_) if fingerprint_files(folder).next().is_none() && !path.is_symlink() => return Ok(None),
+        Err(_) if files::all_in(folder).next().is_none() && !path.is_symlink() => return Ok(None),
         Err(_) => return Err(damaged(&path, None, "the history is gone")),
     };
     // A checkout may change the line ends. JSON escapes every other carriage return.
@@ -151,8 +124,13 @@ fn load(folder: &Path) -> Result<Option<State>> {
             HistoryLine::Baseline(stored) => state.baseline = Some(load_snapshot(folder, stored)?),
             HistoryLine::Last(stored) => state.last = Some(load_snapshot(folder, stored)?),
             HistoryLine::LatestAsOf(time) => state.latest_as_of = Some(time),
+            HistoryLine::Draw(draw) => state.draws.push(*draw),
         }
     }
+    state.draws.par_iter_mut().try_for_each(|draw| {
+        DRAW.load_part(folder, &mut draw.pool)?;
+        draw.ratings.iter_mut().try_for_each(|ratings| DRAW.load_part(folder, ratings))
+    })?;
     if header.version == 1 {
         // Version 1 kept no order of arrival, so only the last run is known to have come after the baseline was accepted.
         let is_since = |run: &&Run| match (&state.baseline, &state.last) {
@@ -166,57 +144,36 @@ fn load(folder: &Path) -> Result<Option<State>> {
 }
 
 fn load_snapshot(folder: &Path, stored: StoredSnapshot<Box<Snapshot>>) -> Result<Snapshot> {
-    let ratings = stored.ratings.map_or(Ok(Vec::new()), |digest| RATINGS.load(folder, &digest))?;
-    Ok(Snapshot { gold: GOLD.load(folder, &stored.gold)?, ratings, ..*stored.run })
+    let ratings = stored.ratings.map_or(Ok(Vec::new()), |digest| RATINGS.load_fingerprints(folder, &digest))?;
+    Ok(Snapshot { gold: GOLD.load_fingerprints(folder, &stored.gold)?, ratings, ..*stored.run })
 }
 
-impl FingerprintFile {
-    fn path(&self, folder: &Path, digest: &str) -> PathBuf {
-        folder.join(format!("{}{digest}.bin", self.prefix))
+fn save<'a>(folder: &Path, state: &'a mut State) -> Result<()> {
+    let (path, mut in_use) = (folder.join(HISTORY), Vec::new());
+    for draw in &mut state.draws {
+        in_use.push(DRAW.save_part(folder, &mut draw.pool)?);
+        in_use.extend(draw.ratings.as_mut().map(|ratings| DRAW.save_part(folder, ratings)).transpose()?);
     }
-
-    fn load(&self, folder: &Path, expected: &str) -> Result<Vec<Fingerprint>> {
-        let path = self.path(folder, expected);
-        let bytes = fs::read(&path).map_err(|cause| damaged(&path, None, cause))?;
-        let rows = bytes.strip_prefix(self.header).filter(|_| digest(&bytes) == expected);
-        let rows = rows.ok_or_else(|| damaged(&path, None, "it does not match its digest"))?;
-        Ok(rows.as_chunks().0.iter().map(|row| Fingerprint::from_le_bytes(*row)).collect())
-    }
-
-    /// Returns the digest. A file that is already there is whole, but may be a stray that nothing has checked.
-    fn save(&self, folder: &Path, fingerprints: &[Fingerprint]) -> Result<String> {
-        let mut bytes = self.header.to_vec();
-        fingerprints.iter().for_each(|row| bytes.extend_from_slice(&row.to_le_bytes()));
-        let digest = digest(&bytes);
-        let path = self.path(folder, &digest);
-        if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
-            write_durably(folder, &path, &[&bytes])?;
-        }
-        Ok(digest)
-    }
-}
-
-fn save<'a>(folder: &Path, state: &'a State) -> Result<()> {
-    let path = folder.join(HISTORY);
     let mut lines: Vec<HistoryLine<&Run, &BaselineDecision, &Snapshot>> =
         state.runs.iter().map(HistoryLine::Run).collect();
     lines.extend(state.decisions.iter().map(HistoryLine::Decision));
-    let mut in_use = Vec::new();
     let mut store = |run: &'a Snapshot| -> Result<_> {
         let Snapshot { gold, ratings, .. } = run;
-        let (gold, ratings) = (GOLD.save(folder, gold)?, RATINGS.save(folder, ratings)?);
+        let (gold, ratings) = (GOLD.save_fingerprints(folder, gold)?, RATINGS.save_fingerprints(folder, ratings)?);
         in_use.extend([GOLD.path(folder, &gold), RATINGS.path(folder, &ratings)]);
         Ok(StoredSnapshot { gold, ratings: Some(ratings), run })
     };
     lines.extend(state.baseline.as_ref().map(&mut store).transpose()?.map(HistoryLine::Baseline));
     lines.extend(state.last.as_ref().map(&mut store).transpose()?.map(HistoryLine::Last));
     lines.extend(state.latest_as_of.map(HistoryLine::LatestAsOf));
+    lines.extend(state.draws.iter().map(|draw| HistoryLine::Draw(draw.clone().into())));
+    let version = if state.draws.is_empty() { VERSION_WITHOUT_DRAWS } else { VERSION };
     let body = lines.par_iter().map(json_line).collect::<serde_json::Result<Vec<_>>>();
     let body = body.map_err(|cause| Error::writing(&path, cause))?.concat();
-    let header = json_line(&HistoryHeader { format: FORMAT.into(), version: VERSION, digest: digest(&body) });
+    let header = json_line(&HistoryHeader { format: FORMAT.into(), version, digest: digest(&body) });
     write_durably(folder, &path, &[&header.map_err(|cause| Error::writing(&path, cause))?, &body])?;
     // A file that stays behind does no harm, and the next run tries again.
-    fingerprint_files(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
+    files::all_in(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
     Ok(())
 }
 
@@ -224,32 +181,4 @@ fn json_line(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
     Ok(line)
-}
-
-/// Like [`super::write_whole`], and it outlasts a loss of power too.
-fn write_durably(folder: &Path, path: &Path, parts: &[&[u8]]) -> Result<()> {
-    let draft = folder.join(DRAFT);
-    let write = || {
-        let mut file = File::create(&draft)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&draft, path)
-    };
-    write().map_err(|cause| {
-        // The failure to report is the first one.
-        let _ = fs::remove_file(&draft);
-        Error::writing(path, cause)
-    })?;
-    sync(folder)
-}
-
-/// Makes a rename last. Some systems cannot open or sync a folder, and there is nothing more to do on those.
-fn sync(folder: &Path) -> Result<()> {
-    match File::open(folder).map(|handle| handle.sync_all()) {
-        Ok(Err(cause)) if !matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
-            Err(Error::writing(folder, cause))
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,0 +1,82 @@
+//! What a draw shows, in words that need no knowledge of tickets, odds or wealth.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    report::{Proof, Trust, Verdict},
+    settings::Rule,
+    words::{count, figure, list, number},
+};
+
+/// What was proved and about which items, or else how far the draw has come and what to do next.
+pub fn statement(proof: &Proof, min_kappa: f64, is_held_out: bool) -> String {
+    let day = day(proof);
+    let items = count(proof.items, if is_held_out { "held-out item" } else { "item" });
+    let mut labels = count(proof.labels, "drawn label");
+    if proof.earlier_labels > 0 {
+        labels += &format!(" and {}", count(proof.earlier_labels, "earlier one"));
+    }
+    let (threshold, chance) = (figure(min_kappa), number(proof.wealth_needed.round() as u64));
+    let proved = |side: &str, other: &str| {
+        format!(
+            "It is proved, on {labels}, that its kappa is {side} {threshold} on the {items} frozen for the draw of {day}. A reviewer {other} would get this verdict at most 1 time in {chance}."
+        )
+    };
+    match proof.verdict {
+        Verdict::Pass => proved("over", "that is no better than that"),
+        Verdict::Fail => proved("under", "that reaches it"),
+        Verdict::Blocked => {
+            format!("The draw of {day} has {labels}, and has not decided.{} {}", skips(proof), next_step(proof))
+        }
+    }
+}
+
+fn skips(proof: &Proof) -> String {
+    if proof.skipped == 0 {
+        return String::new();
+    }
+    let cost = proof
+        .skip_cost
+        .map_or(String::new(), |cost| format!(", and another would cost about {}", count(cost, "label")));
+    format!(
+        " It has {}, which count against it until someone answers them{cost}.",
+        count(proof.skipped, "skipped item")
+    )
+}
+
+fn next_step(proof: &Proof) -> String {
+    let otherwise = "Use the nightly rule, or open a new draw once more items are rated.";
+    match proof.labels_needed {
+        _ if proof.skipped > 0 => "They are served first: quis label".into(),
+        _ if proof.labels_left == 0 => format!("It has served all the labels that its pool allows. {otherwise}"),
+        None => "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into(),
+        Some(needed) if needed > proof.labels_left => format!(
+            "It needs about {} more, and its pool allows only {}. {otherwise}",
+            number(needed),
+            number(proof.labels_left)
+        ),
+        Some(needed) => format!("Label about {} more: quis label", number(needed)),
+    }
+}
+
+/// The sentence that follows a verdict from one draw while a later one is undecided.
+pub fn until_next(next: &Proof) -> String {
+    format!("That stands until the next draw decides. {}", next.statement)
+}
+
+/// What follows the reason of a run that passes under the exact rule. It is empty for any other run.
+pub fn of_run(verdict: Verdict, cells: &[Trust], rule: Rule) -> String {
+    let proofs = cells.iter().filter(|cell| cell.gated).filter_map(|cell| cell.proof.as_ref());
+    match Vec::from_iter(proofs.filter(|_| (verdict, rule) == (Verdict::Pass, Rule::Exact)))[..] {
+        [] => String::new(),
+        [only] => format!(" {}", only.statement),
+        ref several => {
+            let days: BTreeSet<_> = several.iter().map(|proof| day(proof)).collect();
+            format!(" Each is proved for its items that were frozen for the draw of {}.", list(days))
+        }
+    }
+}
+
+fn day(proof: &Proof) -> &str {
+    proof.opened_at.split('T').next().unwrap_or_default()
+}

@@ -1,0 +1,207 @@
+//! Freezes tonight's rated items as the pool of a new draw.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use jiff::Timestamp;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{ITEMS_PER_LABEL, attempts, earlier, pool_ratings::levels_of};
+use crate::{
+    analysis::{current::CurrentRatings, forecast::GOOD_KAPPA, groups, sampler::ItemsWithContent},
+    ingest::{Id, ItemId},
+    limits,
+    ratings::{Cell, Level, cell_ratings::of_item},
+    report::Verdict,
+    state::{Draw, DrawCell, DrawPool, FrozenRatings},
+    stats::betting::{PoolEntry, RatedPool, odds_of},
+    words::{count, list, number},
+};
+
+/// Up to this many items with earlier labels are always kept in a pool that is a sample of the log. They are a uniform
+/// sample themselves, so keeping them favours no kind of item.
+const MOST_KEPT: usize = 500;
+
+/// A new draw, and sentences that its user should read.
+pub struct Opened {
+    pub draw: Draw,
+    pub notices: Vec<String>,
+}
+
+/// One cell's part in the draw that is being opened.
+struct CellInPool<'a> {
+    cell: &'a Cell,
+    /// Positions in the pool, in order, each with its levels.
+    ratings: Vec<(usize, [Level; 2])>,
+    earlier: Result<Vec<ItemId>, &'static str>,
+}
+
+/// Makes a draw, or gives sentences that say why it would be of no use.
+///
+/// With `ids_only`, items without content are in the pool too. Unless `counts_earlier`, no earlier label counts.
+pub fn open(
+    ratings: &CurrentRatings,
+    earlier_draws: &[Draw],
+    (opened_at, seed): (Timestamp, u64),
+    ids_only: bool,
+    counts_earlier: bool,
+) -> Result<Opened, String> {
+    let content = ItemsWithContent::new(ratings);
+    let is_servable = |item| ids_only || content.includes(item);
+    let live: Vec<_> = ratings.cells.all.iter().filter(|cell| cell.is_live()).collect();
+    let earlier_of =
+        |cell: &&Cell| if counts_earlier { earlier::labels(ratings, cell, is_servable) } else { Ok(Vec::new()) };
+    let earlier: Vec<_> = live.par_iter().map(earlier_of).collect();
+    let kept: HashSet<_> = earlier.iter().flatten().flatten().copied().collect();
+    let (items, of_log) = choose_pool(ratings, &live, is_servable, &kept, seed);
+    if items.is_empty() {
+        let advice = "Log it as `content`, or pass --ids-only if people can look items up.";
+        return Err(format!("No rated item has content to show. {advice}"));
+    }
+
+    let in_pool = |(&cell, earlier): (&&'_ Cell, _)| {
+        let rated = &ratings.current(cell).ratings;
+        let levels = items.iter().enumerate().filter_map(|(at, &item)| Some((at, levels_of(of_item(rated, item))?)));
+        CellInPool { cell: &ratings.cells[cell.id], ratings: levels.collect(), earlier }
+    };
+    let cells: Vec<_> = live.iter().zip(earlier).map(in_pool).filter(|it| !it.ratings.is_empty()).collect();
+    let odds = mean_odds(ratings, &cells, items.len());
+    let independent = groups::of(ratings, items.iter().copied()).count().unwrap_or(items.len());
+    let (most_tickets, lost_draws) = (independent as u64 / ITEMS_PER_LABEL, ratings.gold.lost_draws());
+
+    let min_kappa = ratings.settings.trust.min_kappa;
+    let standing = |it: &CellInPool| {
+        let name = ratings.name(it.cell);
+        let wealth_needed = attempts::wealth_needed(earlier_draws.iter(), lost_draws, &name, min_kappa);
+        DrawCell { name, is_frozen: true, verdict: Verdict::Blocked, min_kappa, labels: 0, wealth_needed }
+    };
+    let standings: Vec<_> = cells.iter().map(standing).collect();
+    let gated = cells.iter().zip(&standings).filter(|(it, _)| it.cell.gated);
+    let plans =
+        gated.map(|(it, standing)| (it.planned_tickets(ratings, &odds, standing.wealth_needed), &standing.name));
+    let (fitting, too_large): (Vec<_>, Vec<_>) = plans.partition(|(tickets, _)| *tickets <= most_tickets);
+    let size =
+        format!("The pool has {}, which allows {}", describe(items.len(), independent), count(most_tickets, "label"));
+    let Some((fewest, _)) = fitting.iter().min() else {
+        let needed = too_large.iter().min().map_or(0, |(tickets, _)| *tickets);
+        return Err(format!(
+            "{size}, and even a good reviewer would need about {}. Use the nightly rule, or wait for about {}.",
+            number(needed),
+            count(needed * ITEMS_PER_LABEL, "rated item")
+        ));
+    };
+
+    let mut notices = vec![format!(
+        "{size}. A good reviewer will need about {}.",
+        number(*fitting.iter().map(|it| &it.0).max().unwrap_or(fewest))
+    )];
+    if of_log > items.len() {
+        notices.push(format!("Its items are a random sample of the {} that are rated.", number(of_log as u64)));
+    }
+    if !too_large.is_empty() {
+        notices.push(format!("It is probably too small for: {}.", list(too_large.iter().map(|(_, name)| name))));
+    }
+    notices.extend(on_earlier_labels(ratings, &cells));
+    let harder = standings.iter().filter(|it| it.wealth_needed > attempts::FIRST_ATTEMPT).map(|it| &it.name);
+    if harder.clone().next().is_some() {
+        notices.push(format!("An earlier draw did not end in a PASS, so this one asks more of: {}.", list(harder)));
+    }
+
+    let names = items.iter().map(|&item| ratings.rows.items.name(item).to_owned()).collect();
+    let frozen: Vec<_> = cells.iter().map(|it| it.frozen(ratings, &items)).collect();
+    let draw = Draw {
+        id: format!("draw-{:08x}", xxh3_64(&seed.to_le_bytes()) >> 32),
+        opened_at,
+        seed,
+        most_tickets,
+        lost_draws,
+        cells: standings,
+        pool: DrawPool { items: names, odds }.into(),
+        ratings: Some(frozen.into()),
+    };
+    Ok(Opened { draw, notices })
+}
+
+/// The servable items that any of `cells` rated, sorted by id, and how many there are before the limit on a pool.
+fn choose_pool(
+    ratings: &CurrentRatings,
+    cells: &[&Cell],
+    is_servable: impl Fn(ItemId) -> bool,
+    kept: &HashSet<ItemId>,
+    seed: u64,
+) -> (Vec<ItemId>, usize) {
+    let names = &ratings.rows.items;
+    let mut is_rated = vec![false; names.len()];
+    cells.iter().flat_map(|cell| &ratings.current(cell).ratings).for_each(|it| is_rated[it.item.index()] = true);
+    let lot = |item: ItemId| match kept.len() <= MOST_KEPT && kept.contains(&item) {
+        true => (0, item),
+        false => (xxh3_64_with_seed(names.name(item).as_bytes(), seed), item),
+    };
+    let servable = ratings.rows.all_items().filter(|&item| is_rated[item.index()] && is_servable(item));
+    let mut lots: Vec<_> = servable.map(lot).collect();
+    lots.sort_unstable();
+    let mut items: Vec<_> = lots.iter().take(limits::DRAW_ITEMS).map(|(_, item)| *item).collect();
+    items.sort_unstable_by_key(|&item| names.name(item));
+    (items, lots.len())
+}
+
+/// For each item, the mean of the odds that suit each cell. A cell gives 1 to an item that it has not rated.
+fn mean_odds(ratings: &CurrentRatings, cells: &[CellInPool], items: usize) -> Vec<f64> {
+    let mut odds = vec![1.0; items];
+    for it in cells {
+        let (scale, rated) =
+            (ratings.scale(it.cell), it.ratings.iter().map(|(_, rating)| (rating.map(usize::from), 1.0)));
+        let own = odds_of(scale.levels(), scale.weights(ratings.settings.trust.weights), rated);
+        it.ratings.iter().zip(own).for_each(|((position, _), own)| odds[*position] += (own - 1.0) / cells.len() as f64);
+    }
+    odds
+}
+
+impl CellInPool<'_> {
+    /// About how many tickets the draw has to serve before a good reviewer passes.
+    fn planned_tickets(&self, ratings: &CurrentRatings, odds: &[f64], wealth_needed: f64) -> u64 {
+        let (scale, settings) = (ratings.scale(self.cell), &ratings.settings.trust);
+        let entry = |&(position, rating): &(usize, [Level; 2])| PoolEntry {
+            rating: rating.map(usize::from),
+            odds: odds[position],
+            copies: 1.0,
+        };
+        let entries: Vec<_> = self.ratings.iter().map(entry).collect();
+        let pool = RatedPool::new(scale.levels(), scale.weights(settings.weights), &entries);
+        let good = GOOD_KAPPA.max(settings.min_kappa.midpoint(1.0));
+        let labels = pool.planned_labels(good, settings.min_kappa, wealth_needed);
+        let labels = labels.unwrap_or(limits::DRAW_ITEMS as u64);
+        let own_share = entries.iter().map(|entry| entry.odds).sum::<f64>() / odds.len() as f64;
+        let earlier = self.earlier.as_ref().map_or(0, Vec::len) as u64;
+        (ratings.labels_to_give(labels).saturating_sub(earlier).max(1) as f64 / own_share).round() as u64
+    }
+
+    fn frozen(&self, ratings: &CurrentRatings, items: &[ItemId]) -> FrozenRatings {
+        let earlier = self.earlier.as_deref().unwrap_or_default();
+        let positions = (0..).zip(items).filter(|(_, item)| earlier.binary_search(item).is_ok());
+        let scale = ratings.scale(self.cell).names.iter().map(ToString::to_string).collect();
+        FrozenRatings::new(scale, &self.ratings, positions.map(|(position, _)| position).collect())
+    }
+}
+
+fn describe(items: usize, independent: usize) -> String {
+    let groups =
+        if independent < items { format!(" in {}", count(independent as u64, "group")) } else { String::new() };
+    count(items as u64, "item") + &groups
+}
+
+/// A sentence for the cells whose earlier labels count, and one for each reason that those of others do not.
+fn on_earlier_labels(ratings: &CurrentRatings, cells: &[CellInPool]) -> Vec<String> {
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    for it in cells.iter().filter(|it| !it.earlier.as_ref().is_ok_and(Vec::is_empty)) {
+        by_reason.entry(it.earlier.as_ref().err()).or_default().push(ratings.name(it.cell));
+    }
+    let sentence = |(reason, names): (Option<&&str>, Vec<_>)| match reason {
+        None => format!("The earlier labels count, as a random sample of these items, for: {}.", list(names)),
+        Some(reason) => {
+            format!("The earlier labels count only where the draw lands on them, since {reason}, for: {}.", list(names))
+        }
+    };
+    by_reason.into_iter().map(sentence).collect()
+}

@@ -1,0 +1,159 @@
+//! A reviewer's ratings of a pool, and what a bet on each item would pay.
+
+use foldhash::HashMap;
+
+use super::{Claim, Logs};
+use crate::stats::Weights;
+
+/// The levels that a reviewer gave an item in its two orders. They are the same if it saw the item once.
+pub type Rating = [usize; 2];
+
+/// Items of a pool that have the same rating and the same odds.
+#[derive(Debug, Clone, Copy)]
+pub struct PoolEntry {
+    /// What the reviewer said of them.
+    pub rating: Rating,
+    /// How much likelier each is to be drawn than under a uniform draw.
+    pub odds: f64,
+    /// How many they are.
+    pub copies: f64,
+}
+
+/// The items of a pool that one reviewer rated.
+pub struct RatedPool {
+    /// Each entry, with the position of its rating in `ratings`.
+    entries: Vec<(PoolEntry, usize)>,
+    ratings: Vec<DistinctRating>,
+    /// For each level, its mean distance from the reviewer's ratings.
+    chance: Vec<f64>,
+}
+
+struct DistinctRating {
+    /// The distance from this rating to each level.
+    distances: Vec<f64>,
+    least_odds: f64,
+}
+
+/// For each level, its mean distance from `ratings`. Each rating comes with its number of items.
+pub(super) fn chance_distances(
+    levels: usize,
+    weights: Weights,
+    ratings: impl Iterator<Item = (Rating, f64)>,
+) -> Vec<f64> {
+    let mut counts = vec![0.0; levels];
+    ratings.for_each(|(rating, copies)| rating.iter().for_each(|&level| counts[level] += copies));
+    let total: f64 = counts.iter().sum();
+    let to_all = |level| {
+        counts.iter().enumerate().map(|(other, count)| count * weights.distance(level, other, levels)).sum::<f64>()
+    };
+    (0..levels).map(|level| to_all(level) / total).collect()
+}
+
+impl RatedPool {
+    /// `entries` may not be empty.
+    pub fn new(levels: usize, weights: Weights, entries: &[PoolEntry]) -> Self {
+        let (mut ratings, mut positions) = (Vec::<DistinctRating>::new(), HashMap::default());
+        let mut with_position = |entry: &PoolEntry| {
+            let position = *positions.entry(entry.rating).or_insert_with(|| {
+                let distance = |level| entry.rating.iter().map(|&own| weights.distance(level, own, levels) / 2.0).sum();
+                ratings.push(DistinctRating { distances: (0..levels).map(distance).collect(), least_odds: entry.odds });
+                ratings.len() - 1
+            });
+            ratings[position].least_odds = ratings[position].least_odds.min(entry.odds);
+            (*entry, position)
+        };
+        let chance = chance_distances(levels, weights, entries.iter().map(|entry| (entry.rating, entry.copies)));
+        Self { entries: entries.iter().map(&mut with_position).collect(), ratings, chance }
+    }
+
+    /// The number of items.
+    pub fn size(&self) -> f64 {
+        self.entries.iter().map(|(entry, _)| entry.copies).sum()
+    }
+
+    pub(super) fn odds(&self, entry: usize) -> f64 {
+        self.entries[entry].0.odds
+    }
+
+    /// The distance of `label` from the entry's rating, and its mean distance from all the ratings.
+    pub(super) fn distances(&self, entry: usize, label: &[(usize, f64)]) -> [f64; 2] {
+        let own = &self.ratings[self.entries[entry].1].distances;
+        [own, &self.chance].map(|distances| label.iter().map(|&(level, share)| share * distances[level]).sum())
+    }
+
+    /// About how many labels would decide on a reviewer whose true kappa is `kappa`, starting from none.
+    ///
+    /// People are taken to agree with the reviewer on that share of the items, and to rate the rest by chance.
+    pub fn planned_labels(&self, kappa: f64, threshold: f64, wealth_needed: f64) -> Option<u64> {
+        let payoffs = Payoffs::new(self, if kappa > threshold { Claim::Over } else { Claim::Under }, threshold);
+        // Items that share a rating are taken at their mean odds, so that the cost does not grow with the pool.
+        let (mut groups, mut shares) = (vec![(0, 0.0, 0.0); self.ratings.len()], vec![0.0; self.chance.len()]);
+        for (index, (entry, rating)) in self.entries.iter().enumerate() {
+            let (_, items, odds) = groups[*rating];
+            groups[*rating] = (index, items + entry.copies, odds + entry.copies * entry.odds);
+            entry.rating.iter().for_each(|&level| shares[level] += entry.copies / 2.0);
+        }
+        let (size, kappa, mut steps) = (self.size(), kappa.clamp(0.0, 1.0), Vec::new());
+        for (entry, items, odds) in groups {
+            let agreeing = self.entries[entry].0.rating.map(|level| (level, kappa / 2.0));
+            let by_chance = shares.iter().enumerate().map(|(level, count)| (level, (1.0 - kappa) * count / size));
+            for (level, share) in by_chance.chain(agreeing) {
+                let payoff = payoffs.score(entry, &[(level, 1.0)]) / (odds / items * payoffs.drawn_bound);
+                steps.push((odds * share, Logs::of_payoff(payoff)));
+            }
+        }
+        Logs::default().labels_to_reach(wealth_needed, Logs::mean(steps.into_iter()))
+    }
+}
+
+/// What the bets on one claim pay.
+pub(super) struct Payoffs<'a> {
+    pool: &'a RatedPool,
+    sign: f64,
+    threshold: f64,
+    /// For each distinct rating, the lowest score that any label could give it.
+    worst: Vec<f64>,
+    /// What a score is divided by so that no payoff is under -1: for a ticket, and for a uniform label.
+    drawn_bound: f64,
+    uniform_bound: f64,
+}
+
+impl<'a> Payoffs<'a> {
+    pub fn new(pool: &'a RatedPool, claim: Claim, threshold: f64) -> Self {
+        let sign = claim.sign();
+        let worst_of = |rating: &DistinctRating| {
+            let levels = pool.chance.iter().zip(&rating.distances);
+            levels.map(|(chance, own)| sign * ((1.0 - threshold) * chance - own)).fold(f64::MAX, f64::min)
+        };
+        let worst: Vec<_> = pool.ratings.iter().map(worst_of).collect();
+        let losses = worst.iter().zip(&pool.ratings);
+        let drawn_bound = losses.map(|(worst, rating)| -worst / rating.least_odds).fold(1e-9, f64::max);
+        let uniform_bound = worst.iter().map(|worst| -worst).fold(1e-9, f64::max);
+        Self { pool, sign, threshold, worst, drawn_bound, uniform_bound }
+    }
+
+    /// The score whose mean over the pool is positive exactly when the claim is true. No label gets the worst.
+    fn score(&self, entry: usize, label: &[(usize, f64)]) -> f64 {
+        if label.is_empty() {
+            return self.worst[self.pool.entries[entry].1];
+        }
+        let [own, chance] = self.pool.distances(entry, label);
+        self.sign * ((1.0 - self.threshold) * chance - own)
+    }
+
+    pub fn of_ticket(&self, entry: usize, label: &[(usize, f64)]) -> f64 {
+        self.score(entry, label) / (self.pool.odds(entry) * self.drawn_bound)
+    }
+
+    pub fn of_uniform(&self, entry: usize, label: &[(usize, f64)]) -> f64 {
+        self.score(entry, label) / self.uniform_bound
+    }
+
+    /// The mean step of a ticket that is skipped, or else whose label equals its rating.
+    pub fn mean_step(&self, is_skipped: bool) -> Logs {
+        Logs::mean(self.pool.entries.iter().enumerate().map(|(index, (entry, _))| {
+            let own = entry.rating.map(|level| (level, 0.5));
+            (entry.copies * entry.odds, Logs::of_payoff(self.of_ticket(index, if is_skipped { &[] } else { &own })))
+        }))
+    }
+}
