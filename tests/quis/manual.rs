@@ -1,4 +1,4 @@
-//! The manual's commands run, its settings parse, and its links lead somewhere.
+//! The manual's commands run, the tutorial's output is real, the settings parse, and the links lead somewhere.
 
 use std::{fs, path::PathBuf};
 
@@ -16,35 +16,82 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
     page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
+/// A scratch folder with a copy of the sample in `data/`.
+#[cfg(unix)]
+fn copy_of_the_sample() -> Scratch {
+    let scratch = Scratch::new();
+    for (file, bytes) in files_in(&repository().join("data")) {
+        scratch.write(&format!("data/{}", file.display()), bytes);
+    }
+    scratch
+}
+
+/// Runs one of a page's commands in the copy of the sample, requires a verdict's exit code, and gives its standard error.
+#[cfg(unix)]
+fn run_in_shell(scratch: &Scratch, page: &std::path::Path, command: &str) -> String {
+    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_quis")).parent().unwrap();
+    let done = std::process::Command::new("sh")
+        .args(["-c", command])
+        .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()))
+        .current_dir(scratch.path("data"))
+        .output()
+        .unwrap();
+    let stderr = String::from_utf8_lossy(&done.stderr).into_owned();
+    assert!(matches!(done.status.code(), Some(0 | 1 | 3)), "{}: {command}\n{stderr}", page.display());
+    stderr
+}
+
+/// Whether `printed` is `shown`, line for line, where a shown line `…` stands for any number of lines.
+fn is_shown_as(printed: &[&str], shown: &[&str]) -> bool {
+    match shown.split_first() {
+        None => printed.is_empty(),
+        Some((&"…", rest)) => (0..=printed.len()).any(|skipped| is_shown_as(&printed[skipped..], rest)),
+        Some((line, rest)) => printed.first() == Some(line) && is_shown_as(&printed[1..], rest),
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_commands_shown_run() {
-    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_quis")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut commands_run = 0;
     for (name, page) in pages() {
-        let scratch = Scratch::new();
-        files_in(&repository().join("data"))
-            .iter()
-            .for_each(|(file, bytes)| drop(scratch.write(&format!("data/{}", file.display()), bytes)));
+        let scratch = copy_of_the_sample();
         let script = blocks(&page, "sh").collect::<String>().replace("\\\n", " ");
         for command in script.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
-            let done = std::process::Command::new("sh")
-                .args(["-c", command])
-                .env("PATH", &path)
-                .current_dir(scratch.path("data"))
-                .output()
-                .unwrap();
-            assert!(
-                matches!(done.status.code(), Some(0 | 1 | 3)),
-                "{}: {command}\n{}",
-                name.display(),
-                String::from_utf8_lossy(&done.stderr)
-            );
+            run_in_shell(&scratch, &name, command);
             commands_run += 1;
         }
     }
     assert!(commands_run > 10);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_tutorial_shows_what_its_commands_print() {
+    let name = repository().join("docs/tutorial.md");
+    let page = fs::read_to_string(&name).unwrap();
+    let session = format!("\n{}", blocks(&page, "console").collect::<String>());
+    let scratch = copy_of_the_sample();
+    let mut commands_run = 0;
+    for step in session.split("\n$ ").skip(1) {
+        let mut lines = step.lines();
+        let command = lines.next().unwrap();
+        let shown: Vec<&str> = lines.collect();
+        let stderr = run_in_shell(&scratch, &name, command);
+        let printed: Vec<&str> = stderr.lines().map(str::trim_end).collect();
+        assert!(is_shown_as(&printed, &shown), "docs/tutorial.md shows\n$ {step}\n\nbut the command printed\n{stderr}");
+        commands_run += 1;
+    }
+    assert!(commands_run > 10);
+}
+
+#[test]
+fn only_an_ellipsis_stands_for_lines_left_out() {
+    let printed = ["a", "b", "a", "c"];
+    assert!(is_shown_as(&printed, &["…", "a", "c", "…"]));
+    assert!(!is_shown_as(&printed, &["a", "c", "…"]));
+    assert!(!is_shown_as(&printed, &["…", "c", "…", "b", "…"]));
+    assert!(!is_shown_as(&printed, &["a", "b"]));
 }
 
 #[test]
