@@ -217,6 +217,19 @@ def history(bench: Bench) -> None:
     print_table(["Without `--state`", "With 365 runs and a baseline", "Added time", "State"], [row])
 
 
+def draws(bench: Bench) -> None:
+    generate(bench.folder, Workload(5 * MILLION))
+    state: Command = ["--state", bench.folder / "state"]
+    opened = once([bench.quis, "draw", "open", *bench.command()[2:6], *state, "--ids-only"])
+    size = sum(file.stat().st_size for file in (bench.folder / "state").glob("draw-*"))
+    commands = {
+        "without": [*bench.command(), "--state", bench.folder / "no-draw"],
+        "with": [*bench.command(), *state, "--rule", "exact"],
+    }
+    row = [opened, f"{size / 1e6:.1f} MB", *in_turn(commands, bench.rounds).values()]
+    print_table(["`draw open`", "Its files", "`run` without a draw", "`run --rule exact`"], [row])
+
+
 def labelling(bench: Bench) -> None:
     generate(bench.folder, Workload(MILLION, content=True))
     print_times(bench.quis, bench.folder, bench.rounds)
@@ -230,6 +243,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "formats": formats,
     "mappings": mappings,
     "history": history,
+    "draw": draws,
     "label": labelling,
     "limit": lambda bench: growth(bench, (50 * MILLION,)),
 }

@@ -23,6 +23,9 @@ const USUAL_WEIGHT: f64 = 3.0;
 /// of its items put kappa far from the threshold by luck alone.
 const THRESHOLD_WEIGHT: f64 = 1.0;
 
+/// A reviewer that gives one rating more often than this may be a rubber stamp, so its ratings say no more of the work.
+const MOST_UNEVEN: f64 = 0.95;
+
 /// The median distance of a normal value from its mean, in standard errors.
 const MEDIAN_ERROR: f64 = 0.6745;
 
@@ -55,10 +58,23 @@ pub fn planned_kappa(paired: &PairedItems) -> f64 {
 
 /// The fewest further labels that would probably turn `paired` into a PASS or a FAIL.
 pub fn labels_needed(paired: &PairedItems) -> u64 {
+    let table = paired.table.scaled(1.0 / paired.design_effect);
+    let commonest = table.row_totals().fold(0.0, |most: f64, &next| most.max(next));
+    labels_needed_at(paired, (commonest + 0.5) / (table.total() + 1.0))
+}
+
+/// The same for a cell that has no label yet. Its `counts` of each rating are the only sign of how uneven the classes are.
+pub fn first_labels_needed(paired: &PairedItems, counts: &[f64]) -> u64 {
+    let commonest = counts.iter().fold(0.0, |most: f64, &next| most.max(next));
+    labels_needed_at(paired, (commonest / (counts.iter().sum::<f64>() + 1.0)).clamp(0.5, MOST_UNEVEN))
+}
+
+/// `common` is the share of the commonest class, which is planned for while the labels say too little.
+fn labels_needed_at(paired: &PairedItems, common: f64) -> u64 {
     let PairedItems { rule, table, design_effect, .. } = paired;
     let have = words::whole(table.total());
     let (least, likely) = (least_labels(paired), likely_shares(paired));
-    let planned = good_reviewer(&table.scaled(1.0 / design_effect));
+    let planned = good_reviewer(common);
     let decides = |more: u64| {
         let then = match &likely {
             Some(likely) => table.plus(&likely.scaled(more as f64)),
@@ -88,9 +104,8 @@ fn likely_reviewer(rule: &TrustRule, table: &Table) -> Option<Table> {
     table.with_kappa(rule.weights, planned)
 }
 
-/// What to plan for while the labels say too little: a true kappa of 0.9, with classes as uneven as those so far.
-fn good_reviewer(table: &Table) -> Table {
-    let common = (table.row_totals().fold(0.0, |most: f64, &next| most.max(next)) + 0.5) / (table.total() + 1.0);
+/// What to plan for while the labels say too little: a true kappa of 0.9, with this share in the commonest class.
+fn good_reviewer(common: f64) -> Table {
     let shares = [common, 1.0 - common];
     let mut plan = Table::new(2);
     for (human, reviewer) in [(0, 0), (0, 1), (1, 0), (1, 1)] {

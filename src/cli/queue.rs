@@ -13,6 +13,7 @@ use super::{
     reply::{Reply, style},
 };
 use crate::{
+    analysis::sampler,
     error::{Error, ErrorCode, Result},
     ingest,
     labelling::{GoldRowWriter, LabelRequest, Pool, QuestionSource, Task, worksheet},
@@ -175,6 +176,9 @@ impl QueueCommand {
         let mut source = assessment.question_source(&request)?;
         let tasks: Vec<_> = source.by_ref().take(limit).collect();
         let mut notices = self.selection.shortfall(&source, !tasks.is_empty() || limit == 0);
+        if sampler::cells_by_dimension(&source.ratings).len() > 1 {
+            notices += "The counts cover every dimension, and take an item once for each.\n";
+        }
         if let Some(draw) = &source.draw {
             notices += &format!(
                 "These items are from the open draw, so label them in order. {}\n",

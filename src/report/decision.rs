@@ -76,7 +76,7 @@ impl Conclusion {
         };
         let (reason, next_step) = match verdict {
             Verdict::Pass => (
-                format!("Every reviewer agrees with people well enough to be trusted{share}: {names}."),
+                format!("Agreement with people is high enough to trust{share}: {names}."),
                 fix_among(findings, Code::ALL)
                     .unwrap_or_else(|| "Keep labelling a few items at random, so that a change would show.".into()),
             ),

@@ -153,6 +153,13 @@ fn bzip2_and_xz_are_read_whole_or_refused() {
     }
 }
 
+/// The fixture is one row of 8 MiB, packed by Python's `lzma`. Streams that follow one another make one file.
+#[test]
+fn xz_that_expands_without_bound_is_refused() {
+    let row = std::fs::read(crate::support::repository().join("tests/fixtures/long-row.jsonl.xz")).unwrap();
+    assert_refused("a.jsonl.xz", row.repeat(100), "limit_exceeded", "expands to more than");
+}
+
 #[test]
 fn another_encoding_is_read_only_when_it_is_named() {
     let folder = with_gold();

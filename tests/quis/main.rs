@@ -9,6 +9,7 @@ mod commands;
 mod comparisons;
 mod decisions;
 mod drill;
+mod exact;
 mod exports;
 mod findings;
 mod formats;

@@ -117,7 +117,8 @@ fn any_file_that_is_cut_edited_or_gone_is_an_error_and_stays_as_it_is() {
         }
         fs::write(&path, whole).unwrap();
     }
-    scratch.write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":2", "\"version\":3"));
+    scratch
+        .write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":2", "\"version\":99"));
     assert!(run(&scratch, 5).stderr.contains("Upgrade quis"));
 }
 

@@ -3,17 +3,19 @@
 #[path = "../../examples/validity/study/mod.rs"]
 mod study;
 
-use quis::Verdict;
+use quis::{Verdict, stats::betting::Claim};
 use study::{
     PARTS, Size,
+    exact::{pool::Pool, whole_runs::DrawnRows},
     looks::{Cell, RULES, whole_run},
+    rows::Rows,
     scenario::{OTHER_POLICIES, SCENARIOS},
     seeded,
     table::{Rate, Row, Table},
     world::World,
 };
 
-use crate::support::{assess, flipped, human, judged, repository, truth};
+use crate::support::{assert_close, assess, flipped, human, judged, repository, truth};
 
 #[test]
 fn a_small_study_keeps_every_promise_and_the_page_has_each_table() {
@@ -58,6 +60,29 @@ fn the_quick_looks_give_the_verdicts_of_whole_runs() {
     }
     assert!([Verdict::Pass, Verdict::Fail, Verdict::Blocked].iter().all(|verdict| seen.contains(verdict)));
     assert_eq!(rules_differed, [true; 3]);
+}
+
+#[test]
+fn the_quick_draws_give_the_wealth_of_whole_runs() {
+    for name in ["80% pass", "1–5", "two humans, each 4% wrong", "pairs in both orders"] {
+        let scenario = SCENARIOS.iter().find(|scenario| scenario.name == name).unwrap();
+        let world = World::with_kappa(scenario, 0.85);
+        let items = world.sample(1500, &mut seeded(scenario, "draws both ways"));
+        let rows = Rows::new(scenario, &[]).rated("judge", "v1", &items, |item| item.said);
+        let mut drawn = DrawnRows::open(scenario, rows.rated("peer", "v1", &items, |item| item.peer), 7, 40);
+        drawn.label(0..9, &items);
+        drawn.label(10..40, &items);
+        let whole = drawn.rows.run(&drawn.settings).trust.remove(0).proof.unwrap();
+
+        // A draw sorts its pool by id.
+        let mut ids = Vec::from_iter(0..items.len());
+        ids.sort_by_key(ToString::to_string);
+        let pool = Pool::new(&world, &Vec::from_iter(ids.iter().map(|&id| items[id].clone())), 2);
+        let is_skipped = |position: usize| format!("i{}", ids[position]) == drawn.queue[9].item;
+        let quick = pool.draw(7, drawn.queue[39].ticket.unwrap() as usize, is_skipped);
+        assert_close(whole.log_wealth_over, quick.log_wealth(Claim::Over, 0.6));
+        assert_close(whole.log_wealth_under, quick.log_wealth(Claim::Under, 0.6));
+    }
 }
 
 /// By a NumPy and SciPy version of the bound, 18 of 18 is 2.10 standard errors over 0.6, and 17 of 17 is 2.00.

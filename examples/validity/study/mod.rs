@@ -9,10 +9,11 @@ mod compare;
 mod coverage;
 mod drift;
 mod estimate;
+pub mod exact;
 mod forecast;
 pub mod looks;
 mod route;
-mod rows;
+pub mod rows;
 pub mod scenario;
 pub mod table;
 mod verdicts;
@@ -25,8 +26,9 @@ use table::{Figure, Row, Table};
 
 type Part = fn(Size) -> Vec<Table>;
 
-pub const PARTS: [(&str, Part); 11] = [
+pub const PARTS: [(&str, Part); 12] = [
     ("verdicts", verdicts::tables),
+    ("exact", exact::tables),
     ("forecast", forecast::tables),
     ("coverage", coverage::tables),
     ("drift", drift::tables),

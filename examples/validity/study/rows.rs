@@ -18,13 +18,17 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// With the humans' votes on `labelled`.
     pub fn new(scenario: &'a Scenario, labelled: &[Item]) -> Self {
-        let mut gold = String::new();
-        for (id, item) in labelled.iter().enumerate() {
-            for (human, &vote) in item.votes.iter().enumerate() {
-                line(&mut gold, scenario, (id, item), vote, format_args!(r#""reviewer":"h{human}","source":"human""#));
-            }
+        let mut rows = Self { scenario, evals: String::new(), gold: String::new() };
+        labelled.iter().enumerate().for_each(|item| rows.label(item, ""));
+        rows
+    }
+
+    /// Adds the humans' votes on one item, with the fields of `facts`, each after a comma.
+    pub fn label(&mut self, (id, item): (usize, &Item), facts: &str) {
+        for (human, &vote) in item.votes.iter().enumerate() {
+            let rest = format_args!(r#""reviewer":"h{human}","source":"human"{facts}"#);
+            line(&mut self.gold, self.scenario, (id, item), vote, rest);
         }
-        Self { scenario, evals: String::new(), gold }
     }
 
     /// Adds a reviewer's ratings of `items`.
@@ -57,11 +61,15 @@ impl<'a> Rows<'a> {
         self
     }
 
-    pub fn assess(&self, settings: &Settings) -> Assessment {
+    pub fn read(&self, settings: &Settings) -> Dataset {
         let builder = Dataset::builder(&settings.clone().validate().unwrap());
         let builder =
             builder.evals(DataSource::bytes("evals", &self.evals)).gold(DataSource::bytes("gold", &self.gold));
-        builder.build().unwrap().assess().unwrap()
+        builder.build().unwrap()
+    }
+
+    pub fn assess(&self, settings: &Settings) -> Assessment {
+        self.read(settings).assess().unwrap()
     }
 
     pub fn run(&self, settings: &Settings) -> Report {

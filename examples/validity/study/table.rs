@@ -63,6 +63,13 @@ pub fn median(mut values: Vec<f64>) -> Option<(f64, f64)> {
     Some((values[last / 2], (above - below) / 4.0))
 }
 
+/// The median of some runs' labels, of which there were at most `last`. It is held to `target`, if there is one.
+pub fn median_labels(labels: Vec<f64>, last: usize, target: Option<f64>) -> Figure {
+    let (labels, error) = median(labels).unwrap();
+    let figure = Figure::new(Some(labels), |it| if it.is_finite() { it.to_string() } else { format!("over {last}") });
+    target.map_or(figure.clone(), |most| figure.within(0.0..=most, error.min(most / 10.0)))
+}
+
 impl Figure {
     pub fn new(value: Option<f64>, show: impl Fn(f64) -> String) -> Self {
         Self { text: value.map_or("–".into(), show), value, ..Self::default() }

@@ -7,7 +7,7 @@ use super::{
     looks::{Cell, RULES, schedule},
     scenario::{OTHER_POLICIES, SCENARIOS, Scenario},
     seeded,
-    table::{Figure, Rate, Row, Table, caption, median, pooled},
+    table::{Figure, Rate, Row, Table, caption, median_labels, pooled},
     world::World,
 };
 
@@ -72,10 +72,7 @@ fn ever(rates: &[Rate; 4], limit: f64) -> [Figure; 3] {
 }
 
 fn labels(outcomes: &Outcomes, rule: usize, last: usize, most: Option<f64>) -> Figure {
-    let (labels, error) = median(outcomes.labels_until_trusted[rule].clone()).unwrap();
-    let text = |labels: f64| if labels.is_finite() { labels.to_string() } else { format!("over {last}") };
-    let figure = Figure::new(Some(labels), text);
-    most.map_or(figure.clone(), |most| figure.within(0.0..=most, error.min(most / 10.0)))
+    median_labels(outcomes.labels_until_trusted[rule].clone(), last, most)
 }
 
 pub fn tables(size: Size) -> Vec<Table> {

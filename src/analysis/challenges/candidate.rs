@@ -2,10 +2,7 @@
 
 use std::{cell::OnceCell, collections::BTreeMap};
 
-use super::{
-    challenge::SIGNIFICANCE,
-    ratings_by_day::{self, RatingsByDay},
-};
+use super::ratings_by_day::{self, RatingsByDay};
 use crate::{
     analysis::{
         coverage::PanelGold,
@@ -23,6 +20,9 @@ use crate::{
         selection::{Selection, selection_p_value},
     },
 };
+
+/// The chance that one challenge sees selection where there is none. The cell may still pass without the benefit.
+pub const SIGNIFICANCE: f64 = 0.005;
 
 /// Which items are compared with one another in a test for selection.
 #[derive(Clone, Copy, PartialEq)]

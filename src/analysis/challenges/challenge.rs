@@ -6,9 +6,6 @@ use crate::{
     words,
 };
 
-/// The chance that one challenge sees selection where there is none. The cell may still pass without the benefit.
-pub const SIGNIFICANCE: f64 = 0.005;
-
 /// One challenge.
 pub struct ChallengeDefinition {
     /// The name under `trust[].challenges`.

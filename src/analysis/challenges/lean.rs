@@ -1,6 +1,6 @@
 //! Items that are out of the table, with a rating from one side only, and whether they lean to some ratings.
 
-use super::{candidate::Candidate, challenge::SIGNIFICANCE};
+use super::candidate::{Candidate, SIGNIFICANCE};
 use crate::{
     ratings::{Level, RatingPair},
     stats::selection::{Selection, selection_p_value},

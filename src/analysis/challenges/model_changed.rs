@@ -6,8 +6,8 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, ChallengeResult, Objection, Outcome, SIGNIFICANCE},
+    candidate::{Candidate, SIGNIFICANCE},
+    challenge::{ChallengeDefinition, ChallengeResult, Objection, Outcome},
 };
 use crate::{
     analysis::forecast,

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::{
-    candidate::Candidate,
-    challenge::{Objection, Outcome, SIGNIFICANCE},
+    candidate::{Candidate, SIGNIFICANCE},
+    challenge::{Objection, Outcome},
     lean::Rater,
 };
 use crate::{

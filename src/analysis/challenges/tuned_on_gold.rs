@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+    candidate::{Candidate, SIGNIFICANCE},
+    challenge::{ChallengeDefinition, Objection, Outcome},
     predecessors::{self, EarlierRating, Predecessor},
 };
 use crate::{

@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 
 use super::{
-    candidate::{Candidate, Strata},
-    challenge::{ChallengeDefinition, Objection, Outcome, SIGNIFICANCE},
+    candidate::{Candidate, SIGNIFICANCE, Strata},
+    challenge::{ChallengeDefinition, Objection, Outcome},
     lean::{self, Rater},
 };
 use crate::{

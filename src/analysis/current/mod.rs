@@ -97,6 +97,13 @@ impl CurrentRatings {
         ((deciding as f64 / share).ceil() as u64).min(MOST_LABELS_NEEDED)
     }
 
+    /// How many of the cell's current items have each level.
+    pub fn counts_by_level(&self, cell: &Cell) -> Vec<f64> {
+        let mut counts = vec![0.0; self.scale(cell).levels()];
+        self.current(cell).ratings.iter().for_each(|rating| counts[usize::from(rating.level)] += rating.weight());
+        counts
+    }
+
     /// Whether an output may show that a reviewer got the item wrong.
     pub fn may_show(&self, item: ItemId) -> bool {
         self.holdout.as_ref().is_none_or(|holdout| !holdout.contains(item))

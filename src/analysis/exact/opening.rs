@@ -170,11 +170,11 @@ impl CellInPool<'_> {
         let entries: Vec<_> = self.ratings.iter().map(entry).collect();
         let pool = RatedPool::new(scale.levels(), scale.weights(settings.weights), &entries);
         let good = GOOD_KAPPA.max(settings.min_kappa.midpoint(1.0));
-        let labels = pool.planned_labels(good, settings.min_kappa, wealth_needed);
+        let earlier = self.earlier.iter().flatten().filter(|&&item| ratings.may_decide(item)).count() as u64;
+        let labels = pool.planned_labels(good, settings.min_kappa, wealth_needed, earlier);
         let labels = labels.unwrap_or(limits::DRAW_ITEMS as u64);
         let own_share = entries.iter().map(|entry| entry.odds).sum::<f64>() / odds.len() as f64;
-        let earlier = self.earlier.as_ref().map_or(0, Vec::len) as u64;
-        (ratings.labels_to_give(labels).saturating_sub(earlier).max(1) as f64 / own_share).round() as u64
+        (ratings.labels_to_give(labels).max(1) as f64 / own_share).round() as u64
     }
 
     fn frozen(&self, ratings: &CurrentRatings, items: &[ItemId]) -> FrozenRatings {

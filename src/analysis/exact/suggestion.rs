@@ -1,6 +1,6 @@
 //! Says when a draw would decide a waiting cell on clearly fewer labels.
 
-use super::ITEMS_PER_LABEL;
+use super::{ITEMS_PER_LABEL, earlier};
 use crate::{
     analysis::{current::CurrentRatings, forecast, paired::PairedItems},
     ratings::Cell,
@@ -12,15 +12,11 @@ const CLEARLY_FEWER: f64 = 0.75;
 const WORTH_SAVING: u64 = 15;
 
 /// About how many labels a first draw would need, if that is clearly fewer than `needed` and the pool allows as many.
-///
-/// The labels so far are left out of the count, since only `draw open` can tell whether they would carry over.
 pub fn labels_with_a_draw(ratings: &CurrentRatings, cell: &Cell, paired: &PairedItems, needed: u64) -> Option<u64> {
-    let (rated, levels) = (&ratings.current(cell).ratings, ratings.scale(cell).levels());
     if !cell.gated || !ratings.draws.is_empty() || ratings.queue_counts.servable == 0 || needed < WORTH_SAVING {
         return None;
     }
-    let mut counts = vec![0.0; levels];
-    rated.iter().for_each(|rating| counts[usize::from(rating.level)] += rating.weight());
+    let (counts, levels) = (ratings.counts_by_level(cell), ratings.scale(cell).levels());
     let used =
         counts.iter().enumerate().filter(|(_, copies)| **copies > 0.0).map(|(level, &copies)| ([level; 2], copies));
     used.clone().nth(1)?;
@@ -32,8 +28,13 @@ pub fn labels_with_a_draw(ratings: &CurrentRatings, cell: &Cell, paired: &Paired
     let pool = RatedPool::new(levels, paired.rule.weights, &entries);
     let (kappa, threshold) = (forecast::planned_kappa(paired), paired.rule.settings.min_kappa);
     let wealth_needed = super::attempts::FIRST_ATTEMPT / paired.rule.error_share;
-    let labels = ratings.labels_to_give(pool.planned_labels(kappa, threshold, wealth_needed)?);
-    let fits = labels * ITEMS_PER_LABEL <= (pool.size() / paired.design_effect) as u64;
-    let is_clearly_fewer = labels as f64 <= CLEARLY_FEWER * needed as f64 && labels + WORTH_SAVING <= needed;
-    (fits && is_clearly_fewer).then_some(labels)
+    let if_worthwhile = |earlier| {
+        let labels = ratings.labels_to_give(pool.planned_labels(kappa, threshold, wealth_needed, earlier)?.max(1));
+        let fits = labels * ITEMS_PER_LABEL <= (pool.size() / paired.design_effect) as u64;
+        let is_clearly_fewer = labels as f64 <= CLEARLY_FEWER * needed as f64 && labels + WORTH_SAVING <= needed;
+        (fits && is_clearly_fewer).then_some(labels)
+    };
+    // Finding out whether the labels so far would count takes a pass over the log, so the best case is tried first.
+    let at_best = if_worthwhile(paired.items)?;
+    if earlier::labels(ratings, cell, |_| true).is_ok() { Some(at_best) } else { if_worthwhile(0) }
 }

@@ -61,6 +61,11 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
                 proof.verdict
             )
         }
+        Some(needed) if needed > unlabelled => format!(
+            "Label about {} more{source}. Only {} of its items lack a label, so have it rate more too: quis label",
+            number(needed),
+            number(unlabelled)
+        ),
         Some(needed) => format!("Label about {} more{source}: quis label", number(needed)),
     };
     match trust.reasons.first() {

@@ -50,7 +50,7 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
                 Some(Ok(proof)) if proof.verdict == Verdict::Blocked => {
                     Some(proof.labels_needed.unwrap_or(forecast::MOST_LABELS_NEEDED))
                 }
-                _ => Some(candidate.ratings.labels_to_give(forecast::labels_needed(candidate.paired))),
+                _ => Some(candidate.ratings.labels_to_give(forecast_for(candidate))),
             };
             let cause = proof.and_then(|proof| proof.clone().err());
             CellVerdict { verdict, reasons, cause, labels_needed, challenges }
@@ -64,6 +64,13 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
             },
             None => after_challenges(challenges::run(candidate)),
         },
+    }
+}
+
+fn forecast_for(Candidate { ratings, cell, paired, .. }: &Candidate) -> u64 {
+    match paired.items {
+        0 => forecast::first_labels_needed(paired, &ratings.counts_by_level(cell)),
+        _ => forecast::labels_needed(paired),
     }
 }
 

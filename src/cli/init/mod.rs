@@ -104,7 +104,11 @@ fn describe(file: &FileSurvey) -> String {
     )];
     let width = file.keys.iter().map(|key| key.key.chars().count()).max().unwrap_or(0).min(30);
     lines.extend(file.keys.iter().map(|key| {
-        let meaning = key.field.map_or("ignored".into(), |field| format!("{}: {}", field.name(), field.meaning()));
+        let meaning = match key.field {
+            Some(field) if field.name() == key.key => field.meaning().into(),
+            Some(field) => format!("{}: {}", field.name(), field.meaning()),
+            None => "ignored".into(),
+        };
         format!("  {:width$}  {meaning}, such as \"{}\"", key.key, key.example)
     }));
     for (what, names) in [

@@ -81,10 +81,10 @@ impl RatedPool {
         [own, &self.chance].map(|distances| label.iter().map(|&(level, share)| share * distances[level]).sum())
     }
 
-    /// About how many labels would decide on a reviewer whose true kappa is `kappa`, starting from none.
+    /// About how many tickets would decide on a reviewer whose true kappa is `kappa`, after `earlier` uniform labels.
     ///
-    /// People are taken to agree with the reviewer on that share of the items, and to rate the rest by chance.
-    pub fn planned_labels(&self, kappa: f64, threshold: f64, wealth_needed: f64) -> Option<u64> {
+    /// People are taken to agree with the reviewer on as many items as give that kappa, and to rate the rest by chance.
+    pub fn planned_labels(&self, kappa: f64, threshold: f64, wealth_needed: f64, earlier: u64) -> Option<u64> {
         let payoffs = Payoffs::new(self, if kappa > threshold { Claim::Over } else { Claim::Under }, threshold);
         // Items that share a rating are taken at their mean odds, so that the cost does not grow with the pool.
         let (mut groups, mut shares) = (vec![(0, 0.0, 0.0); self.ratings.len()], vec![0.0; self.chance.len()]);
@@ -93,16 +93,29 @@ impl RatedPool {
             groups[*rating] = (index, items + entry.copies, odds + entry.copies * entry.odds);
             entry.rating.iter().for_each(|&level| shares[level] += entry.copies / 2.0);
         }
-        let (size, kappa, mut steps) = (self.size(), kappa.clamp(0.0, 1.0), Vec::new());
+        let (size, agreeing) = (self.size(), (kappa / self.best_kappa()).clamp(0.0, 1.0));
+        let (mut of_tickets, mut of_uniform) = (Vec::new(), Vec::new());
         for (entry, items, odds) in groups {
-            let agreeing = self.entries[entry].0.rating.map(|level| (level, kappa / 2.0));
-            let by_chance = shares.iter().enumerate().map(|(level, count)| (level, (1.0 - kappa) * count / size));
-            for (level, share) in by_chance.chain(agreeing) {
-                let payoff = payoffs.score(entry, &[(level, 1.0)]) / (odds / items * payoffs.drawn_bound);
-                steps.push((odds * share, Logs::of_payoff(payoff)));
+            let as_rated = self.entries[entry].0.rating.map(|level| (level, agreeing / 2.0));
+            let by_chance = shares.iter().enumerate().map(|(level, count)| (level, (1.0 - agreeing) * count / size));
+            for (level, share) in by_chance.chain(as_rated) {
+                let score = payoffs.score(entry, &[(level, 1.0)]);
+                of_tickets.push((odds * share, Logs::of_payoff(score / (odds / items * payoffs.drawn_bound))));
+                of_uniform.push((items * share, Logs::of_payoff(score / payoffs.uniform_bound)));
             }
         }
-        Logs::default().labels_to_reach(wealth_needed, Logs::mean(steps.into_iter()))
+        let start = Logs::default().plus(earlier as f64, Logs::mean(of_uniform.into_iter()));
+        start.labels_to_reach(wealth_needed, Logs::mean(of_tickets.into_iter()))
+    }
+
+    /// The kappa if people always gave one of the reviewer's own ratings. It is under 1 if its two orders can differ.
+    fn best_kappa(&self) -> f64 {
+        let (mut observed, mut expected) = (0.0, f64::MIN_POSITIVE);
+        for (index, (entry, _)) in self.entries.iter().enumerate() {
+            let [own, chance] = self.distances(index, &entry.rating.map(|level| (level, 0.5)));
+            (observed, expected) = (observed + entry.copies * own, expected + entry.copies * chance);
+        }
+        1.0 - observed / expected
     }
 }
 

@@ -252,3 +252,16 @@ fn only_plain_jsonl_is_appended_to() {
     project.quis(&["run", "--ratings", "evals.jsonl"]);
     assert_eq!(project.report().trust[0].n, 1);
 }
+
+#[test]
+fn the_screen_of_a_draw_asks_for_a_best_guess_and_its_rows_name_the_draw() {
+    let project = crate::exact::with_a_draw("");
+    let mut terminal = Terminal::open(&project, "sim", &[]);
+    terminal.sees("give your best guess");
+    terminal.press("s").sees("1 skipped item");
+    terminal.press("pq").ends();
+    let row = &gold(&project)[0];
+    assert_eq!((&row["sampling"], &row["quis_format"]), (&json!("weighted"), &json!(2)));
+    assert!(row["draw"].is_string() && row["ticket"].as_u64() > Some(1) && row["odds"].is_number());
+    assert_eq!(crate::exact::exact(&project).proof.unwrap().skipped, 1);
+}

@@ -91,3 +91,18 @@ fn a_mistake_in_starting_is_an_error_and_a_file_of_another_kind_is_left_alone() 
     }
     assert!(project.read("quis.toml").starts_with("evals"));
 }
+
+/// Without the limit on connections the request would be answered while the idle ones are open, and without the limit on
+/// waiting it would never be.
+#[test]
+fn idle_connections_are_limited_in_number_and_then_closed() {
+    let project = project(3);
+    let server = Server::start(&project, &[]);
+    let idle: Vec<_> = (0..256).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+    assert_eq!(server.get(&server.path("ana")).status, 200);
+    let is_closed = |mut stream: &TcpStream| {
+        stream.set_nonblocking(true).unwrap();
+        stream.read_to_end(&mut Vec::new()).is_ok()
+    };
+    assert!(idle.iter().any(is_closed));
+}

@@ -137,3 +137,17 @@ fn a_label_that_does_not_fit_on_the_disk_is_refused_and_leaves_no_trace() {
     assert!(*status == 507 && last["message"].as_str().unwrap().starts_with("Not saved"), "{last}");
     assert_eq!(gold_rows(&project).len(), outcomes.iter().filter(|(status, _)| *status == 200).count());
 }
+
+#[test]
+fn a_team_labels_a_draw_to_a_pass_and_a_skipped_item_goes_to_someone_else() {
+    let project = crate::exact::with_a_draw("");
+    let server = Server::start(&project, &[]);
+    let skipped = server.show("ana");
+    assert!(skipped.to_string().contains("best guess") && !skipped.to_string().contains("odds"), "{skipped}");
+    server.act("ana", "skip", &skipped, &[]);
+    assert_eq!(server.show("ben")["item"], skipped["item"]);
+    for name in ["ben", "ana"].into_iter().cycle().take(80) {
+        server.label(name, crate::exact::rating(crate::exact::number(&server.show(name))));
+    }
+    assert_eq!(crate::exact::exact(&project).verdict, quis::Verdict::Pass);
+}

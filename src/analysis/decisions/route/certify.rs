@@ -173,6 +173,11 @@ impl<'a> Certifier<'a> {
             Verdict::Fail if checked.lacks_accuracy => {
                 format!("It matched people on {matched} of {labels}, and {least} is needed.")
             }
+            Verdict::Blocked if checked.lacks_accuracy && checked.accuracy.value() < settings.route.min_accuracy => {
+                format!(
+                    "It matched people on {matched} of {labels}, and {least} is needed. That may be bad luck, but more labels are unlikely to bring a PASS. Improve the reviewers, or reconsider `min_accuracy`."
+                )
+            }
             Verdict::Blocked if checked.lacks_accuracy => {
                 format!(
                     "It matched people on {matched} of {labels}, too few to show the {least} that is needed. Label more: quis label"

@@ -1,0 +1,199 @@
+//! The exact rule, from `draw open` to a verdict, with the real binary. Every label here is simulated.
+//!
+//! Each draw has a fresh seed, as a user's has, so these tests assert only what holds for all but a negligible few.
+
+mod attempts;
+mod stored;
+mod weights;
+
+use quis::{Verdict, report::Trust};
+use serde_json::{Value, json};
+
+use crate::{queue::with_content, support::*};
+
+const ITEMS: usize = 3000;
+
+/// What the reviewer says. It fails one item in five.
+pub fn rating(item: usize) -> &'static str {
+    if item.is_multiple_of(5) { "fail" } else { "pass" }
+}
+
+fn opposite(item: usize) -> &'static str {
+    if rating(item) == "pass" { "fail" } else { "pass" }
+}
+
+fn reviews(items: usize) -> Vec<Value> {
+    with_content(judged("r", &Vec::from_iter((0..items).map(rating))))
+}
+
+/// A project with rated items, no labels, and an open draw.
+pub fn with_a_draw(toml: &str) -> Scratch {
+    let project = Scratch::project(&reviews(ITEMS), &[], &format!("state = 'state'\n{toml}"));
+    open(&project);
+    project
+}
+
+#[track_caller]
+fn open(project: &Scratch) -> Outcome {
+    let outcome = project.quis(&["draw", "open"]);
+    assert_eq!(outcome.code, 0, "{}", outcome.stderr);
+    outcome
+}
+
+fn queue(project: &Scratch, limit: usize) -> Vec<Value> {
+    serde_json::from_value(project.quis(&["queue", "--limit", &limit.to_string()]).json["queue"]["items"].take())
+        .unwrap()
+}
+
+pub fn number(served: &Value) -> usize {
+    served["item"].as_str().unwrap()[1..].parse().unwrap()
+}
+
+/// Adds gold rows that repeat all that the queue said of the items.
+fn label(project: &Scratch, served: &[Value], by_people: impl Fn(usize) -> &'static str) {
+    let row = |entry: &Value| with(vec![entry.clone()], json!({"label": by_people(number(entry)), "source": "human"}));
+    let rows: Vec<_> = served.iter().flat_map(row).collect();
+    project.write("gold.jsonl", project.read("gold.jsonl") + &lines(&rows));
+}
+
+/// The reviewer's last cell under the exact rule.
+pub fn exact(project: &Scratch) -> Trust {
+    project.quis(&["run", "--rule", "exact"]);
+    project.report().trust.into_iter().find(|cell| cell.gated && cell.cell.reviewer == "r").unwrap()
+}
+
+#[test]
+fn a_good_reviewer_goes_from_a_draw_to_a_pass_that_says_what_was_proved() {
+    let project = with_a_draw("");
+    label(&project, &queue(&project, 3), rating);
+    assert_eq!(exact(&project).verdict, Verdict::Blocked);
+    label(&project, &queue(&project, 77), rating);
+    let outcome = project.quis(&["run", "--rule", "exact"]);
+    let proof = project.report().trust.remove(0).proof.unwrap();
+    assert_eq!((outcome.code, proof.items, proof.labels, proof.wealth_needed), (0, 3000, 80, 20.0));
+    let said = format!("kappa is over 0.60 on the 3,000 items frozen for the draw of {}", &proof.opened_at[..10]);
+    assert!(outcome.json["reason"].as_str().unwrap().contains(&said), "{outcome:?}");
+    assert!(project.read("out/report.html").contains(&said));
+    assert_eq!(project.quis(&["draw", "show"]).json["draws"][0]["cells"][0]["verdict"], "PASS");
+    assert!(queue(&project, 1)[0]["draw"].is_null(), "once the draw has decided, the queue is uniform again");
+}
+
+#[test]
+fn a_poor_reviewer_goes_from_a_draw_to_a_fail() {
+    let project = with_a_draw("");
+    label(&project, &queue(&project, 100), |item| if item % 2 == 0 { "pass" } else { "fail" });
+    let outcome = project.quis(&["run", "--rule", "exact"]);
+    assert_eq!(outcome.code, 1, "{outcome:?}");
+    assert!(project.report().trust[0].explanation.contains("that its kappa is under 0.60"));
+}
+
+#[test]
+fn a_worksheet_carries_the_draw_and_nothing_that_gives_a_rating_away() {
+    let project = with_a_draw("");
+    let outcome = project.quis(&["queue", "--csv", "w.csv", "--limit", "80"]);
+    assert!(outcome.stderr.contains("give your best guess"), "{outcome:?}");
+    let keys = outcome.json["queue"]["items"][0].as_object().unwrap().keys();
+    assert_eq!(Vec::from_iter(keys), ["item", "dimension", "content", "sampling", "draw", "ticket"]);
+    let sheet = project.read("w.csv");
+    assert!(!sheet.contains("odds"));
+    let fill = |line: &str| match line.strip_prefix("\"i").and_then(|rest| rest.split('"').next()?.parse().ok()) {
+        Some(item) => line.replacen("fail\",\"\"", &format!("fail\",\"{}\"", rating(item)), 1) + "\n",
+        None => format!("{line}\n"),
+    };
+    project.write("w.csv", sheet.lines().map(fill).collect::<String>());
+    assert_eq!(project.quis(&["run", "--rule", "exact", "--gold", "w.csv"]).code, 0);
+    assert_eq!(project.report().trust[0].proof.as_ref().unwrap().labels, 80);
+}
+
+#[test]
+fn without_a_draw_or_on_a_small_pool_it_says_so() {
+    let project = Scratch::project(&reviews(150), &human(&Vec::from_iter((0..3).map(rating))), "state = 'state'");
+    assert!(exact(&project).explanation.contains("quis draw open"));
+    let declined = project.quis(&["draw", "open"]);
+    assert!(declined.code == 3 && declined.stderr.contains("allows 15 labels"), "{declined:?}");
+    assert_eq!(project.quis(&["draw", "show"]).json["draws"], json!([]));
+}
+
+#[test]
+fn a_draw_is_suggested_only_where_it_needs_clearly_fewer_labels_and_fits() {
+    let waiting = |items: usize, labels: usize| {
+        let said: Vec<_> = (0..items).map(|item| if item % 20 == 0 { "fail" } else { "pass" }).collect();
+        assess(&with_content(judged("r", &said)), &human(&said[..labels]), "").trust.remove(0)
+    };
+    for cell in [waiting(20_000, 0), waiting(20_000, 20)] {
+        let [usual, fewer] = [cell.labels_needed, cell.labels_needed_with_draw].map(Option::unwrap);
+        assert!(4 * fewer <= 3 * usual, "{}", cell.explanation);
+        assert!(cell.explanation.contains(&format!("only about {fewer} under the exact rule")));
+    }
+    assert_eq!(waiting(400, 0).labels_needed_with_draw, None);
+}
+
+#[test]
+fn skips_count_against_the_reviewer_and_are_served_first() {
+    let project = with_a_draw("");
+    let (skipped, answered): (Vec<_>, Vec<_>) =
+        queue(&project, 100).chunks(2).map(|it| (it[0].clone(), it[1].clone())).unzip();
+    label(&project, &answered, rating);
+    let cell = exact(&project);
+    assert!(cell.verdict == Verdict::Blocked && cell.explanation.contains("50 skipped items"), "{}", cell.explanation);
+    assert_eq!(queue(&project, 50), skipped);
+    label(&project, &skipped, rating);
+    assert_eq!(exact(&project).verdict, Verdict::Pass);
+}
+
+#[test]
+fn earlier_uniform_labels_count_unless_the_user_says_that_they_are_not_uniform() {
+    for (flags, expected) in [(&[][..], (100, Verdict::Pass)), (&["--without-earlier-labels"], (0, Verdict::Blocked))] {
+        let project = Scratch::project(&reviews(ITEMS), &[], "state = 'state'");
+        label(&project, &queue(&project, 100), rating);
+        assert_eq!(project.quis(&[&["draw", "open"], flags].concat()).code, 0);
+        let cell = exact(&project);
+        assert_eq!((cell.proof.unwrap().earlier_labels, cell.verdict), expected);
+    }
+}
+
+#[test]
+fn a_challenge_withholds_a_proved_pass() {
+    let project = with_a_draw("");
+    label(&project, &queue(&project, 80), rating);
+    assert_eq!(exact(&project).verdict, Verdict::Pass);
+    let passes_all = judged("r", &["pass"; 2 * ITEMS]).split_off(ITEMS);
+    let later = with(passes_all, json!({"timestamp": "2026-01-05T00:00:00Z"}));
+    project.write("evals.jsonl", project.read("evals.jsonl") + &lines(&later));
+    let cell = exact(&project);
+    assert_eq!((cell.proof.unwrap().verdict, json!(cell.reasons)), (Verdict::Pass, json!(["labels_outdated"])));
+}
+
+#[test]
+fn ratings_that_were_changed_after_the_draw_void_it() {
+    let project = with_a_draw("");
+    label(&project, &queue(&project, 80), opposite);
+    project.write("evals.jsonl", lines(&judged("r", &Vec::from_iter((0..ITEMS).map(opposite)))));
+    let cell = exact(&project);
+    assert!(cell.verdict == Verdict::Blocked && cell.explanation.contains("no longer those that the draw froze"));
+}
+
+#[test]
+fn a_later_version_is_proved_on_the_same_draw_only_by_held_out_labels() {
+    for (toml, expected) in [("", Verdict::Blocked), ("trust.holdout = 0.5", Verdict::Pass)] {
+        let version = |name| lines(&with(reviews(ITEMS), json!({"rubric_version": name})));
+        let project = Scratch::project(&[], &[], &format!("state = 'state'\n{toml}"));
+        project.write("evals.jsonl", version("v1"));
+        open(&project);
+        label(&project, &queue(&project, 200), rating);
+        project.write("evals.jsonl", version("v1") + &version("v2"));
+        let cell = exact(&project);
+        assert_eq!((&*cell.cell.rubric_version, cell.verdict), ("v2", expected), "{}", cell.explanation);
+        if let Some(proof) = cell.proof {
+            assert!(proof.items < 2000 && proof.labels < 150 && proof.wealth_needed > 20.0, "{proof:?}");
+        }
+    }
+}
+
+#[test]
+fn the_drills_are_caught_under_the_exact_rule() {
+    let project = with_a_draw("trust.rule = 'exact'");
+    label(&project, &queue(&project, 200), rating);
+    let outcome = project.quis(&["drill"]);
+    assert_eq!(outcome.code, 0, "{}", outcome.stderr);
+}
