@@ -100,6 +100,7 @@ pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Repor
     let Conclusion { verdict, reason, next_step } =
         Conclusion::of_run(&Vec::from_iter(&trust), &findings, ratings.settings.fatal_codes());
     let reason = reason + &exact::explanation::of_run(verdict, &trust, ratings.settings.trust.rule);
+    let next_step = next_step + &decisions.use_of_failing(verdict, &trust);
     let record = record.map(|record| nightly::concluded(record, verdict, &findings));
     let report = Report {
         schema_version: SCHEMA_VERSION,

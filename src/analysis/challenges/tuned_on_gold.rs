@@ -76,7 +76,7 @@ fn against(candidate: &Candidate, old: &Predecessor, level: f64) -> Outcome {
             Verdict::Blocked | Verdict::Fail => {}
         }
         let what = format!(
-            "it passes on labels on which {version} did not, and only {} were rated under both, too few to check for tuning",
+            "it passes on labels on which {version} did not, and {} were rated under both, too few to check for tuning",
             count(on_unlabelled.chosen, "unlabelled item")
         );
         return Outcome::Unchecked(Code::TuningUnchecked, Objection::new(Code::TuningUnchecked, what));

@@ -14,7 +14,7 @@ pub mod route;
 
 pub use challenger::Challenger;
 
-use crate::report::{Comparisons, HumanAgreement, Route, SliceEstimate, Trust};
+use crate::report::{Comparisons, HumanAgreement, Route, SliceEstimate, Trust, Verdict};
 
 /// The sections that a run's report has for these questions. Each is empty where the data does not allow it.
 pub struct DecisionSections {
@@ -38,5 +38,17 @@ impl DecisionSections {
             || rayon::join(|| route::find(challenger, trust), || agree::measure(ratings)),
         );
         Self { compare, estimates, route, agree }
+    }
+
+    /// A sentence for the next step of a run that fails, if a routing rule passes on a dimension where no reviewer does.
+    pub fn use_of_failing(&self, verdict: Verdict, trust: &[Trust]) -> String {
+        let has_trusted = |dimension: &str| {
+            trust.iter().any(|cell| cell.gated && cell.verdict == Verdict::Pass && cell.cell.dimension == dimension)
+        };
+        let mut passing = self.route.iter().filter(|route| route.verdict == Verdict::Pass);
+        match passing.any(|route| !has_trusted(&route.dimension)) && verdict == Verdict::Fail {
+            true => " Some items can still be left to the reviewers: quis route".into(),
+            false => String::new(),
+        }
     }
 }

@@ -113,7 +113,7 @@ function show(next) {
   const farewell = "Thank you. More may come when others have labelled theirs, so load this page again later.";
   byId("content").replaceChildren(...(isDone ? [element("p", {}, farewell)] : contents));
   byId("questions").replaceChildren(...view.questions.map(questionBlock));
-  byId("how").textContent = `Your labels are saved once all ${answers.length} are answered.`;
+  byId("how").textContent = `Your ${answers.length} labels are saved once you have given them all.`;
   byId("how").hidden = answers.length < 2;
   byId("noting").hidden = isDone;
   byId("skip").toggleAttribute("disabled", isDone);

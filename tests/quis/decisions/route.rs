@@ -35,6 +35,7 @@ fn reviewers_that_fail_alone_pass_where_they_agree_and_the_file_has_every_item()
     let (evals, gold) = panel(0.45);
     let project = Scratch::project(&evals, &gold, "");
     assert_eq!(project.quis(&["run"]).code, 1);
+    assert!(project.report().next_step.ends_with("left to the reviewers: quis route"));
     let outcome = project.quis(&["route", "--csv", "out/routes.csv"]);
     assert_eq!((outcome.code, outcome.json["route"][0]["rule"].as_str()), (0, Some("items on which x, y and z agree")));
 
@@ -113,4 +114,15 @@ fn a_challenge_stops_a_rule_whether_or_not_its_reviewer_would_pass_alone() {
     let route = &report.route[0];
     assert_eq!((report.trust[0].verdict, route.verdict), (Verdict::Fail, Verdict::Blocked));
     assert!(route.explanation.contains("not earned"), "{route:?}");
+}
+
+#[test]
+fn labels_are_not_asked_for_where_they_would_not_help() {
+    let explanation = |said: &[&'static str], toml| {
+        assess(&judged("j", said), &human(&truth(said.len())), toml).route.remove(0).explanation
+    };
+    let under_the_bar = explanation(&flipped(&truth(300), 20), "route.min_accuracy = 0.96");
+    assert!(under_the_bar.contains("unlikely to bring a PASS"), "{under_the_bar}");
+    let all_labelled = explanation(&flipped(&truth(100), 7), "");
+    assert!(all_labelled.contains("more items have to be rated first"), "{all_labelled}");
 }

@@ -122,7 +122,7 @@ impl<'a> Certifier<'a> {
             verdict,
             explanation: match objection {
                 Some(objection) => format!("The rule's figures would pass, but that cannot stand. {objection}"),
-                None => self.explanation(checked, automated),
+                None => self.explanation(checked, automated, self.judged.saturating_sub(evidence.items() as u64)),
             },
             rule: Some(rule.in_words(ratings, cells)),
             settings: (verdict == Verdict::Pass).then(|| self.as_settings(&conditions)).flatten(),
@@ -157,7 +157,7 @@ impl<'a> Certifier<'a> {
         share.map_or_else(|| Estimate::undefined("people failed no item"), |share| share.share())
     }
 
-    fn explanation(&self, checked: &CheckedRule, automated: f64) -> String {
+    fn explanation(&self, checked: &CheckedRule, automated: f64, unlabelled: u64) -> String {
         let (settings, share) = (&self.ratings.settings, percent(automated));
         let labels = count(checked.paired.items, "labelled item");
         let matched = percent(checked.accuracy.value().unwrap_or(0.0));
@@ -194,6 +194,12 @@ impl<'a> Certifier<'a> {
                 let on_all_items = (forecast::labels_needed(&checked.paired) as f64 / automated).ceil() as u64;
                 let more = match self.ratings.labels_to_give(on_all_items) {
                     MOST_LABELS_NEEDED.. => "No practical number of labels would decide.".into(),
+                    needed if needed > unlabelled => {
+                        format!(
+                            "It needs about {} more labels, so more items have to be rated first.",
+                            words::number(needed)
+                        )
+                    }
                     needed => format!("Label about {} more: quis label", words::number(needed)),
                 };
                 format!(
