@@ -39,6 +39,9 @@ enum Action {
         /// Let no earlier label count toward the proof, because they were not drawn at random from tonight's items
         #[arg(long)]
         without_earlier_labels: bool,
+        /// Open it even though the last draw has no label yet. That one still counts as an attempt
+        #[arg(long)]
+        abandon: bool,
         #[command(flatten)]
         options: Box<Options>,
     },
@@ -52,8 +55,8 @@ enum Action {
 impl DrawCommand {
     pub fn run(self) -> Result<Reply> {
         match self.action {
-            Action::Open { ids_only, without_earlier_labels, options } => {
-                Ok(open(&DrawRequest { ids_only, without_earlier_labels, seed: None }, &options)?
+            Action::Open { ids_only, without_earlier_labels, abandon, options } => {
+                Ok(open(&DrawRequest { ids_only, without_earlier_labels, abandon, seed: None }, &options)?
                     .advisory(options.advisory))
             }
             Action::Show { place } => {

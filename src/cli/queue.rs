@@ -20,7 +20,7 @@ use crate::{
     questions,
     render::terminal::{self, plain},
     report::{Code, Queue, QueueState, Role, Verdict},
-    settings::{Field, Settings, fold},
+    settings::{Field, Rule, Settings, fold},
     store, words,
 };
 
@@ -184,6 +184,9 @@ impl QueueCommand {
                 "These items are from the open draw, so label them in order. {}\n",
                 draw.advice(draw.skipped())
             );
+        }
+        if settings.trust.rule == Rule::Exact && source.ratings.draws.is_empty() {
+            notices += "The exact rule needs a draw, and fewer labels if that comes first: quis draw open\n";
         }
         let worksheet = self.csv.as_deref().filter(|_| !tasks.is_empty());
         if let Some(path) = worksheet {

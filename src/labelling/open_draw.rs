@@ -35,8 +35,11 @@ impl OpenDraw {
     /// The cost is that of an average item, since a particular item's would hint at its rating.
     pub fn advice(&self, open: u64) -> String {
         let cost = self.skip_cost.map_or("more labels".into(), |cost| format!("about {}", count(cost, "more label")));
-        let so_far =
-            if open > 0 { format!(" Still unanswered: {}.", count(open, "skipped item")) } else { String::new() };
+        let in_all = self.skip_cost.map(|cost| format!(", at a cost of about {}", count(open * cost, "label")));
+        let so_far = match open {
+            0 => String::new(),
+            _ => format!(" Still unanswered: {}{}.", count(open, "skipped item"), in_all.unwrap_or_default()),
+        };
         format!("If unsure, give your best guess. A skip costs {cost}, until someone answers it.{so_far}")
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
-        Cell, Ratings,
+        Cell, PlacedDraw, Ratings,
         cell_ratings::{has_item, of_item},
     },
     report::Role,
@@ -178,8 +178,12 @@ impl QuestionSource {
         Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
     }
 
+    fn served_draw(&self) -> Option<&PlacedDraw> {
+        self.draw.as_ref().and(self.ratings.draws.last())
+    }
+
     fn ticket(&self, item: ItemId) -> Option<Ticket> {
-        let draw = self.draw.as_ref().and(self.ratings.draws.last())?;
+        let draw = self.served_draw()?;
         Some(Ticket { draw: draw.stored.id.clone(), number: draw.first_ticket(item)? })
     }
 
@@ -196,10 +200,34 @@ impl QuestionSource {
             // Gold with a version replaces gold without one, so a second opinion has to be filed like the first.
             Pool::Overlap => of_item(&cell_ratings.pairs, item).last().map(|pair| (pair.row, pair.gold_row))?,
             _ if has_item(&cell_ratings.pairs, item) => return None,
-            _ => of_item(&cell_ratings.ratings, item).last().map(|rating| (rating.row, rating.row))?,
+            _ => {
+                let last = of_item(&cell_ratings.ratings, item).last()?.row;
+                let row = self.round(last).and_then(|_| self.frozen_review(item, cell)).unwrap_or(last);
+                (row, row)
+            }
         };
         let version = self.ratings.row_counts.named_version(rows.row_kind(filed_like));
         Some(WaitingReview { cell, row, version, round: self.round(filed_like), content_row: None })
+    }
+
+    /// While a draw is served: the review of the round that it froze, since the item may have been revised meanwhile.
+    fn frozen_review(&self, item: ItemId, cell: &Cell) -> Option<RowId> {
+        let round = self.served_draw()?.frozen_round(&self.ratings.name(cell), item)?;
+        self.last_of_each_round(item, cell).into_iter().find(|&row| self.round(row) == Some(round))
+    }
+
+    /// The cell's last review of the item in each round that has one that counts, newest first.
+    fn last_of_each_round(&self, item: ItemId, cell: &Cell) -> Vec<RowId> {
+        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
+        let is_in_cell = |&row: &RowId| {
+            let placement = ratings.cells.placement(rows.columns.row_kind_id(row));
+            placement.is_some_and(|placement| placement.cells.contains(&cell.id))
+        };
+        let mut reviews: Vec<_> = rows.of_item(item).filter(is_in_cell).collect();
+        reviews.sort_by_key(|&row| Reverse((rows.columns.round_and_time(row), row)));
+        reviews.dedup_by_key(|row| self.round(*row));
+        reviews.retain(|&row| self.round(row).is_some() && ratings.exclusion(row).is_none());
+        reviews
     }
 
     fn round(&self, row: RowId) -> Option<i32> {
@@ -209,7 +237,6 @@ impl QuestionSource {
     /// Finds the content that the review saw. If only another round's content was logged, that round is asked about
     /// instead: a label must never be filed under work that the person did not see.
     fn with_content<'a>(&self, item: ItemId, review: WaitingReview<'a>) -> Option<WaitingReview<'a>> {
-        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
         let content_row = self.content_row(item, review.cell, review.row);
         if content_row.is_some() || !self.needs_content {
             return Some(WaitingReview { content_row, ..review });
@@ -217,15 +244,7 @@ impl QuestionSource {
         if self.pool == Pool::Overlap {
             return None;
         }
-        let is_in_cell = |&row: &RowId| {
-            let placement = ratings.cells.placement(rows.columns.row_kind_id(row));
-            placement.is_some_and(|placement| placement.cells.contains(&review.cell.id))
-        };
-        let mut last_of_each_round: Vec<_> = rows.of_item(item).filter(is_in_cell).collect();
-        last_of_each_round.sort_by_key(|&row| Reverse((rows.columns.round_and_time(row), row)));
-        last_of_each_round.dedup_by_key(|row| self.round(*row));
-        last_of_each_round.retain(|&row| self.round(row).is_some() && ratings.exclusion(row).is_none());
-        last_of_each_round.into_iter().find_map(|row| {
+        self.last_of_each_round(item, review.cell).into_iter().find_map(|row| {
             let content_row = Some(self.content_row(item, review.cell, row)?);
             Some(WaitingReview { row, round: self.round(row), content_row, ..review })
         })

@@ -5,7 +5,7 @@ use crate::{
     analysis::exact::{self, Opened},
     dataset::Dataset,
     error::{Error, ErrorCode, Result},
-    report::{DrawStanding, DrawSummary, Verdict},
+    report::{DrawStanding, DrawSummary, Proof, Report, Trust, Verdict},
     state::{Draw, DrawCell},
     store,
 };
@@ -18,6 +18,8 @@ pub struct DrawRequest {
     pub ids_only: bool,
     /// Let no earlier label count toward the proof, because they are not a uniform sample of tonight's items.
     pub without_earlier_labels: bool,
+    /// Open it even though the last draw has no label yet. That one still counts as an attempt.
+    pub abandon: bool,
     /// For simulations only. The proof does not hold for a seed that was chosen.
     #[doc(hidden)]
     pub seed: Option<u64>,
@@ -26,7 +28,8 @@ pub struct DrawRequest {
 impl Dataset {
     /// Freezes the rated items as the pool of a new draw, and adds that to `state`. Labelling then serves its items.
     ///
-    /// It is BLOCKED, and no draw is opened, if the pool is too small or a finding is a blocker.
+    /// It is BLOCKED, and no draw is opened, if the pool is too small, the last draw has no label yet, or a finding is a
+    /// blocker.
     ///
     /// # Errors
     ///
@@ -44,24 +47,34 @@ impl Dataset {
             }
             // How the last draw ended decides how hard the next one is, so that is noted first.
             state.note_proofs(before.report());
-            Ok(
-                match exact::open(
+            let opened = match untouched(before.report()).filter(|_| !request.abandon) {
+                Some(Proof { draw, .. }) => Err(format!(
+                    "{draw} is open and has no label yet. Label it, or pass --abandon, which makes the next draw harder."
+                )),
+                None => exact::open(
                     &before.ratings,
                     &state.draws,
                     (now, seed),
                     request.ids_only,
                     !request.without_earlier_labels,
-                ) {
-                    Ok(Opened { draw, notices }) => {
-                        let answer = before.answer(Verdict::Pass, notices.join(" "), Some(summary(&draw)));
-                        state.add_draw(draw);
-                        answer
-                    }
-                    Err(reason) => before.answer(Verdict::Blocked, format!("No draw was opened. {reason}"), None),
-                },
-            )
+                ),
+            };
+            Ok(match opened {
+                Ok(Opened { draw, notices }) => {
+                    let answer = before.answer(Verdict::Pass, notices.join(" "), Some(summary(&draw)));
+                    state.add_draw(draw);
+                    answer
+                }
+                Err(reason) => before.answer(Verdict::Blocked, format!("No draw was opened. {reason}"), None),
+            })
         })
     }
+}
+
+/// A proof on the last draw, if that draw serves every gated cell and nobody has begun to label it.
+fn untouched(report: &Report) -> Option<&Proof> {
+    let proofs: Option<Vec<_>> = report.trust.iter().filter(|cell| cell.gated).map(Trust::latest_proof).collect();
+    proofs.filter(|all| all.iter().all(|proof| proof.labels == 0 && proof.awaits_labels()))?.pop()
 }
 
 pub fn summary(draw: &Draw) -> DrawSummary {

@@ -2,8 +2,10 @@
 
 use foldhash::HashMap;
 
+use super::item_groups::key_of_name;
 use crate::{
     ingest::{ItemId, Rows, name_hash},
+    report::CellName,
     state::Draw,
     stats::betting,
 };
@@ -35,6 +37,18 @@ impl PlacedDraw {
     /// The number, from 1, of the ticket for which the item is served.
     pub fn first_ticket(&self, item: ItemId) -> Option<u64> {
         self.first_tickets.get(&item).copied()
+    }
+
+    /// The key by which a holdout takes or leaves the item at `position`.
+    pub fn split_key(&self, position: usize) -> u64 {
+        let pool = &self.stored.pool.content;
+        pool.split_keys.get(position).copied().unwrap_or_else(|| key_of_name(&pool.items[position]))
+    }
+
+    /// The round of the item in which the cell gave the rating that was frozen.
+    pub fn frozen_round(&self, cell: &CellName, item: ItemId) -> Option<i32> {
+        let position = *self.positions.get(&item)?;
+        self.stored.ratings_of(cell)?.ratings().find(|rating| rating.position == position)?.work.round
     }
 
     /// The item's odds, if it is in the pool.

@@ -32,7 +32,7 @@ impl ItemGroups {
             if first != item {
                 for copy in [first, item] {
                     if keys[copy.index()] == 0 {
-                        keys[copy.index()] = key_of_name(rows, copy);
+                        keys[copy.index()] = key_of_name(rows.items.name(copy));
                     }
                 }
                 merged.join(keys[first.index()], keys[item.index()]);
@@ -55,12 +55,13 @@ impl ItemGroups {
 
     /// A hash of the item's group, or else of its id. A split by it keeps groups whole.
     pub fn split_key(&self, rows: &Rows, item: ItemId) -> u64 {
-        self.of(item).unwrap_or_else(|| key_of_name(rows, item))
+        self.of(item).unwrap_or_else(|| key_of_name(rows.items.name(item)))
     }
 }
 
-fn key_of_name(rows: &Rows, item: ItemId) -> u64 {
-    xxh3_64(rows.items.name(item).as_bytes())
+/// The key of an item that has no group.
+pub fn key_of_name(name: &str) -> u64 {
+    xxh3_64(name.as_bytes())
 }
 
 /// A union-find over group keys. Each entry points to the key that took its place.

@@ -11,9 +11,11 @@ use super::{
 };
 use crate::ingest::{DimensionId, ItemId, OptionalField, RowId, Rows};
 
-/// If this many first tickets all have labels, those came from the draw even if their rows do not say so. Another tool
-/// may have dropped the fields, and chance would hardly label the same items.
-const TELLING_TICKETS: u64 = 10;
+/// If nearly all of a draw's first tickets have labels, those came from it even if their rows do not say so. Another
+/// tool may have dropped the fields, and chance would hardly label the same items. It takes this many labels, and this
+/// many more for each ticket among them that has none.
+const TELLING_TICKETS: i64 = 10;
+const FOR_EACH_GAP: i64 = 4;
 
 /// The part that the draws had in one dimension's labels.
 #[derive(Default)]
@@ -46,9 +48,12 @@ impl LabelWeights {
         let labelled_run = |draw: &PlacedDraw| {
             let items =
                 draw.tickets.iter().zip(1..).filter_map(|(&position, ticket)| Some((draw.items[position]?, ticket)));
-            let run = items.filter(|(item, _)| is_rated(item)).take_while(|(item, _)| has_item(human_rows, *item));
-            let (labelled, last) = run.fold((0, 0), |(labelled, _), (_, ticket)| (labelled + 1, ticket));
-            if labelled >= TELLING_TICKETS { last } else { 0 }
+            let (mut score, mut best) = (0, (TELLING_TICKETS, 0));
+            for (item, ticket) in items.filter(|(item, _)| is_rated(item)) {
+                score += if has_item(human_rows, item) { 1 } else { -FOR_EACH_GAP };
+                best = best.max((score, ticket));
+            }
+            best.1
         };
         let mut found = Self { served: draws.iter().map(labelled_run).collect(), ..Self::default() };
         for &HumanRow { item, row } in human_rows {

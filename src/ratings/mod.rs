@@ -36,7 +36,7 @@ use cells::Cells;
 pub use cells::Panel;
 pub use consensus::{HumanRating, HumanRatings, consensus, keep_last_per_person};
 pub use draws::PlacedDraw;
-pub use gold::{HumanGold, HumanRow};
+pub use gold::{HumanGold, HumanRow, Vote};
 use item_day::ItemDay;
 use item_groups::ItemGroups;
 pub use loops::Loop;

@@ -26,6 +26,8 @@ pub struct Proof {
     pub earlier_labels: u64,
     /// The items that were drawn and passed over. Each counts as the worst case until it is labelled.
     pub skipped: u64,
+    /// The items that were drawn, and left the log or changed before anyone labelled them. They count as skips do.
+    pub lost: u64,
     /// How many more of its items the draw can serve.
     pub labels_left: u64,
     /// About how many more labels would decide. Null if no practical number would.

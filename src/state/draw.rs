@@ -31,6 +31,15 @@ impl Draw {
     pub fn has_frozen(&self, name: &CellName) -> bool {
         self.cells.iter().any(|cell| cell.is_frozen && cell.name.is_same(name))
     }
+
+    /// Each frozen cell with its ratings, if those are still kept.
+    pub fn frozen(&self) -> impl Iterator<Item = (&CellName, &FrozenRatings)> {
+        self.cells.iter().map(|cell| &cell.name).zip(self.ratings.iter().flat_map(|ratings| ratings.content.iter()))
+    }
+
+    pub fn ratings_of(&self, cell: &CellName) -> Option<&FrozenRatings> {
+        self.frozen().find(|(name, _)| name.is_same(cell)).map(|(_, ratings)| ratings)
+    }
 }
 
 /// A large part of a draw, which is stored in a file of its own.
@@ -68,6 +77,38 @@ pub struct DrawCell {
 pub struct DrawPool {
     pub items: Vec<String>,
     pub odds: Vec<f64>,
+    /// For each item, the hash of its group or id, by which a holdout is chosen. It is empty if no item has a group.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub split_keys: Vec<u64>,
+}
+
+/// One cell's rating of one item of a pool.
+#[derive(Debug, Clone, Copy)]
+pub struct PoolRating {
+    pub position: usize,
+    /// Its level in each order.
+    pub levels: [usize; 2],
+    pub work: RatedWork,
+}
+
+/// The version of an item that a rating or a label is about.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct RatedWork {
+    pub round: Option<i32>,
+    /// Two bytes of the hash of its `content_hash`. They tell a revision apart, and keep the draw small.
+    content: Option<u16>,
+}
+
+impl RatedWork {
+    pub fn new(round: Option<i32>, content_hash: Option<u64>) -> Self {
+        Self { round, content: content_hash.map(|hash| (hash >> 32) as u16) }
+    }
+
+    /// Whether a label that names this much of its work can be about the `rated` work.
+    pub fn may_be(self, rated: Self) -> bool {
+        (self.round.is_none() || self.round == rated.round)
+            && self.content.zip(rated.content).is_none_or(|(seen, rated)| seen == rated)
+    }
 }
 
 /// What one cell had said of the pool when the draw was opened.
@@ -78,25 +119,30 @@ pub struct FrozenRatings {
     /// For each rated item, how far its position in the pool is past that of the one before. Such steps compress well.
     steps: Vec<u32>,
     /// Its level in each order.
-    levels: Vec<[u16; 2]>,
+    levels: Vec<[usize; 2]>,
+    /// The work that each rating is about. It is empty if no rating names a round or a content hash.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    works: Vec<RatedWork>,
     /// The positions of the items whose earlier labels count as a uniform sample.
     pub earlier: Vec<u32>,
 }
 
 impl FrozenRatings {
-    /// `ratings` are positions in the pool, in order, each with its levels.
-    pub fn new(scale: Vec<String>, ratings: &[(usize, [u16; 2])], earlier: Vec<u32>) -> Self {
-        let positions = ratings.iter().map(|(position, _)| *position as u32);
-        let steps = positions.scan(0, |last, position| Some(position - std::mem::replace(last, position)));
-        Self { scale, steps: steps.collect(), levels: ratings.iter().map(|(_, levels)| *levels).collect(), earlier }
+    /// `ratings` are in the order of the pool.
+    pub fn new(scale: Vec<String>, ratings: &[PoolRating], earlier: Vec<u32>) -> Self {
+        let positions = ratings.iter().map(|it| it.position as u32);
+        let steps = positions.scan(0, |last, position| Some(position - std::mem::replace(last, position))).collect();
+        let names_works = ratings.iter().any(|it| it.work != RatedWork::default());
+        let works = ratings.iter().filter(|_| names_works).map(|it| it.work).collect();
+        Self { scale, steps, levels: ratings.iter().map(|it| it.levels).collect(), works, earlier }
     }
 
-    /// Each rated item's position in the pool, in order, with its levels.
-    pub fn ratings(&self) -> impl Iterator<Item = (usize, [u16; 2])> {
-        let add = |position: &mut usize, &step: &u32| {
-            *position += step as usize;
-            Some(*position)
-        };
-        self.steps.iter().scan(0, add).zip(self.levels.iter().copied())
+    /// The ratings, in the order of the pool.
+    pub fn ratings(&self) -> impl Iterator<Item = PoolRating> {
+        let mut position = 0;
+        self.steps.iter().zip(&self.levels).enumerate().map(move |(index, (&step, &levels))| {
+            position += step as usize;
+            PoolRating { position, levels, work: self.works.get(index).copied().unwrap_or_default() }
+        })
     }
 }

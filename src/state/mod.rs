@@ -4,7 +4,7 @@ mod draw;
 
 use std::collections::BTreeMap;
 
-pub use draw::{DRAWS_WITH_RATINGS, Draw, DrawCell, DrawPool, FrozenRatings, InFile};
+pub use draw::{DRAWS_WITH_RATINGS, Draw, DrawCell, DrawPool, FrozenRatings, InFile, PoolRating, RatedWork};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use super::{live_cells, non_empty};
 use crate::{
     analysis::Sections,
     ingest::{Id, RowKind, excerpt},
-    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion},
+    ratings::{Cell, Level, RatingPair, Ratings, StrayWord, cell_ratings::confusion},
     report::{Code, Finding, Kind},
     settings::fold,
     stats::Table,
@@ -86,7 +86,9 @@ pub fn failure_as_rating(ratings: &Ratings, sections: &Sections) -> Option<Findi
         if pairs.is_empty() || scale.kind == Kind::PassFail {
             continue;
         }
-        let table = confusion(scale.levels(), pairs);
+        let weight = |pair: &RatingPair| pair.weight * ratings.gold.weight(pair.item, cell.dimension);
+        let weighted: Vec<_> = pairs.iter().map(|pair| RatingPair { weight: weight(pair), ..*pair }).collect();
+        let table = confusion(scale.levels(), &weighted);
         let (by_people, by_reviewer) = (table.row_totals(), table.column_totals());
         let unshared = (0..scale.levels()).filter(|&level| by_people[level] == 0.0 && by_reviewer[level] > 0.0);
         for level in unshared.filter(|&level| looks_like_failure(ratings, cell, &table, level)) {

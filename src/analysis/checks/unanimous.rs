@@ -7,7 +7,7 @@ use crate::{
     analysis::{Sections, current::CurrentRatings},
     ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
     report::{Code, Finding, Kind},
-    words::{list, of},
+    words::{count, list, of},
 };
 
 const FEWEST_REVIEWERS: usize = 3;
@@ -42,10 +42,11 @@ pub fn unanimous_miss(ratings: &CurrentRatings, _: &Sections) -> Option<Finding>
     }
     let missed =
         non_empty(missed.into_iter().filter(|&item| ratings.may_show(item)).map(|item| ratings.rows.items.name(item)))?;
-    let message = format!(
-        "Every reviewer, and at least three, passed {} that people failed: {}.",
-        of(missed.len() as u64, failed.len() as u64, "item"),
-        list(&missed)
-    );
+    // A draw favours rare ratings, so a share of its labels would mislead.
+    let items = match cells.iter().any(|cell| ratings.gold.is_weighted(cell.dimension)) {
+        true => count(missed.len() as u64, "item"),
+        false => of(missed.len() as u64, failed.len() as u64, "item"),
+    };
+    let message = format!("Every reviewer, and at least three, passed {items} that people failed: {}.", list(&missed));
     Some(Code::UnanimousMiss.finding(message))
 }

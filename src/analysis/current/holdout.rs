@@ -23,7 +23,11 @@ impl Holdout {
     }
 
     pub fn contains(&self, item: ItemId) -> bool {
-        let key = self.ratings.groups.split_key(&self.ratings.rows, item);
+        self.contains_key(self.ratings.groups.split_key(&self.ratings.rows, item))
+    }
+
+    /// Whether the items with this hash of their group or id are held out.
+    pub fn contains_key(&self, key: u64) -> bool {
         xxh3_64_with_seed(&key.to_le_bytes(), SEED) as f64 <= self.share * u64::MAX as f64
     }
 }

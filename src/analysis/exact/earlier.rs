@@ -1,17 +1,20 @@
 //! Decides whether the labels from before a draw are a uniform sample of its pool, and so may count toward the proof.
 
 use crate::{
-    analysis::{current::CurrentRatings, sampler},
-    ingest::ItemId,
+    analysis::{current::CurrentRatings, paired::last_round, sampler},
+    ingest::{Id, ItemId},
     ratings::{
-        Cell,
-        cell_ratings::{by_item, has_item},
+        Cell, ReviewerRating,
+        cell_ratings::{by_item, has_item, of_item},
     },
     settings::fold,
 };
 
 /// The share of the pool that may have been rated after the first label was given.
 const LATE_SHARE: f64 = 0.01;
+
+/// Labels are bunched in an order if their mean rank in it is this many standard errors from that of a uniform sample.
+const BEYOND_CHANCE: f64 = 3.0;
 
 /// The items whose labels count, or a clause that says why none does. `is_servable` admits the items of the pool.
 pub fn labels(
@@ -27,6 +30,13 @@ pub fn labels(
     if ratings.draws.iter().flat_map(|draw| &draw.stored.cells).any(|it| fold(&it.name.dimension) == dimension) {
         return Err("an earlier draw has had them");
     }
+    let is_of_last_round = |&item: &ItemId| {
+        let row = last_round(ratings, of_item(&current.pairs, item))[0].row;
+        of_item(&current.ratings, item).iter().any(|rating| rating.row == row)
+    };
+    if !labelled.iter().all(is_of_last_round) {
+        return Err("some of their items have been revised");
+    }
 
     let pool: Vec<_> = by_item(&current.ratings).map(|item| item[0]).filter(|it| is_servable(it.item)).collect();
     let time = |row| ratings.rows.columns.round_and_time(row).time();
@@ -37,14 +47,26 @@ pub fn labels(
         }
     }
 
-    // Labels that came from the queue fill its first places, so a hole among those is an item that was skipped.
-    let mut queue: Vec<_> = pool.iter().map(|it| (sampler::place_in_queue(ratings, it.item), it.item)).collect();
-    queue.sort_unstable();
-    let head: Vec<_> = queue.iter().take(2 * labelled.len()).map(|(_, item)| has_item(&current.pairs, *item)).collect();
-    let in_head = head.iter().filter(|&&is_labelled| is_labelled).count();
-    let came_from_queue = 2 * in_head > labelled.len() && 5 * head.len() <= queue.len();
-    if came_from_queue && head[..in_head].contains(&false) {
-        return Err("some items were skipped among them");
+    let ranks_by = |key: &dyn Fn(&ReviewerRating) -> u64| {
+        let mut order: Vec<_> = pool.iter().map(|it| (key(it), has_item(&current.pairs, it.item))).collect();
+        order.sort_unstable();
+        Vec::from_iter((0..order.len()).filter(|&rank| order[rank].1))
+    };
+    let in_queue = ranks_by(&|rating| sampler::place_in_queue(ratings, rating.item));
+    if in_queue.iter().copied().eq(0..in_queue.len()) {
+        Ok(labelled)
+    } else if are_bunched(&in_queue, pool.len()) {
+        Err("the queue served them with skips, from a slice, or from a smaller log")
+    } else if are_bunched(&ranks_by(&|rating| rating.row.index() as u64), pool.len()) {
+        Err("they lean to one end of the log")
+    } else {
+        Ok(labelled)
     }
-    Ok(labelled)
+}
+
+/// Wilcoxon's rank-sum test of some `ranks`, from 0, against a uniform sample of `items`.
+fn are_bunched(ranks: &[usize], items: usize) -> bool {
+    let (some, all) = (ranks.len() as f64, items as f64);
+    let excess = ranks.iter().sum::<usize>() as f64 - some * (all - 1.0) / 2.0;
+    excess.abs() > BEYOND_CHANCE * (some * (all - some) * (all + 1.0) / 12.0).sqrt()
 }

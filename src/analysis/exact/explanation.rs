@@ -9,24 +9,35 @@ use crate::{
 };
 
 /// What was proved and about which items, or else how far the draw has come and what to do next.
-pub fn statement(proof: &Proof, min_kappa: f64, is_held_out: bool) -> String {
+///
+/// `rated_now` is how many items the cell has tonight, in the draw or not.
+pub fn statement(proof: &Proof, min_kappa: f64, is_held_out: bool, rated_now: u64) -> String {
     let day = day(proof);
     let items = count(proof.items, if is_held_out { "held-out item" } else { "item" });
+    let others = match rated_now.saturating_sub(proof.items) {
+        0 => String::new(),
+        others => format!(" It has rated {} more, which are not in the draw.", number(others)),
+    };
     let mut labels = count(proof.labels, "drawn label");
     if proof.earlier_labels > 0 {
-        labels += &format!(" and {}", count(proof.earlier_labels, "earlier one"));
+        labels += &format!(" and an earlier sample of {}", number(proof.earlier_labels));
     }
     let (threshold, chance) = (figure(min_kappa), number(proof.wealth_needed.round() as u64));
     let proved = |side: &str, other: &str| {
         format!(
-            "It is proved, on {labels}, that its kappa is {side} {threshold} on the {items} frozen for the draw of {day}. A reviewer {other} would get this verdict at most 1 time in {chance}."
+            "It is proved, on {labels}, that its kappa is {side} {threshold} on the {items} frozen for the draw of {day}. A reviewer {other} would get this verdict at most 1 time in {chance}.{others}"
         )
     };
     match proof.verdict {
         Verdict::Pass => proved("over", "that is no better than that"),
         Verdict::Fail => proved("under", "that reaches it"),
         Verdict::Blocked => {
-            format!("The draw of {day} has {labels}, and has not decided.{} {}", skips(proof), next_step(proof))
+            format!(
+                "The draw of {day} has {labels}, and has not decided.{}{} {}",
+                skips(proof),
+                lost(proof),
+                next_step(proof)
+            )
         }
     }
 }
@@ -44,11 +55,22 @@ fn skips(proof: &Proof) -> String {
     )
 }
 
+fn lost(proof: &Proof) -> String {
+    match proof.lost {
+        0 => String::new(),
+        lost => format!(
+            " Nobody can label {}, which left the log or changed. Those count against it until they are put back.",
+            count(lost, "drawn item")
+        ),
+    }
+}
+
 fn next_step(proof: &Proof) -> String {
     let otherwise = "Use the nightly rule, or open a new draw once more items are rated.";
     match proof.labels_needed {
         _ if proof.skipped > 0 => "They are served first: quis label".into(),
         _ if proof.labels_left == 0 => format!("It has served all the labels that its pool allows. {otherwise}"),
+        None if proof.lost > 0 => otherwise.into(),
         None => "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into(),
         Some(needed) if needed > proof.labels_left => format!(
             "It needs about {} more, and its pool allows only {}. {otherwise}",
@@ -66,15 +88,17 @@ pub fn until_next(next: &Proof) -> String {
 
 /// What follows the reason of a run that passes under the exact rule. It is empty for any other run.
 pub fn of_run(verdict: Verdict, cells: &[Trust], rule: Rule) -> String {
-    let proofs = cells.iter().filter(|cell| cell.gated).filter_map(|cell| cell.proof.as_ref());
-    match Vec::from_iter(proofs.filter(|_| (verdict, rule) == (Verdict::Pass, Rule::Exact)))[..] {
+    let passing = cells.iter().filter(|cell| cell.gated && (verdict, rule) == (Verdict::Pass, Rule::Exact));
+    let proved = match Vec::from_iter(passing.clone().filter_map(|cell| cell.proof.as_ref()))[..] {
         [] => String::new(),
         [only] => format!(" {}", only.statement),
         ref several => {
             let days: BTreeSet<_> = several.iter().map(|proof| day(proof)).collect();
             format!(" Each is proved for its items that were frozen for the draw of {}.", list(days))
         }
-    }
+    };
+    let waiting = passing.filter_map(|cell| cell.next_proof.as_ref()).next();
+    proved + &waiting.map_or(String::new(), |next| format!(" The draw of {} waits for labels: quis label", day(next)))
 }
 
 fn day(proof: &Proof) -> &str {

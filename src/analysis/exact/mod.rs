@@ -11,7 +11,7 @@ mod suggestion;
 pub use opening::{Opened, open};
 pub use suggestion::labels_with_a_draw;
 
-use super::current::CurrentRatings;
+use super::{current::CurrentRatings, forecast::GOOD_KAPPA};
 use crate::{
     ratings::Cell,
     report::{Proof, Verdict},
@@ -20,6 +20,14 @@ use crate::{
 /// A draw serves at most one label for this many independent items. The proof is about the pool, and with more labels
 /// it would also tell apart a pool that was lucky from the work that it is a sample of.
 const ITEMS_PER_LABEL: u64 = 10;
+
+/// On this many labels of a new draw, an estimate under the threshold ends the PASS of the draw before.
+const LABELS_TO_DOUBT: u64 = 30;
+
+/// The true kappa that is planned for before any label.
+fn good_kappa(threshold: f64) -> f64 {
+    GOOD_KAPPA.max(threshold.midpoint(1.0))
+}
 
 /// What the draws say of one cell.
 pub struct CellProofs {
@@ -37,8 +45,12 @@ pub fn assess(ratings: &CurrentRatings, cell: &Cell, error_share: f64) -> CellPr
     };
     let on_draw = |draw| proof::of_cell(ratings, cell, draw, error_share);
     let latest = on_draw(last);
-    let before = last.checked_sub(1).filter(|_| latest.as_ref().is_ok_and(Proof::awaits_labels));
-    match before.and_then(|draw| on_draw(draw).ok()).filter(|proof| proof.verdict != Verdict::Blocked) {
+    let stands = |old: &Proof| {
+        let Some(new) = latest.as_ref().ok().filter(|new| new.awaits_labels()) else { return false };
+        let looks_poor = new.labels >= LABELS_TO_DOUBT && new.kappa.value() < Some(ratings.settings.trust.min_kappa);
+        old.verdict == Verdict::Fail || (old.verdict == Verdict::Pass && new.labels_left > 0 && !looks_poor)
+    };
+    match last.checked_sub(1).and_then(|draw| on_draw(draw).ok()).filter(stands) {
         Some(standing) => CellProofs { deciding: Ok(standing), next: latest.ok() },
         None => CellProofs { deciding: latest, next: None },
     }

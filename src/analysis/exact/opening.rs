@@ -7,16 +7,16 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{ITEMS_PER_LABEL, attempts, earlier, pool_ratings::levels_of};
+use super::{ITEMS_PER_LABEL, attempts, earlier, good_kappa, pool_ratings};
 use crate::{
-    analysis::{current::CurrentRatings, forecast::GOOD_KAPPA, groups, sampler::ItemsWithContent},
+    analysis::{current::CurrentRatings, groups, sampler::ItemsWithContent},
     ingest::{Id, ItemId},
     limits,
-    ratings::{Cell, Level, cell_ratings::of_item},
+    ratings::Cell,
     report::Verdict,
-    state::{Draw, DrawCell, DrawPool, FrozenRatings},
-    stats::betting::{PoolEntry, RatedPool, odds_of},
-    words::{count, list, number},
+    state::{Draw, DrawCell, DrawPool, FrozenRatings, PoolRating},
+    stats::betting::{RatedPool, odds_of},
+    words::{count, list, number, of},
 };
 
 /// Up to this many items with earlier labels are always kept in a pool that is a sample of the log. They are a uniform
@@ -32,8 +32,7 @@ pub struct Opened {
 /// One cell's part in the draw that is being opened.
 struct CellInPool<'a> {
     cell: &'a Cell,
-    /// Positions in the pool, in order, each with its levels.
-    ratings: Vec<(usize, [Level; 2])>,
+    ratings: Vec<PoolRating>,
     earlier: Result<Vec<ItemId>, &'static str>,
 }
 
@@ -54,16 +53,15 @@ pub fn open(
         |cell: &&Cell| if counts_earlier { earlier::labels(ratings, cell, is_servable) } else { Ok(Vec::new()) };
     let earlier: Vec<_> = live.par_iter().map(earlier_of).collect();
     let kept: HashSet<_> = earlier.iter().flatten().flatten().copied().collect();
-    let (items, of_log) = choose_pool(ratings, &live, is_servable, &kept, seed);
+    let (items, [servable, rated]) = choose_pool(ratings, &live, is_servable, &kept, seed);
     if items.is_empty() {
         let advice = "Log it as `content`, or pass --ids-only if people can look items up.";
         return Err(format!("No rated item has content to show. {advice}"));
     }
 
     let in_pool = |(&cell, earlier): (&&'_ Cell, _)| {
-        let rated = &ratings.current(cell).ratings;
-        let levels = items.iter().enumerate().filter_map(|(at, &item)| Some((at, levels_of(of_item(rated, item))?)));
-        CellInPool { cell: &ratings.cells[cell.id], ratings: levels.collect(), earlier }
+        let rated = items.iter().enumerate().filter_map(|(at, &item)| pool_ratings::tonight(ratings, cell, at, item));
+        CellInPool { cell: &ratings.cells[cell.id], ratings: rated.collect(), earlier }
     };
     let cells: Vec<_> = live.iter().zip(earlier).map(in_pool).filter(|it| !it.ratings.is_empty()).collect();
     let odds = mean_odds(ratings, &cells, items.len());
@@ -83,7 +81,7 @@ pub fn open(
     let (fitting, too_large): (Vec<_>, Vec<_>) = plans.partition(|(tickets, _)| *tickets <= most_tickets);
     let size =
         format!("The pool has {}, which allows {}", describe(items.len(), independent), count(most_tickets, "label"));
-    let Some((fewest, _)) = fitting.iter().min() else {
+    let Some((most, _)) = fitting.iter().max() else {
         let needed = too_large.iter().min().map_or(0, |(tickets, _)| *tickets);
         return Err(format!(
             "{size}, and even a good reviewer would need about {}. Use the nightly rule, or wait for about {}.",
@@ -92,12 +90,16 @@ pub fn open(
         ));
     };
 
-    let mut notices = vec![format!(
-        "{size}. A good reviewer will need about {}.",
-        number(*fitting.iter().map(|it| &it.0).max().unwrap_or(fewest))
-    )];
-    if of_log > items.len() {
-        notices.push(format!("Its items are a random sample of the {} that are rated.", number(of_log as u64)));
+    let mut notices = vec![match most {
+        0 => format!("{size}. The earlier labels may already be enough."),
+        _ => format!("{size}. A good reviewer will need about {}.", number(*most)),
+    }];
+    if servable > items.len() {
+        notices.push(format!("Its items are a random sample of {}.", number(servable as u64)));
+    }
+    if rated > servable {
+        let share = of((rated - servable) as u64, rated as u64, "rated item");
+        notices.push(format!("It leaves out {share} for lack of content, and will prove nothing about those."));
     }
     if !too_large.is_empty() {
         notices.push(format!("It is probably too small for: {}.", list(too_large.iter().map(|(_, name)| name))));
@@ -109,6 +111,9 @@ pub fn open(
     }
 
     let names = items.iter().map(|&item| ratings.rows.items.name(item).to_owned()).collect();
+    let split_key = |&item: &ItemId| ratings.groups.split_key(&ratings.rows, item);
+    let has_groups = items.iter().any(|&item| ratings.groups.of(item).is_some());
+    let split_keys = items.iter().filter(|_| has_groups).map(split_key).collect();
     let frozen: Vec<_> = cells.iter().map(|it| it.frozen(ratings, &items)).collect();
     let draw = Draw {
         id: format!("draw-{:08x}", xxh3_64(&seed.to_le_bytes()) >> 32),
@@ -117,20 +122,21 @@ pub fn open(
         most_tickets,
         lost_draws,
         cells: standings,
-        pool: DrawPool { items: names, odds }.into(),
+        pool: DrawPool { items: names, odds, split_keys }.into(),
         ratings: Some(frozen.into()),
     };
     Ok(Opened { draw, notices })
 }
 
-/// The servable items that any of `cells` rated, sorted by id, and how many there are before the limit on a pool.
+/// The servable items that any of `cells` rated, sorted by id and cut to the limit on a pool. Beside them is how many
+/// items are servable, and how many are rated.
 fn choose_pool(
     ratings: &CurrentRatings,
     cells: &[&Cell],
     is_servable: impl Fn(ItemId) -> bool,
     kept: &HashSet<ItemId>,
     seed: u64,
-) -> (Vec<ItemId>, usize) {
+) -> (Vec<ItemId>, [usize; 2]) {
     let names = &ratings.rows.items;
     let mut is_rated = vec![false; names.len()];
     cells.iter().flat_map(|cell| &ratings.current(cell).ratings).for_each(|it| is_rated[it.item.index()] = true);
@@ -143,17 +149,16 @@ fn choose_pool(
     lots.sort_unstable();
     let mut items: Vec<_> = lots.iter().take(limits::DRAW_ITEMS).map(|(_, item)| *item).collect();
     items.sort_unstable_by_key(|&item| names.name(item));
-    (items, lots.len())
+    (items, [lots.len(), is_rated.iter().filter(|&&is_rated| is_rated).count()])
 }
 
 /// For each item, the mean of the odds that suit each cell. A cell gives 1 to an item that it has not rated.
 fn mean_odds(ratings: &CurrentRatings, cells: &[CellInPool], items: usize) -> Vec<f64> {
     let mut odds = vec![1.0; items];
     for it in cells {
-        let (scale, rated) =
-            (ratings.scale(it.cell), it.ratings.iter().map(|(_, rating)| (rating.map(usize::from), 1.0)));
+        let (scale, rated) = (ratings.scale(it.cell), it.ratings.iter().map(|rating| (rating.levels, 1.0)));
         let own = odds_of(scale.levels(), scale.weights(ratings.settings.trust.weights), rated);
-        it.ratings.iter().zip(own).for_each(|((position, _), own)| odds[*position] += (own - 1.0) / cells.len() as f64);
+        it.ratings.iter().zip(own).for_each(|(rating, own)| odds[rating.position] += (own - 1.0) / cells.len() as f64);
     }
     odds
 }
@@ -162,19 +167,13 @@ impl CellInPool<'_> {
     /// About how many tickets the draw has to serve before a good reviewer passes.
     fn planned_tickets(&self, ratings: &CurrentRatings, odds: &[f64], wealth_needed: f64) -> u64 {
         let (scale, settings) = (ratings.scale(self.cell), &ratings.settings.trust);
-        let entry = |&(position, rating): &(usize, [Level; 2])| PoolEntry {
-            rating: rating.map(usize::from),
-            odds: odds[position],
-            copies: 1.0,
-        };
-        let entries: Vec<_> = self.ratings.iter().map(entry).collect();
+        let entries = pool_ratings::entries(&self.ratings, odds);
         let pool = RatedPool::new(scale.levels(), scale.weights(settings.weights), &entries);
-        let good = GOOD_KAPPA.max(settings.min_kappa.midpoint(1.0));
         let earlier = self.earlier.iter().flatten().filter(|&&item| ratings.may_decide(item)).count() as u64;
-        let labels = pool.planned_labels(good, settings.min_kappa, wealth_needed, earlier);
+        let labels = pool.planned_labels(good_kappa(settings.min_kappa), settings.min_kappa, wealth_needed, earlier);
         let labels = labels.unwrap_or(limits::DRAW_ITEMS as u64);
         let own_share = entries.iter().map(|entry| entry.odds).sum::<f64>() / odds.len() as f64;
-        (ratings.labels_to_give(labels).max(1) as f64 / own_share).round() as u64
+        (ratings.labels_to_give(labels) as f64 / own_share).round() as u64
     }
 
     fn frozen(&self, ratings: &CurrentRatings, items: &[ItemId]) -> FrozenRatings {

@@ -1,13 +1,13 @@
 //! The ratings of a draw's pool that a cell is tested on: those that the draw froze, or a later version's own.
 
 use crate::{
-    analysis::current::CurrentRatings,
-    ingest::ItemId,
-    ratings::{Cell, Level, PlacedDraw, ReviewerRating, cell_ratings::of_item},
+    analysis::{current::CurrentRatings, paired::last_round},
+    ingest::{ItemId, OptionalField},
+    ratings::{Cell, PlacedDraw, cell_ratings::of_item},
     settings::{fold, fold_label},
-    state::FrozenRatings,
-    stats::{Table, betting::Rating, reaches},
-    words::{of, percent},
+    state::{FrozenRatings, PoolRating, RatedWork},
+    stats::{Table, betting::PoolEntry, reaches},
+    words::{list, of, percent},
 };
 
 /// A reviewer that has rated the pool again is still the one that was frozen if it agrees with itself at this kappa.
@@ -17,45 +17,46 @@ const SAME_REVIEWER: f64 = 0.9;
 const OPEN_ANOTHER: &str = "Open a new draw: quis draw open";
 
 pub struct PoolRatings {
-    /// Positions in the pool, in order, each with its rating.
-    pub ratings: Vec<(usize, Rating)>,
+    /// The ratings, in the order of the pool.
+    pub ratings: Vec<PoolRating>,
     /// The positions of the items whose earlier labels count.
     pub earlier: Vec<usize>,
 }
 
-/// The levels of one item's ratings in its first and its last order.
-pub fn levels_of(item: &[ReviewerRating]) -> Option<[Level; 2]> {
-    Some([item.first()?.level, item.last()?.level])
+/// The cell's rating of the item at `position` in a pool.
+///
+/// If people have labelled one of the item's rounds, it is the rating of that round, since nobody is asked twice.
+pub fn tonight(ratings: &CurrentRatings, cell: &Cell, position: usize, item: ItemId) -> Option<PoolRating> {
+    let current = ratings.current(cell);
+    let (rated, labelled) = (of_item(&current.ratings, item), last_round(ratings, of_item(&current.pairs, item)));
+    let (row, levels) = match labelled.first().zip(labelled.last()) {
+        Some((first, last)) => (last.row, [first.reviewer_level, last.reviewer_level]),
+        None => (rated.last()?.row, [rated.first()?.level, rated.last()?.level]),
+    };
+    let round = ratings.rows.columns.round_and_time(row).round();
+    let work = RatedWork::new(round, ratings.rows.fact(item, row, OptionalField::ContentHash));
+    Some(PoolRating { position, levels: levels.map(usize::from), work })
+}
+
+/// The ratings as the betting test takes them. `odds` are those of the whole pool.
+pub fn entries(ratings: &[PoolRating], odds: &[f64]) -> Vec<PoolEntry> {
+    ratings.iter().map(|it| PoolEntry { rating: it.levels, odds: odds[it.position], copies: 1.0 }).collect()
 }
 
 /// The cell's ratings of the items that may decide, or sentences that say why the draw cannot speak for it.
 pub fn of_cell(ratings: &CurrentRatings, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
-    let frozen = draw.stored.ratings.iter().flat_map(|ratings| ratings.content.iter());
-    let name = ratings.name(cell);
-    let of_dimension: Vec<_> = draw
-        .stored
-        .cells
-        .iter()
-        .zip(frozen)
-        .filter(|(it, _)| fold(&it.name.dimension) == fold(&name.dimension))
-        .collect();
-    let mut found = match of_dimension.iter().find(|(it, _)| it.name.is_same(&name)) {
-        Some((_, own)) => as_frozen(ratings, cell, draw, own)?,
-        None => of_later_version(ratings, cell, draw, of_dimension.iter().map(|(_, frozen)| *frozen))?,
+    let mut found = match draw.stored.ratings_of(&ratings.name(cell)) {
+        Some(own) => as_frozen(ratings, cell, draw, own)?,
+        None => of_later_version(ratings, cell, draw)?,
     };
-    // An item that has left the log cannot be told to be held out, since its group is gone.
-    let may_decide =
-        |position: usize| draw.items[position].map_or(ratings.holdout.is_none(), |it| ratings.may_decide(it));
-    found.ratings.retain(|(position, _)| may_decide(*position));
-    found.earlier.retain(|position| may_decide(*position));
+    // The draw's own keys decide, so that no item leaves the holdout by leaving the log.
+    let may_decide = |position| ratings.holdout.as_ref().is_none_or(|it| it.contains_key(draw.split_key(position)));
+    found.ratings.retain(|rating| may_decide(rating.position));
+    found.earlier.retain(|&position| may_decide(position));
     if found.ratings.is_empty() {
         return Err(format!("It rated none of the draw's items that may decide. {OPEN_ANOTHER}"));
     }
     Ok(found)
-}
-
-fn tonight(ratings: &CurrentRatings, cell: &Cell, item: Option<ItemId>) -> Option<Rating> {
-    Some(levels_of(of_item(&ratings.current(cell).ratings, item?))?.map(usize::from))
 }
 
 fn as_frozen(
@@ -69,19 +70,30 @@ fn as_frozen(
     // A new label changes no distance among unordered ones. On an ordered scale it changes them all.
     let is_same_scale = |levels: &Vec<usize>| !scale.ordered || levels.iter().copied().eq(0..scale.levels());
     let Some(levels) = frozen.scale.iter().map(level_now).collect::<Option<Vec<_>>>().filter(is_same_scale) else {
-        return Err(format!("Its scale is no longer that of the draw. Declare it under [dimensions]. {OPEN_ANOTHER}"));
+        let ends = frozen.scale.first().zip(frozen.scale.last()).filter(|_| scale.ordered);
+        let then = ends.map_or_else(|| list(&frozen.scale), |(lowest, highest)| format!("{lowest} to {highest}"));
+        return Err(format!(
+            "Its scale is no longer that of the draw. Declare it under [dimensions] as it was: {then}."
+        ));
     };
-    let then = frozen.ratings().map(|(position, rating)| (position, rating.map(|level| levels[usize::from(level)])));
-    let then: Vec<_> = then.collect();
+    let on_scale = |it: PoolRating| PoolRating { levels: it.levels.map(|level| levels[level]), ..it };
+    let then: Vec<_> = frozen.ratings().map(on_scale).collect();
 
-    let mut against_itself = Table::new(scale.levels());
-    for &(position, before) in &then {
-        let now = tonight(ratings, cell, draw.items[position]);
-        now.iter().flatten().zip(before).for_each(|(&now, before)| against_itself.add(before, now, 0.5));
+    let (mut against_itself, mut still_rated) = (Table::new(scale.levels()), 0.0);
+    for before in &then {
+        let Some(now) = draw.items[before.position].and_then(|item| tonight(ratings, cell, before.position, item))
+        else {
+            continue;
+        };
+        still_rated += 1.0;
+        // Work that has been revised may rightly get another rating.
+        if now.work == before.work {
+            before.levels.into_iter().zip(now.levels).for_each(|(before, now)| against_itself.add(before, now, 0.5));
+        }
     }
     let kappa = against_itself.kappa(scale.weights(ratings.settings.trust.weights)).unwrap_or(1.0);
     let has_changed = ratings.changes.contains_key(&cell.id) || ratings.former_models.contains_key(&cell.id);
-    let is_left_behind = has_changed && !reaches(against_itself.total() / then.len() as f64, SAME_REVIEWER);
+    let is_left_behind = has_changed && !reaches(still_rated / then.len() as f64, SAME_REVIEWER);
     if is_left_behind || !reaches(kappa, SAME_REVIEWER) {
         return Err(format!("Its ratings are no longer those that the draw froze. {OPEN_ANOTHER}"));
     }
@@ -89,20 +101,16 @@ fn as_frozen(
 }
 
 /// A version that came after the draw may have been fitted to its labels, so only held-out ones can test it.
-fn of_later_version<'a>(
-    ratings: &CurrentRatings,
-    cell: &Cell,
-    draw: &PlacedDraw,
-    of_dimension: impl Iterator<Item = &'a FrozenRatings>,
-) -> Result<PoolRatings, String> {
-    let mut positions: Vec<_> = of_dimension.flat_map(FrozenRatings::ratings).map(|(position, _)| position).collect();
+fn of_later_version(ratings: &CurrentRatings, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
+    let dimension = ratings.rows.vocabulary.dimensions.folded(cell.dimension);
+    let of_dimension = draw.stored.frozen().filter(|(name, _)| fold(&name.dimension) == dimension);
+    let mut positions: Vec<_> = of_dimension.flat_map(|(_, frozen)| frozen.ratings()).map(|it| it.position).collect();
     if positions.is_empty() || ratings.holdout.is_none() {
         return Err(format!("It was not in use when the last draw was opened. {OPEN_ANOTHER}"));
     }
     positions.sort_unstable();
     positions.dedup();
-    let rated =
-        positions.iter().filter_map(|&position| Some((position, tonight(ratings, cell, draw.items[position])?)));
+    let rated = positions.iter().filter_map(|&position| tonight(ratings, cell, position, draw.items[position]?));
     let (rated, required) = (Vec::from_iter(rated), ratings.settings.trust.min_answered);
     if !reaches(rated.len() as f64 / positions.len() as f64, required) {
         let (share, required) = (of(rated.len() as u64, positions.len() as u64, "item"), percent(required));

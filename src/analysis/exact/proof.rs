@@ -2,38 +2,43 @@
 
 use std::collections::BTreeSet;
 
-use super::{attempts, explanation, pool_ratings};
+use smallvec::SmallVec;
+
+use super::{attempts, explanation, good_kappa, pool_ratings};
 use crate::{
-    analysis::{current::CurrentRatings, paired::last_round},
-    ratings::{Cell, cell_ratings::of_item},
+    analysis::current::CurrentRatings,
+    ingest::{ItemId, OptionalField},
+    ratings::{
+        Cell, Vote,
+        cell_ratings::{by_item, has_item},
+        consensus, keep_last_per_person,
+    },
     report::{Proof, Verdict},
-    stats::betting::{Claim, Evidence, Observation, PoolEntry, RatedPool},
+    state::RatedWork,
+    stats::betting::{Claim, Evidence, Observation, RatedPool},
 };
 
 /// The cell's standing on the draw at `index`, or sentences that say why that draw cannot speak for it.
 pub fn of_cell(ratings: &CurrentRatings, cell: &Cell, index: usize, error_share: f64) -> Result<Proof, String> {
     let (draw, scale, settings) = (&ratings.draws[index], ratings.scale(cell), &ratings.settings.trust);
     let rated = pool_ratings::of_cell(ratings, cell, draw)?;
-    let odds = &draw.stored.pool.content.odds;
-    let entry = |&(position, rating): &(usize, _)| PoolEntry { rating, odds: odds[position], copies: 1.0 };
-    let entries: Vec<_> = rated.ratings.iter().map(entry).collect();
+    let entries = pool_ratings::entries(&rated.ratings, &draw.stored.pool.content.odds);
     let pool = RatedPool::new(scale.levels(), scale.weights(settings.weights), &entries);
 
     // The cell ignores an item that it has not rated.
     let observe = |&position: &usize| {
-        let entry = rated.ratings.binary_search_by_key(&position, |(position, _)| *position).ok()?;
-        let pairs = draw.items[position].map_or(&[][..], |item| of_item(&ratings.cell_ratings(cell).pairs, item));
-        let pairs = last_round(ratings, pairs);
-        let label = pairs.iter().map(|pair| (pair.human_level.into(), 1.0 / pairs.len() as f64)).collect();
-        Some(Observation { entry, label })
+        let entry = rated.ratings.binary_search_by_key(&position, |rating| rating.position).ok()?;
+        let label = draw.items[position].map(|item| label_on(ratings, cell, item, rated.ratings[entry].work));
+        Some(Observation { entry, label: label.unwrap_or_default() })
     };
-    let (served, unserved) = draw.tickets.split_at(ratings.gold.tickets_served(cell.dimension, index) as usize);
-    let mut tickets: Vec<_> = served.iter().filter_map(observe).collect();
+    let mut tickets: Vec<_> = draw.tickets.iter().map(observe).collect();
     // A ticket after the last label is no skip, since nobody has gone past it.
-    tickets.truncate(tickets.iter().rposition(|ticket| !ticket.label.is_empty()).map_or(0, |last| last + 1));
-    let to_come = served.iter().chain(unserved).filter_map(observe).skip(tickets.len());
-    let labels_left = distinct_items(to_come.filter(|ticket| ticket.label.is_empty()).map(|ticket| ticket.entry));
-    let evidence = Evidence { pool: &pool, earlier: rated.earlier.iter().filter_map(observe).collect(), tickets };
+    let served = &tickets[..ratings.gold.tickets_served(cell.dimension, index) as usize];
+    let last_label = served.iter().rposition(|ticket| ticket.as_ref().is_some_and(|it| !it.label.is_empty()));
+    let to_come: Vec<_> = tickets.drain(last_label.map_or(0, |last| last + 1)..).flatten().collect();
+    let (earlier, tickets) =
+        (rated.earlier.iter().filter_map(observe).collect(), tickets.into_iter().flatten().collect());
+    let evidence = Evidence { pool: &pool, earlier, tickets };
 
     let (earlier_draws, threshold) = (ratings.draws[..index].iter().map(|draw| &draw.stored), settings.min_kappa);
     let wealth_needed =
@@ -43,35 +48,63 @@ pub fn of_cell(ratings: &CurrentRatings, cell: &Cell, index: usize, error_share:
         [false, true] => Verdict::Pass,
         [false, false] => Verdict::Blocked,
     };
+
+    // The queue serves an item that the cell still rates, and on which it has no label of any round.
+    let can_be_served = |it: &&Observation| {
+        let own = ratings.cell_ratings(cell);
+        let item = draw.items[rated.ratings[it.entry].position];
+        item.is_some_and(|item| has_item(&own.ratings, item) && !has_item(&own.pairs, item))
+    };
+    let is_labelled = |it: &&Observation| !it.label.is_empty();
+    let gaps = evidence.earlier.iter().chain(&evidence.tickets).filter(|it| !is_labelled(it));
+    let skipped = distinct_items(gaps.clone().filter(can_be_served));
     let forecast = |skips| {
         let claims = [Claim::Over, Claim::Under].into_iter().filter(|_| verdict == Verdict::Blocked);
-        let labels = claims.filter_map(|claim| evidence.labels_needed(claim, threshold, wealth_needed, skips)).min()?;
-        Some(ratings.labels_to_give(labels))
+        claims.filter_map(|claim| evidence.labels_needed(claim, threshold, wealth_needed, skips)).min()
     };
-    let items = |observations: &[Observation], is_labelled: bool| {
-        distinct_items(observations.iter().filter(|it| it.label.is_empty() != is_labelled).map(|it| it.entry))
+    // A forecast from no labels at all would be that of a reviewer that never errs.
+    let labels_needed = match evidence.earlier.len() + evidence.tickets.len() {
+        0 => pool.planned_labels(good_kappa(threshold), threshold, wealth_needed, 0),
+        _ => forecast(0.0),
     };
-    let labels_needed = forecast(0.0);
+    let skip_cost = forecast(1.0).zip(forecast(0.0)).map(|(with_skip, without)| with_skip.saturating_sub(without));
     let proof = Proof {
         draw: draw.stored.id.clone(),
         opened_at: draw.stored.opened_at.to_string(),
         verdict,
         statement: String::new(),
         items: entries.len() as u64,
-        labels: items(&evidence.tickets, true),
-        earlier_labels: items(&evidence.earlier, true),
-        skipped: items(&evidence.tickets, false) + items(&evidence.earlier, false),
-        labels_left: ratings.labels_to_give(labels_left),
-        labels_needed,
-        skip_cost: forecast(1.0).zip(labels_needed).map(|(with_skip, without)| with_skip.saturating_sub(without)),
+        labels: distinct_items(evidence.tickets.iter().filter(is_labelled)),
+        earlier_labels: distinct_items(evidence.earlier.iter().filter(is_labelled)),
+        skipped,
+        lost: distinct_items(gaps) - skipped,
+        labels_left: ratings.labels_to_give(distinct_items(to_come.iter().filter(can_be_served))),
+        labels_needed: labels_needed.map(|labels| ratings.labels_to_give(labels)),
+        skip_cost: skip_cost.map(|labels| ratings.labels_to_give(labels)),
         kappa: evidence.kappa(wealth_needed),
         log_wealth_over: evidence.log_wealth(Claim::Over, threshold),
         log_wealth_under: evidence.log_wealth(Claim::Under, threshold),
         wealth_needed,
     };
-    Ok(Proof { statement: explanation::statement(&proof, threshold, ratings.holdout.is_some()), ..proof })
+    let rated_now = by_item(&ratings.current(cell).ratings).filter(|item| ratings.may_decide(item[0].item)).count();
+    let statement = explanation::statement(&proof, threshold, ratings.holdout.is_some(), rated_now as u64);
+    Ok(Proof { statement, ..proof })
 }
 
-fn distinct_items(entries: impl Iterator<Item = usize>) -> u64 {
-    entries.collect::<BTreeSet<_>>().len() as u64
+/// People's consensus on one version of an item, as levels with their shares.
+///
+/// It comes from the votes and not from the cell's pairs, so it still counts once the review has left the log.
+fn label_on(ratings: &CurrentRatings, cell: &Cell, item: ItemId, work: RatedWork) -> SmallVec<[(usize, f64); 2]> {
+    let admit = |vote: &Vote| {
+        let seen = RatedWork::new(vote.round, ratings.rows.columns.optional(vote.row, OptionalField::ContentHash));
+        !vote.targeted && vote.person != Some(cell.reviewer) && seen.may_be(work)
+    };
+    let mut votes = ratings.human_ratings(cell, ratings.gold.on(item, cell.dimension), admit);
+    keep_last_per_person(&mut votes);
+    let labels = consensus(ratings.scale(cell).kind, &votes);
+    labels.iter().map(|label| (label.level.into(), 1.0 / labels.len() as f64)).collect()
+}
+
+fn distinct_items<'a>(observations: impl Iterator<Item = &'a Observation>) -> u64 {
+    observations.map(|it| it.entry).collect::<BTreeSet<_>>().len() as u64
 }

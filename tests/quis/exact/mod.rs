@@ -3,6 +3,8 @@
 //! Each draw has a fresh seed, as a user's has, so these tests assert only what holds for all but a negligible few.
 
 mod attempts;
+mod changing_log;
+mod earlier;
 mod stored;
 mod weights;
 
@@ -118,7 +120,13 @@ fn without_a_draw_or_on_a_small_pool_it_says_so() {
 fn a_draw_is_suggested_only_where_it_needs_clearly_fewer_labels_and_fits() {
     let waiting = |items: usize, labels: usize| {
         let said: Vec<_> = (0..items).map(|item| if item % 20 == 0 { "fail" } else { "pass" }).collect();
-        assess(&with_content(judged("r", &said)), &human(&said[..labels]), "").trust.remove(0)
+        assess(
+            &with_content(judged("r", &said)),
+            &Vec::from_iter(human(&said).into_iter().skip(1).step_by(1000).take(labels)),
+            "",
+        )
+        .trust
+        .remove(0)
     };
     for cell in [waiting(20_000, 0), waiting(20_000, 20)] {
         let [usual, fewer] = [cell.labels_needed, cell.labels_needed_with_draw].map(Option::unwrap);
@@ -142,17 +150,6 @@ fn skips_count_against_the_reviewer_and_are_served_first() {
 }
 
 #[test]
-fn earlier_uniform_labels_count_unless_the_user_says_that_they_are_not_uniform() {
-    for (flags, expected) in [(&[][..], (100, Verdict::Pass)), (&["--without-earlier-labels"], (0, Verdict::Blocked))] {
-        let project = Scratch::project(&reviews(ITEMS), &[], "state = 'state'");
-        label(&project, &queue(&project, 100), rating);
-        assert_eq!(project.quis(&[&["draw", "open"], flags].concat()).code, 0);
-        let cell = exact(&project);
-        assert_eq!((cell.proof.unwrap().earlier_labels, cell.verdict), expected);
-    }
-}
-
-#[test]
 fn a_challenge_withholds_a_proved_pass() {
     let project = with_a_draw("");
     label(&project, &queue(&project, 80), rating);
@@ -162,15 +159,6 @@ fn a_challenge_withholds_a_proved_pass() {
     project.write("evals.jsonl", project.read("evals.jsonl") + &lines(&later));
     let cell = exact(&project);
     assert_eq!((cell.proof.unwrap().verdict, json!(cell.reasons)), (Verdict::Pass, json!(["labels_outdated"])));
-}
-
-#[test]
-fn ratings_that_were_changed_after_the_draw_void_it() {
-    let project = with_a_draw("");
-    label(&project, &queue(&project, 80), opposite);
-    project.write("evals.jsonl", lines(&judged("r", &Vec::from_iter((0..ITEMS).map(opposite)))));
-    let cell = exact(&project);
-    assert!(cell.verdict == Verdict::Blocked && cell.explanation.contains("no longer those that the draw froze"));
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn labelled_by_a_draw(rows_name_the_draw: bool) -> Scratch {
     let mut served = queue(&project, 600);
     if !rows_name_the_draw {
         served = served.iter().map(|entry| json!({"item": entry["item"]})).collect();
+        served.remove(3);
     }
     label(&project, &served, |_| "pass");
     project
@@ -30,7 +31,7 @@ fn accuracy_and_the_confusion_table_weigh_the_labels_even_if_their_rows_have_los
         for accuracy in [cell.accuracy.value().unwrap(), passed[1] / (passed[0] + passed[1])] {
             assert!((accuracy - 0.98).abs() < 0.015, "{accuracy}");
         }
-        assert!(cell.drawn == Some(600) && finding(&report, "weighted_labels").is_some());
+        assert!(cell.drawn >= Some(599) && finding(&report, "weighted_labels").is_some());
     }
 }
 
