@@ -6,6 +6,7 @@ import json
 import math
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from measure import Command, Cost, in_turn, once, print_table
 
 MILLION = 1_000_000
 PEERS = Path(__file__).with_name("peers.py")
+PACKAGE = Path(__file__).with_name("package.py")
 
 
 @dataclass(frozen=True)
@@ -222,6 +224,11 @@ def labelling(bench: Bench) -> None:
     print_times(bench.quis, bench.folder, bench.rounds)
 
 
+def python(bench: Bench) -> None:
+    """In a process of its own, so that the other tables need no more than the binary."""
+    subprocess.run([sys.executable, "-B", PACKAGE, "--rounds", str(bench.rounds)], check=True)
+
+
 TABLES: dict[str, Callable[[Bench], None]] = {
     "peers": peers,
     "growth": growth,
@@ -231,6 +238,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "mappings": mappings,
     "history": history,
     "label": labelling,
+    "python": python,
     "limit": lambda bench: growth(bench, (50 * MILLION,)),
 }
 

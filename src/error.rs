@@ -1,6 +1,6 @@
 //! Why a command could not run.
 
-use std::{fmt, io};
+use std::{any::Any, fmt, io};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,6 +81,16 @@ impl Error {
     pub(crate) fn writing(file: &std::path::Path, cause: impl fmt::Display) -> Self {
         let fix = "Check that the folder can be written to and that the disk has room.";
         Self::new(ErrorCode::WriteFailed, format!("cannot write: {cause}"), fix).at(file.display(), None)
+    }
+
+    /// What a panic is reported as, once it has been caught.
+    pub(crate) fn of_panic(cause: &(dyn Any + Send)) -> Self {
+        let message = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+        Self::new(
+            ErrorCode::Internal,
+            format!("quis broke: {}", message.unwrap_or("no reason given")),
+            "Report this as a bug, with the input if you can and the output under RUST_BACKTRACE=1.",
+        )
     }
 
     /// Names the place, unless a more exact one is already named.

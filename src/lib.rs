@@ -25,10 +25,13 @@ pub mod cli;
 mod codes;
 mod dataset;
 mod drill;
+#[doc(hidden)]
+pub mod embed;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod ingest;
+mod interrupt;
 mod labelling;
 mod limits;
 mod ordered;

@@ -4,6 +4,8 @@ use std::{collections::BTreeMap, sync::Mutex};
 
 use rayon::prelude::*;
 
+use crate::interrupt;
+
 /// Runs `work` on each job in parallel and hands the results to `merge` in the jobs' order.
 /// The error returned is that of the earliest job to fail.
 pub fn for_each<J: Send, T: Send, E: Send>(
@@ -13,6 +15,7 @@ pub fn for_each<J: Send, T: Send, E: Send>(
 ) -> Result<(), E> {
     let line = Mutex::new(MergeQueue { next: 0, waiting: BTreeMap::new(), merge, outcome: Ok(()) });
     jobs.enumerate().par_bridge().try_for_each(|(turn, job)| {
+        interrupt::checkpoint();
         let done = work(job);
         line.lock().ok()?.join(turn, done)
     });

@@ -1,6 +1,7 @@
 //! A command that cannot finish still answers in JSON, and leaves no earlier PASS standing.
 
 use std::{
+    ffi::OsString,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
@@ -33,23 +34,28 @@ pub fn deliver_early(answer: Reply) {
     EARLY_EXIT_CODE.get_or_init(|| answer.deliver());
 }
 
-pub fn catch_interrupts() {
+pub fn catch_interrupts(arguments: Vec<OsString>) {
     // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
-    let _ = ctrlc::set_handler(|| {
+    let _ = ctrlc::set_handler(move || {
         let _last_word = hold_off_interrupts();
         if let Some(&code) = EARLY_EXIT_CODE.get() {
             std::process::exit(code.into());
         }
         super::full_screen::restore();
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
-        std::process::exit(reply(&error).exiting(INTERRUPTED).deliver().into());
+        std::process::exit(give_up(&error, &arguments).exiting(INTERRUPTED).deliver().into());
     });
 }
 
-pub fn reply(error: &Error) -> Reply {
-    if let Some(folder) = report_folder() {
+/// The reply of a command that could not finish. If it is a `run`, its last report is withdrawn first.
+pub fn give_up(error: &Error, arguments: &[OsString]) -> Reply {
+    if let Some(folder) = report_folder(arguments) {
         withdraw_report(&folder, error);
     }
+    reply(error)
+}
+
+pub fn reply(error: &Error) -> Reply {
     let for_people = format!("error: {}\n       {}\n", plain(&error.message), plain(&error.fix));
     Reply::new(Verdict::Blocked, "The command could not run.")
         .with("error", error)
@@ -71,9 +77,8 @@ fn notice(error: &Error) -> Option<Vec<Rendered>> {
 
 /// The folder that a `run` was meant to write. The arguments or the settings may be the very thing at
 /// fault, so this picks out what it needs instead of parsing them.
-fn report_folder() -> Option<PathBuf> {
-    let arguments: Vec<_> =
-        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+fn report_folder(arguments: &[OsString]) -> Option<PathBuf> {
+    let arguments: Vec<_> = arguments.iter().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
     arguments.iter().find(|argument| argument.starts_with(char::is_alphabetic)).filter(|command| *command == "run")?;
     let values = |flag: &'static str| {
         let value = |(at, argument): (usize, &String)| match argument.strip_prefix(flag)? {

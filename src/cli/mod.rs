@@ -1,6 +1,6 @@
 //! The command line: one file a command. It is the only code that prints, exits or reads the clock.
 //!
-//! It is public for the binary's sake, and is not part of the stable API.
+//! It is public for the sake of the binary and the Python package, and is not part of the stable API.
 
 mod agree;
 mod baseline;
@@ -25,12 +25,12 @@ mod run;
 mod serve;
 mod trust;
 
-use std::{panic, process::ExitCode};
+use std::{ffi::OsString, panic, process::ExitCode};
 
 use clap::{Parser, Subcommand, error::ErrorKind};
 use reply::Reply;
 
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, Result};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -75,31 +75,35 @@ enum Command {
     Schema(generate::Schema),
 }
 
-/// Runs the command that the arguments name.
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    failure::catch_interrupts();
-    // A panic is reported below, or as a corrupt file where a library's reader raised it.
-    if std::env::var_os("RUST_BACKTRACE").is_none_or(|wanted| wanted == "0") {
-        panic::set_hook(Box::new(|_| ()));
-    }
-    let outcome = panic::catch_unwind(dispatch).unwrap_or_else(|cause| {
-        let message = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
-        Err(Error::new(
-            ErrorCode::Internal,
-            format!("quis broke: {}", message.unwrap_or("no reason given")),
-            "Report this as a bug, with the input if you can and the output under RUST_BACKTRACE=1.",
-        ))
-    });
+    ExitCode::from(main_with(std::env::args_os().collect()))
+}
+
+/// Runs the command that `arguments` name after the program's own name, and returns the exit code. It takes over the
+/// process's signals and threads, so the caller has to exit next.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    failure::catch_interrupts(arguments.clone());
+    hide_panics();
+    let outcome = panic::catch_unwind(|| dispatch(&arguments)).unwrap_or_else(|cause| Err(Error::of_panic(&*cause)));
     let last_word = failure::hold_off_interrupts();
-    let answer = outcome.unwrap_or_else(|error| failure::reply(&error));
+    let answer = outcome.unwrap_or_else(|error| failure::give_up(&error, &arguments));
     let code = answer.deliver();
     // The answer is out, so a late interrupt must not add another.
     std::mem::forget(last_word);
-    ExitCode::from(code)
+    code
 }
 
-fn dispatch() -> Result<Reply> {
-    let cli = match Cli::try_parse() {
+/// Keeps a panic from being printed, unless RUST_BACKTRACE asks for it. It is reported as an error instead, or as a
+/// corrupt file where a library's reader raised it.
+pub fn hide_panics() {
+    if std::env::var_os("RUST_BACKTRACE").is_none_or(|wanted| wanted == "0") {
+        panic::set_hook(Box::new(|_| ()));
+    }
+}
+
+fn dispatch(arguments: &[OsString]) -> Result<Reply> {
+    let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(help) if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
             return Ok(Reply::text(help.to_string()));

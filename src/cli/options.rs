@@ -123,8 +123,8 @@ impl Options {
         settings.sheet = self.sheet.clone().or(settings.sheet);
         settings.state = self.state.clone().or(settings.state);
         settings.max_age = self.max_age.clone().or(settings.max_age);
-        let needs_present = settings.needing_present().is_some();
-        settings.as_of = self.as_of.clone().or(settings.as_of).or_else(|| needs_present.then(now));
+        settings.as_of = self.as_of.clone().or(settings.as_of);
+        settings.supply_present(now);
         Ok(settings)
     }
 }

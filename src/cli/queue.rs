@@ -19,7 +19,7 @@ use crate::{
     questions,
     render::terminal::{self, plain},
     report::{Code, Queue, QueueState, Role, Verdict},
-    settings::{Field, Settings, fold},
+    settings::{Field, Settings},
     store, words,
 };
 
@@ -95,10 +95,8 @@ impl ItemFlags {
     /// The settings, with the field of `--slice` among those that are read.
     pub fn settings(&self, options: &Options) -> Result<Settings> {
         let mut settings = options.settings()?;
-        if let Some((field, _)) = &self.slice
-            && !settings.by.iter().any(|known| fold(known) == fold(field))
-        {
-            settings.by.push(field.clone());
+        if let Some((field, _)) = &self.slice {
+            settings.slice_by(field);
         }
         Ok(settings)
     }

@@ -119,7 +119,9 @@ impl Ratings {
         Ok(Self { catalogue, account, gold, draws, by_cell, groups, loops, queue_counts, ambiguities, item_days })
     }
 
+    /// Every analysis of a cell starts here, so this is also where an interrupt stops it.
     pub fn cell_ratings(&self, cell: &Cell) -> &CellRatings {
+        crate::interrupt::checkpoint();
         &self.by_cell[cell.id.index()]
     }
 }

@@ -6,6 +6,7 @@ mod html;
 mod junit;
 mod markdown;
 mod metrics;
+pub mod notebook;
 mod order;
 mod plots;
 pub mod routed;
@@ -20,6 +21,8 @@ mod words;
 use std::fmt::Display;
 
 use self::document::Page;
+#[cfg(feature = "columnar")]
+pub use self::tables::batches;
 pub use self::{document::Badge, html::SERVER_STYLE};
 use crate::{
     error::{Error, ErrorCode, Result},

@@ -66,6 +66,16 @@ impl Settings {
         }
         Err(first_refusal.unwrap_or_else(|| refuse("the key is not a dotted name")))
     }
+
+    /// Sets one top-level key. A table is merged into the one that is there.
+    pub(crate) fn change(&mut self, key: &str, value: &serde_json::Value) -> Result<()> {
+        let refuse = |cause: &str| Error::settings(format!("{key} = {value}: {}", cause.trim()), FIX);
+        let value = Value::try_from(value).map_err(|cause| refuse(&cause.to_string()))?;
+        let mut table = Table::try_from(&*self).map_err(|cause| refuse(&cause.to_string()))?;
+        merge(&mut table, Table::from_iter([(key.to_owned(), value)]));
+        *self = table.try_into().map_err(|cause: toml::de::Error| refuse(cause.message()))?;
+        Ok(())
+    }
 }
 
 fn merge(table: &mut Table, change: Table) {

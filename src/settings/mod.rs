@@ -139,6 +139,15 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// Adds `field` to `by`, unless it is there.
+    pub(crate) fn slice_by(&mut self, field: &str) {
+        if !self.by.iter().any(|known| fold(known) == fold(field)) {
+            self.by.push(field.into());
+        }
+    }
+}
+
 /// The form in which names and labels are compared: trimmed, without case, and with accents composed.
 pub(crate) fn fold(name: &str) -> String {
     let name = name.trim();

@@ -33,12 +33,19 @@ impl Settings {
         settings.into_iter().find(|(_, is_set)| *is_set).map(|(key, _)| key)
     }
 
+    /// Sets `as_of` from a front end's clock, if it is not set and another setting needs it.
+    pub(crate) fn supply_present(&mut self, now: impl FnOnce() -> String) {
+        if self.as_of.is_none() && self.needing_present().is_some() {
+            self.as_of = Some(now());
+        }
+    }
+
     /// `as_of`, which has to be there if another setting needs it.
     pub(super) fn parse_as_of(&self) -> Result<Option<Timestamp>> {
         match (&self.as_of, self.needing_present()) {
             (None, Some(key)) => Err(Error::settings(
                 format!("{key} is set, but as_of is not"),
-                "Set as_of to the present, in ISO 8601. Only the command line reads the clock.",
+                "Set as_of to the present, in ISO 8601. The library never reads the clock.",
             )),
             (as_of, _) => as_of.as_deref().map(parse_present).transpose(),
         }

@@ -1,5 +1,6 @@
 //! `tables/`: every list in full, as CSV and as Parquet.
 
+pub mod batches;
 mod columns;
 mod decisions;
 mod lists;

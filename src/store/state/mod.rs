@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::files::{DRAW, GOLD, RATINGS, damaged, digest, sync, write_durably};
 use crate::{
     error::{Error, ErrorCode, Result},
+    interrupt,
     state::{BaselineDecision, Draw, Run, Snapshot, State},
 };
 
@@ -73,6 +74,7 @@ pub fn update<T>(folder: &Path, change: impl FnOnce(&mut State) -> Result<T>) ->
     let is_new = stored.is_none();
     let mut state = stored.unwrap_or_default();
     let outcome = change(&mut state)?;
+    interrupt::checkpoint();
     if is_new {
         // Write an empty history first. Then a file of fingerprints with no history beside it always means that the
         // history was lost, and never that a first run was interrupted.

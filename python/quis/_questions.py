@@ -1,0 +1,190 @@
+"""A function for each command on ratings. The examples run in a copy of the simulated sample, `data/`."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal, Unpack
+
+from . import _native
+from ._errors import QuisError
+from ._inputs import Call, Inputs
+from ._results import Answer, Report
+
+
+def run(**inputs: Unpack[Inputs]) -> Report:
+    """Assesses every reviewer against people's labels. See `Inputs` for the arguments.
+
+    It writes no report until `Report.save` is called. With `state`, it adds the run to the history there.
+
+    >>> import quis
+    >>> report = quis.run(settings=("quis.toml", {"trust": {"min_kappa": 0.7}}))
+    >>> report.verdict, report.to_dict()["policy"]["min_kappa"]
+    ('FAIL', 0.7)
+    """
+    return Report(_native.run(Call(inputs)))
+
+
+def compare(
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    dimension: str | Iterable[str] = (),
+    margin: float | None = None,
+    limit: int = 100,
+    **inputs: Unpack[Inputs],
+) -> Answer:
+    """Whether `b` agrees with people as well as `a` does. Each is `REVIEWER` or `REVIEWER@VERSION`.
+
+    It is PASS if `b` is shown to be no worse, by `margin` in kappa. `limit` is how many broken and fixed items to list.
+    With no names it ranks all reviewers, and PASS then says only that there is a ranking.
+
+    >>> import quis
+    >>> quis.compare("stylist@v1", "stylist@v2", settings="quis.toml").verdict
+    'FAIL'
+    """
+    pair = None if a is None and b is None else _two("compare", (a, b))
+    outcome = _native.compare(Call(inputs, compare={"margin": margin}), pair, _names(dimension), _limit(limit))
+    if pair is None:
+        return Answer(outcome, "Can the reviewers be ranked?", "compare", ["ranking"])
+    return Answer(outcome, f"Is {b} as good as {a}?", "compare", ["compare"])
+
+
+def estimate(
+    *,
+    by: str | Iterable[str] = (),
+    reviewer: str | None = None,
+    dimension: str | Iterable[str] = (),
+    versus: tuple[object, object] | None = None,
+    at_least: float | None = None,
+    **inputs: Unpack[Inputs],
+) -> Answer:
+    """The pass rate or mean score that people would have given all the judged items, for each value of `by`.
+
+    With `versus`, it is PASS if the second of two slices is shown to be no worse than the first. With `at_least`, it is
+    PASS if every slice is shown to reach that. With neither, PASS says only that every slice has an estimate.
+
+    >>> import quis
+    >>> quis.estimate(by="area", reviewer="skeptic", at_least=0.9, settings="quis.toml").verdict
+    'FAIL'
+    """
+    if at_least is not None and not math.isfinite(at_least):
+        raise QuisError("usage", f"at_least is {at_least}", "Give a number, such as 0.9.")
+    slices = None if versus is None else _two("versus", versus)
+    outcome = _native.estimate(Call(inputs, by=_names(by) or None), reviewer, _names(dimension), slices, at_least)
+    has_bar = versus is not None or at_least is not None
+    question = "Is the work good enough?" if has_bar else "Can people's rating of the work be estimated?"
+    return Answer(outcome, question, "estimates", ["estimates"])
+
+
+def route(*, min_accuracy: float | None = None, **inputs: Unpack[Inputs]) -> Answer:
+    """Finds the rule that leaves the most items to the reviewers, while those can be trusted.
+
+    `min_accuracy` is a share of exact agreement with people that those items have to reach too. The table `items` has
+    every judged item with its rating, which is null where a person has to look.
+
+    >>> import quis
+    >>> quis.route(settings="quis.toml").table("items").columns
+    ['item', 'dimension', 'rating']
+    """
+    outcome = _native.route(Call(inputs, route={"min_accuracy": min_accuracy}))
+    return Answer(outcome, "Can some items be left to the reviewers?", "route", ["route", "items"])
+
+
+def agree(**inputs: Unpack[Inputs]) -> Answer:
+    """Whether the people who label agree with one another. It needs only the gold.
+
+    >>> import quis
+    >>> gold = [{"item": n, "reviewer": who, "source": "human", "label": n % 2} for n in range(60) for who in "ab"]
+    >>> quis.agree(gold=gold).verdict
+    'PASS'
+    """
+    return Answer(_native.agree(Call(inputs)), "Do people agree with one another?", "people", ["agree", "human_pairs"])
+
+
+def drift(old: str | None = None, new: str | None = None, **inputs: Unpack[Inputs]) -> Answer:
+    """Whether the ratings stayed put from one version of a rubric to the next, or from `old` to `new`.
+
+    It compares the items that were rated under both, and needs no gold.
+
+    >>> import quis
+    >>> quis.drift("v1", "v2", settings="quis.toml").to_dict()["drift"][0]["status"]
+    'drifted'
+    """
+    versions = {} if old is None and new is None else dict(zip(["from", "to"], _two("drift", (old, new)), strict=True))
+    return Answer(_native.drift(Call(inputs, drift=versions)), "Are the ratings stable?", "drift", ["drift"])
+
+
+def converge(item: str | int | None = None, **inputs: Unpack[Inputs]) -> Answer:
+    """Whether the scores have settled in every review loop, or in those of one item.
+
+    >>> import quis
+    >>> evals = [{"item": "pr-1", "round": n, "score": score} for n, score in enumerate([4, 8, 8, 8], 1)]
+    >>> quis.converge(evals=evals).verdict
+    'PASS'
+    """
+    outcome = _native.converge(Call(inputs), None if item is None else str(item))
+    return Answer(outcome, "Have the review loops settled?", "loops", ["loops"])
+
+
+def queue(
+    *,
+    limit: int = 20,
+    labeller: str | None = None,
+    pool: Literal["unlabelled", "disputed", "overlap"] = "unlabelled",
+    dimension: str | Iterable[str] = (),
+    slice: tuple[str, object] | None = None,
+    ids_only: bool = False,
+    uniform: bool = False,
+    **inputs: Unpack[Inputs],
+) -> Answer:
+    """What a person should label next, in the table `items`. It is PASS if the queue is open or done.
+
+    The `pool` is of items that no person has labelled, that reviewers dispute, or that need a second person. `slice` is
+    a field and a value to keep to. `ids_only` serves items that have no content too, and `uniform` passes over an open
+    draw. A label has to keep its item's `round`, `sampling`, `draw` and `ticket`.
+
+    >>> import quis
+    >>> len(quis.queue(limit=5, settings="quis.toml").table("items"))
+    5
+    """
+    chosen = None if slice is None else _two("slice", slice)
+    selection = {
+        "labeller": labeller,
+        "pool": pool,
+        "dimensions": _names(dimension),
+        "slice": chosen,
+        "ids_only": ids_only,
+        "uniform": uniform,
+    }
+    outcome = _native.queue(Call(inputs, chosen[0] if chosen else None), selection, _limit(limit))
+    return Answer(outcome, "Is the labelling queue in working order?", None, ["items"])
+
+
+def open_draw(*, ids_only: bool = False, without_earlier_labels: bool = False, **inputs: Unpack[Inputs]) -> Answer:
+    """Freezes the rated items for the `exact` rule, as `quis draw open` does. It needs `state`.
+
+    `queue` then serves the draw's items. `ids_only` admits items that have no content, and `without_earlier_labels`
+    lets no earlier label count toward the proof.
+
+    >>> import quis
+    >>> evals = [{"item": n, "label": n % 2, "content": f"answer {n}"} for n in range(1000)]
+    >>> quis.open_draw(evals=evals, state="state").verdict
+    'PASS'
+    """
+    return Answer(_native.open_draw(Call(inputs), ids_only, without_earlier_labels), "Was a draw opened?", None, [])
+
+
+def _names(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _two(argument: str, values: tuple[object, object]) -> tuple[str, str]:
+    match values:
+        case (first, second) if first is not None and second is not None:
+            return str(first), str(second)
+    raise QuisError("usage", f"{argument} takes two values, and was given {values!r}", "Give both, or neither.")
+
+
+def _limit(limit: int) -> int:
+    if limit < 0:
+        raise QuisError("usage", f"limit is {limit}", "Give a count of 0 or more.")
+    return limit

@@ -1,0 +1,96 @@
+//! What a call found, and the forms in which Python can have it.
+
+use std::{path::PathBuf, sync::Arc};
+
+use arrow::array::RecordBatch;
+use pyo3::prelude::*;
+use quis::{
+    Answer, Report,
+    embed::{self, batches},
+    report::Severity,
+};
+use serde_json::{Value, json};
+
+use crate::{error::usage, stream::Batch, task};
+
+#[pyclass(frozen, module = "quis._native")]
+pub struct Outcome {
+    /// The report. For a question, its verdict and the question's section are those of the answer.
+    report: Arc<Report>,
+    /// `report.json`, or what the question's command prints.
+    #[pyo3(get)]
+    json: String,
+    /// The items that `route` or `queue` lists.
+    items: Option<RecordBatch>,
+}
+
+impl Outcome {
+    pub fn of_run(report: Report) -> Self {
+        Self { json: json!(report).to_string(), report: Arc::new(report), items: None }
+    }
+
+    /// `place` puts the answer's section in the report, and returns the command's JSON for it.
+    pub fn of_answer<S>(mut report: Report, answer: Answer<S>, place: impl FnOnce(&mut Report, S) -> Value) -> Self {
+        let mut json = place(&mut report, answer.section);
+        json["verdict"] = json!(answer.verdict);
+        json["reason"] = json!(answer.reason);
+        json["findings"] = json!(answer.findings);
+        let blocker = answer.findings.iter().find(|finding| finding.severity == Severity::Blocker);
+        report.next_step = blocker.map(|it| format!("{} {}", it.message, it.fix)).unwrap_or_default();
+        (report.verdict, report.reason, report.findings) = (answer.verdict, answer.reason, answer.findings);
+        Self { json: json.to_string(), report: Arc::new(report), items: None }
+    }
+
+    pub fn with_items(self, items: RecordBatch) -> Self {
+        Self { items: Some(items), ..self }
+    }
+}
+
+#[pymethods]
+impl Outcome {
+    #[getter]
+    fn verdict(&self) -> String {
+        self.report.verdict.to_string()
+    }
+
+    #[getter]
+    fn reason(&self) -> &str {
+        &self.report.reason
+    }
+
+    #[getter]
+    fn next_step(&self) -> &str {
+        &self.report.next_step
+    }
+
+    #[staticmethod]
+    fn table_names() -> Vec<&'static str> {
+        batches::names().collect()
+    }
+
+    fn table(&self, py: Python<'_>, name: String) -> PyResult<Batch> {
+        let (report, is_items) = (self.report.clone(), name == "items");
+        let found =
+            if is_items { self.items.clone() } else { task::run(py, move || batches::of_report(&report, &name))? };
+        found.map(Batch).ok_or_else(|| usage("there is no such table", "Choose one of `tables`."))
+    }
+
+    fn html(
+        &self,
+        py: Python<'_>,
+        question: Option<String>,
+        shown: Vec<String>,
+        folded: Vec<String>,
+    ) -> PyResult<String> {
+        let report = self.report.clone();
+        task::run(py, move || {
+            let [shown, folded] = [&shown, &folded].map(|ids| Vec::from_iter(ids.iter().map(String::as_str)));
+            embed::notebook_fragment(&report, question.as_deref(), &shown, &folded)
+        })
+    }
+
+    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let report = self.report.clone();
+        task::run(py, move || embed::save(&report, &folder))
+    }
+}

@@ -1,0 +1,136 @@
+//! A function for each command. Each reads the inputs, asks the library, and names the sections as the command does.
+
+use pyo3::prelude::*;
+use quis::{
+    Assessment, CompareRequest, DatasetBuilder, DrawRequest, EstimateRequest, LabelRequest, Pool, Report,
+    embed::batches,
+};
+use serde_json::json;
+
+use crate::{error::usage, input::Call, outcome::Outcome, task};
+
+fn ask(
+    py: Python<'_>,
+    data: DatasetBuilder,
+    question: impl FnOnce(&Assessment, Report) -> quis::Result<Outcome> + Send + 'static,
+) -> PyResult<Outcome> {
+    task::run(py, move || {
+        let assessment = data.build()?.assess()?;
+        question(&assessment, assessment.report().clone())
+    })
+}
+
+#[pyfunction]
+pub fn run(py: Python<'_>, call: Call) -> PyResult<Outcome> {
+    let data = call.of_reviewers()?;
+    task::run(py, move || Ok(Outcome::of_run(data.build()?.assess_and_record()?.into_report())))
+}
+
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    call: Call,
+    pair: Option<[String; 2]>,
+    dimensions: Vec<String>,
+    limit: usize,
+) -> PyResult<Outcome> {
+    let mut request = CompareRequest::default();
+    (request.pair, request.dimensions, request.limit) = (pair, dimensions, limit);
+    ask(py, call.of_reviewers()?, move |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.compare(&request), |report, section| {
+            report.compare = section;
+            json!({"compare": report.compare})
+        }))
+    })
+}
+
+#[pyfunction]
+pub fn estimate(
+    py: Python<'_>,
+    call: Call,
+    reviewer: Option<String>,
+    dimensions: Vec<String>,
+    versus: Option<[String; 2]>,
+    at_least: Option<f64>,
+) -> PyResult<Outcome> {
+    let mut request = EstimateRequest::default();
+    (request.reviewer, request.dimensions, request.versus, request.at_least) = (reviewer, dimensions, versus, at_least);
+    ask(py, call.of_reviewers()?, move |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.estimate(&request), |report, section| {
+            report.estimates = section.estimates;
+            json!({"estimates": report.estimates, "differences": section.differences})
+        }))
+    })
+}
+
+#[pyfunction]
+pub fn route(py: Python<'_>, call: Call) -> PyResult<Outcome> {
+    ask(py, call.of_reviewers()?, |assessment, report| {
+        let outcome = Outcome::of_answer(report, assessment.route(), |_, section| json!({"route": section}));
+        Ok(outcome.with_items(batches::of_routed_items(assessment.routed_items())?))
+    })
+}
+
+#[pyfunction]
+pub fn agree(py: Python<'_>, call: Call) -> PyResult<Outcome> {
+    ask(py, call.of_people()?, |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.agree(), |_, section| json!({"agree": section})))
+    })
+}
+
+#[pyfunction]
+pub fn drift(py: Python<'_>, call: Call) -> PyResult<Outcome> {
+    ask(py, call.of_reviewers()?, |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.drift(), |_, section| json!({"drift": section})))
+    })
+}
+
+#[pyfunction]
+pub fn converge(py: Python<'_>, call: Call, item: Option<String>) -> PyResult<Outcome> {
+    ask(py, call.of_reviewers()?, move |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.converge(item.as_deref()), |report, section| {
+            report.convergence = section;
+            json!({"convergence": report.convergence})
+        }))
+    })
+}
+
+/// The keys of the dict that says which items to serve.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Selection {
+    labeller: Option<String>,
+    pool: String,
+    dimensions: Vec<String>,
+    slice: Option<(String, String)>,
+    ids_only: bool,
+    uniform: bool,
+}
+
+#[pyfunction]
+pub fn queue(py: Python<'_>, call: Call, selection: Selection, limit: usize) -> PyResult<Outcome> {
+    let mut request = LabelRequest::default();
+    request.pool = match selection.pool.as_str() {
+        "unlabelled" => Pool::Unlabelled,
+        "disputed" => Pool::Disputed,
+        "overlap" => Pool::Overlap,
+        other => return Err(usage(format!("pool is {other:?}"), "Choose from: unlabelled, disputed, overlap.")),
+    };
+    (request.labeller, request.dimensions, request.slice) = (selection.labeller, selection.dimensions, selection.slice);
+    (request.ids_only, request.uniform) = (selection.ids_only, selection.uniform);
+    ask(py, call.of_reviewers()?, move |assessment, report| {
+        let answer = assessment.queue(&request, limit)?;
+        let items = batches::of_queue_items(answer.section.items.as_deref().unwrap_or_default())?;
+        Ok(Outcome::of_answer(report, answer, |_, section| json!({"queue": section})).with_items(items))
+    })
+}
+
+#[pyfunction]
+pub fn open_draw(py: Python<'_>, call: Call, ids_only: bool, without_earlier_labels: bool) -> PyResult<Outcome> {
+    let (data, mut request) = (call.of_reviewers()?, DrawRequest::default());
+    (request.ids_only, request.without_earlier_labels) = (ids_only, without_earlier_labels);
+    task::run(py, move || {
+        let answer = data.build()?.open_draw(&request)?;
+        Ok(Outcome::of_answer(Report::default(), answer, |_, section| json!({"draw": section})))
+    })
+}

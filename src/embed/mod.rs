@@ -1,0 +1,44 @@
+//! What the Python package needs beyond the stable API. It is public for that package's sake alone, and may change.
+
+mod kappa;
+
+use std::{any::Any, path::Path};
+
+pub use self::kappa::{PairCounts, too_many_labels};
+#[cfg(feature = "columnar")]
+pub use crate::render::batches;
+use crate::{
+    error::{Error, Result},
+    interrupt, render,
+    report::Report,
+    settings::{Config, Settings},
+    store,
+};
+pub use crate::{interrupt::Task, limits::LABELS, render::notebook::fragment as notebook_fragment};
+
+/// The settings of `file`, or else the defaults, with each key of `changes` merged in turn. `slice_field` is a field
+/// that has to be read besides, and `now` is the present, in ISO 8601.
+pub fn config(
+    file: Option<&Path>,
+    changes: &[(String, serde_json::Value)],
+    slice_field: Option<&str>,
+    now: &str,
+) -> Result<Config> {
+    let mut settings = file.map_or_else(|| Ok(Settings::default()), Settings::from_file)?;
+    changes.iter().try_for_each(|(key, value)| settings.change(key, value))?;
+    slice_field.into_iter().for_each(|field| settings.slice_by(field));
+    settings.supply_present(|| now.into());
+    settings.validate()
+}
+
+/// Writes the report folder, as `quis run` does.
+pub fn save(report: &Report, folder: &Path) -> Result<()> {
+    let files = render::folder(report)?;
+    interrupt::checkpoint();
+    store::folder::write(folder, &files)
+}
+
+/// The error that a caught panic is reported as.
+pub fn panic_error(cause: &(dyn Any + Send)) -> Error {
+    Error::of_panic(cause)
+}

@@ -1,0 +1,62 @@
+//! The tables as Arrow batches, for a caller that wants them in memory.
+
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
+use polars::prelude::{Column, DataType, PolarsResult};
+
+use super::{
+    columns::{Columns, TableFrame},
+    lists,
+};
+use crate::{
+    error::Result,
+    render::internal,
+    report::{QueueItem, Report, RoutedItem},
+};
+
+/// The names of the report's tables.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    lists::ALL.iter().map(|(name, _)| *name)
+}
+
+/// The rows of `tables/NAME.parquet`, if there is such a table.
+pub fn of_report(report: &Report, name: &str) -> Result<Option<RecordBatch>> {
+    lists::ALL.iter().find(|(own, _)| *own == name).map(|(_, list)| batch(list(report))).transpose()
+}
+
+/// The rows that `quis route --csv` writes.
+pub fn of_routed_items<'a>(items: impl Iterator<Item = RoutedItem<'a>>) -> Result<RecordBatch> {
+    let columns = Columns::of(items).text("item", |it| it.item).text("dimension", |it| it.dimension);
+    batch(columns.optional_text("rating", |it| it.rating).frame())
+}
+
+/// The items to label, under the names that their labels have to carry.
+pub fn of_queue_items(items: &[QueueItem]) -> Result<RecordBatch> {
+    let columns = Columns::of(items)
+        .text("item", |it| &it.item)
+        .text("dimension", |it| &it.dimension)
+        .optional_text("content", |it| it.content.as_ref())
+        .integer("round", |it| it.round.map(i64::from))
+        .optional_text("sampling", |it| it.sampling.as_ref())
+        .optional_text("draw", |it| it.draw.as_ref())
+        .count("ticket", |it| it.ticket);
+    batch(columns.frame())
+}
+
+fn batch(frame: TableFrame) -> Result<RecordBatch> {
+    let frame = frame.map_err(internal)?;
+    let named = frame.columns().iter().map(|column| Ok((column.name().as_str(), array(column)?, true)));
+    RecordBatch::try_from_iter_with_nullable(named.collect::<PolarsResult<Vec<_>>>().map_err(internal)?)
+        .map_err(internal)
+}
+
+/// [`Columns`] makes only these four types.
+fn array(column: &Column) -> PolarsResult<ArrayRef> {
+    Ok(match column.dtype() {
+        DataType::Boolean => Arc::new(BooleanArray::from(Vec::from_iter(column.bool()?.iter()))),
+        DataType::Int64 => Arc::new(Int64Array::from(Vec::from_iter(column.i64()?.iter()))),
+        DataType::Float64 => Arc::new(Float64Array::from(Vec::from_iter(column.f64()?.iter()))),
+        _ => Arc::new(LargeStringArray::from(Vec::from_iter(column.str()?.iter()))),
+    })
+}
