@@ -68,8 +68,7 @@ def _labels(values: Any, name: str) -> Labels:  # noqa: ANN401
     elif is_instance(values, "polars", "Series"):
         from . import _polars
 
-        frame = values.to_frame()
-        values = values.to_list() if _polars.has_objects(frame) else _polars.with_typed_nulls(frame).to_series()
+        values = values.to_list() if _polars.holds_objects(values) else _polars.exportable(values)
     elif is_instance(values, "pyarrow", "Array"):
         # Only a chunked array offers a stream.
         import pyarrow

@@ -8,14 +8,14 @@ from typing import Any
 import polars as pl
 
 
-def has_objects(frame: pl.DataFrame) -> bool:
+def holds_objects(column: pl.Series) -> bool:
     """Polars exports a column of Python objects as their addresses."""
-    return any(kind.is_object() for kind in frame.dtypes)
+    return column.dtype.is_object()
 
 
-def with_typed_nulls(frame: pl.DataFrame) -> pl.DataFrame:
+def exportable(column: pl.Series) -> pl.Series:
     """Polars exports a column of nothing but None with a buffer that Arrow forbids, so it is made one of missing text."""
-    return frame.cast({name: _typed(kind) for name, kind in frame.schema.items()})
+    return column.cast(_typed(column.dtype))
 
 
 def _typed(kind: Any) -> Any:  # noqa: ANN401

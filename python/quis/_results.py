@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from ._errors import NotPassed, QuisError
 from ._inputs import Path
 from ._native import Batch, Outcome
+
+if TYPE_CHECKING:
+    import pandas
 
 Verdict: TypeAlias = Literal["PASS", "FAIL", "BLOCKED"]
 
@@ -14,8 +17,7 @@ Verdict: TypeAlias = Literal["PASS", "FAIL", "BLOCKED"]
 class Table:
     """Rows for any library that reads an Arrow stream, as often as it likes.
 
-    Use `pandas.DataFrame.from_arrow(table)`, `polars.DataFrame(table)`, `pyarrow.table(table)` or
-    `duckdb.sql("from table")`.
+    Use `table.to_pandas()`, `polars.DataFrame(table)`, `pyarrow.table(table)` or `duckdb.from_arrow(table)`.
     """
 
     def __init__(self, name: str, batch: Batch) -> None:
@@ -25,6 +27,13 @@ class Table:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._batch.stream()
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The rows as a pandas frame. It needs pyarrow, as pandas does for any Arrow data."""
+        import pyarrow
+
+        frame: pandas.DataFrame = pyarrow.table(self).to_pandas()
+        return frame
 
     def __len__(self) -> int:
         return self._batch.rows

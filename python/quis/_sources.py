@@ -12,7 +12,7 @@ from ._values import is_instance, to_json
 # The inputs of each object, by its id. The object is kept, so that no other can be given that id.
 Known: TypeAlias = dict[int, tuple[object, list[Source]]]
 
-WHAT_IS_READ = "Pass a path, a data frame, a list of dicts, or a list of those."
+WHAT_IS_READ = "Pass a path, a data frame, a list of dicts, or a list of those. Collect a lazy frame first."
 
 # What pandas raises if pyarrow is not installed, or a column mixes types, such as 7 and "n/a".
 NO_ARROW_FORM = (ImportError, NotImplementedError, OverflowError, TypeError, ValueError)
@@ -46,9 +46,9 @@ def _of_frame(frame: Any, name: str) -> Source:  # noqa: ANN401
     if is_instance(frame, "polars", "DataFrame"):
         from . import _polars
 
-        if _polars.has_objects(frame):
+        if any(map(_polars.holds_objects, frame)):
             return _of_rows(frame.iter_rows(named=True), name)
-        frame = _polars.with_typed_nulls(frame)
+        frame = type(frame)([_polars.exportable(column) for column in frame])
     return Source.of_stream(name, frame.__arrow_c_stream__())
 
 

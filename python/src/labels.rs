@@ -1,7 +1,5 @@
 //! One rater's labels as small codes. Only the first of each distinct value is ever turned into text.
 
-use std::hash::Hash;
-
 use arrow::{
     array::{Array, AsArray, downcast_integer_array},
     datatypes::{DataType, Float32Type, Float64Type},
@@ -15,15 +13,13 @@ use pyo3::{
     prelude::*,
     types::{PyCapsule, PyDict, PyList},
 };
-use quis::embed::{LABELS, too_many_labels};
+use quis::embed::too_many_labels;
 
 use crate::{
+    distinct::{Distinct, MOST_CODES},
     error::{catching_panics, exception, usage},
     stream,
 };
-
-/// Leaves room for the ways in which a missing label is written. The library holds the scale to its own limit.
-const MOST_CODES: usize = LABELS + 8;
 
 /// How many of a list's objects are remembered by their address.
 const RECENT_OBJECTS: usize = 251;
@@ -49,6 +45,7 @@ impl Labels {
         // A list mostly repeats a few objects, and an address is compared much faster than a dict is searched.
         let mut recent: Vec<Option<(Bound<'_, PyAny>, u16)>> = vec![None; RECENT_OBJECTS];
         let seen = PyDict::new(py);
+        labels.codes.reserve(values.len());
         for (position, value) in values.iter().enumerate() {
             if position % OBJECTS_PER_SIGNAL_CHECK == 0 {
                 py.check_signals()?;
@@ -72,9 +69,9 @@ impl Labels {
         // SAFETY: `buffer` keeps the bytes in place. As for numpy's own functions, the caller must not change them meanwhile.
         let bytes = unsafe { bytes.as_ref() };
         let distinct = text_at.py().detach(|| match width {
-            1 => Distinct::of(bytes.iter().copied()),
-            4 => Distinct::of(bytes.as_chunks().0.iter().map(|&value| u32::from_ne_bytes(value))),
-            8 => Distinct::of(bytes.as_chunks().0.iter().map(|&value| u64::from_ne_bytes(value))),
+            1 => Distinct::of_integers(bytes.iter().copied()),
+            4 => Distinct::of_integers(bytes.as_chunks().0.iter().map(|&value| u32::from_ne_bytes(value))),
+            8 => Distinct::of_integers(bytes.as_chunks().0.iter().map(|&value| u64::from_ne_bytes(value))),
             _ => Distinct::of(bytes.chunks_exact(width)),
         })?;
         let mut labels = Self::default();
@@ -124,7 +121,9 @@ impl Labels {
     fn append(&mut self, mut distinct: Distinct, text_at: impl Fn(usize) -> PyResult<String>) -> PyResult<()> {
         let code_at = |&position: &usize| self.code_of_text(text_at(position)?);
         let own_codes = distinct.firsts.iter().map(code_at).collect::<PyResult<Vec<_>>>()?;
-        distinct.codes.iter_mut().for_each(|code| *code = own_codes[usize::from(*code)]);
+        if !own_codes.iter().copied().eq(0..own_codes.len() as u16) {
+            distinct.codes.iter_mut().for_each(|code| *code = own_codes[usize::from(*code)]);
+        }
         if self.codes.is_empty() {
             self.codes = distinct.codes;
         } else {
@@ -142,42 +141,19 @@ impl Labels {
         // Equal keys of a dictionary stand for equal values.
         let values = array.as_any_dictionary_opt().map_or(array, |dictionary| dictionary.keys());
         let distinct = downcast_integer_array!(
-            values => Distinct::of(values.iter()),
+            values => match values.null_count() {
+                0 => Distinct::of_integers(values.values().iter().copied()),
+                _ => Distinct::of(values.iter()),
+            },
             DataType::Boolean => Distinct::of(values.as_boolean().iter()),
             DataType::Float32 => Distinct::of(values.as_primitive::<Float32Type>().iter().map(|it| it.map(f32::to_bits))),
-            DataType::Float64 => Distinct::of(values.as_primitive::<Float64Type>().iter().map(|it| it.map(f64::to_bits))),
-            DataType::Utf8 => Distinct::of(values.as_string::<i32>().iter()),
-            DataType::LargeUtf8 => Distinct::of(values.as_string::<i64>().iter()),
+            DataType::Float64 => Distinct::of_integers(values.as_primitive::<Float64Type>().iter().map(|it| it.map(f64::to_bits))),
+            DataType::Utf8 => Distinct::of_integers(values.as_string::<i32>().iter()),
+            DataType::LargeUtf8 => Distinct::of_integers(values.as_string::<i64>().iter()),
             DataType::Utf8View => Distinct::of(values.as_string_view().iter()),
             _ => Distinct::of((0..array.len()).map(|position| formatter.value(position).to_string())),
         )?;
         self.append(distinct, |position| formatter.value(position).try_to_string().map_err(refusal))?;
         Ok(self)
-    }
-}
-
-/// Values numbered in the order in which they first appear.
-struct Distinct {
-    codes: Vec<u16>,
-    /// The position at which each code first appears.
-    firsts: Vec<usize>,
-}
-
-impl Distinct {
-    fn of<V: Hash + Eq>(values: impl ExactSizeIterator<Item = V>) -> PyResult<Self> {
-        let (mut codes, mut firsts, mut known) = (vec![0; values.len()], Vec::new(), HashMap::default());
-        for (position, (value, code)) in values.zip(&mut codes).enumerate() {
-            *code = match known.get(&value) {
-                Some(&code) => code,
-                None if firsts.len() == MOST_CODES => return Err(exception(too_many_labels())),
-                None => {
-                    let code = firsts.len() as u16;
-                    known.insert(value, code);
-                    firsts.push(position);
-                    code
-                }
-            };
-        }
-        Ok(Self { codes, firsts })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! `python/quis` gives it its public face, and `python/quis/_native.pyi` its types.
 
+mod distinct;
 mod error;
 mod input;
 mod kappa;

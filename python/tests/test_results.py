@@ -52,6 +52,7 @@ def test_each_library_reads_one_table():
     report = quis.run(settings="quis.toml")
     table, kappas = report.table("trust"), [cell["kappa"]["value"] for cell in report.to_dict()["trust"]]
     assert pd.DataFrame.from_arrow(table)["kappa"].tolist() == kappas
+    assert table.to_pandas()["kappa"].tolist() == kappas
     assert pl.DataFrame(table)["kappa"].to_list() == kappas
     assert pa.table(table)["kappa"].to_pylist() == kappas
     assert [kappa for (kappa,) in duckdb.from_arrow(table).select("kappa").fetchall()] == kappas
