@@ -147,9 +147,9 @@ impl Labels {
             },
             DataType::Boolean => Distinct::of(values.as_boolean().iter()),
             DataType::Float32 => Distinct::of(values.as_primitive::<Float32Type>().iter().map(|it| it.map(f32::to_bits))),
-            DataType::Float64 => Distinct::of_integers(values.as_primitive::<Float64Type>().iter().map(|it| it.map(f64::to_bits))),
-            DataType::Utf8 => Distinct::of_integers(values.as_string::<i32>().iter()),
-            DataType::LargeUtf8 => Distinct::of_integers(values.as_string::<i64>().iter()),
+            DataType::Float64 => Distinct::of(values.as_primitive::<Float64Type>().iter().map(|it| it.map(f64::to_bits))),
+            DataType::Utf8 => Distinct::of(values.as_string::<i32>().iter()),
+            DataType::LargeUtf8 => Distinct::of(values.as_string::<i64>().iter()),
             DataType::Utf8View => Distinct::of(values.as_string_view().iter()),
             _ => Distinct::of((0..array.len()).map(|position| formatter.value(position).to_string())),
         )?;
