@@ -148,7 +148,7 @@ impl RowColumns {
         self.rows.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, row_kind: RowKindId, round_and_time: RoundAndTime, score: Option<f64>) {
         if self.rounds_and_times.last() != Some(&round_and_time) {
             self.rounds_and_times.push(round_and_time);
@@ -160,6 +160,10 @@ impl RowColumns {
     #[inline]
     fn pack(&mut self, score: Option<f64>) -> u32 {
         let Some(score) = score else { return NO_SCORE };
+        // A whole score needs no division to show that it survives packing.
+        if f64::from(score as i16) == score {
+            return (i32::from(score as i16) * 1000 + SMALL) as u32;
+        }
         let thousandths = (score * 1000.0 + 0.5f64.copysign(score)) as i32;
         if (-SMALL..SMALL).contains(&thousandths) && f64::from(thousandths) / 1000.0 == score {
             return (thousandths + SMALL) as u32;

@@ -134,7 +134,6 @@ impl<'a> JsonScanner<'a> {
         self.expect(b':').map(|()| key)
     }
 
-    #[inline(always)]
     pub fn value(&mut self, depth: usize) -> Result<FieldValue<'a>, JsonFault> {
         match self.peek() {
             Some(b'"') => {
@@ -144,6 +143,32 @@ impl<'a> JsonScanner<'a> {
             Some(b'0'..=b'9') => self.number(),
             _ => self.rare_value(depth),
         }
+    }
+
+    /// The next value, if it is a string without escapes.
+    ///
+    /// This and [`Self::plain_digits`] cover most values. They return two words, which stay in registers, whereas a
+    /// `FieldValue` that may be of any kind goes through memory and stalls the processor.
+    #[inline(always)]
+    pub fn plain_text(&mut self) -> Option<&'a str> {
+        let [b'"', inside @ ..] = self.rest() else { return None };
+        let length = quote_or_backslash(inside).filter(|&end| inside[end] == b'"')?;
+        let text = self.text.get(self.at + 1..self.at + 1 + length)?;
+        self.at += length + 2;
+        Some(text)
+    }
+
+    /// The next value, if it is a number without a sign.
+    #[inline(always)]
+    pub fn plain_digits(&mut self) -> Option<&'a str> {
+        self.rest().first().filter(|first| first.is_ascii_digit())?;
+        self.digits()
+    }
+
+    /// Moves past white space.
+    #[inline(always)]
+    pub fn skip_space(&mut self) {
+        self.peek();
     }
 
     fn rare_value(&mut self, depth: usize) -> Result<FieldValue<'a>, JsonFault> {
@@ -189,10 +214,16 @@ impl<'a> JsonScanner<'a> {
 
     #[inline(always)]
     fn number(&mut self) -> Result<FieldValue<'a>, JsonFault> {
+        self.digits().map(FieldValue::Digits).ok_or(JsonFault::Syntax)
+    }
+
+    /// The next number, as it is written.
+    #[inline(always)]
+    fn digits(&mut self) -> Option<&'a str> {
         let bytes = self.rest();
         let digits = |from: usize| match bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
-            0 => Err(JsonFault::Syntax),
-            count => Ok(from + count),
+            0 => None,
+            count => Some(from + count),
         };
         let sign = usize::from(bytes.first() == Some(&b'-'));
         let mut end = if bytes.get(sign) == Some(&b'0') { sign + 1 } else { digits(sign)? };
@@ -203,7 +234,7 @@ impl<'a> JsonScanner<'a> {
             end = digits(end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))))?;
         }
         self.at += end;
-        Ok(FieldValue::Digits(&self.text[self.at - end..self.at]))
+        Some(&self.text[self.at - end..self.at])
     }
 
     /// The rest of a string whose opening quote has been read.

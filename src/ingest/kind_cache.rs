@@ -31,7 +31,7 @@ pub struct RatingOfRecord<'r, 'a> {
     pub role: Role,
     /// The key that the rating stood under, if the record has one for each dimension.
     pub dimension: Option<FieldValue<'a>>,
-    pub rating: WrittenRating<'a>,
+    pub rating: &'r WrittenRating<'a>,
 }
 
 /// What tells row kinds apart, other than the values in their slots.
@@ -85,12 +85,17 @@ impl<'a> RatingOfRecord<'_, 'a> {
 
     #[inline(always)]
     fn matches(&self, flags: KindFlags, cached: &CachedKind) -> bool {
+        // Equal flags mean equally many values, so that none is left over on either side.
         let mut theirs = cached.values.iter();
-        let mut is_next = |value: &FieldValue| theirs.next().is_some_and(|their| their.is_same(value));
-        cached.flags == flags
-            && self.record.among(DECIDING).all(&mut is_next)
-            && self.rating.word.as_ref().is_none_or(&mut is_next)
-            && self.dimension.as_ref().is_none_or(&mut is_next)
+        if cached.flags != flags {
+            return false;
+        }
+        for (own, their) in self.record.among(DECIDING).zip(&mut theirs) {
+            if !own.is_same(their) {
+                return false;
+            }
+        }
+        self.rating.word.iter().chain(&self.dimension).zip(theirs).all(|(own, their)| own.is_same(their))
     }
 }
 

@@ -117,7 +117,7 @@ impl<'a> SlotRecord<'a> {
             let (index, key_use) = self.columns[position];
             // A column that is empty throughout counts as never named, as a key that no line has does.
             if !matches!(values[index], FieldValue::Null) || !key_use.extras.is_empty() {
-                self.store(key_use, &FieldValue::Text(&names[index]), values[index]);
+                self.store_made(key_use, &FieldValue::Text(&names[index]), || values[index]);
             }
         }
     }
@@ -141,9 +141,14 @@ impl<'a> SlotRecord<'a> {
             while let Some(key) = expected.get(position)
                 && scanner.eat_literal(key.written)
             {
-                let value = scanner.value(1)?;
-                if let Some(key_use) = key.key_use {
-                    self.store(key_use, &key.name, value);
+                scanner.skip_space();
+                if let Some(text) = scanner.plain_text() {
+                    self.store_under(key, || FieldValue::Text(text));
+                } else if let Some(digits) = scanner.plain_digits() {
+                    self.store_under(key, || FieldValue::Digits(digits));
+                } else {
+                    let value = scanner.value(1)?;
+                    self.store_under(key, || value);
                 }
                 position += 1;
             }
@@ -161,14 +166,27 @@ impl<'a> SlotRecord<'a> {
     }
 
     #[inline(always)]
+    fn store_under(&mut self, key: &ExpectedKey<'a>, value: impl Fn() -> FieldValue<'a>) {
+        if let Some(key_use) = key.key_use {
+            self.store_made(key_use, &key.name, value);
+        }
+    }
+
+    #[inline(always)]
     fn store(&mut self, key_use: &KeyUse, name: &FieldValue<'a>, value: FieldValue<'a>) {
+        self.store_made(key_use, name, || value);
+    }
+
+    /// Each branch makes the value where it is needed, since copying one that was just made stalls the processor.
+    #[inline(always)]
+    fn store_made(&mut self, key_use: &KeyUse, name: &FieldValue<'a>, value: impl Fn() -> FieldValue<'a>) {
         self.ever_named |= key_use.slots;
         let has_one_free_slot = key_use.slots.is_power_of_two() && key_use.slots & self.slots.filled == 0;
-        if has_one_free_slot && key_use.extras.is_empty() && !value.is_container() && !value.is_blank() {
-            self.slots.values[key_use.slots.trailing_zeros() as usize % 64] = value;
+        if has_one_free_slot && key_use.extras.is_empty() && !value().is_container() && !value().is_blank() {
+            self.slots.values[key_use.slots.trailing_zeros() as usize % 64] = value();
             self.slots.filled |= key_use.slots;
         } else {
-            self.store_unusual(key_use, *name, value);
+            self.store_unusual(key_use, *name, value());
         }
     }
 

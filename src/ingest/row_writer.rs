@@ -121,7 +121,7 @@ impl<'a> RowWriter<'a> {
         if let Some(field) = record.layout.votes {
             self.write_votes(record, role, when, field);
         }
-        let rating = self.own_rating(record, role);
+        let rating = &self.own_rating(record, role);
         if !rating.is_empty() || self.batch.columns.len() == rows_before {
             self.write_rating(RatingOfRecord { record, role, dimension: None, rating }, when);
         }
@@ -141,7 +141,7 @@ impl<'a> RowWriter<'a> {
             record.ever_named |= first_slot(Field::Scores);
         }
         for (dimension, value) in scores {
-            let rating = self.rating_in(value, role);
+            let rating = &self.rating_in(value, role);
             self.write_rating(RatingOfRecord { record, role, dimension, rating }, when);
         }
     }
@@ -158,7 +158,7 @@ impl<'a> RowWriter<'a> {
             if let Some(voter) = voter {
                 record.set(Field::Reviewer, voter);
             }
-            let rating = self.rating_in(vote, role);
+            let rating = &self.rating_in(vote, role);
             self.write_rating(RatingOfRecord { record, role, dimension: None, rating }, when);
         });
     }
@@ -166,6 +166,13 @@ impl<'a> RowWriter<'a> {
     /// The rating in the record's label and score. A list or an object counts only if nothing plainer stands beside it.
     #[inline(always)]
     fn own_rating(&mut self, record: &SlotRecord<'a>, role: Role) -> WrittenRating<'a> {
+        // A lone number is by far the commonest case, and is read in place.
+        let filled = record.slots.filled & (slots(Field::Score) | slots(Field::Label));
+        if filled.is_power_of_two()
+            && let Some(score) = record.among(filled).next().and_then(|only| only.number())
+        {
+            return WrittenRating::of_score(score);
+        }
         match (record.get(Field::Score), record.get(Field::Label)) {
             (None, None) => WrittenRating::default(),
             (Some(only), None) | (None, Some(only)) => self.rating_in(only, role),

@@ -16,6 +16,8 @@ const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
 
 /// A field's value, borrowed from the input wherever it can be.
 #[derive(Debug, Clone, Copy, PartialEq)]
+// With a tag of a whole word, a value is copied in whole words, which the processor can read back at once.
+#[repr(u64)]
 pub enum FieldValue<'a> {
     Text(&'a str),
     /// A number as it was written, so that a long id keeps every digit.

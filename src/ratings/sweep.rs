@@ -163,13 +163,23 @@ impl SweepJob<'_> {
 
     #[inline(always)]
     fn add_cell(&mut self, item: ItemId, reviews: &[Review], votes: &[Vote], status: &mut ItemStatus) {
-        let (cell, answers) = (&self.catalogue.cells[reviews[0].cell], answers(reviews));
+        let cell = &self.catalogue.cells[reviews[0].cell];
         let (catalogue, scale) = (self.catalogue, self.catalogue.scale(cell));
         let rating = |review: &Review, halved| {
             let (row, level) = (review.row, review.reading.ok()?);
             let rounded = catalogue.value(scale, row, level) != scale.values[usize::from(level)];
             Some((cell.id, ReviewerRating { item, row, level, halved, rounded }))
         };
+        // The usual case is one answer and no label, which needs none of what follows.
+        if let ([only], []) = (reviews, votes)
+            && let Some(rating) = rating(only, false)
+        {
+            self.output.ratings.push(rating);
+            status.judged |= cell.current;
+            status.unlabelled |= cell.current;
+            return;
+        }
+        let answers = answers(reviews);
         for answer in &answers {
             self.output.ratings.extend(rating(answer, answers.len() > 1));
         }

@@ -6,7 +6,7 @@ use ndarray::Array1;
 
 use crate::{
     analysis::current::CurrentRatings,
-    ratings::{Cell, DayNumber},
+    ratings::{Cell, DayNumber, ReviewerRating},
 };
 
 /// The day of a rating without a timestamp, which is taken to be older than those that have one.
@@ -21,12 +21,10 @@ pub type RatingsByDay = BTreeMap<DayNumber, LevelCounts>;
 pub fn count(ratings: &CurrentRatings, cell: &Cell) -> RatingsByDay {
     let (levels, mut by_day) = (ratings.scale(cell).levels(), foldhash::HashMap::default());
     // Neighbouring ratings are mostly from one day, so each day's counts are looked up once for a run of them.
-    let mut dated = ratings.current(cell).ratings.iter().map(|rating| (ratings.day_of(rating), rating)).peekable();
-    while let Some(&(day, _)) = dated.peek() {
-        let counts = by_day.entry(day.unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
-        while let Some((_, rating)) = dated.next_if(|(next, _)| *next == day) {
-            counts[usize::from(rating.level)] += rating.weight();
-        }
+    let is_same_day = |a: &ReviewerRating, b: &ReviewerRating| ratings.day_of(a) == ratings.day_of(b);
+    for of_day in ratings.current(cell).ratings.chunk_by(is_same_day) {
+        let counts = by_day.entry(ratings.day_of(&of_day[0]).unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
+        of_day.iter().for_each(|rating| counts[usize::from(rating.level)] += rating.weight());
     }
     by_day.into_iter().map(|(day, counts)| (day, counts.into())).collect()
 }

@@ -10,7 +10,7 @@ use crate::{
     ingest::{OptionalField, RowId},
     ratings::{
         RatingPair, ReviewerRating,
-        cell_ratings::{by_item, of_item},
+        cell_ratings::{by_item, has_item, of_item},
     },
     report::Code,
     stats::selection::{Selection, selection_p_value},
@@ -34,11 +34,12 @@ fn examine(candidate: &Candidate) -> Outcome {
     if all.replaced.is_empty() && by_item(&all.pairs).all(|item| item.iter().all(|pair| pair.row == item[0].row)) {
         return NONE_RETRIED;
     }
-    let mut items: Vec<_> =
-        by_item(&candidate.pairs_ever(candidate.cell)).map(|pairs| answers(candidate, pairs)).collect();
-    if items.iter().all(|item| item.looks.len() == 1) {
+    let pairs = candidate.pairs_ever(candidate.cell);
+    let has_several_rows = |item: &&[RatingPair]| item.len() > 1 || has_item(&all.replaced, item[0].item);
+    if by_item(&pairs).filter(has_several_rows).all(|item| answers(candidate, item).looks.len() == 1) {
         return NONE_RETRIED;
     }
+    let mut items: Vec<_> = by_item(&pairs).map(|item| answers(candidate, item)).collect();
     excuse_routine_retries(candidate, &mut items);
     SecondLooks { candidate, by: Rater::Reviewer, items }.examine(CHALLENGE.code)
 }
