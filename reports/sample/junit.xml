@@ -2,12 +2,12 @@
 <testsuites name="quis" tests="15" failures="2" errors="2">
   <testsuite name="quis.run" tests="1" failures="1" errors="0" skipped="0">
     <testcase classname="quis.run" name="verdict">
-      <failure message="FAIL: 1 of 4 checks can be trusted: skeptic · correctness. Agreement with people is too low to trust (1 of 4 checks): speedy · correctness. Do not let speedy gate work alone. Rely on skeptic · correctness, which passes with kappa 0.96. Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it.">FAIL: 1 of 4 checks can be trusted: skeptic · correctness. Agreement with people is too low to trust (1 of 4 checks): speedy · correctness. Do not let speedy gate work alone. Rely on skeptic · correctness, which passes with kappa 0.96. Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it.</failure>
+      <failure message="FAIL: 1 of 4 checks can be trusted: skeptic · correctness. Agreement with people is too low to trust (1 of 4 checks): speedy · correctness. Do not let speedy gate work alone. Rely on skeptic · correctness, which passes with kappa 0.96. Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it. Some items can still be left to the reviewers: quis route">FAIL: 1 of 4 checks can be trusted: skeptic · correctness. Agreement with people is too low to trust (1 of 4 checks): speedy · correctness. Do not let speedy gate work alone. Rely on skeptic · correctness, which passes with kappa 0.96. Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it. Some items can still be left to the reviewers: quis route</failure>
     </testcase>
   </testsuite>
   <testsuite name="quis.trust" tests="5" failures="1" errors="2" skipped="1">
     <testcase classname="quis.trust" name="newcomer · correctness · unversioned">
-      <error message="BLOCKED: It may well be good, but 16 human labels cannot show it. Label about 202 more: quis label">BLOCKED: It may well be good, but 16 human labels cannot show it. Label about 202 more: quis label</error>
+      <error message="BLOCKED: It may well be good, but 16 human labels cannot show it. Label about 202 more. Only 12 of its items lack a label, so have it rate more too: quis label">BLOCKED: It may well be good, but 16 human labels cannot show it. Label about 202 more. Only 12 of its items lack a label, so have it rate more too: quis label</error>
     </testcase>
     <testcase classname="quis.trust" name="skeptic · correctness · unversioned">
       <system-out>PASS: It agrees with people well beyond chance. It matched people on 98% of 150 items.</system-out>
@@ -19,7 +19,7 @@
       <skipped message="PASS (older version): It agrees with people well beyond chance. On 150 items, its score was 0.28 from people&#39;s on average.">PASS (older version): It agrees with people well beyond chance. On 150 items, its score was 0.28 from people&#39;s on average.</skipped>
     </testcase>
     <testcase classname="quis.trust" name="stylist · clarity · v2">
-      <error message="BLOCKED: It looks weak, but 150 human labels cannot show it. Label about 1,111 more: quis label">BLOCKED: It looks weak, but 150 human labels cannot show it. Label about 1,111 more: quis label</error>
+      <error message="BLOCKED: It looks weak, but 150 human labels cannot show it. Label about 1,111 more. Only 93 of its items lack a label, so have it rate more too: quis label">BLOCKED: It looks weak, but 150 human labels cannot show it. Label about 1,111 more. Only 93 of its items lack a label, so have it rate more too: quis label</error>
     </testcase>
   </testsuite>
   <testsuite name="quis.findings" tests="9" failures="0" errors="0" skipped="9">
