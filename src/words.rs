@@ -78,6 +78,11 @@ pub fn likeness(one: &str, other: &str) -> usize {
     (0..one.len()).flat_map(|from| (0..other.len()).map(move |other_from| run(from, other_from))).max().unwrap_or(0)
 }
 
+/// An id without its case and its leading zeros, which is how it may come back from a spreadsheet. It serves hints only.
+pub fn loose_id(id: &str) -> String {
+    id.split_inclusive('/').map(|part| part.trim_start_matches('0').to_lowercase()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

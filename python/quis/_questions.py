@@ -61,6 +61,7 @@ def estimate(
 
     With `versus`, it is PASS if the second of two slices is shown to be no worse than the first. With `at_least`, it is
     PASS if every slice is shown to reach that. With neither, PASS says only that every slice has an estimate.
+    The table `differences` has the outcome of `versus`.
 
     >>> import quis
     >>> quis.estimate(by="area", reviewer="skeptic", at_least=0.9, settings="quis.toml").verdict
@@ -72,7 +73,7 @@ def estimate(
     outcome = _native.estimate(Call(inputs, by=_names(by) or None), reviewer, _names(dimension), slices, at_least)
     has_bar = versus is not None or at_least is not None
     question = "Is the work good enough?" if has_bar else "Can people's rating of the work be estimated?"
-    return Answer(outcome, question, "estimates", ["estimates"])
+    return Answer(outcome, question, "estimates", ["estimates", "differences"])
 
 
 def route(*, min_accuracy: float | None = None, **inputs: Unpack[Inputs]) -> Answer:

@@ -20,13 +20,13 @@ pub struct Outcome {
     /// `report.json`, or what the question's command prints.
     #[pyo3(get)]
     json: String,
-    /// The items that `route` or `queue` lists.
-    items: Option<RecordBatch>,
+    /// A table that only this question has, with its name.
+    own_table: Option<(&'static str, RecordBatch)>,
 }
 
 impl Outcome {
     pub fn of_run(report: Report) -> Self {
-        Self { json: json!(report).to_string(), report: Arc::new(report), items: None }
+        Self { json: json!(report).to_string(), report: Arc::new(report), own_table: None }
     }
 
     /// `place` puts the answer's section in the report, and returns the command's JSON for it.
@@ -38,11 +38,11 @@ impl Outcome {
         let blocker = answer.findings.iter().find(|finding| finding.severity == Severity::Blocker);
         report.next_step = blocker.map(|it| format!("{} {}", it.message, it.fix)).unwrap_or_default();
         (report.verdict, report.reason, report.findings) = (answer.verdict, answer.reason, answer.findings);
-        Self { json: json.to_string(), report: Arc::new(report), items: None }
+        Self { json: json.to_string(), report: Arc::new(report), own_table: None }
     }
 
-    pub fn with_items(self, items: RecordBatch) -> Self {
-        Self { items: Some(items), ..self }
+    pub fn with_table(self, name: &'static str, table: RecordBatch) -> Self {
+        Self { own_table: Some((name, table)), ..self }
     }
 }
 
@@ -69,9 +69,11 @@ impl Outcome {
     }
 
     fn table(&self, py: Python<'_>, name: String) -> PyResult<Batch> {
-        let (report, is_items) = (self.report.clone(), name == "items");
-        let found =
-            if is_items { self.items.clone() } else { task::run(py, move || batches::of_report(&report, &name))? };
+        if let Some((_, table)) = self.own_table.as_ref().filter(|(own, _)| *own == name) {
+            return Ok(Batch(table.clone()));
+        }
+        let report = self.report.clone();
+        let found = task::run(py, move || batches::of_report(&report, &name))?;
         found.map(Batch).ok_or_else(|| usage("there is no such table", "Choose one of `tables`."))
     }
 

@@ -56,10 +56,13 @@ pub fn estimate(
     let mut request = EstimateRequest::default();
     (request.reviewer, request.dimensions, request.versus, request.at_least) = (reviewer, dimensions, versus, at_least);
     ask(py, call.of_reviewers()?, move |assessment, report| {
-        Ok(Outcome::of_answer(report, assessment.estimate(&request), |report, section| {
+        let answer = assessment.estimate(&request);
+        let differences = batches::of_differences(&answer.section.differences)?;
+        let outcome = Outcome::of_answer(report, answer, |report, section| {
             report.estimates = section.estimates;
             json!({"estimates": report.estimates, "differences": section.differences})
-        }))
+        });
+        Ok(outcome.with_table("differences", differences))
     })
 }
 
@@ -67,7 +70,7 @@ pub fn estimate(
 pub fn route(py: Python<'_>, call: Call) -> PyResult<Outcome> {
     ask(py, call.of_reviewers()?, |assessment, report| {
         let outcome = Outcome::of_answer(report, assessment.route(), |_, section| json!({"route": section}));
-        Ok(outcome.with_items(batches::of_routed_items(assessment.routed_items())?))
+        Ok(outcome.with_table("items", batches::of_routed_items(assessment.routed_items())?))
     })
 }
 
@@ -121,7 +124,7 @@ pub fn queue(py: Python<'_>, call: Call, selection: Selection, limit: usize) -> 
     ask(py, call.of_reviewers()?, move |assessment, report| {
         let answer = assessment.queue(&request, limit)?;
         let items = batches::of_queue_items(answer.section.items.as_deref().unwrap_or_default())?;
-        Ok(Outcome::of_answer(report, answer, |_, section| json!({"queue": section})).with_items(items))
+        Ok(Outcome::of_answer(report, answer, |_, section| json!({"queue": section})).with_table("items", items))
     })
 }
 

@@ -87,3 +87,10 @@ def test_the_exact_rule_passes_a_faultless_reviewer_on_the_labels_of_a_draw():
     gold = served.with_columns(label=pl.col("item").replace_strict(truth), source=pl.lit("human"))
     report = quis.run(gold=gold, **inputs)
     assert (report.verdict, report.to_dict()["policy"]["rule"]) == ("PASS", "exact")
+
+
+def test_the_table_of_differences_holds_what_the_json_does():
+    answer = quis.estimate(by="area", reviewer="skeptic", versus=("search", "billing"), settings="quis.toml")
+    [row], [expected] = answer.table("differences").to_pandas().to_dict("records"), answer.to_dict()["differences"]
+    assert (row["b"], row["outcome"]) == ("billing", expected["outcome"])
+    assert row["difference_low"] == expected["difference"]["low"]

@@ -23,7 +23,7 @@ mod per_label;
 mod queue;
 pub mod sampler;
 mod sections;
-mod trust;
+pub mod trust;
 
 use std::sync::Arc;
 

@@ -14,6 +14,10 @@ use crate::{
 /// The most dimensions whose best reviewers the reason names.
 const MOST_LEADERS: usize = 5;
 
+/// Follows a refusal, since "the new prompt" may be the reviewer's or that of the system which it reviews.
+const OF_THE_WORK: &str =
+    "To compare two versions of the work, and not of a reviewer: quis estimate --by FIELD --versus A B";
+
 /// Which reviewers to compare. The default is a ranking of all.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -39,7 +43,7 @@ impl Assessment {
     /// on any. A ranking is PASS if there is one, which says nothing of whether its reviewers can be trusted.
     pub fn compare(&self, request: &CompareRequest) -> Answer<Comparisons> {
         let answer = match &request.pair {
-            Some([a, b]) => self.compare_two([a, b], request),
+            Some([a, b]) => self.compare_two([a, b], request).map_err(|reason| format!("{reason} {OF_THE_WORK}")),
             None => self.rank(request),
         };
         answer.unwrap_or_else(|reason| self.answer(Verdict::Blocked, reason, self.no_comparisons()))

@@ -12,7 +12,7 @@ use crate::{
     },
     assessment::Assessment,
     ratings::Cell,
-    report::{Estimates, SliceDifference, SliceEstimate, Verdict},
+    report::{ComparisonOutcome, Estimates, SliceDifference, SliceEstimate, Verdict},
     stats::{Estimate, reaches},
     words,
 };
@@ -113,7 +113,11 @@ fn of_differences(differences: &[SliceDifference]) -> (Verdict, String) {
             format!("The labels cannot yet show that {b} is as good as {a}, going by: {cells}. Label more of both.")
         }
     };
-    (verdict, reason)
+    let better: Vec<_> = differences.iter().filter(|it| it.outcome == ComparisonOutcome::Better).collect();
+    match better[..] {
+        [] => (verdict, reason),
+        _ => (verdict, format!("{b} is better, going by: {}. {reason}", words::list(better.iter().map(|it| &it.cell)))),
+    }
 }
 
 fn of_estimates(estimates: &[SliceEstimate], at_least: Option<f64>) -> (Verdict, String) {

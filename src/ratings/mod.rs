@@ -46,7 +46,7 @@ pub use reviews::ReviewBuffer;
 pub use row_counts::RowCounts;
 pub use scale::{FAIL, LabelMeaning, Level, PASS, Reading, Scale};
 use scales::Scales;
-pub use stray_words::{StrayWord, is_phrase};
+pub use stray_words::{StrayWord, is_phrase, likely_verdict};
 pub use succession::FEWEST_IN_USE;
 use sweep::{QueueCounts, Sweep};
 pub use versions::OrderBasis;

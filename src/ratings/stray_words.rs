@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
+use crate::settings::fold_label;
+
 /// With fewer different phrases than this, they may well be labels.
 const FEWEST_PHRASES: usize = 10;
 
@@ -67,4 +69,15 @@ pub fn find<'w>(uses: &HashMap<&'w str, WordUse>, gold_rows: u64) -> HashMap<&'w
 pub fn is_phrase(word: &str) -> bool {
     word.split(" + ")
         .any(|part| part.split_whitespace().nth(PHRASE_WORDS - 1).is_some() || part.width() >= PHRASE_WIDTH)
+}
+
+/// Whether the word probably means `pass` or `fail`. It is only ever suggested, since `ok` may lie between `good` and `bad`.
+pub fn likely_verdict(word: &str) -> Option<&'static str> {
+    match fold_label(word).as_str() {
+        "pass" | "y" | "t" | "ok" | "okay" | "good" | "correct" | "accept" | "accepted" | "approved" | "✓" | "✅" => {
+            Some("pass")
+        }
+        "fail" | "n" | "f" | "bad" | "wrong" | "incorrect" | "reject" | "rejected" | "✗" | "❌" => Some("fail"),
+        _ => None,
+    }
 }

@@ -276,7 +276,9 @@ pub fn queue(queue: &Queue) -> String {
         QueueState::Empty => "The queue is empty: no reviewer has judged anything.".into(),
         QueueState::Done => format!("The queue is done. {progress}."),
         QueueState::Starved => {
-            format!("The queue is starved. {progress}, and nothing else has content to show.")
+            format!(
+                "The queue is starved: it has nothing to hand out. {progress}, and the rest have no content to show."
+            )
         }
         QueueState::Open => format!("The queue is open. {progress}; {servable} more can be handed out."),
     }

@@ -101,9 +101,12 @@ impl Conclusion {
                 ),
                 format!("{}: {}", first.cell, first.explanation),
             ),
+            Verdict::Blocked if let Some(finding) = findings.iter().find(|it| it.code == Code::NoOverlap) => {
+                (format!("The labels do not reach the reviews. {}", finding.message), finding.fix.clone())
+            }
             Verdict::Blocked => (
                 format!("There is not yet enough evidence either way{share}: {names}."),
-                fix_among(findings, &[Code::NoOverlap, Code::GoldSourceUnknown, Code::QueueStarved])
+                fix_among(findings, &[Code::GoldSourceUnknown, Code::QueueStarved])
                     .unwrap_or_else(|| format!("{}: {}", first.cell, first.explanation)),
             ),
         };

@@ -219,3 +219,21 @@ fn it_shows_rows_as_they_would_be_read_and_doubts_perfect_agreement() {
     assert_eq!(outcome.json["rows"][0], first);
     assert!(outcome.stderr.contains("evals  i1    bot") && outcome.stderr.contains("not a copy"), "{}", outcome.stderr);
 }
+
+#[test]
+fn it_reads_a_team_s_own_log_beside_a_sheet_of_ticks() {
+    let review = |grader: &'static str, rubric: &'static str| {
+        log(move |n, said, _| {
+            let answer =
+                if grader == "wordy" { format!("It follows the policy. Verdict: **{said}**") } else { said.into() };
+            json!({"call_id": format!("{grader}{rubric}{n}"), "ticket": {"no": n}, "bot": {"model": "m"}, "latency_ms": n + 1,
+                "grader": {"name": grader, "rubric": rubric}, "result": {"answer": answer, "certainty": 0.9}})
+        })
+    };
+    let evals = [review("terse", "faithful"), review("wordy", "faithful"), review("terse", "helpful")].concat();
+    let tick = |n: usize| [["Y", "ok"], ["N", "no"]][n % 2][n / 2 % 2];
+    let rows: String = (0..100).map(|n| format!("{n},sim,{0},{0}\n", tick(n))).collect();
+    let files =
+        [("log.jsonl", lines(&evals)), ("human.csv", format!("Ticket #,Checked by,Faithful?,Helpful?\n{rows}"))];
+    assert_reaches_verdict(&files, &["assume_human"], &["terse/Faithful?", "terse/Helpful?", "wordy/Faithful?"]);
+}

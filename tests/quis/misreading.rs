@@ -162,3 +162,29 @@ fn labels_that_name_the_place_shown_are_told_from_a_liking_for_one_place() {
     let always_first = [shown("ab", ["a", "a"]), shown("ba", ["b", "b"])].concat();
     assert_eq!(finding(&assess(&always_first, &gold, ""), "labels_as_shown"), None);
 }
+
+#[test]
+fn another_spelling_of_pass_and_fail_blocks_with_the_setting_that_reads_it() {
+    let ticks: Vec<_> = (0..200).map(|item| [["Y", "yes"], ["N", "no"]][item % 2][item / 2 % 2]).collect();
+    let cell = |toml| assess(&judged("j", &truth(200)), &human(&ticks), toml).trust.remove(0);
+    let (blocked, setting) = (cell(""), r#"synonyms = { fail = ["N"], pass = ["Y"] }"#);
+    assert!(blocked.verdict == Verdict::Blocked && blocked.explanation.contains(setting), "{}", blocked.explanation);
+    assert_eq!(cell(&format!("[dimensions.overall]\n{setting}")).verdict, Verdict::Pass);
+}
+
+#[test]
+fn a_few_sentences_that_are_repeated_point_to_extract_and_so_does_a_pattern_that_finds_nothing() {
+    let said = Vec::from_iter(truth(60).iter().map(|label| format!("All in all I would {label} it")));
+    for toml in ["", "fields.evals.extract = 'Verdict: (\\w+)'"] {
+        let report = assess(&judged("j", &said), &human(&truth(60)), toml);
+        assert!(report.trust[0].explanation.contains("`extract`"), "{}", report.trust[0].explanation);
+        assert_eq!(finding(&report, "failure_as_rating"), None);
+    }
+}
+
+#[test]
+fn ids_that_lost_their_zeros_are_the_headline() {
+    let row = |id: &str| vec![json!({"item": id, "label": "pass"})];
+    let report = assess(&row("007"), &with(row("7"), json!({"source": "human"})), "");
+    assert!(report.reason.contains("\"007\"") && report.next_step.contains("leading zeros"), "{}", report.next_step);
+}

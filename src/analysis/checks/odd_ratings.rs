@@ -6,7 +6,7 @@ use super::{live_cells, non_empty};
 use crate::{
     analysis::Sections,
     ingest::{Id, RowKind, excerpt},
-    ratings::{Cell, Level, RatingPair, Ratings, StrayWord, cell_ratings::confusion},
+    ratings::{Cell, Level, RatingPair, Ratings, StrayWord, cell_ratings::confusion, is_phrase},
     report::{Code, Finding, Kind},
     settings::fold,
     stats::Table,
@@ -119,5 +119,10 @@ fn looks_like_failure(ratings: &Ratings, cell: &Cell, table: &Table, level: usiz
     }
     let word = fold(&scale.names[level]);
     let says_so = FAILURE_WORDS.iter().any(|part| word.contains(part));
-    scale.open_ended && !scale.gold_words.contains(&(level as Level)) && (says_so || is_beyond_chance)
+    // A sentence that holds a verdict is a rating, which `extract` would read.
+    let holds_verdict =
+        is_phrase(&word) && word.split(|letter: char| !letter.is_alphabetic()).any(|it| ["pass", "fail"].contains(&it));
+    scale.open_ended
+        && !scale.gold_words.contains(&(level as Level))
+        && (says_so || (is_beyond_chance && !holds_verdict))
 }

@@ -8,7 +8,7 @@ use crate::{
     ingest::{ItemId, RowKind},
     ratings::Ratings,
     report::{Code, Finding, QueueState, Severity},
-    words::{count, likeness, list, of},
+    words::{count, likeness, list, loose_id, of},
 };
 
 pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -26,6 +26,12 @@ pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         rows.items.name(judged),
         rows.items.name(labelled),
     );
+    let loosely = |item| loose_id(rows.items.name(item));
+    let labelled: BTreeSet<_> = ratings.gold.votes().iter().map(|vote| loosely(vote.item)).collect();
+    if rows.all_items().any(|item| has(item, RowKind::is_review) && labelled.contains(&loosely(item))) {
+        let fix = "They would match without case and leading zeros, so write them the same way. A spreadsheet and pandas drop the zeros unless the column is text.";
+        return Some(Finding::new(Code::NoOverlap, message, fix));
+    }
     Some(Code::NoOverlap.finding(message))
 }
 

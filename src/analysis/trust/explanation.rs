@@ -3,8 +3,8 @@
 use crate::{
     analysis::{clock, current::CurrentRatings, exact, forecast::MOST_LABELS_NEEDED},
     ratings::Cell,
-    report::{Kind, Reason, Trust, Verdict},
-    settings::{Rule, TrustSettings},
+    report::{Kind, Reason, Role, Trust, Verdict},
+    settings::{Rule, Settings},
     stats::{TOLERANCE, Table},
     words::{count, figure, list, number, of, percent, whole},
 };
@@ -22,9 +22,10 @@ pub fn preface(ratings: &CurrentRatings, cell: &Cell) -> String {
     changed.into_iter().chain(replaced).collect()
 }
 
-pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> String {
+pub fn of_verdict(trust: &Trust, table: &Table, settings: &Settings) -> String {
     // A guard may overrule a proof, and is then explained as under any rule.
-    let proof = trust.proof.as_ref().filter(|proof| settings.rule == Rule::Exact && proof.verdict == trust.verdict);
+    let proof =
+        trust.proof.as_ref().filter(|proof| settings.trust.rule == Rule::Exact && proof.verdict == trust.verdict);
     if let Some(proof) = proof {
         let figures = if proof.verdict == Verdict::Blocked { None } else { Some(evidence(trust, table)) };
         let next = trust.next_proof.as_ref().map(exact::explanation::until_next);
@@ -54,7 +55,7 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
             if let Some(proof) = trust
                 .proof
                 .as_ref()
-                .filter(|proof| proof.verdict != Verdict::Blocked && settings.rule != Rule::Exact) =>
+                .filter(|proof| proof.verdict != Verdict::Blocked && settings.trust.rule != Rule::Exact) =>
         {
             format!(
                 "Its draw has reached {}, which counts under --rule exact. Or label more: quis label",
@@ -72,13 +73,17 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
         None => format!("It agrees with people well beyond chance. {}", evidence(trust, table)),
         Some(Reason::LowKappa | Reason::LowAccuracy) => evidence(trust, table),
         Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
-            format!("It answered none of its {}. Fix its errors and run it again.", count(trust.items, "item"))
+            let fix = match settings.fields.for_role(Role::Evals).extract {
+                Some(_) => "Check that the `extract` pattern matches its replies.",
+                None => "Fix its errors and run it again.",
+            };
+            format!("It answered none of its {}. {fix}", count(trust.items, "item"))
         }
         Some(Reason::TooFewHuman) if trust.n == 0 && trust.tuning.as_ref().is_none_or(|tuning| tuning.n == 0) => {
             format!("No person has labelled an item that it rated. {more}")
         }
         Some(Reason::TooFewHuman) => {
-            format!("It has {labels}, and nothing is decided on fewer than {}. {more}", settings.min_human)
+            format!("It has {labels}, and nothing is decided on fewer than {}. {more}", settings.trust.min_human)
         }
         Some(Reason::OneClassGold) => format!(
             "People gave all {} the same rating, so agreeing with them shows nothing. {more}",
@@ -87,9 +92,9 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &TrustSettings) -> Str
         Some(_) if trust.on_threshold => format!(
             "It sits on the threshold: {labels} put its kappa at {}, and {} is needed. More labels are unlikely to settle that. Improve the reviewer, leave it only some items (quis route), or reconsider `min_kappa`.",
             figure(trust.kappa.value().unwrap_or_default()),
-            figure(settings.min_kappa)
+            figure(settings.trust.min_kappa)
         ),
-        Some(_) if trust.kappa.value() >= Some(settings.min_kappa) => {
+        Some(_) if trust.kappa.value() >= Some(settings.trust.min_kappa) => {
             format!("It may well be good, but {labels} cannot show it. {more}")
         }
         Some(_) => format!("It looks weak, but {labels} cannot show it. {more}"),

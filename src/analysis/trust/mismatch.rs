@@ -1,8 +1,10 @@
 //! Detects a reviewer that does not rate on the same scale as the people do.
 
+use super::synonyms::Synonyms;
 use crate::{
     analysis::current::CurrentRatings,
-    ratings::{Cell, LabelMeaning, ScoreTally},
+    ingest::Id,
+    ratings::{Cell, LabelMeaning, ScoreTally, is_phrase},
     report::{Exclusion, Kind, Verdict},
     words,
 };
@@ -37,6 +39,19 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
             && words().any(|word| word == LabelMeaning::Unknown)
             && excluded(Exclusion::OffScale)
     };
+    let names = &ratings.rows.vocabulary;
+    let written = || cell.row_kinds.iter().filter_map(|row_kind| names.row_kinds()[row_kind.index()].word);
+    if shares_none && written().any(|word| is_phrase(&names.labels[word])) {
+        return Some(
+            "It answers in sentences. Set `extract` under [fields.evals] to a pattern that finds the rating in them."
+                .into(),
+        );
+    }
+    if let Some(setting) = Synonyms::of(ratings, cell).setting().filter(|_| verdict != Verdict::Pass) {
+        return Some(format!(
+            "It and people seem to spell pass and fail differently. If so, write `{setting}` under {table}. If not, declare the `labels` there."
+        ));
+    }
     if shares_none {
         let mut theirs: Vec<_> = scale.gold_words.iter().collect();
         theirs.sort();

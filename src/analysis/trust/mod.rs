@@ -6,6 +6,7 @@ mod explanation;
 mod mismatch;
 mod policy;
 mod scores;
+pub mod synonyms;
 mod verdict;
 
 pub use attempts::error_share;
@@ -123,6 +124,6 @@ fn assess_cell(
         disagreements_omitted,
         ..Trust::default()
     };
-    let explanation = decided.cause.unwrap_or_else(|| explanation::of_verdict(&figures, table, rule.settings));
+    let explanation = decided.cause.unwrap_or_else(|| explanation::of_verdict(&figures, table, &ratings.settings));
     (Trust { explanation, ..figures }, decided.challenges)
 }

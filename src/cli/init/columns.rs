@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::hints::Hint;
 use crate::{
     ingest::survey::{self, InputSample, MOST_KEYS},
-    ratings::is_phrase,
+    ratings::{is_phrase, likely_verdict},
     settings::{Field, fold, fold_label},
 };
 
@@ -63,8 +63,25 @@ impl Column {
             && 10 * self.ratings.iter().filter(|rating| test(rating)).count() >= 9 * self.values.len()
     }
 
+    /// Whether most values are sentences, or those of one reviewer are while the others give plain verdicts.
     pub fn is_prose(&self) -> bool {
-        2 * self.ratings.iter().filter(|rating| is_phrase(rating)).count() > self.values.len()
+        let phrases = self.ratings.iter().filter(|rating| is_phrase(rating)).count();
+        let are_verdicts_otherwise = || self.is_mostly(|rating| is_phrase(rating) || likely_verdict(rating).is_some());
+        2 * phrases > self.values.len() || (10 * phrases > self.values.len() && are_verdicts_otherwise())
+    }
+
+    /// The last part of the path, which says what the column holds. The rest says whose it is.
+    pub fn own_name(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether the column says which aspect was rated, as `metric` and `grader.rubric` do.
+    pub fn names_dimensions(&self) -> bool {
+        let is_version = |name: &String| name.contains(|letter: char| letter.is_ascii_digit());
+        let is_word = |name: &String| !is_version(name) && !is_phrase(name) && likely_verdict(name).is_none();
+        let names = || Some(self.distinct()).filter(|names| (2..=MOST_LABELS).contains(&names.len()));
+        (Hint::DIMENSION.fits(self.own_name()) || fold(self.own_name()) == "rubric")
+            && names().is_some_and(|names| names.iter().all(is_word))
     }
 
     /// Whether each value is a list of several people's ratings. In a set of labels none would occur twice.
@@ -78,12 +95,15 @@ impl Column {
     /// small numbers.
     pub fn may_hold_ratings(&self) -> bool {
         let is_hinted = [Hint::RATING, Hint::HUMAN, Hint::JUDGE].iter().any(|hint| hint.fits(&self.path));
-        if self.field.is_some() || Hint::ID.fits(&self.path) || Hint::MEASURE.fits(&self.path) || self.names_raters() {
+        if self.field.is_some() || Hint::ID.fits(&self.path) || Hint::MEASURE.fits(&self.path) {
+            return false;
+        }
+        if self.names_raters() || self.names_dimensions() {
             return false;
         }
         let highest = if is_hinted { 100.0 } else { 10.0 };
         let is_small_number = |rating: &str| rating.parse().is_ok_and(|number: f64| (-1.0..=highest).contains(&number));
-        let is_verdict = |rating: &str| matches!(fold_label(rating).as_str(), "pass" | "fail");
+        let is_verdict = |rating: &str| likely_verdict(rating).is_some();
         let has_few_labels =
             || BTreeSet::from_iter(self.ratings.iter().map(|rating| fold(rating))).len() <= MOST_LABELS;
         self.is_mostly(|rating| is_small_number(rating) || is_verdict(rating))
@@ -96,7 +116,8 @@ impl Column {
         let ends_in_name = words.last().is_some_and(|last| ["id", "name", "model", "email"].contains(&last.as_str()));
         let is_bare =
             words.len() == 1 && !self.is_mostly(|rating| matches!(fold_label(rating).as_str(), "pass" | "fail"));
-        Hint::RATER.fits(&self.path) && (ends_in_name || is_bare)
+        let says_by_whom = matches!(&words[..], [.., verb, by] if by == "by" && Hint::RATED.fits(verb));
+        says_by_whom || (Hint::RATER.fits(&self.path) && (ends_in_name || is_bare))
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::proposal::Proposal;
 use crate::{
+    analysis::trust::synonyms::Synonyms,
     error::{Error, Result},
     settings::{Field, Mapping, Settings},
 };
@@ -21,6 +22,7 @@ pub struct Draft {
     pub human_columns: Vec<String>,
     /// For a dimension of the gold, the reviewers' name for it.
     pub aliases: BTreeMap<String, String>,
+    pub synonyms: Synonyms,
     pub labels_as_shown: bool,
 }
 
@@ -52,9 +54,10 @@ impl Draft {
         let tables =
             self.mappings.iter().map(|(table, mapping)| (*table, serde_json::Value::from_iter(entries(mapping))));
         let aliases = self.aliases.iter().map(|(name, alias)| (name.as_str(), json!({"aliases": [alias]})));
+        let synonyms = self.synonyms.setting().map(|_| ("*", json!({"synonyms": self.synonyms.value()})));
         let mut settings = json!({
             "fields": serde_json::Value::from_iter(tables),
-            "dimensions": serde_json::Value::from_iter(aliases),
+            "dimensions": serde_json::Value::from_iter(aliases.chain(synonyms)),
             "judge_columns": self.judge_columns,
             "human_columns": self.human_columns,
             "pairwise_labels": self.labels_as_shown.then_some("as_shown"),

@@ -12,16 +12,19 @@ impl Hint {
     pub const HUMAN: Self = Self("human* gold* truth expert* annotat* manual expected");
     pub const JUDGE: Self = Self("judge* llm gpt* auto ai predict* claude gemini llama* grader evaluator");
     pub const RATER: Self = Self("judge grader evaluator annotator rater reviewer labeler labeller worker");
-    pub const ID: Self = Self("id uid uuid qid key idx index");
+    pub const RATED: Self = Self("checked reviewed rated graded judged labelled labeled annotated");
+    pub const ID: Self = Self("id uid uuid qid key idx index ticket");
     pub const DIMENSION: Self = Self("aspect criteria criterion metric dimension");
     pub const RUBRIC: Self = Self("prompt rubric");
+    pub const CONFIDENCE: Self = Self("certainty");
+    pub const ERROR: Self = Self("err exception");
     pub const VERSION: Self = Self("version");
     pub const CONTENT: Self =
         Self("question query instruction input context* answer response output completion messages conversation");
     /// Numbers and flags that are not ratings.
     pub const MEASURE: Self = Self(
         "token* latency time ms seconds count num n length cost temperature seed turn year duration epoch step rank \
-         trial run attempt* retries cached difficulty version unnamed",
+         trial run attempt* retries cached difficulty version unnamed certainty probability",
     );
 
     pub fn fits(self, name: &str) -> bool {

@@ -15,6 +15,7 @@ use crate::{
         survey,
     },
     settings::{Field, Settings},
+    words::loose_id,
 };
 
 const RECORDS_SAMPLED: usize = 2000;
@@ -31,6 +32,8 @@ pub struct SurveyedInput {
     /// Its name or its keys suggest that it is meant as gold. That never makes a row human.
     pub seems_gold: bool,
     pub is_export: bool,
+    /// Another input holds the reviews.
+    pub is_beside_reviews: bool,
     sources: Vec<Source>,
 }
 
@@ -46,6 +49,7 @@ pub fn propose(places: &[PathBuf], settings: &Settings) -> Result<Vec<SurveyedIn
     if let Some(gold) = inputs.iter().position(|input| input.seems_gold) {
         for review in (0..inputs.len()).filter(|&at| inputs[at].holds_reviews()).collect::<Vec<_>>() {
             match_sides(&mut inputs, review, gold);
+            inputs[gold].is_beside_reviews = true;
         }
     }
     name_by_path(&mut inputs, settings)?;
@@ -65,7 +69,15 @@ impl SurveyedInput {
             || sets
                 .iter()
                 .all(|set| set.with_field(Field::Source).any(is_from_people) || set.all.iter().any(has_people_s_key));
-        Ok(Self { place: place.into(), sets, proposal: Proposal::default(), seems_gold, is_export, sources })
+        Ok(Self {
+            place: place.into(),
+            sets,
+            proposal: Proposal::default(),
+            seems_gold,
+            is_export,
+            is_beside_reviews: false,
+            sources,
+        })
     }
 
     /// The columns of the rows that the proposal reads.
@@ -105,10 +117,12 @@ impl SurveyedInput {
 
     /// The columns that could be the id, with their values. The one that is read so far comes first.
     fn possible_ids(&self) -> Vec<(String, std::collections::BTreeSet<String>)> {
-        let may_be_id =
-            |column: &&Column| column.field.is_none_or(|field| field == Field::Item) && !column.may_hold_ratings();
+        let may_be_id = |column: &&Column| {
+            let is_measure = Hint::MEASURE.fits(&column.path) && !Hint::ID.fits(&column.path);
+            column.field.is_none_or(|field| field == Field::Item) && !column.may_hold_ratings() && !is_measure
+        };
         let columns = self.column_of(Field::Item).into_iter().chain(self.columns().all.iter().filter(may_be_id));
-        columns.map(|column| (column.path.clone(), column.distinct())).collect()
+        columns.map(|column| (column.path.clone(), column.distinct().iter().map(|id| loose_id(id)).collect())).collect()
     }
 
     fn read_item_from(&mut self, path: &str) {

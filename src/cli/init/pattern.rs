@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use regex::Regex;
 
 use super::{columns::Column, hints::Hint};
+use crate::ratings::is_phrase;
 
 /// What a rating looks like after its caption.
 const RATING: &str = r"(-?\w+(?:\.\d+)?)";
@@ -26,20 +27,27 @@ const TEXTS_TRIED: usize = 300;
 /// A value for `fields.extract`: a caption that most of the texts have, such as `Verdict:`, or else an opening verdict.
 pub fn for_prose(column: &Column) -> Option<String> {
     let texts: Vec<_> = column.values.iter().filter_map(|value| value.as_str()).take(TEXTS_TRIED).collect();
+    let sentences: Vec<_> = texts.iter().copied().filter(|text| is_phrase(text)).collect();
+    // Where some reviewers answer in one word, the start of the text may stand for the caption.
+    let has_bare_words = (sentences.len() as f64) < 0.9 * texts.len() as f64;
     let (any_caption, mut counts) =
         (Regex::new(&format!(r"(\p{{Alphabetic}}\w*){BETWEEN}")).ok()?, BTreeMap::<_, usize>::new());
-    for text in &texts {
+    for text in &sentences {
         let captions: BTreeSet<_> = any_caption.captures_iter(text).map(|found| found[1].to_lowercase()).collect();
         captions.into_iter().for_each(|caption| *counts.entry(caption).or_default() += 1);
     }
     let mut captions =
-        Vec::from_iter(counts.into_iter().filter(|(_, count)| *count as f64 >= LEAST_SHARE * texts.len() as f64));
+        Vec::from_iter(counts.into_iter().filter(|(_, count)| *count as f64 >= LEAST_SHARE * sentences.len() as f64));
     captions
         .sort_by_key(|(caption, count)| std::cmp::Reverse((Hint::RATING.fits(caption) || caption == "final", *count)));
     let patterns = captions
         .iter()
         .take(CAPTIONS_TRIED)
-        .map(|(caption, _)| format!(r"(?i)\b{caption}{}{RATING}", BETWEEN.replace('\'', "")));
+        .map(|(caption, _)| format!(r"\b{caption}{}", BETWEEN.replace('\'', "")))
+        .flat_map(|lead| {
+            [has_bare_words.then(|| format!(r"(?i)(?:^\W*|{lead}){RATING}\W*$")), Some(format!("(?i){lead}{RATING}"))]
+        })
+        .flatten();
     patterns.chain([OPENING_VERDICT.to_owned()]).find(|pattern| finds_ratings(pattern, &texts))
 }
 

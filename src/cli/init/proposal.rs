@@ -123,19 +123,37 @@ fn identities(columns: &SampledColumns) -> Mapping {
         };
         mapping.paths.extend(column.map(|column| (field, column.path.clone())));
     }
+    // Beside `grader.name`, `bot.model` is the model that did the work.
+    let owner = |field| Some(mapping.paths.get(&field)?.rsplit_once('.')?.0.to_owned());
+    if owner(Field::Reviewer)
+        .zip(owner(Field::Model))
+        .is_some_and(|(one, other)| one != other && Hint::RATER.fits(&one))
+    {
+        mapping.paths.remove(&Field::Model);
+    }
     mapping
 }
 
 /// The column whose name suggests a field that no usual key holds.
 fn by_name(columns: &SampledColumns, field: Field) -> Option<&Column> {
-    let mut free = columns.all.iter().filter(|column| column.field.is_none() && !column.is_prose());
+    let mut free =
+        columns.all.iter().filter(|column| column.field.is_none() && (field == Field::Error || !column.is_prose()));
     match field {
-        Field::Item => free
-            .filter(|column| Hint::ID.fits(&column.path) && !column.names_raters())
-            .rev()
-            .max_by_key(|column| (!column.path.to_lowercase().contains("index"), column.distinct().len())),
+        Field::Item => {
+            free.filter(|column| Hint::ID.fits(&column.path) && !column.names_raters()).rev().max_by_key(|column| {
+                let is_of_the_row =
+                    ["index", "call", "request"].iter().any(|word| column.path.to_lowercase().contains(word));
+                (!is_of_the_row, column.distinct().len())
+            })
+        }
         Field::Reviewer => columns.all.iter().find(|column| column.names_raters()),
-        Field::Dimension => free.find(|column| Hint::DIMENSION.fits(&column.path) && !column.may_hold_ratings()),
+        Field::Dimension => free.find(|column| {
+            column.names_dimensions() || (Hint::DIMENSION.fits(&column.path) && !column.may_hold_ratings())
+        }),
+        Field::Confidence => free.find(|column| Hint::CONFIDENCE.fits(column.own_name())),
+        Field::Error => {
+            free.find(|column| Hint::ERROR.fits(column.own_name()) && column.values.iter().all(|it| it.is_string()))
+        }
         Field::RubricVersion => free.find(|column| Hint::RUBRIC.fits(&column.path) && Hint::VERSION.fits(&column.path)),
         _ => None,
     }

@@ -81,7 +81,7 @@ impl FileSurvey {
         let needs = Vec::from_iter(lines).join(", ");
         (!needs.is_empty() && !draft.mappings.contains_key(table)).then(|| {
             format!(
-                "{} seems to need {needs} under [fields], which would not suit the other files of its role.",
+                "{} seems to need {needs} under [fields.{table}], but that table serves another file too, which has other keys. Give the files the same keys.",
                 self.path.display()
             )
         })
@@ -122,6 +122,8 @@ impl FileSurvey {
             self.path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("item"));
         self.role = match (has_human_rows, has_reviews) {
             _ if !has_rating && (is_named_items || (has_facts && !has_spare_keys)) => "items",
+            // A file of both sides would share its mapping with the evals, whose keys are not its own.
+            _ if !has_rating && input.is_named_gold() && input.is_beside_reviews => "gold",
             _ if self.proposal.is_wide() || self.proposal.gold_mapping.is_some() || (!has_rating && has_spare_keys) => {
                 "ratings"
             }

@@ -78,6 +78,9 @@ pub fn settings(files: &[FileSurvey], draft: &Draft, trial: &TrialRun, locate: i
             format!("# versions = {}", array(versions)),
         ]);
     }
+    lines.extend(
+        draft.synonyms.setting().into_iter().flat_map(|line| [String::new(), "[dimensions.\"*\"]".into(), line]),
+    );
     let scales =
         trial.0.report().dimensions.iter().take(MOST_NAMES).filter(|scale| !draft.aliases.contains_key(&scale.name));
     lines.extend(scales.flat_map(|scale| dimension(&scale.name, None, Some(scale))));

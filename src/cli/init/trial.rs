@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{draft::Draft, hints::subject};
 use crate::{
+    analysis::trust::synonyms::Synonyms,
     assessment::Assessment,
     dataset::Dataset,
     error::Result,
@@ -54,7 +55,7 @@ impl TrialRun {
     /// The last trial, after each mending that the one before it called for.
     pub fn mend(draft: &mut Draft, base: &Settings) -> Result<Self> {
         let mut trial = Self::run(draft, base)?;
-        for step in [Self::add_aliases, Self::extend_id, Self::read_as_shown] {
+        for step in [Self::add_aliases, Self::extend_id, Self::add_synonyms, Self::read_as_shown] {
             if step(&trial, draft) {
                 trial = Self::run(draft, base)?;
             }
@@ -91,6 +92,12 @@ impl TrialRun {
         let Some(missing) = &rows.missing_id_parts else { return false };
         draft.extend_id([Role::Evals, Role::Gold].map(|role| rows.id_keys(role)), &missing.keys);
         true
+    }
+
+    fn add_synonyms(&self, draft: &mut Draft) -> bool {
+        let ratings = &self.0.ratings;
+        ratings.cells.all.iter().for_each(|cell| draft.synonyms.add(Synonyms::of(ratings, cell)));
+        draft.synonyms.setting().is_some()
     }
 
     fn read_as_shown(&self, draft: &mut Draft) -> bool {

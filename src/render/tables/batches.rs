@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    render::internal,
-    report::{QueueItem, Report, RoutedItem},
+    render::{internal, words::code},
+    report::{QueueItem, Report, RoutedItem, SliceDifference},
 };
 
 /// The names of the report's tables.
@@ -41,6 +41,19 @@ pub fn of_queue_items(items: &[QueueItem]) -> Result<RecordBatch> {
         .optional_text("sampling", |it| it.sampling.as_ref())
         .optional_text("draw", |it| it.draw.as_ref())
         .count("ticket", |it| it.ticket);
+    batch(columns.frame())
+}
+
+/// The differences between two slices, which `estimate` gives with `versus`.
+pub fn of_differences(differences: &[SliceDifference]) -> Result<RecordBatch> {
+    let columns = Columns::of(differences)
+        .cell(|it| &it.cell)
+        .text("field", |it| &it.field)
+        .text("a", |it| &it.a)
+        .text("b", |it| &it.b)
+        .estimate("difference", |it| &it.difference)
+        .text("outcome", |it| code(it.outcome))
+        .text("verdict", |it| code(it.verdict));
     batch(columns.frame())
 }
 

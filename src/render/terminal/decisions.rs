@@ -107,7 +107,7 @@ fn slice_row(slice: &SliceEstimate) -> (String, Tone, String, String) {
         (_, None) => ("BLOCKED", words::NO_FIGURE.into()),
     };
     let (labelled, judged) = (words::count(slice.labelled), words::count(slice.judged));
-    let figures = format!("{figure}  reviewer {}  labelled {labelled} of {judged}", show(slice.raw));
+    let figures = format!("{figure}  reviewer said {}  labelled {labelled} of {judged}", show(slice.raw));
     (word.into(), Tone::Of(Verdict::Blocked), slice.slice_name().unwrap_or("all items".into()), figures)
 }
 
@@ -121,11 +121,11 @@ pub fn routes(routes: &[Route], style: Style) -> String {
             &format!("{}: {}", route.dimension, words::routing_rule(route)),
         );
         if route.rule.is_some() {
-            let missed = route.missed_failures.as_ref().and_then(Estimate::value);
+            let missed = route.missed_failures.as_ref().filter(|share| share.value().is_some());
             let figures = [
                 Some(format!("{} of {}", words::percent(route.automated), words::counted(route.judged, "item"))),
                 Some(format!("kappa {}", words::estimate(&route.kappa, words::figure))),
-                missed.map(|share| format!("{} of failures missed", words::percent(share))),
+                missed.map(|share| format!("{} of failures missed", words::estimate(share, words::percent))),
                 route.cost.map(|cost| format!("cost {} an item", words::cost(cost))),
             ];
             screen.detail(&figures.into_iter().flatten().collect::<Vec<_>>().join("; "));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use arrow::ipc::{reader::read_footer_length, root_as_footer, root_as_message};
+use arrow::ipc::{RecordBatch, reader::read_footer_length, root_as_footer, root_as_message};
 
 use crate::ingest::input::errors::{check_expansion, damaged};
 
@@ -76,9 +76,12 @@ pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
     let mut expanded = 0u64;
     for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
         let (body, start) = (block.metaDataLength() as usize, u64::try_from(block.offset()).ok());
-        let message = read(start, block.bodyLength().saturating_add(body as i64) as u64)?;
+        let length = block.bodyLength().saturating_add(body as i64) as u64;
+        // Only a compressed body declares sizes, so a plain one need not be read.
+        let is_plain = batch_of(&read(start, body as u64)?).is_some_and(|batch| batch.compression().is_none());
+        let declared = if is_plain { None } else { declared_size(&read(start, length)?, body) };
         // Plain messages count too, since a footer can list the same bytes many times.
-        expanded = expanded.saturating_add(declared_size(&message, body).unwrap_or(0).max(message.len() as u64));
+        expanded = expanded.saturating_add(declared.unwrap_or(0).max(length.min(size)));
         check_expansion(size, expanded)?;
     }
     Ok(())
@@ -86,11 +89,16 @@ pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
 
 /// What a message's buffers say that they expand to. `None` if they are not compressed, or if Arrow will refuse it anyway.
 fn declared_size(message: &[u8], body: usize) -> Option<u64> {
-    let header = root_as_message(message.get(if message.starts_with(&MARKER) { 8 } else { 4 }..)?).ok()?;
-    let batch = header.header_as_record_batch().or_else(|| header.header_as_dictionary_batch()?.data())?;
+    let batch = batch_of(message)?;
     let (_, body) = (batch.compression()?, message.get(body..)?);
     let sizes = batch.buffers()?.iter().filter(|buffer| buffer.length() > 0).filter_map(|buffer| {
         u64::try_from(i64::from_le_bytes(*body.get(buffer.offset() as usize..)?.first_chunk()?)).ok()
     });
     Some(sizes.fold(0, u64::saturating_add))
+}
+
+/// The description of the batch that a message holds, if it holds one.
+fn batch_of(message: &[u8]) -> Option<RecordBatch<'_>> {
+    let header = root_as_message(message.get(if message.starts_with(&MARKER) { 8 } else { 4 }..)?).ok()?;
+    header.header_as_record_batch().or_else(|| header.header_as_dictionary_batch()?.data())
 }

@@ -1,0 +1,46 @@
+//! Words that probably mean pass or fail, but have been read as labels of their own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    analysis::current::CurrentRatings,
+    ratings::{Cell, Level, likely_verdict},
+    settings::fold_label,
+};
+
+/// For `pass` and for `fail`, the other words that probably mean it.
+#[derive(Default, Clone)]
+pub struct Synonyms(BTreeMap<&'static str, BTreeSet<String>>);
+
+impl Synonyms {
+    /// Those on the cell's scale, if it has `pass` or `fail` too, and only one side uses one of them.
+    pub fn of(ratings: &CurrentRatings, cell: &Cell) -> Self {
+        let scale = ratings.scale(cell);
+        let is_verdict = |word: &str| matches!(fold_label(word).as_str(), "pass" | "fail");
+        if !scale.open_ended || scale.gold_words.is_empty() || !scale.names.iter().any(|name| is_verdict(name)) {
+            return Self::default();
+        }
+        let (mut found, mut is_one_sided, counts) = (Self::default(), false, ratings.counts_by_level(cell));
+        for (level, name) in scale.names.iter().enumerate().filter(|(_, name)| !is_verdict(name)) {
+            let Some(verdict) = likely_verdict(name) else { continue };
+            found.0.entry(verdict).or_default().insert(name.to_string());
+            is_one_sided |= (counts[level] > 0.0) != scale.gold_words.contains(&(level as Level));
+        }
+        if is_one_sided { found } else { Self::default() }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(verdict, words)| self.0.entry(verdict).or_default().extend(words));
+    }
+
+    /// The value of the `synonyms` setting.
+    pub fn value(&self) -> serde_json::Value {
+        serde_json::json!(self.0)
+    }
+
+    /// The line for a settings file, unless there are none.
+    pub fn setting(&self) -> Option<String> {
+        let entries = self.0.iter().map(|(verdict, words)| format!("{verdict} = {:?}", Vec::from_iter(words)));
+        (!self.0.is_empty()).then(|| format!("synonyms = {{ {} }}", Vec::from_iter(entries).join(", ")))
+    }
+}
