@@ -21,6 +21,12 @@ use crate::{
 const RECORDS_SAMPLED: usize = 100;
 const MOST_KEYS: usize = 4 * limits::SLICE_FIELDS;
 
+/// Each key takes two slices, since the evals and the gold may have different names for it.
+const KEYS_AT_ONCE: usize = limits::SLICE_FIELDS / 2;
+
+/// A key's name in the evals, and in the gold.
+type SharedKey = [String; 2];
+
 /// A longer value is text, and no part of an id.
 const LONGEST_VALUE: usize = 200;
 
@@ -37,17 +43,17 @@ pub fn find(plan: &[PlannedInput], settings: &Settings, rows: &Rows) -> Result<O
     {
         return Ok(None);
     }
-    let read_with = |plan: &[PlannedInput], keys: &[String]| {
-        read_rows(plan, &Settings { by: keys.into(), ..settings.clone() }, &|_| ())
+    let read_with = |plan: &[PlannedInput], keys: &[SharedKey]| {
+        read_rows(plan, &Settings { by: keys.concat(), ..settings.clone() }, &|_| ())
     };
     let gold_plan: Vec<_> = rated.iter().filter(|planned| planned.role != Some(Role::Evals)).cloned().collect();
     let mut keys = Vec::new();
-    for some in shared_keys(&rated, settings)?.chunks(limits::SLICE_FIELDS) {
+    for some in shared_keys(&rated, settings)?.chunks(KEYS_AT_ONCE) {
         let gold = read_with(&gold_plan, some)?;
         let splits_gold = |&(slice, _): &(usize, _)| gold.all_items().any(|item| people_tell_apart(&gold, item, slice));
         keys.extend(some.iter().enumerate().filter(splits_gold).map(|(_, key)| key.clone()));
     }
-    keys.truncate(limits::SLICE_FIELDS);
+    keys.truncate(KEYS_AT_ONCE);
     Ok(if keys.is_empty() { None } else { pairing_keys(&read_with(&rated, &keys)?, &keys) })
 }
 
@@ -81,8 +87,13 @@ fn repeated(rows: &Rows) -> Vec<ItemId> {
     (0..rows.items.len()).into_par_iter().map(ItemId::at).filter(is_repeated).collect()
 }
 
-fn values(rows: &Rows, group: &[RowId], slice: usize) -> BTreeSet<u64> {
-    group.iter().filter_map(|&row| rows.columns.optional(row, OptionalField::Slice(slice))).collect()
+/// The row's value of the key at this position, under its own side's name for it.
+fn value(rows: &Rows, row: RowId, key: usize) -> Option<u64> {
+    rows.columns.optional(row, OptionalField::Slice(2 * key + usize::from(rows.row_kind(row).role == Role::Gold)))
+}
+
+fn values(rows: &Rows, group: &[RowId], key: usize) -> BTreeSet<u64> {
+    group.iter().filter_map(|&row| value(rows, row, key)).collect()
 }
 
 /// Whether people's labels on the item differ between values of the key. If they never do, the key more likely
@@ -96,7 +107,7 @@ fn people_tell_apart(rows: &Rows, item: ItemId, slice: usize) -> bool {
 }
 
 /// Those of `keys`, which `rows` have as slices, that pair the two sides' repeats on most of the repeated items.
-fn pairing_keys(rows: &Rows, keys: &[String]) -> Option<MissingIdParts> {
+fn pairing_keys(rows: &Rows, keys: &[SharedKey]) -> Option<MissingIdParts> {
     let items = repeated(rows);
     let of_side = |item, side| repeats(rows, item, side).concat();
     let pairs = |item: ItemId, slice: usize| {
@@ -106,8 +117,7 @@ fn pairing_keys(rows: &Rows, keys: &[String]) -> Option<MissingIdParts> {
             .any(|group| values(rows, group, slice).intersection(&of_gold).count() > 1)
     };
     let distinct_ids = |slices: &[usize]| {
-        let id =
-            |row| Vec::from_iter(slices.iter().map(|&slice| rows.columns.optional(row, OptionalField::Slice(slice))));
+        let id = |row| Vec::from_iter(slices.iter().map(|&slice| value(rows, row, slice)));
         items
             .iter()
             .map(|&item| BTreeSet::from_iter(of_side(item, RowKind::is_human_gold).into_iter().map(id)).len())
@@ -125,18 +135,21 @@ fn pairing_keys(rows: &Rows, keys: &[String]) -> Option<MissingIdParts> {
     }
     Some(MissingIdParts {
         first_item: rows.items.name(*split.first()?).into(),
-        keys: chosen.iter().map(|&slice| keys[slice].clone()).collect(),
+        keys: [0, 1].map(|side| chosen.iter().map(|&slice| keys[slice][side].clone()).collect()),
         items: split.len() as u64,
     })
 }
 
 /// The keys that the first input of each side has, and that neither side reads as something that tells rows apart.
-fn shared_keys(plan: &[PlannedInput], settings: &Settings) -> Result<Vec<String>> {
-    let keys_of = |role| -> Result<Vec<String>> {
+///
+/// Two keys are taken for one if they have the same name, or hold the same word.
+fn shared_keys(plan: &[PlannedInput], settings: &Settings) -> Result<Vec<SharedKey>> {
+    let keys_of = |role| -> Result<Vec<SampledKey>> {
         let Some(first) = plan.iter().find(|planned| planned.role.is_none_or(|own| own == role)) else {
             return Ok(Vec::new());
         };
-        let mut keys: Vec<_> = first.source.path_values.iter().map(|value| value.name.clone()).collect();
+        let mut keys: Vec<_> =
+            first.source.path_values.iter().map(|value| (value.name.clone(), BTreeSet::new())).collect();
         for record in survey::sample(&first.source, settings, RECORDS_SAMPLED)?.records {
             collect_keys(&record, "", &mut keys);
         }
@@ -155,16 +168,21 @@ fn shared_keys(plan: &[PlannedInput], settings: &Settings) -> Result<Vec<String>
             || mapped.any(|(_, path)| fold(path) == key)
             || raters.any(|name| fold(name) == key)
     };
-    let of_gold: BTreeSet<_> = keys_of(Role::Gold)?.iter().map(|key| fold(key)).collect();
-    Ok(keys_of(Role::Evals)?
-        .into_iter()
-        .filter(|key| of_gold.contains(&fold(key)) && !is_read(key))
-        .take(MOST_KEYS)
-        .collect())
+    let [mut of_evals, mut of_gold] = [keys_of(Role::Evals)?, keys_of(Role::Gold)?];
+    [&mut of_evals, &mut of_gold].into_iter().for_each(|keys| keys.retain(|(key, _)| !is_read(key)));
+    let counterpart = |(key, words): &SampledKey| {
+        let same_name = of_gold.iter().find(|(other, _)| fold(other) == fold(key));
+        let (other, _) = same_name.or_else(|| of_gold.iter().find(|(_, theirs)| !theirs.is_disjoint(words)))?;
+        Some([key.clone(), if same_name.is_some() { key } else { other }.clone()])
+    };
+    Ok(of_evals.iter().filter_map(counterpart).take(MOST_KEYS).collect())
 }
 
+/// A dotted path, and the words that it holds in the first records.
+type SampledKey = (String, BTreeSet<String>);
+
 /// Adds the dotted paths of the short values. Within a list they start anew, as they do for nested rows.
-fn collect_keys(value: &Value, path: &str, keys: &mut Vec<String>) {
+fn collect_keys(value: &Value, path: &str, keys: &mut Vec<SampledKey>) {
     match value {
         Value::Object(members) => {
             for (key, member) in members {
@@ -175,7 +193,14 @@ fn collect_keys(value: &Value, path: &str, keys: &mut Vec<String>) {
             elements.iter().take(RECORDS_SAMPLED).for_each(|element| collect_keys(element, "", keys))
         }
         Value::String(text) if text.len() > LONGEST_VALUE => {}
-        _ if path.is_empty() || keys.len() >= survey::MOST_KEYS || keys.iter().any(|key| key == path) => {}
-        _ => keys.push(path.into()),
+        _ if path.is_empty() => {}
+        _ => {
+            let word = value.as_str().filter(|text| text.contains(char::is_alphabetic)).map(fold);
+            match keys.iter().position(|(key, _)| key == path) {
+                Some(known) => keys[known].1.extend(word),
+                None if keys.len() < survey::MOST_KEYS => keys.push((path.into(), word.into_iter().collect())),
+                None => {}
+            }
+        }
     }
 }

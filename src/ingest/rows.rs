@@ -48,7 +48,8 @@ pub struct Unnamed {
 /// The keys to add to the id, and the items that they split.
 #[derive(Debug, Clone)]
 pub struct MissingIdParts {
-    pub keys: Vec<String>,
+    /// As the evals name them, and as the gold does.
+    pub keys: [Vec<String>; 2],
     pub items: u64,
     pub first_item: String,
 }

@@ -137,10 +137,18 @@ fn a_key_that_tells_repeated_ids_apart_on_both_sides_blocks_the_run_and_is_named
 }
 
 #[test]
+fn that_key_is_found_by_its_values_if_the_two_sides_name_it_differently() {
+    let report = assess(&keyed(judged("bot", &truth(200)), "system"), &keyed(human(&truth(200)), "Prompt"), "");
+    let advice = advice(&report, "ambiguous_field");
+    assert!(advice.contains(r#""system"]` under [fields.evals]"#) && advice.contains(r#""Prompt"]"#), "{advice}");
+}
+
+#[test]
 fn repeats_of_one_item_are_not_split() {
     let same_each_time = ["pass", "fail"].map(|label| [label; 4]).concat().repeat(25);
     let runs = assess(&keyed(judged("bot", &same_each_time), "run"), &keyed(human(&same_each_time), "run"), "");
-    let unshared = with(keyed(human(&truth(200)), "sitting"), json!({"again": null}));
+    let mut unshared = with(keyed(human(&truth(200)), "sitting"), json!({"again": null}));
+    unshared.iter_mut().enumerate().for_each(|(at, row)| row["sitting"] = json!(format!("day {}", at % 4)));
     let retries = assess(&keyed(judged("bot", &truth(200)), "attempt"), &unshared, "");
     assert_eq!([finding(&runs, "ambiguous_field"), finding(&retries, "ambiguous_field")], [None, None]);
 }

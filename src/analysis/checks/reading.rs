@@ -96,14 +96,15 @@ fn missing_id_parts(ratings: &Ratings) -> Option<(String, String)> {
         "Both sides repeat {}, such as {:?}, and the repeats differ in {}, which is not read as part of the id.",
         count(missing.items, "id"),
         missing.first_item,
-        list(missing.keys.iter().map(|key| format!("`{key}`")))
+        list(missing.keys[0].iter().map(|key| format!("`{key}`")))
     );
     let [of_evals, of_gold] = [Role::Evals, Role::Gold].map(|role| ratings.rows.id_keys(role));
-    let setting = |keys: &[String], table| format!("`item = {:?}` under [{table}]", [keys, &missing.keys].concat());
-    let settings = if of_evals == of_gold {
-        setting(&of_evals, "fields")
+    let setting = |keys: &[String], table| format!("`item = {keys:?}` under [{table}]");
+    let [for_evals, for_gold] = [[&of_evals[..], &missing.keys[0]].concat(), [&of_gold[..], &missing.keys[1]].concat()];
+    let settings = if for_evals == for_gold {
+        setting(&for_evals, "fields")
     } else {
-        format!("{} and {}", setting(&of_evals, "fields.evals"), setting(&of_gold, "fields.gold"))
+        format!("{} and {}", setting(&for_evals, "fields.evals"), setting(&for_gold, "fields.gold"))
     };
     let whole = if of_evals.len() == 1 {
         format!(" If they are one item, say so with `item = {of_evals:?}`.")

@@ -74,11 +74,11 @@ impl Draft {
     }
 
     /// Makes the id of both sides `key` and then `parts`, where `key` is each side's key so far.
-    pub fn extend_id(&mut self, keys: [Vec<String>; 2], parts: &[String]) {
-        for (table, key) in ["evals", "gold"].into_iter().zip(keys) {
+    pub fn extend_id(&mut self, keys: [Vec<String>; 2], parts: &[Vec<String>; 2]) {
+        for ((table, key), parts) in ["evals", "gold"].into_iter().zip(keys).zip(parts) {
             let mapping = self.mappings.entry(table).or_default();
             mapping.paths.retain(|field, path| *field != Field::Item && !parts.contains(path));
-            mapping.lists.insert(Field::Item, [&key, parts].concat());
+            mapping.lists.insert(Field::Item, [key, parts.clone()].concat());
         }
     }
 }

@@ -48,7 +48,7 @@ fn labels_still_count_once_their_reviews_have_left_the_log() {
 fn deleting_the_items_that_it_got_wrong_gains_nothing_with_or_without_a_holdout() {
     for toml in ["", "trust.holdout = 0.5"] {
         let project = with_a_draw(toml);
-        let is_kept = |row: &Value| number(row) % 3 > 0;
+        let is_kept = |row: &Value| !number(row).is_multiple_of(3);
         label(&project, &Vec::from_iter(queue(&project, 250).into_iter().filter(is_kept)), rating);
         project.write("evals.jsonl", lines(&Vec::from_iter(reviews(ITEMS).into_iter().filter(is_kept))));
         let cell = exact(&project);

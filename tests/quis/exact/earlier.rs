@@ -27,7 +27,11 @@ fn the_first_items_of_the_queue_or_any_uniform_sample_count_unless_the_user_says
 #[test]
 fn labels_with_skips_from_a_smaller_log_or_from_one_end_of_it_do_not_count() {
     let skipping = without_a_draw(&reviews(ITEMS));
-    label(&skipping, &Vec::from_iter(queue(&skipping, 500).into_iter().filter(|it| number(it) % 7 > 0)), rating);
+    label(
+        &skipping,
+        &Vec::from_iter(queue(&skipping, 500).into_iter().filter(|it| !number(it).is_multiple_of(7))),
+        rating,
+    );
 
     let grown = without_a_draw(&reviews(400));
     label(&grown, &queue(&grown, 60), rating);
