@@ -73,3 +73,18 @@ fn the_settings_page_has_every_key() {
     write_table(&mut page, &schema, &schema, "");
     check_page("settings.md", &page);
 }
+
+#[cfg(feature = "columnar")]
+#[test]
+fn the_tables_page_has_every_column() {
+    let scratch = crate::support::Scratch::new();
+    scratch.quis(&["demo", "--out", "out"]);
+    let mut page = String::from("\n| Table | Columns |\n|---|---|\n");
+    for (path, bytes) in crate::support::files_in(&scratch.path("out/tables")) {
+        if let Some(name) = path.to_str().unwrap().strip_suffix(".csv") {
+            let header = str::from_utf8(&bytes).unwrap().lines().next().unwrap();
+            writeln!(page, "| `{name}` | `{}` |", header.replace(',', "`, `")).unwrap();
+        }
+    }
+    check_page("tables.md", &page);
+}
