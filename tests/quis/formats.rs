@@ -392,23 +392,29 @@ mod columnar {
             writer::{FileWriter, IpcWriteOptions, StreamWriter},
         },
     };
-    use parquet::{arrow::ArrowWriter, file::metadata::KeyValue};
-    use polars::prelude::{ParquetWriter, df};
+    use parquet::{
+        arrow::ArrowWriter,
+        basic::{Compression, ZstdLevel},
+        file::{metadata::KeyValue, properties::WriterProperties},
+    };
     use quis::{DataSource, Dataset, Settings};
 
     use super::*;
 
     fn parquet(items: usize) -> Vec<u8> {
-        let mut table = df!(
-            "item" => Vec::from_iter((0..items).map(|item| item as f64)),
-            "reviewer" => vec!["Zoë"; items],
-            "label" => Vec::from_iter((0..items).map(verdict)),
-            "confidence" => vec![f64::NAN; items],
-        )
+        let batch = RecordBatch::try_from_iter::<_, &str>([
+            ("item", Arc::new(Float64Array::from_iter_values((0..items).map(|item| item as f64))) as ArrayRef),
+            ("reviewer", Arc::new(StringArray::from(vec!["Zoë"; items]))),
+            ("label", Arc::new(StringArray::from_iter_values((0..items).map(verdict)))),
+            ("confidence", Arc::new(Float64Array::from(vec![f64::NAN; items]))),
+        ])
         .unwrap();
-        let mut bytes = Vec::new();
-        ParquetWriter::new(&mut bytes).with_row_group_size(Some(items / 3)).finish(&mut table).unwrap();
-        bytes
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_max_row_group_row_count(Some((items / 3).max(1)));
+        let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build())).unwrap();
+        writer.write(&batch).unwrap();
+        writer.into_inner().unwrap()
     }
 
     /// An IPC file, and a stream.

@@ -1,9 +1,9 @@
-//! The tables as Arrow batches, for a caller that wants them in memory.
+//! The tables as Arrow batches, for the Parquet writer and for a caller that wants them in memory.
 
 use std::sync::Arc;
 
-use arrow::array::{ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
-use polars::prelude::{Column, DataType, PolarsResult};
+use arrow::array::{Array, ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
+use polars::prelude::{Column, DataFrame, DataType, PolarsResult};
 
 use super::{
     columns::{Columns, TableFrame},
@@ -58,18 +58,24 @@ pub fn of_differences(differences: &[SliceDifference]) -> Result<RecordBatch> {
 }
 
 fn batch(frame: TableFrame) -> Result<RecordBatch> {
-    let frame = frame.map_err(internal)?;
-    let named = frame.columns().iter().map(|column| Ok((column.name().as_str(), array(column)?, true)));
+    of_frame::<LargeStringArray>(&frame.map_err(internal)?)
+}
+
+/// `Text` is the type of array that holds the columns of text.
+pub(super) fn of_frame<'a, Text: Array + FromIterator<Option<&'a str>> + 'static>(
+    frame: &'a DataFrame,
+) -> Result<RecordBatch> {
+    let named = frame.columns().iter().map(|column| Ok((column.name().as_str(), array::<Text>(column)?, true)));
     RecordBatch::try_from_iter_with_nullable(named.collect::<PolarsResult<Vec<_>>>().map_err(internal)?)
         .map_err(internal)
 }
 
 /// [`Columns`] makes only these four types.
-fn array(column: &Column) -> PolarsResult<ArrayRef> {
+fn array<'a, Text: Array + FromIterator<Option<&'a str>> + 'static>(column: &'a Column) -> PolarsResult<ArrayRef> {
     Ok(match column.dtype() {
-        DataType::Boolean => Arc::new(BooleanArray::from(Vec::from_iter(column.bool()?.iter()))),
-        DataType::Int64 => Arc::new(Int64Array::from(Vec::from_iter(column.i64()?.iter()))),
-        DataType::Float64 => Arc::new(Float64Array::from(Vec::from_iter(column.f64()?.iter()))),
-        _ => Arc::new(LargeStringArray::from(Vec::from_iter(column.str()?.iter()))),
+        DataType::Boolean => Arc::new(BooleanArray::from_iter(column.bool()?.iter())),
+        DataType::Int64 => Arc::new(Int64Array::from_iter(column.i64()?.iter())),
+        DataType::Float64 => Arc::new(Float64Array::from_iter(column.f64()?.iter())),
+        _ => Arc::new(Text::from_iter(column.str()?.iter())),
     })
 }

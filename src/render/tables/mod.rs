@@ -7,13 +7,15 @@ mod lists;
 
 use std::num::NonZeroUsize;
 
+use arrow::array::StringViewArray;
+use parquet::{arrow::ArrowWriter, basic::Compression, file::properties::WriterProperties};
 use polars::prelude::*;
 use rayon::prelude::*;
 
 use super::{Rendered, internal, text::without_controls};
 use crate::{error::Result, report::Report};
 
-/// From this many rows a table is worth splitting across threads. The bytes are the same either way.
+/// From this many rows a CSV table is worth splitting across threads. The bytes are the same either way.
 const LARGE: usize = 10_000;
 
 /// Rows that a thread writes at a time. Small batches spend their time on the handover.
@@ -22,15 +24,15 @@ const BATCH: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 /// Every table, even an empty one, so that a script can rely on its columns.
 pub fn all(report: &Report) -> Result<Vec<Rendered>> {
     let files = |(name, list): &(&str, lists::List)| {
-        let frame = list(report)?;
+        let frame = list(report).map_err(internal)?;
         let (csv, parquet) = rayon::join(|| csv(&frame), || parquet(&frame));
         Ok([
-            Rendered::new(format!("tables/{name}.csv"), csv?),
+            Rendered::new(format!("tables/{name}.csv"), csv.map_err(internal)?),
             Rendered::new(format!("tables/{name}.parquet"), parquet?),
         ])
     };
-    let tables: PolarsResult<Vec<_>> = lists::ALL.par_iter().with_max_len(1).map(files).collect();
-    Ok(tables.map_err(internal)?.into_iter().flatten().collect())
+    let tables: Result<Vec<_>> = lists::ALL.par_iter().with_max_len(1).map(files).collect();
+    Ok(tables?.into_iter().flatten().collect())
 }
 
 fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
@@ -41,14 +43,14 @@ fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
     Ok(bytes)
 }
 
-fn parquet(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
-    let mut bytes = Vec::new();
-    ParquetWriter::new(&mut bytes)
-        .with_compression(ParquetCompression::Snappy)
-        .with_statistics(StatisticsOptions::empty())
-        .set_parallel(frame.height() >= LARGE)
-        .finish(&mut frame.clone())?;
-    Ok(bytes)
+/// The `parquet` crate is built anyway to read inputs. Polars' own writer would add a second one to the build.
+fn parquet(frame: &DataFrame) -> Result<Vec<u8>> {
+    // Text is stored as views, as in every release, so that the tables of two nights can be stacked.
+    let batch = batches::of_frame::<StringViewArray>(frame)?;
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).map_err(internal)?;
+    writer.write(&batch).map_err(internal)?;
+    writer.into_inner().map_err(internal)
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run, and spells out what would steer a terminal.

@@ -1,12 +1,15 @@
-use std::io::Cursor;
-
-use polars::prelude::*;
+use arrow::array::{AsArray, RecordBatch};
+use bytes::Bytes;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use super::{Folder, fixture};
 use crate::{report::Report, stats::Estimate};
 
-fn parquet(files: &Folder, name: &str) -> DataFrame {
-    ParquetReader::new(Cursor::new(files.bytes(&format!("tables/{name}.parquet")))).finish().unwrap()
+fn parquet(files: &Folder, name: &str) -> RecordBatch {
+    let bytes = Bytes::copy_from_slice(files.bytes(&format!("tables/{name}.parquet")));
+    let reader = ParquetRecordBatchReaderBuilder::try_new(bytes).unwrap();
+    let empty = RecordBatch::new_empty(reader.schema().clone());
+    reader.with_batch_size(10_000).build().unwrap().next().map_or(empty, Result::unwrap)
 }
 
 fn csv_column(files: &Folder, name: &str, column: &str) -> Vec<String> {
@@ -19,7 +22,7 @@ fn csv_column(files: &Folder, name: &str, column: &str) -> Vec<String> {
 fn tables_hold_the_whole_of_the_lists_that_the_json_cuts() {
     let files = Folder::of(&fixture::report("judge", 3));
     for (name, rows) in [("loops", 300), ("disagreements", 75), ("confusion", 27), ("history", 60), ("audits", 3)] {
-        assert_eq!(parquet(&files, name).height(), rows, "{name}");
+        assert_eq!(parquet(&files, name).num_rows(), rows, "{name}");
         assert_eq!(csv_column(&files, name, "dimension").len(), rows, "{name}");
     }
 }
@@ -30,7 +33,7 @@ fn csv_disarms_formulas_and_parquet_keeps_the_name() {
         let files = Folder::of(&fixture::report(start, 1));
         assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0").replace('\r', "\\r")]);
         assert_eq!(csv_column(&files, "drift", "shift"), ["-0.75"]);
-        assert_eq!(parquet(&files, "trust")["dimension"].str().unwrap().get(0), Some(start));
+        assert_eq!(parquet(&files, "trust")["dimension"].as_string_view().value(0), start);
     }
 }
 
