@@ -1,6 +1,6 @@
 //! Decides which cells are current. A version stays current until a later one has really taken over from it.
 
-use std::cmp::Ordering;
+use std::{cell::OnceCell, cmp::Ordering};
 
 use foldhash::HashMap;
 
@@ -16,6 +16,7 @@ pub const FEWEST_IN_USE: u64 = 10;
 
 /// Sets `previous` and `current` on every cell.
 pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &Recency) {
+    let index = ItemIndex { rows, by_row_kind: OnceCell::new() };
     let mut by_reviewer_and_dimension = HashMap::<_, Vec<CellId>>::default();
     cells
         .iter()
@@ -35,8 +36,8 @@ pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &R
                 let by_name = order.compare(None, later.0.version, uses[position].0.version);
                 let is_return = basis == OrderBasis::Timestamps && by_name == (Ordering::Less, OrderBasis::Numbers);
                 basis <= weakest
-                    && has_taken_over(rows, later, &uses[position], basis)
-                    && !(is_return && is_comparison_run(rows, later.0, uses[position].0))
+                    && has_taken_over(&index, later, &uses[position], basis)
+                    && !(is_return && is_comparison_run(&index, later.0, uses[position].0))
             })
         };
         let superseded: Vec<_> = (0..versions.len()).map(is_superseded).collect();
@@ -47,9 +48,35 @@ pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &R
     }
 }
 
+/// Finds the items that a cell rated. Searching the whole log for each pair of versions would be slow where there are many.
+struct ItemIndex<'a> {
+    rows: &'a Rows,
+    /// Built on first use, since only a log in which an old version came back needs it.
+    by_row_kind: OnceCell<Vec<Vec<ItemId>>>,
+}
+
+impl ItemIndex<'_> {
+    /// Each item that any of the cells rated, once.
+    fn items_of(&self, cells: &[&Cell]) -> Vec<ItemId> {
+        let rows = self.rows;
+        let by_row_kind = self.by_row_kind.get_or_init(|| {
+            let mut by_row_kind = vec![Vec::new(); rows.vocabulary.row_kinds().len()];
+            for item in rows.all_items() {
+                rows.of_item(item).for_each(|row| by_row_kind[rows.columns.row_kind_id(row).index()].push(item));
+            }
+            by_row_kind
+        });
+        let row_kinds = cells.iter().flat_map(|cell| &cell.row_kinds);
+        let mut items: Vec<_> = row_kinds.flat_map(|row_kind| &by_row_kind[row_kind.index()]).copied().collect();
+        items.sort();
+        items.dedup();
+        items
+    }
+}
+
 /// Whether the later version has more than a few ratings, and the earlier one is no longer in use beside or after it.
 fn has_taken_over(
-    rows: &Rows,
+    index: &ItemIndex,
     (later_cell, later): &(&Cell, RecentUse),
     (earlier_cell, earlier): &(&Cell, RecentUse),
     basis: OrderBasis,
@@ -63,23 +90,25 @@ fn has_taken_over(
     }
     // The order is known, so an old version may have been run again only for comparison. New work shows a rollback.
     let Some(&end) = later.times.first().filter(|&&end| is_in_use_after(end)) else { return true };
+    let rows = index.rows;
     let is_in = |cell: &Cell, row: RowId| cell.row_kinds.contains(&rows.columns.row_kind_id(row));
     let is_new_work = |item: &ItemId| {
         let is_late = |row: RowId| rows.columns.round_and_time(row).time() > Some(end) && is_in(earlier_cell, row);
         rows.of_item(*item).any(is_late) && !rows.of_item(*item).any(|row| is_in(later_cell, row))
     };
-    rows.all_items().filter(is_new_work).nth(FEWEST_IN_USE as usize - 1).is_none()
+    index.items_of(&[earlier_cell]).into_iter().filter(is_new_work).nth(FEWEST_IN_USE as usize - 1).is_none()
 }
 
 /// Whether an old version that has the newest rows was only run again for comparison, and is no rollback. It then has
 /// rated no work since the new version's, and has left some of that version's work unrated.
-fn is_comparison_run(rows: &Rows, old: &Cell, new: &Cell) -> bool {
+fn is_comparison_run(index: &ItemIndex, old: &Cell, new: &Cell) -> bool {
+    let rows = index.rows;
     let first_rated = |cell: &Cell, item| {
         let own = rows.of_item(item).filter(|&row| cell.row_kinds.contains(&rows.columns.row_kind_id(row)));
         own.map(|row| rows.columns.round_and_time(row).time()).min()
     };
     let (mut new_began, mut only_new, mut only_old) = (None, 0, Vec::new());
-    for item in rows.all_items() {
+    for item in index.items_of(&[old, new]) {
         let (under_old, under_new) = (first_rated(old, item), first_rated(new, item));
         new_began = new_began.into_iter().chain(under_new.flatten()).min();
         only_new += u64::from(under_old.is_none() && under_new.is_some());
