@@ -30,7 +30,7 @@ fn row_kind_digest(rows: &Rows, row_kind: &RowKind) -> Option<u64> {
         let dimension = names.dimensions.folded(row_kind.dimension.unwrap_or(rows.unnamed.dimension));
         let version = names.versions.folded(row_kind.version.unwrap_or(rows.unnamed.version));
         let reviewer_level =
-            serde_json::json!([person, dimension, version, word, row_kind.targeted, row_kind.retracted]);
+            serde_json::json!([person, dimension, version, word, names.is_targeted(row_kind), row_kind.retracted]);
         xxh3_64(reviewer_level.to_string().as_bytes())
     })
 }

@@ -47,6 +47,9 @@ pub struct Options {
     /// Vouch that gold rows without a source were made by people
     #[arg(long, help_heading = "Input")]
     assume_human: bool,
+    /// How the labelled items were picked: random, by_rating, by_rating:REVIEWER or by_label
+    #[arg(long, value_name = "HOW", help_heading = "Input")]
+    sampling: Option<String>,
 
     /// The settings file [default: quis.toml, if there is one]
     #[arg(long, value_name = "FILE", help_heading = "Settings")]
@@ -116,6 +119,7 @@ impl Options {
         replace(&mut settings.by, &self.by);
         settings.fail_on.extend_from_slice(&self.fail_on);
         settings.provenance.assume_human |= self.assume_human;
+        settings.provenance.sampling = self.sampling.clone().or(settings.provenance.sampling);
         settings.trust.min_kappa = self.min_kappa.unwrap_or(settings.trust.min_kappa);
         settings.trust.min_human = self.min_human.map_or(settings.trust.min_human, u64::from);
         settings.out = self.out.clone().unwrap_or(settings.out);

@@ -56,7 +56,7 @@ impl<'a> StagedLog<'a> {
                 row_kind: RowKind { reviewer, model: None, order: None, ..review.row_kind },
                 ..review
             },
-            label: UnpackedRow { row_kind: RowKind { version: None, weighted: false, ..label.row_kind }, ..label },
+            label: UnpackedRow { row_kind: RowKind { version: None, sampling: None, ..label.row_kind }, ..label },
             now: settings.present().map_or(DEFAULT_PRESENT, |now| now.as_microsecond()),
             edit,
         })

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     report::Role,
-    settings::{Field, PairwiseLabels, fold},
+    settings::{Field, PairwiseLabels, Sampling, fold},
 };
 
 /// The slots whose values decide the row kind.
@@ -139,7 +139,9 @@ impl<'a> KindCache<'a> {
         let is_true = |field| record.get(field).is_some_and(FieldValue::is_true);
         let source = text(Field::Source);
         let status = text(Field::Status).map(|status| fold(&status));
-        let sampling = text(Field::Sampling).map(|sampling| fold(&sampling));
+        // A reviewer's key of this name means something else, such as the model's temperature.
+        let sampling = text(Field::Sampling).filter(|_| flags.role == Role::Gold);
+        let sampling = sampling.map(|text| Sampling::parse(&text).unwrap_or(Sampling::Targeted));
         let did_not_run =
             is_true(Field::IsError) || status.as_ref().is_some_and(|status| rules.error_statuses.contains(status));
         let dimension = rating.dimension.or(record.get(Field::Dimension)).map(FieldValue::text);
@@ -167,8 +169,7 @@ impl<'a> KindCache<'a> {
             error_text_only: flags.holds_error && !did_not_run,
             unfinished: matches!(status.as_deref(), Some("running" | "pending")),
             retracted: is_true(Field::Retracted),
-            targeted: sampling.as_deref() == Some("targeted"),
-            weighted: sampling.as_deref() == Some("weighted"),
+            sampling: sampling.map(|sampling| vocabulary.intern_sampling(sampling)),
             self_review: false,
             has_score: flags.has_score,
             has_content: record.has(Field::Content),

@@ -33,7 +33,7 @@ macro_rules! ids {
 }
 pub(crate) use ids;
 
-ids!(RowId, RowKindId, ItemId, ReviewerId, DimensionId, VersionId, LabelId, SourceId, ModelId);
+ids!(RowId, RowKindId, ItemId, ReviewerId, DimensionId, VersionId, LabelId, SourceId, ModelId, SamplingId);
 
 /// Names that are compared without case and shown as first spelt.
 #[derive(Debug, Clone)]

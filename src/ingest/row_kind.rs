@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::{
-    names::{DimensionId, Id, LabelId, ModelId, Names, ReviewerId, RowKindId, SourceId, VersionId},
+    names::{DimensionId, Id, LabelId, ModelId, Names, ReviewerId, RowKindId, SamplingId, SourceId, VersionId},
     provenance::MadeBy,
 };
-use crate::report::Role;
+use crate::{report::Role, settings::Sampling};
 
 /// All of a row but its item, score, round, time and optional fields. A log has few kinds of row, so a rule is
 /// applied once to each kind and not to each row.
@@ -30,9 +30,8 @@ pub struct RowKind {
     /// The status is `running` or `pending`.
     pub unfinished: bool,
     pub retracted: bool,
-    pub targeted: bool,
-    /// The row says that a weighted draw served its item.
-    pub weighted: bool,
+    /// How a gold row says that its item was picked. A way that quis does not know is read as `targeted`.
+    pub sampling: Option<SamplingId>,
     pub self_review: bool,
     pub has_score: bool,
     pub has_content: bool,
@@ -77,6 +76,8 @@ pub struct Vocabulary {
     pub labels: Names<LabelId>,
     pub sources: Names<SourceId>,
     pub models: Names<ModelId>,
+    samplings: Vec<Sampling>,
+    sampling_ids: HashMap<Sampling, SamplingId>,
     row_kinds: Vec<RowKind>,
     row_kind_ids: HashMap<RowKind, RowKindId>,
 }
@@ -90,6 +91,8 @@ impl Default for Vocabulary {
             labels: Names::of_labels(),
             sources: Names::default(),
             models: Names::default(),
+            samplings: Vec::new(),
+            sampling_ids: HashMap::default(),
             row_kinds: Vec::new(),
             row_kind_ids: HashMap::default(),
         }
@@ -102,6 +105,30 @@ impl Vocabulary {
             self.row_kinds.push(row_kind);
             RowKindId::at(self.row_kinds.len() - 1)
         })
+    }
+
+    pub fn intern_sampling(&mut self, sampling: Sampling) -> SamplingId {
+        *self.sampling_ids.entry(sampling).or_insert_with_key(|sampling| {
+            self.samplings.push(sampling.clone());
+            SamplingId::at(self.samplings.len() - 1)
+        })
+    }
+
+    /// Every way of picking that a gold row names, indexed by [`SamplingId`].
+    pub fn samplings(&self) -> &[Sampling] {
+        &self.samplings
+    }
+
+    /// How rows of this kind say that their items were picked.
+    #[inline]
+    pub fn sampling(&self, row_kind: &RowKind) -> Option<&Sampling> {
+        row_kind.sampling.map(|id| &self.samplings[id.index()])
+    }
+
+    /// Whether labels of this kind stand for no other items.
+    #[inline]
+    pub fn is_targeted(&self, row_kind: &RowKind) -> bool {
+        self.sampling(row_kind).is_some_and(Sampling::is_targeted)
     }
 
     /// Indexed by [`RowKindId`].
@@ -120,6 +147,7 @@ impl Vocabulary {
         let labels = self.labels.adopt(&other.labels);
         let sources = self.sources.adopt(&other.sources);
         let models = self.models.adopt(&other.models);
+        let samplings: Vec<_> = other.samplings.iter().map(|own| self.intern_sampling(own.clone())).collect();
         let translate = |row_kind: &RowKind| RowKind {
             reviewer: moved(row_kind.reviewer, &reviewers),
             dimension: moved(row_kind.dimension, &dimensions),
@@ -127,6 +155,7 @@ impl Vocabulary {
             word: moved(row_kind.word, &labels),
             source: moved(row_kind.source, &sources),
             model: moved(row_kind.model, &models),
+            sampling: moved(row_kind.sampling, &samplings),
             ..*row_kind
         };
         other.row_kinds.iter().map(|row_kind| self.intern(translate(row_kind))).collect()

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     report::Role,
-    settings::{Field, fold_label},
+    settings::{Field, Sampling, fold_label},
 };
 
 const NUMBERS: [(Field, OptionalField); 5] = [
@@ -97,6 +97,10 @@ impl<'a> RowWriter<'a> {
             // Only people are served by a draw, so a reviewer's key of that name means something else.
             let draw = record.get(Field::Draw).filter(|_| role == Role::Gold);
             self.optional_fields.extend(draw.map(|name| (OptionalField::Draw, name_hash(&name.text()))));
+            let sampling = record.get(Field::Sampling).filter(|_| role == Role::Gold);
+            if let Some(unknown) = sampling.filter(|value| Sampling::parse(&value.text()).is_none()) {
+                self.note_unreadable(Field::Sampling, unknown);
+            }
         }
         if role == Role::Items {
             let row_kind = RowKind { role, has_content: record.has(Field::Content), ..RowKind::default() };

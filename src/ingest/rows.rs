@@ -14,7 +14,10 @@ use super::{
     text_store::TextStore,
     value::name_hash,
 };
-use crate::{report::Role, settings::Field};
+use crate::{
+    report::Role,
+    settings::{Field, Sampling},
+};
 
 /// One input, read to its end.
 #[derive(Debug, Clone, Default)]
@@ -183,6 +186,12 @@ impl Rows {
     #[inline(always)]
     pub fn row_kind(&self, row: RowId) -> &RowKind {
         &self.vocabulary.row_kinds()[self.columns.row_kind_id(row).index()]
+    }
+
+    /// How a gold row says that its item was picked.
+    #[inline]
+    pub fn sampling(&self, row: RowId) -> Option<&Sampling> {
+        self.vocabulary.sampling(self.row_kind(row))
     }
 
     /// An optional field of the row, or else of the item in the items files. It is never taken from another rating.

@@ -69,7 +69,7 @@ impl Catalogue {
     pub fn could_serve(&self, cell: &Cell, item: ItemId, human_row: RowId, review: RowId) -> bool {
         let (kind, columns) = (self.rows.row_kind(human_row), &self.rows.columns);
         let round = columns.round_and_time(human_row).round();
-        !kind.targeted
+        !self.rows.vocabulary.is_targeted(kind)
             && kind.reviewer != Some(cell.reviewer)
             && self.version_serves(cell, self.row_counts.named_version(kind))
             && (round.is_none() || round == columns.round_and_time(review).round())

@@ -10,7 +10,10 @@ use super::{
     PlacedDraw, ambiguity::Ambiguities, cell_ratings::OfItem, label_weights::LabelWeights, row_counts::RowCounts,
     scales::Scales,
 };
-use crate::ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId};
+use crate::{
+    ingest::{DimensionId, Id, ItemId, ReviewerId, RowId, Rows, VersionId},
+    settings::Sampling,
+};
 
 /// One person's label that has been neither replaced nor retracted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -97,7 +100,7 @@ impl HumanGold {
             }
         }
         (1..gold.first_vote.len()).for_each(|item| gold.first_vote[item] += gold.first_vote[item - 1]);
-        if !draws.is_empty() || row_counts.count(|kind| kind.is_human_gold() && kind.weighted) > 0 {
+        if !draws.is_empty() || rows.vocabulary.samplings().contains(&Sampling::Weighted) {
             gold.weigh(draws, rows, row_counts);
         }
         gold
@@ -226,19 +229,11 @@ fn standing_votes(
                 withdrawn.remove(&retraction);
             }
         } else if matches!(scales.read(row_kind, rows.columns.score(row), row_counts), Some(Ok(_))) {
-            let key = person.map(|person| (person, dimension, version, round, row_kind.targeted));
+            let targeted = rows.vocabulary.is_targeted(row_kind);
+            let key = person.map(|person| (person, dimension, version, round, targeted));
             match key.and_then(|key| later_rows.insert(key, row)) {
                 Some(later) => ambiguities.compare(rows, item, row, later),
-                None => votes.push(Vote {
-                    item,
-                    dimension,
-                    version,
-                    round,
-                    person,
-                    targeted: row_kind.targeted,
-                    drawn: false,
-                    row,
-                }),
+                None => votes.push(Vote { item, dimension, version, round, person, targeted, drawn: false, row }),
             }
         }
     }

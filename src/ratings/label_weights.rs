@@ -9,7 +9,10 @@ use super::{
     cell_ratings::{by_item, has_item},
     row_counts::RowCounts,
 };
-use crate::ingest::{DimensionId, ItemId, OptionalField, RowId, Rows};
+use crate::{
+    ingest::{DimensionId, ItemId, OptionalField, RowId, Rows},
+    settings::Sampling,
+};
 
 /// If nearly all of a draw's first tickets have labels, those came from it even if their rows do not say so. Another
 /// tool may have dropped the fields, and chance would hardly label the same items. It takes this many labels, and this
@@ -77,7 +80,8 @@ impl LabelWeights {
 
     /// Takes note of a row that says that it came from a draw. Without an id, it means the last.
     fn note_claim(&mut self, item: ItemId, row: RowId, draws: &[PlacedDraw], rows: &Rows) {
-        let (name, is_weighted) = (rows.columns.optional(row, OptionalField::Draw), rows.row_kind(row).weighted);
+        let name = rows.columns.optional(row, OptionalField::Draw);
+        let is_weighted = rows.sampling(row) == Some(&Sampling::Weighted);
         let named = draws.iter().rposition(|draw| name.map_or(is_weighted, |name| name == draw.name_hash));
         match named.and_then(|draw| Some((draw, draws[draw].first_ticket(item)?))) {
             Some((draw, ticket)) => self.served[draw] = self.served[draw].max(ticket),

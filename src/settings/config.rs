@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 
-use super::{Settings, parse_span};
+use super::{Sampling, Settings, parse_span};
 use crate::{
     codes::Code,
     error::{Error, Result},
@@ -29,6 +29,7 @@ pub struct Config {
     max_label_age: Option<Duration>,
     present: Option<Timestamp>,
     fatal_codes: Vec<Code>,
+    sampling: Option<Sampling>,
 }
 
 impl Settings {
@@ -44,6 +45,7 @@ impl Settings {
             max_label_age: parse_span("trust.max_label_age", self.trust.max_label_age.as_deref())?,
             fatal_codes: self.fail_on.iter().map(|name| parse_code(name)).collect::<Result<_>>()?,
             present: self.parse_as_of()?,
+            sampling: self.provenance.sampling.as_deref().map(parse_sampling).transpose()?,
             settings: Arc::new(self),
         })
     }
@@ -53,6 +55,13 @@ fn parse_code(name: &str) -> Result<Code> {
     Code::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
         let choices = words::list_of(usize::MAX, Code::ALL);
         Error::settings(format!("fail_on names {name:?}, which is no finding"), format!("Choose from {choices}."))
+    })
+}
+
+fn parse_sampling(text: &str) -> Result<Sampling> {
+    Sampling::parse(text).filter(Sampling::is_declarable).ok_or_else(|| {
+        let message = format!("provenance.sampling is {text:?}, which is no way of picking items that quis can weigh");
+        Error::settings(message, format!("Choose {}.", Sampling::DECLARABLE))
     })
 }
 
@@ -75,6 +84,11 @@ impl Config {
     /// The findings that `fail_on` names.
     pub(crate) fn fatal_codes(&self) -> &[Code] {
         &self.fatal_codes
+    }
+
+    /// `provenance.sampling`, parsed.
+    pub(crate) fn sampling(&self) -> Option<&Sampling> {
+        self.sampling.as_ref()
     }
 
     /// `as_of`, as a time. It is there whenever another setting needs it.

@@ -45,7 +45,7 @@ fields! {
     Content "what a person needs to see to grade the item" ["content", "output", "response", "artifact"],
     Evidence "what the reviewer cited" ["evidence", "rationale", "reasoning", "explanation"],
     Order "the order in which two candidates were shown" ["order"],
-    Sampling "`targeted` if the item was not drawn at random, or `weighted` if a draw served it" ["sampling"],
+    Sampling "How the item was picked: `random`, `by_rating`, `by_label`, `targeted`, or what `quis queue` says" ["sampling"],
     Retracted "true withdraws that person's earlier label" ["retracted"],
     Confidence "how likely the reviewer thinks it is right" ["confidence"],
     Length "the length of the item" ["length"],

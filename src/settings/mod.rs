@@ -12,6 +12,7 @@ mod mapping;
 mod policy;
 mod present;
 pub(crate) mod role;
+mod sampling;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -31,6 +32,7 @@ pub use policy::{
     AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
 };
 pub(crate) use present::{parse_present, parse_span};
+pub(crate) use sampling::Sampling;
 
 /// Everything that a run can be told.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -16,11 +16,14 @@ pub struct Provenance {
     pub assume_human: bool,
     /// Let gold for one rubric version serve later ones on the same scale.
     pub carry_over: bool,
+    /// How the items were picked for labels whose rows do not say: `random`, `by_rating`, `by_rating:REVIEWER` or
+    /// `by_label`.
+    pub sampling: Option<String>,
 }
 
 impl Default for Provenance {
     fn default() -> Self {
-        Self { human_sources: vec!["human".into()], assume_human: false, carry_over: false }
+        Self { human_sources: vec!["human".into()], assume_human: false, carry_over: false, sampling: None }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     ingest::{InputRead, ReadProblem},
     ratings::{Ambiguity, Ratings},
     report::{Code, Finding, Role},
-    settings::Field,
+    settings::{Field, Sampling},
     words::{count, list, of},
 };
 
@@ -128,6 +128,10 @@ pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         Field::Timestamp => {
             "Write timestamps as 2026-03-14T15:04:00Z, or set `date_order` if they read like 03/04/2026.".to_owned()
         }
+        Field::Sampling => format!(
+            "A label whose `sampling` is unknown is set aside like a targeted one. Write {}.",
+            Sampling::DECLARABLE
+        ),
         Field::Round => "A round is a whole number.".into(),
         Field::Order => "An order is `ab` or `ba`.".into(),
         Field::Confidence => "A confidence is from 0 to 1.".into(),

@@ -15,7 +15,7 @@ use crate::{
     report::{Code, Finding, Role, Trust},
     settings::{
         AuditSettings, CompareSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance,
-        QueueSettings, RouteSettings, Rubric, Rule, Settings, TrustSettings, fold, parse_span,
+        QueueSettings, RouteSettings, Rubric, Rule, Sampling, Settings, TrustSettings, fold, parse_span,
     },
     state::Snapshot,
     stats::{Weights, reaches},
@@ -217,7 +217,7 @@ impl SettingsDiff<'_> {
     }
 
     fn provenance(&mut self, old: &Provenance) {
-        let Provenance { human_sources, assume_human, carry_over } = old;
+        let Provenance { human_sources, assume_human, carry_over, sampling } = old;
         let new = &self.now.settings.provenance;
         // A plain name that the old patterns matched admits no one new.
         let was_human = |name: &str| {
@@ -229,6 +229,10 @@ impl SettingsDiff<'_> {
         self.listed("provenance.human_sources gained", added);
         self.moved("provenance.assume_human", assume_human, &new.assume_human, new.assume_human && !assume_human);
         self.moved("provenance.carry_over", carry_over, &new.carry_over, new.carry_over && !carry_over);
+        // With nothing declared a verdict has to hold under each reading, so any declaration may loosen it.
+        let was = sampling.as_deref().and_then(Sampling::parse);
+        let is_other = new.sampling.as_deref().and_then(Sampling::parse).is_some_and(|is| Some(is) != was);
+        self.moved("provenance.sampling", sampling, &new.sampling, is_other);
     }
 
     /// The other settings of a dimension are its rubric, which `rubric_edited` watches.
