@@ -18,7 +18,9 @@ pub fn watch(ratings: &Ratings) -> Convergence {
 fn window(ratings: &Ratings, review_loop: &Loop) -> Window {
     let (settings, scores) = (&ratings.settings.convergence, &review_loop.scores);
     let panel = &ratings.cells.panels[review_loop.panel];
-    let ninths = ratings.scales[panel.scale].range.width() / 9.0;
+    let scale = &ratings.scales[panel.scale];
+    let target = settings.target.or(scale.pass_mark);
+    let ninths = scale.range.width() / 9.0;
     let threshold =
         settings.threshold.unwrap_or(0.5 * if settings.measure == Measure::Range { ninths } else { ninths * ninths });
     let is_quiet = |movement: Option<f64>| movement.is_some_and(|movement| !reaches(movement, threshold));
@@ -41,7 +43,8 @@ fn window(ratings: &Ratings, review_loop: &Loop) -> Window {
         dimension: ratings.rows.vocabulary.dimensions[panel.dimension].clone(),
         rubric_version: ratings.rows.vocabulary.versions[panel.version].clone(),
         state,
-        below_target: state == LoopState::Converged && settings.target.is_some_and(is_under),
+        below_target: state == LoopState::Converged && target.is_some_and(is_under),
+        target,
         variance,
         threshold,
         converged_at: settled_at.map(|last| scores[last].0),

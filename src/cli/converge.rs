@@ -6,7 +6,7 @@ use super::{
     options::{self, Options},
     reply::{Reply, style},
 };
-use crate::{error::Result, render::terminal};
+use crate::{error::Result, render::terminal, report::Verdict};
 
 /// Whether review loops have settled
 #[derive(Args)]
@@ -23,6 +23,10 @@ impl Converge {
     pub fn run(self) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.converge(self.item.as_deref());
         let shown = terminal::convergence(&answer.section, style());
-        Ok(Reply::of(&answer, &shown).section("convergence", &answer.section).advisory(self.options.advisory))
+        // PASS would read as a verdict on the work.
+        let word = if answer.verdict == Verdict::Pass { "Settled.".into() } else { answer.verdict.to_string() };
+        Ok(Reply::headed(&answer, &shown, &word)
+            .section("convergence", &answer.section)
+            .advisory(self.options.advisory))
     }
 }

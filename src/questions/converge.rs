@@ -13,7 +13,7 @@ use crate::{
 impl Assessment {
     /// The state of every review loop, or of one item's loops.
     ///
-    /// It is PASS if all have converged, and FAIL if any is exhausted or has settled under `convergence.target`.
+    /// It is PASS if all have converged, and FAIL if any is exhausted or has settled under its target.
     pub fn converge(&self, item: Option<&str>) -> Answer<Convergence> {
         let (all, item) = (&self.report().convergence.windows, item.map(str::trim));
         let section = Convergence::of(

@@ -112,7 +112,9 @@ impl Scale {
     /// The score that a row gives to a review loop. It may have one though it has no level.
     #[inline]
     pub fn loop_score(&self, reader: RatingReader, reading: Reading, score: Option<f64>) -> Option<f64> {
-        let counts = matches!(reading, Ok(_) | Err(Exclusion::WrongKind)) && (!reader.binary || self.range.high == 1.0);
+        // A side's 0s and 1s are verdicts only beside another's scores. Alone, they are the lowest scores.
+        let is_verdict = reader.binary && self.has_scores && self.range.high != 1.0;
+        let counts = matches!(reading, Ok(_) | Err(Exclusion::WrongKind)) && !is_verdict;
         score.filter(|score| counts && self.range.holds(*score) && !self.missing_scores.contains(score))
     }
 

@@ -88,9 +88,12 @@ pub struct Window {
     pub rubric_version: Arc<str>,
     /// Where the loop stands.
     pub state: LoopState,
-    /// The loop has converged, at a mean score under `convergence.target`.
+    /// The loop has converged, at a mean score under its `target`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub below_target: bool,
+    /// `convergence.target`, or else the dimension's pass mark.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<f64>,
     /// The window's variance or range, by `measure`. Null while a round of it has no score.
     pub variance: Option<f64>,
     /// The value that `variance` has to be under.

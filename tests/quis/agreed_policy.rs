@@ -81,3 +81,14 @@ fn a_narrowed_scale_is_a_loosening_even_where_a_challenge_withholds_the_pass() {
     scratch.quis(&["run", "--set", "dimensions.overall.labels=['a', 'b']"]);
     assert!(finding(&scratch.report(), "policy_loosened").is_some());
 }
+
+#[test]
+fn a_loop_s_target_is_the_pass_mark_and_settling_is_not_called_a_pass() {
+    for (score, scale, code) in [(1.0, "range = [1, 10]", 1), (1.0, "", 1), (6.0, "", 1), (8.0, "", 0)] {
+        let toml = format!("[dimensions.overall]\npass_mark = 7\n{scale}");
+        let outcome = Scratch::project(&review_loop("x", &[score; 3]), &[], &toml).quis(&["converge"]);
+        assert_eq!(outcome.code, code, "{score} {scale}");
+        assert_eq!(outcome.stderr.contains("Settled."), code == 0);
+        assert!(!outcome.stderr.contains("PASS"), "{}", outcome.stderr);
+    }
+}

@@ -38,11 +38,9 @@ pub fn converged(_: &Ratings, Sections { convergence, .. }: &Sections) -> Option
     })
 }
 
-pub fn below_target(ratings: &Ratings, Sections { convergence, .. }: &Sections) -> Option<Finding> {
-    let target = ratings.settings.convergence.target?;
-    let low = non_empty(convergence.windows.iter().filter(|window| window.below_target).map(|window| &window.item))?;
+pub fn below_target(_: &Ratings, Sections { convergence, .. }: &Sections) -> Option<Finding> {
+    let low = convergence.windows.iter().filter(|window| window.below_target);
+    let low = non_empty(low.filter_map(|window| Some(format!("{} (under {})", window.item, window.target?))))?;
     let share = of(low.len() as u64, convergence.loops, "review loop");
-    Some(
-        Code::BelowTarget.finding(format!("The score settled under the target of {target} in {share}: {}.", list(low))),
-    )
+    Some(Code::BelowTarget.finding(format!("The score settled under the target in {share}: {}.", list(low))))
 }
