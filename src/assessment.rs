@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     ratings::Ratings,
     report::Report,
-    state::State,
+    state::{Run, Snapshot, State},
     store,
 };
 
@@ -17,6 +17,8 @@ use crate::{
 pub struct Assessment {
     pub(crate) ratings: Arc<CurrentRatings>,
     report: Report,
+    /// What the state would keep of this run, if there is a state.
+    record: Option<Arc<(Run, Snapshot)>>,
 }
 
 impl Dataset {
@@ -30,37 +32,51 @@ impl Dataset {
         self.assess_against(self.read_state()?.as_ref())
     }
 
-    /// Like [`Dataset::assess`], and adds the run to the history in `state`.
+    /// [`Dataset::assess`] and then [`Assessment::record`], for a caller that has no report to save in between.
     pub fn assess_and_record(&self) -> Result<Assessment> {
-        let Some(folder) = &self.config.state else { return self.assess() };
-        store::state::update(folder, |state| {
-            let current = self.current_ratings(Some(state))?;
-            let (report, record) = analysis::analyse(&current, Some(state))?;
-            if let Some((run, snapshot)) = record {
-                state.record(run, snapshot);
-            }
-            state.note_proofs(&report);
-            Ok(Assessment { ratings: current, report })
-        })
-    }
-
-    fn current_ratings(&self, state: Option<&State>) -> Result<Arc<CurrentRatings>> {
-        let draws = state.map_or(&[][..], |state| &state.draws);
-        Ok(Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?))))
+        let assessment = self.assess()?;
+        assessment.record()?;
+        Ok(assessment)
     }
 
     pub(crate) fn read_state(&self) -> Result<Option<State>> {
-        self.config.state.as_deref().map(store::state::read).transpose()
+        let Some(folder) = &self.config.state else { return Ok(None) };
+        let mut state = store::state::read(folder)?;
+        self.note_lost_baseline(&mut state);
+        Ok(Some(state))
+    }
+
+    /// A state folder that was deleted looks like a new one. Only the last report can tell them apart.
+    pub(crate) fn note_lost_baseline(&self, state: &mut State) {
+        if state.baseline.is_none() {
+            state.lost_baseline = store::folder::named_baseline(&self.config.out);
+        }
     }
 
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
-        let current = self.current_ratings(state)?;
-        let (report, _) = analysis::analyse(&current, state)?;
-        Ok(Assessment { ratings: current, report })
+        let draws = state.map_or(&[][..], |state| &state.draws);
+        let ratings = Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?)));
+        let (report, record) = analysis::analyse(&ratings, state)?;
+        Ok(Assessment { ratings, report, record: record.map(Arc::new) })
     }
 }
 
 impl Assessment {
+    /// Adds the run to the history in `state`, if that is set. Call it once the report has been saved or sent, since
+    /// the next run says only what has changed since this one.
+    ///
+    /// # Errors
+    ///
+    /// If the state cannot be read or written.
+    pub fn record(&self) -> Result<()> {
+        let (Some(folder), Some(record)) = (&self.ratings.settings.state, &self.record) else { return Ok(()) };
+        store::state::update(folder, |state| {
+            state.record(record.0.clone(), record.1.clone());
+            state.note_proofs(&self.report);
+            Ok(())
+        })
+    }
+
     /// Everything that the run found.
     pub fn report(&self) -> &Report {
         &self.report

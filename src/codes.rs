@@ -152,7 +152,7 @@ codes! {
         name: "baseline_missing",
         severity: Blocker,
         meaning: "There is no baseline, and one is required",
-        trigger: "`require_baseline` is set, and the state holds no baseline.",
+        trigger: "The state holds no baseline, though the last report names one or `require_baseline` is set.",
         fix: "Restore the state folder. If this really is a first run, accept it with `quis baseline accept --reason TEXT`.",
     }
     NoOverlap {
@@ -432,7 +432,7 @@ codes! {
         name: "below_target",
         severity: Major,
         meaning: "Review loops settled on poor work",
-        trigger: "A loop has converged at a mean score under `convergence.target`.",
+        trigger: "A loop has converged at a mean score under `convergence.target`, which defaults to the pass mark.",
         fix: "More rounds of the same will not help. Send that work to a person, or start it again.",
     }
     QueueMismatch {

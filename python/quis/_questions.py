@@ -1,6 +1,7 @@
 """A function for each command on ratings. The examples run in a copy of the simulated sample, `data/`."""
 
 import math
+import os
 from collections.abc import Iterable
 from typing import Literal, Unpack
 
@@ -10,17 +11,18 @@ from ._inputs import Call, Inputs
 from ._results import Answer, Report
 
 
-def run(**inputs: Unpack[Inputs]) -> Report:
+def run(*, out: str | os.PathLike[str] | None = None, **inputs: Unpack[Inputs]) -> Report:
     """Assesses every reviewer against people's labels. See `Inputs` for the arguments.
 
-    It writes no report until `Report.save` is called. With `state`, it adds the run to the history there.
+    With `out`, it writes the report folder there. With `state`, it then adds the run to the history, so a run whose
+    report cannot be written is not recorded.
 
     >>> import quis
     >>> report = quis.run(settings=("quis.toml", {"trust": {"min_kappa": 0.7}}))
     >>> report.verdict, report.to_dict()["policy"]["min_kappa"]
     ('FAIL', 0.7)
     """
-    return Report(_native.run(Call(inputs)))
+    return Report(_native.run(Call(inputs, out=None if out is None else os.fspath(out)), out))
 
 
 def compare(

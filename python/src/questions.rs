@@ -1,9 +1,11 @@
 //! A function for each command. Each reads the inputs, asks the library, and names the sections as the command does.
 
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
 use quis::{
     Assessment, CompareRequest, DatasetBuilder, DrawRequest, EstimateRequest, LabelRequest, Pool, Report,
-    embed::batches,
+    embed::{self, batches},
 };
 use serde_json::json;
 
@@ -21,9 +23,16 @@ fn ask(
 }
 
 #[pyfunction]
-pub fn run(py: Python<'_>, call: Call) -> PyResult<Outcome> {
+pub fn run(py: Python<'_>, call: Call, out: Option<PathBuf>) -> PyResult<Outcome> {
     let data = call.of_reviewers()?;
-    task::run(py, move || Ok(Outcome::of_run(data.build()?.assess_and_record()?.into_report())))
+    task::run(py, move || {
+        let assessment = data.build()?.assess()?;
+        if let Some(folder) = out {
+            embed::save(assessment.report(), &folder)?;
+        }
+        assessment.record()?;
+        Ok(Outcome::of_run(assessment.into_report()))
+    })
 }
 
 #[pyfunction]

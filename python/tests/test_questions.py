@@ -94,3 +94,12 @@ def test_the_table_of_differences_holds_what_the_json_does():
     [row], [expected] = answer.table("differences").to_pandas().to_dict("records"), answer.to_dict()["differences"]
     assert (row["b"], row["outcome"]) == ("billing", expected["outcome"])
     assert row["difference_low"] == expected["difference"]["low"]
+
+
+def test_a_run_is_recorded_only_once_its_report_stands():
+    with pytest.raises(quis.QuisError):
+        quis.run(settings="quis.toml", state="state", out="quis.toml")
+    assert not Path("state").exists()
+    quis.run(settings="quis.toml", state="state", out=Path("tonight"))
+    assert Path("tonight/report.json").exists()
+    assert Path("state/history.jsonl").exists()

@@ -123,6 +123,7 @@ pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Repor
         route: decisions.route,
         agree: decisions.agree,
         history: state.zip(record.as_ref()).map(|(state, (run, _))| nightly::history(state, run)),
+        earlier_baseline: state.and_then(|state| state.lost_baseline.clone()),
         findings,
         error: None,
     };

@@ -65,14 +65,15 @@ pub fn reply(error: &Error) -> Reply {
 
 /// Puts a BLOCKED report that holds `error` in the place of the one in `folder`, if there is one.
 pub fn withdraw_report(folder: &Path, error: &Error) {
-    store::folder::withdraw(folder, || notice(error).unwrap_or_default());
+    let report = Report { earlier_baseline: store::folder::named_baseline(folder), ..Report::of_error(error) };
+    store::folder::withdraw(folder, || notice(&report).unwrap_or_default());
 }
 
 /// The report folder that says only that the run failed.
-fn notice(error: &Error) -> Option<Vec<Rendered>> {
+fn notice(report: &Report) -> Option<Vec<Rendered>> {
     // After an interrupt the usual threads may all be waiting for input, and after a panic rendering may be at fault.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
-    catch_unwind(AssertUnwindSafe(|| pool.install(|| render::folder(&Report::of_error(error))))).ok()?.ok()
+    catch_unwind(AssertUnwindSafe(|| pool.install(|| render::folder(report)))).ok()?.ok()
 }
 
 /// The folder that a `run` was meant to write. The arguments or the settings may be the very thing at

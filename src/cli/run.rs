@@ -10,9 +10,10 @@ use super::{
     reply::{Reply, style},
 };
 use crate::{
+    assessment::Assessment,
     error::{Error, ErrorCode, Result},
     render::{self, terminal},
-    report::{Report, Verdict},
+    report::Verdict,
     store,
 };
 
@@ -36,16 +37,17 @@ impl RunCommand {
         let writing = hold_off_interrupts();
         withdraw_report(&settings.out, &unfinished);
         drop(writing);
-        let report = options::read(&settings)?.assess_and_record()?.into_report();
-        Ok(publish(&report, &settings.out)?.advisory(self.options.advisory))
+        Ok(publish(&options::assess(&settings)?, &settings.out)?.advisory(self.options.advisory))
     }
 }
 
-/// Writes the report folder, and sums it up.
-pub fn publish(report: &Report, folder: &Path) -> Result<Reply> {
+/// Writes the report folder, records the run once that stands, and sums it up.
+pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
+    let report = assessment.report();
     let files = render::folder(report)?;
     let writing = hold_off_interrupts();
     store::folder::write(folder, &files)?;
+    assessment.record()?;
     drop(writing);
     let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();
     let [json, page] = ["report.json", "report.html"].map(|name| folder.join(name).display().to_string());

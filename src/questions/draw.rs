@@ -41,6 +41,7 @@ impl Dataset {
         let no_seed = |cause| Error::new(ErrorCode::Internal, format!("no random seed: {cause}"), "Try again.");
         let seed = request.seed.map_or_else(getrandom::u64, Ok).map_err(no_seed)?;
         store::state::update(folder, |state| {
+            self.note_lost_baseline(state);
             let before = self.assess_against(Some(state))?;
             if before.report().blocker().is_some() {
                 return Ok(before.answer(Verdict::Blocked, String::new(), None));

@@ -94,6 +94,9 @@ pub struct Report {
     pub agree: Vec<HumanAgreement>,
     /// Earlier runs, when the run has a state folder.
     pub history: Option<History>,
+    /// The baseline that the report before this one named, if this run did not find it in the state or did not finish.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_baseline: Option<Decision>,
     /// What needs attention, worst first.
     pub findings: Vec<Finding>,
     /// Set when the run could not finish, and this report only takes the place of an earlier one.

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    report::{CellName, Kind, Report, Verdict},
+    report::{CellName, Decision, Kind, Report, Verdict},
     settings::{Settings, fold},
     stats::Weights,
 };
@@ -28,6 +28,8 @@ pub struct State {
     pub latest_as_of: Option<Timestamp>,
     /// Oldest first. None is ever removed.
     pub draws: Vec<Draw>,
+    /// The baseline that the last report names, if the folder has none. It is not stored.
+    pub lost_baseline: Option<Decision>,
 }
 
 /// One entry of the history.

@@ -7,10 +7,13 @@ use std::{
     path::{Component, Path},
 };
 
+use serde::Deserialize;
+
 use super::{claim, write_whole};
 use crate::{
     error::{Error, ErrorCode, Result},
     render::Rendered,
+    report::Decision,
 };
 
 /// Lists the files that quis wrote, so that a later run can replace them and no others.
@@ -56,6 +59,22 @@ pub fn withdraw(folder: &Path, files: impl FnOnce() -> Vec<Rendered>) {
     // is past helping, and the error is reported when the run writes its own report.
     old.iter().for_each(|name| drop(remove(&folder.join(name))));
     drop(write(folder, &files()));
+}
+
+/// The baseline that the report in `folder` was held to, or that it passes on from the one before.
+pub fn named_baseline(folder: &Path) -> Option<Decision> {
+    /// Only these parts are parsed, so that the report of any release will do.
+    #[derive(Deserialize)]
+    struct Report {
+        history: Option<History>,
+        earlier_baseline: Option<Decision>,
+    }
+    #[derive(Deserialize)]
+    struct History {
+        baseline: Option<Decision>,
+    }
+    let report: Report = serde_json::from_slice(&fs::read(folder.join(REPORT)).ok()?).ok()?;
+    report.history.and_then(|history| history.baseline).or(report.earlier_baseline)
 }
 
 fn ours(folder: &Path) -> Option<BTreeSet<String>> {

@@ -66,35 +66,52 @@ fn runs_at_once_all_leave_their_entry() {
 fn a_run_that_is_killed_or_fails_in_the_middle_of_any_write_loses_nothing() {
     for (prelude, expected) in [("ulimit -c 0", None), ("trap '' XFSZ", Some(2))] {
         let scratch = established();
-        let mut stopped_in = std::collections::BTreeSet::new();
-        for (blocks, labels) in (0..12).zip(201..) {
-            scratch.write("gold.jsonl", lines(&human(&truth(labels))));
-            let before = files_in(&scratch.path("state"));
-            // The report folder is a new one, since withdrawing an old report would be the first write to fail.
-            let (as_of, out) = (time(2 + blocks, 0), format!("out-{blocks}"));
-            let script = format!("{prelude}; ulimit -f {blocks}; exec \"$0\" run --as-of {as_of} --out {out}");
+        let limited = |blocks: u32, command: &str| {
+            let script = format!("{prelude}; ulimit -f {blocks}; exec \"$0\" {command}");
             let mut shell = std::process::Command::new("sh");
-            let output =
-                shell.args(["-c", &script, env!("CARGO_BIN_EXE_quis")]).current_dir(scratch.path("")).output().unwrap();
-            assert_eq!(output.status.code(), expected);
-            let after = files_in(&scratch.path("state"));
-            let new = |name: &str| {
-                after
-                    .iter()
-                    .any(|(path, bytes)| path.to_str().unwrap().starts_with(name) && before.get(path) != Some(bytes))
-            };
-            stopped_in.insert(if new("history") {
-                "report"
-            } else if new("gold") {
-                "history"
-            } else {
-                "gold"
-            });
-            assert_eq!(scratch.quis(&["baseline", "show"]).json["baseline"]["reason"], "first audit");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_quis")]).current_dir(scratch.path(""));
+            shell.output().unwrap().status.code()
+        };
+        let history = scratch.read("state/history.jsonl");
+        for blocks in 0..4 {
+            assert_eq!(limited(blocks, &format!("run --as-of {} --out out-{blocks}", time(2, 0))), expected);
+            assert_eq!(limited(blocks, "baseline accept --reason second"), expected);
+            assert_eq!(scratch.read("state/history.jsonl"), history);
         }
-        assert_eq!(Vec::from_iter(stopped_in), ["gold", "history", "report"]);
-        assert_eq!(recorded_after(&scratch, 20)[..2], [time(0, 0), time(1, 0)]);
-        assert_eq!(files_in(&scratch.path("state")).len(), 5, "what was left behind is cleared");
+        assert_eq!(recorded_after(&scratch, 20), [0, 1, 20].map(|night| time(night, 0)));
+        assert_eq!(files_in(&scratch.path("state")).len(), 3, "what was left behind is cleared");
+    }
+}
+
+#[test]
+fn a_change_is_reported_by_the_first_run_whose_report_stands() {
+    let scratch = established();
+    scratch.write("gold.jsonl", lines(&human(&truth(210))));
+    assert_eq!(scratch.quis(&["run", "--as-of", &time(2, 0), "--out", "quis.toml"]).code, 2);
+    run(&scratch, 3);
+    let changes = scratch.report().history.unwrap().since_last_run.unwrap().changes;
+    assert!(changes.iter().any(|change| change.contains("gained 10")), "{changes:?}");
+}
+
+#[test]
+fn a_deleted_state_folder_blocks_until_it_is_restored_or_a_baseline_is_accepted() {
+    for restores in [true, false] {
+        let scratch = established();
+        run(&scratch, 2);
+        fs::rename(scratch.path("state"), scratch.path("backup")).unwrap();
+        assert_eq!(scratch.quis(&["trust", "skeptic"]).code, 3);
+        assert_eq!(scratch.quis(&["run", "--evals", "absent.jsonl"]).code, 2);
+        for night in [3, 4] {
+            assert_eq!(run(&scratch, night).code, 3);
+            assert!(finding(&scratch.report(), "baseline_missing").is_some());
+        }
+        if restores {
+            fs::remove_dir_all(scratch.path("state")).unwrap();
+            fs::rename(scratch.path("backup"), scratch.path("state")).unwrap();
+        } else {
+            scratch.quis(&["baseline", "accept", "--reason", "a new start"]);
+        }
+        assert_eq!(run(&scratch, 5).code, 0);
     }
 }
 

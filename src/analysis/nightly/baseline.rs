@@ -23,6 +23,12 @@ pub fn is_gated(settings: &Settings, dimension: &str, version: &str) -> bool {
 
 pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Finding> {
     let message = match state {
+        Some(State { lost_baseline: Some(lost), .. }) => format!(
+            "The last report in {} was held to the baseline that {} accepted at {}, and the state folder has no baseline.",
+            settings.out.display(),
+            lost.by,
+            lost.at
+        ),
         _ if !settings.require_baseline => return None,
         Some(State { baseline: Some(_), .. }) => return None,
         Some(state) => format!(
