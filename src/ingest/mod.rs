@@ -50,4 +50,4 @@ pub use read::{read_more, read_rows};
 pub use row_kind::{Order, RowKind};
 pub use rows::{InputRead, Rows};
 pub use spelling::with_places_swapped;
-pub use value::name_hash;
+pub use value::{FieldValue, name_hash};

@@ -264,9 +264,16 @@ impl<'a> SlotRecord<'a> {
 
     /// With a list in `fields.content`, the parts that the record has, as one JSON object.
     pub fn joined_content(&self) -> Option<String> {
-        let present = |part: &ListedKey| Some((part.name.clone(), self.extra(part.extra)?.to_tree()));
-        let parts: serde_json::Map<_, _> = self.layout.content_parts.iter().filter_map(present).collect();
-        (!parts.is_empty()).then(|| serde_json::Value::from(parts).to_string())
+        let member = |part: &ListedKey| {
+            let json = match self.extra(part.extra)? {
+                // A parsed tree would round long numbers, and a person has to see them as they were logged.
+                FieldValue::Json(written) | FieldValue::Digits(written) => written.into(),
+                value => value.to_tree().to_string(),
+            };
+            Some(format!("{}:{json}", serde_json::Value::from(part.name.as_str())))
+        };
+        let members: Vec<_> = self.layout.content_parts.iter().filter_map(member).collect();
+        (!members.is_empty()).then(|| format!("{{{}}}", members.join(",")))
     }
 
     /// The paths of the score columns and of the parts of the id that any record so far has had.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{
     labelling::Question,
     render::{
-        content::{CANDIDATES, Content, Images, candidate_of},
+        content::{CANDIDATES, Content, Images, Prose, candidate_of},
         text::without_controls,
     },
 };
@@ -41,7 +41,7 @@ impl<'a> ItemScreen<'a> {
         let is_pair = |question: &&Question| {
             !question.swapped
                 && candidate_labels(question).is_some()
-                && content_of(question).with_candidates(false).is_some()
+                && content_of(question).with_candidates(false, false).is_some()
         };
         Self { reversed: questions.iter().all(is_pair).then_some(reversed), questions }
     }
@@ -70,10 +70,10 @@ impl<'a> ItemScreen<'a> {
 
     fn content(&self, question: &Question, images: Images) -> ShownContent {
         let whole = content_of(question);
-        let content = self.reversed.and_then(|reversed| whole.with_candidates(reversed)).unwrap_or(whole);
+        let content = self.reversed.and_then(|reversed| whole.with_candidates(reversed, false)).unwrap_or(whole);
         let order = if question.swapped { "<p class=\"note\">Candidate b comes first.</p>" } else { "" };
         let text = without_controls(&content.to_text().replace("\r\n", "\n")).into();
-        ShownContent { html: order.to_owned() + &content.to_html(images), text }
+        ShownContent { html: order.to_owned() + &content.to_html(Prose::AsLogged, images), text }
     }
 
     /// The labels of the candidate shown first and of the one shown second.

@@ -1,6 +1,6 @@
-//! Markdown as HTML that can neither run nor fetch anything.
+//! Markdown as HTML that can neither run nor fetch anything. It loses characters, so it is shown only on request.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html::push_html};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html::push_html};
 
 use super::markup::{Images, code, escaped, image};
 
@@ -14,12 +14,11 @@ pub fn to_html(text: &str, images: Images) -> String {
             Event::Code(text) => markup(format!("<code>{}</code>", escaped(&text))),
             // An answer's line breaks are part of what is graded.
             Event::SoftBreak => Event::HardBreak,
-            Event::Start(Tag::HtmlBlock) => markup(code(&text_within(&mut events), false)),
-            Event::Start(Tag::CodeBlock(kind)) => {
-                let is_diff = matches!(kind, CodeBlockKind::Fenced(language) if matches!(&*language, "diff" | "patch"));
-                markup(code(&text_within(&mut events), is_diff))
+            Event::Start(Tag::HtmlBlock | Tag::CodeBlock(_)) => markup(code(&escaped(&text_within(&mut events)))),
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                let picture = image(&dest_url, images).unwrap_or_else(|| format!(" ({})", escaped(&dest_url)));
+                markup(escaped(&text_within(&mut events)) + &picture)
             }
-            Event::Start(Tag::Image { dest_url, .. }) => markup(image(&dest_url, &text_within(&mut events), images)),
             // A link is spelled out, so that a reader can judge it and cannot follow it by mistake.
             Event::Start(Tag::Link { dest_url, .. }) => {
                 addresses.push(dest_url);
@@ -34,7 +33,7 @@ pub fn to_html(text: &str, images: Images) -> String {
     }
     let mut html = String::new();
     push_html(&mut html, safe.into_iter());
-    html
+    format!("<div class=\"markdown\" tabindex=\"0\">{html}</div>")
 }
 
 /// The text up to the end of the element that has just started.

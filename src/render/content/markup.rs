@@ -1,11 +1,14 @@
 //! The pieces of HTML that hold an item's own text, which each of them escapes.
 
+use std::sync::LazyLock;
+
 use askama::filters::{Escaper, Html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::Regex;
 
-use crate::render::text::{clip, without_controls};
+use crate::render::text::without_controls;
 
-/// Whether a page can load an item's images.
+/// Whether a page can load the image files that an item names.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Images {
     /// An image is only named.
@@ -34,27 +37,36 @@ pub fn escaped(text: &str) -> String {
     html
 }
 
-/// A block of code. In a diff, the lines that are added or removed are marked.
-pub fn code(text: &str, is_diff: bool) -> String {
-    let line = |line: &str| match line.as_bytes() {
-        _ if !is_diff => escaped(line),
-        [b'+', b'+', b'+', b' ', ..] | [b'-', b'-', b'-', b' ', ..] | [b'@', b'@', ..] => {
-            format!("<i>{}</i>", escaped(line))
-        }
-        [b'+', ..] => format!("<ins>{}</ins>", escaped(line)),
-        [b'-', ..] => format!("<del>{}</del>", escaped(line)),
-        _ => escaped(line),
-    };
-    format!("<pre><code>{}</code></pre>", text.split_inclusive('\n').map(line).collect::<String>())
+/// Lines in a fixed width. They scroll sideways, since a break would tear a table's columns and numbers apart.
+pub fn code(html: &str) -> String {
+    format!("<pre tabindex=\"0\"><code>{html}</code></pre>")
 }
 
-/// A local image, or else a note that names it. An address with a scheme or a root is never local.
-pub fn image(path: &str, description: &str, images: Images) -> String {
-    let is_local = Images::media_type(path).is_some() && !path.contains(':') && !path.starts_with(['/', '\\']);
-    if images == Images::Served && is_local {
-        let description = escaped(if description.is_empty() { path } else { description });
-        return format!("<img src=\"image/{}\" alt=\"{description}\">", utf8_percent_encode(path, NON_ALPHANUMERIC));
+/// A line of a diff, marked if it is added or removed. It keeps its sign.
+pub fn diff_line(line: &str) -> String {
+    let tag = match line.as_bytes() {
+        [b'+', b'+', b'+', b' ', ..] | [b'-', b'-', b'-', b' ', ..] | [b'@', b'@', ..] => "i",
+        [b'+', ..] => "ins",
+        [b'-', ..] => "del",
+        _ => return escaped(line),
+    };
+    format!("<{tag}>{}</{tag}>", escaped(line))
+}
+
+/// An image whose bytes are in the text.
+pub static EMBEDDED_IMAGE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/]+=*").expect("the pattern is valid")
+});
+
+/// The image at `address`, if it is embedded or a file that is served. An address with a scheme or a root is not.
+pub fn image(address: &str, images: Images) -> Option<String> {
+    if EMBEDDED_IMAGE.find(address).is_some_and(|found| found.len() == address.len()) {
+        return Some(format!("<img src=\"{address}\" alt=\"An embedded image\">"));
     }
-    let named = format!("{description} {}", clip(path, 200));
-    format!("<span class=\"absent\">Image not shown: {}</span>", escaped(named.trim()))
+    let is_local = !address.contains([':', '\n']) && !address.starts_with(['/', '\\']);
+    if images == Images::Named || !is_local || Images::media_type(address).is_none() {
+        return None;
+    }
+    let path = utf8_percent_encode(address, NON_ALPHANUMERIC);
+    Some(format!("<img src=\"image/{path}\" alt=\"The image {}\">", escaped(address)))
 }

@@ -3,7 +3,7 @@
 use super::{PageBlock, PageTable, TableCell, block::DisagreementCard};
 use crate::{
     render::{
-        content::{Content, Images},
+        content::{Content, Images, Prose},
         order, text,
     },
     report::{Disagreement, Trust},
@@ -50,7 +50,7 @@ fn card(it: &Disagreement, room: &mut usize) -> DisagreementCard {
             return Some("<p>No room here: see report.json.</p>".into());
         };
         *room = rest;
-        Some(Content::parse(text).to_html(Images::Named))
+        Some(Content::parse(text).to_html(Prose::AsLogged, Images::Named))
     };
     DisagreementCard {
         item: text::clip(&it.item, NAME),
