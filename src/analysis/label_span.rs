@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use crate::{
-    analysis::sampler::slicing::Slicer,
     ingest::{ItemId, RowId},
-    ratings::Ratings,
+    ratings::{Ratings, Slicer},
     stats::share_gap::{gap_by_chance, largest_gap},
     words::percent,
 };

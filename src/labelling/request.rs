@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    analysis::sampler::{self, DimensionCells, Person, Pool, slicing::Slicer},
+    analysis::sampler::{self, DimensionCells, Person, Pool},
     error::{Error, Result},
     ingest::ItemId,
-    ratings::Ratings,
+    ratings::{Ratings, Slicer},
     words,
 };
 

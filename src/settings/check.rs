@@ -59,12 +59,10 @@ impl Settings {
         }
         let versions = &self.rubric.versions;
         require(distinct(versions.iter().map(|name| fold(name))), "rubric.versions", versions, "free of repeats")?;
-        require(
-            self.by.len() <= limits::SLICE_FIELDS,
-            "by",
-            &self.by,
-            &format!("at most {} fields", limits::SLICE_FIELDS),
-        )?;
+        let fields = self.with_scope_fields().by;
+        let expected = format!("at most {} fields, with those of trust.scope", limits::SLICE_FIELDS);
+        require(fields.len() <= limits::SLICE_FIELDS, "by", &fields, &expected)?;
+        self.check_scopes()?;
         self.text_encoding()?;
         self.fields.tables().into_iter().try_for_each(|(table, mapping)| mapping.check(table))?;
         self.check_decisions()?;
@@ -80,6 +78,20 @@ impl Settings {
         let found = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
         require(found.is_some(), "encoding", name, "an encoding, such as windows-1252, shift_jis, gbk or utf-16le")?;
         Ok(found)
+    }
+
+    fn check_scopes(&self) -> Result<()> {
+        let scopes = &self.trust.scope;
+        let is_distinct = distinct(scopes.keys().map(|name| fold(name)));
+        require(is_distinct, "trust.scope", scopes.keys(), "free of names that differ only in case")?;
+        for (reviewer, fields) in scopes {
+            for (field, values) in fields {
+                let names = values.names();
+                let is_usable = !names.is_empty() && names.iter().all(|name| !name.is_empty());
+                require(is_usable, &format!("trust.scope.{reviewer}.{field}"), &names, "one or more values")?;
+            }
+        }
+        Ok(())
     }
 
     fn check_aliases(&self) -> Result<()> {

@@ -29,7 +29,8 @@ pub use format::{DateOrder, Format};
 pub use mapping::{Fields, PairwiseLabels};
 pub(crate) use mapping::{Mapping, RATING_FIELDS};
 pub use policy::{
-    AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, TrustSettings,
+    AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, ScopeValues,
+    TrustSettings,
 };
 pub(crate) use present::{parse_present, parse_span};
 pub(crate) use sampling::Sampling;
@@ -147,6 +148,13 @@ impl Settings {
         if !self.by.iter().any(|known| fold(known) == fold(field)) {
             self.by.push(field.into());
         }
+    }
+
+    /// These settings, with the fields of the reviewers' scopes after those of `by`, so that they are read too.
+    pub(crate) fn with_scope_fields(&self) -> Self {
+        let mut settings = self.clone();
+        self.trust.scope.values().flat_map(BTreeMap::keys).for_each(|field| settings.slice_by(field));
+        settings
     }
 }
 

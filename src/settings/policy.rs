@@ -1,8 +1,11 @@
 //! The thresholds and rules that verdicts are held to.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Literal;
 use crate::stats::Weights;
 
 /// Which rows are gold.
@@ -74,6 +77,29 @@ pub struct TrustSettings {
     pub required: Vec<String>,
     /// Reviewers that are reported but stay out of the run's verdict.
     pub retired: Vec<String>,
+    /// For a reviewer that is meant to rate only some of the items, the values that those items have in each field, as
+    /// in `scope.a11y = { area = "frontend" }`. A label on any other item does not count against the reviewer.
+    pub scope: BTreeMap<String, BTreeMap<String, ScopeValues>>,
+}
+
+/// The values of one field that are in a reviewer's scope.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a value, or a list of values")]
+pub enum ScopeValues {
+    /// One value.
+    One(Literal),
+    /// Any of these values.
+    Several(Vec<Literal>),
+}
+
+impl ScopeValues {
+    /// The values, as text.
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Self::One(value) => vec![value.to_string()],
+            Self::Several(values) => values.iter().map(Literal::to_string).collect(),
+        }
+    }
 }
 
 impl Default for TrustSettings {
@@ -90,6 +116,7 @@ impl Default for TrustSettings {
             weights: Weights::default(),
             required: Vec::new(),
             retired: Vec::new(),
+            scope: BTreeMap::new(),
         }
     }
 }

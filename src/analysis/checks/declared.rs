@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::non_empty;
 use crate::{
     analysis::Sections,
-    analysis::sampler::slicing::Slicer,
     ingest::{OptionalField, ProvenanceRule},
-    ratings::Ratings,
+    ratings::{Ratings, Slicer},
     report::{Code, Finding, Role},
     settings::{Field, Provenance, fold},
     words::{count, list, list_of, number, of},

@@ -9,10 +9,9 @@ use crate::{
         current::CurrentRatings,
         label_span::{self, JudgedItem},
         paired::last_round,
-        sampler::slicing::Slicer,
     },
     ratings::{
-        Cell, Ratings, ReviewerRating, Scale,
+        Cell, Ratings, ReviewerRating, Scale, Slicer,
         cell_ratings::{by_item, join},
     },
     report::{Kind, SliceDifference, SliceEstimate, Trust},

@@ -188,6 +188,7 @@ impl SettingsDiff<'_> {
             weights,
             required,
             retired,
+            scope,
         } = old;
         let (now, new) = (self.now, &self.now.settings.trust);
         self.moved("trust.rule", rule, &new.rule, strictness(new.rule) < strictness(*rule));
@@ -214,6 +215,9 @@ impl SettingsDiff<'_> {
         self.listed("trust.retired now hides", beyond(&new.retired, retired).into_iter().filter(still_rates));
         let released = beyond(required, &new.required).into_iter().filter(|name| !is_retired(&now.settings, name));
         self.listed("trust.required lost", released);
+        // A reviewer owes no rating outside its scope, so a new or changed scope may excuse its misses.
+        let rescoped = new.scope.iter().filter(|(reviewer, fields)| scope.get(*reviewer) != Some(fields));
+        self.listed("trust.scope changed for", rescoped.map(|(reviewer, _)| reviewer));
     }
 
     fn provenance(&mut self, old: &Provenance) {

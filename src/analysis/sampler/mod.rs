@@ -3,7 +3,6 @@
 //! It works from each cell's ratings, while the queue's count comes from the rows, so that each checks the other.
 
 pub mod canary;
-pub mod slicing;
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 

@@ -12,8 +12,8 @@ use super::{
     rule::{AdmittedSlices, Opinion, RoutingRule},
 };
 use crate::{
-    analysis::sampler::slicing::Slicer,
     ingest::{OptionalField, name_hash},
+    ratings::Slicer,
 };
 
 /// Thresholds are tried at this many quantiles of what a reviewer states.

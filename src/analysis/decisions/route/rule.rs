@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::{
-    analysis::{current::CurrentRatings, decisions::names, sampler::slicing::Slicer},
+    analysis::{current::CurrentRatings, decisions::names},
     ingest::{DimensionId, Id, ItemId, OptionalField, Order, RowId, name_hash},
     ratings::{
-        Cell, Level, Ratings,
+        Cell, Level, Ratings, Slicer,
         cell_ratings::{by_item, of_item},
     },
     settings::RouteRule,
@@ -87,7 +87,7 @@ impl RoutingRule {
             return Err("Its reviewers rate on different scales.".into());
         }
         let admitted = |(field, values): (&String, &Vec<String>)| match Slicer::named(ratings, field) {
-            Some(Slicer::Field(field)) => {
+            Some(Slicer::Field(field)) if field < ratings.settings.by.len() => {
                 Ok(AdmittedSlices { field, keys: values.iter().map(|it| name_hash(it)).collect() })
             }
             _ => Err(format!("It needs the field {field}, so add that to `by`.")),

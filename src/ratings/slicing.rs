@@ -2,9 +2,9 @@
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
+use super::Ratings;
 use crate::{
     ingest::{ItemId, OptionalField, RowId, name_hash, time::MICROS_PER_DAY},
-    ratings::Ratings,
     settings::fold,
 };
 
