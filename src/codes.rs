@@ -103,7 +103,7 @@ codes! {
         name: "ambiguous_field",
         severity: Blocker,
         meaning: "A field can be read in two ways",
-        trigger: "Two keys give a row different labels, scores or sources; or both sides repeat an id, and a key that is not part of it tells the repeats apart and pairs them; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
+        trigger: "Two keys give a row different labels, scores or sources; or both sides repeat an id, and a key that is not part of it tells the repeats apart and pairs them; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round, or another alias of the dimension; or two files rate a labelled item differently, and nothing says which is later; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
         fix: "Name the right key under `[fields]`, or set `date_order`.",
     }
     VersionUndeclared {
@@ -553,6 +553,13 @@ codes! {
         meaning: "A setting names something that no row has",
         trigger: "A setting names a reviewer, dimension, version, source or field that no row has.",
         fix: "Correct or remove it.",
+    }
+    RatingsReplaced {
+        name: "ratings_replaced",
+        severity: Minor,
+        meaning: "Later ratings replaced earlier ones",
+        trigger: "A reviewer or a person rated the same item again in the same round, and the rating changed.",
+        fix: "Only the last counts. If the rows are about different items, raters or rounds, name that field under `[fields]`.",
     }
     Converged {
         name: "converged",

@@ -63,6 +63,7 @@ impl Edit<'_> {
         (rows.vocabulary, rows.items) = (vocabulary, items);
         (rows.slice_names, rows.named) = (original.slice_names.clone(), original.named);
         rows.listed_keys_seen = original.listed_keys_seen.clone();
+        rows.reading_ends = original.reading_ends.clone();
 
         let mut item_of = vec![ItemId::default(); original.columns.len()];
         for item in original.all_items() {

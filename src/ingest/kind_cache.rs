@@ -13,7 +13,7 @@ use super::{
     row_kind::{Order, RowKind, Vocabulary},
     rules::ReadRules,
     spelling::{WrittenRating, with_places_swapped},
-    value::FieldValue,
+    value::{FieldValue, name_hash},
 };
 use crate::{
     report::Role,
@@ -145,7 +145,9 @@ impl<'a> KindCache<'a> {
         let did_not_run =
             is_true(Field::IsError) || status.as_ref().is_some_and(|status| rules.error_statuses.contains(status));
         let dimension = rating.dimension.or(record.get(Field::Dimension)).map(FieldValue::text);
-        let dimension = dimension.as_deref().map(|name| rules.aliases.get(&fold(name)).copied().unwrap_or(name));
+        let declared = dimension.as_deref().and_then(|name| rules.aliases.get(&fold(name)).copied());
+        let alias = declared.and(dimension.as_deref()).map(name_hash);
+        let dimension = declared.or(dimension.as_deref());
         let word = rating.rating.word.map(FieldValue::text);
         let word =
             word.map(|word| if names_swapped_place(record, rules) { with_places_swapped(&word).into() } else { word });
@@ -160,6 +162,7 @@ impl<'a> KindCache<'a> {
             source: source.map(|name| vocabulary.sources.intern(&name)),
             reviewer: text(Field::Reviewer).map(|name| vocabulary.reviewers.intern(&name)),
             dimension: dimension.map(|name| vocabulary.dimensions.intern(name)),
+            alias,
             version: text(Field::RubricVersion).map(|name| vocabulary.versions.intern(&name)),
             model: text(Field::Model).map(|name| vocabulary.models.intern(&name)),
             word: word.map(|word| vocabulary.labels.intern(&word)),

@@ -17,6 +17,8 @@ pub struct RowKind {
     pub source: Option<SourceId>,
     pub reviewer: Option<ReviewerId>,
     pub dimension: Option<DimensionId>,
+    /// The hash of the alias that the row called its dimension by.
+    pub alias: Option<u64>,
     pub version: Option<VersionId>,
     pub model: Option<ModelId>,
     /// The label, unless it is a number.

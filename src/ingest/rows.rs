@@ -60,6 +60,8 @@ pub struct MissingIdParts {
 #[derive(Debug, Clone)]
 pub struct Rows {
     pub inputs: Vec<InputRead>,
+    /// How many inputs there were at the end of each reading. What is appended after one is known to be later.
+    pub reading_ends: Vec<usize>,
     pub columns: RowColumns,
     pub vocabulary: Vocabulary,
     pub items: Items,
@@ -85,6 +87,7 @@ impl Rows {
     pub(super) fn new(layouts: Arc<Layouts>, text_store: Arc<TextStore>) -> Self {
         Self {
             inputs: Vec::new(),
+            reading_ends: Vec::new(),
             columns: RowColumns::default(),
             vocabulary: Vocabulary::default(),
             items: Items::default(),
@@ -103,6 +106,7 @@ impl Rows {
 
     /// Makes the rows usable, once all have been read.
     pub(super) fn finish(&mut self, runs: &[ItemRun]) {
+        self.reading_ends.push(self.inputs.len());
         self.unnamed = Unnamed {
             reviewer: self.vocabulary.reviewers.intern("judge"),
             dimension: self.vocabulary.dimensions.intern("overall"),

@@ -2,12 +2,16 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    PlacedDraw, ambiguity::Ambiguities, cell_ratings::OfItem, label_weights::LabelWeights, row_counts::RowCounts,
+    PlacedDraw,
+    ambiguity::{Ambiguities, Replacement},
+    cell_ratings::OfItem,
+    label_weights::LabelWeights,
+    row_counts::RowCounts,
     scales::Scales,
 };
 use crate::{
@@ -202,18 +206,25 @@ fn standing_votes(
     row_counts: &RowCounts,
     scales: &Scales,
 ) -> (Vec<Vote>, Ambiguities) {
-    // A correction typed by hand has no timestamp, and still has to come after the label that it corrects.
-    if human_rows.iter().all(|&row| rows.columns.round_and_time(row).time().is_some()) {
-        human_rows.sort_by_key(|&row| rows.columns.round_and_time(row).time());
-    }
+    sort_by_time(&mut human_rows, rows);
     let (mut votes, mut ambiguities) = (Vec::new(), Ambiguities::default());
-    let (mut later_rows, mut withdrawn) = (HashMap::default(), HashSet::default());
+    let (mut later_rows, mut withdrawn) = (HashMap::default(), HashMap::default());
+    let replaced = |earlier, next, standing| Replacement { item, earlier, next, standing, is_labelled: true };
     for &row in human_rows.iter().rev() {
         let (row_kind, round) = (rows.row_kind(row), rows.columns.round_and_time(row).round());
         let (dimension, version, person) =
             (row_counts.dimension(row_kind), row_counts.named_version(row_kind), row_kind.reviewer);
         if row_kind.retracted {
-            withdrawn.insert((person, row_kind.dimension.map(|_| dimension), version, round));
+            let is_new_label = |vote: &&Vote| {
+                vote.person == person
+                    && (row_kind.dimension.is_none() || vote.dimension == dimension)
+                    && (version.is_none() || vote.version == version)
+                    && (round.is_none() || vote.round == round)
+            };
+            if let Some(vote) = votes.iter().find(is_new_label).filter(|_| person.is_some()) {
+                ambiguities.note(rows, &replaced(row, vote.row, vote.row));
+            }
+            withdrawn.insert((person, row_kind.dimension.map(|_| dimension), version, round), row);
             continue;
         }
         // A retraction that lacks the dimension, the version or the round withdraws the label whichever that has.
@@ -222,8 +233,9 @@ fn standing_votes(
                 .into_iter()
                 .flat_map(move |version| [round, None].map(|round| (person, dimension, version, round)))
         });
-        let retraction = retractions.take_while(|_| !withdrawn.is_empty()).find(|key| withdrawn.contains(key));
+        let retraction = retractions.take_while(|_| !withdrawn.is_empty()).find(|key| withdrawn.contains_key(key));
         if let Some(retraction) = retraction {
+            ambiguities.note(rows, &replaced(row, withdrawn[&retraction], withdrawn[&retraction]));
             // A retraction without a name withdraws only one label.
             if person.is_none() {
                 withdrawn.remove(&retraction);
@@ -231,13 +243,34 @@ fn standing_votes(
         } else if matches!(scales.read(row_kind, rows.columns.score(row), row_counts), Some(Ok(_))) {
             let targeted = rows.vocabulary.is_targeted(row_kind);
             let key = person.map(|person| (person, dimension, version, round, targeted));
-            match key.and_then(|key| later_rows.insert(key, row)) {
-                Some(later) => ambiguities.compare(rows, item, row, later),
-                None => votes.push(Vote { item, dimension, version, round, person, targeted, drawn: false, row }),
+            match key.and_then(|key| later_rows.get_mut(&key)) {
+                Some((next, standing)) => {
+                    ambiguities.compare(rows, item, row, *next);
+                    ambiguities.note(rows, &replaced(row, std::mem::replace(next, row), *standing));
+                }
+                None => {
+                    later_rows.extend(key.map(|key| (key, (row, row))));
+                    votes.push(Vote { item, dimension, version, round, person, targeted, drawn: false, row });
+                }
             }
         }
     }
     votes.reverse();
     votes.sort_by_key(|vote| vote.dimension);
     (votes, ambiguities)
+}
+
+/// Sorts one item's human rows, oldest first. A correction typed by hand has no time, and follows all that its person
+/// wrote before it.
+fn sort_by_time(human_rows: &mut [RowId], rows: &Rows) {
+    let mut newest = HashMap::default();
+    let mut timed: SmallVec<[_; 4]> = SmallVec::new();
+    for &row in &*human_rows {
+        let time = rows.columns.round_and_time(row).time();
+        let of_person = newest.entry(rows.row_kind(row).reviewer).or_insert(time);
+        *of_person = time.max(*of_person);
+        timed.push((time.or(*of_person), row));
+    }
+    timed.sort_by_key(|(time, _)| *time);
+    human_rows.iter_mut().zip(timed).for_each(|(place, (_, row))| *place = row);
 }

@@ -4,7 +4,7 @@ use std::{convert::Infallible, ops::Range};
 
 use super::{
     Catalogue, CellId, CellRatings, HumanGold, Loop, RatingPair, Repeat, ReviewerRating, Unanswered,
-    ambiguity::Ambiguities,
+    ambiguity::{Ambiguities, Replacement},
     gold::Vote,
     item_day::ItemDay,
     reviews::{Review, ReviewBuffer, answers},
@@ -192,6 +192,7 @@ impl SweepJob<'_> {
         }
         if reviews.len() > 1 {
             self.add_repeats(item, reviews, answers.last().copied());
+            self.add_replacements(item, reviews, !votes.is_empty());
         }
         let mut labelled = false;
         if !votes.is_empty() {
@@ -211,6 +212,24 @@ impl SweepJob<'_> {
         if cell.current && !answers.is_empty() {
             status.judged = true;
             status.unlabelled |= !labelled;
+        }
+    }
+
+    /// Takes note of each rating that another replaces in the same round and order.
+    fn add_replacements(&mut self, item: ItemId, reviews: &[Review], is_labelled: bool) {
+        for same_round in reviews.chunk_by(|a, b| a.round == b.round) {
+            let mut later_in_order = [None; 3];
+            for review in same_round.iter().rev().filter(|review| review.reading.is_ok()) {
+                match &mut later_in_order[review.order.map_or(2, |order| order as usize)] {
+                    Some((next, standing)) => {
+                        let next = std::mem::replace(next, review.row);
+                        let replacement =
+                            Replacement { item, earlier: review.row, next, standing: *standing, is_labelled };
+                        self.output.ambiguities.note(&self.catalogue.rows, &replacement);
+                    }
+                    none => *none = Some((review.row, review.row)),
+                }
+            }
         }
     }
 

@@ -196,3 +196,63 @@ fn ids_that_lost_their_zeros_are_the_headline() {
     let report = assess(&row("007"), &with(row("7"), json!({"source": "human"})), "");
     assert!(report.reason.contains("\"007\"") && report.next_step.contains("leading zeros"), "{}", report.next_step);
 }
+
+/// The exit code of a run on `files`, in the order given, with `flag` before them.
+fn run_on(flag: &str, files: &[(&str, &[Value])]) -> (i32, quis::Report) {
+    let scratch = Scratch::project(&judged("bot", &truth(100)), &human(&truth(100)), "");
+    files.iter().for_each(|(name, rows)| drop(scratch.write(name, lines(rows))));
+    let arguments: Vec<_> = ["run", flag].into_iter().chain(files.iter().map(|(name, _)| *name)).collect();
+    (scratch.quis(&arguments).code, scratch.report())
+}
+
+#[test]
+fn the_order_in_which_files_are_named_decides_nothing() {
+    let (right, wrong) = (truth(100), flipped(&truth(100), 2));
+    let withdrawn = with(human(&right[..50]), json!({"retracted": true}));
+    for (flag, a, b) in [
+        ("--gold", human(&right), human(&wrong)),
+        ("--gold", human(&right), withdrawn),
+        ("--gold", with(human(&right), json!({"timestamp": "2026-03-01"})), human(&wrong)),
+        ("--evals", judged("bot", &right), judged("bot", &wrong)),
+    ] {
+        for files in [[("a.jsonl", &a[..]), ("b.jsonl", &b)], [("b.jsonl", &b), ("a.jsonl", &a)]] {
+            let (code, report) = run_on(flag, &files);
+            let message = &finding(&report, "ambiguous_field").unwrap().message;
+            assert!(code == 3 && message.contains("50 of") && message.contains("a.jsonl"), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_correction_counts_where_the_data_gives_its_order() {
+    let (right, wrong) = (truth(100), flipped(&truth(100), 2));
+    let on = |day, labels| with(human(labels), json!({"timestamp": day}));
+    let (late, early) = (on("2026-03-02", &right), on("2026-03-01", &wrong));
+    let colleague = with(human(&right), json!({"reviewer": "h2"}));
+    let appended = [human(&wrong), human(&right)].concat();
+    let (first, second) = (judged("bot", &wrong), judged("bot", &right));
+    for (flag, files) in [
+        ("--gold", vec![("a.jsonl", &appended[..])]),
+        ("--gold", vec![("a.jsonl", &appended), ("copy.jsonl", &appended)]),
+        ("--gold", vec![("a.jsonl", &late), ("b.jsonl", &early), ("c.jsonl", &colleague)]),
+        ("--evals", vec![("03-01.jsonl", &first), ("03-02.jsonl", &second)]),
+        ("--evals", vec![("log.jsonl.1", &first), ("log.jsonl", &second)]),
+    ] {
+        let (code, report) = run_on(flag, &files);
+        assert_eq!((code, report.trust[0].accuracy.value()), (0, Some(1.0)), "{}", files[0].0);
+        assert!(finding(&report, "ratings_replaced").is_some());
+    }
+    let (_, report) = run_on("--gold", &[("a.jsonl", &appended)]);
+    let message = &finding(&report, "ratings_replaced").unwrap().message;
+    assert!(message.contains("100 of 200 human labels (50 by a different rating)"), "{message}");
+}
+
+#[test]
+fn aliases_do_not_merge_two_ratings_of_one_item() {
+    let under = |name, labels: &[&str]| with(judged("bot", labels), json!({"dimension": name}));
+    let (gold, toml) = (with(human(&truth(100)), json!({"dimension": "tone"})), "dimensions.tone.aliases = ['x', 'y']");
+    let merged = [under("x", &flipped(&truth(100), 2)), under("y", &truth(100))].concat();
+    assert!(finding(&assess(&merged, &gold, toml), "ambiguous_field").unwrap().message.contains("`aliases`"));
+    let renamed = [&under("x", &truth(100))[..50], &under("y", &truth(100))[50..]].concat();
+    assert_eq!(assess(&renamed, &gold, toml).verdict, quis::Verdict::Pass);
+}

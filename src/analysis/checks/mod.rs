@@ -70,6 +70,7 @@ const CHECKS: &[Check] = &[
     reading::ambiguous_field,
     reading::malformed_input,
     reading::malformed_rows,
+    reading::ratings_replaced,
     reading::unreadable_field,
     suspect::suspect_gold,
 ];

@@ -9,7 +9,7 @@ use crate::{
     ratings::{Ambiguity, Ratings},
     report::{Code, Finding, Role},
     settings::{Field, Sampling},
-    words::{count, list, of},
+    words::{count, list, number, of},
 };
 
 pub fn malformed_input(ratings: &Ratings, _: &Sections) -> Option<Finding> {
@@ -81,12 +81,30 @@ pub fn ambiguous_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             Ambiguity::Reviewer => ("has no reviewer and another `model`".into(), "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer."),
             Ambiguity::File => ("is in another file, with no reviewer, time or round to tell the two apart".into(), "If each file is a reviewer's, name it in the rows or in the path, as in --evals 'runs/{reviewer}.jsonl'. If one is a later run, give the rows a timestamp."),
             Ambiguity::Sequence => ("may be newer, since a round or timestamp cannot be read".into(), "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers."),
+            Ambiguity::Alias => ("differs from it, under another name that `aliases` gives the same dimension".into(), "If the names stand for two reviewers, take one out of `aliases`, or list their columns as `judge_columns`. If one corrects the other, give both the same name."),
+            Ambiguity::Unordered(inputs) => {
+                let [one, other] = inputs.map(|input| &ratings.rows.inputs[input].name);
+                (format!("differs from it in another file ({one} and {other}), with no time to say which is later"), "Put the correction below the row that it corrects, in the same file, or give both a timestamp. If they are by different raters, name each.")
+            }
         };
         (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
     });
     let (messages, fixes): (Vec<_>, Vec<String>) =
         non_empty(missing_id_parts(ratings).into_iter().chain(within_rows).chain(between_rows))?.into_iter().unzip();
     Some(Finding::new(Code::AmbiguousField, messages.join(" "), fixes.join(" ")))
+}
+
+pub fn ratings_replaced(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+    let sides = [
+        (ratings.ambiguities.replaced_reviews, Role::Evals, "review"),
+        (ratings.ambiguities.replaced_labels, Role::Gold, "human label"),
+    ];
+    let cases = sides.into_iter().filter(|(replaced, ..)| replaced.changed > 0).map(|(replaced, role, noun)| {
+        let all = ratings.account.total(role, |input| input.counted);
+        format!("{} ({} by a different rating)", of(replaced.ratings, all, noun), number(replaced.changed))
+    });
+    let cases = non_empty(cases)?.join(" and ");
+    Some(Code::RatingsReplaced.finding(format!("A later row from the same rater replaced {cases}.")))
 }
 
 /// The message and the fix, if both sides repeat ids that other keys tell apart.
@@ -121,9 +139,9 @@ pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             ratings,
             |problem| if let ReadProblem::Unreadable(field) = problem { Some(field) } else { None },
         ))?;
-    let cases = fields.iter().map(|(field, (cases, first))| {
-        format!("`{}` in {} of {rows} ({first})", field.name(), crate::words::number(*cases))
-    });
+    let cases = fields
+        .iter()
+        .map(|(field, (cases, first))| format!("`{}` in {} of {rows} ({first})", field.name(), number(*cases)));
     let form = |(field, _): &(Field, _)| match field {
         Field::Timestamp => {
             "Write timestamps as 2026-03-14T15:04:00Z, or set `date_order` if they read like 03/04/2026.".to_owned()

@@ -61,7 +61,7 @@ fn section_of(code: Code) -> &'static str {
     match code {
         MalformedInput | MalformedRows | FieldNeverPresent | NoRatings | ProseRatings | AmbiguousField
         | UnreadableField | ErroredReviews | SelfReview | OffScale | WrongKind | HumanInEvals | NoOverlap
-        | ScaleAssumed => "inputs",
+        | ScaleAssumed | RatingsReplaced => "inputs",
         GoldSourceUnknown | MachineInGold | SuspectGold | GoldTypo | GoldUnused | ContentChanged | QueueStarved
         | QueueMismatch | QueueStalled => "gold",
         StaleInput | ReviewerVanished | PolicyLoosened | GoldChanged | BaselineRegression | RubricEdited
