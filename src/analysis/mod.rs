@@ -20,7 +20,7 @@ mod label_span;
 mod nightly;
 mod paired;
 mod per_label;
-mod queue;
+pub mod queue;
 pub mod sampler;
 mod sections;
 pub mod trust;

@@ -1,11 +1,11 @@
-//! `quis queue`, and the flags that it shares with `quis label`.
+//! `quis queue`, and the flags that it shares with `quis label` and `quis serve`.
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use clap::Args;
+use clap::{ArgAction, Args};
 
 use super::{
     failure::hold_off_interrupts,
@@ -30,7 +30,7 @@ const ITEMS_IN_A_WORKSHEET: usize = 100;
 /// What a person should label next
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  quis queue --limit 10\n  quis queue --csv labels/ana.csv --as ana\n  quis queue --canary 50"
+    after_help = "Examples:\n  quis queue --limit 10\n  quis queue --csv labels/ana.csv --as ana\n  quis queue --between judge@v1 judge@v2\n  quis queue --canary 50"
 )]
 pub struct QueueCommand {
     /// How many items to draw [default: 20, or 100 for a worksheet]
@@ -44,7 +44,7 @@ pub struct QueueCommand {
     semicolons: bool,
     /// List a fixed set of N items for the reviewers to rate again every night, instead of items to label
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    #[arg(conflicts_with_all = ["limit", "csv", "name", "disputed", "overlap", "slice", "source"])]
+    #[arg(conflicts_with_all = ["limit", "csv", "name", "disputed", "overlap", "slice", "source", "between", "recheck"])]
     canary: Option<u32>,
     /// Who will label them
     #[arg(long = "as", value_name = "NAME", value_parser = name)]
@@ -55,7 +55,7 @@ pub struct QueueCommand {
     options: Options,
 }
 
-/// The flags that `queue` and `label` share.
+/// The flags that `queue`, `label` and `serve` share.
 #[derive(Args)]
 pub struct ItemFlags {
     /// Serve only this dimension
@@ -73,6 +73,13 @@ pub struct ItemFlags {
     /// Serve items that another person has labelled, to measure how well people agree
     #[arg(long)]
     overlap: bool,
+    /// Serve only the unlabelled items on which two reviewers or versions differ, for `quis compare A B`
+    #[arg(long, num_args = 2, value_names = ["A", "B"], action = ArgAction::Set)]
+    #[arg(conflicts_with_all = ["slice", "disputed", "overlap", "recheck"])]
+    between: Vec<String>,
+    /// Serve labelled items again, blind: the disagreements, mixed with a random sample of the agreements
+    #[arg(long, conflicts_with_all = ["slice", "disputed", "overlap"])]
+    recheck: bool,
     /// Serve the uniform queue, even while a draw waits for labels
     #[arg(long)]
     uniform: bool,
@@ -108,8 +115,17 @@ impl ItemFlags {
             (_, true) => Pool::Overlap,
             _ => Pool::Unlabelled,
         };
-        let (source, dimensions, slice) = (self.source.clone(), self.dimension.clone(), self.slice.clone());
-        LabelRequest { labeller, source, pool, dimensions, slice, ids_only: self.ids_only, uniform: self.uniform }
+        LabelRequest {
+            labeller,
+            source: self.source.clone(),
+            pool,
+            dimensions: self.dimension.clone(),
+            slice: self.slice.clone(),
+            ids_only: self.ids_only,
+            uniform: self.uniform,
+            between: self.between.first().cloned().zip(self.between.last().cloned()),
+            recheck: self.recheck,
+        }
     }
 
     /// Says why fewer items were served than the count would suggest.
@@ -123,6 +139,10 @@ impl ItemFlags {
         match source.pool {
             _ if source.passed_over > 0 => passed_over,
             _ if served => String::new(),
+            _ if self.recheck => format!("Nothing to serve: no labelled item awaits a second look{lacking}.\n"),
+            _ if !self.between.is_empty() => {
+                format!("Nothing to serve: no item on which the two differ is unlabelled{lacking}.\n")
+            }
             Pool::Disputed => format!("Nothing to serve: no unlabelled item{within} is disputed{lacking}.\n"),
             Pool::Overlap => format!("Nothing to serve: no item{within} awaits a second opinion{lacking}.\n"),
             Pool::Unlabelled => format!("Nothing to serve: no item{within} is unlabelled{lacking}.\n"),
@@ -166,7 +186,7 @@ impl QueueCommand {
         let mut so_far = settings.clone();
         so_far.gold.retain(|path| path.exists() || !self.csv.as_ref().is_some_and(|csv| is_same_place(csv, path)));
         let (assessment, request) = (options::assess(&so_far)?, self.selection.request(self.name.clone()));
-        if assessment.report().blocker().is_some() {
+        if assessment.labelling_blocker().is_some() {
             return Ok(reply(&assessment.queue(&request, 0)?, ""));
         }
 
@@ -193,8 +213,9 @@ impl QueueCommand {
                 notices += &not_gold(path);
             }
         }
-        let answer = assessment.queue_with(&request, Some(tasks.into_iter().map(|task| task.question).collect()));
-        let reply = reply(&answer, &(terminal::queue(&answer.section, style()) + &notices));
+        let answer = assessment.queue_with(&request, Some(tasks));
+        let shown = if assessment.ratings.has_only_items() { terminal::queue_items } else { terminal::queue };
+        let reply = reply(&answer, &(shown(&answer.section, style()) + &notices));
         Ok(match worksheet {
             Some(path) => reply.with("worksheet", path.display().to_string()),
             None => reply,

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde_json::{Map, Value};
 
 use super::{
-    question::{LabelScope, Task, sampling},
+    question::{LabelScope, Task},
     request::LabelRequest,
 };
 use crate::{
@@ -13,16 +13,15 @@ use crate::{
     ingest::ProvenanceRule,
     ratings::Ratings,
     report::Role,
-    settings::{Field, fold},
+    settings::{Field, Sampling, fold},
 };
 
 /// The key that holds the version of the row's format.
 pub const FORMAT_KEY: &str = "quis_format";
 
-/// The version of the format of a task's rows. Version 2 added what a weighted draw needs, and only its rows have it.
-pub fn format_of(task: &Task) -> u32 {
-    if task.question.ticket.is_some() { 2 } else { 1 }
-}
+/// The version of the format. Version 2 added what a weighted draw needs, and 3 says how every item was picked and
+/// what the person was asked.
+pub const FORMAT: u32 = 3;
 
 const WRITTEN: [Field; 13] = [
     Field::Item,
@@ -107,7 +106,7 @@ impl GoldRowWriter {
             (Field::RubricVersion, scope.version.map(|version| &*names.versions[version]).into()),
             (Field::Round, scope.round.into()),
             (Field::ContentHash, scope.content_hash.as_deref().into()),
-            (Field::Sampling, sampling(scope.targeted, question).into()),
+            (Field::Sampling, sampling(task, scope).map(ToString::to_string).into()),
             (Field::Draw, question.ticket.as_ref().map(|ticket| ticket.draw.as_str()).into()),
         ]
     }
@@ -145,9 +144,15 @@ impl GoldRowWriter {
                 row.entry(path).or_insert(Value::Null);
             }
         }
-        row.insert(FORMAT_KEY.into(), format_of(task).into());
+        row.insert(FORMAT_KEY.into(), FORMAT.into());
         format!("{}\n", Value::from(row))
     }
+}
+
+/// How the item was picked. A label that an undo restates may have been picked in another way than the task's.
+fn sampling<'a>(task: &'a Task, scope: &LabelScope) -> Option<&'a Sampling> {
+    let is_own = task.scopes.iter().any(|own| std::ptr::eq(own, scope));
+    if is_own { task.sampling.as_ref() } else { scope.targeted.then_some(&Sampling::Targeted) }
 }
 
 /// The path that the settings map `field` to, or else the first of its usual keys that no other field is mapped to.

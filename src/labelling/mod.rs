@@ -15,7 +15,7 @@ pub mod worksheet;
 pub use choices::Choices;
 pub use gold_row::GoldRowWriter;
 pub use open_draw::OpenDraw;
-pub use question::{Question, Task, Ticket, sampling};
+pub use question::{Question, Task, Ticket};
 pub use request::LabelRequest;
 pub use session::LabelSession;
 pub use source::QuestionSource;

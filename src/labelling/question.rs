@@ -7,6 +7,7 @@ use crate::{
     ingest::{DimensionId, ItemId, VersionId},
     ratings::CellId,
     render::content::Content,
+    settings::Sampling,
 };
 
 /// All that a labeller is shown. It has no field for what a reviewer said, so it can be sent as it is.
@@ -48,11 +49,6 @@ pub struct Ticket {
     pub number: u64,
 }
 
-/// What a label has to give as `sampling`, if it is `targeted` or answers a question from a weighted draw.
-pub fn sampling(targeted: bool, question: &Question) -> Option<&'static str> {
-    targeted.then_some("targeted").or(question.ticket.as_ref().map(|_| "weighted"))
-}
-
 impl Question {
     /// The content as a terminal or a worksheet shows it, with each field or message under its name.
     pub(crate) fn content_as_text(&self) -> Option<String> {
@@ -68,6 +64,8 @@ pub struct Task {
     pub dimension: DimensionId,
     /// A cell on whose scale the answer is read.
     pub cell: CellId,
+    /// How the item was picked. It is `None` for a second opinion on a label that does not say.
+    pub sampling: Option<Sampling>,
     /// Versions that ask the same thing share a question, and each gets a gold row.
     pub scopes: Vec<LabelScope>,
 }

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    analysis::sampler::{self, DimensionCells, Person, Pool},
+    analysis::{
+        decisions::names,
+        sampler::{self, DimensionCells, Person, Picking, Pool},
+    },
     error::{Error, Result},
     ingest::ItemId,
-    ratings::{Ratings, Slicer},
+    ratings::{Cell, Ratings, Slicer},
+    settings::Sampling,
     words,
 };
 
@@ -31,6 +35,10 @@ pub struct LabelRequest {
     pub ids_only: bool,
     /// Serve the uniform queue, even while a draw waits for labels.
     pub uniform: bool,
+    /// Two reviewers or versions, named as `compare` takes them, to serve only the unlabelled items on which they differ.
+    pub between: Option<(String, String)>,
+    /// Serve labelled items for a blind second look: the disagreements, mixed with a random sample of the agreements.
+    pub recheck: bool,
 }
 
 /// The one slice whose items are served.
@@ -40,13 +48,47 @@ pub struct ChosenSlice {
 }
 
 impl LabelRequest {
+    /// A label records one way in which its item was picked, so `between` and `recheck` go with no other.
+    pub(super) fn picking(&self) -> Result<Picking> {
+        Ok(match (self.pool, &self.slice, &self.between, self.recheck) {
+            (Pool::Unlabelled, _, None, false) => Picking::Unlabelled,
+            (Pool::Disputed, _, None, false) => Picking::Disputed,
+            (Pool::Overlap, _, None, false) => Picking::Overlap,
+            (Pool::Unlabelled, None, Some(_), false) => Picking::Between,
+            (Pool::Unlabelled, None, None, true) => Picking::Recheck,
+            _ => {
+                let fix = "Ask for `between` or `recheck` alone, with no `slice` or `pool`.";
+                return Err(Error::usage("the items cannot be picked in two ways at once", fix));
+            }
+        })
+    }
+
+    /// What a label on one of the `served` dimension's items says of how that was picked, unless a draw served it.
+    /// A second opinion has none of its own, since its item was picked when it was first labelled.
+    pub(super) fn sampling(&self, picking: Picking, ratings: &Ratings, served: &DimensionCells) -> Option<Sampling> {
+        let name = |side: usize| names::with_version(ratings, &served.cells[side]);
+        Some(match (picking, self.slice.clone()) {
+            (Picking::Unlabelled, None) => Sampling::Random,
+            (Picking::Unlabelled, Some((field, value))) => Sampling::Slice { field, value },
+            (Picking::Disputed, _) => Sampling::Targeted,
+            (Picking::Between, _) => Sampling::Between { a: name(0), b: name(1) },
+            (Picking::Recheck, _) => Sampling::Recheck,
+            (Picking::Overlap, _) => return None,
+        })
+    }
+
     pub(crate) fn chosen_dimensions(&self, ratings: &Ratings) -> Result<Vec<DimensionCells>> {
-        let (names, mut all) = (&ratings.rows.vocabulary.dimensions, sampler::cells_by_dimension(ratings));
+        let names = &ratings.rows.vocabulary.dimensions;
+        let mut all = match &self.between {
+            Some((a, b)) => head_to_head(ratings, a, b)?,
+            None => sampler::cells_by_dimension(ratings),
+        };
         let mut chosen = Vec::new();
         for name in &self.dimensions {
             let Some(id) = names.find(name).filter(|&id| all.iter().any(|rated| rated.dimension == id)) else {
                 let choices = words::list_of(MOST_CHOICES, all.iter().map(|rated| &names[rated.dimension]));
-                let message = format!("no reviewer rated the dimension {name:?}");
+                let who = if self.between.is_some() { "the two have not both" } else { "no reviewer" };
+                let message = format!("{who} rated the dimension {name:?}");
                 return Err(Error::usage(message, format!("Choose from: {choices}.")));
             };
             chosen.push(id);
@@ -83,6 +125,28 @@ impl LabelRequest {
             }
         }
     }
+}
+
+/// The two cells that the names pick, on each dimension that both rated on one scale.
+fn head_to_head(ratings: &Ratings, a: &str, b: &str) -> Result<Vec<DimensionCells>> {
+    let refusal = |fix: String| Error::usage(format!("no item can be served between {a} and {b}"), fix);
+    let (of_a, of_b) =
+        (names::cells_named(ratings, a).map_err(refusal)?, names::cells_named(ratings, b).map_err(refusal)?);
+    let with_rival = |first: &Cell| {
+        let second = *of_b.iter().find(|second| second.dimension == first.dimension && second.id != first.id)?;
+        let cells = vec![first.clone(), second.clone()];
+        ratings
+            .scale(first)
+            .is_like(ratings.scale(second))
+            .then_some(DimensionCells { dimension: first.dimension, cells })
+    };
+    let shared: Vec<_> = of_a.into_iter().filter_map(with_rival).collect();
+    if shared.is_empty() {
+        return Err(refusal(
+            "Name two different reviewers or versions that rated one dimension on the same scale.".into(),
+        ));
+    }
+    Ok(shared)
 }
 
 impl ChosenSlice {

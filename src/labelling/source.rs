@@ -13,7 +13,7 @@ use super::{
     request::LabelRequest,
 };
 use crate::{
-    analysis::sampler::{DimensionCells, ItemsWithContent, Person, Pool, ServingOrder},
+    analysis::sampler::{DimensionCells, ItemsWithContent, Person, Picking, Pool, ServingOrder},
     error::Result,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
@@ -21,6 +21,7 @@ use crate::{
         cell_ratings::{has_item, of_item},
     },
     report::Role,
+    settings::Sampling,
 };
 
 /// The questions in the order drawn. Content is fetched as each is taken.
@@ -34,6 +35,8 @@ pub struct QuestionSource {
     pub draw: Option<OpenDraw>,
     needs_content: bool,
     dimensions: Vec<DimensionCells>,
+    /// For each dimension, what its labels say of how their items were picked.
+    samplings: Vec<Option<Sampling>>,
     order: ServingOrder,
     /// The questions about the item drawn last that have not been taken yet.
     ready: VecDeque<Task>,
@@ -47,18 +50,27 @@ struct WaitingReview<'a> {
     row: RowId,
     version: Option<VersionId>,
     round: Option<i32>,
+    /// The label that the item has, if this one is a further opinion.
+    first_label: Option<RowId>,
     /// The row that holds the content which the review saw.
     content_row: Option<RowId>,
 }
 
 impl QuestionSource {
     /// A `draw` is served unless the request asks for other items, or for no dimension that waits for it.
-    pub fn new(ratings: Arc<Ratings>, request: &LabelRequest, draw: Option<OpenDraw>) -> Result<Self> {
+    ///
+    /// A recheck serves only the items that `may_show` admits, since being served hints that an item is a disagreement.
+    pub fn new(
+        ratings: Arc<Ratings>,
+        request: &LabelRequest,
+        draw: Option<OpenDraw>,
+        may_show: impl Fn(ItemId) -> bool + Sync,
+    ) -> Result<Self> {
         let (person, chosen) = (request.person(&ratings)?, request.chosen_dimensions(&ratings)?);
-        let takes_any_item = request.pool == Pool::Unlabelled && request.slice.is_none() && !request.uniform;
+        let takes_any_item = request.picking()? == Picking::Unlabelled && request.slice.is_none() && !request.uniform;
         let draw =
             draw.filter(|draw| takes_any_item && chosen.iter().any(|it| draw.dimensions.contains(&it.dimension)));
-        Self::drawn(ratings, request, person, draw, |_, _| true)
+        Self::drawn(ratings, request, person, draw, |item, _| !request.recheck || may_show(item))
     }
 
     /// The questions about items that have a label, of those that `is_wanted` admits, for a further opinion.
@@ -67,6 +79,10 @@ impl QuestionSource {
         request: &LabelRequest,
         is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
     ) -> Result<Self> {
+        // Further opinions on other labels would only hold up a head-to-head or a recheck.
+        if request.between.is_some() || request.recheck {
+            return Ok(Self::empty(ratings, Pool::Overlap));
+        }
         Self::drawn(ratings, &LabelRequest { pool: Pool::Overlap, ..request.clone() }, Person::New, None, is_wanted)
     }
 
@@ -77,16 +93,22 @@ impl QuestionSource {
         draw: Option<OpenDraw>,
         is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
     ) -> Result<Self> {
+        let picking = request.picking()?;
         let mut dimensions = request.chosen_dimensions(&ratings)?;
         dimensions.retain(|it| draw.as_ref().is_none_or(|draw| draw.dimensions.contains(&it.dimension)));
         // Passing over a ticket would count as a skip, so one is served even without content.
         let (tickets, needs_content) = (draw.as_ref().and(ratings.draws.last()), !request.ids_only && draw.is_none());
         let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
-        let order = ServingOrder::new(&ratings, &dimensions, request.pool, person, tickets, |item, dimension| {
+        let order = ServingOrder::new(&ratings, &dimensions, picking, person, tickets, |item, dimension| {
             let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
             is_in_slice && is_wanted(item, dimension.dimension) && (!needs_content || content.includes(item))
         });
-        Ok(Self { person, draw, needs_content, dimensions, order, ..Self::empty(ratings, request.pool) })
+        let sampling = |served| match draw {
+            Some(_) => Some(Sampling::Weighted),
+            None => request.sampling(picking, &ratings, served),
+        };
+        let samplings = dimensions.iter().map(sampling).collect();
+        Ok(Self { person, draw, needs_content, dimensions, samplings, order, ..Self::empty(ratings, picking.pool()) })
     }
 
     pub fn empty(ratings: Arc<Ratings>, pool: Pool) -> Self {
@@ -97,6 +119,7 @@ impl QuestionSource {
             passed_over: 0,
             needs_content: true,
             dimensions: Vec::new(),
+            samplings: Vec::new(),
             draw: None,
             order: ServingOrder::default(),
             ready: VecDeque::new(),
@@ -127,8 +150,8 @@ impl QuestionSource {
         self.dimensions.iter().map(|served| served.dimension)
     }
 
-    fn tasks(&self, item: ItemId, dimension: &DimensionCells) -> Vec<Task> {
-        let rows = &self.ratings.rows;
+    fn tasks(&self, item: ItemId, position: usize) -> Vec<Task> {
+        let (rows, dimension) = (&self.ratings.rows, &self.dimensions[position]);
         let mut waiting: Vec<_> = dimension.cells.iter().filter_map(|cell| self.waiting_review(item, cell)).collect();
         waiting.sort_by_key(|review| rows.columns.round_and_time(review.row));
 
@@ -142,7 +165,7 @@ impl QuestionSource {
 
         let mut tasks: Vec<Task> = Vec::new();
         for review in by_scope.into_values() {
-            let task = self.task(item, &review);
+            let task = self.task(item, &review, self.samplings[position].as_ref());
             if self.pool == Pool::Unlabelled && would_replace_own_label(&self.ratings, self.person, &task) {
                 continue;
             }
@@ -156,7 +179,7 @@ impl QuestionSource {
         tasks
     }
 
-    fn task(&self, item: ItemId, review: &WaitingReview) -> Task {
+    fn task(&self, item: ItemId, review: &WaitingReview, sampling: Option<&Sampling>) -> Task {
         let (rows, names, cell) = (&self.ratings.rows, &self.ratings.rows.vocabulary, review.cell);
         let (dimension, targeted) = (&names.dimensions[cell.dimension], self.pool == Pool::Disputed);
         let rubric_version = &names.versions[review.version.unwrap_or(cell.version)];
@@ -175,7 +198,11 @@ impl QuestionSource {
         };
         let content_hash = self.content_hash(item, review.row);
         let scope = LabelScope { version: review.version, round: review.round, content_hash, targeted };
-        Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
+        // A second opinion repeats how the item was picked, but was itself served by no draw and is no second look.
+        let of_first = review.first_label.and_then(|row| rows.sampling(row));
+        let of_first = of_first.filter(|it| !matches!(it, Sampling::Weighted | Sampling::Recheck));
+        let sampling = sampling.or(of_first).cloned();
+        Task { question, item, dimension: cell.dimension, cell: cell.id, sampling, scopes: vec![scope] }
     }
 
     fn served_draw(&self) -> Option<&PlacedDraw> {
@@ -196,18 +223,19 @@ impl QuestionSource {
     /// The cell's review of the item, if it wants a label from this pool.
     fn waiting_review<'a>(&self, item: ItemId, cell: &'a Cell) -> Option<WaitingReview<'a>> {
         let (rows, cell_ratings) = (&self.ratings.rows, self.ratings.cell_ratings(cell));
-        let (row, filed_like) = match self.pool {
+        let (row, first_label) = match self.pool {
             // Gold with a version replaces gold without one, so a second opinion has to be filed like the first.
-            Pool::Overlap => of_item(&cell_ratings.pairs, item).last().map(|pair| (pair.row, pair.gold_row))?,
+            Pool::Overlap => of_item(&cell_ratings.pairs, item).last().map(|pair| (pair.row, Some(pair.gold_row)))?,
             _ if has_item(&cell_ratings.pairs, item) => return None,
             _ => {
                 let last = of_item(&cell_ratings.ratings, item).last()?.row;
                 let row = self.round(last).and_then(|_| self.frozen_review(item, cell)).unwrap_or(last);
-                (row, row)
+                (row, None)
             }
         };
+        let filed_like = first_label.unwrap_or(row);
         let version = self.ratings.row_counts.named_version(rows.row_kind(filed_like));
-        Some(WaitingReview { cell, row, version, round: self.round(filed_like), content_row: None })
+        Some(WaitingReview { cell, row, version, round: self.round(filed_like), first_label, content_row: None })
     }
 
     /// While a draw is served: the review of the round that it froze, since the item may have been revised meanwhile.
@@ -285,7 +313,7 @@ impl Iterator for QuestionSource {
     fn next(&mut self) -> Option<Task> {
         while self.ready.is_empty() {
             let (item, dimension) = self.order.next()?;
-            self.ready = self.tasks(item, &self.dimensions[dimension]).into();
+            self.ready = self.tasks(item, dimension).into();
             self.passed_over += u64::from(self.ready.is_empty());
         }
         let mut task = self.ready.pop_front()?;
@@ -297,6 +325,9 @@ impl Iterator for QuestionSource {
 
 /// Whether this person's label would take the place of their own on other content, which a cell still needs.
 pub fn would_replace_own_label(ratings: &Ratings, person: Person, task: &Task) -> bool {
+    if task.sampling == Some(Sampling::Recheck) {
+        return false;
+    }
     let (rows, item) = (&ratings.rows, task.item);
     let is_needed = |labelled: u64| {
         let cells = ratings.cells.all.iter().filter(|cell| cell.current && cell.dimension == task.dimension);

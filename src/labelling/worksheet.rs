@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    gold_row::{FORMAT_KEY, GoldRowWriter, format_of},
+    gold_row::{FORMAT, FORMAT_KEY, GoldRowWriter},
     question::Task,
 };
 use crate::{ingest::excerpt, render::terminal::plain, settings::Field};
@@ -48,7 +48,7 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
                 person,
             ];
             let ticket = question.ticket.as_ref().map(|ticket| ticket.number.to_string()).unwrap_or_default();
-            let last = [(gold.spare_key("ticket"), ticket), (FORMAT_KEY.into(), format_of(task).to_string())];
+            let last = [(gold.spare_key("ticket"), ticket), (FORMAT_KEY.into(), FORMAT.to_string())];
             row.extend(rest.into_iter().chain(last));
             table.push(row);
         }

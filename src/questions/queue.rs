@@ -1,27 +1,29 @@
 //! What should a person label next, and what should the reviewers rate again every night?
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::Answer;
 use crate::{
-    analysis::sampler::canary,
+    analysis::{self, sampler::canary},
     assessment::Assessment,
-    error::Result,
+    error::{Error, Result},
     ingest::DimensionId,
-    labelling::{LabelRequest, LabelSession, OpenDraw, Question, QuestionSource, sampling},
-    report::{Code, Queue, QueueItem, QueueState, Verdict},
+    labelling::{LabelRequest, LabelSession, OpenDraw, Pool, QuestionSource, Task},
+    report::{Code, Finding, Queue, QueueItem, QueueState, Severity, Verdict},
     words,
 };
 
 impl Assessment {
     /// The state of the queue, with its next `limit` items. It is PASS if the queue is open or done.
     ///
+    /// Items can be served before any reviewer has rated them, from a data set that has no evals.
+    ///
     /// # Errors
     ///
     /// If the request names a dimension or slice that no review has, or a labeller who is a reviewer.
     pub fn queue(&self, request: &LabelRequest, limit: usize) -> Result<Answer<Queue>> {
-        let questions = self.question_source(request)?.take(limit).map(|task| task.question);
-        Ok(self.queue_with(request, Some(questions.collect())))
+        let tasks = self.question_source(request)?.take(limit).collect();
+        Ok(self.queue_with(request, Some(tasks)))
     }
 
     /// Starts one person's labelling. Under a blocker it has no questions.
@@ -81,23 +83,41 @@ impl Assessment {
         needed
     }
 
-    /// A blocker casts doubt on what the items are, so under one nobody is asked to spend time on them.
-    pub(crate) fn question_source(&self, request: &LabelRequest) -> Result<QuestionSource> {
-        match self.report().blocker() {
-            Some(_) => Ok(QuestionSource::empty(self.ratings.all.clone(), request.pool)),
-            None => QuestionSource::new(
-                self.ratings.all.clone(),
-                request,
-                OpenDraw::of(&self.ratings, &self.report().trust),
-            ),
-        }
+    /// The findings that bear on labelling. That nothing has been rated is no fault where only items were given.
+    fn labelling_findings(&self) -> impl Iterator<Item = &Finding> {
+        let has_only_items = self.ratings.has_only_items();
+        self.report().findings.iter().filter(move |finding| !(has_only_items && finding.code == Code::NoRatings))
     }
 
-    /// The state of the queue as `request` sees it, listing `questions`.
-    pub(crate) fn queue_with(&self, request: &LabelRequest, questions: Option<Vec<Question>>) -> Answer<Queue> {
-        let counted = &self.report().queue;
-        let listed = |question: Question| QueueItem {
-            sampling: sampling(question.targeted, &question).map(String::from),
+    /// A blocker casts doubt on what the items are, so under one nobody is asked to spend time on them.
+    pub(crate) fn labelling_blocker(&self) -> Option<&Finding> {
+        self.labelling_findings().find(|finding| finding.severity == Severity::Blocker)
+    }
+
+    /// The questions that `request` asks for. Under a [blocker](Self::labelling_blocker) there are none.
+    pub(crate) fn question_source(&self, request: &LabelRequest) -> Result<QuestionSource> {
+        let ratings = &self.ratings;
+        if self.labelling_blocker().is_some() {
+            return Ok(QuestionSource::empty(ratings.all.clone(), request.pool));
+        }
+        if !ratings.has_only_items() {
+            let draw = OpenDraw::of(ratings, &self.report().trust);
+            return QuestionSource::new(ratings.all.clone(), request, draw, |item| ratings.may_show(item));
+        }
+        if request.recheck || request.between.is_some() || request.pool == Pool::Disputed {
+            let message = "these items are picked by what reviewers said, and no evals were named";
+            return Err(Error::usage(message, "Pass the reviewers' log as --evals."));
+        }
+        QuestionSource::new(Arc::new(ratings.with_stand_in_reviews(&request.dimensions)?), request, None, |_| true)
+    }
+
+    /// The state of the queue as `request` sees it, listing `tasks`.
+    pub(crate) fn queue_with(&self, request: &LabelRequest, tasks: Option<Vec<Task>>) -> Answer<Queue> {
+        let has_only_items = self.ratings.has_only_items();
+        let stand_in = has_only_items.then(|| self.ratings.with_stand_in_reviews(&request.dimensions).ok()).flatten();
+        let counted = stand_in.map_or_else(|| self.report().queue.clone(), |ratings| analysis::queue::count(&ratings));
+        let listed = |Task { question, sampling, .. }| QueueItem {
+            sampling: sampling.as_ref().map(ToString::to_string),
             ticket: question.ticket.as_ref().map(|ticket| ticket.number),
             draw: question.ticket.map(|ticket| ticket.draw),
             item: question.item,
@@ -110,19 +130,19 @@ impl Assessment {
         let queue = Queue {
             state: if serves_all { QueueState::Open } else { counted.state },
             servable: if serves_all { counted.unlabelled } else { counted.servable },
-            items: questions.map(|questions| questions.into_iter().map(listed).collect()),
-            ..counted.clone()
+            items: tasks.map(|tasks| tasks.into_iter().map(listed).collect()),
+            ..counted
         };
-        let findings = self.report().findings.iter();
-        let findings = findings.filter(|finding| !(serves_all && finding.code == Code::QueueStarved));
-        Answer::new(queue.state.verdict(), state_in_words(&queue), queue, findings.cloned().collect())
+        let findings = self.labelling_findings().filter(|finding| !(serves_all && finding.code == Code::QueueStarved));
+        let reason = state_in_words(&queue, if has_only_items { "item" } else { "judged item" });
+        Answer::new(queue.state.verdict(), reason, queue, findings.cloned().collect())
     }
 }
 
-fn state_in_words(queue: &Queue) -> String {
-    let waiting = words::of(queue.unlabelled, queue.judged, "judged item");
+fn state_in_words(queue: &Queue, noun: &str) -> String {
+    let waiting = words::of(queue.unlabelled, queue.judged, noun);
     match queue.state {
-        QueueState::Empty => "Nothing has been judged.".into(),
+        QueueState::Empty => format!("There is no {noun} to label."),
         QueueState::Done => format!("The queue is done: a human label is missing for {waiting}."),
         QueueState::Starved => format!("A human label is missing for {waiting}, and none has content to show."),
         QueueState::Open => format!(

@@ -21,6 +21,7 @@ mod row_counts;
 mod scale;
 mod scales;
 mod slicing;
+mod stand_in;
 mod stray_words;
 mod succession;
 mod sweep;

@@ -62,8 +62,8 @@ pub struct QueueItem {
     /// The round that the content is from. A label has to name it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<i32>,
-    /// `targeted` if the item was not drawn at random. A label has to say so too, and likewise `weighted`, with the
-    /// `draw` and the `ticket`.
+    /// How the item was picked: `random`, `slice:FIELD=VALUE`, `between:A,B`, `recheck`, `targeted` or `weighted`. A
+    /// label has to repeat it, and likewise the `draw` and the `ticket`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampling: Option<String>,
     /// The id of the draw that serves the item.

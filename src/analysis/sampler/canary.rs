@@ -1,14 +1,16 @@
 //! Chooses the canary: a fixed set of items that the reviewers rate again every night.
 //!
 //! When the ratings of those items hold still, a change in the other ratings comes from the work and not the reviewer.
+//! Each rating gets an equal share of the set, since a reviewer that stops catching failures changes only the rare one.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{DimensionCells, place_in_queue};
 use crate::{
     ingest::{DimensionId, Id, ItemId, RowId, time::MICROS_PER_DAY},
-    ratings::{Ratings, cell_ratings::has_item},
+    ratings::{CellId, Level, Ratings, ReviewBuffer, cell_ratings::has_item},
 };
 
 /// An item that was rated on this many days is taken to be in the canary already.
@@ -20,7 +22,7 @@ pub struct CanaryItem {
     pub reviews: Vec<(DimensionId, RowId)>,
 }
 
-/// The lowest is chosen first. No row that is added later can put a new item ahead of one that is rated every night.
+/// The lowest is first among the items of one rating. No new item can get ahead of one that is rated every night.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct CanaryOrder {
     is_rarely_rated: bool,
@@ -30,7 +32,7 @@ struct CanaryOrder {
     item: ItemId,
 }
 
-/// The first `size` items that a current cell of `dimensions` rated.
+/// `size` items that a current cell of `dimensions` rated: the first with each rating, then the second, and so on.
 pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: bool, size: usize) -> Vec<CanaryItem> {
     let rows = &ratings.rows;
     let mut is_judged = vec![false; rows.items.len()];
@@ -43,11 +45,46 @@ pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: b
     let items = (0..rows.items.len()).into_par_iter().map(ItemId::at);
     let mut orders: Vec<_> = items.filter(can_serve).filter_map(|item| order(ratings, item)).collect();
     orders.par_sort_unstable();
-    let with_reviews = |order: &CanaryOrder| CanaryItem {
+    let mut turns = Turns::new(ratings, dimensions);
+    let mut in_turn: Vec<_> = orders.iter().map(|order| (order.is_rarely_rated, turns.next(order), order)).collect();
+    in_turn.par_sort_unstable();
+    let with_reviews = |&(.., order): &(_, _, &CanaryOrder)| CanaryItem {
         item: order.item,
         reviews: dimensions.iter().filter_map(|dimension| review(ratings, dimension, order.item)).collect(),
     };
-    orders.iter().take(size).map(with_reviews).collect()
+    in_turn.iter().take(size).map(with_reviews).collect()
+}
+
+/// Counts the items so far to which each cell gave each level.
+struct Turns<'a> {
+    ratings: &'a Ratings,
+    is_wanted: Vec<bool>,
+    reviews: ReviewBuffer,
+    /// The items that are in the canary already are counted apart from the others.
+    taken: HashMap<(bool, CellId, Level), u64>,
+}
+
+impl<'a> Turns<'a> {
+    fn new(ratings: &'a Ratings, dimensions: &[DimensionCells]) -> Self {
+        let mut is_wanted = vec![false; ratings.cells.all.len()];
+        for cell in dimensions.iter().flat_map(|dimension| &dimension.cells) {
+            is_wanted[cell.id.index()] = true;
+        }
+        Self { ratings, is_wanted, reviews: ReviewBuffer::default(), taken: HashMap::default() }
+    }
+
+    /// The item's place among those that share its rarest rating. Only a cell's first rating of the item counts, so
+    /// that rating it again does not move it.
+    fn next(&mut self, order: &CanaryOrder) -> Option<u64> {
+        let by_cell = self.reviews.of_item(order.item, self.ratings).chunk_by(|a, b| a.cell == b.cell);
+        let turns = by_cell.filter(|own| self.is_wanted[own[0].cell.index()]).filter_map(|own| {
+            let level = own.iter().find_map(|review| review.reading.ok())?;
+            let taken = self.taken.entry((order.is_rarely_rated, own[0].cell, level)).or_default();
+            *taken += 1;
+            Some(*taken)
+        });
+        turns.min()
+    }
 }
 
 fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {

@@ -1,5 +1,8 @@
 //! What `quis queue` draws.
 
+mod bare_items;
+mod picking;
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
@@ -12,10 +15,18 @@ pub fn with_content(mut rows: Vec<Value>) -> Vec<Value> {
     rows
 }
 
-fn drawn(project: &Scratch, flags: &[&str]) -> Vec<String> {
+fn listed(project: &Scratch, flags: &[&str]) -> Vec<Value> {
     let outcome = project.quis(&[&["queue", "--limit", "1000"], flags].concat());
-    let items = outcome.json["queue"]["items"].as_array().unwrap_or_else(|| panic!("{outcome:?}"));
-    items.iter().map(|entry| entry["item"].as_str().unwrap().into()).collect()
+    outcome.json["queue"]["items"].as_array().unwrap_or_else(|| panic!("{outcome:?}")).clone()
+}
+
+fn drawn(project: &Scratch, flags: &[&str]) -> Vec<String> {
+    listed(project, flags).iter().map(|entry| entry["item"].as_str().unwrap().into()).collect()
+}
+
+/// The number in a listed item's id.
+fn number(entry: &Value) -> usize {
+    entry["item"].as_str().unwrap()[1..].parse().unwrap()
 }
 
 fn ids(numbers: impl IntoIterator<Item = usize>) -> BTreeSet<String> {
@@ -62,7 +73,7 @@ fn an_item_comes_with_its_content_and_nothing_that_a_reviewer_said() {
     let outcome = Scratch::project(&evals, &[], "").quis(&["queue"]);
     assert_eq!(
         outcome.json["queue"]["items"],
-        json!([{"item": "i0", "dimension": "overall", "content": "The text of i0."}])
+        json!([{"item": "i0", "dimension": "overall", "content": "The text of i0.", "sampling": "random"}])
     );
     assert!(!format!("{outcome:?}").contains("secret"));
 }
@@ -153,7 +164,7 @@ fn canary(evals: &[Value]) -> BTreeSet<usize> {
     let outcome = Scratch::project(evals, &[], "").quis(&["queue", "--canary", "5"]);
     let listed = |entry: &Value| {
         assert_eq!(Vec::from_iter(entry.as_object().unwrap().keys()), ["item", "dimension", "content"]);
-        entry["item"].as_str().unwrap()[1..].parse().unwrap()
+        number(entry)
     };
     outcome.json["queue"]["items"].as_array().unwrap().iter().map(listed).collect()
 }
@@ -168,6 +179,14 @@ fn the_canary_stays_the_same_as_the_log_grows_and_is_rotated() {
         assert_eq!(canary(&nights.concat()), first, "day {day}");
     }
     assert_eq!(canary(&nights[2..].concat()), first);
+}
+
+#[test]
+fn the_canary_has_its_share_of_the_rare_rating_and_keeps_it_when_that_is_rated_otherwise() {
+    let night = [on_day(1, 0..97), with(on_day(1, 97..100), json!({"label": "fail"}))].concat();
+    let first = canary(&night);
+    assert!((2..=3).contains(&first.range(97..).count()), "{first:?}");
+    assert_eq!(canary(&[night, on_day(2, first.clone())].concat()), first);
 }
 
 #[test]
