@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     range::{Range, ScoreTally},
-    scale::{LabelMeaning, Level, Scale},
+    scale::{LabelMeaning, Level, Scale, has_other_denominator},
     stray_words::{self, StrayWord, WordUse},
 };
 use crate::{
@@ -26,6 +26,8 @@ pub struct RowsOfKind<'a> {
     pub row_kind: &'a RowKind,
     pub rows: u64,
     pub scores: ScoreTally,
+    /// Every score, if the rows are human gold.
+    pub human_scores: &'a [f64],
 }
 
 pub fn numbers(literals: &Option<Vec<Literal>>) -> Vec<f64> {
@@ -55,17 +57,23 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[RowsOfKind], row
     let kind = kind(declared, &rated, &meanings, &strays);
 
     let binary_sides = if kind == Kind::PassFail { binary_sides(&rated, rows) } else { HashSet::default() };
+    let out_of = denominator(declared, &rated);
     let (mut scores, mut gold_scores) = (ScoreTally::default(), ScoreTally::default());
+    let mut human_scores = Vec::<f64>::new();
     for rated in rated
         .iter()
+        .filter(|rated| !has_other_denominator(rated.row_kind, out_of))
         .filter(|rated| rated.row_kind.word.is_some() || !binary_sides.contains(&side(rated.row_kind, rows)))
     {
         scores.merge(&rated.scores);
         if rated.row_kind.is_human_gold() {
             gold_scores.merge(&rated.scores);
+            human_scores.extend(rated.human_scores);
         }
     }
-    let range = Range::new(declared, &scores);
+    human_scores.sort_by(f64::total_cmp);
+    human_scores.dedup();
+    let range = Range::new(declared, &scores, &human_scores);
 
     let names: Vec<Arc<str>> = match (kind, &declared.labels) {
         (Kind::PassFail, _) => PASS_FAIL.map(Arc::from).into(),
@@ -104,6 +112,7 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[RowsOfKind], row
         kind,
         range,
         range_assumed: declared.range.is_none(),
+        out_of,
         pass_mark: declared.pass_mark,
         ordered: kind == Kind::Scores || (kind == Kind::Labels && declared.ordered == Some(true)),
         open_ended: kind == Kind::Labels && declared.labels.is_none(),
@@ -123,6 +132,32 @@ pub fn infer(name: &str, declared: &DimensionSettings, rated: &[RowsOfKind], row
             .collect(),
         names,
     })
+}
+
+/// What the scores are out of, if any is written as a fraction.
+///
+/// It is the top of a declared range, or the denominator that people use most. If they use none, it is the reviewers'
+/// smallest that holds people's scores. Without people it is the one that the reviewers use most.
+fn denominator(declared: &DimensionSettings, rated: &[&RowsOfKind]) -> Option<f64> {
+    let mut uses = BTreeMap::<u16, (u64, u64)>::new();
+    let mut bare_gold = ScoreTally::default();
+    for rated in rated {
+        match (rated.row_kind.out_of, rated.row_kind.is_human_gold()) {
+            (Some(out_of), true) => uses.entry(out_of).or_default().0 += rated.rows,
+            (Some(out_of), false) => uses.entry(out_of).or_default().1 += rated.rows,
+            (None, true) => bare_gold.merge(&rated.scores),
+            (None, false) => {}
+        }
+    }
+    let (&commonest, &(by_people, _)) = uses.iter().max_by_key(|(_, rows)| **rows)?;
+    match (declared.range, bare_gold.highest()) {
+        (Some([_, high]), _) => Some(high),
+        (None, Some(highest)) if by_people == 0 && !bare_gold.only_zero_or_one() => {
+            let fitting = uses.keys().map(|&out_of| f64::from(out_of)).find(|&out_of| out_of >= highest);
+            Some(fitting.unwrap_or(highest))
+        }
+        _ => Some(commonest.into()),
+    }
 }
 
 /// The label that each word stands for, or `None` for "no answer".
@@ -210,7 +245,8 @@ fn side(row_kind: &RowKind, rows: &Rows) -> Option<ReviewerId> {
 /// The reviewers, and `None` for the gold, whose scores are all 0 or 1.
 fn binary_sides(rated: &[&RowsOfKind], rows: &Rows) -> HashSet<Option<ReviewerId>> {
     let mut sides = HashMap::<_, ScoreTally>::default();
-    for rated in rated.iter().filter(|rated| rated.row_kind.word.is_none()) {
+    let is_bare_number = |kind: &RowKind| kind.word.is_none() && kind.out_of.is_none_or(|out_of| out_of == 1);
+    for rated in rated.iter().filter(|rated| is_bare_number(rated.row_kind)) {
         sides.entry(side(rated.row_kind, rows)).or_default().merge(&rated.scores);
     }
     sides.into_iter().filter(|(_, scores)| scores.only_zero_or_one()).map(|(side, _)| side).collect()

@@ -5,7 +5,10 @@ use crate::{limits, settings::DimensionSettings, stats::TOLERANCE};
 const USUAL_RANGES: [[f64; 2]; 5] = [[0.0, 1.0], [1.0, 5.0], [0.0, 5.0], [1.0, 10.0], [0.0, 10.0]];
 
 /// No rating is this large, and sums of such numbers would overflow.
-const ABSURD: f64 = 1e15;
+pub const ABSURD: f64 = 1e15;
+
+/// This many different scores beyond one end of a range are more than codes for "no answer".
+const FEWEST_IN_TAIL: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Range {
@@ -15,10 +18,15 @@ pub struct Range {
 }
 
 impl Range {
-    pub fn new(declared: &DimensionSettings, scores: &ScoreTally) -> Self {
-        let [low, high] = declared.range.or(scores.ends()).unwrap_or([0.0, 1.0]);
+    /// `human_scores` are the distinct scores that people gave, in rising order.
+    pub fn new(declared: &DimensionSettings, scores: &ScoreTally, human_scores: &[f64]) -> Self {
+        let bulk = scores.bulk();
+        let [low, high] = declared.range.or(bulk.map(ScoreBand::usual_ends)).unwrap_or([0.0, 1.0]);
         let is_unit = high - low <= 1.0 && (scores.unit.fractional || [low, high] != [0.0, 1.0]);
         let finest = declared.step.unwrap_or(if is_unit && (high - low < 1.0 || low == 0.0) { 0.1 } else { 1.0 });
+        // The step suits the bulk, however far a few of people's scores then stretch the range.
+        let stretched = bulk.filter(|_| declared.range.is_none()).map(|bulk| bulk.stretched_to(human_scores));
+        let [low, high] = stretched.map_or([low, high], ScoreBand::usual_ends);
         let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|times| finest * times * 10f64.powi(power)));
         let step = steps.find(|step| (high - low) / step < limits::SCORE_LEVELS as f64).unwrap_or(high - low);
         Self { low, high, step }
@@ -74,6 +82,36 @@ impl ScoreBand {
             fractional: self.fractional | other.fractional,
         }
     }
+
+    /// The first usual range that holds the band, or else its own extremes.
+    fn usual_ends(self) -> [f64; 2] {
+        let mut usual = USUAL_RANGES.into_iter().chain((self.most > 20.0).then_some([0.0, 100.0]));
+        let own = [self.least.floor(), self.most.ceil().max(self.least.floor() + 1.0)];
+        usual.find(|&[low, high]| low <= self.least && self.most <= high).unwrap_or(own)
+    }
+
+    /// The band with every plausible one of `scores`, which are distinct and in rising order.
+    ///
+    /// A score is plausible if it is no further from the range than that is wide, or if it is one of a tail of several.
+    /// What remains is a lone, far-off value, such as 99 for "no answer". So is -1 on a scale that never reaches 0.
+    fn stretched_to(mut self, scores: &[f64]) -> Self {
+        let above = &scores[scores.partition_point(|&score| score <= self.most)..];
+        let below = &scores[..scores.partition_point(|&score| score < self.least)];
+        for (passed, &score) in above.iter().enumerate() {
+            let [low, high] = self.usual_ends();
+            if score - high <= high - low || above.len() - passed >= FEWEST_IN_TAIL {
+                self.most = score;
+            }
+        }
+        for (passed, &score) in below.iter().rev().enumerate() {
+            let [low, high] = self.usual_ends();
+            let is_near = low - score <= high - low && (score >= 0.0 || self.least < 1.0);
+            if is_near || below.len() - passed >= FEWEST_IN_TAIL {
+                self.least = score;
+            }
+        }
+        self
+    }
 }
 
 /// A summary of some scores, from which their range can be inferred.
@@ -113,18 +151,26 @@ impl ScoreTally {
         self.count() == self.unit.count && !self.unit.fractional
     }
 
-    /// The first usual range that holds the scores. A few outliers, such as a 99 for "no answer", do not stretch it.
+    /// The first usual range that holds the bulk of the scores.
     pub fn ends(&self) -> Option<[f64; 2]> {
-        let (within_ten, count) = (self.unit.with(self.ten), Some(self.count()).filter(|&count| count > 0)?);
-        let kept = if self.unit.count * 100 >= count * 99 {
+        self.bulk().map(ScoreBand::usual_ends)
+    }
+
+    /// The highest of the bulk of the scores.
+    pub fn highest(&self) -> Option<f64> {
+        self.bulk().map(|bulk| bulk.most)
+    }
+
+    /// The scores, less a few outliers.
+    fn bulk(&self) -> Option<ScoreBand> {
+        let count = Some(self.count()).filter(|&count| count > 0)?;
+        let within_ten = self.unit.with(self.ten);
+        Some(if self.unit.count * 100 >= count * 99 {
             self.unit
         } else if within_ten.count * 10 >= count * 9 {
             within_ten
         } else {
             within_ten.with(self.beyond)
-        };
-        let mut usual = USUAL_RANGES.into_iter().chain((kept.most > 20.0).then_some([0.0, 100.0]));
-        let own = [kept.least.floor(), kept.most.ceil().max(kept.least.floor() + 1.0)];
-        Some(usual.find(|&[low, high]| low <= kept.least && kept.most <= high).unwrap_or(own))
+        })
     }
 }

@@ -40,6 +40,7 @@ pub struct RatingReader {
     pub word: LabelMeaning,
     /// 0 and 1 mean fail and pass.
     binary: bool,
+    has_other_denominator: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -48,6 +49,8 @@ pub struct Scale {
     /// The range of the scores. A scale of any kind has one, since convergence follows scores beside labels too.
     pub range: Range,
     pub range_assumed: bool,
+    /// The denominator of the scores that are written as fractions. One with another is off the scale.
+    pub out_of: Option<f64>,
     pub pass_mark: Option<f64>,
     /// The name of each level.
     pub names: Vec<Arc<str>>,
@@ -81,6 +84,7 @@ impl Scale {
             excluded: row_kind.errored.then_some(Exclusion::Errored).or(has_no_rating.then_some(Exclusion::NoRating)),
             word,
             binary: word == LabelMeaning::Absent && self.binary_sides.contains(&side),
+            has_other_denominator: has_other_denominator(row_kind, self.out_of),
         }
     }
 
@@ -92,6 +96,7 @@ impl Scale {
         let on_range = |score| if self.range.holds(score) { Ok(score) } else { Err(Exclusion::OffScale) };
         match (self.kind, reader.word, score) {
             (_, LabelMeaning::Level(level), _) => Ok(level),
+            _ if reader.has_other_denominator => Err(Exclusion::OffScale),
             (_, _, Some(score)) if self.missing_scores.contains(&score) => Err(Exclusion::NoRating),
             (Kind::Scores, _, Some(score)) => on_range(score).map(|score| self.range.level(score)),
             (Kind::Scores, _, None) => Err(Exclusion::WrongKind),
@@ -154,6 +159,11 @@ impl Scale {
     pub fn is_like(&self, other: &Self) -> bool {
         (self.kind, &self.names, self.pass_mark) == (other.kind, &other.names, other.pass_mark)
     }
+}
+
+/// Whether the score is written as a part of something other than `out_of`, as `5/10` is on a scale out of 5.
+pub(super) fn has_other_denominator(row_kind: &RowKind, out_of: Option<f64>) -> bool {
+    row_kind.out_of.is_some_and(|own| Some(f64::from(own)) != out_of)
 }
 
 impl RatingReader {

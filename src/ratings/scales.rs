@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{
     inference::{RowsOfKind, infer, numbers},
-    range::ScoreTally,
+    range::{ABSURD, ScoreTally},
     row_counts::RowCounts,
     scale::{Reading, Scale},
 };
@@ -43,12 +43,14 @@ impl Scales {
             tallies: Vec::new(),
         };
         let undecided = scales.group_by_settings(rows, row_counts, settings);
-        scales.tallies = tally_scores(rows, &undecided);
+        let human_scores;
+        (scales.tallies, human_scores) = tally_scores(rows, &undecided);
         for pending in &undecided {
             let rated = pending.row_kinds.iter().map(|&(id, count)| RowsOfKind {
                 row_kind: &rows.vocabulary.row_kinds()[id.index()],
                 rows: count,
                 scores: scales.tallies[id.index()],
+                human_scores: &human_scores[id.index()],
             });
             let rated: Vec<_> = rated.filter(|rated| rated.row_kind.has_value()).collect();
             scales.scales.push(infer(&rows.vocabulary.dimensions[pending.dimension], &pending.declared, &rated, rows)?);
@@ -133,18 +135,24 @@ impl std::ops::Index<ScaleId> for Scales {
     }
 }
 
-fn tally_scores(rows: &Rows, undecided: &[UndecidedScale]) -> Vec<ScoreTally> {
+/// For each kind of row, the tally of its scores, and the scores themselves if it is human gold.
+fn tally_scores(rows: &Rows, undecided: &[UndecidedScale]) -> (Vec<ScoreTally>, Vec<Vec<f64>>) {
     let missing: Vec<_> = undecided.iter().map(|pending| numbers(&pending.declared.missing)).collect();
     let mut missing_of_row_kind = vec![&[][..]; rows.vocabulary.row_kinds().len()];
     for (pending, missing) in undecided.iter().zip(&missing) {
         pending.row_kinds.iter().for_each(|(row_kind, _)| missing_of_row_kind[row_kind.index()] = missing);
     }
     let mut tallies = vec![ScoreTally::default(); missing_of_row_kind.len()];
+    let is_human: Vec<_> = rows.vocabulary.row_kinds().iter().map(RowKind::is_human_gold).collect();
+    let mut human_scores = vec![Vec::new(); tallies.len()];
     for row in (0..rows.columns.len()).map(RowId::at) {
         let row_kind = rows.columns.row_kind_id(row).index();
         if let Some(score) = rows.columns.score(row).filter(|score| !missing_of_row_kind[row_kind].contains(score)) {
             tallies[row_kind].add(score);
+            if is_human[row_kind] && score.abs() < ABSURD {
+                human_scores[row_kind].push(score);
+            }
         }
     }
-    tallies
+    (tallies, human_scores)
 }

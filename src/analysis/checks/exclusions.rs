@@ -120,7 +120,8 @@ fn left_out(ratings: &Ratings, reasons: &[Exclusion]) -> Option<(String, String)
     cases.sort_by_key(|&(_, rows, first)| (std::cmp::Reverse(rows), first));
     let example = |&(row_kind, _, row): &(&RowKind, u64, RowId)| {
         // Printed as `f32`, so that 0.30000000000000004 reads as 0.3.
-        let score = || ratings.rows.columns.score(row).map(|score| (score as f32).to_string());
+        let out_of = row_kind.out_of.map(|out_of| format!("/{out_of}")).unwrap_or_default();
+        let score = || ratings.rows.columns.score(row).map(|score| format!("{}{out_of}", score as f32));
         let value = row_kind.word.map(|word| names.labels[word].to_string()).or_else(score).unwrap_or_default();
         let rater =
             if row_kind.is_review() { &names.reviewers[ratings.row_counts.reviewer(row_kind)] } else { "the gold" };
