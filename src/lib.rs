@@ -34,6 +34,7 @@ mod ingest;
 mod interrupt;
 mod labelling;
 mod limits;
+mod manifest;
 mod ordered;
 mod questions;
 mod ratings;

@@ -1,22 +1,18 @@
 //! `quis route`.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::{
     failure::hold_off_interrupts,
     options::{self, Options},
-    queue::is_same_place,
     reply::{Reply, style},
 };
 use crate::{
     assessment::Assessment,
     error::{Error, Result},
-    ingest,
+    manifest::OutputKind,
     render::{routed, terminal},
     store,
 };
@@ -39,12 +35,6 @@ impl RouteCommand {
     pub fn run(self) -> Result<Reply> {
         let mut settings = self.options.settings()?;
         settings.route.min_accuracy = self.min_accuracy.or(settings.route.min_accuracy);
-        if let Some(path) = &self.csv
-            && ingest::plan(&settings)?.iter().any(|planned| is_same_place(&planned.source.identity(), path))
-        {
-            let error = Error::usage("it is one of the inputs, and will not be replaced", "Give --csv another name.");
-            return Err(error.at(path.display(), None));
-        }
         let assessment = options::assess(&settings)?;
         let answer = assessment.route();
         let mut reply = Reply::of(&answer, &terminal::decisions::routes(&answer.section, style()));
@@ -59,8 +49,6 @@ impl RouteCommand {
 
 fn write_csv(path: &Path, assessment: &Assessment) -> Result<()> {
     let bytes = routed::csv(assessment.routed_items()).map_err(|cause| Error::writing(path, cause))?;
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
     let _writing = hold_off_interrupts();
-    store::write_whole(path, &bytes)
+    store::guard::write(path, &bytes, OutputKind::Answer, assessment.report())
 }

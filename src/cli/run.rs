@@ -46,7 +46,7 @@ pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
     let report = assessment.report();
     let files = render::folder(report)?;
     let writing = hold_off_interrupts();
-    store::folder::write(folder, &files)?;
+    store::folder::write(folder, &files, report)?;
     assessment.record()?;
     drop(writing);
     let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();

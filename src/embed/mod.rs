@@ -35,7 +35,7 @@ pub fn config(
 pub fn save(report: &Report, folder: &Path) -> Result<()> {
     let files = render::folder(report)?;
     interrupt::checkpoint();
-    store::folder::write(folder, &files)
+    store::folder::write(folder, &files, report)
 }
 
 /// The error that a caught panic is reported as.

@@ -21,6 +21,18 @@ pub fn without_controls(text: &str) -> Cow<'_, str> {
     escape_where(text, |c| is_active(c) && !matches!(c, '\n' | '\t'))
 }
 
+/// The text as a cell of a CSV file: without controls, and with an apostrophe before what a spreadsheet would run.
+/// A number such as -2 is left as it is.
+pub fn csv_cell(text: &str) -> Cow<'_, str> {
+    let shown = without_controls(text);
+    if is_formula(text) { format!("'{shown}").into() } else { shown }
+}
+
+fn is_formula(text: &str) -> bool {
+    let has_sign = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    (has_sign || text.starts_with(['\t', '\r'])) && !text.parse().is_ok_and(f64::is_finite)
+}
+
 fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.contains(&needs_escape) {
         return text.into();
@@ -122,8 +134,9 @@ mod tests {
     }
 
     #[test]
-    fn a_table_s_cell_keeps_only_its_line_breaks_and_tabs() {
-        assert_eq!(without_controls("a\u{1b}[2J\r\n\tb"), "a\\u{1b}[2J\\r\n\tb");
+    fn a_table_s_cell_is_no_formula_and_keeps_only_its_line_breaks_and_tabs() {
+        assert_eq!(["-2", "-2+3", " =A1", "-inf", "＝1"].map(csv_cell), ["-2", "'-2+3", "' =A1", "'-inf", "'＝1"]);
+        assert_eq!(csv_cell("a\u{1b}[2J\r\n\tb"), "a\\u{1b}[2J\\r\n\tb");
     }
 
     #[test]

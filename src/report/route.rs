@@ -67,3 +67,9 @@ pub struct RoutedItem<'a> {
     /// The reviewers' rating, or `None` if a person has to look.
     pub rating: Option<&'a str>,
 }
+
+impl RoutedItem<'_> {
+    /// The `source` of each routed item in a table. It stays with the row through any copy or edit, so that a
+    /// reviewer's rating is never taken for a person's.
+    pub(crate) const SOURCE: &'static str = "quis route";
+}

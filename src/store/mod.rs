@@ -2,6 +2,7 @@
 
 pub mod folder;
 pub mod gold;
+pub mod guard;
 pub mod state;
 
 use std::{

@@ -28,7 +28,7 @@ pub fn of_report(report: &Report, name: &str) -> Result<Option<RecordBatch>> {
 /// The rows that `quis route --csv` writes.
 pub fn of_routed_items<'a>(items: impl Iterator<Item = RoutedItem<'a>>) -> Result<RecordBatch> {
     let columns = Columns::of(items).text("item", |it| it.item).text("dimension", |it| it.dimension);
-    batch(columns.optional_text("rating", |it| it.rating).frame())
+    batch(columns.optional_text("rating", |it| it.rating).text("source", |_| RoutedItem::SOURCE).frame())
 }
 
 /// The items to label, under the names that their labels have to carry.

@@ -12,7 +12,7 @@ use parquet::{arrow::ArrowWriter, basic::Compression, file::properties::WriterPr
 use polars::prelude::*;
 use rayon::prelude::*;
 
-use super::{Rendered, internal, text::without_controls};
+use super::{Rendered, internal, text::csv_cell};
 use crate::{error::Result, report::Report};
 
 /// From this many rows a CSV table is worth splitting across threads. The bytes are the same either way.
@@ -53,15 +53,11 @@ fn parquet(frame: &DataFrame) -> Result<Vec<u8>> {
     writer.into_inner().map_err(internal)
 }
 
-/// Puts an apostrophe before text that a spreadsheet would run, and spells out what would steer a terminal.
+/// Makes each text of the column safe as a cell of a CSV file.
 fn disarmed(column: &Column) -> Column {
-    let is_formula = |text: &str| matches!(text.as_bytes().first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
     match column.str() {
-        Ok(texts) if texts.iter().flatten().any(|text| is_formula(text) || without_controls(text) != text) => {
-            let guard = |text: &str, out: &mut String| {
-                out.extend([if is_formula(text) { "'" } else { "" }, &*without_controls(text)])
-            };
-            texts.apply_into_string_amortized(guard).into_column()
+        Ok(texts) if texts.iter().flatten().any(|text| csv_cell(text) != text) => {
+            texts.apply_into_string_amortized(|text, out: &mut String| out.push_str(&csv_cell(text))).into_column()
         }
         _ => column.clone(),
     }

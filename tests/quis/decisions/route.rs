@@ -44,11 +44,14 @@ fn reviewers_that_fail_alone_pass_where_they_agree_and_the_file_has_every_item()
             .filter(|&label| [1, 2].iter().all(|other| evals[other * ITEMS + item]["label"] == *label))
     };
     let line = |item| {
-        format!("i{item},overall,{}\n", agreed(item).map_or("", |label| if *label == true { "pass" } else { "fail" }))
+        format!(
+            "i{item},overall,{},quis route\n",
+            agreed(item).map_or("", |label| if *label == true { "pass" } else { "fail" })
+        )
     };
     assert_eq!(
         project.read("out/routes.csv"),
-        format!("item,dimension,rating\n{}", String::from_iter((0..ITEMS).map(line)))
+        format!("item,dimension,rating,source\n{}", String::from_iter((0..ITEMS).map(line)))
     );
     assert_close(
         outcome.json["route"][0]["automated"].as_f64(),
