@@ -137,13 +137,16 @@ def queue(
     slice: tuple[str, object] | None = None,
     ids_only: bool = False,
     uniform: bool = False,
+    between: tuple[str, str] | None = None,
+    recheck: bool = False,
     **inputs: Unpack[Inputs],
 ) -> Answer:
     """What a person should label next, in the table `items`. It is PASS if the queue is open or done.
 
     The `pool` is of items that no person has labelled, that reviewers dispute, or that need a second person. `slice` is
     a field and a value to keep to. `ids_only` serves items that have no content too, and `uniform` passes over an open
-    draw. A label has to keep its item's `round`, `sampling`, `draw` and `ticket`.
+    draw. `between` names two reviewers or versions, to serve only the items on which they differ. `recheck` serves
+    labelled items for a blind second look. A label has to keep every column of its item but `content`.
 
     >>> import quis
     >>> len(quis.queue(limit=5, settings="quis.toml").table("items"))
@@ -157,6 +160,8 @@ def queue(
         "slice": chosen,
         "ids_only": ids_only,
         "uniform": uniform,
+        "between": None if between is None else _two("between", between),
+        "recheck": recheck,
     }
     outcome = _native.queue(Call(inputs, chosen[0] if chosen else None), selection, _limit(limit))
     return Answer(outcome, "Is the labelling queue in working order?", None, ["items"])

@@ -69,6 +69,12 @@ impl Call {
         Ok(self.builder(&config))
     }
 
+    /// The data set of the queue, for which items alone will do.
+    pub fn of_items(&self) -> PyResult<DatasetBuilder> {
+        let config = self.config()?;
+        if self.items.is_empty() && config.items.is_empty() { self.of_reviewers() } else { Ok(self.builder(&config)) }
+    }
+
     /// The data set of a question about people, for which gold alone will do.
     pub fn of_people(&self) -> PyResult<DatasetBuilder> {
         let config = self.config()?;

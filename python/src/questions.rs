@@ -117,6 +117,8 @@ pub struct Selection {
     slice: Option<(String, String)>,
     ids_only: bool,
     uniform: bool,
+    between: Option<(String, String)>,
+    recheck: bool,
 }
 
 #[pyfunction]
@@ -130,7 +132,9 @@ pub fn queue(py: Python<'_>, call: Call, selection: Selection, limit: usize) -> 
     };
     (request.labeller, request.dimensions, request.slice) = (selection.labeller, selection.dimensions, selection.slice);
     (request.ids_only, request.uniform) = (selection.ids_only, selection.uniform);
-    ask(py, call.of_reviewers()?, move |assessment, report| {
+    request.between = selection.between;
+    request.recheck = selection.recheck;
+    ask(py, call.of_items()?, move |assessment, report| {
         let answer = assessment.queue(&request, limit)?;
         let items = batches::of_queue_items(answer.section.items.as_deref().unwrap_or_default())?;
         Ok(Outcome::of_answer(report, answer, |_, section| json!({"queue": section})).with_table("items", items))

@@ -37,6 +37,8 @@ def test_run_gives_the_report_of_the_command(command):
         (quis.converge, {"item": "pr-100"}, "--item pr-100"),
         (quis.queue, {}, ""),
         (quis.queue, {"pool": "disputed", "limit": 3, "ids_only": True}, "--disputed --limit 3 --ids-only"),
+        (quis.queue, {"between": ("speedy", "skeptic")}, "--between speedy skeptic"),
+        (quis.queue, {"recheck": True}, "--recheck"),
         (quis.queue, {"pool": "overlap", "labeller": "sim-1"}, "--overlap --as sim-1"),
         (quis.queue, {"slice": ("length", 82), "dimension": "clarity"}, "--slice length=82 --dimension clarity"),
     ],

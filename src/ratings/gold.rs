@@ -11,6 +11,7 @@ use super::{
     ambiguity::{Ambiguities, Replacement},
     cell_ratings::OfItem,
     label_weights::LabelWeights,
+    recheck::{self, is_recheck},
     row_counts::RowCounts,
     scales::Scales,
 };
@@ -207,6 +208,7 @@ fn standing_votes(
     scales: &Scales,
 ) -> (Vec<Vote>, Ambiguities) {
     sort_by_time(&mut human_rows, rows);
+    recheck::put_after_first_labels(&mut human_rows, rows);
     let (mut votes, mut ambiguities) = (Vec::new(), Ambiguities::default());
     let (mut later_rows, mut withdrawn) = (HashMap::default(), HashMap::default());
     let replaced = |earlier, next, standing| Replacement { item, earlier, next, standing, is_labelled: true };
@@ -244,6 +246,8 @@ fn standing_votes(
             let targeted = rows.vocabulary.is_targeted(row_kind);
             let key = person.map(|person| (person, dimension, version, round, targeted));
             match key.and_then(|key| later_rows.get_mut(&key)) {
+                // A second look is known to be the later of the two, whatever files they are in.
+                Some((_, standing)) if is_recheck(rows, *standing) && !is_recheck(rows, row) => {}
                 Some((next, standing)) => {
                     ambiguities.compare(rows, item, row, *next);
                     ambiguities.note(rows, &replaced(row, std::mem::replace(next, row), *standing));
@@ -256,6 +260,7 @@ fn standing_votes(
         }
     }
     votes.reverse();
+    recheck::drop_first_labels(&mut votes, &human_rows, rows, row_counts);
     votes.sort_by_key(|vote| vote.dimension);
     (votes, ambiguities)
 }

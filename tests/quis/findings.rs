@@ -106,7 +106,7 @@ fn cases() -> Vec<Case> {
         (
             "reviewer_behind",
             "bot · v1, not v2",
-            and(under("v1", good()), &under("v2", judged("x", &truth(9)))),
+            [under("v1", good()), under("v1", judged("x", &truth(9))), under("v2", judged("x", &truth(9)))].concat(),
             gold(),
             "",
         ),
@@ -157,4 +157,12 @@ fn chance_alone_rarely_raises_a_finding_about_habits() {
             .count();
     }
     assert!(raised <= 6, "{raised} findings in 200 runs");
+}
+
+#[test]
+fn reviewers_that_number_their_own_prompts_are_not_behind_one_another() {
+    let under = |reviewer, version| with(judged(reviewer, &truth(20)), json!({"rubric_version": version}));
+    let evals = [under("x", "v1"), under("y", "v6"), under("y", "v7")].concat();
+    assert_eq!(finding(&assess(&evals, &[], ""), "reviewer_behind"), None);
+    assert!(finding(&assess(&evals, &[], "rubric.versions = ['v1', 'v6', 'v7']"), "reviewer_behind").is_some());
 }

@@ -68,15 +68,20 @@ pub fn reviewer_behind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         |ahead: &Cell, behind: &Cell| ratings.versions.supersedes(ahead.reviewer, ahead.version, behind.version);
     let mut behind = Vec::new();
     for cells in live.chunk_by(|a, b| a.dimension == b.dimension) {
-        let latest = cells.iter().fold(cells[0], |latest, cell| if is_ahead(cell, latest) { cell } else { latest });
-        let moved: BTreeSet<_> =
-            ratings.cells.of_panel(&ratings.cells.panels[latest.panel]).iter().map(|cell| cell.reviewer).collect();
-        let left = cells.iter().filter(|cell| is_ahead(latest, cell) && !moved.contains(&cell.reviewer));
-        behind.extend(
-            left.map(|cell| {
-                format!("{}, not {}", ratings.name(cell), ratings.rows.vocabulary.versions[latest.version])
-            }),
-        );
+        let all = ratings.cells.of_dimension(cells[0].dimension);
+        let has_used: BTreeSet<_> = all.iter().map(|cell| (cell.reviewer, cell.version)).collect();
+        // Each reviewer may number its own prompts, so two share a rubric only if both used it or it is declared.
+        let is_shared = !ratings.settings.rubric.versions.is_empty();
+        for cell in cells {
+            let has_left = |other: &&&Cell| {
+                other.version != cell.version
+                    && (is_shared || has_used.contains(&(other.reviewer, cell.version)))
+                    && !has_used.contains(&(cell.reviewer, other.version))
+                    && is_ahead(other, cell)
+            };
+            let latest = cells.iter().rfind(has_left).map(|other| &ratings.rows.vocabulary.versions[other.version]);
+            behind.extend(latest.map(|latest| format!("{}, not {latest}", ratings.name(cell))));
+        }
     }
     let behind = non_empty(behind)?;
     let message = format!(

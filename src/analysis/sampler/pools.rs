@@ -10,8 +10,8 @@ use crate::{
     ratings::{
         Cell, Level, Ratings, ReviewerRating,
         cell_ratings::{by_item, has_item, join},
+        is_recheck,
     },
-    settings::Sampling,
 };
 
 /// Keep the order of a head-to-head and of a recheck apart from that of the uniform queue, whose head is labelled.
@@ -166,7 +166,7 @@ pub fn to_recheck(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId,
     disagreements.sort_unstable();
     let is_waiting = |&item: &ItemId| {
         let mut votes = ratings.gold.on(item, dimension.dimension).iter();
-        votes.all(|vote| ratings.rows.sampling(vote.row) != Some(&Sampling::Recheck))
+        votes.all(|vote| !is_recheck(&ratings.rows, vote.row))
     };
     let ranked = |item| {
         let lot = salted_place(ratings, item, RECHECK_SALT) as f64 / u64::MAX as f64;

@@ -115,3 +115,33 @@ fn a_recheck_serves_no_item_that_is_held_out() {
     let served = listed(&project, &["--recheck"]).iter().filter(|entry| number(entry).is_multiple_of(10)).count();
     assert!(hidden > 0 && served + hidden == 30, "{served} and {hidden}");
 }
+
+#[test]
+fn a_second_look_replaces_the_first_label_in_any_order_of_files_and_under_no_name() {
+    let slips = flipped(&truth(40), 4);
+    let firsts = [json!({"reviewer": "h1"}), json!({}), json!({"reviewer": "h1", "rubric_version": "v1"})];
+    for first in firsts {
+        let evals = with(with_content(judged("r", &truth(40))), json!({"rubric_version": "v1"}));
+        let project = Scratch::project(&evals, &with(rows(&slips, first.clone()), json!({"source": "human"})), "");
+        project.write("again.jsonl", lines(&answered(&listed(&project, &["--recheck"]))));
+        for files in [["gold.jsonl", "again.jsonl"], ["again.jsonl", "gold.jsonl"]] {
+            project.quis(&[&["run", "--gold"], &files[..]].concat());
+            let report = project.report();
+            assert_eq!(
+                (report.trust[0].accuracy.value(), finding(&report, "ambiguous_field")),
+                (Some(1.0), None),
+                "{first} {files:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn another_persons_second_look_is_a_second_opinion() {
+    let project = Scratch::project(&with_content(judged("r", &truth(40))), &human(&flipped(&truth(40), 4)), "");
+    let again = with(answered(&listed(&project, &["--recheck"])), json!({"reviewer": "h2"}));
+    project.write("again.jsonl", lines(&again));
+    project.quis(&["run", "--gold", "gold.jsonl", "again.jsonl"]);
+    // On 10 of the 40 items the two people tie, and each of those weighs a half for the reviewer.
+    assert_close(project.report().trust[0].accuracy.value(), 0.875);
+}
