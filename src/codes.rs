@@ -498,6 +498,13 @@ codes! {
         trigger: "A dimension of scores has words, such as a spreadsheet's `#DIV/0!`, or one of labels has scores.",
         fix: "Under [dimensions], list values that mean \"no answer\" as `missing`, or set a `pass_mark` to compare scores with pass and fail.",
     }
+    PassedOver {
+        name: "passed_over",
+        severity: Minor,
+        meaning: "Some things in the inputs are not read as ratings",
+        trigger: "A folder has files of no known format, a table has a row of totals, or an export has records that are not ratings, or are ratings of a kind that quis does not read.",
+        fix: "Nothing, unless one of them should count. Then name the file itself, or [map](inputs.md) its fields.",
+    }
     UnreadableField {
         name: "unreadable_field",
         severity: Minor,

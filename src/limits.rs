@@ -31,11 +31,11 @@ pub const EXPANSION_RATIO: u64 = 500;
 pub const EXPANSION_FLOOR: u64 = 256 << 20;
 
 /// The rows that Parquet or Arrow may hold for each byte, once it is past [`COLUMNAR_ROWS_FLOOR`].
-#[cfg(feature = "columnar")]
+#[cfg(any(feature = "columnar", fuzzing))]
 pub const COLUMNAR_ROWS_PER_BYTE: u64 = 10;
 
-/// The rows that any Parquet file or Arrow batch may hold.
-#[cfg(feature = "columnar")]
+/// The rows that any Parquet or Arrow input may hold.
+#[cfg(any(feature = "columnar", fuzzing))]
 pub const COLUMNAR_ROWS_FLOOR: u64 = 10_000_000;
 
 /// The deepest nesting of a Parquet schema, in which each list takes two levels.

@@ -341,6 +341,10 @@ impl<'a> RecordSink<'a> for RowBuilder<'a> {
         self.writer.batch.notes.add(problem, line, why);
     }
 
+    fn passed_over(&mut self, line: u64, kind: &str) {
+        self.writer.batch.notes.pass_over(kind, line);
+    }
+
     fn blank(&mut self) {
         self.writer.batch.junk_lines += 1;
     }

@@ -54,17 +54,6 @@ impl<'a> RawRecord<'_, 'a> {
         Ok(())
     }
 
-    /// About how many bytes the record takes.
-    pub fn size(self) -> usize {
-        match self {
-            Self::Json(text) => text.len(),
-            Self::Object(object) => object.size(),
-            Self::Cells { names, values } => {
-                names.iter().zip(values).map(|(name, value)| name.len() + value.size()).sum()
-            }
-        }
-    }
-
     /// An owned copy, without a table's empty cells.
     pub fn to_tree(self) -> Result<Value, JsonFault> {
         let mut members = serde_json::Map::new();
@@ -104,6 +93,9 @@ pub trait RecordSink<'a> {
 
     /// Takes a line that should have been a record. `why` is called only for the first of its kind.
     fn malformed(&mut self, _line: u64, _problem: ReadProblem, _why: &dyn Fn() -> String) {}
+
+    /// Takes note of something that might be taken for a rating, and is not read. `kind` is a plural.
+    fn passed_over(&mut self, _line: u64, _kind: &str) {}
 
     /// Takes a line with nothing on it.
     fn blank(&mut self) {}

@@ -23,10 +23,40 @@ pub fn parse(text: &str) -> Result<FieldValue<'_>, JsonFault> {
     scanner.expect_end().map(|()| value)
 }
 
-/// Python prints a list of words in single quotes, and that is how pandas saves one in a cell. This is its JSON.
+/// pandas saves a list or a dict in a cell as Python prints it. This is its JSON.
 pub fn from_python(text: &str) -> Option<String> {
-    let json = (text.starts_with(['[', '{']) && !text.contains('"')).then(|| text.replace('\'', "\""))?;
-    parse(&json).is_ok().then_some(json)
+    let mut json = String::with_capacity(text.len());
+    let mut rest = Some(text).filter(|text| text.starts_with(['[', '{']))?;
+    loop {
+        let (outside, string) = rest.split_at(rest.find(['\'', '"']).unwrap_or(rest.len()));
+        let words = [("True", "true"), ("False", "false"), ("None", "null"), ("nan", "null")];
+        json += &words.iter().fold(outside.to_owned(), |text, (python, word)| text.replace(python, word));
+        if string.is_empty() {
+            return parse(&json).is_ok().then_some(json);
+        }
+        rest = copy_python_string(string, &mut json)?;
+    }
+}
+
+/// Writes the string that `text` starts with as JSON, and returns the text after it.
+fn copy_python_string<'t>(text: &'t str, json: &mut String) -> Option<&'t str> {
+    let mut letters = text.chars();
+    let quote = letters.next()?;
+    json.push('"');
+    loop {
+        match letters.next()? {
+            '\\' => match letters.next()? {
+                '\'' => json.push('\''),
+                'x' => json.push_str("\\u00"),
+                escaped => json.extend(['\\', escaped]),
+            },
+            letter if letter == quote => break,
+            '"' => json.push_str("\\\""),
+            letter => json.push(letter),
+        }
+    }
+    json.push('"');
+    Some(letters.as_str())
 }
 
 impl<'a> FieldValue<'a> {

@@ -99,7 +99,8 @@ impl Merger {
     }
 
     pub fn end_input(&mut self, planned: &PlannedInput, end: InputEnd, settings: &Settings) -> io::Result<()> {
-        let input = std::mem::take(&mut self.input);
+        let mut input = std::mem::take(&mut self.input);
+        input.notes.files_passed_over.clone_from(&planned.source.files_passed_over);
         if planned.wide {
             check_raters(&input.wide_columns, settings)?;
         }

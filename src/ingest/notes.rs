@@ -34,28 +34,42 @@ pub struct Note {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Notes(BTreeMap<ReadProblem, Note>);
+pub struct Notes {
+    problems: BTreeMap<ReadProblem, Note>,
+    /// Each kind of thing that was not read, with how often it was met and the line of the first.
+    pub passed_over: BTreeMap<String, (u64, u64)>,
+    /// The files that were not read in the folder that this input is the first of.
+    pub files_passed_over: Vec<String>,
+}
 
 impl Notes {
     #[cold]
     pub fn add(&mut self, problem: ReadProblem, line: u64, example: impl FnOnce() -> String) {
-        self.0.entry(problem).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
+        self.problems.entry(problem).or_insert_with(|| Note { count: 0, line, example: example() }).count += 1;
+    }
+
+    pub fn pass_over(&mut self, kind: &str, line: u64) {
+        self.passed_over.entry(excerpt(kind, 100)).or_insert((0, line)).0 += 1;
     }
 
     /// Adds the notes of a chunk that starts after `lines_before` lines.
     pub fn append(&mut self, later: Self, lines_before: u64) {
-        for (problem, note) in later.0 {
+        for (problem, note) in later.problems {
             let count = note.count;
-            self.0.entry(problem).or_insert(Note { count: 0, line: note.line + lines_before, ..note }).count += count;
+            let first = Note { count: 0, line: note.line + lines_before, ..note };
+            self.problems.entry(problem).or_insert(first).count += count;
+        }
+        for (kind, (count, line)) in later.passed_over {
+            self.passed_over.entry(kind).or_insert((0, line + lines_before)).0 += count;
         }
     }
 
     pub fn get(&self, problem: ReadProblem) -> Option<&Note> {
-        self.0.get(&problem)
+        self.problems.get(&problem)
     }
 
     pub fn all(&self) -> impl Iterator<Item = (ReadProblem, &Note)> {
-        self.0.iter().map(|(problem, note)| (*problem, note))
+        self.problems.iter().map(|(problem, note)| (*problem, note))
     }
 }
 

@@ -6,7 +6,7 @@ use std::{io, sync::Arc};
 use super::{
     builder::{ChunkFacts, RowBuilder},
     chunk::{Chunk, ChunkArena, count_records},
-    input::{InputEnd, OpenInput, ReadRequest, column_names, errors::catching_panics},
+    input::{InputEnd, LookAhead, OpenInput, ReadRequest, column_names, errors::catching_panics},
     merge::{BuiltChunk, Merger, Progress},
     plan::PlannedInput,
     rows::Rows,
@@ -41,8 +41,10 @@ fn read_into(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Rows> {
     let text_store = merger.text_store();
+    let look_ahead = &LookAhead::new(plan.iter().map(|planned| &planned.source), rules.settings);
     let jobs = plan.iter().enumerate().flat_map(|(position, planned)| {
-        let mut cutter = ChunkCutter { planned, rules, state: CutterState::Unopened, facts: ChunkFacts::default() };
+        let mut cutter =
+            ChunkCutter { planned, rules, look_ahead, state: CutterState::Unopened, facts: ChunkFacts::default() };
         std::iter::from_fn(move || Some((position, cutter.next_step().transpose()?)))
     });
     // Nothing after an error is opened, since standard input or a pipe could keep the error waiting.
@@ -85,6 +87,7 @@ enum CutterState {
 struct ChunkCutter<'a> {
     planned: &'a PlannedInput,
     rules: &'a ReadRules<'a>,
+    look_ahead: &'a LookAhead<'a>,
     state: CutterState,
     facts: ChunkFacts,
 }
@@ -110,7 +113,8 @@ impl ChunkCutter<'_> {
         let (planned, settings) = (self.planned, self.rules.settings);
         let layout = self.rules.layouts.of(planned.role.unwrap_or(Role::Evals));
         let outer_list = layout.lists.first().map(|list| list.name.as_str());
-        let mut input = OpenInput::open(&planned.source, ReadRequest { outer_list, ..ReadRequest::new(settings) })?;
+        let mut input =
+            self.look_ahead.open(&planned.source, ReadRequest { outer_list, ..ReadRequest::new(settings) })?;
         // A row's text is found again by reading its line alone, which works only if that line is the whole row.
         if planned.wide || outer_list.is_some() || !planned.source.path_values.is_empty() {
             input.verbatim = None;

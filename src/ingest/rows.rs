@@ -1,12 +1,13 @@
 //! Every row of every input, grouped by item.
 
-use std::{collections::BTreeSet, ops::Range, path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{
     columns::{OptionalField, RowColumns},
+    input::FileAsOpened,
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
     notes::Notes,
@@ -30,7 +31,7 @@ pub struct InputRead {
     pub rows: Range<usize>,
     pub notes: Notes,
     /// The file that its rows' text can be read from again. Without one, the text is in the text store.
-    pub(super) verbatim: Option<PathBuf>,
+    pub(super) verbatim: Option<FileAsOpened>,
 }
 
 /// Neighbouring rows about one item. The run ends where the next one starts.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{
     chunk::{ChunkArena, RecordSample},
-    input::{OpenInput, ReadRequest, Source, errors::catching_panics},
+    input::{LookAhead, ReadRequest, Source, errors::catching_panics},
     spelling::{DeclaredWords, Spellings},
 };
 use crate::{
@@ -28,7 +28,7 @@ pub struct InputSample {
 /// At most `most` of the input's first records.
 pub fn sample(source: &Source, settings: &Settings, most: usize) -> Result<InputSample> {
     let read = || {
-        let mut input = OpenInput::open(source, ReadRequest::new(settings))?;
+        let mut input = LookAhead::new([source], settings).open(source, ReadRequest::new(settings))?;
         let (mut sample, mut size, mut envelope) = (RecordSample::of_at_most(most), 0, None);
         while !sample.is_full()
             && size < limits::ROW_BYTES

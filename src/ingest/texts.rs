@@ -1,14 +1,11 @@
 //! Long text stays on disk, and is fetched only to be shown.
 
-use std::{
-    fs::File,
-    io::{BufRead, BufReader, Seek, SeekFrom},
-    path::Path,
-};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 
 use super::{
     chunk::RawRecord,
     columns::OptionalField,
+    input::FileAsOpened,
     names::{ItemId, RowId},
     record::SlotRecord,
     rows::Rows,
@@ -24,7 +21,7 @@ pub struct Texts {
 }
 
 impl Rows {
-    /// The text of `row`, which is about `item`. It is empty if the file has since been replaced.
+    /// The text of `row`, which is about `item`. It is empty if the file is gone, and has no rotated copy.
     pub fn texts(&self, item: ItemId, row: RowId) -> Texts {
         self.fetch(item, row).unwrap_or_default()
     }
@@ -33,7 +30,7 @@ impl Rows {
         let offset = self.columns.optional(row, OptionalField::Place)? - 1;
         let input = self.input_of(row)?;
         let [content, evidence, content_hash] = match &input.verbatim {
-            Some(path) => self.read_line_again(path, offset, item, row)?,
+            Some(file) => self.read_line_again(file, offset, item, row)?,
             // A row that a drill added belongs to no file, and its offset may be one in any.
             None if input.format.is_empty() => return None,
             None => self.text_store.read(offset).ok()?,
@@ -42,8 +39,14 @@ impl Rows {
     }
 
     /// The text on the line at `offset`, unless that line is no longer about `item`.
-    fn read_line_again(&self, path: &Path, offset: u64, item: ItemId, row: RowId) -> Option<[Option<String>; 3]> {
-        let (mut file, mut line) = (File::open(path).ok()?, String::new());
+    fn read_line_again(
+        &self,
+        file: &FileAsOpened,
+        offset: u64,
+        item: ItemId,
+        row: RowId,
+    ) -> Option<[Option<String>; 3]> {
+        let (mut file, mut line) = (file.find_again()?, String::new());
         file.seek(SeekFrom::Start(offset)).ok()?;
         BufReader::new(file).read_line(&mut line).ok()?;
         let mut record = SlotRecord::new(self.layouts.of(self.row_kind(row).role));

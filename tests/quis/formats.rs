@@ -4,7 +4,10 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch};
+use crate::{
+    exports::passed_over,
+    support::{Outcome, Scratch},
+};
 
 const ITEMS: usize = 40;
 const HEADER: &str = "item,reviewer,label\n";
@@ -290,6 +293,48 @@ fn folders_and_globs_are_read_in_order_and_each_file_once() {
 }
 
 #[test]
+fn rotated_files_are_read_from_the_oldest_on_and_any_other_file_is_named() {
+    for [oldest, older] in [["e.jsonl.10.gz", "e.jsonl.2"], ["e.jsonl-20260228.gz", "e.jsonl-20260301"]] {
+        let folder = with_gold();
+        let log = jsonl();
+        let (first, last) = log.split_at(log.len() - format!("{}\n", record(ITEMS - 1)).len());
+        folder.write(&format!("logs/{oldest}"), gzip(log.replace("pass", "fail")));
+        folder.write(&format!("logs/{older}"), first.to_owned() + &last.replace("fail", "pass"));
+        folder.write("logs/e.jsonl", last);
+        assert_the_usual_figures(&report_of(&folder, &["--evals", "logs/e*", "--gold", "gold.jsonl"]));
+        folder.write("logs/e.jsonl.bak", log.replace("pass", "fail"));
+        let report = report_of(&folder, &["--evals", "logs", "--gold", "gold.jsonl"]);
+        assert_the_usual_figures(&report);
+        assert!(passed_over(&report).contains("e.jsonl.bak"));
+    }
+}
+
+#[test]
+fn text_is_found_again_after_rotation_and_never_taken_from_another_log() {
+    let log = |note: &str| each(|item| format!("{}\n", json!({"item": item, "label": verdict(item), "content": note})));
+    let folder = with_gold();
+    let path = folder.write("evals.jsonl", log("monday"));
+    let config = quis::Settings::default().validate().unwrap();
+    let data = quis::Dataset::builder(&config).evals(quis::DataSource::path(&path));
+    let data = data.gold(quis::DataSource::path(folder.path("gold.jsonl"))).build().unwrap();
+    let shown = || serde_json::to_string(data.assess().unwrap().report()).unwrap();
+    folder.write("evals.jsonl", log("friday"));
+    assert!(!shown().contains("friday"));
+    folder.write("evals.jsonl.1", log("monday"));
+    assert!(shown().contains("monday"));
+}
+
+#[test]
+fn a_row_of_totals_is_named_and_an_item_of_that_name_is_read() {
+    let folder = with_gold();
+    folder.write("evals.csv", csv() + "Total,,20\n,Average:,\"0,5\"\nsum,Zoë,1\n");
+    let report = report_of(&folder, &["--evals", "evals.csv", "--gold", "gold.jsonl"]);
+    assert_the_usual_figures(&report);
+    assert_eq!(report["inputs"][0]["rows"], ITEMS + 1);
+    assert!(passed_over(&report).contains("totals or averages (2, first in evals.csv on line 42)"));
+}
+
+#[test]
 fn a_place_with_nothing_to_read_is_refused() {
     let folder = with_gold();
     folder.write("empty/_SUCCESS", "");
@@ -487,6 +532,25 @@ mod columnar {
         let data =
             Dataset::builder(&config).evals(evals).gold(DataSource::path(folder.path("gold.jsonl"))).build().unwrap();
         assert_the_usual_figures(&serde_json::to_value(data.assess().unwrap().report()).unwrap());
+    }
+
+    #[test]
+    fn text_that_a_path_leads_into_is_read_as_json() {
+        let results = (0..ITEMS).map(|item| json!({"said": verdict(item)}).to_string());
+        let folder = with_gold();
+        folder.write("a.parquet", parquet_of(&batch_with(StringArray::from_iter_values(results)), &[]));
+        let flags = ["--evals", "a.parquet", "--gold", "gold.jsonl", "--set=fields.evals.label=label.said"];
+        assert_the_usual_figures(&report_of(&folder, &flags));
+    }
+
+    #[test]
+    fn a_small_arrow_file_of_millions_of_rows_is_refused_however_it_is_batched() {
+        let column = Arc::new(arrow::array::Int8Array::from(vec![1; 1_000_000])) as ArrayRef;
+        let batch = RecordBatch::try_from_iter([("item", column)]).unwrap();
+        let options = IpcWriteOptions::default().try_with_compression(Some(CompressionType::ZSTD)).unwrap();
+        let mut file = FileWriter::try_new_with_options(Vec::new(), &batch.schema(), options).unwrap();
+        (0..11).for_each(|_| file.write(&batch).unwrap());
+        assert_refused("a.arrow", file.into_inner().unwrap(), "limit_exceeded", "it has 11000000 rows");
     }
 
     #[test]

@@ -21,6 +21,20 @@ fn zipped(parts: &[(String, String)]) -> Vec<u8> {
 
 /// A workbook with a sheet for each name and array of rows.
 fn xlsx(sheets: &[(&str, &Value)]) -> Vec<u8> {
+    zipped(&xlsx_parts(sheets))
+}
+
+/// A workbook of one sheet, with each of `edits` made to its XML.
+fn edited_xlsx(rows: &Value, edits: &[(&str, &str)]) -> Vec<u8> {
+    let mut parts = xlsx_parts(&[("Gold", rows)]);
+    for (from, to) in edits {
+        let (_, xml) = parts.iter_mut().find(|(_, xml)| xml.contains(from)).unwrap();
+        *xml = xml.replace(from, to);
+    }
+    zipped(&parts)
+}
+
+fn xlsx_parts(sheets: &[(&str, &Value)]) -> Vec<(String, String)> {
     let cell = |(value, column): (&Value, char), line| match value.as_str() {
         Some(text) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{text}</t></is></c>"#),
         None => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
@@ -47,7 +61,7 @@ fn xlsx(sheets: &[(&str, &Value)]) -> Vec<u8> {
         "xl/workbook.xml".into(),
         format!(r#"<workbook xmlns:r="{office}"><sheets>{names}</sheets></workbook>"#),
     ));
-    zipped(&parts)
+    parts
 }
 
 fn ods(rows: &str) -> Vec<u8> {
@@ -135,4 +149,41 @@ fn a_workbook_that_expands_without_bound_is_refused() {
         folder.write(name, bytes);
         assert_eq!(refusal(&folder, &["--evals", name])["code"], "limit_exceeded", "{name}");
     }
+}
+
+#[test]
+fn a_merged_cell_holds_for_all_its_rows_and_a_total_is_no_rating() {
+    let rows = json!([["item", "source", "score"], [7, "human", 4], ["007", "", 2.5], ["Total", "", 6.5]]);
+    let merged = r#"</sheetData><mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#;
+    assert_eq!(mean_error(edited_xlsx(&rows, &[("</sheetData>", merged)]), &["gold.xlsx"]), 1.75);
+
+    let row = |cells: [String; 3]| format!("<table:table-row>{}</table:table-row>", cells.concat());
+    let cell = |text| ods_cell(text, 1);
+    let spanning = cell("human").replace("office:value-type", r#"table:number-rows-spanned="2" office:value-type"#);
+    let rows = [
+        ["item", "source", "score"].map(cell),
+        [cell("7"), spanning, cell("4")],
+        [cell("007"), "<table:covered-table-cell/>".into(), cell("2.5")],
+    ];
+    assert_eq!(mean_error(ods(&rows.map(row).concat()), &["gold.ods"]), 1.75);
+
+    let folder = Scratch::new();
+    folder.write("a.xlsx", xlsx(&[("A", &json!([["item", "score"], [7, 1], ["Total", 1]]))]));
+    assert_eq!(report_of(&folder, &["--evals", "a.xlsx"])["inputs"][0]["rows"], 1);
+}
+
+#[test]
+fn a_formula_that_was_never_calculated_is_refused_if_it_is_needed() {
+    let rows =
+        json!([["item", "source", "score", "spare"], [7, "human", 4, 9], ["007", "human", 2.5, 9], [8, "human", 3]]);
+    let on_load = ("</sheets>", r#"</sheets><calcPr fullCalcOnLoad="1"/>"#);
+    for edits in [&[("<v>4</v>", "<f>2+2</f><v></v>")][..], &[("<v>4</v>", "<f>2+2</f><v>0</v>"), on_load]] {
+        let folder = Scratch::new();
+        folder.write("a.xlsx", edited_xlsx(&rows, edits));
+        let error = refusal(&folder, &["--evals", "a.xlsx"]);
+        assert_eq!(error["message"], "a.xlsx, line 2: `score` is a formula that has never been calculated");
+    }
+    let empty_text = ("><v>3</v>", r#" t="str"><f>""</f><v></v>"#);
+    let calculated = [("<v>4</v>", "<f>2+2</f><v>4</v>"), ("<v>9</v>", "<f>3*3</f>"), empty_text, on_load];
+    assert_eq!(mean_error(edited_xlsx(&rows, &calculated), &["gold.xlsx"]), 1.75);
 }

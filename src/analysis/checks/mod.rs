@@ -71,6 +71,7 @@ const CHECKS: &[Check] = &[
     reading::malformed_input,
     reading::malformed_rows,
     reading::ratings_replaced,
+    reading::passed_over,
     reading::unreadable_field,
     suspect::suspect_gold,
 ];

@@ -46,6 +46,22 @@ fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
     Some(format!("{totals}Not readable: {}.", list(non_empty(cases)?)))
 }
 
+pub fn passed_over(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+    const MOST_NAMED: usize = 20;
+    let mut kinds = BTreeMap::new();
+    for input in &ratings.rows.inputs {
+        for (kind, &(cases, line)) in &input.notes.passed_over {
+            kinds.entry(kind).or_insert((0, &input.name, line)).0 += cases;
+        }
+    }
+    let kinds = kinds.into_iter().map(|(kind, (cases, file, line))| {
+        format!("{kind} ({}, first in {file} on line {line})", crate::words::number(cases))
+    });
+    let files = ratings.rows.inputs.iter().flat_map(|input| input.notes.files_passed_over.iter().cloned());
+    let names = crate::words::list_of(MOST_NAMED, non_empty(kinds.chain(files))?);
+    Some(Code::PassedOver.finding(format!("Not read as ratings: {names}.")))
+}
+
 /// For each field that `pick` chooses, how many rows had the trouble and where the first was.
 fn by_field(ratings: &Ratings, pick: fn(ReadProblem) -> Option<Field>) -> BTreeMap<Field, (u64, String)> {
     let mut fields = BTreeMap::new();

@@ -3,7 +3,6 @@
 use std::{
     fs::File,
     io::{self, BufReader, Cursor, Read, Seek},
-    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -11,14 +10,14 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::errors::{check_expansion, damaged};
+use super::{
+    errors::{check_expansion, damaged},
+    file_as_opened::FileAsOpened,
+};
 use crate::{error::Error, limits, settings::Settings};
 
 /// How much of an input its format is recognised from.
 pub const HEAD_BYTES: usize = 256 << 10;
-
-/// The extensions that say how a file is compressed. They follow that of its format.
-pub const COMPRESSED_EXTENSIONS: [&str; 5] = [".gz", ".zst", ".zstd", ".bz2", ".xz"];
 
 /// Each row that `quis label` writes has this key, and is UTF-8 whatever the other inputs are.
 const OWN_GOLD_KEY: &[u8] = b"\"quis_format\":";
@@ -29,13 +28,13 @@ pub type ByteStream = Box<dyn Read + Send>;
 pub struct InputBytes {
     stream: io::Chain<Cursor<Vec<u8>>, ByteStream>,
     raw: RawReader,
-    verbatim: Option<PathBuf>,
+    verbatim: Option<FileAsOpened>,
 }
 
 impl InputBytes {
-    /// `path` is the file that `raw` reads, if it can be read a second time.
-    pub fn decompressed(raw: RawReader, path: Option<PathBuf>) -> io::Result<Self> {
-        let bytes = Self::new(Box::new(raw.clone()), raw, path)?;
+    /// `file` is the file that `raw` reads, if it can be read a second time.
+    pub fn decompressed(raw: RawReader, file: Option<FileAsOpened>) -> io::Result<Self> {
+        let bytes = Self::new(Box::new(raw.clone()), raw, file)?;
         match bytes.head() {
             [0x1f, 0x8b, ..] => bytes.expand("gzip archive", |packed| Ok(flate2::read::MultiGzDecoder::new(packed))),
             // The second is a skippable frame, with which pzstd starts.
@@ -69,7 +68,7 @@ impl InputBytes {
         Self::new(Box::new(text), raw, None)
     }
 
-    fn new(mut stream: ByteStream, raw: RawReader, verbatim: Option<PathBuf>) -> io::Result<Self> {
+    fn new(mut stream: ByteStream, raw: RawReader, verbatim: Option<FileAsOpened>) -> io::Result<Self> {
         let mut head = Vec::with_capacity(8 << 10);
         stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         Ok(Self { stream: Cursor::new(head).chain(stream), raw, verbatim })
@@ -89,14 +88,15 @@ impl InputBytes {
     }
 
     /// The file that holds just these bytes.
-    pub fn verbatim(&self) -> Option<PathBuf> {
+    pub fn verbatim(&self) -> Option<FileAsOpened> {
         self.verbatim.clone()
     }
 
     /// The bytes as a file, for formats whose index is at their end.
     pub fn into_file(mut self) -> io::Result<File> {
-        if let Some(path) = &self.verbatim {
-            return File::open(path);
+        if let Some(mut file) = self.verbatim.as_ref().and_then(FileAsOpened::find_again) {
+            file.rewind()?;
+            return Ok(file);
         }
         let mut copy = tempfile::tempfile().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
         io::copy(&mut self, &mut copy)?;

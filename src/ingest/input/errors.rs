@@ -76,3 +76,14 @@ pub fn check_nested_expansion(size: usize, expanded: usize, line: u64) -> io::Re
     let fix = "Each row repeats the fields around it. Check `fields.rows`, or move long text to an --items file.";
     Err(on_line(line, Error::limit(message, fix)))
 }
+
+/// Refuses a table that claims rows out of all proportion to its size, as a run of one value can.
+#[cfg(any(feature = "columnar", fuzzing))]
+pub fn check_rows(size: u64, rows: u64) -> io::Result<()> {
+    if rows <= limits::COLUMNAR_ROWS_FLOOR.max(size.saturating_mul(limits::COLUMNAR_ROWS_PER_BYTE)) {
+        return Ok(());
+    }
+    let message =
+        format!("it has {rows} rows, more than the limit of {} for each byte", limits::COLUMNAR_ROWS_PER_BYTE);
+    Err(Error::limit(message, "If it really holds ratings, save it as JSONL or CSV.").into())
+}

@@ -3,13 +3,14 @@
 use std::{
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde_json::{Value, json};
 
 use super::{
     errors::{not_utf8, on_line, row_too_long, too_deep},
-    exports::{Export, FileExport},
+    exports::{Census, Export, FileExport, Pass, RecordRows, Surroundings},
 };
 use crate::{
     ingest::{
@@ -25,17 +26,36 @@ pub fn envelope_of_table(columns: &[String]) -> Value {
     json!({"columns": columns})
 }
 
+/// An input that holds another tool's records.
+#[derive(Clone)]
+pub struct ExportFile {
+    pub name: Arc<str>,
+    pub export: &'static Export,
+    pub census: Arc<Census>,
+}
+
+impl ExportFile {
+    /// Adds the chunk's records to `census`. A fault in the chunk is left for the real reading to report.
+    pub fn count(&self, chunk: &dyn Chunk, census: &mut Census) {
+        let arena = ChunkArena::default();
+        let target = Target::Census(census);
+        let mut sink = ExportSink { file: self, envelope: chunk.envelope(), number: 0, arena: &arena, target };
+        drop(chunk.records(&arena, &mut sink));
+    }
+}
+
 /// A chunk of another tool's records.
 pub struct ExportChunk {
     pub records: Box<dyn Chunk>,
-    pub export: &'static Export,
+    pub file: ExportFile,
     pub records_before: u64,
 }
 
 impl Chunk for ExportChunk {
     fn records<'a>(&'a self, arena: &'a ChunkArena, rows: &mut dyn RecordSink<'a>) -> io::Result<u64> {
         let (envelope, number) = (self.records.envelope(), self.records_before);
-        self.records.records(arena, &mut ExportSink { export: self.export, envelope, number, arena, rows })
+        self.records
+            .records(arena, &mut ExportSink { file: &self.file, envelope, number, arena, target: Target::Rows(rows) })
     }
 
     fn size(&self) -> usize {
@@ -43,14 +63,20 @@ impl Chunk for ExportChunk {
     }
 }
 
+/// Where a tool's records go, in the first pass and in the second.
+enum Target<'s, 'a> {
+    Census(&'s mut Census),
+    Rows(&'s mut dyn RecordSink<'a>),
+}
+
 /// Takes a tool's records, and passes on their rows.
 struct ExportSink<'s, 'a> {
-    export: &'static Export,
+    file: &'a ExportFile,
     envelope: &'a Value,
     /// The position of the next record in its input.
     number: u64,
     arena: &'a ChunkArena,
-    rows: &'s mut dyn RecordSink<'a>,
+    target: Target<'s, 'a>,
 }
 
 impl<'a> RecordSink<'a> for ExportSink<'_, 'a> {
@@ -60,37 +86,56 @@ impl<'a> RecordSink<'a> for ExportSink<'_, 'a> {
     }
 
     fn record(&mut self, place: RecordPlace, record: RawRecord<'_, 'a>) -> io::Result<()> {
-        let rows = match record.to_tree() {
-            Ok(tree) => self.export.read(&tree, record.size(), self.envelope, self.number),
+        let ExportFile { name, export, census } = self.file;
+        let tree = match record.to_tree() {
+            Ok(tree) => tree,
             Err(JsonFault::TooDeep) => return Err(too_deep(place.line)),
-            Err(JsonFault::Syntax) => Ok(None),
+            // No reader understands null, so the record counts as malformed.
+            Err(JsonFault::Syntax) => Value::Null,
         };
+        for (record, envelope) in export.records_in(&tree, self.envelope) {
+            let around = Surroundings { file: name, envelope, number: self.number };
+            let read = |pass| export.read(record, around, pass).map_err(|error| on_line(place.line, error));
+            match &mut self.target {
+                Target::Census(counted) => drop(read(Pass::Counting(counted))?),
+                Target::Rows(rows) => send_rows(read(Pass::Reading(census))?, place, self.arena, *rows)?,
+            }
+        }
         self.number += 1;
-        send_rows(rows.map_err(|error| on_line(place.line, error))?, self.export.name, place, self.arena, self.rows)
+        Ok(())
     }
 
     fn malformed(&mut self, line: u64, problem: ReadProblem, why: &dyn Fn() -> String) {
-        self.rows.malformed(line, problem, why);
+        if let Target::Rows(rows) = &mut self.target {
+            rows.malformed(line, problem, why);
+        }
+    }
+
+    fn passed_over(&mut self, line: u64, kind: &str) {
+        if let Target::Rows(rows) = &mut self.target {
+            rows.passed_over(line, kind);
+        }
     }
 
     fn blank(&mut self) {
-        self.rows.blank();
+        if let Target::Rows(rows) = &mut self.target {
+            rows.blank();
+        }
     }
 }
 
-/// Passes on the rows of one record. `None` stands for a record that the tool's reader did not understand.
+/// Passes on what one record came to.
 fn send_rows<'a>(
-    rows: Option<Vec<Value>>,
-    tool: &str,
+    record: RecordRows,
     place: RecordPlace,
     arena: &'a ChunkArena,
     sink: &mut dyn RecordSink<'a>,
 ) -> io::Result<()> {
-    let Some(rows) = rows else {
-        sink.malformed(place.line, ReadProblem::Malformed, &|| format!("it is not a record as {tool} writes them"));
-        return Ok(());
-    };
-    rows.into_iter().try_for_each(|row| sink.record(place, RawRecord::Object(arena.tree(row))))
+    if let Some(why) = record.fault {
+        sink.malformed(place.line, ReadProblem::Malformed, &|| why.clone());
+    }
+    record.passed_over.iter().for_each(|kind| sink.passed_over(place.line, kind));
+    record.rows.into_iter().try_for_each(|row| sink.record(place, RawRecord::Object(arena.tree(row))))
 }
 
 /// A whole file that is one record, such as a review in Markdown.
@@ -112,8 +157,11 @@ impl FileExportChunk {
 
 impl Chunk for FileExportChunk {
     fn records<'a>(&'a self, arena: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
-        let rows = (self.export.rows)(&self.path, &self.text);
-        send_rows(rows, self.export.name, RecordPlace::on_line(1), arena, sink).map(|()| 1)
+        let record = match (self.export.rows)(&self.path, &self.text) {
+            Some(rows) => RecordRows { rows, ..RecordRows::default() },
+            None => RecordRows::not_understood(None, self.export.name),
+        };
+        send_rows(record, RecordPlace::on_line(1), arena, sink).map(|()| 1)
     }
 
     fn size(&self) -> usize {

@@ -12,7 +12,7 @@ use std::{
 
 #[cfg(feature = "columnar")]
 use super::formats::columnar::ArrowTable;
-use super::{bytes::ByteStream, path_values::PathValue};
+use super::{bytes::ByteStream, file_as_opened::FileAsOpened, path_values::PathValue};
 use crate::error::Error;
 
 #[derive(Debug, Clone)]
@@ -21,6 +21,8 @@ pub struct Source {
     pub name: String,
     /// The columns that its path gives to each of its rows.
     pub path_values: Vec<PathValue>,
+    /// The files that are not read in the folder that this is the first input of.
+    pub files_passed_over: Vec<String>,
     /// The sheet that was named after the workbook's path.
     pub(super) sheet: Option<String>,
     origin: Origin,
@@ -44,7 +46,7 @@ pub enum SourceKey {
 
 impl Source {
     fn new(name: impl Into<String>, origin: Origin) -> Self {
-        Self { name: name.into(), path_values: Vec::new(), sheet: None, origin }
+        Self { name: name.into(), path_values: Vec::new(), files_passed_over: Vec::new(), sheet: None, origin }
     }
 
     pub fn memory(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
@@ -93,13 +95,16 @@ impl Source {
     }
 
     /// The raw bytes, and the file that holds them if it can be read a second time.
-    pub(super) fn open(&self) -> io::Result<(ByteStream, Option<PathBuf>)> {
+    pub(super) fn open(&self) -> io::Result<(ByteStream, Option<FileAsOpened>)> {
         static STANDARD_INPUT_TAKEN: AtomicBool = AtomicBool::new(false);
         match &self.origin {
             Origin::File(path) => {
                 let file = File::open(path)?;
-                let regular = file.metadata()?.is_file();
-                Ok((Box::new(file), regular.then(|| path.clone())))
+                if !file.metadata()?.is_file() {
+                    return Ok((Box::new(file), None));
+                }
+                let (opened, bytes) = FileAsOpened::new(path, file)?;
+                Ok((Box::new(bytes), Some(opened)))
             }
             Origin::StandardInput if STANDARD_INPUT_TAKEN.swap(true, Ordering::Relaxed) => {
                 let fix = "Name `-` once, with --ratings if it holds both sides, or save it to a file.";

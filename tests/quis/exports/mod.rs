@@ -1,15 +1,17 @@
 //! Other tools' exports, read unchanged. `tests/fixtures/exports/README.md` says what the fixtures hold.
 
 mod benchmarks;
+mod failing_closed;
 mod harnesses;
 mod opc;
+mod pages;
 mod platforms;
 
 use serde_json::{Value, json};
 
 use crate::{
     formats::{refusal, report_of},
-    support::{Scratch, repository},
+    support::{Scratch, lines, repository, with},
 };
 
 /// What people say of the fixtures' items, for the tools that record no person's rating.
@@ -61,6 +63,27 @@ fn reviewers(report: &Value) -> Vec<&str> {
 
 fn has_finding(report: &Value, code: &str) -> bool {
     report["findings"].as_array().unwrap().iter().any(|finding| finding["code"] == code)
+}
+
+/// What the report says was not read.
+#[track_caller]
+pub fn passed_over(report: &Value) -> &str {
+    let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == "passed_over");
+    finding.expect("nothing was passed over")["message"].as_str().unwrap()
+}
+
+/// The fixture as a value, which is a list if the file has a record on each line.
+fn parsed(file: &str) -> Value {
+    let text = fixture(file).replace("NaN", "null");
+    text.parse().unwrap_or_else(|_| text.lines().map(|line| line.parse::<Value>().unwrap()).collect())
+}
+
+/// The fixture, after `change` has worked on each record of the list at `pointer`.
+fn changed(file: &str, pointer: &str, change: impl Fn(usize, &mut Value)) -> String {
+    let mut export = parsed(file);
+    let records = export.pointer_mut(pointer).unwrap().as_array_mut().unwrap();
+    records.iter_mut().enumerate().for_each(|(at, record)| change(at, record));
+    export.to_string()
 }
 
 /// The judge and the person agree on three items of four.

@@ -24,8 +24,11 @@ fn each_review_in_a_run_folder_gets_the_gate_s_verdict() {
         ("fail", "**[critical]** a.js:2 — simulated\n🟡 a.js:3 — simulated\nVERDICT: FINDINGS [2]\n"),
         ("fail", "1. 🔴 a.js:2 — simulated\nVERDICT: FINDINGS [1]\n"),
         ("fail", "VERDICT: FAIL\n"),
+        ("fail", "- **A1** 🔴 a.js:2 — simulated\nVERDICT: 1 finding\n"),
+        ("iterate", "### The loop\n**Severity:** 🟡\nVERDICT: see above\n"),
+        ("pass", "## Verdict\n\nLGTM\n"),
     ];
-    let unfinished = ["VERDICT: BLOCKED [no access]\n", "# Review\nThe file ends he", "", "VERDICT: FINDINGS [2]\n"];
+    let unfinished = ["VERDICT: BLOCKED [no access]\n", "# Review\nThe file ends he", "", "VERDICT: 2 findings\n"];
     let folder = Scratch::new();
     let mut gold = String::from("item,source,label\n");
     for (n, (label, text)) in reviews.into_iter().chain(unfinished.map(|text| ("pass", text))).enumerate() {
@@ -38,8 +41,8 @@ fn each_review_in_a_run_folder_gets_the_gate_s_verdict() {
     let report = report_of(&folder, &["--evals", "sessions", "--gold", "gold.csv"]);
     assert_eq!(reviewers(&report), ["skeptic"]);
     let cell = &report["trust"][0];
-    assert_eq!([&cell["n"], &cell["accuracy"]["value"]], [&json!(7), &json!(1.0)]);
-    assert_eq!(cell["answered"], 7.0 / 11.0);
+    assert_eq!([&cell["n"], &cell["accuracy"]["value"]], [&json!(10), &json!(1.0)]);
+    assert_eq!(cell["answered"], 10.0 / 14.0);
 }
 
 #[test]

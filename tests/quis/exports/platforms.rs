@@ -115,7 +115,7 @@ fn braintrust_does_not_take_an_error_handler_s_zero_for_a_rating() {
 
 #[test]
 fn opik_gives_each_author_their_own_value_and_not_the_mean() {
-    assert_paired(&report(fixture("opik.json"), &[]), "opik", "mock-judge");
+    assert_paired(&report(fixture("opik.json"), &[]), "opik", "online_scoring");
     assert_eq!(report(edited("opik.json", "\"ui\"", "\"sdk\""), &[])["gold"]["human"], 0);
 }
 

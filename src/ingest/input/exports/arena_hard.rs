@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     pairwise::{PairOutcome, order},
     value::{first, has, has_all, id_at, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export { name: "arena-hard", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "arena-hard", yields_to_settings: true, recognises, add_rows, ..BASE };
 
 const QUESTION: &[&str] = &["uid", "question_id"];
 
@@ -46,7 +46,7 @@ fn add_rows(judgment: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()>
         });
         rows.add(&[&shared, &row])?;
     }
-    Some(())
+    rows.require(&shared, &json!({"reviewer": judgment["judge"]}))
 }
 
 /// Reads a score such as `A>>B`, `A<B` or `B=A`. How strong the preference is does not count.

@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{HUMAN_PREFILLED, confidence, elements, first, has, members, rating, text, text_at, unpacked},
+    BASE, Export, RowSink, Surroundings,
+    value::{HUMAN_PREFILLED, confidence, elements, first, has, members, one_label, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export { name: "argilla", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export =
+    Export { name: "argilla", yields_to_settings: true, needs_census: true, recognises, add_rows, ..BASE };
+
+/// An answer of more words than this shows that its question asks for free text.
+const LONGEST_LABEL: usize = 12;
 
 /// What a record holds for one question.
 #[derive(Default)]
@@ -48,10 +52,12 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
 
     for (question, QuestionAnswers { suggestion, responses }) in questions(record)? {
         let is_suggested = has(&suggestion, &["value"]);
-        let mut add = |answer: &Value, rater: Value| match &answer["value"] {
-            // The spans that a span question marks in a text are no rating.
-            Value::Array(spans) if spans.iter().any(Value::is_object) => Some(()),
-            value => rows.add(&[&item, &json!({"dimension": question}), &rater, &rating(value)]),
+        let mut add = |answer: &Value, rater: Value| match rating_of(&answer["value"], &question, rows) {
+            Some(rating) => rows.add(&[&item, &json!({"dimension": question}), &rater, &rating]),
+            None => {
+                rows.pass_over(format!("answers to `{question}`, which asks for text or spans"));
+                Some(())
+            }
         };
         if is_suggested {
             let agent = text_at(&suggestion, &["agent"]).unwrap_or_else(|| "suggestion".into());
@@ -59,15 +65,40 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
                 json!({"reviewer": agent, "source": "suggestion", "confidence": confidence(&suggestion["score"])});
             add(&suggestion, rater)?;
         }
-        // Suggestions are there to be shown to annotators, and nothing records who saw one.
-        let source = if is_suggested { HUMAN_PREFILLED } else { "human" };
-        for response in &responses {
-            if !matches!(response["status"].as_str(), Some("draft" | "discarded")) {
-                add(response, json!({"reviewer": response["user_id"], "source": source}))?;
-            }
+        let (withdrawn, responses): (Vec<_>, Vec<_>) =
+            responses.iter().partition(|response| matches!(response["status"].as_str(), Some("draft" | "discarded")));
+        for response in responses {
+            // Only a flattened export says which responses were submitted. A record is completed once enough were.
+            let is_submitted = response["status"] == "submitted" || record["status"] == "completed";
+            // Suggestions are there to be shown to annotators, and nothing records who saw one.
+            let source = match (is_suggested, is_submitted) {
+                (true, _) => HUMAN_PREFILLED,
+                (false, true) => "human",
+                (false, false) => "maybe-draft",
+            };
+            add(response, json!({"reviewer": response["user_id"], "source": source}))?;
         }
+        withdrawn.iter().for_each(|_| rows.pass_over("drafts and discarded responses"));
     }
     Some(())
+}
+
+/// The rating in an answer, if its question asks for one. An export does not give a question's type, so all the
+/// answers to it have to show that.
+fn rating_of(answer: &Value, question: &str, rows: &mut RowSink) -> Option<Value> {
+    let is_prose = answer.as_str().is_some_and(|text| text.split_whitespace().count() > LONGEST_LABEL);
+    if is_prose || elements(answer).iter().any(Value::is_object) {
+        rows.tally(&["unrated", question], "");
+    }
+    if !rows.tallied(&["unrated", question]).is_empty() {
+        return None;
+    }
+    // Every answer to a ranking has the same options, and only their order differs.
+    let options = || elements(answer).iter().filter_map(text);
+    let Some(set) = one_label(options()) else { return Some(rating(answer)) };
+    rows.tally(&["options", question], &set);
+    let is_ranking = rows.tallied(&["options", question]).len() == 1;
+    Some(json!({"label": if is_ranking { options().collect::<Vec<_>>().join(" > ") } else { set }}))
 }
 
 /// The question that a key of a flattened record is about, as in `correct.responses.users`.

@@ -3,12 +3,20 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{first, has, has_all, members, text, text_at, unpacked},
+    BASE, Export, RowSink, Surroundings,
+    value::{elements, first, has, has_all, id_at, members, one_label, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { name: "braintrust", lists: &["events", "data"], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export {
+    name: "braintrust",
+    lists: &["events", "data"],
+    yields_to_settings: true,
+    rating_keys: &["scores", "classifications", "metrics"],
+    needs_census: true,
+    recognises,
+    add_rows,
+    ..BASE
+};
 
 fn recognises(span: &Value, _: &Value) -> bool {
     has_all(span, &["span_id", "root_span_id"])
@@ -17,19 +25,24 @@ fn recognises(span: &Value, _: &Value) -> bool {
 
 fn add_rows(span: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
     let root = text_at(span, &["root_span_id"])?;
-    let [attributes, scores, metadata, input] =
-        ["span_attributes", "scores", "metadata", "input"].map(|key| unpacked(&span[key]));
-    if scores.is_string() || attributes.is_string() {
+    if is_outdated(span, rows) {
+        rows.pass_over("outdated or deleted versions of spans");
+        return Some(());
+    }
+    let [attributes, scores, classifications, metadata, input] =
+        ["span_attributes", "scores", "classifications", "metadata", "input"].map(|key| unpacked(&span[key]));
+    if scores.is_string() || classifications.is_string() || attributes.is_string() {
         return None;
     }
     let kind = attributes["type"].as_str();
     let parent = text(&unpacked(&span["span_parents"])[0]);
-    let rated_span = if matches!(kind, Some("score" | "review")) { parent } else { text(&span["span_id"]) };
+    let is_rater_s = matches!(kind, Some("score" | "classifier" | "review"));
+    let rated_span = if is_rater_s { parent } else { text(&span["span_id"]) };
     // With `item_id` and `id` in place of `item`, several rated spans of one trace are reported, not merged.
     let item = json!({"item_id": root, "id": rated_span, "timestamp": span["created"], "origin": span["origin"]});
 
     let rater = match kind {
-        Some("score") => json!({
+        Some("score" | "classifier") => json!({
             "reviewer": attributes["name"],
             "source": "scorer",
             "content": text(&input["output"]),
@@ -49,15 +62,42 @@ fn add_rows(span: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
             "metadata": metadata,
         }),
     };
-    if kind == Some("score") && members(&scores).next().is_none() {
+    // A classifier's labels are on the span that it rated, so its own span matters only if it failed.
+    let has_failed = kind == Some("classifier") && has(span, &["error"]);
+    if has_failed || (kind == Some("score") && members(&scores).next().is_none() && classifications.is_null()) {
         return rows.add(&[&item, &rater]);
     }
-    // An error handler may have put a 0 here for a scorer that raised, and that is no rating.
-    let failures = &metadata["scorer_errors"];
-    for (scorer, cause) in members(failures) {
+    let failures = ["scorer_errors", "classifier_errors"].map(|key| &metadata[key]);
+    for (scorer, cause) in failures.into_iter().flat_map(members) {
         rows.add(&[&item, &json!({"reviewer": scorer, "source": "scorer", "is_error": true, "error": cause})])?;
     }
-    members(&scores)
-        .filter(|(name, score)| failures.get(name).is_none() && (kind == Some("score") || !score.is_null()))
-        .try_for_each(|(name, score)| rows.add(&[&item, &rater, &json!({"dimension": name, "score": score})]))
+    // An error handler may have put a 0 here for a scorer that raised, and that is no rating.
+    let stands = |(name, _): &(&String, &Value)| failures.iter().all(|failed| failed.get(name).is_none());
+    for (name, score) in members(&scores).filter(stands).filter(|(_, score)| kind == Some("score") || !score.is_null())
+    {
+        let key = ["rated", &root, name];
+        if is_rater_s {
+            rows.tally(&key, "");
+        } else if !rows.tallied(&key).is_empty() {
+            rows.pass_over("means of scores that are also on their raters' own spans");
+            continue;
+        }
+        rows.add(&[&item, &rater, &json!({"dimension": name, "score": score})])?;
+    }
+    for (name, classes) in members(&classifications).filter(stands) {
+        let label = one_label(elements(classes).iter().filter_map(|class| text_at(class, &["label", "id"])));
+        let classifier = if is_rater_s { Value::Null } else { json!({"reviewer": name, "source": "scorer"}) };
+        rows.add(&[&item, &rater, &classifier, &json!({"dimension": name, "label": label})])?;
+    }
+    Some(())
+}
+
+/// Later pages repeat older versions of a span. The one with the highest transaction id is the span.
+fn is_outdated(span: &Value, rows: &mut RowSink) -> bool {
+    let Some((id, transaction)) = id_at(span, &["id"]).zip(id_at(span, &["_xact_id"])) else { return false };
+    let key = ["versions", &text_at(span, &["experiment_id", "project_id"]).unwrap_or_default(), &id];
+    // The census sorts text, so the numbers are given one length.
+    let version = format!("{transaction:0>20}");
+    rows.tally(&key, &version);
+    span["_object_delete"] == true || rows.tallied(&key).last().is_some_and(|latest| *latest > version)
 }

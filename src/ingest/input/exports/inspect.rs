@@ -5,12 +5,20 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     value::{elements, first, has, members, rating, text, text_at},
 };
+use crate::error::Error;
 
-pub const EXPORT: Export =
-    Export { name: "inspect", lists: &["samples"], yields_to_settings: false, recognises, add_rows };
+pub const EXPORT: Export = Export {
+    name: "inspect",
+    lists: &["samples"],
+    rating_keys: &["scores"],
+    needs_census: true,
+    recognises,
+    add_rows,
+    ..BASE
+};
 
 /// Inspect's own scorers that ask no model, and so are not the grader's work.
 const WITHOUT_MODEL: [&str; 8] = ["match", "includes", "pattern", "answer", "exact", "f1", "choice", "math"];
@@ -21,12 +29,37 @@ const MODEL_GRADED: [&str; 2] = ["model_graded_qa", "model_graded_fact"];
 /// How the explanation starts when the grader's reply held no grade. Older logs score such a reply as incorrect.
 const NO_GRADE: &str = "Grade not found in model output";
 
-fn recognises(sample: &Value, log: &Value) -> bool {
-    has(log, &["eval.task"]) && has(sample, &["epoch"])
+fn recognises(record: &Value, log: &Value) -> bool {
+    (has(log, &["eval.task"]) && has(record, &["epoch"])) || is_log_without_samples(record) || is_manifest(record)
+}
+
+fn is_log_without_samples(record: &Value) -> bool {
+    has(record, &["eval.task"]) && has(record, &["status"]) && elements(&record["samples"]).is_empty()
+}
+
+/// Whether it is one of the files that an eval set keeps beside its logs: the list of its tasks, or of its logs.
+fn is_manifest(record: &Value) -> bool {
+    let is_log = |(name, header): (&String, &Value)| {
+        (name.ends_with(".json") || name.ends_with(".eval")) && has(header, &["status", "eval", "task_id"])
+    };
+    let lists_logs = members(record).next().is_some() && members(record).all(is_log);
+    lists_logs || (has(record, &["eval_set_id"]) && record["tasks"].is_array())
 }
 
 fn add_rows(sample: &Value, around: Surroundings, rows: &mut RowSink) -> Option<()> {
-    let eval = &around.envelope["eval"];
+    if is_manifest(sample) {
+        return Some(());
+    }
+    let log = if is_log_without_samples(sample) { sample } else { around.envelope };
+    // The samples that a stopped run did finish are not a fair share of them all.
+    if let Some(status) = log["status"].as_str().filter(|&status| status != "success") {
+        let message = format!("the Inspect log is unfinished: its status is `{status}`");
+        return rows.stop(Error::unreadable(message, "Finish it with `inspect eval-retry`, and remove this log."));
+    }
+    if is_log_without_samples(sample) {
+        return rows.stop(Error::unreadable("the Inspect log has no samples", "Run the eval with `--log-samples`."));
+    }
+    let eval = &log["eval"];
     let item = item_fields(sample, eval)?;
     let version = text(&eval["task_version"]);
     let scores = &sample["scores"];
@@ -39,17 +72,16 @@ fn add_rows(sample: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
         *scorers_with_key.entry(key).or_default() += 1;
     }
     for (scorer, score) in members(scores) {
-        let mut add = |value: &Value, rater: Value| {
-            let Some(values) = value.as_object() else { return rows.add(&[&item, &rater, &grade(scorer, value)]) };
-            values.iter().try_for_each(|(key, value)| {
-                let is_shared = scorers_with_key.get(key).is_some_and(|&scorers| scorers > 1);
-                let dimension = if is_shared { format!("{scorer}/{key}") } else { key.clone() };
-                rows.add(&[&item, &rater, &grade(&dimension, value)])
-            })
+        let grades = |value: &Value| -> Vec<Value> {
+            let Some(values) = value.as_object() else { return vec![grade(scorer, value)] };
+            let grade_of_key = |(key, value): (&String, &Value)| match scorers_with_key.get(key) {
+                Some(2..) => grade(&format!("{scorer}/{key}"), value),
+                _ => grade(key, value),
+            };
+            values.iter().map(grade_of_key).collect()
         };
         let (original, edits) = split_history(score);
-        // A score that was only added afterwards leaves a scorer that ran with no answer.
-        if !original.is_null() || declaration(scorer, eval).is_some() {
+        if !original.is_null() {
             let gave_no_grade = original["explanation"].as_str().is_some_and(|text| text.starts_with(NO_GRADE));
             let by_grader = json!({
                 "reviewer": grader(scorer, eval),
@@ -57,7 +89,12 @@ fn add_rows(sample: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
                 "evidence": original["explanation"],
                 "error": gave_no_grade.then_some(NO_GRADE),
             });
-            add(&original["value"], by_grader)?;
+            rows.tally(&["scorers", around.file], scorer);
+            // A score without a value does not show which dimensions its scorer has, so it is left to be required.
+            for grade in grades(&original["value"]).iter().filter(|_| !original["value"].is_null()) {
+                rows.tally(&["dimensions", around.file, scorer], grade["dimension"].as_str()?);
+                rows.add(&[&item, &by_grader, grade])?;
+            }
         }
         // An edit that left the value alone is no rating of the editor's.
         if let Some(edit) = edits.iter().rfind(|edit| edit["value"] != "UNCHANGED") {
@@ -67,10 +104,42 @@ fn add_rows(sample: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
                 "timestamp": first(edit, &["provenance.timestamp"]),
                 "evidence": score["explanation"],
             });
-            add(&score["value"], by_editor)?;
+            grades(&score["value"]).iter().try_for_each(|grade| rows.add(&[&item, &by_editor, grade]))?;
         }
     }
-    Some(())
+
+    // A sample keeps the scores that came before a scorer raised, and has no trace of the others.
+    let seen = rows.tallied(&["scorers", around.file]);
+    let declared = Some(declared_names(eval)).filter(|declared| declared.len() > seen.len()).unwrap_or_default();
+    seen.iter().chain(&declared).try_for_each(|scorer| require(scorer, &item, around, rows))
+}
+
+/// The keys that the declared scorers' scores have: a name without its package, and with a number if it is used again.
+fn declared_names(eval: &Value) -> Vec<String> {
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    let names = elements(&eval["scorers"]).iter().filter_map(|scorer| scorer["name"].as_str()?.rsplit('/').next());
+    let numbered = |name| match *uses.entry(name).and_modify(|count| *count += 1).or_default() {
+        0 => String::from(name),
+        earlier => format!("{name}{earlier}"),
+    };
+    names.map(numbered).collect()
+}
+
+/// Requires the scorer's review on each dimension that it rates anywhere in the log.
+fn require(scorer: &str, item: &Value, around: Surroundings, rows: &mut RowSink) -> Option<()> {
+    let eval = &around.envelope["eval"];
+    let own_name = [scorer.to_owned()];
+    let dimensions = match rows.tallied(&["dimensions", around.file, scorer]) {
+        [] => &own_name[..],
+        dimensions => dimensions,
+    };
+    dimensions.iter().try_for_each(|dimension| {
+        let version = text(&eval["task_version"]);
+        rows.require(
+            item,
+            &json!({"reviewer": grader(scorer, eval), "dimension": dimension, "rubric_version": version}),
+        )
+    })
 }
 
 fn item_fields(sample: &Value, eval: &Value) -> Option<Value> {
@@ -123,9 +192,7 @@ fn unnumbered(scorer: &str) -> &str {
 
 /// The scorer's entry in `eval.scorers`, which older logs lack.
 fn declaration<'v>(scorer: &str, eval: &'v Value) -> Option<&'v Value> {
-    let named = |name: &str, nth| elements(&eval["scorers"]).iter().filter(|other| other["name"] == name).nth(nth);
-    let kind = unnumbered(scorer);
-    named(scorer, 0).or_else(|| named(kind, scorer[kind.len()..].parse().ok()?))
+    elements(&eval["scorers"]).get(declared_names(eval).iter().position(|name| name == scorer)?)
 }
 
 /// The model that the scorer asked, or the scorer's own name if it asked none or the log does not say.

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{HUMAN_PREFILLED, confidence, elements, first, has, one_label, text, text_at},
+    BASE, Export, RowSink, Surroundings,
+    value::{HUMAN_PREFILLED, confidence, elements, first, has, number, one_label, person, text, text_at},
 };
 
 pub const EXPORT: Export =
-    Export { name: "label-studio", lists: &["tasks"], yields_to_settings: false, recognises, add_rows };
+    Export { name: "label-studio", lists: &["tasks"], rating_keys: &["annotations"], recognises, add_rows, ..BASE };
+
+/// The controls that give a rating. Those that mark regions, such as `rectanglelabels`, give the set of their labels.
+const CONTROLS: [&str; 5] = ["choices", "rating", "number", "taxonomy", "pairwise"];
 
 fn recognises(task: &Value, _: &Value) -> bool {
     task["data"].is_object() && (task["annotations"].is_array() || task["predictions"].is_array())
@@ -30,10 +33,17 @@ fn add_rows(task: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         let rater = json!({"reviewer": model, "source": "prediction", "confidence": confidence(&prediction["score"])});
         add_controls(prediction, [&item, &rater], rows)?;
     }
-    for annotation in elements(&task["annotations"]).iter().filter(|annotation| annotation["was_cancelled"] != true) {
-        let person = text_at(annotation, &["completed_by.email", "completed_by.id", "completed_by"]);
-        let source = if is_prefilled(annotation) { HUMAN_PREFILLED } else { "human" };
-        add_controls(annotation, [&item, &json!({"reviewer": person, "source": source})], rows)?;
+    for annotation in elements(&task["annotations"]) {
+        if is_withdrawn(annotation) {
+            rows.pass_over("cancelled or rejected annotations");
+            continue;
+        }
+        let name = text_at(annotation, &["completed_by.email", "completed_by.id", "completed_by"]);
+        let mut rater = person(name, was_made_in_editor(annotation));
+        if is_prefilled(annotation) {
+            rater["source"] = HUMAN_PREFILLED.into();
+        }
+        add_controls(annotation, [&item, &rater], rows)?;
     }
     Some(())
 }
@@ -45,6 +55,22 @@ fn predictions(task: &Value) -> Vec<&Value> {
     let parents = elements(&task["annotations"]).iter().map(|annotation| &annotation["prediction"]);
     predictions.extend(parents.filter(|parent| has(parent, &["result"]) && ids.insert(&parent["id"])));
     predictions
+}
+
+fn is_withdrawn(annotation: &Value) -> bool {
+    let last_review = elements(&annotation["reviews"]).iter().max_by_key(|review| review["created_at"].as_str());
+    let is_rejected = match annotation["last_action"].as_str() {
+        Some(action) => matches!(action, "rejected" | "skipped"),
+        None => last_review.is_some_and(|review| review["accepted"] == false),
+    };
+    is_rejected || annotation["was_cancelled"] == true
+}
+
+/// Only the editor measures the time that an annotation took. An import may bring that time along, but has its own id.
+fn was_made_in_editor(annotation: &Value) -> bool {
+    let is_copy =
+        matches!(annotation["last_action"].as_str(), Some("imported" | "prediction" | "propagated_annotation"));
+    number(&annotation["lead_time"]) > Some(0.0) && !has(annotation, &["import_id"]) && !is_copy
 }
 
 /// Whether the annotation began as a prediction. One that was changed counts too, since keeping only those as gold
@@ -61,11 +87,11 @@ fn add_controls(annotation: &Value, [item, rater]: [&Value; 2], rows: &mut RowSi
     for result in elements(&annotation["result"]) {
         match (result["type"].as_str(), result["from_name"].as_str()) {
             (Some("textarea"), _) => notes.extend(elements(&result["value"]["text"]).iter().filter_map(text)),
-            (Some(kind), Some(control)) => {
+            (Some(kind), Some(control)) if CONTROLS.contains(&kind) || kind.ends_with("labels") => {
                 let key = if kind == "pairwise" { "selected" } else { kind };
                 controls.entry(control).or_default().push(&result["value"][key]);
             }
-            _ => {}
+            (kind, _) => rows.pass_over(format!("`{}` results", kind.unwrap_or("untyped"))),
         }
     }
     let evidence = (!notes.is_empty()).then(|| notes.join("\n"));

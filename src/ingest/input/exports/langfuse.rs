@@ -3,17 +3,19 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     row_sink::room_after,
-    value::{API_ANNOTATION, first, has, text, text_at, unpacked},
+    value::{elements, first, has, person, text, text_at, unpacked},
 };
 
 pub const EXPORT: Export = Export {
     name: "langfuse",
     lists: &["data", "scores", "trace.scores"],
-    yields_to_settings: false,
+
+    needs_census: true,
     recognises,
     add_rows,
+    ..BASE
 };
 
 const DATA_TYPE: &[&str] = &["dataType", "data_type"];
@@ -22,36 +24,57 @@ const DATA_TYPE: &[&str] = &["dataType", "data_type"];
 const LONGEST_OUTPUT: usize = 200_000;
 
 fn recognises(score: &Value, _: &Value) -> bool {
-    matches!(score["source"].as_str(), Some("ANNOTATION" | "EVAL" | "API"))
-        && has(score, DATA_TYPE)
-        && has(score, &["name"])
+    let has_source = matches!(score["source"].as_str(), Some("ANNOTATION" | "EVAL" | "API"));
+    (has_source && has(score, DATA_TYPE) && has(score, &["name"])) || is_unscored_trace(score)
+}
+
+fn is_unscored_trace(record: &Value) -> bool {
+    let scores = first(record, &["scores", "trace.scores"]);
+    record["observations"].is_array() && scores.is_array() && elements(scores).is_empty()
 }
 
 fn add_rows(score: &Value, around: Surroundings, rows: &mut RowSink) -> Option<()> {
+    if is_unscored_trace(score) {
+        return Some(());
+    }
     let name = score["name"].as_str()?;
-    let (trace, item) = subject(score)?;
-    let (value, word) = (&score["value"], first(score, &["stringValue", "string_value"]));
-    let rating = match first(score, DATA_TYPE).as_str() {
-        // Free text is not a rating.
-        Some("TEXT" | "CORRECTION") => return Some(()),
-        Some("NUMERIC") => json!({"score": value}),
-        // The number beside a category is 0 unless someone configured another.
-        _ => json!({"label": if word.is_null() { value } else { word }}),
+    let Some((trace, item)) = subject(score) else {
+        return rows.refuse("the score does not say what it rates; fetch it with `subject` among the `fields`");
     };
     let metadata = unpacked(&score["metadata"]);
-    let author = text_at(score, &["authorUserName", "authorUserId", "author_user_id"]);
     let is_annotation = score["source"] == "ANNOTATION";
-    let (source, reviewer) = match score["source"].as_str() {
+    let rater = if is_annotation {
         // The UI always records an author. A program that fills a queue records none.
-        _ if is_annotation => (if author.is_some() { "human" } else { API_ANNOTATION }, author),
-        Some("EVAL") => ("eval", Some("eval".into())),
-        _ => ("api", Some("api".into())),
+        let author = text_at(score, &["authorUserName", "authorUserId", "author_user_id"]);
+        person(author.clone(), author.is_some())
+    } else {
+        let evaluator = text_at(&metadata, &["evaluator_id", "job_configuration_id"]);
+        rows.program(if score["source"] == "EVAL" { "eval" } else { "api" }, evaluator.as_deref(), name)
+    };
+    // The number beside a category is 0 unless someone configured another.
+    let word = first(score, &["stringValue", "string_value", "value"]);
+    let rating = match first(score, DATA_TYPE).as_str() {
+        Some("NUMERIC") => json!({"score": score["value"]}),
+        Some("CATEGORICAL") if let Some(category) = text(word) => {
+            // A review that matches several categories writes a score for each. The first stands for them all.
+            let review = text_at(&metadata, &["job_execution_id"]).or_else(|| text(&score["timestamp"]));
+            let key = ["categories", &item, name, &rater.to_string(), &review.unwrap_or_default()];
+            rows.tally(&key, &category);
+            match rows.tallied(&key) {
+                [] => json!({"label": category}),
+                all if all[0] == category => json!({"label": all.join(" + ")}),
+                _ => return Some(()),
+            }
+        }
+        Some("CATEGORICAL" | "BOOLEAN") | None => json!({"label": word}),
+        Some(other) => {
+            rows.pass_over(format!("`{other}` scores"));
+            return Some(());
+        }
     };
     let output = first(around.envelope, &["trace.output"]);
     let row = json!({
         "item": item,
-        "reviewer": reviewer,
-        "source": source,
         "dimension": name,
         "rubric_version": (!is_annotation).then(|| &metadata["evaluator_version_id"]),
         // The scores table saves a time as JSON, with its quotes.
@@ -62,7 +85,7 @@ fn add_rows(score: &Value, around: Surroundings, rows: &mut RowSink) -> Option<(
         "environment": score["environment"],
         "metadata": metadata,
     });
-    rows.add(&[&row, &rating])
+    rows.add(&[&row, &rater, &rating])
 }
 
 /// The trace, and the item: the trace, one observation in it, a session or a run.

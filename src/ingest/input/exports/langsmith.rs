@@ -3,11 +3,19 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{first, has, rating, text_at, unpacked},
+    BASE, Export, RowSink, Surroundings,
+    value::{first, has, person, rating, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export { name: "langsmith", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export {
+    name: "langsmith",
+    yields_to_settings: true,
+    rating_keys: &["feedback_source", "feedback_config", "feedback_stats"],
+    needs_census: true,
+    recognises,
+    add_rows,
+    ..BASE
+};
 
 fn recognises(feedback: &Value, _: &Value) -> bool {
     has(feedback, &["key"]) && has(feedback, &["feedback_source", "feedback_source.type"])
@@ -16,26 +24,35 @@ fn recognises(feedback: &Value, _: &Value) -> bool {
 fn add_rows(feedback: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
     let key = feedback["key"].as_str()?;
     let Some(item) = text_at(feedback, &["run_id", "feedback_thread_id"]) else {
-        // Feedback on a whole experiment is a summary, not a rating of an item.
+        rows.pass_over("summaries of a whole experiment");
         return has(feedback, &["session_id"]).then_some(());
     };
-    let kind = text_at(&inner(feedback, "feedback_source"), &["type"]).unwrap_or_else(|| "api".into());
-    let (source, reviewer) = match kind.as_str() {
-        "app" => ("human", text_at(&inner(feedback, "feedback_source"), &["user_name", "user_id"])),
-        // The user of any other row is whoever owns the API key, who may well be an annotator too.
-        "model" | "auto_eval" => (kind.as_str(), Some(kind.clone())),
-        _ => ("api", Some("api".into())),
+    let source = inner(feedback, "feedback_source");
+    let metadata = inner(&source, "metadata");
+    let rater = match source["type"].as_str() {
+        Some("app") => {
+            // A program can post this type too. What an evaluator posts names its own run.
+            let user = text_at(&source, &["user_name", "user_id"]);
+            person(user.clone(), user.is_some() && !has(&metadata, &["__run", "__run.run_id"]))
+        }
+        kind => {
+            let kind = kind.filter(|kind| matches!(*kind, "model" | "auto_eval")).unwrap_or("api");
+            rows.program(kind, text_at(&metadata, &["rule_id"]).as_deref(), key)
+        }
     };
-    let value = first(feedback, &["score", "value"]);
-    if source == "human" && value.is_null() {
-        // A person's comment with no score must not stand in for their rating.
+    // The UI saves a category with a number beside it. If any rater gives the category alone, all are read by theirs.
+    if feedback["value"].is_string() && has(feedback, &["value"]) && !has(feedback, &["score"]) {
+        rows.tally(&["categories", key], "");
+    }
+    let is_categorical = !rows.tallied(&["categories", key]).is_empty();
+    let value = first(feedback, if is_categorical { &["value", "score"] } else { &["score", "value"] });
+    if source["type"] == "app" && value.is_null() {
+        rows.pass_over("comments without a rating");
         return Some(());
     }
     let extra = inner(feedback, "extra");
     let row = json!({
         "item": item,
-        "reviewer": reviewer,
-        "source": source,
         "dimension": key,
         "timestamp": first(feedback, &["modified_at", "created_at"]),
         "evidence": feedback["comment"],
@@ -45,7 +62,7 @@ fn add_rows(feedback: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()>
         "session_id": feedback["session_id"],
         "extra": extra,
     });
-    rows.add(&[&row, &rating(value)])
+    rows.add(&[&row, &rater, &rating(value)])
 }
 
 /// The object under `key`, which a table holds as JSON or spreads over columns named `key.member`.

@@ -6,12 +6,19 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{API_ANNOTATION, elements, first, has, rating, text, text_at, unpacked},
+    BASE, Export, RowSink, Surroundings,
+    value::{elements, first, has, person, rating, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export =
-    Export { name: "mlflow", lists: &["traces", "assessments"], yields_to_settings: false, recognises, add_rows };
+pub const EXPORT: Export = Export {
+    name: "mlflow",
+    lists: &["traces", "assessments"],
+    rating_keys: &["assessments", "feedback"],
+    needs_census: true,
+    recognises,
+    add_rows,
+    ..BASE
+};
 
 const NAME: &[&str] = &["assessment_name", "name"];
 
@@ -21,7 +28,7 @@ fn recognises(record: &Value, _: &Value) -> bool {
 }
 
 fn is_assessment(record: &Value) -> bool {
-    has(record, &["source.source_type"]) && has(record, NAME) && has(record, &["feedback", "expectation"])
+    has(record, &["source.source_type"]) && has(record, NAME) && has(record, &["feedback", "expectation", "issue"])
 }
 
 fn trace_info(record: &Value) -> &Value {
@@ -36,12 +43,13 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         _ if is_assessment(record) => std::slice::from_ref(record),
         Value::Array(assessments) => assessments,
         Value::Null if recognises(record, &Value::Null) => &[],
+        Value::String(_) => return rows.refuse("its assessments are not JSON; save it by to_json(orient='records')"),
         _ => return None,
     };
     let trace_id = text(&trace["trace_id"])?;
     let of_trace = json!({"content": text_at(trace, &["response_preview", "response"]), "tags": trace["tags"]});
 
-    let ratings = ratings_among(assessments);
+    let ratings = ratings_among(assessments, rows);
     let mut spans_by_name: HashMap<&Value, HashSet<&str>> = HashMap::new();
     for assessment in &ratings {
         spans_by_name.entry(first(assessment, NAME)).or_default().extend(span_of(assessment));
@@ -57,31 +65,42 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
             Some(span) if is_assessment(record) => json!({"item_id": trace_id, "id": format!("{trace_id}/{span}")}),
             _ => json!({"item": trace_id}),
         };
+        let rater = rater(assessment);
         let fields = assessment_fields(assessment);
         let value = first(assessment, &["feedback.value", "expectation.value"]);
         let Some(values) = value.as_object() else {
-            rows.add(&[&item, &of_trace, &fields, &rating(value)])?;
+            rows.add(&[&item, &of_trace, &rater, &fields, &rating(value)])?;
             continue;
         };
         for (key, value) in values {
             let dimension = json!({"dimension": format!("{}/{key}", text_at(assessment, NAME)?)});
-            rows.add(&[&item, &of_trace, &fields, &dimension, &rating(value)])?;
+            rows.add(&[&item, &of_trace, &rater, &fields, &dimension, &rating(value)])?;
         }
     }
     Some(())
 }
 
 /// The assessments that rate something, and still stand.
-fn ratings_among(assessments: &[Value]) -> Vec<&Value> {
-    // An expectation is mostly a reference answer. It is a rating only if a feedback of its name can be held to it.
-    let feedbacks = assessments.iter().filter(|assessment| !has(assessment, &["expectation"]));
-    let rated: HashSet<_> = feedbacks.map(|feedback| first(feedback, NAME)).collect();
-    // A judge's row stays when it has been overridden, since those rows are the disagreements.
-    let is_withdrawn = |assessment: &Value| assessment["valid"] == false && source_type(assessment) == Some("HUMAN");
-    assessments
-        .iter()
-        .filter(|assessment| rated.contains(first(assessment, NAME)) && !is_withdrawn(assessment))
-        .collect()
+fn ratings_among<'v>(assessments: &'v [Value], rows: &mut RowSink) -> Vec<&'v Value> {
+    let mut ratings = Vec::new();
+    for assessment in assessments {
+        let key = ["rated", first(assessment, NAME).as_str().unwrap_or_default()];
+        if has(assessment, &["feedback"]) {
+            rows.tally(&key, "");
+        }
+        if !has(assessment, &["feedback", "expectation"]) {
+            rows.pass_over("issues and other assessments without a value");
+        } else if !has(assessment, &["feedback"]) && rows.tallied(&key).is_empty() {
+            // An expectation is a rating only if a feedback of its name can be held to it.
+            rows.pass_over("reference answers");
+        } else if assessment["valid"] == false && source_type(assessment) == Some("HUMAN") {
+            // A judge's row stays when it has been overridden, since those rows are the disagreements.
+            rows.pass_over("people's assessments that were overridden");
+        } else {
+            ratings.push(assessment);
+        }
+    }
+    ratings
 }
 
 fn source_type(assessment: &Value) -> Option<&str> {
@@ -101,23 +120,27 @@ fn root_span(record: &Value) -> Option<String> {
     Some(bytes.map_or_else(|| id.to_owned(), |bytes| format!("{:016x}", u64::from_be_bytes(bytes))))
 }
 
-/// All of an assessment's row but its item and its rating.
+fn rater(assessment: &Value) -> Value {
+    let name = text_at(assessment, &["source.source_id"]);
+    match source_type(assessment) {
+        Some("HUMAN") => person(name, !is_human_by_default(assessment)),
+        // The row of a scorer that raised names the scorer and not its model. With no reviewer, the failure counts
+        // against whoever answers on that dimension.
+        Some("CODE") if first(assessment, &["feedback.error.error_code"]) == "SCORER_ERROR" => {
+            json!({"source": "code"})
+        }
+        kind => {
+            let source = if kind == Some("CODE") { "code" } else { "llm_judge" };
+            json!({"reviewer": name.unwrap_or_else(|| source.into()), "source": source})
+        }
+    }
+}
+
+/// All of an assessment's row but its item, its rater and its rating.
 fn assessment_fields(assessment: &Value) -> Value {
-    let source_id = text_at(assessment, &["source.source_id"]);
     let is_marked_human = source_type(assessment) == Some("HUMAN");
-    let source = match source_type(assessment) {
-        Some("HUMAN") if is_human_by_default(assessment) => API_ANNOTATION,
-        Some("HUMAN") => "human",
-        Some("CODE") => "code",
-        _ => "llm_judge",
-    };
-    // The row of a scorer that raised names the scorer and not its model. With no reviewer, the failure counts
-    // against whoever answers on that dimension.
-    let scorer_raised = first(assessment, &["feedback.error.error_code"]) == "SCORER_ERROR" && source == "code";
     let metadata = &assessment["metadata"];
     json!({
-        "reviewer": (!scorer_raised).then(|| source_id.unwrap_or_else(|| source.into())),
-        "source": source,
         "dimension": first(assessment, NAME),
         // A person's override inherits the metadata of the judge's row.
         "rubric_version": (!is_marked_human).then(|| &metadata["mlflow.assessment.scorerVersion"]),
@@ -129,10 +152,10 @@ fn assessment_fields(assessment: &Value) -> Value {
     })
 }
 
-/// Whether it is an expectation that MLflow marks as HUMAN whoever wrote it: one that was logged with no source, or
-/// that an evaluation run copied from its data set under the login name.
+/// Whether it may be marked as HUMAN whoever wrote it: it names nobody, or is an expectation that an evaluation run
+/// copied from its data set under the login name.
 fn is_human_by_default(assessment: &Value) -> bool {
     let names_nobody = matches!(first(assessment, &["source.source_id"]).as_str(), None | Some("default"));
     let is_from_run = has(&assessment["metadata"], &["mlflow.assessment.sourceRunId"]);
-    has(assessment, &["expectation"]) && (names_nobody || is_from_run)
+    names_nobody || (is_from_run && has(assessment, &["expectation"]))
 }

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     pairwise::{PairOutcome, order},
     value::{has_all, id_at, number, text, text_at, unpacked},
 };
 
-pub const EXPORT: Export = Export { name: "mt-bench", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "mt-bench", yields_to_settings: true, recognises, add_rows, ..BASE };
 
 fn recognises(record: &Value, _: &Value) -> bool {
     let names_prompt = unpacked(&record["judge"]).is_array();

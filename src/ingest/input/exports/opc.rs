@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     opc_review::RoleReview,
     value::{elements, has_all, text_at},
 };
 
-pub const EXPORT: Export = Export { name: "opc", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "opc", yields_to_settings: true, recognises, add_rows, ..BASE };
 
 fn recognises(report: &Value, _: &Value) -> bool {
     has_all(report, &["task", "mode"]) && report["agents"].is_array()

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 /// How a verdict starts when the role could not do the review.
 const UNFINISHED: [&str; 3] = ["BLOCKED", "INSUFFICIENT DATA", "NEED INPUT"];
 
+const SEVERITIES: [&str; 3] = ["critical", "warning", "suggestion"];
+
 pub struct RoleReview<'a> {
     /// Free text, such as `LGTM`, `FINDINGS [2]` or `BLOCKED [no access]`. It is empty if the role gave none.
     pub verdict: &'a str,
@@ -28,13 +30,17 @@ impl RoleReview<'_> {
         let verdict = self.verdict.trim_start_matches(|c: char| !c.is_alphabetic()).to_uppercase();
         let has_finding =
             |wanted: &str| self.findings.iter().any(|(severity, _)| severity.eq_ignore_ascii_case(wanted));
-        let claims_findings = verdict.starts_with("FINDINGS") && !counts_none(&verdict);
+        let claims_findings =
+            verdict.contains("FINDING") && !verdict.contains("NO FINDING") && !counts_none(self.verdict);
+        let is_known = |severity: &str| SEVERITIES.iter().any(|known| severity.eq_ignore_ascii_case(known));
         if self.verdict.contains("BLOCKED") || UNFINISHED.iter().any(|start| verdict.starts_with(start)) {
             Err(self.verdict)
         } else if has_finding("critical") || verdict.starts_with("FAIL") {
             Ok("fail")
         } else if has_finding("warning") || verdict.starts_with("ITERATE") {
             Ok("iterate")
+        } else if !self.findings.iter().all(|(severity, _)| is_known(severity)) {
+            Err("a finding has a severity that OPC does not have")
         } else if verdict.is_empty() {
             Err("the review has no verdict")
         } else if claims_findings && self.findings.is_empty() {

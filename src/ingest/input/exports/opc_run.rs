@@ -15,7 +15,7 @@ use super::{FileExport, opc_review::RoleReview, value::text_at};
 const REVIEW: FileExport = FileExport { name: "opc", rows: review_rows };
 const RUBRIC: FileExport = FileExport { name: "opc", rows: rubric_rows };
 
-/// What a finding's line starts with, and the severity that it stands for.
+/// What marks a finding's line, and the severity that it stands for.
 const MARKERS: [(&str, &str); 6] = [
     ("🔴", "critical"),
     ("🟡", "warning"),
@@ -121,9 +121,12 @@ fn rubric_rows(path: &Path, text: &str) -> Option<Vec<Value>> {
 
 fn review_rows(path: &Path, text: &str) -> Option<Vec<Value>> {
     let mut review = RoleReview { verdict: "", findings: Vec::new() };
-    for line in text.split(['\n', '\r']).map(str::trim) {
-        // As in OPC, the last verdict stands.
-        match verdict_in(line) {
+    let mut is_under_heading = false;
+    for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
+        // As in OPC, the last verdict stands. It may be the line under a heading.
+        let is_heading = line.trim_matches(['#', '*', ':', ' ']).eq_ignore_ascii_case("verdict");
+        let is_verdict = std::mem::replace(&mut is_under_heading, is_heading) && !line.starts_with('#');
+        match verdict_in(line).or(is_verdict.then_some(line)) {
             Some(verdict) => review.verdict = verdict,
             None => review.findings.extend(finding_in(line)),
         }
@@ -137,14 +140,24 @@ fn verdict_in(line: &str) -> Option<&str> {
     Some(line[start..].trim_matches([' ', '\t', '*'])).filter(|verdict| !verdict.is_empty())
 }
 
-/// The severity and the text of the finding that the line starts, which may be an entry of a list or in bold.
+/// The severity and the text of the finding on the line. As in OPC, a marker counts anywhere but in a heading, in a
+/// table, or in the fix or the reasoning of a finding.
 fn finding_in(line: &str) -> Option<(&'static str, String)> {
-    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*+.) ".contains(c));
-    let (severity, rest) = MARKERS.iter().find_map(|&(marker, severity)| {
-        let unbracketed = if marker.starts_with('[') { line } else { line.trim_start_matches('[') };
-        let (start, rest) = unbracketed.split_at_checked(marker.len())?;
-        start.eq_ignore_ascii_case(marker).then_some((severity, rest))
-    })?;
+    let upper = line.to_ascii_uppercase();
+    let start = upper.trim_start_matches(['*', '-', ' ']);
+    if ["#", "|", "→", "FIX:", "FIX**:", "REASONING:", "REASONING**:"].iter().any(|other| start.starts_with(other)) {
+        return None;
+    }
+    let markers = MARKERS.iter().filter_map(|&(marker, severity)| Some((upper.find(marker)?, marker, severity)));
+    let (at, marker, severity) = markers.min()?;
+    // A line such as `No 🔴 issues` counts the findings, and is not one.
+    let word_before = upper[..at].rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+    if matches!(word_before, Some("NO" | "ZERO" | "0" | "WITHOUT")) {
+        return None;
+    }
+    // After a marker that ends its line, as in `Severity: 🔴`, the whole line is the finding.
+    let rest =
+        if at > 0 && upper.ends_with(marker) && word_before.is_some() { line } else { &line[at + marker.len()..] };
     let text = rest.trim_matches(|c: char| c.is_whitespace() || "*_`[]().-—\u{fe0f}".contains(c));
     // A line such as `🔴 Must fix:` heads a section. A finding has a dash before its issue, or a line number.
     let has_line_number = text.split(':').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));

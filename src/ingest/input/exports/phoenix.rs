@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
-    value::{API_ANNOTATION, first, has, id_at, text_at, unpacked},
+    BASE, Export, RowSink, Surroundings,
+    value::{first, has, id_at, person, text_at, unpacked},
 };
 
 pub const EXPORT: Export =
-    Export { name: "phoenix", lists: &["data"], yields_to_settings: false, recognises, add_rows };
+    Export { name: "phoenix", lists: &["data"], needs_census: true, recognises, add_rows, ..BASE };
 
 const NAME: &[&str] = &["name", "annotation_name"];
 const SUBJECT: &[&str] = &["span_id", "context.span_id", "trace_id", "session_id"];
@@ -26,26 +26,27 @@ fn add_rows(annotation: &Value, _: Surroundings, rows: &mut RowSink) -> Option<(
     }
     let (label, score) = (first(annotation, &["result.label", "label"]), first(annotation, &["result.score", "score"]));
     if name == "note" && label.is_null() && score.is_null() {
+        rows.pass_over("notes");
         return Some(());
     }
-    let (source, reviewer) = match annotation["annotator_kind"].as_str()? {
-        "HUMAN" if annotation["source"] == "APP" => ("human", text_at(annotation, &["user_id"])),
+    let identifier = text_at(annotation, &["identifier"]);
+    let rater = match annotation["annotator_kind"].as_str()? {
         // HUMAN is the client's default, so a program's annotations have it unless it says otherwise.
-        "HUMAN" => (API_ANNOTATION, text_at(annotation, &["user_id"])),
-        // The user of a machine's annotation is whoever owns the API key, who may well be an annotator too.
-        "CODE" => ("code", Some("code".into())),
-        _ => ("llm", Some("llm".into())),
+        "HUMAN" => person(text_at(annotation, &["user_id"]), annotation["source"] == "APP"),
+        "CODE" => rows.program("code", identifier.as_deref(), &name),
+        _ => rows.program("llm", identifier.as_deref(), &name),
     };
-    rows.add(&[&json!({
-        "item": item,
-        "reviewer": reviewer,
-        "source": source,
-        "dimension": name,
-        "label": label,
-        "score": score,
-        "evidence": first(annotation, &["result.explanation", "explanation"]),
-        "timestamp": annotation["created_at"],
-        "identifier": first(annotation, &["identifier"]),
-        "metadata": unpacked(&annotation["metadata"]),
-    })])
+    rows.add(&[
+        &rater,
+        &json!({
+            "item": item,
+            "dimension": name,
+            "label": label,
+            "score": score,
+            "evidence": first(annotation, &["result.explanation", "explanation"]),
+            "timestamp": annotation["created_at"],
+            "identifier": identifier,
+            "metadata": unpacked(&annotation["metadata"]),
+        }),
+    ])
 }

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{
-    Export, RowSink, Surroundings,
+    BASE, Export, RowSink, Surroundings,
     value::{digest, elements, first, has, id_at, members, number, text_at},
 };
 use crate::settings::{Field, fold};
 
-pub const EXPORT: Export = Export { name: "ragas", lists: &[], yields_to_settings: true, recognises, add_rows };
+pub const EXPORT: Export = Export { name: "ragas", yields_to_settings: true, recognises, add_rows, ..BASE };
 
 /// The columns of a data set, under their present names and their earlier ones.
 const SAMPLE_COLUMNS: [&str; 20] = [

@@ -4,11 +4,19 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use serde_json::{Value, json};
 
+use crate::ingest::json;
+
 /// The source of a row that is marked as a person's but was posted through an API, as a program may also do.
-pub const API_ANNOTATION: &str = "api-annotation";
+const API_ANNOTATION: &str = "api-annotation";
 
 /// The source of a person's row that was made with a model's answer in view.
 pub const HUMAN_PREFILLED: &str = "human-prefilled";
+
+/// The reviewer and the source of a row that a tool credits to a person. It is gold only on a `sign` that the person
+/// made it in the tool's own editor, since most tools let a program post under a person's name.
+pub fn person(name: Option<String>, sign: bool) -> Value {
+    json!({"reviewer": name, "source": if sign { "human" } else { API_ANNOTATION }})
+}
 
 /// The value at the first of the dotted `paths` that holds something, or null. A table has such a path as one key.
 pub fn first<'v>(value: &'v Value, paths: &[&str]) -> &'v Value {
@@ -61,10 +69,13 @@ pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
-/// The object or array that a table, or the tool itself, has stored as a string. Anything else stays as it is.
+/// The object or array that a table, or the tool itself, has stored as a string, in JSON or as Python prints it.
+/// Anything else stays as it is.
 pub fn unpacked(value: &Value) -> Cow<'_, Value> {
-    let parsed = value.as_str().filter(|text| text.starts_with(['{', '['])).map(serde_json::from_str);
-    parsed.and_then(Result::ok).map_or(Cow::Borrowed(value), Cow::Owned)
+    let parse = |text: &str| Some(json::parse(text).ok()?.to_tree());
+    let text = value.as_str().filter(|text| text.starts_with(['{', '[']));
+    let parsed = text.and_then(|text| parse(text).or_else(|| parse(&json::from_python(text)?)));
+    parsed.map_or(Cow::Borrowed(value), Cow::Owned)
 }
 
 /// The fields of a row that hold `value`: a number is a score, and a word, a truth value or a list is a label.

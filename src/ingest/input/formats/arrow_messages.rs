@@ -2,9 +2,9 @@
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use arrow::ipc::{RecordBatch, reader::read_footer_length, root_as_footer, root_as_message};
+use arrow::ipc::{Message, RecordBatch, reader::read_footer_length, root_as_footer, root_as_message};
 
-use crate::ingest::input::errors::{check_expansion, damaged};
+use crate::ingest::input::errors::{check_expansion, check_rows, damaged};
 
 pub const WHAT: &str = "Arrow data";
 
@@ -19,11 +19,12 @@ pub struct Messages<R> {
     held: Cursor<Vec<u8>>,
     packed: u64,
     expanded: u64,
+    rows: u64,
 }
 
 impl<R: Read> Messages<R> {
     pub fn new(stream: R) -> Self {
-        Self { stream, held: Cursor::default(), packed: 0, expanded: 0 }
+        Self { stream, held: Cursor::default(), packed: 0, expanded: 0, rows: 0 }
     }
 
     #[cfg(feature = "columnar")]
@@ -48,7 +49,9 @@ impl<R: Read> Messages<R> {
         more(&mut message, length)?;
         self.packed += message.len() as u64;
         self.expanded = self.expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
-        check_expansion(self.packed, self.expanded).map(|()| message)
+        self.rows = self.rows.saturating_add(declared_rows(&message));
+        check_expansion(self.packed, self.expanded)?;
+        check_rows(self.packed, self.rows).map(|()| message)
     }
 }
 
@@ -61,7 +64,7 @@ impl<R: Read> Read for Messages<R> {
     }
 }
 
-/// Holds every message that the file's footer lists to the limit on expansion.
+/// Holds every message that the file's footer lists to the limits on expansion and on rows.
 pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
     let size = file.seek(SeekFrom::End(0))?;
     let mut read = |start: Option<u64>, length: u64| {
@@ -74,11 +77,15 @@ pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
     let footer = read(size.checked_sub(10 + length), length)?;
     let footer = root_as_footer(&footer).map_err(|cause| damaged(WHAT, cause.to_string()))?;
     let mut expanded = 0u64;
+    let mut rows = 0u64;
     for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
         let (body, start) = (block.metaDataLength() as usize, u64::try_from(block.offset()).ok());
         let length = block.bodyLength().saturating_add(body as i64) as u64;
+        let header = read(start, body as u64)?;
+        rows = rows.saturating_add(declared_rows(&header));
+        check_rows(size, rows)?;
         // Only a compressed body declares sizes, so a plain one need not be read.
-        let is_plain = batch_of(&read(start, body as u64)?).is_some_and(|batch| batch.compression().is_none());
+        let is_plain = batch_of(&header).is_some_and(|batch| batch.compression().is_none());
         let declared = if is_plain { None } else { declared_size(&read(start, length)?, body) };
         // Plain messages count too, since a footer can list the same bytes many times.
         expanded = expanded.saturating_add(declared.unwrap_or(0).max(length.min(size)));
@@ -97,8 +104,17 @@ fn declared_size(message: &[u8], body: usize) -> Option<u64> {
     Some(sizes.fold(0, u64::saturating_add))
 }
 
+fn declared_rows(message: &[u8]) -> u64 {
+    let batch = header_of(message).and_then(|header| header.header_as_record_batch());
+    batch.map_or(0, |batch| batch.length().max(0) as u64)
+}
+
+fn header_of(message: &[u8]) -> Option<Message<'_>> {
+    root_as_message(message.get(if message.starts_with(&MARKER) { 8 } else { 4 }..)?).ok()
+}
+
 /// The description of the batch that a message holds, if it holds one.
 fn batch_of(message: &[u8]) -> Option<RecordBatch<'_>> {
-    let header = root_as_message(message.get(if message.starts_with(&MARKER) { 8 } else { 4 }..)?).ok()?;
+    let header = header_of(message)?;
     header.header_as_record_batch().or_else(|| header.header_as_dictionary_batch()?.data())
 }

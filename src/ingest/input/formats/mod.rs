@@ -25,10 +25,7 @@ use std::{io, path::Path};
 
 #[cfg(not(feature = "columnar"))]
 use self::left_out::{self as arrow, self as parquet};
-use super::{
-    bytes::{COMPRESSED_EXTENSIONS, InputBytes},
-    request::ReadRequest,
-};
+use super::{bytes::InputBytes, request::ReadRequest, rotation::RotatedName};
 use crate::{error::Error, ingest::chunk::Chunks, settings::Format};
 
 /// How one format is recognised and read.
@@ -73,10 +70,9 @@ const READERS: &[FormatReader] = &[
     WORKBOOK,
 ];
 
-/// The format that a file's name claims, compressed or not.
+/// The format that a file's name claims, even if it is compressed or rotated.
 pub fn by_extension(path: &Path) -> Option<&'static FormatReader> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    let name = COMPRESSED_EXTENSIONS.iter().find_map(|packed| name.strip_suffix(packed)).unwrap_or(&name);
+    let name = RotatedName::of(path.file_name()?).log.to_lowercase();
     let (_, extension) = name.rsplit_once('.')?;
     READERS.iter().find(|reader| reader.extensions.contains(&extension))
 }

@@ -19,14 +19,14 @@ use parquet::{
 };
 
 use super::{
-    columnar::{Converter, TableSchema, VARIANT_EXTENSION, check_rows},
+    columnar::{Converter, TableSchema, VARIANT_EXTENSION},
     parquet_footer::{WHAT, check_schema_depth},
 };
 use crate::ingest::{
     chunk::{Chunk, ChunkArena, Chunks, RecordSink},
     input::{
         bytes::InputBytes,
-        errors::{check_expansion, damaged},
+        errors::{check_expansion, check_rows, damaged},
         request::ReadRequest,
     },
 };

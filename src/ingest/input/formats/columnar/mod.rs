@@ -12,14 +12,17 @@ use serde_json::Value;
 
 use self::values::is_variant;
 pub use self::values::{Converter, VARIANT_EXTENSION};
+use super::table::cell::CellKind;
 use crate::{
     error::Error,
     ingest::{
         chunk::{Chunk, ChunkArena, Chunks, RawRecord, RecordPlace, RecordSink},
-        input::{column_names, errors::damaged},
+        input::{
+            column_names,
+            errors::{check_rows, damaged},
+        },
         value::FieldValue,
     },
-    limits,
     settings::Settings,
 };
 
@@ -32,6 +35,8 @@ const BLOCK_ROWS: usize = 64;
 pub struct TableSchema {
     pub names: Vec<String>,
     is_readable: Vec<bool>,
+    /// Whether the settings look inside each column, whose text is then JSON.
+    is_nested: Vec<bool>,
     /// For each column that is a Hugging Face `ClassLabel`, the names that its numbers stand for.
     class_names: Vec<Option<Vec<String>>>,
 }
@@ -40,7 +45,8 @@ impl TableSchema {
     /// A column of a type that cannot be read is passed over, unless the run needs it.
     pub fn new(schema: &Schema, settings: &Settings) -> io::Result<Arc<Self>> {
         let info: Value = schema.metadata().get("huggingface").and_then(|text| text.parse().ok()).unwrap_or_default();
-        let mut table = Self { names: Vec::new(), is_readable: Vec::new(), class_names: Vec::new() };
+        let mut table =
+            Self { names: Vec::new(), is_readable: Vec::new(), is_nested: Vec::new(), class_names: Vec::new() };
         for column in schema.fields() {
             let (name, arena, empty) = (column.name(), ChunkArena::default(), new_empty_array(column.data_type()));
             let is_readable = !is_variant(column) && Converter::new(&arena, 0).column(&empty).is_some();
@@ -53,6 +59,7 @@ impl TableSchema {
             let class_names = (feature["_type"] == "ClassLabel").then(|| feature["names"].clone());
             table.names.push(name.clone());
             table.is_readable.push(is_readable);
+            table.is_nested.push(CellKind::of(name, settings) == CellKind::Nested);
             table.class_names.push(class_names.and_then(|names| serde_json::from_value(names).ok()));
         }
         Ok(Arc::new(table))
@@ -77,6 +84,7 @@ impl TableSchema {
             let reader = converter.column(array).ok_or_else(|| damaged("table", "a column has changed its type"))?;
             Ok(match &self.class_names[column] {
                 Some(names) => values::class_labels(reader, names),
+                None if self.is_nested[column] => converter.parsing_json(reader),
                 None => reader,
             })
         };
@@ -106,16 +114,6 @@ impl TableSchema {
         };
         Ok((0..rows.max(1)).step_by(CHUNK_ROWS).map(chunk).collect())
     }
-}
-
-/// Refuses a table that claims rows out of all proportion to its size, as a run of one value can.
-pub fn check_rows(size: u64, rows: u64) -> io::Result<()> {
-    if rows <= limits::COLUMNAR_ROWS_FLOOR.max(size.saturating_mul(limits::COLUMNAR_ROWS_PER_BYTE)) {
-        return Ok(());
-    }
-    let message =
-        format!("it has {rows} rows, more than the limit of {} for each byte", limits::COLUMNAR_ROWS_PER_BYTE);
-    Err(Error::limit(message, "If it really holds ratings, save it as JSONL or CSV.").into())
 }
 
 /// The chunks of each batch in turn.

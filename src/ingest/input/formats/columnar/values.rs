@@ -135,6 +135,15 @@ impl<'a> Converter<'a> {
         })
     }
 
+    /// Reads text that holds an object or a list as that, as in a CSV. Parquet's JSON type is such text.
+    pub fn parsing_json(&self, texts: BoxedReader<'a>) -> BoxedReader<'a> {
+        let arena = self.arena;
+        Box::new(move |row| match texts.value(row) {
+            FieldValue::Text(text) if let Some(container) = arena.container_in(text.trim()) => container,
+            other => other,
+        })
+    }
+
     /// Dates, times of day and other rare types are read as the text that Arrow prints for them.
     fn formatted(&self, array: &'a ArrayRef, wrap: fn(&'a str) -> FieldValue<'a>) -> Option<BoxedReader<'a>> {
         let (formatter, arena) = (ArrayFormatter::try_new(array, &FormatOptions::new()).ok()?, self.arena);

@@ -11,6 +11,7 @@ use super::{
     cell::{CellKind, CellReader},
     header::{self, Header},
     splitter::{RowSplitter, end_of_whole_rows, line_breaks},
+    summary,
 };
 use crate::{
     ingest::{
@@ -40,6 +41,7 @@ struct TableColumns {
     titles: Vec<String>,
     names: Vec<String>,
     kinds: Vec<CellKind>,
+    item_column: Option<usize>,
 }
 
 pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
@@ -92,7 +94,8 @@ fn read_header(
         let all_titles: Vec<_> = row_names.into_iter().chain(titles.iter().cloned()).collect();
         let names = header::names(&all_titles, settings).map_err(|error| on_line(line, error))?;
         let kinds = names.iter().map(|name| CellKind::of(name, settings)).collect();
-        return Ok(Some(TableColumns { delimiter: header.delimiter, titles, names, kinds }));
+        let item_column = summary::item_column(&names, settings);
+        return Ok(Some(TableColumns { delimiter: header.delimiter, titles, names, kinds, item_column }));
     }
     Ok(None)
 }
@@ -145,6 +148,10 @@ impl TableChunk {
             let is_empty = |cell: &&str| FieldValue::Text(cell).is_blank();
             if cells.iter().all(is_empty) || self.is_header(&cells) {
                 sink.blank();
+                continue;
+            }
+            if summary::is_summary(&cells, self.columns.item_column) {
+                sink.passed_over(line, summary::KIND);
                 continue;
             }
             if cells.len() != names.len() {

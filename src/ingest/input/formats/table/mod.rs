@@ -4,5 +4,6 @@ pub mod cell;
 mod delimited;
 pub mod header;
 pub mod splitter;
+pub mod summary;
 
 pub use delimited::{delimiter, open};

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
+use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
@@ -16,8 +17,10 @@ pub const WHAT: &str = "workbook";
 const CELL_BYTES: u64 = size_of::<calamine::Data>() as u64;
 
 pub enum ZippedFormat {
-    Xlsx,
-    Ods,
+    /// `is_uncalculated` is set if its writer left the formulas for a spreadsheet to calculate.
+    Xlsx { is_uncalculated: bool },
+    /// The merged cells of each sheet, which calamine does not give for this format.
+    Ods { merged: Vec<Vec<Dimensions>> },
 }
 
 /// Whether the start of a zip archive names a member that only a workbook has.
@@ -40,8 +43,26 @@ pub fn check(file: &mut (impl Read + Seek), packed: u64) -> io::Result<ZippedFor
             return Err(damaged(WHAT, "a part of it is longer than it states"));
         }
     }
-    let Ok(content) = zip.by_name("content.xml") else { return Ok(ZippedFormat::Xlsx) };
-    check_repeats(BufReader::new(content), packed).map(|()| ZippedFormat::Ods)
+    if let Ok(content) = zip.by_name("content.xml") {
+        return check_repeats(BufReader::new(content), packed).map(|merged| ZippedFormat::Ods { merged });
+    }
+    let is_uncalculated = zip.by_name("xl/workbook.xml").is_ok_and(|part| asks_for_calculation(BufReader::new(part)));
+    Ok(ZippedFormat::Xlsx { is_uncalculated })
+}
+
+fn asks_for_calculation(workbook: impl BufRead) -> bool {
+    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(workbook), Vec::new());
+    loop {
+        buffer.clear();
+        match xml.read_event_into(&mut buffer) {
+            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.local_name().as_ref() == "calcPr" => {
+                let flag = tag.try_get_attribute("fullCalcOnLoad").ok().flatten();
+                return flag.is_some_and(|flag| matches!(&*flag.value, "1" | "true"));
+            }
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
 }
 
 /// The size of one OpenDocument sheet so far, with its repeats written out.
@@ -72,22 +93,33 @@ impl SheetExtent {
 }
 
 /// An OpenDocument sheet can repeat a row or a cell a million times in one attribute. The empty ones that end every
-/// sheet cost nothing, so only those up to the last value are counted.
-fn check_repeats(content: impl BufRead, packed: u64) -> io::Result<()> {
+/// sheet cost nothing, so only those up to the last value are counted. Returns each sheet's merged cells.
+fn check_repeats(content: impl BufRead, packed: u64) -> io::Result<Vec<Vec<Dimensions>>> {
+    let mut merged: Vec<Vec<Dimensions>> = Vec::new();
     let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(content), Vec::new());
     let (mut earlier_sheets, mut sheet) = (0u64, SheetExtent::default());
     loop {
         buffer.clear();
         match xml.read_event_into(&mut buffer).map_err(|cause| damaged(WHAT, cause))? {
-            Event::Eof => return Ok(()),
+            Event::Eof => return Ok(merged),
             Event::Start(tag) | Event::Empty(tag) => match tag.local_name().as_ref() {
-                "table" => earlier_sheets = earlier_sheets.saturating_add(std::mem::take(&mut sheet).memory()),
+                "table" => {
+                    earlier_sheets = earlier_sheets.saturating_add(std::mem::take(&mut sheet).memory());
+                    merged.push(Vec::new());
+                }
                 "table-row" => {
                     (sheet.row_repeats, sheet.columns) = (count_in(&tag, "table:number-rows-repeated"), 0);
                     sheet.rows += sheet.row_repeats;
                 }
                 "table-cell" | "covered-table-cell" => {
                     sheet.cell_repeats = count_in(&tag, "table:number-columns-repeated");
+                    let start = (sheet.rows.saturating_sub(sheet.row_repeats) as u32, sheet.columns as u32);
+                    let last = |first: u32, span| first.saturating_add(count_in(&tag, span).saturating_sub(1) as u32);
+                    let end =
+                        (last(start.0, "table:number-rows-spanned"), last(start.1, "table:number-columns-spanned"));
+                    if let Some(of_sheet) = merged.last_mut().filter(|_| end != start) {
+                        of_sheet.push(Dimensions { start, end });
+                    }
                     sheet.columns += sheet.cell_repeats;
                     let holds_value = |key: &str| key.starts_with("office:") || key == "table:formula";
                     if tag.attributes().flatten().any(|attribute| holds_value(attribute.key.as_ref())) {

@@ -8,11 +8,11 @@ use std::{io, ops::Range, sync::Arc};
 use calamine::{Data, ExcelDateTime};
 use jiff::{civil::DateTime, tz::TimeZone};
 
-use self::sheet::{SheetRow, Workbook};
+use self::sheet::{SheetRow, UNCALCULATED, Workbook};
 pub use self::{archive::names_a_part, sheet::XLS_MAGIC};
 use super::table::{
     cell::{CellKind, CellReader},
-    header,
+    header, summary,
 };
 use crate::{
     error::Error,
@@ -31,12 +31,17 @@ const CHUNK_ROWS: usize = 4096;
 const LONGEST_EXACT_NUMBER: f64 = 1e15;
 
 pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
-    let rows = choose_sheet(Workbook::open(bytes.into_file()?)?, request)?;
+    let mut workbook = Workbook::open(bytes.into_file()?)?;
+    let (name, mut rows) = choose_sheet(&mut workbook, request)?;
     let header_row = find_header(&rows, request.settings);
     let Some(titles) = rows.get(header_row) else { return Ok(Box::new(std::iter::empty())) };
     let names = header::names(&texts(titles), request.settings).map_err(|error| on_line(titles.line, error))?;
     let kinds = names.iter().map(|name| CellKind::of(name, request.settings)).collect();
-    let (end, sheet) = (rows.len(), Arc::new(SheetTable { rows, header_row, names, kinds }));
+    let is_used = names.iter().map(|name| column_names::is_used(name, request.settings)).collect();
+    let item_column = summary::item_column(&names, request.settings);
+    workbook.fill_merged_cells(&name, &mut rows[header_row + 1..])?;
+    let end = rows.len();
+    let sheet = Arc::new(SheetTable { rows, header_row, names, kinds, is_used, item_column });
     // A sheet with only a header still has a chunk, which gives the names of its columns.
     let starts = (header_row..end).step_by(CHUNK_ROWS);
     Ok(Box::new(starts.map(move |start| {
@@ -44,8 +49,8 @@ pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
     })))
 }
 
-/// The rows of the sheet that is named, or else of the only visible sheet that has any, or that has ratings.
-fn choose_sheet(mut workbook: Workbook, request: ReadRequest) -> io::Result<Vec<SheetRow>> {
+/// The name and the rows of the sheet that is named, or else of the only visible sheet that has any, or that has ratings.
+fn choose_sheet(workbook: &mut Workbook, request: ReadRequest) -> io::Result<(String, Vec<SheetRow>)> {
     let fix = "Name the sheet with --sheet, or after the path, as in labels.xlsx#Gold.";
     if let Some(wanted) = request.sheet {
         let names = workbook.sheet_names();
@@ -53,7 +58,7 @@ fn choose_sheet(mut workbook: Workbook, request: ReadRequest) -> io::Result<Vec<
             let message = format!("there is no sheet `{wanted}`. Its sheets are: {}", words::list_of(20, &names));
             return Err(Error::usage(message, fix).into());
         };
-        return workbook.rows(name);
+        return Ok((name.clone(), workbook.rows(name)?));
     }
     let mut sheets = Vec::new();
     for name in workbook.visible_sheet_names() {
@@ -71,7 +76,7 @@ fn choose_sheet(mut workbook: Workbook, request: ReadRequest) -> io::Result<Vec<
         let names = words::list_of(20, sheets.iter().map(|(name, _)| name));
         return Err(Error::usage(format!("it has several sheets that may hold the ratings: {names}"), fix).into());
     }
-    Ok(sheets.pop().map(|(_, rows)| rows).unwrap_or_default())
+    Ok(sheets.pop().unwrap_or_default())
 }
 
 fn texts(row: &SheetRow) -> Vec<String> {
@@ -95,6 +100,9 @@ struct SheetTable {
     header_row: usize,
     names: Vec<String>,
     kinds: Vec<CellKind>,
+    /// Whether the settings or the usual keys give each column a meaning.
+    is_used: Vec<bool>,
+    item_column: Option<usize>,
 }
 
 struct SheetChunk {
@@ -104,15 +112,25 @@ struct SheetChunk {
 
 impl Chunk for SheetChunk {
     fn records<'a>(&'a self, arena: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
-        let SheetTable { rows, header_row, names, kinds } = &*self.sheet;
+        let SheetTable { rows, header_row, names, kinds, is_used, item_column } = &*self.sheet;
         let is_read = sink.header(names);
         let mut reader = CellReader { arena, decimal_commas: false };
         let mut values = vec![FieldValue::Null; names.len()];
         for row in rows[self.rows.clone()].iter().filter(|row| row.cells != rows[*header_row].cells) {
+            let words: Vec<_> = row.cells.iter().map(as_word_or_figure).collect();
+            if summary::is_summary(&words, *item_column) {
+                sink.passed_over(row.line, summary::KIND);
+                continue;
+            }
             values.fill(FieldValue::Null);
             // Cells to the right of the header are notes in the margin.
             for (column, cell) in row.cells.iter().enumerate().take(names.len()).filter(|(column, _)| is_read[*column])
             {
+                if *cell == UNCALCULATED && is_used[column] {
+                    let message = format!("`{}` is a formula that has never been calculated", names[column]);
+                    let fix = "Open the workbook in a spreadsheet, recalculate it and save it, or write the values.";
+                    return Err(on_line(row.line, Error::unreadable(message, fix)));
+                }
                 values[column] =
                     cell_value(cell, kinds[column], &mut reader).map_err(|error| on_line(row.line, *error))?;
             }
@@ -126,6 +144,15 @@ impl Chunk for SheetChunk {
 
     fn size(&self) -> usize {
         self.rows.len() * self.sheet.names.len() * size_of::<Data>()
+    }
+}
+
+/// A cell's text. Any other value is a figure, and which one does not matter.
+fn as_word_or_figure(cell: &Data) -> &str {
+    match cell {
+        Data::String(text) => text,
+        Data::Empty => "",
+        _ => "0",
     }
 }
 
