@@ -49,5 +49,5 @@ pub use provenance::{MadeBy, ProvenanceRule};
 pub use read::{read_more, read_rows};
 pub use row_kind::{Order, RowKind};
 pub use rows::{InputRead, Rows};
-pub use spelling::with_places_swapped;
+pub use spelling::{is_phrase, likely_verdict, with_places_swapped};
 pub use value::{FieldValue, name_hash};

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthStr;
 
 use super::{chunk::ChunkArena, value::FieldValue};
 use crate::settings::{Field, Settings, fold, fold_label};
@@ -19,6 +20,10 @@ const CAPTIONS: [&str; 5] = ["rating", "score", "verdict", "label", "grade"];
 
 /// How many wrappers or containers are taken off one rating, so that a row cannot make the reading recurse for long.
 const MOST_LAYERS: usize = 8;
+
+/// A phrase has this many words, or is this wide, which covers scripts that are written without spaces.
+const PHRASE_WORDS: usize = 3;
+const PHRASE_WIDTH: usize = 40;
 
 /// A rating as it was written. A label that is a number is a score, and a score that is a word is a label.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -203,6 +208,32 @@ fn double_bracketed(text: &str) -> Option<&str> {
     let mut ratings = text.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0.trim()));
     let first = ratings.next()?;
     ratings.all(|other| other == first).then_some(first)
+}
+
+/// Whether the text is too long for a usual label. Several labels that were joined into a set, as `a + b + c`, are judged one by one.
+pub fn is_phrase(word: &str) -> bool {
+    word.split(" + ")
+        .any(|part| part.split_whitespace().nth(PHRASE_WORDS - 1).is_some() || part.width() >= PHRASE_WIDTH)
+}
+
+/// Whether the word probably means `pass` or `fail`. A rating is never read by this alone, since `ok` may lie between `good` and `bad`.
+pub fn likely_verdict(word: &str) -> Option<&'static str> {
+    match fold_label(word).as_str() {
+        "pass" | "y" | "t" | "ok" | "okay" | "good" | "correct" | "accept" | "accepted" | "approved" | "✓" | "✅" => {
+            Some("pass")
+        }
+        "fail" | "n" | "f" | "bad" | "wrong" | "incorrect" | "reject" | "rejected" | "✗" | "❌" => Some("fail"),
+        _ => None,
+    }
+}
+
+/// Whether a person's mark beside a rating says that they agree with it. `None` if it says neither.
+pub fn agreement_mark(mark: &str) -> Option<bool> {
+    match fold(mark).as_str() {
+        "agree" | "agreed" | "agrees" | "1" => Some(true),
+        "disagree" | "disagreed" | "disagrees" | "0" => Some(false),
+        word => likely_verdict(word).map(|verdict| verdict == "pass"),
+    }
 }
 
 /// A pairwise label that names the place shown, turned into the label that it would have with the places swapped.

@@ -1,19 +1,14 @@
 //! Finds the words on a dimension that are not labels: prose, and typos in the gold.
 
 use foldhash::HashMap;
-use unicode_width::UnicodeWidthStr;
 
-use crate::settings::fold_label;
+pub use crate::ingest::{is_phrase, likely_verdict};
 
 /// With fewer different phrases than this, they may well be labels.
 const FEWEST_PHRASES: usize = 10;
 
 /// With this many different phrases they are prose, however often each is repeated.
 const MOST_PHRASES: usize = 200;
-
-/// A phrase has this many words, or is this wide, which covers scripts that are written without spaces.
-const PHRASE_WORDS: usize = 3;
-const PHRASE_WIDTH: usize = 40;
 
 /// A typo is under this share of the gold.
 const TYPO_SHARE: f64 = 0.01;
@@ -63,21 +58,4 @@ pub fn find<'w>(uses: &HashMap<&'w str, WordUse>, gold_rows: u64) -> HashMap<&'w
         strays.extend(rare.into_iter().filter(|word| !is_verdict(word)).map(|word| (word, StrayWord::Typo)));
     }
     strays
-}
-
-/// Whether the text is too long for a usual label. Several labels that were joined into a set, as `a + b + c`, are judged one by one.
-pub fn is_phrase(word: &str) -> bool {
-    word.split(" + ")
-        .any(|part| part.split_whitespace().nth(PHRASE_WORDS - 1).is_some() || part.width() >= PHRASE_WIDTH)
-}
-
-/// Whether the word probably means `pass` or `fail`. It is only ever suggested, since `ok` may lie between `good` and `bad`.
-pub fn likely_verdict(word: &str) -> Option<&'static str> {
-    match fold_label(word).as_str() {
-        "pass" | "y" | "t" | "ok" | "okay" | "good" | "correct" | "accept" | "accepted" | "approved" | "✓" | "✅" => {
-            Some("pass")
-        }
-        "fail" | "n" | "f" | "bad" | "wrong" | "incorrect" | "reject" | "rejected" | "✗" | "❌" => Some("fail"),
-        _ => None,
-    }
 }

@@ -65,6 +65,7 @@ impl Settings {
         self.check_scopes()?;
         self.text_encoding()?;
         self.fields.tables().into_iter().try_for_each(|(table, mapping)| mapping.check(table))?;
+        self.check_columns()?;
         self.check_decisions()?;
         self.check_aliases()?;
         self.check_dimensions()

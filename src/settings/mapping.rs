@@ -107,6 +107,38 @@ impl Fields {
         })
     }
 
+    /// Adds what `inferred` has for the evals, the gold and the items, wherever nothing is set for that role. What the
+    /// evals and the gold have in common is said once.
+    pub(crate) fn fill(&mut self, inferred: [Mapping; 3]) {
+        let [mut all, mut evals, mut gold, mut items] = self.tables().map(|(_, mapping)| mapping);
+        let has_items = inferred[2] != Mapping::default();
+        let roles = [(Role::Evals, &mut evals), (Role::Gold, &mut gold), (Role::Items, &mut items)];
+        for ((role, own), mut inferred) in roles.into_iter().zip(inferred) {
+            let set = self.for_role(role);
+            let has_rating = RATING_FIELDS.iter().any(|&field| set.maps(field));
+            let is_free = |field: &Field| {
+                !set.maps(*field)
+                    && !set.constants.contains_key(field)
+                    && !(has_rating && RATING_FIELDS.contains(field))
+            };
+            inferred.paths.retain(|field, _| is_free(field));
+            inferred.lists.retain(|field, _| is_free(field));
+            inferred.rows = inferred.rows.filter(|_| set.rows.is_none() && !has_rating);
+            inferred.extract = inferred.extract.filter(|_| set.extract.is_none());
+            if set.rows.is_none() || role == Role::Items {
+                *own = inferred.overridden(std::mem::take(own));
+            }
+        }
+        if !has_items {
+            all.paths.extend(evals.paths.extract_if(.., |field, path| gold.paths.get(field) == Some(path)));
+            all.lists.extend(evals.lists.extract_if(.., |field, paths| gold.lists.get(field) == Some(paths)));
+            gold.paths.retain(|field, path| all.paths.get(field) != Some(path));
+            gold.lists.retain(|field, paths| all.lists.get(field) != Some(paths));
+        }
+        let [all, evals, gold, items] = [all, evals, gold, items].map(WrittenTable::from);
+        *self = WrittenFields { gold, evals, items, all }.into();
+    }
+
     /// Every path of every field, whichever input it is for.
     pub(crate) fn mappings(&self) -> impl Iterator<Item = (Field, &str)> {
         let single = [&self.all, &self.evals, &self.gold, &self.items].into_iter().flatten();

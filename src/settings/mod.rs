@@ -1,6 +1,7 @@
 //! Typed settings, checked once. `quis.toml` is a [`Settings`], serialized.
 
 mod check;
+mod columns;
 mod config;
 mod decisions;
 mod dimension;
@@ -20,6 +21,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+pub use columns::ColumnSettings;
 pub use config::Config;
 pub use decisions::{CompareSettings, RouteRule, RouteSettings};
 pub use dimension::{DimensionSettings, Literal};
@@ -56,8 +58,11 @@ pub struct Settings {
     pub sheet: Option<String>,
     /// Columns of a wide `ratings` table that hold a person's ratings. Naming one vouches for it.
     pub human_columns: Vec<String>,
-    /// Columns of a wide `ratings` table that hold a reviewer's ratings.
+    /// Columns of a wide `ratings` table that hold a reviewer's ratings. Without any, they are found by their values.
     pub judge_columns: Vec<String>,
+    /// Columns of a wide `ratings` table that are not read, whatever they are called or look like.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_columns: Vec<String>,
     /// How to read a date such as 03/04/2026.
     pub date_order: Option<DateOrder>,
     /// What the label of a row with an `order` names. By default it names the candidate.
@@ -80,6 +85,9 @@ pub struct Settings {
     pub by: Vec<String>,
     /// Where each field is found in a row.
     pub fields: Fields,
+    /// What each rater's column in a wide table holds.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<String, ColumnSettings>,
     /// Which rows are gold.
     pub provenance: Provenance,
     /// What a reviewer has to show.
@@ -117,6 +125,7 @@ impl Default for Settings {
             sheet: None,
             human_columns: Vec::new(),
             judge_columns: Vec::new(),
+            ignored_columns: Vec::new(),
             date_order: None,
             pairwise_labels: None,
             error_statuses: ERROR_STATUSES.map(String::from).into(),
@@ -128,6 +137,7 @@ impl Default for Settings {
             fail_on: Vec::new(),
             by: Vec::new(),
             fields: Fields::default(),
+            columns: BTreeMap::new(),
             provenance: Provenance::default(),
             trust: TrustSettings::default(),
             rubric: Rubric::default(),

@@ -115,6 +115,7 @@ impl SettingsDiff<'_> {
             encoding: _,
             sheet: _,
             judge_columns: _,
+            columns: _,
             // These decide nothing.
             out: _,
             state: _,
@@ -125,6 +126,7 @@ impl SettingsDiff<'_> {
             require_baseline,
             max_age,
             human_columns,
+            ignored_columns,
             date_order,
             pairwise_labels,
             error_statuses,
@@ -144,6 +146,7 @@ impl SettingsDiff<'_> {
         self.trust(trust, sections);
         self.provenance(provenance);
         self.listed("human_columns gained", beyond(&new.human_columns, human_columns));
+        self.listed("ignored_columns gained", beyond(&new.ignored_columns, ignored_columns));
         self.dimensions();
         self.versions(rubric);
         self.fields(fields);
