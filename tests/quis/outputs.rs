@@ -138,10 +138,20 @@ fn adoption_spares_an_input_and_a_file_that_was_edited_later() {
 }
 
 #[test]
-fn the_routes_are_never_people_s_labels_even_when_copied_and_filled_in() {
+fn the_routes_are_never_ratings_even_when_copied_and_filled_in() {
     let scratch = project();
-    scratch.quis(&["route", "--csv", "routes.csv"]);
-    scratch.write("copy.csv", scratch.read("routes.csv").replacen("pass", "fail", 1));
-    scratch.quis(&["run", "--assume-human", "--gold", "gold.jsonl", "copy.csv"]);
+    scratch.write("logs/evals.jsonl", scratch.read("evals.jsonl"));
+    scratch.quis(&["route", "--csv", "logs/routes.csv"]);
+    let edited = scratch.read("logs/routes.csv").replacen("pass", "fail", 1);
+    scratch.write("logs/copy.csv", &edited);
+    assert_eq!(scratch.quis(&["run", "--evals", "logs"]).code, 0);
+    assert_eq!(scratch.report().inputs.len(), 2);
+    for (flag, output) in
+        [("--evals", "logs/routes.csv"), ("--gold", "logs/copy.csv"), ("--gold", "state/history.jsonl")]
+    {
+        assert!(scratch.quis(&["run", flag, output]).stderr.contains("an output of quis"), "{output}");
+    }
+    scratch.write("saved.tsv", edited.replace(',', "\t"));
+    scratch.quis(&["run", "--assume-human", "--gold", "gold.jsonl", "saved.tsv"]);
     assert_eq!(scratch.report().gold.human, 100);
 }

@@ -1,33 +1,53 @@
-//! Recognises what quis itself wrote, so that a report or a history inside a folder of logs is not read as a log.
+//! Recognises what quis itself wrote, so that no output is ever read as a rating.
 //!
-//! It goes by what the files say of themselves, so it also knows those of other runs and copies of them.
+//! It goes by the folder's manifest, and by what the files say of themselves, so it also knows copies of them.
 
 use std::{fs, io::Read, path::Path};
 
-/// How many bytes of a file are searched for its mark.
-const HEAD_BYTES: u64 = 100;
+use crate::{
+    manifest::{Entry, Manifest, OutputKind, is_report},
+    report::RoutedItem,
+};
 
+/// How many bytes of a file are searched for its mark.
+const HEAD_BYTES: u64 = 1024;
+
+/// Whether quis wrote the file, other than for people to fill in.
 pub fn is_own_output(file: &Path) -> bool {
-    let folder = file.parent().unwrap_or(Path::new(""));
+    has_own_mark(file) || listed(file).is_some_and(|entry| entry.kind != OutputKind::Form && entry.matches(file))
+}
+
+/// Like [`is_own_output`], but it also takes the tables of a report without digests to be unchanged.
+pub fn may_be_own_output(file: &Path) -> bool {
+    let is_old_table = |folder: &Path| match listed(file) {
+        Some(entry) => entry.digest.is_none(),
+        // Copying a folder often leaves the hidden manifest behind.
+        None => Manifest::of(folder).files.is_empty() && is_report(&folder.join("report.json")),
+    };
+    is_own_output(file) || report_folder_of_table(file).is_some_and(is_old_table)
+}
+
+fn has_own_mark(file: &Path) -> bool {
     match file.file_name().and_then(|name| name.to_str()) {
+        _ if !file.is_file() => false,
         Some("report.json") => is_report(file),
         Some("history.jsonl") => head(file).contains("\"quis-state\""),
-        Some(name) if folder.ends_with("tables") => {
-            let report_folder = folder.parent().unwrap_or(Path::new(""));
-            match fs::read_to_string(report_folder.join(".quis-files")) {
-                Ok(manifest) => manifest.lines().any(|line| line.strip_prefix("tables/") == Some(name)),
-                // Copying a folder often leaves the hidden list of its files behind.
-                Err(_) => is_report(&report_folder.join("report.json")),
-            }
+        Some(name) if name.ends_with(".json") => head(file).contains("\"format\": \"quis-links "),
+        Some(name) if name.ends_with(".csv") => {
+            head(file).lines().nth(1).is_some_and(|row| row.rsplit([',', ';']).next() == Some(RoutedItem::SOURCE))
         }
         _ => false,
     }
 }
 
-fn is_report(file: &Path) -> bool {
-    let head = head(file);
-    head.contains("\"schema_version\"")
-        && ["PASS", "FAIL", "BLOCKED"].iter().any(|word| head.contains(&format!("\"verdict\": \"{word}\"")))
+fn listed(file: &Path) -> Option<Entry> {
+    let name = file.file_name()?.to_str()?;
+    let as_table = || Manifest::of(report_folder_of_table(file)?).files.remove(&format!("tables/{name}"));
+    Manifest::of(file.parent()?).files.remove(name).or_else(as_table)
+}
+
+fn report_folder_of_table(file: &Path) -> Option<&Path> {
+    file.parent().filter(|folder| folder.ends_with("tables"))?.parent()
 }
 
 /// The start of the file, or nothing if it cannot be read. Reading it as a log then gives the error.

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::{
     exports, formats,
-    own_output::is_own_output,
+    own_output::{is_own_output, may_be_own_output},
     path_values::{PathTemplate, PathValue, partition_columns},
     rotation::RotatedName,
     source::Source,
@@ -38,6 +38,10 @@ fn inputs_at(place: &Path, settings: &Settings) -> Result<Vec<Source>> {
     }
     let text = place.to_str().unwrap_or_default();
     let (sources, message, fix) = match place.metadata() {
+        Ok(_) if is_own_output(place) => {
+            let fix = "Leave it out. To collect labels in a spreadsheet, use `quis queue --csv FILE`.".into();
+            (Vec::new(), "it is an output of quis, and holds nobody's ratings", fix)
+        }
         Ok(found) if !found.is_dir() => return Ok(vec![source_of(place.into(), &[])]),
         Ok(_) => {
             let sources = inputs_under(place, &[])?;
@@ -85,7 +89,7 @@ fn inputs_under(folder: &Path, from_template: &[PathValue]) -> Result<Vec<Source
                 None => continue,
             }
             walk.skip_current_dir();
-        } else if !entry.file_type().is_file() || is_own_output(entry.path()) {
+        } else if !entry.file_type().is_file() || may_be_own_output(entry.path()) {
             continue;
         } else if has_format && !is_set_aside {
             files.push(entry.into_path());
@@ -122,7 +126,7 @@ fn inputs_matching(pattern: &str, settings: &Settings) -> Result<Vec<Source>> {
             Some(name) if is_lock_file(name) => {}
             Some(name) if (is_hidden(name) || is_bookkeeping(name)) && formats::by_extension(&path).is_none() => {}
             _ if path.is_dir() => sources.extend(inputs_under(&path, &columns)?),
-            _ if is_own_output(&path) => {}
+            _ if may_be_own_output(&path) => {}
             _ => sources.push(source_of(path, &columns)),
         }
     }
