@@ -178,10 +178,10 @@ codes! {
     }
     SuspectGold {
         name: "suspect_gold",
-        severity: Major,
+        severity: Blocker,
         meaning: "Human rows look like a machine's",
         trigger: "Human rows look like a machine's ([labelling](labelling.md)).",
-        fix: "They still count as gold, so find out what wrote them. If it was a machine, give them another `source`. If a script imported people's labels, keep their own timestamps or give them one.",
+        fix: "If a machine wrote them, give them another `source`. If a script imported people's labels quickly, give them one timestamp or pass --assume-human.",
     }
     ClockSetBack {
         name: "clock_set_back",

@@ -51,3 +51,13 @@ fn a_copy_of_a_reviewers_evidence_is_suspect_and_mere_agreement_is_not() {
     let terse = |rows| with(rows, json!({"evidence": "ok"}));
     assert_eq!(said(&terse(judged("r", &truth(40))), &terse(human(&truth(40)))), None);
 }
+
+#[test]
+fn suspect_labels_earn_no_pass_and_only_speed_can_be_vouched_for() {
+    use quis::Verdict::{Blocked, Pass};
+    let explained = |rows| each(rows, "evidence", |at| format!("A fault in line {at}").into());
+    let evals = explained(judged("r", &truth(300)));
+    for (gold, verdicts) in [(stamped(|at| 3 * at), [Blocked, Pass]), (explained(human(&truth(300))), [Blocked; 2])] {
+        assert_eq!(["", "provenance.assume_human = true"].map(|toml| assess(&evals, &gold, toml).verdict), verdicts);
+    }
+}

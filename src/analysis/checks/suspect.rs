@@ -9,7 +9,7 @@ use crate::{
     analysis::Sections,
     ingest::{ItemId, ReviewerId, RowId},
     ratings::Ratings,
-    report::{Code, Finding},
+    report::{Code, Finding, Severity},
     words::{count, list, number, of},
 };
 
@@ -34,8 +34,11 @@ const FEWEST_COPIES: usize = 10;
 const SHORTEST_EVIDENCE: usize = 8;
 
 pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let seen = non_empty(bursts(ratings).into_iter().chain(copies(ratings)))?;
-    Some(Code::SuspectGold.finding(seen.join(" ")))
+    let copies = copies(ratings);
+    // A script may have imported real labels quickly, and the user can vouch for that. Nothing explains a copy.
+    let is_vouched_for = copies.is_none() && ratings.settings.provenance.assume_human;
+    let finding = Code::SuspectGold.finding(non_empty(bursts(ratings).into_iter().chain(copies))?.join(" "));
+    Some(if is_vouched_for { Finding { severity: Severity::Minor, ..finding } } else { finding })
 }
 
 fn bursts(ratings: &Ratings) -> Option<String> {
