@@ -1,6 +1,6 @@
 //! Who made a row.
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use glob::Pattern;
 
 use crate::{
     error::{Error, Result},
@@ -21,22 +21,20 @@ pub enum MadeBy {
 /// The provenance settings, ready to apply.
 #[derive(Debug, Clone)]
 pub struct ProvenanceRule {
-    human_sources: GlobSet,
+    human_sources: Vec<Pattern>,
     assume_human: bool,
 }
 
 impl ProvenanceRule {
     pub fn new(settings: &Provenance) -> Result<Self> {
         let refuse = |cause| Error::settings(format!("provenance.human_sources: {cause}"), "Correct the pattern.");
-        let mut patterns = GlobSetBuilder::new();
-        for pattern in &settings.human_sources {
-            patterns.add(GlobBuilder::new(&fold(pattern)).build().map_err(refuse)?);
-        }
-        Ok(Self { human_sources: patterns.build().map_err(refuse)?, assume_human: settings.assume_human })
+        let patterns = settings.human_sources.iter().map(|pattern| Pattern::new(&fold(pattern)).map_err(refuse));
+        Ok(Self { human_sources: patterns.collect::<Result<_>>()?, assume_human: settings.assume_human })
     }
 
     pub fn is_human(&self, source: &str) -> bool {
-        self.human_sources.is_match(fold(source))
+        let source = fold(source);
+        self.human_sources.iter().any(|pattern| pattern.matches(&source))
     }
 
     pub fn made_by(&self, source: Option<&str>, role: Role) -> MadeBy {
