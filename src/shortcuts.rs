@@ -1,10 +1,9 @@
 //! Settings in and a report out, for callers that have no further question.
 
 use crate::{
-    dataset::Dataset,
+    dataset::{DataSource, Dataset},
     error::Result,
-    ingest::{PlannedInput, input::Source},
-    report::{Report, Role},
+    report::Report,
     settings::Settings,
 };
 
@@ -26,7 +25,7 @@ pub fn run(settings: &Settings) -> Result<Report> {
     Ok(Dataset::read(&settings.clone().validate()?)?.assess()?.into_report())
 }
 
-/// Like [`run`], on JSON lines held in memory instead of the files that `settings` name.
+/// Like [`run`], on JSON lines held in memory instead of the evals and the gold that `settings` name.
 ///
 /// ```
 /// let evals = r#"{"item": 1, "reviewer": "skeptic", "label": "pass"}"#;
@@ -36,9 +35,7 @@ pub fn run(settings: &Settings) -> Result<Report> {
 /// # Ok::<(), quis::Error>(())
 /// ```
 pub fn run_jsonl(settings: &Settings, evals: impl AsRef<[u8]>, gold: impl AsRef<[u8]>) -> Result<Report> {
-    let plan = [
-        PlannedInput::new(Source::memory("evals", evals.as_ref()), Role::Evals),
-        PlannedInput::new(Source::memory("gold", gold.as_ref()), Role::Gold),
-    ];
-    Ok(Dataset::read_planned(&plan, &settings.clone().validate()?, &|_| ())?.assess()?.into_report())
+    let data = Dataset::builder(&settings.clone().validate()?);
+    let data = data.evals(DataSource::bytes("evals", evals)).gold(DataSource::bytes("gold", gold));
+    Ok(data.build()?.assess()?.into_report())
 }
