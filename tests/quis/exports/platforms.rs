@@ -80,6 +80,13 @@ fn a_langfuse_annotation_with_no_author_is_gold_only_when_vouched_for() {
 }
 
 #[test]
+fn a_tool_s_table_may_have_decimal_commas() {
+    let table =
+        "traceId;name;value;source;dataType;authorUserId\nq0;c;0,25;EVAL;NUMERIC;\nq0;c;0,75;ANNOTATION;NUMERIC;h1\n";
+    assert_eq!(report(table, &[])["trust"][0]["mae"], 0.5);
+}
+
+#[test]
 fn label_studio_counts_no_cancelled_or_prefilled_annotation_unasked() {
     assert_paired(&report(fixture("label-studio.json"), &[]), "label-studio", "mock-judge");
     let vouched = report(fixture("label-studio.json"), &[&vouching_for("human-prefilled")]);

@@ -91,7 +91,7 @@ fn add_rows(record: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
 
     for metric in columns(record, around.envelope).into_iter().filter(|&column| is_metric(column, &record[column])) {
         // A metric that failed leaves no number in its cell.
-        let score = score_in(&record[metric]);
+        let score = number(&record[metric]);
         rows.add(&[&defaults, &kept, &json!({"dimension": metric, "score": score, "is_error": score.is_none()})])?;
     }
     Some(())
@@ -127,12 +127,7 @@ fn is_metric(column: &str, cell: &Value) -> bool {
     }
     // A spreadsheet's errors, such as `#DIV/0!`, start with `#`.
     let is_missing = |text: &str| text.is_empty() || text.starts_with('#') || NO_NUMBER.contains(&fold(text).as_str());
-    is_own_metric(&column) || cell.is_null() || score_in(cell).is_some() || cell.as_str().is_some_and(is_missing)
-}
-
-/// No score reaches the thousands, so a comma in one is a decimal comma.
-fn score_in(cell: &Value) -> Option<f64> {
-    number(cell).or_else(|| number(&cell.as_str()?.replace(',', ".").into()))
+    is_own_metric(&column) || cell.is_null() || number(cell).is_some() || cell.as_str().is_some_and(is_missing)
 }
 
 /// The field of a row that has the column's name.

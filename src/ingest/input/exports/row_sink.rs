@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use super::census::Census;
+use super::{census::Census, value::number};
 use crate::{
     error::{Error, Result},
     limits,
@@ -64,7 +64,11 @@ impl<'c> RowSink<'c> {
         if let Pass::Reading(_) = self.pass {
             let members = parts.iter().filter_map(|part| part.as_object()).flatten();
             let filled = members.filter(|(_, value)| !value.is_null());
-            let row = Value::Object(filled.map(|(key, value)| (key.clone(), value.clone())).collect::<Map<_, _>>());
+            let mut row = Value::Object(filled.map(|(key, value)| (key.clone(), value.clone())).collect::<Map<_, _>>());
+            // A table's reader cannot know which of a tool's columns hold scores, and leaves them as text.
+            if let Some(score) = number(&row["score"]).filter(|_| row["score"].is_string()) {
+                row["score"] = score.into();
+            }
             self.delivered.insert(review_of(&row));
             self.record.rows.push(row);
         }

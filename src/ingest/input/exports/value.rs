@@ -54,9 +54,12 @@ pub fn id_at(value: &Value, paths: &[&str]) -> Option<String> {
     Some(id.strip_suffix(".0").filter(|_| found.is_number()).map_or_else(|| id.clone(), String::from))
 }
 
-/// A number, which a table holds as text.
+/// A score or a time, which a table holds as text. Neither is written with a thousands mark, so a comma is decimal.
 pub fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number: &f64| number.is_finite())
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().replace(',', ".").parse().ok())
+        .filter(|number: &f64| number.is_finite())
 }
 
 /// The elements of an array. Anything else has none.
