@@ -173,6 +173,7 @@ impl<'a> KindCache<'a> {
             unfinished: matches!(status.as_deref(), Some("running" | "pending")),
             retracted: is_true(Field::Retracted),
             sampling: sampling.map(|sampling| vocabulary.intern_sampling(sampling)),
+            asked: None,
             self_review: false,
             has_score: flags.has_score,
             has_content: record.has(Field::Content),

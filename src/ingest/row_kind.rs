@@ -6,7 +6,10 @@ use super::{
     names::{DimensionId, Id, LabelId, ModelId, Names, ReviewerId, RowKindId, SamplingId, SourceId, VersionId},
     provenance::MadeBy,
 };
-use crate::{report::Role, settings::Sampling};
+use crate::{
+    report::Role,
+    settings::{Asked, Sampling},
+};
 
 /// All of a row but its item, score, round, time and optional fields. A log has few kinds of row, so a rule is
 /// applied once to each kind and not to each row.
@@ -34,6 +37,8 @@ pub struct RowKind {
     pub retracted: bool,
     /// How a gold row says that its item was picked. A way that quis does not know is read as `targeted`.
     pub sampling: Option<SamplingId>,
+    /// What was declared when the person was asked, for a gold row that came from quis.
+    pub asked: Option<Asked>,
     pub self_review: bool,
     pub has_score: bool,
     pub has_content: bool,

@@ -13,11 +13,11 @@ use crate::{
     ingest::ProvenanceRule,
     ratings::Ratings,
     report::Role,
-    settings::{Field, Sampling, fold},
+    settings::{Asked, Field, fold},
 };
 
 /// The key that holds the version of the row's format.
-pub const FORMAT_KEY: &str = "quis_format";
+pub const FORMAT_KEY: &str = Asked::FORMAT_KEY;
 
 /// The version of the format. Version 2 added what a weighted draw needs, and 3 says how every item was picked and
 /// what the person was asked.
@@ -91,7 +91,7 @@ impl GoldRowWriter {
 
     /// Whether a row or a worksheet may have this key.
     pub fn writes(&self, key: &str) -> bool {
-        let spare = ["content", "criteria", "scale", "note", "ticket", FORMAT_KEY];
+        let spare = ["content", "criteria", "scale", "note", "ticket", Asked::KEY, FORMAT_KEY];
         self.keys.values().any(|own| own == key) || spare.contains(&key.trim_end_matches('_'))
     }
 
@@ -106,7 +106,7 @@ impl GoldRowWriter {
             (Field::RubricVersion, scope.version.map(|version| &*names.versions[version]).into()),
             (Field::Round, scope.round.into()),
             (Field::ContentHash, scope.content_hash.as_deref().into()),
-            (Field::Sampling, sampling(task, scope).map(ToString::to_string).into()),
+            (Field::Sampling, scope.sampling.as_ref().map(ToString::to_string).into()),
             (Field::Draw, question.ticket.as_ref().map(|ticket| ticket.draw.as_str()).into()),
         ]
     }
@@ -144,15 +144,12 @@ impl GoldRowWriter {
                 row.entry(path).or_insert(Value::Null);
             }
         }
-        row.insert(FORMAT_KEY.into(), FORMAT.into());
+        if let Some(asked) = scope.asked {
+            row.extend(asked.text().map(|digest| (Asked::KEY.into(), digest.into())));
+            row.insert(FORMAT_KEY.into(), FORMAT.into());
+        }
         format!("{}\n", Value::from(row))
     }
-}
-
-/// How the item was picked. A label that an undo restates may have been picked in another way than the task's.
-fn sampling<'a>(task: &'a Task, scope: &LabelScope) -> Option<&'a Sampling> {
-    let is_own = task.scopes.iter().any(|own| std::ptr::eq(own, scope));
-    if is_own { task.sampling.as_ref() } else { scope.targeted.then_some(&Sampling::Targeted) }
 }
 
 /// The path that the settings map `field` to, or else the first of its usual keys that no other field is mapped to.

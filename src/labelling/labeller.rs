@@ -75,7 +75,9 @@ impl Labeller {
             let score = rows.columns.score(vote.row).map(json_number);
             let rating = if task.question.choices.are_scores() { score.or(word) } else { word.or(score) };
             let content_hash = rows.texts(vote.item, vote.row).content_hash;
-            let scope = LabelScope { version: vote.version, round: vote.round, content_hash, targeted: vote.targeted };
+            let sampling = rows.sampling(vote.row).cloned();
+            let asked = rows.row_kind(vote.row).asked;
+            let scope = LabelScope { version: vote.version, round: vote.round, content_hash, sampling, asked };
             labels.extend(rating.map(|rating| (scope, rating)));
         }
         for (other, rating) in

@@ -7,7 +7,7 @@ use crate::{
     ingest::{DimensionId, ItemId, VersionId},
     ratings::CellId,
     render::content::Content,
-    settings::Sampling,
+    settings::{Asked, Sampling},
 };
 
 /// All that a labeller is shown. It has no field for what a reviewer said, so it can be sent as it is.
@@ -20,7 +20,8 @@ pub struct Question {
     pub item: String,
     /// The dimension to rate.
     pub dimension: String,
-    /// The rubric versions that the label will name.
+    /// The rubric versions that the label will name. It names one only if that has criteria or a scale of its own, or
+    /// if it is a further opinion on a label that names one.
     pub rubric_versions: Vec<String>,
     /// The round that the content is from.
     pub round: Option<i32>,
@@ -64,9 +65,7 @@ pub struct Task {
     pub dimension: DimensionId,
     /// A cell on whose scale the answer is read.
     pub cell: CellId,
-    /// How the item was picked. It is `None` for a second opinion on a label that does not say.
-    pub sampling: Option<Sampling>,
-    /// Versions that ask the same thing share a question, and each gets a gold row.
+    /// One for each gold row. There are several only for a further opinion on labels that are bound to several versions.
     pub scopes: Vec<LabelScope>,
 }
 
@@ -76,5 +75,8 @@ pub struct LabelScope {
     pub version: Option<VersionId>,
     pub round: Option<i32>,
     pub content_hash: Option<String>,
-    pub targeted: bool,
+    /// How the item was picked. It is `None` for a second opinion on a label that does not say.
+    pub sampling: Option<Sampling>,
+    /// It is `None` only for a row that restates a label which did not come from quis.
+    pub asked: Option<Asked>,
 }

@@ -170,8 +170,11 @@ impl QuestionSource {
                 continue;
             }
             if let Some(earlier) = tasks.iter_mut().find(|earlier| self.ask_the_same(earlier, &task)) {
-                earlier.scopes.extend(task.scopes);
-                earlier.question.rubric_versions.extend(task.question.rubric_versions);
+                // One row serves every version that asks the same, unless it has to join labels that are bound.
+                if review.first_label.is_some_and(|first| rows.row_kind(first).asked.is_none()) {
+                    earlier.scopes.extend(task.scopes);
+                    earlier.question.rubric_versions.extend(task.question.rubric_versions);
+                }
             } else if task.question.content.is_some() || !self.needs_content {
                 tasks.push(task);
             }
@@ -182,14 +185,13 @@ impl QuestionSource {
     fn task(&self, item: ItemId, review: &WaitingReview, sampling: Option<&Sampling>) -> Task {
         let (rows, names, cell) = (&self.ratings.rows, &self.ratings.rows.vocabulary, review.cell);
         let (dimension, targeted) = (&names.dimensions[cell.dimension], self.pool == Pool::Disputed);
-        let rubric_version = &names.versions[review.version.unwrap_or(cell.version)];
         let question = Question {
             number: 0,
             item: rows.items.name(item).into(),
             dimension: dimension.to_string(),
-            rubric_versions: review.version.map(|_| rubric_version.to_string()).into_iter().collect(),
+            rubric_versions: review.version.map(|version| names.versions[version].to_string()).into_iter().collect(),
             round: review.round,
-            criteria: self.ratings.settings.dimension(dimension, Some(rubric_version)).criteria,
+            criteria: self.ratings.settings.dimension(dimension, Some(&names.versions[cell.version])).criteria,
             content: review.content_row.and_then(|row| rows.texts(item, row).content),
             swapped: review.content_row.is_some_and(|row| rows.row_kind(row).order == Some(Order::Ba)),
             targeted,
@@ -197,12 +199,13 @@ impl QuestionSource {
             ticket: self.ticket(item),
         };
         let content_hash = self.content_hash(item, review.row);
-        let scope = LabelScope { version: review.version, round: review.round, content_hash, targeted };
         // A second opinion repeats how the item was picked, but was itself served by no draw and is no second look.
         let of_first = review.first_label.and_then(|row| rows.sampling(row));
         let of_first = of_first.filter(|it| !matches!(it, Sampling::Weighted | Sampling::Recheck));
         let sampling = sampling.or(of_first).cloned();
-        Task { question, item, dimension: cell.dimension, cell: cell.id, sampling, scopes: vec![scope] }
+        let asked = Some(self.ratings.questions.declared(cell.dimension, cell.version));
+        let scope = LabelScope { version: review.version, round: review.round, content_hash, sampling, asked };
+        Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
     }
 
     fn served_draw(&self) -> Option<&PlacedDraw> {
@@ -217,7 +220,8 @@ impl QuestionSource {
     fn ask_the_same(&self, first: &Task, second: &Task) -> bool {
         let (a, b) = (&first.question, &second.question);
         let scale = |task: &Task| self.ratings.scale(&self.ratings.cells[task.cell]);
-        (&a.content, &a.criteria, a.round) == (&b.content, &b.criteria, b.round) && scale(first).is_like(scale(second))
+        (&a.content, first.scopes[0].asked, a.round) == (&b.content, second.scopes[0].asked, b.round)
+            && scale(first).is_like(scale(second))
     }
 
     /// The cell's review of the item, if it wants a label from this pool.
@@ -233,9 +237,19 @@ impl QuestionSource {
                 (row, None)
             }
         };
-        let filed_like = first_label.unwrap_or(row);
-        let version = self.ratings.row_counts.named_version(rows.row_kind(filed_like));
-        Some(WaitingReview { cell, row, version, round: self.round(filed_like), first_label, content_row: None })
+        let version = match first_label {
+            Some(first) => self.ratings.row_counts.named_version(rows.row_kind(first)),
+            None => self.version_with_own_question(cell),
+        };
+        let round = self.round(first_label.unwrap_or(row));
+        Some(WaitingReview { cell, row, version, round, first_label, content_row: None })
+    }
+
+    /// The cell's version, if it asks something else than its dimension does in general. A person's answer to it must
+    /// not replace their answer to the other question.
+    fn version_with_own_question(&self, cell: &Cell) -> Option<VersionId> {
+        let asked = |version| self.ratings.questions.declared(cell.dimension, version);
+        (asked(cell.version) != asked(self.ratings.rows.unnamed.version)).then_some(cell.version)
     }
 
     /// While a draw is served: the review of the round that it froze, since the item may have been revised meanwhile.
@@ -325,7 +339,7 @@ impl Iterator for QuestionSource {
 
 /// Whether this person's label would take the place of their own on other content, which a cell still needs.
 pub fn would_replace_own_label(ratings: &Ratings, person: Person, task: &Task) -> bool {
-    if task.sampling == Some(Sampling::Recheck) {
+    if task.scopes[0].sampling == Some(Sampling::Recheck) {
         return false;
     }
     let (rows, item) = (&ratings.rows, task.item);

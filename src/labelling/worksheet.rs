@@ -6,7 +6,11 @@ use super::{
     gold_row::{FORMAT, FORMAT_KEY, GoldRowWriter},
     question::Task,
 };
-use crate::{ingest::excerpt, render::terminal::plain, settings::Field};
+use crate::{
+    ingest::excerpt,
+    render::terminal::plain,
+    settings::{Asked, Field},
+};
 
 /// Without this mark, Excel reads the file in a local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -48,7 +52,12 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
                 person,
             ];
             let ticket = question.ticket.as_ref().map(|ticket| ticket.number.to_string()).unwrap_or_default();
-            let last = [(gold.spare_key("ticket"), ticket), (FORMAT_KEY.into(), FORMAT.to_string())];
+            let asked = scope.asked.and_then(Asked::text).unwrap_or_default();
+            let last = [
+                (gold.spare_key("ticket"), ticket),
+                (Asked::KEY.into(), asked),
+                (FORMAT_KEY.into(), FORMAT.to_string()),
+            ];
             row.extend(rest.into_iter().chain(last));
             table.push(row);
         }

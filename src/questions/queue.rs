@@ -10,6 +10,7 @@ use crate::{
     ingest::DimensionId,
     labelling::{LabelRequest, LabelSession, OpenDraw, Pool, QuestionSource, Task},
     report::{Code, Finding, Queue, QueueItem, QueueState, Severity, Verdict},
+    settings::Asked,
     words,
 };
 
@@ -116,8 +117,9 @@ impl Assessment {
         let has_only_items = self.ratings.has_only_items();
         let stand_in = has_only_items.then(|| self.ratings.with_stand_in_reviews(&request.dimensions).ok()).flatten();
         let counted = stand_in.map_or_else(|| self.report().queue.clone(), |ratings| analysis::queue::count(&ratings));
-        let listed = |Task { question, sampling, .. }| QueueItem {
-            sampling: sampling.as_ref().map(ToString::to_string),
+        let listed = |Task { question, scopes, .. }| QueueItem {
+            sampling: scopes[0].sampling.as_ref().map(ToString::to_string),
+            quis_asked: scopes[0].asked.and_then(Asked::text),
             ticket: question.ticket.as_ref().map(|ticket| ticket.number),
             draw: question.ticket.map(|ticket| ticket.draw),
             item: question.item,

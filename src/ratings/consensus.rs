@@ -1,11 +1,13 @@
 //! Picks the human votes that apply to a cell, and combines them into one label.
 
+use std::hash::Hash;
+
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::{Catalogue, Cell, Level, RatingPair, ReviewerRating, Scale, gold::Vote};
 use crate::{
-    ingest::{ItemId, OptionalField, ReviewerId, RowId, VersionId},
+    ingest::{ItemId, OptionalField, ReviewerId, RowId, RowKind, VersionId},
     report::Kind,
 };
 
@@ -26,29 +28,44 @@ pub type HumanRatings = SmallVec<[HumanRating; 4]>;
 impl Catalogue {
     /// Of one item's `votes` on the cell's dimension, those that pass `admit` and serve the cell's version.
     ///
-    /// Gold for that version replaces gold carried over from an earlier one, which replaces gold without one.
+    /// Gold that is bound to that version replaces gold carried over from an earlier one, which replaces all other gold.
     pub fn human_ratings(&self, cell: &Cell, votes: &[Vote], mut admit: impl FnMut(&Vote) -> bool) -> HumanRatings {
         let scale = &self.scales[cell.scale];
-        let serves = |vote: &&Vote| self.version_serves(cell, vote.version) && admit(vote);
+        let serves = |vote: &&Vote| self.serves(cell, self.rows.row_kind(vote.row)) && admit(vote);
         let mut human_ratings: HumanRatings =
             votes.iter().filter(serves).filter_map(|vote| self.human_rating(scale, vote.row)).collect();
-        let nearest = human_ratings.iter().filter_map(|rating| rating.version).max_by(|a, b| {
+        let bound = human_ratings.iter().filter(|rating| self.rows.row_kind(rating.row).asked.is_none());
+        let nearest = bound.filter_map(|rating| rating.version).max_by(|a, b| {
             (*a == cell.version)
                 .cmp(&(*b == cell.version))
                 .then_with(|| self.versions.compare(Some(cell.reviewer), *a, *b).0)
         });
-        human_ratings.retain(|rating| rating.version == nearest);
+        if nearest.is_some() {
+            human_ratings.retain(|rating| rating.version == nearest);
+        } else if human_ratings.iter().any(|rating| rating.version.is_some()) {
+            // A person may have answered the same question under several versions, and still has one vote.
+            keep_last_by(&mut human_ratings, |rating| Some((rating.person?, rating.round)));
+            human_ratings.reverse();
+        }
         human_ratings
     }
 
-    /// Whether gold for `version` serves the cell.
-    fn version_serves(&self, cell: &Cell, version: Option<VersionId>) -> bool {
+    /// Whether gold of this kind serves the cell.
+    ///
+    /// A label that quis asked for serves every version that asks the same. Any other is bound to the version that it
+    /// names. `carry_over` frees both kinds from the criteria, but never from the scale.
+    fn serves(&self, cell: &Cell, row_kind: &RowKind) -> bool {
+        let carry_over = self.settings.provenance.carry_over;
+        if let Some(asked) = self.questions.behind(row_kind, &self.row_counts) {
+            let declared = self.questions.declared(cell.dimension, cell.version);
+            return asked == declared || (carry_over && asked.has_scale_of(declared));
+        }
         let carries_over = |version| {
-            self.settings.provenance.carry_over
+            carry_over
                 && self.scales.find(cell.dimension, version) == Some(cell.scale)
                 && self.versions.supersedes(cell.reviewer, cell.version, version)
         };
-        version.is_none_or(|version| version == cell.version || carries_over(version))
+        self.row_counts.named_version(row_kind).is_none_or(|version| version == cell.version || carries_over(version))
     }
 
     /// A human row's rating on `scale`, if it has one that counts.
@@ -71,7 +88,7 @@ impl Catalogue {
         let round = columns.round_and_time(human_row).round();
         !self.rows.vocabulary.is_targeted(kind)
             && kind.reviewer != Some(cell.reviewer)
-            && self.version_serves(cell, self.row_counts.named_version(kind))
+            && self.serves(cell, kind)
             && (round.is_none() || round == columns.round_and_time(review).round())
             && !self.saw_other_content(item, human_row, review)
     }
@@ -118,9 +135,14 @@ impl Catalogue {
 
 /// Keeps each person's last rating, where ratings from several rounds have been put together.
 pub fn keep_last_per_person(human_ratings: &mut HumanRatings) {
+    keep_last_by(human_ratings, |rating| rating.person);
+}
+
+/// Keeps the last rating with each key, and every rating that has none. It leaves them newest first.
+fn keep_last_by<K: Eq + Hash>(human_ratings: &mut HumanRatings, key: impl Fn(&HumanRating) -> Option<K>) {
     let mut seen = HashSet::default();
     human_ratings.reverse();
-    human_ratings.retain(|rating| rating.person.is_none_or(|person| seen.insert(person)));
+    human_ratings.retain(|rating| key(rating).is_none_or(|key| seen.insert(key)));
 }
 
 /// The most common label or the median score. Tied labels, or the two middle scores, are all returned.

@@ -2,6 +2,7 @@
 
 mod account;
 mod ambiguity;
+mod asked;
 mod cell;
 pub mod cell_ratings;
 mod cells;
@@ -33,6 +34,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use account::Account;
 use ambiguity::Ambiguities;
 pub use ambiguity::Ambiguity;
+use asked::Questions;
 pub use cell::{Cell, CellId};
 pub use cell_ratings::{CellRatings, RatingPair, Repeat, ReviewerRating, Unanswered};
 use cells::Cells;
@@ -74,6 +76,7 @@ pub struct Catalogue {
     pub settings: Config,
     pub row_counts: RowCounts,
     pub scales: Scales,
+    pub questions: Questions,
     pub versions: VersionOrder,
     pub cells: Cells,
     /// Whether any row has content that could be shown to a labeller.
@@ -102,6 +105,7 @@ impl Ratings {
         let draws: Vec<_> = draws.iter().map(|draw| PlacedDraw::new(draw, rows)).collect();
         let row_counts = RowCounts::new(rows);
         let scales = Scales::new(rows, &row_counts, settings)?;
+        let questions = Questions::new(rows, &row_counts, settings);
         let recency = Recency::new(rows, &row_counts);
         let versions = VersionOrder::new(rows, &row_counts, &recency, settings);
         let cells = Cells::new(rows, &row_counts, &scales, &versions, &recency, settings);
@@ -111,6 +115,7 @@ impl Ratings {
             settings: settings.clone(),
             row_counts,
             scales,
+            questions,
             versions,
             cells,
             has_content,

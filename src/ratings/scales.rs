@@ -13,7 +13,7 @@ use super::{
 use crate::{
     error::Result,
     ingest::{DimensionId, Id, RowId, RowKind, RowKindId, Rows, VersionId, ids},
-    settings::{DimensionSettings, Settings},
+    settings::{Asked, DimensionSettings, Settings},
 };
 
 ids!(ScaleId);
@@ -91,8 +91,16 @@ impl Scales {
             }
         }
         for (dimension, row_kinds) in serving_all {
+            let general = Asked::of(&settings.dimension(&rows.vocabulary.dimensions[dimension], None));
             for scale in scales_for(&mut undecided, dimension, None) {
-                undecided[scale.index()].row_kinds.extend(&row_kinds);
+                let scale = &mut undecided[scale.index()];
+                let declared = Asked::of(&scale.declared);
+                // An answer that quis asked for on another scale says nothing of this one.
+                let is_on_it = |(id, _): &&(RowKindId, u64)| {
+                    let asked = rows.vocabulary.row_kinds()[id.index()].asked;
+                    asked.is_none_or(|asked| asked.or(general).has_scale_of(declared))
+                };
+                scale.row_kinds.extend(row_kinds.iter().filter(is_on_it));
             }
         }
         undecided

@@ -72,4 +72,7 @@ pub struct QueueItem {
     /// The item's place in that draw. A label that leaves out an earlier one makes that a skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<u64>,
+    /// A digest of the declared criteria and scale. A label that repeats it serves only the versions that ask the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quis_asked: Option<String>,
 }

@@ -1,5 +1,6 @@
 //! Typed settings, checked once. `quis.toml` is a [`Settings`], serialized.
 
+mod asked;
 mod check;
 mod columns;
 mod config;
@@ -21,6 +22,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use asked::Asked;
 pub use columns::ColumnSettings;
 pub use config::Config;
 pub use decisions::{CompareSettings, RouteRule, RouteSettings};

@@ -40,7 +40,8 @@ pub fn of_queue_items(items: &[QueueItem]) -> Result<RecordBatch> {
         .integer("round", |it| it.round.map(i64::from))
         .optional_text("sampling", |it| it.sampling.as_ref())
         .optional_text("draw", |it| it.draw.as_ref())
-        .count("ticket", |it| it.ticket);
+        .count("ticket", |it| it.ticket)
+        .optional_text("quis_asked", |it| it.quis_asked.as_ref());
     batch(columns.frame())
 }
 
