@@ -13,7 +13,7 @@ use super::{
     reply::{Reply, style},
 };
 use crate::{
-    analysis::sampler,
+    analysis::sampler::{self, Person},
     error::{Error, ErrorCode, Result},
     ingest,
     labelling::{GoldRowWriter, LabelRequest, Pool, QuestionSource, Task, worksheet},
@@ -136,7 +136,11 @@ impl ItemFlags {
         );
         let within = if self.slice.is_some() { " in this slice" } else { "" };
         let lacking = if self.ids_only { "" } else { " and has content to show" };
+        let has_named_labels = source.ratings.gold.votes().iter().any(|vote| vote.person.is_some());
         match source.pool {
+            _ if self.recheck && served && has_named_labels && matches!(source.person, Person::New) => {
+                "No label has your name, so yours will be second opinions. To replace the first labels, pass their name as --as.\n".into()
+            }
             _ if source.passed_over > 0 => passed_over,
             _ if served => String::new(),
             _ if self.recheck => format!("Nothing to serve: no labelled item awaits a second look{lacking}.\n"),
