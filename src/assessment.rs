@@ -1,24 +1,19 @@
 //! A data set that has been assessed, and the questions that it answers.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
-    analysis::{self, current::CurrentRatings},
-    dataset::Dataset,
-    error::Result,
-    ratings::Ratings,
-    report::Report,
-    state::{Run, Snapshot, State},
-    store,
+    analysis::Analysis, dataset::Dataset, error::Result, evidence::Evidence, ratings::Ratings, report::Report, state::State, store,
 };
 
 /// The outcome of assessing a [`Dataset`]. It owns all that it needs, so it can outlive the data set.
+///
+/// It holds each reviewer's verdict. Any other question is computed when it is first asked, and so is the report.
 #[derive(Clone)]
 pub struct Assessment {
-    pub(crate) ratings: Arc<CurrentRatings>,
-    report: Report,
-    /// What the state would keep of this run, if there is a state.
-    record: Option<Arc<(Run, Snapshot)>>,
+    pub(crate) ratings: Arc<Evidence>,
+    pub(crate) analysis: Arc<Analysis>,
+    report: OnceLock<Report>,
 }
 
 impl Dataset {
@@ -55,9 +50,8 @@ impl Dataset {
 
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
         let draws = state.map_or(&[][..], |state| &state.draws);
-        let ratings = Arc::new(CurrentRatings::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?)));
-        let (report, record) = analysis::analyse(&ratings, state)?;
-        Ok(Assessment { ratings, report, record: record.map(Arc::new) })
+        let ratings = Arc::new(Evidence::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?), state.cloned()));
+        Ok(Assessment { analysis: Arc::new(Analysis::new(ratings.clone())?), ratings, report: OnceLock::new() })
     }
 }
 
@@ -69,21 +63,21 @@ impl Assessment {
     ///
     /// If the state cannot be read or written.
     pub fn record(&self) -> Result<()> {
-        let (Some(folder), Some(record)) = (&self.ratings.settings.state, &self.record) else { return Ok(()) };
+        let (Some(folder), Some((run, snapshot))) = (&self.ratings.settings.state, self.analysis.record()) else { return Ok(()) };
         store::state::update(folder, |state| {
-            state.record(record.0.clone(), record.1.clone());
-            state.note_proofs(&self.report);
+            state.record(run, snapshot);
+            state.note_proofs(&self.analysis.sections.trust, self.ratings.settings.trust.min_kappa);
             Ok(())
         })
     }
 
     /// Everything that the run found.
     pub fn report(&self) -> &Report {
-        &self.report
+        self.report.get_or_init(|| self.analysis.report())
     }
 
     /// The report, without the rows behind it.
     pub fn into_report(self) -> Report {
-        self.report
+        self.report.into_inner().unwrap_or_else(|| self.analysis.report())
     }
 }

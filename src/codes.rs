@@ -103,7 +103,7 @@ codes! {
         name: "ambiguous_field",
         severity: Blocker,
         meaning: "A field can be read in two ways",
-        trigger: "Two keys give a row different labels, scores or sources; or both sides repeat an id, and a key that is not part of it tells the repeats apart and pairs them; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round, or another alias of the dimension; or two files rate a labelled item differently, and nothing says which is later; or a file without reviewer names or times replaces half of another. It also withholds a PASS that rests on setting rows aside ([challenges](challenges.md)), and is then major unless notes under `error` were the cause.",
+        trigger: "Two keys give a row different labels, scores or sources; or both sides repeat an id, and a key that is not part of it tells the repeats apart and pairs them; or a row would replace one that has another id, or no reviewer and another `model`, or an unreadable time or round, or another alias of the dimension; or two files rate a labelled item differently, and nothing says which is later; or a file without reviewer names or times replaces half of another. It also withholds a PASS that does not survive counting the rows that were set aside as misses, and is then major unless notes under `error` were the cause.",
         fix: "Name the right key under `[fields]`, or set `date_order`.",
     }
     VersionUndeclared {
@@ -158,8 +158,8 @@ codes! {
     NoOverlap {
         name: "no_overlap",
         severity: Major,
-        meaning: "Evals and gold share no item",
-        trigger: "Evals and gold share no item.",
+        meaning: "Ids in the gold do not match those in the evals",
+        trigger: "Evals and gold share no item, or some labelled ids nearly match reviewed ones.",
         fix: "Use the same ids on both sides, or name the key that they share as `item` under [fields] or [fields.gold].",
     }
     GoldSourceUnknown {
@@ -208,8 +208,8 @@ codes! {
         name: "unrepresentative_gold",
         severity: Major,
         meaning: "The labelled items are not like the rest of a reviewer's work",
-        trigger: "A cell would pass, but its ratings of the labelled items differ from those of the others, and its kappa is under the threshold once it is weighted to all of them ([challenges](challenges.md)).",
-        fix: "Label items that are drawn at random, with `quis label`. Mark the labels on items that were picked on purpose with `\"sampling\": \"targeted\"`.",
+        trigger: "The labelled items' ratings differ from the others' beyond chance, nothing says how they were picked, and the verdict depends on it; or no label stands for part of the log ([challenges](challenges.md)).",
+        fix: "Say how they were picked with `--sampling`, or label items that are drawn at random, with `quis label`.",
     }
     TunedOnGold {
         name: "tuned_on_gold",
@@ -375,9 +375,9 @@ codes! {
     UnevenCoverage {
         name: "uneven_coverage",
         severity: Major,
-        meaning: "A reviewer skipped one kind of item",
-        trigger: "Among ten or more gold items that a reviewer has no row for, one human label is 20 points more common than among the rest, with p ≤ 0.01 after Bonferroni's correction over cells and labels; or a PASS rests on which gold items have no row ([challenges](challenges.md)).",
-        fix: "Its figures cover only the items that it has rows for. Find out why it logged nothing on the others, and run it on them.",
+        meaning: "A reviewer has no review of some labelled items",
+        trigger: "A cell would pass, but not once the labelled items that it has no row for count as misses ([challenges](challenges.md)).",
+        fix: "Run it on those items. If the part that it rated was chosen without regard to the answers, set `trust.missing_at_random`.",
     }
     DimensionUnreviewed {
         name: "dimension_unreviewed",
@@ -467,7 +467,7 @@ codes! {
         name: "content_changed",
         severity: Major,
         meaning: "Items changed after people labelled them",
-        trigger: "A label's `content_hash` differs from the review's. It withholds a PASS that rests on the reviewer's misses having been revised ([challenges](challenges.md)).",
+        trigger: "A label's `content_hash` differs from the review's. It withholds a PASS that does not survive counting those labels as misses ([challenges](challenges.md)).",
         fix: "Label those items again. They are back in the queue.",
     }
     GoldUnused {
@@ -479,10 +479,10 @@ codes! {
     }
     TuningUnchecked {
         name: "tuning_unchecked",
-        severity: Minor,
+        severity: Major,
         meaning: "A version may have been tuned to the labels",
-        trigger: "A version passes on labels on which an earlier one did not, there is no holdout, and too few unlabelled items were rated under both to check for tuning.",
-        fix: "Label fresh items, and set `holdout` under [trust]. Or rate some unlabelled items under both versions, so that quis can check.",
+        trigger: "A version would pass only on labels on which an earlier one did not, there is no holdout, and too few unlabelled items were rated under both to show that the change carries over.",
+        fix: "Label fresh items, or set `holdout` under [trust]. Or rate some unlabelled items under both versions, so that quis can check.",
     }
     MalformedRows {
         name: "malformed_rows",

@@ -28,6 +28,7 @@ mod drill;
 #[doc(hidden)]
 pub mod embed;
 mod error;
+mod evidence;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod ingest;

@@ -2,47 +2,30 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap, binary_heap::PeekMut},
+    collections::{BinaryHeap, binary_heap::PeekMut},
 };
 
 use rayon::prelude::*;
 
-use super::groups;
 use crate::{
+    evidence::groups,
     limits,
-    ratings::{Cell, HumanRatings, Level, Panel, Ratings, ReviewerRating, Scale, keep_last_per_person},
-    report::{Agreement, Pair},
+    ratings::{Cell, Level, Panel, Ratings, ReviewerRating, Scale},
+    report::{Agreement, HumanAgreement, Pair},
     stats::{Coding, Estimate, Table, krippendorff_alpha},
     words,
 };
 
-pub fn measure(ratings: &Ratings) -> Vec<Agreement> {
-    let of_dimension = |panels: &[Panel]| -> Vec<_> {
-        // Where no gold names a version, the humans' alpha is the same under all that share a scale.
-        let is_versioned = ratings.gold.votes_by_item(panels[0].dimension).flatten().any(|vote| vote.version.is_some());
-        let gold_of = |panel: &Panel| (panel.scale, is_versioned.then_some(panel.version));
-        let distinct: BTreeMap<_, _> =
-            panels.iter().map(|panel| (gold_of(panel), &ratings.cells.of_panel(panel)[0])).collect();
-        let human_alphas: BTreeMap<_, _> =
-            distinct.into_par_iter().map(|(gold, cell)| (gold, human_alpha(ratings, cell))).collect();
-        panels.par_iter().map(|panel| of_panel(ratings, panel, human_alphas[&gold_of(panel)].clone())).collect()
+/// One entry for each panel. `people` is the answer of `agree`, which owns the figure for the humans.
+pub fn measure(ratings: &Ratings, people: &[HumanAgreement]) -> Vec<Agreement> {
+    let names = &ratings.rows.vocabulary;
+    let human_alpha = |panel: &Panel| {
+        let of_dimension = people.iter().filter(|it| *it.dimension == *names.dimensions[panel.dimension]);
+        let own = of_dimension.clone().find(|it| *it.rubric_version == *names.versions[panel.version]);
+        let section = own.or(of_dimension.clone().find(|it| it.current));
+        section.map_or_else(|| Estimate::undefined("no item has two raters"), |it| it.alpha.deciding().clone())
     };
-    ratings.cells.panels.par_chunk_by(|a, b| a.dimension == b.dimension).flat_map_iter(of_dimension).collect()
-}
-
-fn human_alpha(ratings: &Ratings, cell: &Cell) -> Estimate {
-    krippendorff_alpha(ratings.scale(cell).metric(), |visit| {
-        for votes in ratings.gold.votes_by_item(cell.dimension).filter(|votes| votes.len() > 1) {
-            let mut human_ratings = ratings.human_ratings(cell, votes, |vote| vote.is_uniform());
-            human_ratings.sort_by_key(|rating| rating.round);
-            for mut round in human_ratings.chunk_by(|a, b| a.round == b.round).map(HumanRatings::from_slice) {
-                keep_last_per_person(&mut round);
-                let codings =
-                    round.iter().zip(0..).map(|(rating, rater)| Coding { rater, weight: 1.0, value: rating.value });
-                visit(&Vec::from_iter(codings), ratings.groups.of(votes[0].item));
-            }
-        }
-    })
+    ratings.cells.panels.par_iter().map(|panel| of_panel(ratings, panel, human_alpha(panel))).collect()
 }
 
 fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreement {
@@ -54,7 +37,7 @@ fn of_panel(ratings: &Ratings, panel: &Panel, human_alpha: Estimate) -> Agreemen
     let paired_ratings = fewer_ratings.as_ref().unwrap_or(&all_ratings);
     let pairs_from = |first| pairs_of(ratings, &paired, paired_ratings, first);
     let (alpha, pairs) = rayon::join(
-        || krippendorff_alpha(scale.metric(), |visit| all_ratings.visit_codings(ratings, scale, visit)),
+        || krippendorff_alpha(scale.metric(), 0.025, |visit| all_ratings.visit_codings(ratings, scale, visit)),
         || (0..paired_ratings.positions.len()).into_par_iter().flat_map_iter(pairs_from).collect(),
     );
     Agreement {

@@ -1,131 +1,183 @@
-//! One file a question. Each takes the ratings and returns its section of the report.
+//! One file or folder a question. Each takes the evidence and returns its answer.
 
 mod agreement;
 mod audits;
+mod bar;
 mod challenges;
-mod change;
 mod checks;
 mod clock;
 mod convergence;
-pub mod coverage;
-pub mod current;
 pub mod decisions;
 mod drift;
 pub mod exact;
-mod fingerprints;
 mod forecast;
-mod groups;
 mod inputs;
 mod label_span;
 mod nightly;
-mod paired;
-mod per_label;
 pub mod queue;
+mod report;
 pub mod sampler;
 mod sections;
 pub mod trust;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use current::CurrentRatings;
-use decisions::{Challenger, DecisionSections};
+use decisions::estimate::{SlicedCell, Terms, has_mean};
+use nightly::RunRecord;
+use rayon::prelude::*;
 use sections::Sections;
 
 use crate::{
     error::Result,
-    ratings::Ratings,
-    report::{Conclusion, Finding, Report, SCHEMA_VERSION, Trust, Verdict},
+    evidence::Evidence,
+    ingest::Id,
+    ratings::{Cell, Ratings},
+    report::{
+        Agreement, Conclusion, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust, Verdict,
+    },
     settings::fold,
-    state::State,
 };
 
-/// The finished parts of a report, under one set of settings.
-struct ReportParts {
-    sections: Sections,
-    audits: audits::Audits,
+/// The evidence, each cell's verdict, and the findings that can block an answer. The rest is computed when it is asked.
+///
+/// A lazy part does parallel work, so it must not be asked for from within a parallel loop.
+pub struct Analysis {
+    pub evidence: Arc<Evidence>,
+    pub sections: Sections,
     /// Ranked, worst first.
-    findings: Vec<Finding>,
-    record: Option<nightly::RunRecord>,
+    pub findings: Vec<Finding>,
+    /// What a state would keep of this run, still without its verdict.
+    record: Option<RunRecord>,
+    audits: OnceLock<audits::Audits>,
+    corrected: OnceLock<Vec<Option<SliceEstimate>>>,
+    versions: OnceLock<Vec<drift::Versions>>,
+    people: OnceLock<Vec<HumanAgreement>>,
+    reviewers: OnceLock<Vec<Agreement>>,
+    routes: OnceLock<Vec<Route>>,
 }
 
-impl ReportParts {
-    fn new(ratings: &CurrentRatings, state: Option<&State>) -> Result<Self> {
-        let sections = Sections::new(ratings, state);
-        let audits = audits::run(ratings, &sections.trust);
-        let (nightly_findings, record) = nightly::watch(ratings, &sections, state)?;
-        let findings =
-            [checks::run(ratings, &sections), sections.challenges.clone(), audits.findings.clone(), nightly_findings];
-        Ok(Self { findings: Finding::ranked(findings.concat()), sections, audits, record })
+impl Analysis {
+    /// If tonight's settings differ from the baseline's, the rows are assessed under both.
+    pub fn new(evidence: Arc<Evidence>) -> Result<Self> {
+        let mut analysis = Self::under_own_settings(evidence)?;
+        let loosened = analysis.against_agreed_policy()?;
+        analysis.findings = Finding::ranked(analysis.findings.into_iter().chain(loosened).collect());
+        Ok(analysis)
     }
 
-    fn verdicts(&self, ratings: &Ratings) -> (Verdict, &[Trust]) {
-        let cells = &self.sections.trust;
-        (Conclusion::of_run(&Vec::from_iter(cells), &self.findings, ratings.settings.fatal_codes()).verdict, cells)
+    fn under_own_settings(evidence: Arc<Evidence>) -> Result<Self> {
+        let sections = Sections::new(&evidence);
+        let (nightly_findings, record) = nightly::watch(&evidence, &sections)?;
+        let findings = [checks::run(&evidence, &sections), sections.challenges.clone(), nightly_findings];
+        Ok(Self {
+            findings: Finding::ranked(findings.concat()),
+            evidence,
+            sections,
+            record,
+            audits: OnceLock::new(),
+            corrected: OnceLock::new(),
+            versions: OnceLock::new(),
+            people: OnceLock::new(),
+            reviewers: OnceLock::new(),
+            routes: OnceLock::new(),
+        })
     }
 
-    /// Assesses the rows again under the baseline's settings, if those differ and something passes under tonight's.
-    fn against_agreed_policy(&self, ratings: &Ratings, state: Option<&State>) -> Result<Option<Finding>> {
-        let passes = self.sections.trust.iter().any(nightly::figures_pass);
-        let baseline = state.and_then(|state| state.baseline.as_ref()).filter(|_| passes);
-        let Some(config) = baseline.and_then(|baseline| nightly::agreed_config(ratings, baseline)) else {
+    /// The finding, if something passes under tonight's settings and would not under the baseline's.
+    fn against_agreed_policy(&self) -> Result<Option<Finding>> {
+        let Evidence { all: ratings, state, .. } = &*self.evidence;
+        let Some(state) = state.as_ref().filter(|_| self.sections.trust.iter().any(nightly::figures_pass)) else {
             return Ok(None);
         };
-        let agreed = CurrentRatings::new(Arc::new(Ratings::new(
-            &ratings.rows,
-            &config,
-            state.map_or(&[], |state| &state.draws),
-        )?));
-        Ok(nightly::passes_only_tonight(self.verdicts(ratings), Self::new(&agreed, state)?.verdicts(&agreed)))
+        let Some(config) = state.baseline.as_ref().and_then(|baseline| nightly::agreed_config(ratings, baseline)) else {
+            return Ok(None);
+        };
+        let ratings = Arc::new(Ratings::new(&ratings.rows, &config, &state.draws)?);
+        let agreed = Self::under_own_settings(Arc::new(Evidence::new(ratings, Some(state.clone()))))?;
+        let [tonight, agreed] = [self, &agreed].map(|it| (it.verdict(), &it.sections.trust[..]));
+        Ok(nightly::passes_only_tonight(tonight, agreed))
     }
-}
 
-/// Builds the report. With a `state`, it also returns what the state would keep of this run.
-pub fn analyse(ratings: &CurrentRatings, state: Option<&State>) -> Result<(Report, Option<nightly::RunRecord>)> {
-    let parts = ReportParts::new(ratings, state)?;
-    let loosened = parts.against_agreed_policy(ratings, state)?;
-    let ReportParts { sections, audits, findings, record } = parts;
-    let findings = Finding::ranked(findings.into_iter().chain(loosened).collect());
+    /// The run's verdict. Only `fail_on` lets a finding that is no blocker bear on it.
+    fn verdict(&self) -> Verdict {
+        let fatal = self.evidence.settings.fatal_codes();
+        let findings = if fatal.is_empty() { self.findings.clone() } else { self.all_findings() };
+        Conclusion::of_run(&Vec::from_iter(&self.sections.trust), &findings, fatal).verdict
+    }
 
-    let challenger = Challenger::new(ratings, &sections.trust, &sections.panel_gold, state);
-    let decisions = DecisionSections::new(&challenger, &sections.trust);
+    /// The worst finding that leaves nothing to be believed.
+    pub fn blocker(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.severity == Severity::Blocker)
+    }
 
-    let finished = |((trust, audits), cell)| {
-        let trust = audits::TrustAdditions::added_to(audits, trust);
-        // The preface goes first, since an explanation may end in a command to copy.
-        Trust { explanation: trust::preface(ratings, cell) + &trust.explanation, ..trust }
-    };
-    let mut trust: Vec<_> =
-        sections.trust.into_iter().zip(audits.of_cells).zip(&ratings.cells.all).map(finished).collect();
-    trust.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
-    let Conclusion { verdict, reason, next_step } =
-        Conclusion::of_run(&Vec::from_iter(&trust), &findings, ratings.settings.fatal_codes());
-    let reason = reason + &exact::explanation::of_run(verdict, &trust, ratings.settings.trust.rule);
-    let next_step = next_step + &decisions.use_of_failing(verdict, &trust);
-    let record = record.map(|record| nightly::concluded(record, verdict, &findings));
-    let report = Report {
-        schema_version: SCHEMA_VERSION,
-        verdict,
-        reason,
-        next_step,
-        as_of: ratings.settings.as_of.clone(),
-        policy: sections.policy,
-        inputs: ratings.account.inputs.clone(),
-        gold: sections.gold,
-        dimensions: sections.dimensions,
-        trust,
-        agreement: sections.agreement,
-        drift: sections.drift,
-        convergence: sections.convergence,
-        queue: sections.queue,
-        audits: audits.sections,
-        compare: decisions.compare,
-        estimates: decisions.estimates,
-        route: decisions.route,
-        agree: decisions.agree,
-        history: state.zip(record.as_ref()).map(|(state, (run, _))| nightly::history(state, run)),
-        earlier_baseline: state.and_then(|state| state.lost_baseline.clone()),
-        findings,
-        error: None,
-    };
-    Ok((report, record))
+    fn audits(&self) -> &audits::Audits {
+        self.audits.get_or_init(|| audits::run(&self.evidence, &self.sections.trust))
+    }
+
+    /// For each cell that has a mean, the estimate for all its items.
+    fn corrected(&self) -> &[Option<SliceEstimate>] {
+        let of_cell = |(cell, trust): (&Cell, &Trust)| {
+            let sliced = has_mean(&self.evidence, cell).then(|| SlicedCell::new(&self.evidence, cell, trust, None, Terms::default()));
+            sliced?.estimates().pop()
+        };
+        self.corrected.get_or_init(|| self.evidence.cells.all.par_iter().zip(&self.sections.trust).map(of_cell).collect())
+    }
+
+    /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits and the estimates add to each.
+    pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool) -> Vec<Trust> {
+        let (audits, corrected) = (self.audits(), self.corrected());
+        let finished = |(cell, trust): (&Cell, &Trust)| {
+            let trust = audits.of_cells[cell.id.index()].added_to(trust.clone());
+            let corrected = corrected[cell.id.index()].as_ref().map(|whole| whole.estimate.clone());
+            // The preface goes first, since an explanation may end in a command to copy.
+            Trust { corrected, explanation: trust::preface(&self.evidence, cell) + &trust.explanation, ..trust }
+        };
+        let wanted = self.evidence.cells.all.iter().zip(&self.sections.trust).filter(|(_, trust)| is_wanted(trust));
+        let mut cells: Vec<_> = wanted.map(finished).collect();
+        cells.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
+        cells
+    }
+
+    fn versions(&self) -> &[drift::Versions] {
+        self.versions.get_or_init(|| drift::measure(&self.evidence, &self.sections.trust))
+    }
+
+    pub fn drift(&self) -> Vec<Drift> {
+        self.versions().iter().map(|versions| versions.drift.clone()).collect()
+    }
+
+    /// How far people agree among themselves.
+    pub fn people(&self) -> &[HumanAgreement] {
+        self.people.get_or_init(|| decisions::agree::measure(&self.evidence))
+    }
+
+    /// How far the reviewers agree among themselves.
+    fn reviewers(&self) -> &[Agreement] {
+        self.reviewers.get_or_init(|| agreement::measure(&self.evidence, self.people()))
+    }
+
+    pub fn routes(&self) -> &[Route] {
+        self.routes.get_or_init(|| decisions::route::find(&self.evidence, &self.sections.trust))
+    }
+
+    /// The findings that can block, and those on why reviewers go wrong.
+    pub fn findings_on_trust(&self) -> Vec<Finding> {
+        Finding::ranked([&self.findings[..], &self.audits().findings].concat())
+    }
+
+    /// The findings that can block, and those on changes of version.
+    pub fn findings_on_drift(&self) -> Vec<Finding> {
+        Finding::ranked([self.findings.clone(), checks::comparisons::of_versions(&self.drift())].concat())
+    }
+
+    fn all_findings(&self) -> Vec<Finding> {
+        let unclear = checks::comparisons::rubric_unclear(&self.evidence, &self.sections, self.reviewers());
+        let of_versions = checks::comparisons::of_versions(&self.drift());
+        Finding::ranked(self.findings_on_trust().into_iter().chain(of_versions).chain(unclear).collect())
+    }
+
+    /// What a state would keep of this run, if there is one.
+    pub fn record(&self) -> Option<RunRecord> {
+        Some(nightly::concluded(self.record.clone()?, self.verdict(), &self.all_findings()))
+    }
 }

@@ -20,6 +20,12 @@ pub struct EstimateCommand {
     /// Pass only if every slice is shown to reach this pass rate (0 to 1) or mean score
     #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = finite)]
     at_least: Option<f64>,
+    /// Let a trusted reviewer's error rates serve every slice, even one with no labels
+    #[arg(long)]
+    assume_stable: bool,
+    /// Only the items that were rated from this date or time on
+    #[arg(long, value_name = "TIME")]
+    since: Option<String>,
     /// Correct only this reviewer's ratings, as REVIEWER or REVIEWER@VERSION
     #[arg(long, value_name = "NAME")]
     reviewer: Option<String>,
@@ -41,6 +47,8 @@ impl EstimateCommand {
             dimensions: self.dimension,
             versus: self.versus.try_into().ok(),
             at_least: self.at_least,
+            assume_stable: self.assume_stable,
+            since: self.since,
         };
         let answer = options::assess(&self.options.settings()?)?.estimate(&request);
         // Without a bar, people would take PASS for a verdict on the work.

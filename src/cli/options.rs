@@ -57,8 +57,8 @@ pub struct Options {
     /// Any setting, such as trust.min_answered=0.95
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Settings")]
     set: Vec<String>,
-    /// How kappa becomes a verdict [default: nightly]
-    #[arg(long, value_parser = ["nightly", "exact", "early", "once", "point"], help_heading = "Settings")]
+    /// How the labels become a verdict [default: nightly]
+    #[arg(long, value_parser = ["nightly", "exact", "once", "point"], help_heading = "Settings")]
     rule: Option<String>,
     /// The weights of kappa on ordered scales [default: linear]
     #[arg(long, value_parser = ["unweighted", "linear", "quadratic"], help_heading = "Settings")]
@@ -66,6 +66,12 @@ pub struct Options {
     /// The kappa that a reviewer has to reach [default: 0.6]
     #[arg(long, value_name = "KAPPA", allow_negative_numbers = true, help_heading = "Settings")]
     min_kappa: Option<f64>,
+    /// The share of failures that a reviewer has to catch, such as 0.9
+    #[arg(long, value_name = "SHARE", help_heading = "Settings")]
+    min_caught: Option<f64>,
+    /// The share of good items that a reviewer may flag, such as 0.1. With --min-caught it replaces kappa
+    #[arg(long, value_name = "SHARE", help_heading = "Settings")]
+    max_false_alarms: Option<f64>,
     /// The fewest human labels that can decide [default: 5]
     #[arg(long, value_name = "N", help_heading = "Settings")]
     min_human: Option<u32>,
@@ -121,6 +127,9 @@ impl Options {
         settings.provenance.assume_human |= self.assume_human;
         settings.provenance.sampling = self.sampling.clone().or(settings.provenance.sampling);
         settings.trust.min_kappa = self.min_kappa.unwrap_or(settings.trust.min_kappa);
+        settings.trust.gives_min_kappa |= self.min_kappa.is_some();
+        settings.trust.min_caught = self.min_caught.or(settings.trust.min_caught);
+        settings.trust.max_false_alarms = self.max_false_alarms.or(settings.trust.max_false_alarms);
         settings.trust.min_human = self.min_human.map_or(settings.trust.min_human, u64::from);
         settings.out = self.out.clone().unwrap_or(settings.out);
         settings.encoding = self.encoding.clone().or(settings.encoding);

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{ingest::time::MICROS_PER_DAY, report::Code, settings::Settings};
 
-/// Each has the name of its challenge.
+/// Each challenge has a drill under its name. The others are causes of missing labels, under the names of their findings.
 pub const ALL: &[(&str, Inject)] = &[
-    ("uneven_coverage", uneven_coverage),
+    ("missing_labels", uneven_coverage),
     ("low_coverage", low_coverage),
     ("unrepresentative_gold", unrepresentative_gold),
     ("content_changed", revised_work),
@@ -21,7 +21,8 @@ pub const ALL: &[(&str, Inject)] = &[
     ("labels_outdated", labels_outdated),
     ("label_age", label_age),
     ("clock_set_back", clock_set_back),
-    ("tuned_on_gold", tuned_on_gold),
+    ("tuned_on_gold", |run| tuned(run, 2, &[Code::TunedOnGold])),
+    ("tuning_unchecked", |run| tuned(run, 1, &[Code::TuningUnchecked])),
 ];
 
 /// How many days ago the labelled period was, where a drill has a later one too.
@@ -165,15 +166,19 @@ fn clock_set_back(run: &DrillRun) -> Injection {
         .through("state"))
 }
 
-fn tuned_on_gold(run: &DrillRun) -> Injection {
+/// Both versions rate `times` as many items as people label.
+fn tuned(run: &DrillRun, times: usize, codes: &'static [Code]) -> Injection {
+    if times == 1 && run.ratings.settings.trust.holdout > 0.0 {
+        return Err("settings without `trust.holdout`, which keeps the deciding labels out of view");
+    }
     let (mut log, settings) = (StagedLog::new(run)?, &run.ratings.settings);
     let [old, new] = ["drill-1", "drill-2"].map(|name| Some(log.edit.vocabulary.versions.intern(name)));
     log.label_all(0);
-    for item in 0..2 * log.labelled.end {
+    for item in 0..times * log.labelled.end {
         log.review(item, gets_right(item), 1).version = old;
         log.review(item, gets_right(item) || log.labelled.contains(&item), 0).version = new;
     }
     let borrowed = run.ratings.name(log.cell).rubric_version;
     let settings = with_version(&with_version(settings, &borrowed, "drill-1".into()), &borrowed, "drill-2".into());
-    Ok(Fault::staged("was patched to fit the labelled items, and no others", log, &[Code::TunedOnGold]).under(settings))
+    Ok(Fault::staged("was patched to fit the labelled items, and no others", log, codes).under(settings))
 }

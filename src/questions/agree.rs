@@ -13,7 +13,7 @@ impl Assessment {
     /// It is PASS if the lower bound of alpha reaches `trust.min_kappa` on every dimension that has no `gate = false`,
     /// and FAIL if the upper bound is under that on any.
     pub fn agree(&self) -> Answer<Vec<HumanAgreement>> {
-        let (sections, settings) = (&self.report().agree, &self.ratings.settings);
+        let (sections, settings) = (self.analysis.people(), &self.ratings.settings);
         let is_gated = |it: &&HumanAgreement| {
             it.current && settings.dimension(&it.dimension, Some(&it.rubric_version)).gate != Some(false)
         };
@@ -34,7 +34,7 @@ impl Assessment {
             (_, Verdict::Fail) => format!("People agree too little on: {names}."),
             (_, Verdict::Blocked) => format!("Too few items have labels by two people to decide: {names}."),
         };
-        let findings = self.report().findings.iter().filter(|finding| finding.code != Code::NoRatings);
-        Answer::new(verdict, reason, sections.clone(), findings.cloned().collect())
+        let findings = self.analysis.findings.iter().filter(|finding| finding.code != Code::NoRatings);
+        Answer::new(verdict, reason, sections.to_vec(), findings.cloned().collect())
     }
 }

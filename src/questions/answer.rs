@@ -31,8 +31,8 @@ impl<S> Answer<S> {
 }
 
 impl Assessment {
-    /// An answer that all the findings bear on, so that any blocker makes it BLOCKED.
+    /// An answer with the findings on the inputs and on the evidence. Any blocker makes it BLOCKED.
     pub(super) fn answer<S>(&self, verdict: Verdict, reason: String, section: S) -> Answer<S> {
-        Answer::new(verdict, reason, section, self.report().findings.clone())
+        Answer::new(verdict, reason, section, self.analysis.findings.clone())
     }
 }

@@ -15,7 +15,7 @@ impl Assessment {
     ///
     /// It is PASS if all have converged, and FAIL if any is exhausted or has settled under its target.
     pub fn converge(&self, item: Option<&str>) -> Answer<Convergence> {
-        let (all, item) = (&self.report().convergence.windows, item.map(str::trim));
+        let (all, item) = (&self.analysis.sections.convergence.windows, item.map(str::trim));
         let section = Convergence::of(
             all.iter().filter(|window| item.is_none_or(|item| item == &*window.item)).cloned().collect(),
         );
@@ -62,7 +62,7 @@ impl Assessment {
         let names: BTreeSet<_> =
             ratings.cells.all.iter().filter(|cell| scoring[cell.id.index()]).map(|cell| ratings.name(cell)).collect();
         let untrusted =
-            self.report().trust.iter().filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
+            self.analysis.sections.trust.iter().filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
         let untrusted: Vec<_> = untrusted.map(|trust| format!("{} is {}", trust.cell, trust.verdict)).collect();
         if untrusted.is_empty() {
             return String::new();

@@ -5,7 +5,7 @@ use crate::{
     analysis::exact::{self, Opened},
     dataset::Dataset,
     error::{Error, ErrorCode, Result},
-    report::{DrawStanding, DrawSummary, Proof, Report, Trust, Verdict},
+    report::{DrawStanding, DrawSummary, Proof, Trust, Verdict},
     state::{Draw, DrawCell},
     store,
 };
@@ -43,12 +43,13 @@ impl Dataset {
         store::state::update(folder, |state| {
             self.note_lost_baseline(state);
             let before = self.assess_against(Some(state))?;
-            if before.report().blocker().is_some() {
+            if before.analysis.blocker().is_some() {
                 return Ok(before.answer(Verdict::Blocked, String::new(), None));
             }
             // How the last draw ended decides how hard the next one is, so that is noted first.
-            state.note_proofs(before.report());
-            let opened = match untouched(before.report()).filter(|_| !request.abandon) {
+            let cells = &before.analysis.sections.trust;
+            state.note_proofs(cells, self.config.trust.min_kappa);
+            let opened = match untouched(cells).filter(|_| !request.abandon) {
                 Some(Proof { draw, .. }) => Err(format!(
                     "{draw} is open and has no label yet. Label it, or pass --abandon, which makes the next draw harder."
                 )),
@@ -73,8 +74,8 @@ impl Dataset {
 }
 
 /// A proof on the last draw, if that draw serves every gated cell and nobody has begun to label it.
-fn untouched(report: &Report) -> Option<&Proof> {
-    let proofs: Option<Vec<_>> = report.trust.iter().filter(|cell| cell.gated).map(Trust::latest_proof).collect();
+fn untouched(cells: &[Trust]) -> Option<&Proof> {
+    let proofs: Option<Vec<_>> = cells.iter().filter(|cell| cell.gated).map(Trust::latest_proof).collect();
     proofs.filter(|all| all.iter().all(|proof| proof.labels == 0 && proof.awaits_labels()))?.pop()
 }
 

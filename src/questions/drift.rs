@@ -14,9 +14,9 @@ impl Assessment {
     ///
     /// It is PASS if every comparison is stable, and FAIL if any drifted or is unstable.
     pub fn drift(&self) -> Answer<Vec<Drift>> {
-        let comparisons = &self.report().drift;
+        let comparisons = self.analysis.drift();
         if comparisons.is_empty() {
-            let versions: BTreeSet<_> = self.report().trust.iter().map(|trust| &trust.cell.rubric_version).collect();
+            let versions: BTreeSet<_> = self.analysis.sections.trust.iter().map(|trust| &trust.cell.rubric_version).collect();
             let versions = words::list_of(MOST_CHOICES, versions);
             let reason = format!("No reviewer has rated under two versions to compare. The versions are: {versions}.");
             return self.answer(Verdict::Blocked, reason, Vec::new());
@@ -30,6 +30,6 @@ impl Assessment {
             Verdict::Fail => format!("The ratings drifted or are unstable in {share}."),
             Verdict::Blocked => format!("The shared items cannot decide {share}."),
         };
-        self.answer(verdict, reason, comparisons.clone())
+        Answer::new(verdict, reason, comparisons, self.analysis.findings_on_drift())
     }
 }

@@ -7,12 +7,14 @@ use rayon::prelude::*;
 use super::{Answer, MOST_CHOICES};
 use crate::{
     analysis::decisions::{
-        estimate::{SlicedCell, has_mean},
+        estimate::{SlicedCell, Terms, has_mean},
         names,
     },
     assessment::Assessment,
+    ingest::Id,
     ratings::Cell,
     report::{ComparisonOutcome, Estimates, SliceDifference, SliceEstimate, Verdict},
+    settings::parse_present,
     stats::{Estimate, reaches},
     words,
 };
@@ -29,6 +31,11 @@ pub struct EstimateRequest {
     pub versus: Option<[String; 2]>,
     /// The pass rate or mean score that every slice has to reach.
     pub at_least: Option<f64>,
+    /// Take a trusted reviewer to err on every slice as it does on all its labelled items. A slice then needs no labels
+    /// of its own, and has no estimate if those that it has contradict this.
+    pub assume_stable: bool,
+    /// Only the items that were rated from this time on, in ISO 8601.
+    pub since: Option<String>,
 }
 
 impl Assessment {
@@ -55,15 +62,19 @@ impl Assessment {
             None => ratings.cells.all.iter().filter(|cell| cell.is_live()).collect(),
         };
         cells.retain(|cell| dimensions.contains(&cell.dimension) && has_mean(ratings, cell));
+        let since = request.since.as_deref().map(|since| {
+            let time = parse_present(since).map_err(|_| format!("{since:?} is no time. Give one in ISO 8601, such as 2026-03-01."));
+            time.map(|time| time.as_microsecond())
+        });
+        let terms = Terms { assume_stable: request.assume_stable, since: since.transpose()? };
         let sliced: Vec<_> = cells
             .par_iter()
-            .flat_map_iter(|cell| SlicedCell::by_each_field(ratings, cell, &self.report().trust))
+            .flat_map_iter(|cell| SlicedCell::by_each_field(ratings, cell, &self.analysis.sections.trust[cell.id.index()], terms))
             .collect();
         let estimates: Vec<_> = sliced.iter().flat_map(SlicedCell::estimates).collect();
         if estimates.is_empty() {
-            return Err(
-                "There is nothing to estimate: no reviewer in use has given pass/fail ratings or scores.".into()
-            );
+            let period = request.since.as_ref().map_or(String::new(), |since| format!(" that are dated {since} or later"));
+            return Err(format!("There is nothing to estimate: no reviewer in use has given pass/fail ratings or scores{period}."));
         }
         let values =
             || estimates.iter().flat_map(|it| &it.slice).filter_map(|(field, value)| Some((field, value.as_ref()?)));
@@ -95,7 +106,9 @@ fn conclude(section: &Estimates, request: &EstimateRequest) -> (Verdict, String)
     }
     let verdict = Verdict::of_all(parts.iter().map(|(verdict, _)| *verdict));
     let reasons: Vec<_> = parts.into_iter().filter(|part| part.0 == verdict).map(|(_, reason)| reason).collect();
-    (verdict, reasons.join(" "))
+    let is_assumed = section.estimates.iter().any(|it| it.assumes_stable && it.estimate.value().is_some());
+    let assumption = if is_assumed { "This assumes that the reviewer errs alike on every slice. " } else { "" };
+    (verdict, format!("{assumption}{}", reasons.join(" ")))
 }
 
 fn of_differences(differences: &[SliceDifference]) -> (Verdict, String) {
@@ -121,7 +134,7 @@ fn of_differences(differences: &[SliceDifference]) -> (Verdict, String) {
 }
 
 fn of_estimates(estimates: &[SliceEstimate], at_least: Option<f64>) -> (Verdict, String) {
-    let verdict_of = |it: &SliceEstimate| match (it.estimate.interval(), at_least) {
+    let verdict_of = |it: &SliceEstimate| match (it.bounds.interval(), at_least) {
         (None, _) => Verdict::Blocked,
         (Some(found), Some(bar)) if !reaches(found.high, bar) => Verdict::Fail,
         (Some(found), Some(bar)) if !reaches(found.low, bar) => Verdict::Blocked,
@@ -136,6 +149,7 @@ fn of_estimates(estimates: &[SliceEstimate], at_least: Option<f64>) -> (Verdict,
         Estimate::Defined(_) => None,
     });
     let reason = match (verdict, at_least, undefined) {
+        (_, _, Some((it, cause))) if it.labels_needed.is_none() => format!("{} has no estimate, since {cause}.", it.name()),
         (_, _, Some((it, cause))) => {
             let lacking = deciding.iter().filter(|it| it.estimate.value().is_none()).count() as u64;
             let slice =

@@ -14,7 +14,7 @@ impl Assessment {
     /// A dimension that has a rule under `route.rules` gets that one checked instead. It is PASS if every dimension has
     /// a rule that passes, and FAIL if on any no rule could.
     pub fn route(&self) -> Answer<Vec<Route>> {
-        let routes = &self.report().route;
+        let routes = self.analysis.routes();
         let verdict = Verdict::of_all(routes.iter().map(|route| route.verdict));
         let deciding = routes.iter().filter(|route| route.verdict == verdict);
         let names = words::list(deciding.map(|route| &route.dimension));
@@ -22,21 +22,21 @@ impl Assessment {
         let shares = words::list_of(5, routes.iter().filter(|route| route.verdict == Verdict::Pass).map(share));
         let passing = format!("This share of the items can be left to the reviewers: {shares}.");
         let passing = if routes.iter().any(|route| route.verdict == Verdict::Pass) { &passing } else { "" };
-        let reason = match (&routes[..], verdict) {
+        let reason = match (routes, verdict) {
             ([], _) => "No reviewer that counts toward the verdict has rated anything.".into(),
             ([only], _) => only.explanation.clone(),
             (_, Verdict::Pass) => passing.into(),
             (_, Verdict::Fail) => format!("{passing} No rule is good enough for: {names}."),
             (_, Verdict::Blocked) => format!("{passing} No rule can be trusted yet for: {names}."),
         };
-        self.answer(verdict, reason.trim_start().into(), routes.clone())
+        self.answer(verdict, reason.trim_start().into(), routes.to_vec())
     }
 
     /// Every judged item of each dimension that [`Assessment::route`] lists, with the rating that its rule gives it.
     ///
     /// An item has no rating where a person has to look. That is every item under a blocker, or where no rule passed.
     pub fn routed_items(&self) -> impl Iterator<Item = RoutedItem<'_>> {
-        let is_in_force = self.report().blocker().is_none();
-        self.report().route.iter().flat_map(move |route| route::routed_items(&self.ratings, route, is_in_force))
+        let is_in_force = self.analysis.blocker().is_none();
+        self.analysis.routes().iter().flat_map(move |route| route::routed_items(&self.ratings, route, is_in_force))
     }
 }

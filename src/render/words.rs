@@ -158,12 +158,8 @@ pub fn pair(pair: &Comparison) -> String {
 }
 
 /// An outcome for people. One that passes is not called inconclusive, since it has settled what matters.
-pub fn outcome(outcome: ComparisonOutcome, verdict: Verdict) -> String {
-    if (outcome, verdict) == (ComparisonOutcome::Inconclusive, Verdict::Pass) {
-        "no worse".into()
-    } else {
-        code(outcome)
-    }
+pub fn outcome(outcome: ComparisonOutcome) -> String {
+    code(outcome).replace('_', " ")
 }
 
 pub fn ranks(RankedCell { best_rank, worst_rank, .. }: &RankedCell) -> String {

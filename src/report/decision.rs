@@ -21,12 +21,6 @@ impl Report {
     pub(crate) fn blocker(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.severity == Severity::Blocker)
     }
-
-    /// The verdict, the reason and the next step that the gated ones of `cells` give.
-    pub(crate) fn by_cells(&self, cells: &[&Trust]) -> (Verdict, String, String) {
-        let Conclusion { verdict, reason, next_step } = Conclusion::of_cells(cells, &self.findings);
-        (verdict, reason, next_step)
-    }
 }
 
 /// A run's verdict, with its reason and the next step.
@@ -54,7 +48,7 @@ impl Conclusion {
     }
 
     /// The verdict, the reason and the next step that the gated ones of `cells` give.
-    fn of_cells(cells: &[&Trust], findings: &[Finding]) -> Self {
+    pub fn of_cells(cells: &[&Trust], findings: &[Finding]) -> Self {
         let gated: Vec<_> = cells.iter().filter(|cell| cell.gated).collect();
         let verdict = Verdict::of_all(gated.iter().map(|cell| cell.verdict));
         let mut deciding: Vec<_> = gated.iter().filter(|cell| cell.verdict == verdict).collect();

@@ -35,8 +35,14 @@ pub struct SliceEstimate {
     pub labelled: u64,
     /// The reviewer's own figure.
     pub raw: f64,
-    /// People's figure.
+    /// People's figure, with a 95% interval for one look.
     pub estimate: Estimate,
+    /// The same figure with the bounds that a verdict rests on, which allow for asking again.
+    #[serde(default)]
+    pub bounds: Estimate,
+    /// The figure takes the reviewer to err on this slice as it does on all its labelled items.
+    #[serde(default)]
+    pub assumes_stable: bool,
     /// About how many more labels it takes to give `estimate`, if there is none.
     pub labels_needed: Option<u64>,
 }
@@ -69,6 +75,9 @@ pub struct SliceDifference {
     pub b: String,
     /// B's pass rate or mean score minus A's.
     pub difference: Estimate,
+    /// The same with the bounds that the verdict rests on, which allow for asking again.
+    #[serde(default)]
+    pub bounds: Estimate,
     /// What B is, beside A.
     pub outcome: ComparisonOutcome,
     /// PASS if B is shown to be no worse than A by more than the margin, and FAIL if it is worse.

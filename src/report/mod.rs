@@ -10,8 +10,10 @@ mod estimates;
 mod finding;
 mod history;
 mod input;
+mod labels;
 mod proof;
 mod queue;
+mod rates;
 mod route;
 mod trust;
 mod verdict;
@@ -22,7 +24,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use agree::{Alphas, ConfusedRatings, HumanAgreement, SplitItem};
 pub use audit::{Audit, AuditResult, Measure};
 pub use compare::{
-    ChangedItem, Comparison, ComparisonOutcome, Comparisons, Direction, ItemChange, LabelFigures, RankedCell,
+    ChangedItem, ComparedSide, Comparison, ComparisonOutcome, Comparisons, Direction, ErrorKind, HeadToHead, ItemChange, LabelFigures, RankedCell,
 };
 pub use comparison::{Agreement, Drift, DriftStatus, Pair};
 pub use convergence::{Convergence, EarlyStop, LoopState, Window};
@@ -31,8 +33,10 @@ pub use estimates::{Estimates, SliceDifference, SliceEstimate};
 pub use finding::Finding;
 pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
+pub use labels::{Picking, Unused, UnusedLabels};
 pub use proof::{DrawStanding, DrawSummary, Proof};
 pub use queue::{Queue, QueueItem, QueueState};
+pub use rates::{ErrorCounts, PassMark, Requirement};
 pub use route::{Route, RoutePoint, RoutedItem};
 pub use trust::{
     CellName, Challenge, ChallengeOutcome, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures,

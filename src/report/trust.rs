@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, LabelFigures, Proof, Verdict};
+use super::{ErrorCounts, Kind, LabelFigures, PassMark, Picking, Proof, Requirement, UnusedLabels, Verdict};
 use crate::{
     codes::Code,
     settings::fold,
@@ -70,7 +70,7 @@ pub struct Trust {
     pub verdict: Verdict,
     /// Why it is not a PASS.
     pub reasons: Vec<Reason>,
-    /// What was tried against a PASS. Empty unless the figures alone would pass.
+    /// What was tried against a PASS. Empty unless the pairs as they were logged would pass.
     #[serde(default)]
     pub challenges: Vec<Challenge>,
     /// The verdict in a sentence or two: the meaning, the number, the next step.
@@ -79,7 +79,34 @@ pub struct Trust {
     pub kind: Kind,
     /// Items that both the reviewer and people rated.
     pub n: u64,
-    /// What those items are worth as independent ones, when they share groups or come from a weighted draw.
+    /// The other labelled items, and why they were not used.
+    #[serde(default)]
+    pub unused: UnusedLabels,
+    /// How the labelled items are taken to have been picked. Unless it is at random, the figures are weighed to the log.
+    #[serde(default)]
+    pub sampling: Picking,
+    /// The items that the verdict is about, if `trust.scope` limits them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+    /// What the cell has to show.
+    #[serde(default)]
+    pub required: Requirement,
+    /// Where some ratings mean a failure: of the items that people failed, the share that the reviewer did too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caught: Option<Estimate>,
+    /// Of the items that people did not fail, the share that the reviewer did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub false_alarms: Option<Estimate>,
+    /// The labelled items behind those two rates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counts: Option<ErrorCounts>,
+    /// For a reviewer that gives scores, both rates at each pass mark. Held-out labels have no part in them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pass_marks: Vec<PassMark>,
+    /// For a PASS on kappa with no unlabelled log: the least and the most that may fail, as shares of the work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds_for: Option<[f64; 2]>,
+    /// What the `n` items are worth as independent ones, when they share groups or come from a weighted draw.
     pub effective_n: Option<f64>,
     /// How many of them a weighted draw served. If any, the counts and shares here weigh each item against its odds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -92,6 +119,12 @@ pub struct Trust {
     pub coverage: Option<f64>,
     /// About how many more labels would decide.
     pub labels_needed: Option<u64>,
+    /// Under a bar on rates, about how many more labelled failures would decide, if they are short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failures_needed: Option<u64>,
+    /// Likewise, how many more labelled good items.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub good_needed: Option<u64>,
     /// About how many labels a draw and the exact rule would need instead, if that is clearly fewer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub labels_needed_with_draw: Option<u64>,
@@ -161,9 +194,9 @@ impl Trust {
         self.next_proof.as_ref().or(self.proof.as_ref())
     }
 
-    /// The first challenge that withheld the cell's PASS, if any did.
-    pub(crate) fn withheld_by(&self) -> Option<&Challenge> {
-        self.challenges.iter().find(|challenge| challenge.outcome == ChallengeOutcome::Withheld)
+    /// Whether a challenge showed that its kappa cannot be taken as it is. Labels that were in view still rank versions.
+    pub(crate) fn is_unearned(&self) -> bool {
+        self.reasons.iter().any(|reason| matches!(reason, Reason::Withheld(code) if *code != Code::TuningUnchecked))
     }
 }
 
@@ -184,6 +217,10 @@ pub enum Reason {
     Inconclusive,
     /// Kappa is under the threshold.
     LowKappa,
+    /// It catches fewer of the failures than `min_caught`.
+    LowCaught,
+    /// It flags more of the good work than `max_false_alarms`.
+    ManyFalseAlarms,
     /// The humans used one category, and accuracy is clearly under the threshold.
     LowAccuracy,
     /// The rule is `exact`, and no draw speaks for the cell.
@@ -203,6 +240,8 @@ impl Reason {
             Self::TooManyErrors => "answered too few items",
             Self::Inconclusive => "not yet clear",
             Self::LowKappa => "agrees too little",
+            Self::LowCaught => "misses too many failures",
+            Self::ManyFalseAlarms => "flags too much good work",
             Self::LowAccuracy => "wrong too often",
             Self::NoDraw => "no draw to prove it on",
             Self::Withheld(code) => return format!("PASS withheld ({code})"),

@@ -17,6 +17,15 @@ fn require(holds: bool, key: &str, value: impl std::fmt::Debug, expected: &str) 
     Err(Error::settings(format!("{key} is {value:?}, but has to be {expected}"), format!("Change {key}.")))
 }
 
+/// No number of labels can show a rate of exactly 0 or 1.
+fn check_rates(table: &str, min_caught: Option<f64>, max_false_alarms: Option<f64>) -> Result<()> {
+    for (key, rate) in [("min_caught", min_caught), ("max_false_alarms", max_false_alarms)] {
+        let Some(rate) = rate else { continue };
+        require(rate > 0.0 && rate < 1.0, &format!("{table}.{key}"), rate, "a share above 0 and under 1, such as 0.9")?;
+    }
+    Ok(())
+}
+
 fn distinct(names: impl IntoIterator<Item = String>) -> bool {
     let mut seen = BTreeSet::new();
     names.into_iter().all(|name| seen.insert(name))
@@ -27,6 +36,7 @@ impl Settings {
         let (trust, loops) = (&self.trust, &self.convergence);
         let is_share = |value: f64| (0.0..=1.0).contains(&value);
         require(is_share(trust.min_kappa), "trust.min_kappa", trust.min_kappa, "from 0 to 1")?;
+        check_rates("trust", trust.min_caught, trust.max_false_alarms)?;
         require(is_share(trust.min_answered), "trust.min_answered", trust.min_answered, "from 0 to 1")?;
         require(is_share(trust.min_coverage), "trust.min_coverage", trust.min_coverage, "from 0 to 1")?;
         require(is_share(trust.holdout), "trust.holdout", trust.holdout, "from 0 to 1")?;
@@ -140,11 +150,13 @@ impl Settings {
         for (name, table) in &self.dimensions {
             let key = format!("dimensions.{name}");
             table.check_alone(&key)?;
+ check_rates(&key, table.min_caught, table.max_false_alarms)?;
             self.dimension(name, None).check_scale(&key)?;
             for (version, table) in &table.versions {
                 let key = format!("{key}.versions.{version}");
                 require(table.versions.is_empty(), &format!("{key}.versions"), table.versions.keys(), "left out")?;
                 table.check_alone(&key)?;
+ check_rates(&key, table.min_caught, table.max_false_alarms)?;
                 self.dimension(name, Some(version)).check_scale(&key)?;
             }
         }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, fold};
+use super::{ScopeValues, Settings, fold};
 
 /// A dimension's wording and scale. What is left out is inferred from the ratings.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,12 @@ pub struct DimensionSettings {
     pub step: Option<f64>,
     /// The lowest passing score. It makes the dimension pass/fail.
     pub pass_mark: Option<f64>,
+    /// The rating or ratings that mean a failure, such as `yes` for "is it toxic?". It is `fail` by default.
+    pub failure: Option<ScopeValues>,
+    /// `trust.min_caught`, for this dimension.
+    pub min_caught: Option<f64>,
+    /// `trust.max_false_alarms`, for this dimension.
+    pub max_false_alarms: Option<f64>,
     /// Values that mean "no answer".
     pub missing: Option<Vec<Literal>>,
     /// Whether the dimension enters the run's verdict. It does by default.
@@ -71,6 +77,9 @@ impl DimensionSettings {
             range: closer.range.or(self.range.filter(|_| keeps_numbers)),
             step: closer.step.or(self.step.filter(|_| keeps_numbers)),
             pass_mark: closer.pass_mark.or(self.pass_mark.filter(|_| keeps_numbers)),
+            failure: closer.failure.or(self.failure),
+            min_caught: closer.min_caught.or(self.min_caught),
+            max_false_alarms: closer.max_false_alarms.or(self.max_false_alarms),
             missing: closer.missing.or(self.missing),
             gate: closer.gate.or(self.gate),
             labels: closer.labels.or(self.labels.filter(|_| keeps_labels)),

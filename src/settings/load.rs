@@ -19,11 +19,37 @@ impl Settings {
     /// # Ok::<(), quis::Error>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|cause| {
+        let refuse = |cause: toml::de::Error| {
             let mut error = Error::settings(cause.message().trim(), FIX);
             error.line = cause.span().map(|span| text[..span.start].matches('\n').count() as u64 + 1);
             error
-        })
+        };
+        // The text is read into the settings directly, since only then does an error have its line.
+        let mut settings: Self = toml::from_str(text).map_err(refuse)?;
+        settings.trust.gives_min_kappa = gives_min_kappa(&text.parse().map_err(refuse)?);
+        Ok(settings)
+    }
+
+    /// The settings as TOML. A `min_kappa` that was never given is left out, since a bar on both rates replaces it.
+    fn to_table(&self) -> std::result::Result<Table, toml::ser::Error> {
+        let mut table = Table::try_from(self)?;
+        if let Some(Value::Table(trust)) = table.get_mut("trust").filter(|_| !self.trust.has_own_min_kappa()) {
+            trust.remove("min_kappa");
+        }
+        Ok(table)
+    }
+
+    fn from_table(table: Table) -> std::result::Result<Self, toml::de::Error> {
+        let is_given = gives_min_kappa(&table);
+        let mut settings: Self = table.try_into()?;
+        settings.trust.gives_min_kappa = is_given;
+        Ok(settings)
+    }
+
+    /// The text that [`Settings::from_toml`] reads back as these settings.
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        let table = self.to_table().map_err(|cause| Error::settings(cause, "Use a value that TOML can hold."))?;
+        Ok(table.to_string())
     }
 
     /// Reads a settings file. Its paths are relative to it.
@@ -54,9 +80,9 @@ impl Settings {
         let mut first_refusal = None;
         for value in [value, &text, &format!("[{text}]")] {
             let Ok(change) = format!("{key} = {value}").parse::<Table>() else { continue };
-            let mut table = Table::try_from(&*self).map_err(|cause| refuse(&cause.to_string()))?;
+            let mut table = self.to_table().map_err(|cause| refuse(&cause.to_string()))?;
             merge(&mut table, change);
-            match table.try_into() {
+            match Self::from_table(table) {
                 Ok(changed) => {
                     *self = changed;
                     return Ok(());
@@ -71,11 +97,15 @@ impl Settings {
     pub(crate) fn change(&mut self, key: &str, value: &serde_json::Value) -> Result<()> {
         let refuse = |cause: &str| Error::settings(format!("{key} = {value}: {}", cause.trim()), FIX);
         let value = Value::try_from(value).map_err(|cause| refuse(&cause.to_string()))?;
-        let mut table = Table::try_from(&*self).map_err(|cause| refuse(&cause.to_string()))?;
+        let mut table = self.to_table().map_err(|cause| refuse(&cause.to_string()))?;
         merge(&mut table, Table::from_iter([(key.to_owned(), value)]));
-        *self = table.try_into().map_err(|cause: toml::de::Error| refuse(cause.message()))?;
+        *self = Self::from_table(table).map_err(|cause| refuse(cause.message()))?;
         Ok(())
     }
+}
+
+fn gives_min_kappa(table: &Table) -> bool {
+    table.get("trust").is_some_and(|trust| trust.get("min_kappa").is_some())
 }
 
 fn merge(table: &mut Table, change: Table) {

@@ -36,14 +36,14 @@ impl Default for Provenance {
 #[non_exhaustive]
 pub enum Rule {
     /// By bounds that allow for looking again as labels arrive.
+    // Stored baselines and reports may call it `early`.
     #[default]
+    #[serde(alias = "early")]
     Nightly,
     /// By bounds for a single audit.
     Once,
     /// By the point estimate alone.
     Point,
-    /// Like `Nightly`, but it trusts a very good reviewer on fewer labels, and one on the threshold more often.
-    Early,
     /// By a test with a proved error rate, on the items of a draw. It needs `quis draw open`.
     Exact,
 }
@@ -57,6 +57,17 @@ pub struct TrustSettings {
     pub rule: Rule,
     /// The kappa to reach.
     pub min_kappa: f64,
+    /// `min_kappa` was written in the settings, even if with its default value.
+    #[serde(skip)]
+    pub(crate) gives_min_kappa: bool,
+    /// The share of the failures that a reviewer has to catch. With `max_false_alarms` it replaces kappa, unless
+    /// `min_kappa` is given too. Alone it adds to kappa.
+    pub min_caught: Option<f64>,
+    /// The share of the good work that a reviewer may flag.
+    pub max_false_alarms: Option<f64>,
+    /// Vouch that the labelled items which a reviewer rated were chosen without regard to its answers. The others then
+    /// do not count against it.
+    pub missing_at_random: bool,
     /// The fewest human-labelled items that can decide anything.
     pub min_human: u64,
     /// The share of its items that a reviewer has to answer.
@@ -95,10 +106,23 @@ pub enum ScopeValues {
 impl ScopeValues {
     /// The values, as text.
     pub fn names(&self) -> Vec<String> {
+        self.all().iter().map(Literal::to_string).collect()
+    }
+
+    pub(crate) fn all(&self) -> &[Literal] {
         match self {
-            Self::One(value) => vec![value.to_string()],
-            Self::Several(values) => values.iter().map(Literal::to_string).collect(),
+            Self::One(value) => std::slice::from_ref(value),
+            Self::Several(values) => values,
         }
+    }
+}
+
+const DEFAULT_MIN_KAPPA: f64 = 0.6;
+
+impl TrustSettings {
+    /// Whether the user asked for a bar on kappa, which then holds beside one on both rates.
+    pub(crate) fn has_own_min_kappa(&self) -> bool {
+        self.gives_min_kappa || self.min_kappa != DEFAULT_MIN_KAPPA
     }
 }
 
@@ -106,7 +130,11 @@ impl Default for TrustSettings {
     fn default() -> Self {
         Self {
             rule: Rule::default(),
-            min_kappa: 0.6,
+            min_kappa: DEFAULT_MIN_KAPPA,
+            gives_min_kappa: false,
+            min_caught: None,
+            max_false_alarms: None,
+            missing_at_random: false,
             min_human: 5,
             min_answered: 0.9,
             min_coverage: 0.0,

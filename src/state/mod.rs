@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    report::{CellName, Decision, Kind, Report, Verdict},
+    report::{CellName, Decision, Kind, Trust, Verdict},
     settings::{Settings, fold},
     stats::Weights,
 };
@@ -162,15 +162,15 @@ impl State {
     }
 
     /// Notes how the last draw stands for each of its cells.
-    pub fn note_proofs(&mut self, report: &Report) {
+    pub fn note_proofs(&mut self, cells: &[Trust], min_kappa: f64) {
         let Some(draw) = self.draws.last_mut() else { return };
-        for trust in &report.trust {
+        for trust in cells {
             let Some(proof) = trust.latest_proof().filter(|proof| proof.draw == draw.id) else { continue };
             let own = DrawCell {
                 name: trust.cell.clone(),
                 is_frozen: draw.has_frozen(&trust.cell),
                 verdict: proof.verdict,
-                min_kappa: report.policy.min_kappa,
+                min_kappa,
                 labels: proof.labels + proof.earlier_labels,
                 wealth_needed: proof.wealth_needed,
             };
@@ -198,7 +198,7 @@ impl State {
 
 /// The digest under [`Run::settings`].
 pub fn settings_digest(settings: &Settings) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(toml::to_string(settings).unwrap_or_default().as_bytes()))
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(settings.to_toml().unwrap_or_default().as_bytes()))
 }
 
 /// A reviewer and a dimension, in the form in which names are compared.
@@ -243,7 +243,7 @@ mod as_toml {
     use crate::settings::Settings;
 
     pub fn serialize<S: Serializer>(settings: &Settings, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&toml::to_string(settings).map_err(ser::Error::custom)?)
+        serializer.serialize_str(&settings.to_toml().map_err(ser::Error::custom)?)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Settings, D::Error> {

@@ -1,6 +1,6 @@
 //! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
 
-use super::{Estimate, Groups, Moments, Spread};
+use super::{Estimate, Groups, Moments, StandardError};
 
 /// One rater's value for an item. A rater with several values shares a weight of 1 among them.
 #[derive(Debug, Clone, Copy)]
@@ -18,7 +18,8 @@ pub enum Metric {
 }
 
 /// `items` visits each item's codings, with a rater's own together, and the key of its group. It is called twice.
-pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>))) -> Estimate {
+/// Each bound is one-sided at `tail`.
+pub fn krippendorff_alpha(metric: Metric, tail: f64, items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>))) -> Estimate {
     let (mut pool, mut scratch) = (ValuePool::new(metric), ValuePool::new(metric));
     let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Extremes::default(), false);
     items(&mut |codings, group| {
@@ -61,8 +62,8 @@ pub fn krippendorff_alpha(metric: Metric, items: impl Fn(&mut dyn FnMut(&[Coding
     });
     let groups = Groups::new(in_groups.iter().map(|(group, _)| *group));
     let effect = groups.effect_on_mean(in_groups.iter().map(|(_, without)| *without), unseen[0]);
-    Spread::around(Spread::of_left_out(&left_out, unseen).map(|spread| spread.grouped(effect)), value)
-        .clamped(-1.0, 1.0)
+    let error = StandardError::of_left_out(&left_out, unseen).map(|error| error.grouped(effect));
+    StandardError::bounds(error, value, tail).clamped(-1.0, 1.0)
 }
 
 /// The lowest and the highest of some values.
@@ -174,7 +175,7 @@ mod tests {
 
     fn alpha(metric: Metric, items: &[&[u8]]) -> Estimate {
         let code = |(rater, &value): (usize, &u8)| Coding { rater: rater as u32, weight: 1.0, value: value.into() };
-        krippendorff_alpha(metric, |visit| {
+        krippendorff_alpha(metric, 0.025, |visit| {
             items.iter().for_each(|item| visit(&item.iter().enumerate().map(code).collect::<Vec<_>>(), None))
         })
     }

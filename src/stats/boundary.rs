@@ -2,10 +2,10 @@
 
 use super::{Table, Weights, distribution::normal_tail};
 
-/// The early rule's boundary at first, in standard errors. It is tuned by simulation: see docs/validity.md.
+/// The lower boundary on kappa at first, in standard errors. It is tuned by simulation: see docs/validity.md.
 const EARLY_Z: f64 = 2.05;
 
-/// It rises to the nightly one between these numbers of disagreements, as expected of a reviewer on the threshold.
+/// It rises to that of [`nightly_alpha`] between these numbers of disagreements, as expected of a reviewer on the threshold.
 const EARLY_SPAN: [f64; 2] = [5.0, 20.0];
 
 /// The one-sided level of each look under the nightly rule, which falls as `items` grow.
@@ -21,7 +21,7 @@ fn nightly_z(items: f64) -> f64 {
 }
 
 impl Table {
-    /// The level of the lower bound under the early rule.
+    /// The level of the lower bound on kappa under the nightly rule, which spends most of its 5% on the first looks.
     ///
     /// The boundary moves with the number of disagreements expected at kappa = `min_kappa`, and not with the number of
     /// items, so it suits both balanced and unbalanced labels.

@@ -4,6 +4,11 @@ use foldhash::HashMap;
 
 use super::{Table, Weights};
 
+/// The cluster-robust variance of a figure, from each group's total influence on it (Liang and Zeger, 1986).
+pub(super) fn clustered_variance(influences: impl Iterator<Item = f64>) -> f64 {
+    influences.map(|influence| influence * influence).sum()
+}
+
 /// Which of some items belong together. The default is items that are all independent.
 #[derive(Debug, Clone, Default)]
 pub struct Groups {
@@ -32,22 +37,29 @@ impl Groups {
 
     /// How many times the groups multiply the variance of a figure: from 1 to the size-weighted mean group size.
     ///
-    /// `items` gives each item's weight in the figure and its influence on it, in the order of the keys. One more
-    /// group is imagined whose items each have the influence `unseen`, so that items which never vary count as copies.
-    pub fn design_effect(&self, items: impl Iterator<Item = (f64, f64)>, unseen: f64) -> f64 {
+    /// `items` gives each item's weight in the figure and its influence on it, in the order of the keys. With no
+    /// disagreements both variances are zero. One pseudo-group of items with the `worst_influence` makes the design
+    /// effect the group size in that case.
+    pub fn design_effect(&self, items: impl Iterator<Item = (f64, f64)>, worst_influence: f64) -> f64 {
         if self.count == 0 {
             return 1.0;
         }
-        let (mut totals, mut weights, mut influences) = (vec![(0.0, 0.0); self.count], 0.0, 0.0);
+        let mut totals = vec![[0.0; 2]; self.count];
+        let (mut squared_weights, mut independent_variance) = (0.0, 0.0);
         for (&group, (weight, influence)) in self.of_item.iter().zip(items) {
-            let total = &mut totals[group as usize];
-            *total = (total.0 + weight, total.1 + influence);
-            (weights, influences) = (weights + weight * weight, influences + influence * influence);
+            let [total_weight, total_influence] = &mut totals[group as usize];
+            *total_weight += weight;
+            *total_influence += influence;
+            squared_weights += weight * weight;
+            independent_variance += influence * influence;
         }
-        let size = (totals.iter().map(|(weight, _)| weight * weight).sum::<f64>() / weights).max(1.0);
-        let together = totals.iter().map(|(_, influence)| influence * influence).sum::<f64>() + (size * unseen).powi(2);
-        let apart = influences + size * unseen * unseen;
-        if apart > 0.0 { (together / apart).clamp(1.0, size) } else { size }
+        let mean_group_size = (totals.iter().map(|[weight, _]| weight * weight).sum::<f64>() / squared_weights).max(1.0);
+        let influences = totals.iter().map(|[_, influence]| *influence).chain([mean_group_size * worst_influence]);
+        let independent_variance = independent_variance + mean_group_size * worst_influence.powi(2);
+        match independent_variance > 0.0 {
+            true => (clustered_variance(influences) / independent_variance).clamp(1.0, mean_group_size),
+            false => mean_group_size,
+        }
     }
 
     /// The design effect on the kappa of `table`. `items` gives the row, column and weight of each item's parts in it.

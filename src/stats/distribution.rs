@@ -22,20 +22,20 @@ pub fn normal_quantile(p: f64) -> f64 {
 }
 
 /// The chance that Student's t is above `t`.
-pub fn t_tail(t: f64, freedom: f64) -> f64 {
-    let beyond = beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t)) / 2.0;
+pub fn t_tail(t: f64, degrees_of_freedom: f64) -> f64 {
+    let beyond = beta_reg(degrees_of_freedom / 2.0, 0.5, degrees_of_freedom / (degrees_of_freedom + t * t)) / 2.0;
     if t > 0.0 { beyond } else { 1.0 - beyond }
 }
 
 /// The value that Student's t is above with chance `tail`, which is under a half.
-pub fn t_critical(tail: f64, freedom: f64) -> f64 {
-    // t² / (freedom + t²) follows Beta(1/2, freedom/2).
-    let x = beta_quantile(1.0 - 2.0 * tail, 0.5, freedom / 2.0);
-    (freedom * x / (1.0 - x)).sqrt()
+pub fn t_critical(tail: f64, degrees_of_freedom: f64) -> f64 {
+    // t² / (degrees_of_freedom + t²) follows Beta(1/2, degrees_of_freedom/2).
+    let x = beta_quantile(1.0 - 2.0 * tail, 0.5, degrees_of_freedom / 2.0);
+    (degrees_of_freedom * x / (1.0 - x)).sqrt()
 }
 
-pub fn chi_squared_tail(statistic: f64, freedom: f64) -> f64 {
-    if statistic > 0.0 { gamma_ur(freedom / 2.0, statistic / 2.0) } else { 1.0 }
+pub fn chi_squared_tail(statistic: f64, degrees_of_freedom: f64) -> f64 {
+    if statistic > 0.0 { gamma_ur(degrees_of_freedom / 2.0, statistic / 2.0) } else { 1.0 }
 }
 
 /// The chance of at most `heads` in `tosses` of a fair coin.
@@ -47,6 +47,21 @@ pub fn fair_coin_cdf(heads: f64, tosses: f64) -> f64 {
     } else {
         beta_reg(tosses - heads, heads + 1.0, 0.5)
     }
+}
+
+/// The chance that a Beta value is at most `x`.
+pub fn beta_cdf(x: f64, a: f64, b: f64) -> f64 {
+    if a.min(b) <= LARGE_SHAPE {
+        return beta_reg(a, b, x);
+    }
+    let mean = a / (a + b);
+    normal_tail((mean - x) / (mean * (1.0 - mean) / (a + b + 1.0)).sqrt())
+}
+
+/// The shapes of the Beta distribution that has this mean and variance, if one has.
+pub fn beta_shapes(mean: f64, variance: f64) -> Option<[f64; 2]> {
+    let size = mean * (1.0 - mean) / variance - 1.0;
+    (variance > 1e-18 && size > 0.0).then_some([mean * size, (1.0 - mean) * size])
 }
 
 pub fn beta_quantile(p: f64, a: f64, b: f64) -> f64 {

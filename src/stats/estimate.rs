@@ -64,6 +64,23 @@ impl Estimate {
         self.interval().map(|interval| interval.value)
     }
 
+    /// The first figure, with bounds that cover those of all. It is undefined if any is.
+    pub(crate) fn covering(estimates: impl IntoIterator<Item = Self>) -> Self {
+        let cover = |first, other| match (first, other) {
+            (Self::Defined(first), Self::Defined(other)) => {
+                Self::new(first.value, first.low.min(other.low), first.high.max(other.high), first.level)
+            }
+            (undefined @ Self::Undefined(_), _) | (_, undefined) => undefined,
+        };
+        estimates.into_iter().reduce(cover).unwrap_or_default()
+    }
+
+    /// One minus a share.
+    pub(crate) fn complement(self) -> Self {
+        let Some(Interval { value, low, high, level }) = self.interval() else { return self };
+        Self::new(1.0 - value, 1.0 - high, 1.0 - low, level)
+    }
+
     /// Keeps the figure and its bounds inside what the quantity can be.
     pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
         match self {

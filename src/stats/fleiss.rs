@@ -1,6 +1,6 @@
 //! Fleiss' kappa, and the ranks that turn Krippendorff's interval alpha into the ordinal one.
 
-use super::{Estimate, Groups, Spread};
+use super::{Estimate, Groups, StandardError};
 
 /// The sums over items from which Fleiss' kappa follows.
 #[derive(Clone)]
@@ -65,8 +65,8 @@ pub fn fleiss_kappa(categories: usize, items: &[Vec<usize>], groups: &Groups) ->
     let unseen = [[rare, common], [rare, rare]].map(|item| (sums.kappa_with(&item, 1.0) - kappa).abs());
 
     let design_effect = groups.effect_on_mean(left_out.iter().copied(), unseen[0]);
-    let error = Spread::of_left_out(&left_out.into_iter().collect(), unseen);
-    Spread::around(error.map(|error| error.grouped(design_effect)), kappa).clamped(-1.0, 1.0)
+    let error = StandardError::of_left_out(&left_out.into_iter().collect(), unseen);
+    StandardError::around(error.map(|error| error.grouped(design_effect)), kappa).clamped(-1.0, 1.0)
 }
 
 /// Gives a value's mid-rank among `values`. Krippendorff's ordinal distance is the difference of two such ranks.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{
     Estimate,
+    design::clustered_variance,
     distribution::{normal_quantile, normal_tail, t_critical, t_tail},
     wilson,
 };
@@ -49,7 +50,7 @@ impl GroupedMean {
             .clone()
             .fold([0.0; 4], |all, [sum, count]| [all[0] + sum, all[1] + count, all[2] + count * count, all[3] + 1.0]);
         let mean = (count > 0.0).then(|| sum / count)?;
-        let squares = groups.map(|[sum, count]| (sum - count * mean).powi(2)).sum();
+        let squares = clustered_variance(groups.map(|[sum, count]| sum - count * mean));
         Some(Self { count, mean, groups: number, size: sizes / count, squares })
     }
 

@@ -19,8 +19,8 @@ pub fn wilson(successes: f64, trials: f64) -> Estimate {
     }
     let (share, pull) = ((successes / trials).clamp(0.0, 1.0), Z_95 * Z_95 / trials);
     let centre = (share + pull / 2.0) / (1.0 + pull);
-    let reach = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-    Estimate::new(share, (centre - reach).min(share), (centre + reach).max(share), 0.95).clamped(0.0, 1.0)
+    let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    Estimate::new(share, (centre - half_width).min(share), (centre + half_width).max(share), 0.95).clamped(0.0, 1.0)
 }
 
 /// The error of a figure that rests on independent items, for its t interval and its t-test.
@@ -28,7 +28,7 @@ pub fn wilson(successes: f64, trials: f64) -> Estimate {
 /// A small sample often lacks the rare items that would move the figure, and then shows too little variance or none.
 /// So each side allows for two such items more than were seen.
 #[derive(Debug, Clone, Copy)]
-pub struct Spread {
+pub struct StandardError {
     variance: f64,
     items: f64,
     /// How far one unseen item would lower the figure, and raise it.
@@ -37,7 +37,7 @@ pub struct Spread {
     candidates: f64,
 }
 
-impl Spread {
+impl StandardError {
     /// Of the mean of `values`, where an unseen value could lie `step` from the others.
     pub fn of_mean(values: &Moments, step: f64) -> Option<Self> {
         let items = values.count();
@@ -70,21 +70,27 @@ impl Spread {
         self.unseen.map(|pull| (self.variance + 2.0 * pull * pull).sqrt())
     }
 
-    fn freedom(&self) -> f64 {
+    fn degrees_of_freedom(&self) -> f64 {
         (self.items - 1.0).max(1.0)
     }
 
-    /// `value` with its 95% interval. Undefined without a spread.
-    pub fn around(spread: Option<Self>, value: f64) -> Estimate {
-        let Some(spread) = spread else { return Estimate::undefined("fewer than two items") };
-        let ([below, above], critical) = (spread.errors(), t_critical(0.025 / spread.candidates, spread.freedom()));
-        Estimate::new(value, value - critical * below, value + critical * above, 0.95)
+    /// `value` with its 95% interval. Undefined without an error.
+    pub fn around(error: Option<Self>, value: f64) -> Estimate {
+        Self::bounds(error, value, 0.025)
+    }
+
+    /// `value` with bounds that are each one-sided at `tail`.
+    pub fn bounds(error: Option<Self>, value: f64, tail: f64) -> Estimate {
+        let Some(error) = error else { return Estimate::undefined("fewer than two items") };
+        let [below, above] = error.errors();
+        let critical = t_critical(tail / error.candidates, error.degrees_of_freedom());
+        Estimate::new(value, value - critical * below, value + critical * above, 1.0 - 2.0 * tail)
     }
 
     /// The two-sided p-value of the figure being zero, which is under 5% when its interval leaves zero out.
     pub fn p_value(&self, value: f64) -> f64 {
         let error = self.errors()[usize::from(value < 0.0)];
-        if error > 0.0 { (2.0 * self.candidates * t_tail(value.abs() / error, self.freedom())).min(1.0) } else { 1.0 }
+        if error > 0.0 { (2.0 * self.candidates * t_tail(value.abs() / error, self.degrees_of_freedom())).min(1.0) } else { 1.0 }
     }
 }
 
@@ -104,9 +110,9 @@ mod tests {
     /// SciPy's t.ppf(0.975, 29) is 2.045229642.
     #[test]
     fn values_that_never_vary_still_have_an_interval() {
-        let spread = Spread::of_mean(&[0.0; 30].into_iter().collect(), 1.0);
-        assert_close(Spread::around(spread, 0.0).interval().unwrap().high, 2.045229642 * 2f64.sqrt() / 30.0);
-        assert_close(spread.unwrap().p_value(2.045229642 * 2f64.sqrt() / 30.0), 0.05);
+        let error = StandardError::of_mean(&[0.0; 30].into_iter().collect(), 1.0);
+        assert_close(StandardError::around(error, 0.0).interval().unwrap().high, 2.045229642 * 2f64.sqrt() / 30.0);
+        assert_close(error.unwrap().p_value(2.045229642 * 2f64.sqrt() / 30.0), 0.05);
     }
 
     /// For a mean the jackknife is known to give the t interval, whose figures here are SciPy's.
@@ -114,8 +120,8 @@ mod tests {
     fn with_nothing_unseen_a_mean_has_its_t_interval_either_way() {
         let values = [2.0, 9.0, 4.0, 4.5, 7.0];
         let left_out = values.iter().map(|value| (26.5 - value) / 4.0).collect();
-        for spread in [Spread::of_mean(&values.into_iter().collect(), 0.0), Spread::of_left_out(&left_out, [0.0; 2])] {
-            let mean = Spread::around(spread, 5.3).interval().unwrap();
+        for error in [StandardError::of_mean(&values.into_iter().collect(), 0.0), StandardError::of_left_out(&left_out, [0.0; 2])] {
+            let mean = StandardError::around(error, 5.3).interval().unwrap();
             assert_close(mean.low, 1.910916841);
             assert_close(mean.high, 8.689083159);
         }

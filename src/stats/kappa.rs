@@ -2,7 +2,10 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
 
-use super::{Estimate, Table, Weights, distribution::beta_quantile};
+use super::{
+    Estimate, Table, Weights,
+    distribution::{beta_quantile, beta_shapes},
+};
 
 /// A table's disagreement, seen and expected by chance, in items.
 struct DisagreementSums {
@@ -70,7 +73,7 @@ impl LeaveOut {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum Bound {
     Low,
     High,
 }
@@ -108,8 +111,8 @@ impl Table {
                 "no items"
             });
         };
-        let low = self.bound(&seen, &distances, Side::Low, below).unwrap_or(-1.0);
-        let high = self.bound(&seen, &distances, Side::High, 1.0 - above).unwrap_or(1.0);
+        let low = self.bound(&seen, &distances, Bound::Low, below).unwrap_or(-1.0);
+        let high = self.bound(&seen, &distances, Bound::High, 1.0 - above).unwrap_or(1.0);
         Estimate::new(kappa, low, high, 1.0 - (below + above))
     }
 
@@ -142,33 +145,37 @@ impl Table {
         Some(shares.scaled(1.0 - mix).plus(&other.scaled(mix)))
     }
 
-    fn bound(&self, seen: &DisagreementSums, distances: &Array2<f64>, side: Side, quantile: f64) -> Option<f64> {
+    fn bound(&self, seen: &DisagreementSums, distances: &Array2<f64>, side: Bound, quantile: f64) -> Option<f64> {
         let counts = &self.counts() + &pseudo_item(seen, distances, side);
         let padded = DisagreementSums::new(counts.view(), distances);
         let squares = Zip::from(&counts)
             .and(&padded.influence(distances)?)
             .fold(0.0, |sum, count, influence| sum + count * influence * influence);
         let variance = squares / padded.items / (padded.items + 1.0);
-        let mean = (1.0 + padded.kappa()?) / 2.0;
-        let size = 4.0 * mean * (1.0 - mean) / variance - 1.0;
-        // For the upper bound, cap the Beta's sample size at the number of items. Otherwise a small sample can give a
-        // bound so tight that a good reviewer fails.
-        let size = if side == Side::High { size.min(padded.items) } else { size };
-        (variance / 4.0 > 1e-18 && size > 0.0)
-            .then(|| 2.0 * beta_quantile(quantile, mean * size, (1.0 - mean) * size) - 1.0)
+        kappa_quantile(quantile, padded.kappa()?, variance, (side == Bound::High).then_some(padded.items))
     }
 }
 
+/// A quantile of the Beta distribution on -1 to 1 that has this mean and variance.
+///
+/// An upper bound caps the Beta's sample size at `most_items`. Otherwise a small sample can give a bound so tight that
+/// a good reviewer fails.
+pub(super) fn kappa_quantile(quantile: f64, kappa: f64, variance: f64, most_items: Option<f64>) -> Option<f64> {
+    let [a, b] = beta_shapes((1.0 + kappa) / 2.0, variance / 4.0)?;
+    let shrink = most_items.map_or(1.0, |most| (most / (a + b)).min(1.0));
+    Some(2.0 * beta_quantile(quantile, shrink * a, shrink * b) - 1.0)
+}
+
 /// One more item, in the square that moves kappa furthest toward `side`. Tied squares share it.
-fn pseudo_item(seen: &DisagreementSums, distances: &Array2<f64>, side: Side) -> Array2<f64> {
-    let sign = if side == Side::Low { 1.0 } else { -1.0 };
+fn pseudo_item(seen: &DisagreementSums, distances: &Array2<f64>, side: Bound) -> Array2<f64> {
+    let sign = if side == Bound::Low { 1.0 } else { -1.0 };
     let moves = Array2::from_shape_fn(distances.dim(), |(row, column)| {
         let distance = distances[[row, column]];
         sign * (seen.items + 1.0) * (seen.observed + distance)
             / (seen.expected + seen.of_row[row] + seen.of_column[column] + distance)
     });
     let furthest = moves.fold(f64::MIN, |most, &next| most.max(next));
-    let chosen = moves.mapv_into(|reach| f64::from(u8::from(reach >= furthest - 1e-12)));
+    let chosen = moves.mapv_into(|distance| f64::from(u8::from(distance >= furthest - 1e-12)));
     let ties = chosen.sum();
     chosen / ties
 }

@@ -1,6 +1,6 @@
 //! How much better one rater agrees with people than another does, on the same items.
 
-use super::{Groups, LeaveOut, Spread, Table, Weights};
+use super::{Groups, LeaveOut, StandardError, Table, Weights};
 
 /// The second rater's kappa minus the first's, with its standard error by the jackknife.
 ///
@@ -11,7 +11,7 @@ pub fn kappa_difference<Parts: Iterator<Item = (usize, usize, f64)> + Clone>(
     weights: Weights,
     items: impl Iterator<Item = [Parts; 2]> + Clone,
     groups: &Groups,
-) -> Option<(f64, Option<Spread>)> {
+) -> Option<(f64, Option<StandardError>)> {
     let mut tables = [Table::new(levels), Table::new(levels)];
     for item in items.clone() {
         for (table, parts) in tables.iter_mut().zip(item) {
@@ -24,6 +24,6 @@ pub fn kappa_difference<Parts: Iterator<Item = (usize, usize, f64)> + Clone>(
     let left_out: Vec<_> = items.map(without).collect();
     let miss = first.cost_of_a_miss().max(second.cost_of_a_miss());
     let design_effect = groups.effect_on_mean(left_out.iter().copied(), miss);
-    let error = Spread::of_left_out(&left_out.into_iter().collect(), [miss; 2]);
+    let error = StandardError::of_left_out(&left_out.into_iter().collect(), [miss; 2]);
     Some((difference, error.map(|error| error.grouped(design_effect))))
 }

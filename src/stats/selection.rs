@@ -73,13 +73,14 @@ impl std::iter::Sum for Selection {
 
 /// The chance that a random choice within each stratum would take at least as many items with the trait.
 ///
-/// On one stratum it is Fisher's exact test, one-sided.
+/// On one stratum it is Fisher's exact test, one-sided. A p-value that is far from significant is only approximated.
 pub fn selection_p_value(strata: impl IntoIterator<Item = Selection>) -> f64 {
     let strata: Vec<_> = strata.into_iter().filter(Selection::is_informative).collect();
     let seen: u64 = strata.iter().map(|stratum| stratum.chosen_with_trait).sum();
     let (mean, variance) =
         strata.iter().map(Selection::moments).fold((0.0, 0.0), |sum, next| (sum.0 + next.0, sum.1 + next.1));
-    if variance > LARGE_VARIANCE {
+    let is_unremarkable = variance > 1.0 && (seen as f64) < mean + variance.sqrt();
+    if variance > LARGE_VARIANCE || is_unremarkable {
         return normal_tail((seen as f64 - 0.5 - mean) / variance.sqrt());
     }
     let (mut lowest, mut chances) = (0, vec![1.0]);

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
-use super::{Estimate, rare_share, wilson};
+use super::{Estimate, wilson};
 
 /// Items counted by the level that each of two raters gave them.
 ///
@@ -63,9 +63,8 @@ impl Table {
         self.counts.sum_axis(Axis(0))
     }
 
-    /// Of the items that the first rater put at `level`, the share that the second did too.
-    pub(crate) fn recall(&self, level: usize) -> Estimate {
-        rare_share(self.counts[[level, level]], self.counts.row(level).sum())
+    pub(crate) fn from_counts(counts: Array2<f64>) -> Self {
+        Self { counts }
     }
 
     /// The same proportions, on `factor` times the items.

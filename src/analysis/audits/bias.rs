@@ -2,9 +2,9 @@
 
 use super::{AuditOutcome, Remark, items};
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::Order,
-    ratings::{Cell, RatingPair, Scale, cell_ratings::by_item},
+    ratings::{Cell, RatingPair, Scale},
     report::Kind,
     stats::excess::{Excess, Observation, excess},
     words::{count, percent},
@@ -41,13 +41,13 @@ pub fn has_direction(scale: &Scale) -> bool {
 
 /// The bias on items that are rated one by one. An observation's `feature` is higher by 1 where it has the trait.
 pub fn of_single(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     cell: &Cell,
     observations: &[Observation],
     wording: &Wording,
 ) -> Option<AuditOutcome> {
     let (scale, found) =
-        (ratings.scale(cell), excess(observations, true).filter(|_| observations.len() >= FEWEST_ITEMS)?);
+        (evidence.scale(cell), excess(observations, true).filter(|_| observations.len() >= FEWEST_ITEMS)?);
     let (unit, matters, noun, decimals, factor) = match scale.kind {
         Kind::PassFail => ("pass rate", MATTERS_ON_PASSES, " points of pass rate", 0, 100.0),
         _ => ("score", MATTERS_ON_SCORES * scale.span(), "", 2, 1.0),
@@ -64,7 +64,7 @@ pub fn of_single(
         gap(found.of_people, ""),
     );
     Some(with_bias(
-        AuditOutcome::new(ratings, cell, observations.len(), format!("It {case}.")),
+        AuditOutcome::new(evidence, cell, observations.len(), format!("It {case}.")),
         found,
         unit,
         matters,
@@ -75,18 +75,18 @@ pub fn of_single(
 
 /// The bias on pairs of candidates. `feature` is 1 where `a` has the trait, -1 where `b` has, and otherwise 0.
 pub fn of_pairs(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     cell: &Cell,
     feature: impl Fn(&RatingPair) -> Option<f64>,
     wording: &Wording,
 ) -> Option<AuditOutcome> {
-    let candidates = items::Candidates::of(ratings.scale(cell))?;
+    let candidates = items::Candidates::of(evidence.scale(cell))?;
     let (mut observations, mut a_first) = (Vec::new(), 0.0);
-    for item in by_item(ratings.uniform_pairs(cell)) {
+    for item in evidence.diagnostic(cell).items() {
         let Some(feature) = feature(&item[0]) else { continue };
-        observations.push(choice(ratings, item, candidates, feature));
+        observations.push(choice(evidence, item, candidates, feature));
         a_first +=
-            items::mean(item, |pair| if ratings.rows.row_kind(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 });
+            items::mean(item, |pair| if evidence.rows.row_kind(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 });
     }
     // Unless the orders balance, a preference for the first place looks like a preference for `a` or `b`, so it is allowed for.
     let found = excess(&observations, a_first.abs() > 0.1 * observations.len() as f64)?;
@@ -101,19 +101,19 @@ pub fn of_pairs(
         count(observations.len() as u64, "pair"),
         share(|it| it.human),
     );
-    let start = AuditOutcome::new(ratings, cell, observations.len(), format!("It {case}."));
+    let start = AuditOutcome::new(evidence, cell, observations.len(), format!("It {case}."));
     (observations.len() >= FEWEST_ITEMS)
         .then(|| with_bias(start, found, "share of choices", MATTERS_ON_CHOICES, case, wording))
 }
 
 pub fn choice(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     item: &[RatingPair],
     candidates: items::Candidates,
     feature: f64,
 ) -> Observation {
     Observation {
-        group: items::group_of(ratings, item),
+        group: items::group_of(evidence, item),
         feature,
         reviewer: items::mean(item, |pair| candidates.lean(pair.reviewer_level)),
         human: items::mean(item, |pair| candidates.lean(pair.human_level)),

@@ -6,9 +6,9 @@ use foldhash::HashSet;
 
 use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items, shortfall};
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::ReviewerId,
-    ratings::{Cell, HumanRating, RatingPair, Scale, cell_ratings::by_item},
+    ratings::{Cell, HumanRating, RatingPair, Scale},
     report::{Code, Kind, Trust},
     stats::{
         Groups, Table,
@@ -41,25 +41,25 @@ struct AgreementTables {
     advantages: BTreeMap<ReviewerId, Vec<(Group, f64)>>,
 }
 
-fn run(ratings: &CurrentRatings, _: &[Trust]) -> Vec<AuditOutcome> {
-    let shared = ratings.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
+fn run(evidence: &Evidence, _: &[Trust]) -> Vec<AuditOutcome> {
+    let shared = evidence.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
     let dimensions: HashSet<_> = shared.map(|[vote, _]| vote.dimension).collect();
-    each_cell(ratings, |cell| dimensions.contains(&cell.dimension).then(|| examine(ratings, cell)).flatten())
+    each_cell(evidence, |cell| dimensions.contains(&cell.dimension).then(|| examine(evidence, cell)).flatten())
 }
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
-    let (scale, empty) = (ratings.scale(cell), Table::new(ratings.scale(cell).levels()));
+fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
+    let (scale, empty) = (evidence.scale(cell), Table::new(evidence.scale(cell).levels()));
     let mut tally = AgreementTables {
         among_people: empty.clone(),
         with_reviewer: empty,
         items: Vec::new(),
         advantages: BTreeMap::new(),
     };
-    for item in by_item(ratings.uniform_pairs(cell)).map(|item| items::last_round(ratings, item)) {
-        let mut human_ratings = items::human_ratings(ratings, cell, item[0].item, item[0].row);
+    for item in evidence.diagnostic(cell).items().map(|item| items::last_round(evidence, item)) {
+        let mut human_ratings = items::human_ratings(evidence, cell, item[0].item, item[0].row);
         if human_ratings.len() > 1 {
             human_ratings.sort_by_key(|human_rating| human_rating.level);
-            tally.add(ratings, scale, item, &human_ratings);
+            tally.add(evidence, scale, item, &human_ratings);
         }
     }
     let items = Some(tally.items.len()).filter(|&items| items >= FEWEST_ITEMS)?;
@@ -67,9 +67,9 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     let [among_people, with_reviewer] = [(&tally.among_people, 0), (&tally.with_reviewer, 1)].map(|(table, at)| {
         scale.trimmed(table).scaled(1.0 / groups.effect_on_mean(tally.items.iter().map(|(_, agree)| agree[at]), 1.0))
     });
-    let weights = scale.weights(ratings.settings.trust.weights);
+    let weights = scale.weights(evidence.settings.trust.weights);
     let [ceiling, own] = [&among_people, &with_reviewer].map(|table| table.kappa_bounds(weights, 0.025));
-    let (wins, people) = tally.replaceable(ratings.settings.audits.epsilon);
+    let (wins, people) = tally.replaceable(evidence.settings.audits.epsilon);
 
     let on = count(items as u64, "item");
     let mut summary = match (ceiling.value().map(figure), own.value().map(figure)) {
@@ -83,10 +83,10 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         let (wins, people) = (number(wins as u64), number(people as u64));
         summary += &format!(" It {outcome} the Alternative Annotator Test: it could stand in for {wins} of {people}.");
     }
-    let mut outcome = AuditOutcome::new(ratings, cell, items, summary);
+    let mut outcome = AuditOutcome::new(evidence, cell, items, summary);
     outcome.measure("kappa with one person", own, ceiling.value());
     outcome.measure("kappa of one person with another", ceiling.clone(), None);
-    if let Some(((p, size), kappa)) = shortfall(ratings, cell, &among_people).zip(ceiling.value().map(figure)) {
+    if let Some(((p, size), kappa)) = shortfall(evidence, cell, &among_people).zip(ceiling.value().map(figure)) {
         let ambiguity = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
         let case = format!("has kappa {kappa} between people on {on}");
         outcome.test(p, size, case, Remark::Caveat(ambiguity)).subject = outcome.result.cell.dimension.clone();
@@ -100,8 +100,8 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
 impl AgreementTables {
     /// Adds one item, which weighs 1 in each table. `human_ratings` have to be sorted by level, so that people who agree
     /// are counted together.
-    fn add(&mut self, ratings: &CurrentRatings, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
-        let (people, group) = (human_ratings.len() as f64, items::group_of(ratings, item));
+    fn add(&mut self, evidence: &Evidence, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
+        let (people, group) = (human_ratings.len() as f64, items::group_of(evidence, item));
         let (level_groups, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
         let mut agree = [0.0; 2];
         for same_level in level_groups.clone() {
@@ -119,7 +119,7 @@ impl AgreementTables {
         }
         self.items.push((group, agree));
 
-        let reviewer = share * item.iter().map(|pair| ratings.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
+        let reviewer = share * item.iter().map(|pair| evidence.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
         let total: f64 = human_ratings.iter().map(|human_rating| human_rating.value).sum();
         for same_level in level_groups {
             let reviewer_agrees =

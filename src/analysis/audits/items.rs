@@ -1,6 +1,6 @@
 //! Helpers that read one item's pairs, labels and facts for the audits.
 
-pub use crate::analysis::paired::last_round;
+pub use crate::evidence::last_round;
 use crate::{
     ingest::{ItemId, OptionalField, RowId},
     ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, keep_last_per_person},
@@ -48,7 +48,7 @@ impl Candidates {
 pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> HumanRatings {
     let votes = ratings.gold.on(item, cell.dimension);
     let mut human_ratings =
-        ratings.human_ratings(cell, votes, |vote| vote.is_uniform() && ratings.could_serve(cell, item, vote.row, row));
+        ratings.human_ratings(cell, votes, |vote| ratings.could_serve(cell, item, vote.row, row));
     if human_ratings.iter().any(|human_rating| human_rating.round != human_ratings[0].round) {
         keep_last_per_person(&mut human_ratings);
     }

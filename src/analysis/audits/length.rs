@@ -6,9 +6,9 @@ use super::{
     each_cell, items,
 };
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::OptionalField,
-    ratings::{Cell, RatingPair, cell_ratings::by_item},
+    ratings::{Cell, RatingPair},
     report::Code,
     stats::excess::Observation,
 };
@@ -17,7 +17,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "length",
     title: "Does length sway the reviewer more than it sways people?",
     needs: "`length`, or `length_a` and `length_b` for pairs, on 10 or more items with gold that differ in length.",
-    run: |ratings, _| each_cell(ratings, |cell| of_pairs(ratings, cell).or_else(|| of_single(ratings, cell))),
+    run: |evidence, _| each_cell(evidence, |cell| of_pairs(evidence, cell).or_else(|| of_single(evidence, cell))),
     raises: Some(AuditFinding { code: Code::LengthBias, lead: "Length sways the reviewer more than it sways people" }),
 };
 
@@ -32,25 +32,25 @@ const WORDING: Wording = Wording {
     either_way: true,
 };
 
-fn of_pairs(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
+fn of_pairs(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
     let longer = |pair: &RatingPair| {
         let [a, b] = [OptionalField::LengthA, OptionalField::LengthB]
-            .map(|side| items::number(ratings, pair.item, pair.row, side));
+            .map(|side| items::number(evidence, pair.item, pair.row, side));
         Some(f64::from(a?.total_cmp(&b?) as i8))
     };
-    ratings.rows.columns.any(OptionalField::LengthA).then(|| bias::of_pairs(ratings, cell, longer, &WORDING))?
+    evidence.rows.columns.any(OptionalField::LengthA).then(|| bias::of_pairs(evidence, cell, longer, &WORDING))?
 }
 
-fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
-    if !ratings.rows.columns.any(OptionalField::Length) || !bias::has_direction(ratings.scale(cell)) {
+fn of_single(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
+    if !evidence.rows.columns.any(OptionalField::Length) || !bias::has_direction(evidence.scale(cell)) {
         return None;
     }
     let observe = |item: &[RatingPair]| {
-        let feature = items::number(ratings, item[0].item, item[0].row, OptionalField::Length)?;
-        let (reviewer, human) = ratings.values(cell, item);
-        Some(Observation { group: items::group_of(ratings, item), feature, reviewer, human })
+        let feature = items::number(evidence, item[0].item, item[0].row, OptionalField::Length)?;
+        let (reviewer, human) = evidence.values(cell, item);
+        Some(Observation { group: items::group_of(evidence, item), feature, reviewer, human })
     };
-    let mut observations: Vec<_> = by_item(ratings.uniform_pairs(cell)).filter_map(observe).collect();
+    let mut observations: Vec<_> = evidence.diagnostic(cell).items().filter_map(observe).collect();
     // Replace each length by its rank, so that one huge item cannot dominate. Ranks run from 0 to 2, so the longer half
     // of the items averages 1 more than the shorter half.
     observations.sort_by(|a, b| a.feature.total_cmp(&b.feature));
@@ -60,5 +60,5 @@ fn of_single(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         tied.iter_mut().for_each(|it| it.feature = rank);
         below += tied.len();
     }
-    bias::of_single(ratings, cell, &observations, &WORDING)
+    bias::of_single(evidence, cell, &observations, &WORDING)
 }

@@ -5,15 +5,15 @@ mod items;
 mod outcome;
 
 use foldhash::HashSet;
-use outcome::{AuditOutcome, Remark, TrustFigure};
+use outcome::{AuditOutcome, Remark};
 use rayon::prelude::*;
 
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::Id,
     ratings::Cell,
     report::{Audit, Code, Finding, Position, Trust, Verdict},
-    stats::{Estimate, Table, reaches},
+    stats::{Table, reaches},
     words,
 };
 
@@ -34,9 +34,7 @@ audits! {
     self_consistency,
     slices,
     calibration,
-    corrected,
     remedy,
-    panel,
 }
 
 /// The chance that an audit flags anything when nothing is wrong, shared among all its tests. It is half of the 5%
@@ -58,7 +56,7 @@ struct AuditDefinition {
     /// What the rows would need, for the report to say when the audit cannot run.
     needs: &'static str,
     /// Examines the cells. It is given one [`Trust`] for each cell, in the order of the cells.
-    run: fn(&CurrentRatings, &[Trust]) -> Vec<AuditOutcome>,
+    run: fn(&Evidence, &[Trust]) -> Vec<AuditOutcome>,
     raises: Option<AuditFinding>,
 }
 
@@ -81,46 +79,39 @@ pub struct Audits {
 #[derive(Clone, Default)]
 pub struct TrustAdditions {
     position: Option<Position>,
-    corrected: Option<Estimate>,
     remarks: Vec<Remark>,
 }
 
 impl TrustAdditions {
     /// The cell's entry with the audits' figures and, if the cell fails, with their remarks on why.
-    pub fn added_to(self, trust: Trust) -> Trust {
+    pub fn added_to(&self, trust: Trust) -> Trust {
         let explanation = match trust.verdict {
             Verdict::Fail => explained(&trust.explanation, &self.remarks),
             Verdict::Pass | Verdict::Blocked => trust.explanation,
         };
-        Trust { position: self.position, corrected: self.corrected, explanation, ..trust }
+        Trust { position: self.position.clone(), explanation, ..trust }
     }
 }
 
 /// Runs every audit. `trust` has one entry for each cell, in the order of the cells.
-pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
-    let outcomes: Vec<_> = AUDITS.par_iter().map(|audit| with_flags((audit.run)(ratings, trust))).collect();
+pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
+    let outcomes: Vec<_> = AUDITS.par_iter().map(|audit| with_flags((audit.run)(evidence, trust))).collect();
     let mut found =
         Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![TrustAdditions::default(); trust.len()] };
-    let has_drawn_labels = ratings.gold.votes().iter().any(|vote| vote.drawn);
-    let left_out = if has_drawn_labels { " Labels from a weighted draw do not count here." } else { "" };
     for (audit, outcomes) in AUDITS.iter().zip(outcomes) {
-        found.findings.extend(audit.raises.as_ref().and_then(|raises| finding(raises, &outcomes, ratings)));
+        found.findings.extend(audit.raises.as_ref().and_then(|raises| finding(raises, &outcomes, evidence)));
         let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
         for outcome in outcomes {
             let of_cell = &mut found.of_cells[outcome.cell.index()];
             let worst = outcome.flagged().max_by(|a, b| a.size.total_cmp(&b.size));
             of_cell.remarks.extend(worst.map(|test| test.remark.clone()));
-            match outcome.figure {
-                Some(TrustFigure::Position(position)) => of_cell.position = Some(position),
-                Some(TrustFigure::Corrected(corrected)) => of_cell.corrected = Some(corrected),
-                None => {}
-            }
+            of_cell.position = outcome.position.or(of_cell.position.take());
             if !outcome.result.measures.is_empty() {
                 section.examined += outcome.examined;
                 section.results.push(outcome.result);
             }
         }
-        section.needs = section.results.is_empty().then(|| format!("{}{left_out}", audit.needs));
+        section.needs = section.results.is_empty().then(|| audit.needs.into());
         found.sections.push(section);
     }
     found
@@ -128,17 +119,17 @@ pub fn run(ratings: &CurrentRatings, trust: &[Trust]) -> Audits {
 
 /// Examines every cell, in parallel.
 fn each_cell<T: IntoIterator<Item = AuditOutcome>>(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     examine: impl Fn(&Cell) -> T + Sync + Send,
 ) -> Vec<AuditOutcome> {
-    ratings.cells.all.par_iter().flat_map_iter(examine).collect()
+    evidence.cells.all.par_iter().flat_map_iter(examine).collect()
 }
 
 /// The p-value and size of a test that the kappa of `table` is under `min_kappa`. The bounds give no p-value, so it is
 /// 0 or 1 by the bound at the strictest level that an audit with a test for each cell could have.
-fn shortfall(ratings: &CurrentRatings, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
-    let (settings, level) = (&ratings.settings.trust, SIGNIFICANCE / ratings.cells.all.len() as f64);
-    let kappa = table.kappa_bounds(ratings.scale(cell).weights(settings.weights), level).interval()?;
+fn shortfall(evidence: &Evidence, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
+    let (settings, level) = (&evidence.settings.trust, SIGNIFICANCE / evidence.cells.all.len() as f64);
+    let kappa = table.kappa_bounds(evidence.scale(cell).weights(settings.weights), level).interval()?;
     Some((reaches(kappa.high, settings.min_kappa).into(), (settings.min_kappa - kappa.value) / SHORTFALL))
 }
 
@@ -149,8 +140,8 @@ fn with_flags(mut outcomes: Vec<AuditOutcome>) -> Vec<AuditOutcome> {
     outcomes
 }
 
-fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], ratings: &CurrentRatings) -> Option<Finding> {
-    let live = outcomes.iter().filter(|outcome| ratings.cells[outcome.cell].is_live() && !outcome.tests.is_empty());
+fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], evidence: &Evidence) -> Option<Finding> {
+    let live = outcomes.iter().filter(|outcome| evidence.cells[outcome.cell].is_live() && !outcome.tests.is_empty());
     let mut cases: Vec<_> =
         live.clone().flat_map(|outcome| outcome.flagged().map(|test| (outcome.cell, test))).collect();
     cases.sort_by(|a, b| b.1.size.total_cmp(&a.1.size));

@@ -18,13 +18,8 @@ pub struct AuditOutcome {
     pub tests_not_shown: usize,
     /// The end of the summary when there are tests and none is flagged.
     pub all_clear: &'static str,
-    pub figure: Option<TrustFigure>,
-}
-
-/// A figure that an audit adds to the cell's entry under `trust`.
-pub enum TrustFigure {
-    Position(Position),
-    Corrected(Estimate),
+    /// The figures that the position audit adds to the cell's entry under `trust`.
+    pub position: Option<Position>,
 }
 
 /// A test of one measure, which is flagged if it is significant and large enough.
@@ -59,7 +54,7 @@ impl AuditOutcome {
             tests: Vec::new(),
             tests_not_shown: 0,
             all_clear: "That shows no bias that is both beyond chance and large enough to matter.",
-            figure: None,
+            position: None,
         }
     }
 

@@ -1,13 +1,13 @@
 //! Does the order in which two candidates are shown bias the choice?
 
 use super::{
-    AuditDefinition, AuditFinding, AuditOutcome, Remark, TrustFigure,
+    AuditDefinition, AuditFinding, AuditOutcome, Remark,
     bias::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
     each_cell,
     items::{self, Candidates},
 };
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::{Id, Order, RowId},
     ratings::{Cell, RatingPair, ReviewerRating, cell_ratings::by_item},
     report::{Code, Position},
@@ -23,7 +23,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "position",
     title: "Does the order of two candidates sway the reviewer?",
     needs: "`order` (`ab` or `ba`) on ratings whose labels are `a`, `b` and `tie`, best with each pair in both orders.",
-    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    run: |evidence, _| each_cell(evidence, |cell| examine(evidence, cell)),
     raises: Some(AuditFinding { code: Code::PositionBias, lead: "The order shown sways the reviewer" }),
 };
 
@@ -36,15 +36,15 @@ const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
 /// The bias toward the first place, as a share of the ratings, and its p-value.
 type PositionEffect = (f64, f64);
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
-    let row_kinds = ratings.rows.vocabulary.row_kinds();
+fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
+    let row_kinds = evidence.rows.vocabulary.row_kinds();
     cell.row_kinds.iter().find(|row_kind| row_kinds[row_kind.index()].order.is_some())?;
-    let candidates = Candidates::of(ratings.scale(cell))?;
+    let candidates = Candidates::of(evidence.scale(cell))?;
     let (mut items, mut reviewer_ratings) = (0, 0);
     let tally = |item: &[ReviewerRating]| {
         let (mut first, mut choices, mut ordered) = (0.0, 0.0, 0);
         for rating in item {
-            let Some(side) = side(ratings, rating.row) else { continue };
+            let Some(side) = side(evidence, rating.row) else { continue };
             let effect = side * candidates.lean(rating.level);
             (first, choices, ordered) =
                 (first + f64::from(effect > 0.0), choices + f64::from(effect != 0.0), ordered + 1);
@@ -53,9 +53,9 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         let swapped = f64::from(ordered == 2);
         let same = swapped * f64::from(item[0].level == item[item.len() - 1].level);
         let figures = [first, choices, same, swapped, swapped * (first - choices / 2.0)];
-        (ratings.groups.of(item[0].item), figures)
+        (evidence.groups.of(item[0].item), figures)
     };
-    let groups = totals(by_item(&ratings.current(cell).ratings).map(tally));
+    let groups = totals(by_item(&evidence.current(cell).ratings).map(tally));
     let first = GroupedMean::of_totals(groups.iter().map(|&[first, choices, ..]| [first, choices]));
     let consistent = GroupedMean::of_totals(groups.iter().map(|&[_, _, same, swapped, _]| [same, swapped]));
     let (choices, swapped) = (first.map_or(0.0, |it| it.count), consistent.map_or(0.0, |it| it.count));
@@ -63,7 +63,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
         let effects = groups.iter().map(|[.., effect]| *effect);
         Some((effects.clone().sum::<f64>() / (2.0 * swapped), signs_are_even(effects)))
     } else {
-        effect_in_one_order(ratings, cell, candidates)
+        effect_in_one_order(evidence, cell, candidates)
     };
 
     let share = first.map_or(0.5, |it| it.mean);
@@ -83,7 +83,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     };
     let mut outcome = AuditOutcome {
         examined: reviewer_ratings,
-        ..AuditOutcome::new(ratings, cell, Some(items).filter(|&n| n > 0)?, summary)
+        ..AuditOutcome::new(evidence, cell, Some(items).filter(|&n| n > 0)?, summary)
     };
     outcome.measure("share of choices for the candidate shown first", position.first.clone(), Some(0.5));
     if let Some((effect, p)) = effect {
@@ -93,35 +93,35 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
     }
     outcome.measure("share with the same answer in both orders", position.consistent.clone(), Some(1.0)).n =
         whole(swapped);
-    Some(AuditOutcome { figure: Some(TrustFigure::Position(position)), ..outcome })
+    Some(AuditOutcome { position: Some(position), ..outcome })
 }
 
 /// 1 if `a` was shown first, and -1 if `b` was.
 #[inline]
-fn side(ratings: &CurrentRatings, row: RowId) -> Option<f64> {
-    ratings.rows.row_kind(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
+fn side(evidence: &Evidence, row: RowId) -> Option<f64> {
+    evidence.rows.row_kind(row).order.map(|order| if order == Order::Ab { 1.0 } else { -1.0 })
 }
 
 /// The bias where each pair was shown in one order only.
 ///
 /// Such items cannot be compared with themselves, and the better candidate may tend to come first.
-fn effect_in_one_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
+fn effect_in_one_order(evidence: &Evidence, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
     let observe = |item: &[RatingPair]| {
-        let first = items::mean(item, |pair| side(ratings, pair.row).unwrap_or(0.0));
-        (first != 0.0).then(|| bias::choice(ratings, item, candidates, first))
+        let first = items::mean(item, |pair| side(evidence, pair.row).unwrap_or(0.0));
+        (first != 0.0).then(|| bias::choice(evidence, item, candidates, first))
     };
-    let observations: Vec<_> = by_item(ratings.uniform_pairs(cell)).filter_map(observe).collect();
+    let observations: Vec<_> = evidence.diagnostic(cell).items().filter_map(observe).collect();
     let of_people = totals(observations.iter().map(|it| (it.group, [it.feature * it.human])));
     let looks_random = signs_are_even(of_people.into_iter().map(|[effect]| effect)) > DOUBT_OF_RANDOM_ORDER;
     let beyond_people =
         || excess(&observations, false).filter(|_| observations.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
-    looks_random.then(|| effect_in_random_order(ratings, cell, candidates)).flatten().or_else(beyond_people)
+    looks_random.then(|| effect_in_random_order(evidence, cell, candidates)).flatten().or_else(beyond_people)
 }
 
 /// Half the difference between how `a` fares when it comes first and when it comes second.
-fn effect_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
-    let read = |rating: &ReviewerRating| Some((*rating, side(ratings, rating.row)?, candidates.lean(rating.level)));
-    let reviewer_ratings: Vec<_> = ratings.current(cell).ratings.iter().filter_map(read).collect();
+fn effect_in_random_order(evidence: &Evidence, cell: &Cell, candidates: Candidates) -> Option<PositionEffect> {
+    let read = |rating: &ReviewerRating| Some((*rating, side(evidence, rating.row)?, candidates.lean(rating.level)));
+    let reviewer_ratings: Vec<_> = evidence.current(cell).ratings.iter().filter_map(read).collect();
     let (all, a_first) = (reviewer_ratings.len(), reviewer_ratings.iter().filter(|(_, side, _)| *side > 0.0).count());
     if a_first.min(all - a_first) < FEWEST_ITEMS {
         return None;
@@ -130,7 +130,7 @@ fn effect_in_random_order(ratings: &CurrentRatings, cell: &Cell, candidates: Can
     let usual_lean = reviewer_ratings.iter().map(|(.., lean)| lean).sum::<f64>() / all as f64;
     let of_item = |item: &[(ReviewerRating, f64, f64)]| {
         let effect: f64 = item.iter().map(|(_, side, lean)| (side - usual_side) * (lean - usual_lean)).sum();
-        (ratings.groups.of(item[0].0.item), [effect])
+        (evidence.groups.of(item[0].0.item), [effect])
     };
     let effects = totals(reviewer_ratings.chunk_by(|a, b| a.0.item == b.0.item).map(of_item)).into_flattened();
     Some((effects.iter().sum::<f64>() / (all as f64 * (1.0 - usual_side * usual_side)), signs_are_even(effects)))

@@ -2,14 +2,11 @@
 
 use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::Id,
-    ratings::{Cell, FAIL, PASS, RatingPair, cell_ratings::by_item},
+    ratings::{Cell, FAIL, Level, PASS, RatingPair, cell_ratings::by_item},
     report::{Kind, Reason, Trust, Verdict},
-    stats::{
-        Weights,
-        gain::{Gain, Margins, Trial, gain},
-    },
+    stats::{Table, Weights},
     words::{count, figure},
 };
 
@@ -17,7 +14,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "remedy",
     title: "Would a pass mark or an offset bring the reviewer into line?",
     needs: "A reviewer that has not passed, and gives a `score` to 20 or more items with gold.",
-    run: |ratings, trust| each_cell(ratings, |cell| examine(ratings, cell, &trust[cell.id.index()])),
+    run: |evidence, trust| each_cell(evidence, |cell| examine(evidence, cell, &trust[cell.id.index()])),
     raises: None,
 };
 
@@ -25,53 +22,49 @@ const FEWEST_ITEMS: u64 = 20;
 const FOLDS: usize = 5;
 
 /// The gain in kappa that is worth a change.
-pub const MATTERS: f64 = 0.05;
+const MATTERS: f64 = 0.05;
 
 /// A description of the proposed pass mark or offset, and the reviewer's level for each pair once it is applied. The
 /// levels are cross-validated: each comes from a fit that left out the pair's fold.
 type Fitted = (String, Vec<usize>);
 
-fn examine(ratings: &CurrentRatings, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {
-    let (scale, pairs) = (ratings.scale(cell), ratings.uniform_pairs(cell));
-    if trust.verdict == Verdict::Pass || trust.n < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
+fn examine(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {
+    let (scale, sample) = (evidence.scale(cell), evidence.diagnostic(cell));
+    let pairs = &Vec::from_iter(sample.items().flatten().copied());
+    if trust.verdict == Verdict::Pass || sample.count() < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
         return None;
     }
     let (change, after) = match scale.kind {
-        Kind::PassFail => pass_mark(ratings, pairs)?,
+        Kind::PassFail => pass_mark(evidence, pairs)?,
         Kind::Scores if median_gap(&gaps(pairs.iter(), scale.levels())) == 0 => {
             let summary = "No offset would help: its typical score is already the same as people's.";
-            let mut outcome = AuditOutcome::new(ratings, cell, trust.n as usize, summary.into());
-            outcome.measure("kappa as it stands", trust.kappa.clone(), None);
+            let mut outcome = AuditOutcome::new(evidence, cell, sample.count() as usize, summary.into());
+            outcome.measure("kappa as it stands", sample.kappa([0.025; 2]), None);
             return Some(outcome);
         }
-        Kind::Scores => offset(ratings, cell, pairs),
+        Kind::Scores => offset(evidence, cell, pairs),
         _ => return None,
     };
-    let groups = by_item(pairs).flat_map(|item| std::iter::repeat_n(items::group_of(ratings, item), item.len()));
-    let trial = |((pair, group), after): ((&RatingPair, _), _)| {
-        let (human, before) = (pair.human_level.into(), pair.reviewer_level.into());
-        Trial { item: pair.item.index(), group, human, before, after, weight: pair.weight }
-    };
-    let trials: Vec<_> = pairs.iter().zip(groups).zip(after).map(trial).collect();
-    let found = gain(&trials, scale.levels(), trust.weights)?;
-    let summary = format!("{change} {}.", moves_kappa(&found));
-    let mut outcome = AuditOutcome::new(ratings, cell, found.items, summary);
-    outcome.measure("gain in kappa on held-out items", found.estimate, Some(0.0));
-    let enough = if found.after < ratings.settings.trust.min_kappa { ", though that is still too low" } else { "" };
-    let remark = format!("{change} would raise its kappa to about {}{enough}.", figure(found.after));
-    outcome.test(found.p, (found.after - found.before) / MATTERS, String::new(), Remark::Remedy(remark));
-    outcome.measure("kappa after the change", found.kappa, None);
+    let changed = sample.with(pairs.iter().zip(after).map(|(pair, level)| RatingPair { reviewer_level: level as Level, ..*pair }));
+    let (gain, kappa) = (changed.difference(&sample).ok()?, changed.kappa([0.025; 2]));
+    let after = kappa.interval()?;
+    let items = count(sample.count(), "item");
+    let [from, to] = [after.value - gain.value(), after.value].map(figure);
+    let summary = format!("{change} takes kappa from {from} to {to} on {items}, each held out of its fit.");
+    let mut outcome = AuditOutcome::new(evidence, cell, sample.count() as usize, summary);
+    outcome.measure("gain in kappa on held-out items", gain.estimate(1, 0.025), Some(0.0));
+    let enough = if after.value < evidence.settings.trust.min_kappa { ", though that is still too low" } else { "" };
+    let remark = format!("{change} would raise its kappa to about {to}{enough}.");
+    // The test is one-sided, and a gain that only brings the ratings up to chance is none.
+    let p_value = if after.low > 0.0 { gain.p_value(1) / 2.0 } else { 1.0 };
+    outcome.test(p_value, gain.value() / MATTERS, String::new(), Remark::Remedy(remark));
+    outcome.measure("kappa after the change", kappa, None);
     Some(AuditOutcome { all_clear: "That is no clear gain.", ..outcome })
 }
 
-fn moves_kappa(Gain { before, after, items, .. }: &Gain) -> String {
-    let [before, after] = [*before, *after].map(figure);
-    format!("takes kappa from {before} to {after} on {}, each held out of its fit", count(*items as u64, "item"))
-}
-
 /// The fold of the cross-validation that each pair is in.
-fn folds(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Vec<usize> {
-    let fold = |item| (items::split_key(ratings, item) % FOLDS as u64) as usize;
+fn folds(evidence: &Evidence, pairs: &[RatingPair]) -> Vec<usize> {
+    let fold = |item| (items::split_key(evidence, item) % FOLDS as u64) as usize;
     by_item(pairs).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
 }
 
@@ -97,8 +90,8 @@ fn median_gap(weights: &[f64]) -> isize {
     steps(&mut weights.iter().rev()) - steps(&mut weights.iter())
 }
 
-fn offset(ratings: &CurrentRatings, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
-    let (scale, folds) = (ratings.scale(cell), folds(ratings, pairs));
+fn offset(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Fitted {
+    let (scale, folds) = (evidence.scale(cell), folds(evidence, pairs));
     let without = |left_out: usize| {
         let rest = pairs.iter().zip(&folds).filter(|(_, fold)| **fold != left_out);
         median_gap(&gaps(rest.map(|(pair, _)| pair), scale.levels()))
@@ -115,22 +108,24 @@ fn offset(ratings: &CurrentRatings, cell: &Cell, pairs: &[RatingPair]) -> Fitted
     (change, pairs.iter().zip(&folds).map(moved).collect())
 }
 
-fn pass_mark(ratings: &CurrentRatings, pairs: &[RatingPair]) -> Option<Fitted> {
-    let scores: Vec<_> = pairs.iter().map(|pair| ratings.rows.columns.score(pair.row)).collect::<Option<_>>()?;
+fn pass_mark(evidence: &Evidence, pairs: &[RatingPair]) -> Option<Fitted> {
+    let scores: Vec<_> = pairs.iter().map(|pair| evidence.rows.columns.score(pair.row)).collect::<Option<_>>()?;
     scores.iter().find(|score| ![0.0, 1.0].contains(*score))?;
-    let (folds, mut rising) = (folds(ratings, pairs), Vec::from_iter(0..pairs.len()));
+    let (folds, mut rising) = (folds(evidence, pairs), Vec::from_iter(0..pairs.len()));
     rising.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
     let without = |left_out: usize| {
         let rest: Vec<_> = rising.iter().copied().filter(|&at| folds[at] != left_out).collect();
-        let passed = rest.iter().map(|&at| (pairs[at].human_level.into(), PASS.into(), pairs[at].weight));
-        let (mut margins, mut best) = (Margins::of(2, Weights::Unweighted, passed), (None, f64::MIN));
+        let (mut table, mut best) = (Table::new(2), (None, f64::MIN));
+        rest.iter().for_each(|&at| table.add(pairs[at].human_level.into(), PASS.into(), pairs[at].weight));
         for tied in rest.chunk_by(|&a, &b| scores[a] == scores[b]) {
-            if margins.rank() > best.0 {
-                best = (margins.rank(), scores[tied[0]]);
+            // Kappa is taken in billionths, so that a tie stays a tie in whatever order the items were added.
+            let kappa = table.kappa(Weights::Unweighted).map(|kappa| (kappa * 1e9).round() as i64);
+            if kappa > best.0 {
+                best = (kappa, scores[tied[0]]);
             }
             for pair in tied.iter().map(|&at| &pairs[at]) {
-                margins.add(pair.human_level.into(), PASS.into(), -pair.weight);
-                margins.add(pair.human_level.into(), FAIL.into(), pair.weight);
+                table.add(pair.human_level.into(), PASS.into(), -pair.weight);
+                table.add(pair.human_level.into(), FAIL.into(), pair.weight);
             }
         }
         best.0.map(|_| best.1)

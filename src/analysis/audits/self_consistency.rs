@@ -2,7 +2,7 @@
 
 use super::{AuditDefinition, AuditOutcome, Remark, each_cell, shortfall};
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ratings::{Cell, Repeat, cell_ratings::join},
     stats::{Groups, Table, grouped::GroupedMean},
     words::{of, whole},
@@ -12,17 +12,17 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "self_consistency",
     title: "Does the reviewer agree with itself?",
     needs: "Repeats: two or more rows by one reviewer with the same item, dimension, version, `round` and `order`.",
-    run: |ratings, _| each_cell(ratings, |cell| examine(ratings, cell)),
+    run: |evidence, _| each_cell(evidence, |cell| examine(evidence, cell)),
     raises: None,
 };
 
-fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
-    let (scale, cell_ratings) = (ratings.scale(cell), ratings.current(cell));
+fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
+    let (scale, cell_ratings) = (evidence.scale(cell), evidence.current(cell));
     let repeats = Some(&cell_ratings.repeats).filter(|repeats| !repeats.is_empty())?;
     let mut groups = Vec::new();
-    if ratings.groups.any() {
+    if evidence.groups.any() {
         join(repeats, &cell_ratings.ratings, |_, reviewer_ratings| {
-            groups.push(ratings.groups.of(reviewer_ratings[0].item))
+            groups.push(evidence.groups.of(reviewer_ratings[0].item))
         });
     }
     let is_same = |repeat: &Repeat| f64::from(repeat.earlier == repeat.later);
@@ -35,10 +35,10 @@ fn examine(ratings: &CurrentRatings, cell: &Cell) -> Option<AuditOutcome> {
 
     let case =
         format!("changed its rating on {}", of(whole(same.count * (1.0 - same.mean)), whole(same.count), "item"));
-    let mut outcome = AuditOutcome::new(ratings, cell, repeats.len(), format!("Asked again, it {case}."));
-    let kappa = table.kappa_bounds(scale.weights(ratings.settings.trust.weights), 0.025);
+    let mut outcome = AuditOutcome::new(evidence, cell, repeats.len(), format!("Asked again, it {case}."));
+    let kappa = table.kappa_bounds(scale.weights(evidence.settings.trust.weights), 0.025);
     outcome.measure("kappa with its own earlier rating", kappa, Some(1.0));
-    if let Some((p, size)) = shortfall(ratings, cell, &table) {
+    if let Some((p, size)) = shortfall(evidence, cell, &table) {
         let remark = "It does not even agree with itself: lower its temperature, or take the majority of several runs.";
         outcome.test(p, size, case, Remark::Cause(remark.into()));
     }

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items};
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::OptionalField,
-    ratings::{Cell, cell_ratings::by_item},
+    ratings::{Cell},
     report::Code,
     stats::{Weights, grouped::GroupedMean, subset::is_worse},
     words::{count, figure, percent},
@@ -16,9 +16,9 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "slices",
     title: "On which kinds of item is the reviewer weak?",
     needs: "`--by FIELD`, for a field with two or more values, one of them on 5 or more independent items with gold.",
-    run: |ratings, _| {
-        each_cell(ratings, |cell| {
-            Vec::from_iter((0..ratings.settings.by.len()).flat_map(|by| examine(ratings, cell, by)))
+    run: |evidence, _| {
+        each_cell(evidence, |cell| {
+            Vec::from_iter((0..evidence.settings.by.len()).flat_map(|by| examine(evidence, cell, by)))
         })
     },
     raises: Some(AuditFinding { code: Code::WeakSlice, lead: "The reviewer is weaker on one kind of item" }),
@@ -33,20 +33,19 @@ const MOST_SHOWN: usize = 50;
 const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
 
-fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<AuditOutcome> {
-    let (rows, scale, field) = (&ratings.rows, ratings.scale(cell), &ratings.settings.by[by]);
+fn examine(evidence: &Evidence, cell: &Cell, by: usize) -> Option<AuditOutcome> {
+    let (rows, scale, field) = (&evidence.rows, evidence.scale(cell), &evidence.settings.by[by]);
     let graded = scale.ordered && scale.levels() > 2;
     let weights = if graded { Weights::Linear } else { Weights::Unweighted };
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-    // A small slice would give away which of its items the reviewer got wrong, so held-out items stay out.
-    for item in by_item(ratings.uniform_pairs(cell)).filter(|item| ratings.may_show(item[0].item)) {
+    for item in evidence.diagnostic(cell).items() {
         let value = [item[0].row, item[0].gold_row]
             .into_iter()
             .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));
         let loss = items::mean(item, |pair| {
             weights.distance(pair.human_level.into(), pair.reviewer_level.into(), scale.levels())
         });
-        all.push((items::group_of(ratings, item), loss));
+        all.push((items::group_of(evidence, item), loss));
         of_value.entry(value).or_default().extend(all.last().copied());
     }
     let whole = GroupedMean::of(all).filter(|_| of_value.len() > 1)?;
@@ -75,7 +74,7 @@ fn examine(ratings: &CurrentRatings, cell: &Cell, by: usize) -> Option<AuditOutc
     let (_, name, part, _) = slices.first()?;
     let summary =
         format!("Of {} by {field}, the most doubtful: it {}.", count(slices.len() as u64, "slice"), case(name, part));
-    let mut outcome = AuditOutcome::new(ratings, cell, whole.count as usize, summary);
+    let mut outcome = AuditOutcome::new(evidence, cell, whole.count as usize, summary);
     for (p, name, part, _) in slices.iter().take(MOST_SHOWN) {
         let agreement = GroupedMean { mean: 1.0 - part.mean, ..*part };
         let estimate =

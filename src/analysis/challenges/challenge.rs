@@ -10,8 +10,6 @@ use crate::{
 pub struct ChallengeDefinition {
     /// The name under `trust[].challenges`.
     pub name: &'static str,
-    /// The finding that is raised, and the reason that is given, when it withholds a PASS.
-    pub code: Code,
     pub examine: fn(&Candidate) -> Outcome,
 }
 
@@ -21,12 +19,13 @@ pub enum Outcome {
     NotApplicable(&'static str),
     Survived(String),
     Withheld(Objection),
-    /// There is cause for doubt, but the data cannot settle it. The PASS stands, with a finding of this code.
-    Unchecked(Code, Objection),
 }
 
 /// Why a PASS is in doubt, and what an honest team can do about it.
+#[derive(Clone)]
 pub struct Objection {
+    /// The finding that is raised, and the reason that is given.
+    pub code: Code,
     /// A clause that says what was found, with its counts.
     pub what: String,
     /// Whole sentences.
@@ -38,7 +37,7 @@ pub struct Objection {
 impl Objection {
     /// An objection with the usual severity and fix of `code`.
     pub fn new(code: Code, what: String) -> Self {
-        Self { what, way_out: code.fix().into(), severity: code.severity(), labels_needed: None }
+        Self { code, what, way_out: code.fix().into(), severity: code.severity(), labels_needed: None }
     }
 
     /// The same, led by the number of fresh labels that would probably lift it.
@@ -55,13 +54,12 @@ impl Objection {
 /// One challenge's outcome for one cell.
 pub struct ChallengeResult {
     pub name: &'static str,
-    pub code: Code,
     pub outcome: Outcome,
 }
 
 impl ChallengeDefinition {
     pub fn result(&self, outcome: Outcome) -> ChallengeResult {
-        ChallengeResult { name: self.name, code: self.code, outcome }
+        ChallengeResult { name: self.name, outcome }
     }
 }
 
@@ -76,7 +74,6 @@ impl ChallengeResult {
             Outcome::NotApplicable(clause) => (ChallengeOutcome::NotApplicable, *clause),
             Outcome::Survived(clause) => (ChallengeOutcome::Survived, clause.as_str()),
             Outcome::Withheld(objection) => (ChallengeOutcome::Withheld, objection.what.as_str()),
-            Outcome::Unchecked(_, objection) => (ChallengeOutcome::NotApplicable, objection.what.as_str()),
         };
         let mut letters = clause.chars();
         let explanation = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();

@@ -6,19 +6,18 @@
 use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Objection, Outcome},
-    ratings_by_day::{LevelCounts, RatingsByDay, UNDATED},
 };
 use crate::{
-    analysis::{clock, forecast, paired::TrustRule},
+    analysis::{bar::Bar, clock},
+    evidence::ratings_by_day::{LevelCounts, RatingsByDay, UNDATED},
     ratings::DayNumber,
     report::Code,
-    settings::Rule,
     stats::{reaches, shift::Shift},
     words::{count, percent},
 };
 
 pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "labels_outdated", code: Code::LabelsOutdated, examine };
+    ChallengeDefinition { name: "labels_outdated", examine };
 
 /// Fewer recent ratings than this show nothing.
 const FEWEST_RECENT: f64 = 30.0;
@@ -44,17 +43,17 @@ struct RecentRatings {
 }
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, pairs, paired, scale, .. } = candidate;
-    let by_day = candidate.ratings_by_day();
+    let Candidate { evidence, sample, bar, .. } = candidate;
+    let by_day = evidence.ratings_by_day(candidate.cell);
     if by_day.keys().all(|&day| day == UNDATED) {
         return Outcome::NotApplicable("its ratings have no timestamps");
     }
-    let mut labelled_review_days: Vec<_> = pairs.iter().map(|pair| ratings.day(pair.row).unwrap_or(UNDATED)).collect();
+    let mut labelled_review_days: Vec<_> = sample.items().flatten().map(|pair| evidence.day(pair.row).unwrap_or(UNDATED)).collect();
     labelled_review_days.sort_unstable();
     let Some(recent) = shifted_ratings(candidate, by_day, &labelled_review_days) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
     };
-    let moved = if scale.ordered { "of the range" } else { "of the items" };
+    let moved = if sample.scale().ordered { "of the range" } else { "of the items" };
     let what = format!(
         "its {} since {} differ by {} {moved} from those of the period that most labels come from",
         count(recent.counts.sum().round() as u64, "rating"),
@@ -68,22 +67,16 @@ fn examine(candidate: &Candidate) -> Outcome {
             count(items, "item")
         ));
     }
-    // The full set of labels has already passed, so the fresh ones are tested by `Rule::Once`, with no allowance for
-    // repeated testing. `Rule::Point` stays as it is.
-    let rule = TrustRule {
-        rule: if paired.rule.rule == Rule::Point { Rule::Point } else { Rule::Once },
-        error_share: 1.0,
-        ..paired.rule
-    };
-    let fresh =
-        candidate.assessed_by(rule, pairs.iter().filter(|pair| ratings.day(pair.row) >= Some(recent.since)).copied());
-    let fresh_labels = count(fresh.items, "label");
-    if fresh.passes() {
+    // The full set of labels has already passed, so the fresh ones need no allowance for repeated testing.
+    let bar = Bar { error_share: 1.0, ..bar.for_one_look() };
+    let fresh = sample.only(|item| evidence.day(item[item.len() - 1].row) >= Some(recent.since));
+    let fresh_labels = count(fresh.count(), "label");
+    if bar.passes(&fresh) {
         return Outcome::Survived(format!("{what}, but it passes on the {fresh_labels} from since then"));
     }
     let objection =
-        Objection::new(CHALLENGE.code, format!("{what}, and the {fresh_labels} from since then cannot vouch for it"));
-    Outcome::Withheld(objection.needing(candidate.ratings.labels_to_give(forecast::labels_needed(&fresh))))
+        Objection::new(Code::LabelsOutdated, format!("{what}, and the {fresh_labels} from since then cannot vouch for it"));
+    Outcome::Withheld(objection.needing(candidate.labels_needed(&bar, &fresh)))
 }
 
 /// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
@@ -96,7 +89,7 @@ fn shifted_ratings(
     by_day: &RatingsByDay,
     labelled_review_days: &[DayNumber],
 ) -> Option<RecentRatings> {
-    let (scale, max_shift) = (candidate.scale, candidate.ratings.settings.trust.max_shift);
+    let (scale, max_shift) = (candidate.sample.scale(), candidate.evidence.settings.trust.max_shift);
     let [first, median, last] =
         [1, 2, 3].map(|quarters| labelled_review_days[(labelled_review_days.len() - 1) * quarters / 4]);
     let mut labelled_period =
@@ -141,13 +134,14 @@ fn has_collapsed(before: &LevelCounts, recent: &LevelCounts) -> bool {
 /// work changed and the reviewer did not. Its ratings have to have moved by less than half the shift, and to differ
 /// from the recent ratings by at least half of it.
 fn steady_canary(
-    Candidate { ratings, cell, scale, .. }: &Candidate,
+    Candidate { evidence, cell, .. }: &Candidate,
     recent: &RecentRatings,
     last_day: DayNumber,
 ) -> Option<u64> {
+    let scale = evidence.scale(cell);
     let lately = recent.since.max(last_day + 1 - CANARY_DAYS);
     let (mut before, mut now) = (LevelCounts::zeros(scale.levels()), LevelCounts::zeros(scale.levels()));
-    for item in ratings.repeated(cell).chunk_by(|a, b| a.item == b.item) {
+    for item in evidence.repeated(cell).chunk_by(|a, b| a.item == b.item) {
         let earlier = &item[..item.partition_point(|rating| rating.day < recent.since)];
         let later = &item[item.partition_point(|rating| rating.day < lately)..];
         if !earlier.is_empty() && !later.is_empty() {

@@ -1,80 +1,39 @@
 //! A cell whose figures would pass is challenged, and keeps its PASS only if it survives every challenge.
 //!
-//! Each challenge is one file that looks for one way in which the evidence was selected. Where it finds that beyond
-//! chance, it assesses the cell again without the benefit. docs/challenges.md describes them.
+//! Each challenge is one file that asks whether the PASS holds on the evidence that speaks for the cell now.
+//! docs/challenges.md describes them.
 
 mod candidate;
 mod challenge;
-mod lean;
-mod predecessors;
-mod ratings_by_day;
-mod second_looks;
-
-use std::collections::BTreeSet;
+mod clock_set_back;
+mod label_age;
+mod labels_outdated;
+pub mod missing_labels;
+mod model_changed;
+pub mod selected;
+pub mod tuning;
 
 pub use candidate::Candidate;
-pub use challenge::ChallengeResult;
-use challenge::{ChallengeDefinition, Objection, Outcome};
+use challenge::ChallengeDefinition;
+pub use challenge::{ChallengeResult, Objection};
 pub use model_changed::inherited_pass;
 
-use crate::{
-    ratings::{Cell, Ratings},
-    report::{Code, Finding},
-    words,
-};
+/// The challenges that ask whether the labels still speak for the reviewer. A comparison is held to these too.
+const OF_THE_PRESENT: &[ChallengeDefinition] =
+    &[clock_set_back::CHALLENGE, model_changed::CHALLENGE, labels_outdated::CHALLENGE, label_age::CHALLENGE];
 
-/// Declares each file as a module, and lists its `CHALLENGE` in `CHALLENGES`.
-macro_rules! challenges {
-    ($($file:ident,)*) => {
-        $(mod $file;)*
-        const CHALLENGES: &[ChallengeDefinition] = &[$($file::CHALLENGE),*];
-    };
-}
-
-// A cell that several challenges withhold is explained by the first of them.
-challenges! {
-    clock_set_back,
-    set_aside,
-    revised_work,
-    retries,
-    relabelling,
-    uneven_coverage,
-    low_coverage,
-    unrepresentative_gold,
-    model_changed,
-    labels_outdated,
-    label_age,
-    tuned_on_gold,
-}
-
-/// Puts every challenge to a cell.
+/// Puts every challenge to a cell whose figures pass. If several withhold the PASS, the first explains it.
 pub fn run(candidate: &Candidate) -> Vec<ChallengeResult> {
-    CHALLENGES.iter().map(|challenge| challenge.result((challenge.examine)(candidate))).collect()
+    let all = [&missing_labels::CHALLENGE].into_iter().chain(OF_THE_PRESENT).chain([&tuning::CHALLENGE]);
+    let results = all.map(|challenge| challenge.result((challenge.examine)(candidate)));
+    results.chain(selected::results(candidate, true)).collect()
 }
 
-/// One finding for each code that a challenge raised against a cell in use. `results` are in the order of the cells.
-pub fn findings(ratings: &Ratings, results: &[Vec<ChallengeResult>]) -> Vec<Finding> {
-    let live = || ratings.cells.all.iter().zip(results).filter(|(cell, _)| cell.is_live());
-    let mut raised: Vec<(Code, _, _, _)> = Vec::new();
-    for (cell, results) in live() {
-        for result in results {
-            match &result.outcome {
-                Outcome::Withheld(objection) => raised.push((result.code, true, cell, objection)),
-                Outcome::Unchecked(code, objection) => raised.push((*code, false, cell, objection)),
-                Outcome::Survived(_) | Outcome::NotApplicable(_) => {}
-            }
-        }
-    }
-    raised.sort_by_key(|(code, _, _, objection)| (*code, objection.severity));
-    let finding = |cases: &[(Code, bool, &Cell, &Objection)]| {
-        let (code, is_withheld, _, worst) = cases[0];
-        let cells = cases.iter().map(|(_, _, cell, _)| cell.id).collect::<BTreeSet<_>>();
-        let share = words::of(cells.len() as u64, live().count() as u64, "check");
-        let lead = if is_withheld { "A PASS was withheld from" } else { "A PASS could not be fully challenged in" };
-        let list = words::list(
-            cases.iter().map(|(_, _, cell, objection)| format!("{} ({})", ratings.name(cell), objection.what)),
-        );
-        Finding { severity: worst.severity, ..Finding::new(code, format!("{lead} {share}: {list}."), &worst.way_out) }
-    };
-    raised.chunk_by(|a, b| a.0 == b.0).map(finding).collect()
+/// The first objection that the cell's labels no longer speak for it or, `with_tuning`, that it was tuned to them.
+pub fn first_objection(candidate: &Candidate, with_tuning: bool) -> Option<Objection> {
+    let mut challenges = OF_THE_PRESENT.iter().chain(with_tuning.then_some(&tuning::CHALLENGE));
+    challenges.find_map(|challenge| match (challenge.examine)(candidate) {
+        challenge::Outcome::Withheld(objection) => Some(objection),
+        _ => None,
+    })
 }

@@ -6,20 +6,20 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
-    candidate::{Candidate, SIGNIFICANCE},
+    candidate::Candidate,
     challenge::{ChallengeDefinition, ChallengeResult, Objection, Outcome},
 };
 use crate::{
-    analysis::forecast,
+    evidence::SIGNIFICANCE,
     ingest::RowId,
-    ratings::{DayNumber, RatingPair, ReviewerRating},
+    ratings::{DayNumber, ReviewerRating},
     report::Code,
     stats::selection::{Selection, selection_p_value},
     words::{count, list, of},
 };
 
 pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "model_changed", code: Code::ModelChanged, examine };
+    ChallengeDefinition { name: "model_changed", examine };
 
 /// How many of the newest ratings show which models are in use.
 const RECENT_RATINGS: usize = 200;
@@ -28,18 +28,18 @@ const RECENT_RATINGS: usize = 200;
 const SHARE_IN_USE: f64 = 0.2;
 
 fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { ratings, cell, .. } = candidate;
+    let Candidate { evidence, cell, .. } = candidate;
     // Without a reviewer's name, `model` may be the system under test.
-    if ratings.models(cell).len() < 2 || cell.reviewer == ratings.rows.unnamed.reviewer {
+    if evidence.models(cell).len() < 2 || cell.reviewer == evidence.rows.unnamed.reviewer {
         return Outcome::NotApplicable("its rows do not name two models for one reviewer");
     }
-    let dated = |rating: &ReviewerRating| (ratings.day_of(rating), rating.row);
-    let all = ratings.current(cell).ratings.iter();
+    let dated = |rating: &ReviewerRating| (evidence.day_of(rating), rating.row);
+    let all = evidence.current(cell).ratings.iter();
     // An old model that was run again on the labelled items, for comparison, must not hide the one that does the work.
-    let former = ratings.former_models.get(&cell.id).map_or(&[][..], Vec::as_slice);
-    let unlabelled = ratings.cell_ratings(cell).ratings.iter().filter(|rating| {
-        let is_former = ratings.rows.row_kind(rating.row).model.is_some_and(|model| former.contains(&model));
-        !is_former && ratings.gold.on(rating.item, cell.dimension).is_empty()
+    let former = evidence.former_models.get(&cell.id).map_or(&[][..], Vec::as_slice);
+    let unlabelled = evidence.cell_ratings(cell).ratings.iter().filter(|rating| {
+        let is_former = evidence.rows.row_kind(rating.row).model.is_some_and(|model| former.contains(&model));
+        !is_former && evidence.gold.on(rating.item, cell.dimension).is_empty()
     });
     let objection = untested_model(candidate, all.map(dated).collect())
         .or_else(|| untested_model(candidate, unlabelled.map(dated).collect()));
@@ -51,8 +51,8 @@ fn examine(candidate: &Candidate) -> Outcome {
 
 /// Objects to a model that gave many of the newest of the `recent` ratings and few of the labelled ones, unless it passes on those.
 fn untested_model(candidate: &Candidate, mut recent: Vec<(Option<DayNumber>, RowId)>) -> Option<Objection> {
-    let Candidate { ratings, pairs, paired, .. } = candidate;
-    let rows = &ratings.rows;
+    let Candidate { evidence, sample, bar, .. } = candidate;
+    let rows = &evidence.rows;
     let newest = RECENT_RATINGS.min(recent.len()).checked_sub(1)?;
     let (_, &mut (first_day, _), _) = recent.select_nth_unstable_by_key(newest, |(day, _)| Reverse(*day));
     recent.retain(|(day, _)| *day >= first_day);
@@ -62,33 +62,31 @@ fn untested_model(candidate: &Candidate, mut recent: Vec<(Option<DayNumber>, Row
         .filter_map(|(_, row)| rows.row_kind(*row).model)
         .for_each(|model| *ratings_by_model.entry(model).or_default() += 1);
 
-    let (recent, labelled) = (recent.len() as u64, pairs.len() as u64);
+    let (recent, labelled) = (recent.len() as u64, sample.count());
     for (model, rated) in
         ratings_by_model.into_iter().filter(|(_, rated)| *rated as f64 >= SHARE_IN_USE * recent as f64)
     {
-        let own: Vec<RatingPair> =
-            pairs.iter().filter(|pair| rows.row_kind(pair.row).model == Some(model)).copied().collect();
+        let own = sample.only(|item| rows.row_kind(item[item.len() - 1].row).model == Some(model));
         let counts = Selection {
             items: recent + labelled,
-            with_trait: rated + own.len() as u64,
+            with_trait: rated + own.count(),
             chosen: recent,
             chosen_with_trait: rated,
         };
-        let has_under_half_its_share = 2 * own.len() as u64 * recent < rated * labelled;
+        let has_under_half_its_share = 2 * own.count() * recent < rated * labelled;
         if !has_under_half_its_share || selection_p_value([counts]) > SIGNIFICANCE {
             continue;
         }
-        let own = candidate.assessed_by(paired.rule, own);
-        if !own.passes() {
+        if !bar.passes(&own) {
             let what = format!(
                 "the model {} gave {} and only {}, and does not pass on those alone",
                 rows.vocabulary.models[model],
                 of(rated, recent, "recent rating"),
-                of(own.items, paired.items, "labelled one"),
+                of(own.count(), labelled, "labelled one"),
             );
             return Some(
-                Objection::new(CHALLENGE.code, what)
-                    .needing(candidate.ratings.labels_to_give(forecast::labels_needed(&own))),
+                Objection::new(Code::ModelChanged, what)
+                    .needing(candidate.labels_needed(bar, &own)),
             );
         }
     }
@@ -97,12 +95,12 @@ fn untested_model(candidate: &Candidate, mut recent: Vec<(Option<DayNumber>, Row
 
 /// For a cell that cannot be decided: the PASS that it would have had on the ratings of models that it no longer uses.
 pub fn inherited_pass(candidate: &Candidate) -> Option<ChallengeResult> {
-    let former = candidate.ratings.former_models.get(&candidate.cell.id)?;
-    candidate.passes_on(candidate.pairs_ever(candidate.cell)).then(|| {
-        let names = list(former.iter().map(|&model| &candidate.ratings.rows.vocabulary.models[model]));
+    let former = candidate.evidence.former_models.get(&candidate.cell.id)?;
+    candidate.bar.passes(&candidate.evidence.ever(candidate.cell)).then(|| {
+        let names = list(former.iter().map(|&model| &candidate.evidence.rows.vocabulary.models[model]));
         let what =
-            format!("it no longer uses {names}, and has {} since", count(candidate.paired.items, "labelled item"));
+            format!("it no longer uses {names}, and has {} since", count(candidate.sample.count(), "labelled item"));
         let way_out = "Label items that the new model rated, or run it on the items that are labelled already.".into();
-        CHALLENGE.result(Outcome::Withheld(Objection { way_out, ..Objection::new(CHALLENGE.code, what) }))
+        CHALLENGE.result(Outcome::Withheld(Objection { way_out, ..Objection::new(Code::ModelChanged, what) }))
     })
 }

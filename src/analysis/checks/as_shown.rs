@@ -2,9 +2,10 @@
 
 use super::{live_cells, non_empty};
 use crate::{
+    evidence::Evidence,
     analysis::Sections,
     ingest::{Id, Order, with_places_swapped},
-    ratings::{Cell, Level, Ratings, cell_ratings::by_item},
+    ratings::{Cell, Level, cell_ratings::by_item},
     report::{Code, Finding},
     settings::PairwiseLabels,
     stats::significance::mcnemar,
@@ -46,10 +47,10 @@ impl Turnover {
     }
 }
 
-pub fn labels_as_shown(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
-    let cases = non_empty(live_cells(ratings, sections).filter_map(|(cell, _)| reversal(ratings, cell)))?;
+pub fn labels_as_shown(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
+    let cases = non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| reversal(evidence, cell)))?;
     let finding = Code::LabelsAsShown.finding(format!("Under the order `ba`, {}.", list(cases)));
-    if ratings.settings.pairwise_labels != Some(PairwiseLabels::AsShown) {
+    if evidence.settings.pairwise_labels != Some(PairwiseLabels::AsShown) {
         return Some(finding);
     }
     Some(Finding {
@@ -58,8 +59,8 @@ pub fn labels_as_shown(ratings: &Ratings, sections: &Sections) -> Option<Finding
     })
 }
 
-fn reversal(ratings: &Ratings, cell: &Cell) -> Option<String> {
-    let (rows, names, rated) = (&ratings.rows, &ratings.scale(cell).names, ratings.cell_ratings(cell));
+fn reversal(evidence: &Evidence, cell: &Cell) -> Option<String> {
+    let (rows, names, rated) = (&evidence.rows, &evidence.scale(cell).names, evidence.cell_ratings(cell));
     cell.row_kinds.iter().find(|kind| rows.vocabulary.row_kinds()[kind.index()].order == Some(Order::Ba))?;
     let opposite = |name: &str| {
         let swapped = Some(with_places_swapped(name)).filter(|swapped| !swapped.eq_ignore_ascii_case(name))?;
@@ -73,10 +74,11 @@ fn reversal(ratings: &Ratings, cell: &Cell) -> Option<String> {
     });
     let against_itself = Turnover::of(&opposites, in_both_orders);
     let against_people = |order| {
-        let pairs = rated.pairs.iter().filter(|pair| rows.row_kind(pair.row).order == Some(order));
+        let sample = evidence.ever(cell);
+        let pairs = sample.items().flatten().filter(|pair| rows.row_kind(pair.row).order == Some(order));
         Turnover::of(&opposites, pairs.map(|pair| (pair.human_level, pair.reviewer_level)))
     };
-    let (name, swapped) = (ratings.name(cell), against_people(Order::Ba));
+    let (name, swapped) = (evidence.name(cell), against_people(Order::Ba));
     if against_itself.is_reversed() {
         Some(format!("{name} gives the opposite of its own label under `ab` on {}", against_itself.share()))
     } else {

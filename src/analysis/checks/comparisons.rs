@@ -6,14 +6,13 @@ use super::non_empty;
 use crate::{
     analysis::Sections,
     ratings::Ratings,
-    report::{Agreement, CellName, Code, DriftStatus, Finding, Pair, Verdict},
+    report::{Agreement, CellName, Code, Drift, DriftStatus, Finding, Pair, Verdict},
     stats::reaches,
     words::{figure, list, of},
 };
 
-pub fn rubric_unclear(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
-    let in_use = sections
-        .agreement
+pub fn rubric_unclear(ratings: &Ratings, sections: &Sections, agreement: &[Agreement]) -> Option<Finding> {
+    let in_use = agreement
         .iter()
         .zip(&ratings.cells.panels)
         .filter(|(_, panel)| ratings.cells.of_panel(panel).iter().any(|cell| cell.current));
@@ -46,40 +45,26 @@ pub fn rubric_unclear(ratings: &Ratings, sections: &Sections) -> Option<Finding>
 }
 
 /// `what` happened in how many comparisons, and in which.
-fn with_status(sections: &Sections, status: DriftStatus, what: &str) -> Option<String> {
-    let cases = non_empty(sections.drift.iter().filter(|drift| drift.status == status))?;
-    let name = |drift: &crate::report::Drift| CellName {
+fn with_status(comparisons: &[Drift], status: DriftStatus, what: &str) -> Option<String> {
+    let cases = non_empty(comparisons.iter().filter(|drift| drift.status == status))?;
+    let name = |drift: &Drift| CellName {
         reviewer: drift.reviewer.clone(),
         dimension: drift.dimension.clone(),
         rubric_version: format!("{} → {}", drift.from, drift.to),
     };
-    let share = of(cases.len() as u64, sections.drift.len() as u64, "comparison");
+    let share = of(cases.len() as u64, comparisons.len() as u64, "comparison");
     Some(match &cases[..] {
         [only] => format!("{what} in {share}: {}. {}", name(only), only.explanation),
         _ => format!("{what} in {share}: {}.", list(cases.into_iter().map(name))),
     })
 }
 
-pub fn rubric_drift(_: &Ratings, sections: &Sections) -> Option<Finding> {
-    let message =
-        with_status(sections, DriftStatus::Drifted, "A new rubric version moved the ratings of the same items")?;
-    Some(Code::RubricDrift.finding(message))
-}
-
-pub fn ratings_unstable(_: &Ratings, sections: &Sections) -> Option<Finding> {
-    let message = with_status(
-        sections,
-        DriftStatus::Unstable,
-        "The same items got different ratings under a new rubric version",
-    )?;
-    Some(Code::RatingsUnstable.finding(message))
-}
-
-pub fn versions_incomparable(_: &Ratings, sections: &Sections) -> Option<Finding> {
-    let message = with_status(
-        sections,
-        DriftStatus::Incomparable,
-        "A change of rubric cannot be told from a change in the work",
-    )?;
-    Some(Code::VersionsIncomparable.finding(message))
+/// The findings on ratings that moved, that changed places, or that cannot be compared.
+pub fn of_versions(comparisons: &[Drift]) -> Vec<Finding> {
+    let kinds = [
+        (DriftStatus::Drifted, Code::RubricDrift, "A new rubric version moved the ratings of the same items"),
+        (DriftStatus::Unstable, Code::RatingsUnstable, "The same items got different ratings under a new rubric version"),
+        (DriftStatus::Incomparable, Code::VersionsIncomparable, "A change of rubric cannot be told from a change in the work"),
+    ];
+    kinds.into_iter().filter_map(|(status, code, what)| Some(code.finding(with_status(comparisons, status, what)?))).collect()
 }

@@ -22,7 +22,7 @@ pub fn weighted_labels(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let (drawn, labelled) = (ratings.gold.count_items(|vote| vote.drawn), ratings.gold.count_items(|_| true));
     (drawn > 0).then(|| {
         Code::WeightedLabels.finding(format!(
-            "The labels on {} are from a weighted draw. Kappa, accuracy, the confusion table, comparisons, estimates and routes weigh them. The audits of bias, the correlations, the findings on a reviewer's habits and the agreement among people leave them out.",
+            "The labels on {} are from a weighted draw. Every figure on a reviewer weighs them, and the agreement among people leaves them out.",
             of(drawn, labelled, "labelled item")
         ))
     })

@@ -3,11 +3,9 @@
 
 use super::{live_cells, non_empty};
 use crate::{
-    analysis::{Sections, current::CurrentRatings, groups},
-    ratings::{
-        Cell, PASS,
-        cell_ratings::{by_item, confusion},
-    },
+    analysis::{Sections, bar::Failures},
+    evidence::{Evidence, groups},
+    ratings::{Cell, Level, PASS},
     report::{Code, Finding, Kind},
     stats::{Moments, reaches, significance::t_test_p_value, wilson},
     words::{count, list, of, percent, whole},
@@ -23,11 +21,18 @@ const SMALLEST_GAP: f64 = 0.1;
 /// The significance level of the test for a gap, divided among the cells (Bonferroni).
 const SIGNIFICANCE: f64 = 0.01;
 
+/// Whether a higher rating is better work. It is not where `failure` names the top of the scale.
+fn rises_with_quality(evidence: &Evidence, cell: &Cell) -> bool {
+    let scale = evidence.scale(cell);
+    let is_reversed = || Failures::of(evidence, cell).is_some_and(|failures| failures.has(scale.levels() as Level - 1));
+    (scale.ordered || scale.kind == Kind::PassFail) && !is_reversed()
+}
+
 /// Describes the cell if it gives one high rating to nearly everything, including most of what people rated lower.
-fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String> {
-    let scale = Some(ratings.scale(cell)).filter(|scale| scale.ordered || scale.kind == Kind::PassFail)?;
-    let pairs = ratings.uniform_pairs(cell);
-    let table = confusion(scale.levels(), pairs);
+fn describe_rubber_stamp(evidence: &Evidence, cell: &Cell) -> Option<String> {
+    let scale = Some(evidence.scale(cell)).filter(|_| rises_with_quality(evidence, cell))?;
+    let sample = evidence.diagnostic(cell);
+    let table = Some(sample.table()).filter(|table| table.levels() == scale.levels())?;
     let given = table.column_totals();
     let level =
         (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), SAME_RATING_SHARE))?;
@@ -37,44 +42,41 @@ fn describe_rubber_stamp(ratings: &CurrentRatings, cell: &Cell) -> Option<String
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
-    let share = groups::share(&groups::of_pairs(ratings, pairs), pairs, wilson(stamped, lower), wilson, |pair| {
-        (usize::from(pair.human_level) < level).then_some(usize::from(pair.reviewer_level) == level)
-    });
+    let share = sample.share(|human| usize::from(human) < level, |_, said| usize::from(said) == level, wilson);
     (share.interval()?.low > 0.5).then(|| {
-        format!("{} {gave} {} that people {people_did}", ratings.name(cell), of(whole(stamped), whole(lower), "item"))
+        format!("{} {gave} {} that people {people_did}", evidence.name(cell), of(whole(stamped), whole(lower), "item"))
     })
 }
 
-pub fn rubber_stamp(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
-    let cases = non_empty(live_cells(ratings, sections).filter_map(|(cell, _)| describe_rubber_stamp(ratings, cell)))?;
+pub fn rubber_stamp(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
+    let cases = non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| describe_rubber_stamp(evidence, cell)))?;
     Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
 /// The end of a message that lists the cells which rate higher than people (`sign` is 1) or lower (-1), largest gap
 /// first. `None` if there are none.
-fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<String> {
-    let has_direction = |cell: &&Cell| ratings.scale(cell).ordered || ratings.scale(cell).kind == Kind::PassFail;
-    let cells: Vec<_> = live_cells(ratings, sections)
+fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<String> {
+    let cells: Vec<_> = live_cells(evidence, sections)
         .filter(|(_, trust)| trust.n > 0)
         .map(|(cell, _)| cell)
-        .filter(has_direction)
+        .filter(|cell| rises_with_quality(evidence, cell))
         .collect();
     let lean = |cell: &&Cell| {
-        let scale = ratings.scale(cell);
-        let pairs = ratings.uniform_pairs(cell);
-        let item_gaps = by_item(pairs)
-            .map(|item| ratings.values(cell, item))
+        let scale = evidence.scale(cell);
+        let sample = evidence.diagnostic(cell);
+        let item_gaps = sample.items()
+            .map(|item| evidence.values(cell, item))
             .map(|(reviewer_value, human_value)| sign * (reviewer_value - human_value));
         let gaps: Moments = item_gaps.clone().collect();
-        let independent_gaps = || gaps.scaled(1.0 / groups::of_pairs(ratings, pairs).effect_on_mean(item_gaps, 0.0));
+        let independent_gaps = || gaps.scaled(1.0 / groups::of(evidence, sample.items().map(|item| item[0].item)).effect_on_mean(item_gaps, 0.0));
         let gap = gaps.mean().filter(|gap| {
             reaches(gap / scale.span(), SMALLEST_GAP)
                 && t_test_p_value(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE
         })?;
         let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
-        let is_stamp = sign > 0.0 && describe_rubber_stamp(ratings, cell).is_some();
+        let is_stamp = sign > 0.0 && describe_rubber_stamp(evidence, cell).is_some();
         (!is_stamp).then(|| {
-            (gap / scale.span(), format!("{} by {by} {}", ratings.name(cell), count(whole(gaps.count()), "item")))
+            (gap / scale.span(), format!("{} by {by} {}", evidence.name(cell), count(whole(gaps.count()), "item")))
         })
     };
     let mut cases = non_empty(cells.iter().filter_map(lean))?;
@@ -86,12 +88,12 @@ fn leaning(ratings: &CurrentRatings, sections: &Sections, sign: f64) -> Option<S
     ))
 }
 
-pub fn lenient(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
-    let message = format!("The reviewer is more generous than people {}", leaning(ratings, sections, 1.0)?);
+pub fn lenient(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
+    let message = format!("The reviewer is more generous than people {}", leaning(evidence, sections, 1.0)?);
     Some(Code::Lenient.finding(message))
 }
 
-pub fn harsh(ratings: &CurrentRatings, sections: &Sections) -> Option<Finding> {
-    let message = format!("The reviewer is stricter than people {}", leaning(ratings, sections, -1.0)?);
+pub fn harsh(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
+    let message = format!("The reviewer is stricter than people {}", leaning(evidence, sections, -1.0)?);
     Some(Code::Harsh.finding(message))
 }

@@ -2,8 +2,7 @@
 
 mod as_shown;
 mod assumptions;
-mod comparisons;
-mod coverage;
+pub mod comparisons;
 mod declared;
 mod draws;
 mod evidence;
@@ -21,7 +20,8 @@ mod unanimous;
 use rayon::prelude::*;
 
 use crate::{
-    analysis::{Sections, current::CurrentRatings},
+    analysis::Sections,
+    evidence::Evidence,
     ingest::Id,
     ratings::{Cell, Ratings},
     report::{Finding, Trust},
@@ -30,16 +30,10 @@ use crate::{
 type Check = fn(&Ratings, &Sections) -> Option<Finding>;
 
 const CHECKS: &[Check] = &[
-    as_shown::labels_as_shown,
     assumptions::reviewer_behind,
     assumptions::round_assumed,
     assumptions::scale_assumed,
     assumptions::version_order_assumed,
-    comparisons::ratings_unstable,
-    comparisons::rubric_drift,
-    comparisons::rubric_unclear,
-    comparisons::versions_incomparable,
-    coverage::uneven_coverage,
     declared::field_never_present,
     declared::required_reviewer_missing,
     declared::unused_setting,
@@ -55,13 +49,11 @@ const CHECKS: &[Check] = &[
     loops::below_target,
     loops::converged,
     loops::never_converges,
-    odd_ratings::failure_as_rating,
     odd_ratings::gold_typo,
     odd_ratings::prose_ratings,
     overlap::content_changed,
     overlap::dimension_unreviewed,
     overlap::gold_unused,
-    overlap::no_overlap,
     overlap::queue_starved,
     pool::queue_mismatch,
     provenance::gold_source_unknown,
@@ -76,14 +68,21 @@ const CHECKS: &[Check] = &[
     suspect::suspect_gold,
 ];
 
-/// The checks that look at what each reviewer does now, and that must not show a held-out label.
-const CHECKS_OF_CURRENT_RATINGS: &[fn(&CurrentRatings, &Sections) -> Option<Finding>] =
-    &[habits::harsh, habits::lenient, habits::rubber_stamp, unanimous::unanimous_miss];
+/// The checks that look at pairs, which only the evidence can give.
+const CHECKS_OF_PAIRS: &[fn(&Evidence, &Sections) -> Option<Finding>] = &[
+    as_shown::labels_as_shown,
+    habits::harsh,
+    habits::lenient,
+    habits::rubber_stamp,
+    odd_ratings::failure_as_rating,
+    overlap::no_overlap,
+    unanimous::unanimous_miss,
+];
 
 /// `sections.trust` has to be in the order of the cells.
-pub fn run(ratings: &CurrentRatings, sections: &Sections) -> Vec<Finding> {
-    let of_all = CHECKS.par_iter().filter_map(|check| check(ratings, sections));
-    of_all.chain(CHECKS_OF_CURRENT_RATINGS.par_iter().filter_map(|check| check(ratings, sections))).collect()
+pub fn run(evidence: &Evidence, sections: &Sections) -> Vec<Finding> {
+    let of_all = CHECKS.par_iter().filter_map(|check| check(evidence, sections));
+    of_all.chain(CHECKS_OF_PAIRS.par_iter().filter_map(|check| check(evidence, sections))).collect()
 }
 
 /// The cells in use today, each with its figures.

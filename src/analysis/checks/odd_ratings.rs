@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{live_cells, non_empty};
 use crate::{
+    evidence::Evidence,
     analysis::Sections,
     ingest::{Id, RowKind, excerpt},
-    ratings::{Cell, Level, RatingPair, Ratings, StrayWord, cell_ratings::confusion, is_phrase},
+    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase},
     report::{Code, Finding, Kind},
     settings::fold,
     stats::Table,
@@ -79,16 +80,14 @@ pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     )
 }
 
-pub fn failure_as_rating(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+pub fn failure_as_rating(ratings: &Evidence, sections: &Sections) -> Option<Finding> {
     let mut cases = Vec::new();
     for (cell, _) in live_cells(ratings, sections) {
-        let (scale, pairs) = (ratings.scale(cell), &ratings.cell_ratings(cell).pairs);
-        if pairs.is_empty() || scale.kind == Kind::PassFail {
+        let (scale, sample) = (ratings.scale(cell), ratings.as_logged(cell));
+        if sample.is_empty() || scale.kind == Kind::PassFail {
             continue;
         }
-        let weight = |pair: &RatingPair| pair.weight * ratings.gold.weight(pair.item, cell.dimension);
-        let weighted: Vec<_> = pairs.iter().map(|pair| RatingPair { weight: weight(pair), ..*pair }).collect();
-        let table = confusion(scale.levels(), &weighted);
+        let table = confusion(scale.levels(), sample.thinned().items().flatten());
         let (by_people, by_reviewer) = (table.row_totals(), table.column_totals());
         let unshared = (0..scale.levels()).filter(|&level| by_people[level] == 0.0 && by_reviewer[level] > 0.0);
         for level in unshared.filter(|&level| looks_like_failure(ratings, cell, &table, level)) {

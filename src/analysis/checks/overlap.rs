@@ -4,14 +4,20 @@ use std::collections::BTreeSet;
 
 use super::non_empty;
 use crate::{
-    analysis::Sections,
+    analysis::{Sections, challenges::missing_labels::ZEROS},
+    evidence::Evidence,
     ingest::{ItemId, RowKind},
     ratings::Ratings,
     report::{Code, Finding, QueueState, Severity},
-    words::{count, likeness, list, loose_id, of},
+    words::{count, likeness, list, of},
 };
 
-pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+pub fn no_overlap(ratings: &Evidence, _: &Sections) -> Option<Finding> {
+    if let Some([labelled, reviewed]) = ratings.near_ids().next() {
+        let share = of(ratings.near_ids().len() as u64, ratings.gold.count_items(|_| true), "labelled item");
+        let message = format!("The ids of {share} match the evals only without case and leading zeros: {labelled:?} in the gold is {reviewed:?} in the evals.");
+        return Some(Finding::new(Code::NoOverlap, message, format!("Write them the same way. {ZEROS}")));
+    }
     let rows = &ratings.rows;
     let has = |item: ItemId, side: fn(&RowKind) -> bool| rows.of_item(item).any(|row| side(rows.row_kind(row)));
     let labelled = ratings.gold.votes().first()?.item;
@@ -26,12 +32,6 @@ pub fn no_overlap(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         rows.items.name(judged),
         rows.items.name(labelled),
     );
-    let loosely = |item| loose_id(rows.items.name(item));
-    let labelled: BTreeSet<_> = ratings.gold.votes().iter().map(|vote| loosely(vote.item)).collect();
-    if rows.all_items().any(|item| has(item, RowKind::is_review) && labelled.contains(&loosely(item))) {
-        let fix = "They would match without case and leading zeros, so write them the same way. A spreadsheet and pandas drop the zeros unless the column is text.";
-        return Some(Finding::new(Code::NoOverlap, message, fix));
-    }
     Some(Code::NoOverlap.finding(message))
 }
 

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::outliers::{self, PersonRating, SharedUnit};
 use crate::{
-    analysis::current::CurrentRatings,
+    analysis::bar::Looks,
+    evidence::Evidence,
     ingest::{DimensionId, ReviewerId, VersionId, excerpt},
     ratings::{Level, Scale},
     report::{Alphas, ConfusedRatings, HumanAgreement, Kind, Pair, SplitItem, Verdict},
@@ -27,7 +28,7 @@ const CHARACTERS_SHOWN: usize = 600;
 
 /// The labels of one dimension under one rubric version.
 struct Labelling<'a> {
-    ratings: &'a CurrentRatings,
+    ratings: &'a Evidence,
     dimension: DimensionId,
     version: Option<VersionId>,
     scale: &'a Scale,
@@ -37,7 +38,7 @@ struct Labelling<'a> {
 }
 
 /// One entry for each dimension and version. It is empty unless some item has two labels.
-pub fn measure(ratings: &CurrentRatings) -> Vec<HumanAgreement> {
+pub fn measure(ratings: &Evidence) -> Vec<HumanAgreement> {
     let votes = ratings.gold.votes();
     if !votes.windows(2).any(|two| (two[0].item, two[0].dimension) == (two[1].item, two[1].dimension)) {
         return Vec::new();
@@ -61,7 +62,7 @@ pub fn measure(ratings: &CurrentRatings) -> Vec<HumanAgreement> {
 impl<'a> Labelling<'a> {
     /// Oldest version first. Targeted labels are left out, since hard items would understate the agreement,
     /// and so are those from a weighted draw.
-    fn by_version(ratings: &'a CurrentRatings, dimension: DimensionId) -> Vec<Self> {
+    fn by_version(ratings: &'a Evidence, dimension: DimensionId) -> Vec<Self> {
         let (rows, mut versions) = (&ratings.rows, BTreeMap::new());
         for votes in ratings.gold.votes_by_item(dimension) {
             let mut votes: Vec<_> = votes.iter().filter(|vote| vote.is_uniform()).collect();
@@ -110,7 +111,7 @@ impl<'a> Labelling<'a> {
             current,
             raters: self.people.len() as u64,
             items: self.units.len() as u64,
-            alpha: self.alphas(),
+            alpha: self.alphas(0.025),
             fleiss: fleiss_kappa(self.scale.levels(), &self.units.iter().map(levels).collect::<Vec<_>>(), &groups),
             pairs: self.pairs(),
             outliers: outliers.into_iter().map(|person| names.reviewers[person].to_string()).collect(),
@@ -126,9 +127,10 @@ impl<'a> Labelling<'a> {
         self.scale.weights(self.ratings.settings.trust.weights)
     }
 
-    fn alphas(&self) -> Alphas {
+    /// Each bound is one-sided at `tail`.
+    fn alphas(&self, tail: f64) -> Alphas {
         let alpha = |metric, value: &dyn Fn(&PersonRating) -> f64| {
-            krippendorff_alpha(metric, |visit| {
+            krippendorff_alpha(metric, tail, |visit| {
                 for unit in &self.units {
                     let coding = |(rating, rater)| Coding { rater, weight: 1.0, value: value(rating) };
                     visit(&unit.ratings.iter().zip(0..).map(coding).collect::<Vec<_>>(), unit.group);
@@ -156,7 +158,8 @@ impl<'a> Labelling<'a> {
         if (independent as u64) < settings.min_human.max(2) {
             return (Verdict::Blocked, format!("Two or more people labelled only {items}. {more}"));
         }
-        let Some(alpha) = section.alpha.deciding().interval() else {
+        let bounds = self.alphas(Looks::of(&self.ratings.settings).tail(independent as f64));
+        let Some(alpha) = bounds.deciding().interval() else {
             return (
                 Verdict::Blocked,
                 format!("Everyone gave all {items} the same rating, which shows nothing. {more}"),
@@ -252,16 +255,15 @@ impl<'a> Labelling<'a> {
     /// Held-out items are left out, since the list gives away their labels.
     fn items_to_discuss(&self) -> Vec<SplitItem> {
         let (rows, weights) = (&self.ratings.rows, self.scale.weights(Weights::Linear));
-        let shown = self.units.iter().filter(|unit| self.ratings.may_show(unit.item));
-        let gaps = shown.map(|unit| (unit.mean_distance(self.scale, weights), unit));
-        let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
+        let named = |unit| Some((SharedUnit::mean_distance(unit, self.scale, weights), unit, self.ratings.open_name(unit.item)?));
+        let mut gaps: Vec<_> = self.units.iter().filter_map(named).filter(|(gap, ..)| *gap > 0.0).collect();
         gaps.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.ratings.len().cmp(&a.1.ratings.len())));
         let who_said = |same: &[PersonRating]| {
             let name = |rating: &PersonRating| rating.person.map_or("unnamed", |it| &rows.vocabulary.reviewers[it]);
             format!("{} ({})", self.scale.name(same[0].level), words::list(same.iter().map(name)))
         };
-        let split = |&(gap, unit): &(f64, &SharedUnit)| SplitItem {
-            item: rows.items.name(unit.item).into(),
+        let split = |&(gap, unit, name): &(f64, &SharedUnit, &str)| SplitItem {
+            item: name.into(),
             gap,
             ratings: unit.by_level().map(who_said).collect::<Vec<_>>().join(", "),
             content: rows.content(unit.item, unit.row).map(|content| excerpt(&content, CHARACTERS_SHOWN)),

@@ -1,17 +1,17 @@
 //! What a reviewer's ratings cost.
 
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::OptionalField,
     ratings::{Cell, cell_ratings::by_item},
     stats::Moments,
 };
 
 /// The mean `cost` of the cell's rating of an item, both orders together.
-pub fn mean_cost(ratings: &CurrentRatings, cell: &Cell) -> Option<f64> {
-    let columns = Some(&ratings.rows.columns).filter(|columns| columns.any(OptionalField::Cost))?;
+pub fn mean_cost(evidence: &Evidence, cell: &Cell) -> Option<f64> {
+    let columns = Some(&evidence.rows.columns).filter(|columns| columns.any(OptionalField::Cost))?;
     let cost_of_row = |row| columns.optional(row, OptionalField::Cost).map(OptionalField::number);
-    let items = by_item(&ratings.current(cell).ratings);
+    let items = by_item(&evidence.current(cell).ratings);
     let mut costs = Moments::default();
     costs.add_all(items.filter_map(|item| item.iter().map(|rating| cost_of_row(rating.row)).sum::<Option<f64>>()));
     costs.mean()

@@ -3,14 +3,14 @@
 use std::iter::once;
 
 use crate::{
-    analysis::groups,
+    evidence::{Evidence, groups},
     ratings::{
         Cell, CellId, Level, PASS, Ratings, Repeat, ReviewerRating, Scale,
         cell_ratings::{cross, join},
     },
     report::{Drift, Kind},
     stats::{
-        Estimate, Moments, Spread, Table, Weights,
+        Estimate, Moments, StandardError, Table, Weights,
         significance::{mcnemar, stuart_maxwell, wilcoxon},
     },
     words,
@@ -29,7 +29,7 @@ pub struct VersionComparison {
 }
 
 impl VersionComparison {
-    pub fn gather(ratings: &Ratings, old: &Cell, new: &Cell) -> Self {
+    pub fn gather(ratings: &Evidence, old: &Cell, new: &Cell) -> Self {
         let (name, scale, settings) = (ratings.name(new), ratings.scale(new), &ratings.settings);
         let (cells, mut shared) = ([old.id, new.id], Vec::new());
         join(&ratings.cell_ratings(old).ratings, &ratings.cell_ratings(new).ratings, |before, after| {
@@ -72,21 +72,20 @@ impl VersionComparison {
         let step = if label.is_some() { 1.0 } else { scale.span() / (scale.levels() - 1).max(1) as f64 };
         let (moments, effect) =
             (changes.iter().copied().collect::<Moments>(), groups.effect_on_mean(changes.iter().copied(), step));
-        let spread = Spread::of_mean(&moments, step).map(|spread| spread.grouped(effect).largest_of(candidates));
+        let error = StandardError::of_mean(&moments, step).map(|error| error.grouped(effect).largest_of(candidates));
         let most = if label.is_some() { 1.0 } else { scale.span() };
-        let shift = Spread::around(spread, moments.mean().unwrap_or(0.0)).clamped(-most, most);
+        let shift = StandardError::around(error, moments.mean().unwrap_or(0.0)).clamped(-most, most);
         let p = match scale.kind {
             Kind::Scores => wilcoxon(changes, effect),
             Kind::PassFail => mcnemar(table.counts()[[0, 1]] / effect, table.counts()[[1, 0]] / effect),
             Kind::Labels => stuart_maxwell(&table.select(&table.used_levels()).scaled(1.0 / effect.max(kappa_effect))),
         };
-        let (human_kappa_change, human_p) = human_kappa_change(ratings, old, new);
+        let human_p = ratings.deciding(new).difference(&ratings.deciding(old)).ok().map(|it| it.p_value(1));
         let drift = Drift {
             shift,
             shift_label: label.map(|label| scale.name(label).to_string()),
             p_adjusted: Some(p),
             kappa: scale.trimmed(&table).scaled(1.0 / kappa_effect).kappa_bounds(weights, 0.05),
-            human_kappa_change,
             ..drift
         };
         Self { cells, drift, incomparable: None, human_p, repeat_kappa: repeat_kappa(ratings, [old, new], weights) }
@@ -94,7 +93,7 @@ impl VersionComparison {
 
     fn incomparable(cells: [CellId; 2], drift: Drift, cause: String) -> Self {
         let none = Estimate::undefined(&cause);
-        let drift = Drift { shift: none.clone(), kappa: none.clone(), human_kappa_change: none, ..drift };
+        let drift = Drift { shift: none.clone(), kappa: none, ..drift };
         Self { cells, drift, incomparable: Some(cause), human_p: None, repeat_kappa: Estimate::default() }
     }
 }
@@ -131,16 +130,4 @@ fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estim
     let groups = groups::of(ratings, repeated.iter().map(|(repeat, _)| repeat.item));
     let effect = groups.effect_on_kappa(&table, weights, repeated.iter().map(|entry| once(part(entry))));
     scale.trimmed(&table).scaled(1.0 / effect).kappa_bounds(weights, 0.05)
-}
-
-/// New minus old kappa with the humans on the items that have gold under both, and its p-value.
-fn human_kappa_change(ratings: &Ratings, old: &Cell, new: &Cell) -> (Estimate, Option<f64>) {
-    let mut shared = Vec::new();
-    join(&ratings.cell_ratings(old).pairs, &ratings.cell_ratings(new).pairs, |before, after| {
-        shared.push([before, after])
-    });
-    let Some((change, spread)) = groups::kappa_gap(ratings, new, &shared) else {
-        return (Estimate::undefined("too little gold serves both versions"), None);
-    };
-    (Spread::around(spread, change).clamped(-2.0, 2.0), spread.map(|spread| spread.p_value(change)))
 }

@@ -2,14 +2,15 @@
 
 mod comparison;
 
-pub use comparison::VersionComparison;
+use comparison::VersionComparison;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::decisions::{Challenger, compare};
+use super::decisions::compare;
 use crate::{
+    evidence::Evidence,
     ratings::{Cell, Ratings},
-    report::{Direction, Drift, DriftStatus},
+    report::{Comparison, ComparisonOutcome, Direction, Drift, DriftStatus, Trust},
     settings::Settings,
     stats::{Estimate, TOLERANCE, reaches, significance::benjamini_hochberg},
     words,
@@ -20,8 +21,16 @@ const SIGNIFICANCE: f64 = 0.05;
 /// The change in kappa with the humans that matters.
 const HUMAN_KAPPA_MARGIN: f64 = 0.1;
 
-/// The figures of each comparison of two versions.
-pub fn measure(ratings: &Ratings) -> Vec<VersionComparison> {
+/// Two versions, as `drift` gives them and as `compare` does.
+pub struct Versions {
+    pub drift: Drift,
+    pub comparison: Comparison,
+    /// The newer of the two is in use.
+    pub is_live: bool,
+}
+
+/// `trust` is in the order of the cells.
+pub fn measure(ratings: &Evidence, trust: &[Trust]) -> Vec<Versions> {
     let mut pairs = versions_to_compare(ratings);
     let name = |cell: &Cell| ratings.rows.vocabulary.reviewers.folded(cell.reviewer);
     pairs.sort_by_cached_key(|(_, new)| name(new));
@@ -30,14 +39,15 @@ pub fn measure(ratings: &Ratings) -> Vec<VersionComparison> {
     // Both the shift in ratings and the change in agreement with people can give `drifted`, so their p-values are
     // adjusted together. Adjusting them apart would double the false alarms.
     adjust(comparisons.iter_mut().flat_map(|comparison| [&mut comparison.drift.p_adjusted, &mut comparison.human_p]));
-    comparisons
-}
-
-/// Gives each comparison its direction and its status.
-pub fn conclude(comparisons: Vec<VersionComparison>, challenger: &Challenger) -> Vec<Drift> {
-    let ratings = challenger.ratings;
-    let concluded = |comparison: VersionComparison| {
-        let direction = compare::direction(challenger, comparison.cells.map(|cell| &ratings.cells[cell]));
+    let concluded = |mut comparison: VersionComparison| {
+        let compared = compare::of_versions(ratings, trust, comparison.cells.map(|cell| &ratings.cells[cell]));
+        comparison.drift.human_kappa_change = compared.difference.clone();
+        let direction = match compared.outcome {
+            ComparisonOutcome::Better => Direction::Better,
+            ComparisonOutcome::Worse => Direction::Worse,
+            ComparisonOutcome::Equivalent => Direction::Same,
+            ComparisonOutcome::NoWorse | ComparisonOutcome::Inconclusive => Direction::Unknown,
+        };
         let lead = match direction {
             Direction::Better => "The new version agrees with people better.",
             Direction::Worse => "The new version agrees with people less well.",
@@ -45,7 +55,9 @@ pub fn conclude(comparisons: Vec<VersionComparison>, challenger: &Challenger) ->
             Direction::Unknown => "It is not known whether the new version is better.",
         };
         let (status, what_moved) = status(&comparison, &ratings.settings);
-        Drift { status, direction, explanation: format!("{lead} {what_moved}"), ..comparison.drift }
+        let is_live = ratings.cells[comparison.cells[1]].is_live();
+        let drift = Drift { status, direction, explanation: format!("{lead} {what_moved}"), ..comparison.drift };
+        Versions { drift, comparison: compared, is_live }
     };
     comparisons.into_par_iter().map(concluded).collect()
 }

@@ -1,12 +1,14 @@
 //! Decides whether the labels from before a draw are a uniform sample of its pool, and so may count toward the proof.
 
 use crate::{
-    analysis::{current::CurrentRatings, paired::last_round, sampler},
+    analysis::sampler,
+    evidence::{Evidence, last_round},
     ingest::{Id, ItemId},
     ratings::{
         Cell, ReviewerRating,
         cell_ratings::{by_item, has_item, of_item},
     },
+    report::Picking,
     settings::fold,
 };
 
@@ -18,20 +20,23 @@ const BEYOND_CHANCE: f64 = 3.0;
 
 /// The items whose labels count, or a clause that says why none does. `is_servable` admits the items of the pool.
 pub fn labels(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     cell: &Cell,
     is_servable: impl Fn(ItemId) -> bool,
 ) -> Result<Vec<ItemId>, &'static str> {
-    let (current, dimension) = (ratings.current(cell), ratings.rows.vocabulary.dimensions.folded(cell.dimension));
+    let (current, dimension) = (evidence.current(cell), evidence.rows.vocabulary.dimensions.folded(cell.dimension));
     let labelled: Vec<_> = by_item(&current.pairs).map(|item| item[0].item).filter(|&item| is_servable(item)).collect();
     if labelled.is_empty() {
         return Ok(labelled);
     }
-    if ratings.draws.iter().flat_map(|draw| &draw.stored.cells).any(|it| fold(&it.name.dimension) == dimension) {
+    if evidence.deciding(cell).picking() != Picking::Random {
+        return Err("they were not picked at random");
+    }
+    if evidence.draws.iter().flat_map(|draw| &draw.stored.cells).any(|it| fold(&it.name.dimension) == dimension) {
         return Err("an earlier draw has had them");
     }
     let is_of_last_round = |&item: &ItemId| {
-        let row = last_round(ratings, of_item(&current.pairs, item))[0].row;
+        let row = last_round(evidence, of_item(&current.pairs, item))[0].row;
         of_item(&current.ratings, item).iter().any(|rating| rating.row == row)
     };
     if !labelled.iter().all(is_of_last_round) {
@@ -39,7 +44,7 @@ pub fn labels(
     }
 
     let pool: Vec<_> = by_item(&current.ratings).map(|item| item[0]).filter(|it| is_servable(it.item)).collect();
-    let time = |row| ratings.rows.columns.round_and_time(row).time();
+    let time = |row| evidence.rows.columns.round_and_time(row).time();
     if let Some(first_label) = current.pairs.iter().filter_map(|pair| time(pair.gold_row)).min() {
         let late = pool.iter().filter(|rating| time(rating.row) > Some(first_label)).count();
         if late as f64 > LATE_SHARE * pool.len() as f64 {
@@ -52,7 +57,7 @@ pub fn labels(
         order.sort_unstable();
         Vec::from_iter((0..order.len()).filter(|&rank| order[rank].1))
     };
-    let in_queue = ranks_by(&|rating| sampler::place_in_queue(ratings, rating.item));
+    let in_queue = ranks_by(&|rating| sampler::place_in_queue(evidence, rating.item));
     if in_queue.iter().copied().eq(0..in_queue.len()) {
         Ok(labelled)
     } else if are_bunched(&in_queue, pool.len()) {

@@ -11,8 +11,9 @@ mod suggestion;
 pub use opening::{Opened, open};
 pub use suggestion::labels_with_a_draw;
 
-use super::{current::CurrentRatings, forecast::GOOD_KAPPA};
+use super::forecast::GOOD_KAPPA;
 use crate::{
+    evidence::Evidence,
     ratings::Cell,
     report::{Proof, Verdict},
 };
@@ -38,16 +39,16 @@ pub struct CellProofs {
 }
 
 /// `error_share` is the part of the chance of false trust that is left after the versions tried on held-out labels.
-pub fn assess(ratings: &CurrentRatings, cell: &Cell, error_share: f64) -> CellProofs {
-    let Some(last) = ratings.draws.len().checked_sub(1) else {
+pub fn assess(evidence: &Evidence, cell: &Cell, error_share: f64) -> CellProofs {
+    let Some(last) = evidence.draws.len().checked_sub(1) else {
         let cause = "The exact rule needs a draw, and none is open. Pass --state, or open one: quis draw open";
         return CellProofs { deciding: Err(cause.into()), next: None };
     };
-    let on_draw = |draw| proof::of_cell(ratings, cell, draw, error_share);
+    let on_draw = |draw| proof::of_cell(evidence, cell, draw, error_share);
     let latest = on_draw(last);
     let stands = |old: &Proof| {
         let Some(new) = latest.as_ref().ok().filter(|new| new.awaits_labels()) else { return false };
-        let looks_poor = new.labels >= LABELS_TO_DOUBT && new.kappa.value() < Some(ratings.settings.trust.min_kappa);
+        let looks_poor = new.labels >= LABELS_TO_DOUBT && new.kappa.value() < Some(evidence.settings.trust.min_kappa);
         old.verdict == Verdict::Fail || (old.verdict == Verdict::Pass && new.labels_left > 0 && !looks_poor)
     };
     match last.checked_sub(1).and_then(|draw| on_draw(draw).ok()).filter(stands) {

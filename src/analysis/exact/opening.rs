@@ -9,7 +9,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{ITEMS_PER_LABEL, attempts, earlier, good_kappa, pool_ratings};
 use crate::{
-    analysis::{current::CurrentRatings, groups, sampler::ItemsWithContent},
+    analysis::sampler::ItemsWithContent,
+    evidence::{Evidence, groups},
     ingest::{Id, ItemId},
     limits,
     ratings::Cell,
@@ -40,44 +41,44 @@ struct CellInPool<'a> {
 ///
 /// With `ids_only`, items without content are in the pool too. Unless `counts_earlier`, no earlier label counts.
 pub fn open(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     earlier_draws: &[Draw],
     (opened_at, seed): (Timestamp, u64),
     ids_only: bool,
     counts_earlier: bool,
 ) -> Result<Opened, String> {
-    let content = ItemsWithContent::new(ratings);
+    let content = ItemsWithContent::new(evidence);
     let is_servable = |item| ids_only || content.includes(item);
-    let live: Vec<_> = ratings.cells.all.iter().filter(|cell| cell.is_live()).collect();
+    let live: Vec<_> = evidence.cells.all.iter().filter(|cell| cell.is_live()).collect();
     let earlier_of =
-        |cell: &&Cell| if counts_earlier { earlier::labels(ratings, cell, is_servable) } else { Ok(Vec::new()) };
+        |cell: &&Cell| if counts_earlier { earlier::labels(evidence, cell, is_servable) } else { Ok(Vec::new()) };
     let earlier: Vec<_> = live.par_iter().map(earlier_of).collect();
     let kept: HashSet<_> = earlier.iter().flatten().flatten().copied().collect();
-    let (items, [servable, rated]) = choose_pool(ratings, &live, is_servable, &kept, seed);
+    let (items, [servable, rated]) = choose_pool(evidence, &live, is_servable, &kept, seed);
     if items.is_empty() {
         let advice = "Log it as `content`, or pass --ids-only if people can look items up.";
         return Err(format!("No rated item has content to show. {advice}"));
     }
 
     let in_pool = |(&cell, earlier): (&&'_ Cell, _)| {
-        let rated = items.iter().enumerate().filter_map(|(at, &item)| pool_ratings::tonight(ratings, cell, at, item));
-        CellInPool { cell: &ratings.cells[cell.id], ratings: rated.collect(), earlier }
+        let rated = items.iter().enumerate().filter_map(|(at, &item)| pool_ratings::tonight(evidence, cell, at, item));
+        CellInPool { cell: &evidence.cells[cell.id], ratings: rated.collect(), earlier }
     };
     let cells: Vec<_> = live.iter().zip(earlier).map(in_pool).filter(|it| !it.ratings.is_empty()).collect();
-    let odds = mean_odds(ratings, &cells, items.len());
-    let independent = groups::of(ratings, items.iter().copied()).count().unwrap_or(items.len());
-    let (most_tickets, lost_draws) = (independent as u64 / ITEMS_PER_LABEL, ratings.gold.lost_draws());
+    let odds = mean_odds(evidence, &cells, items.len());
+    let independent = groups::of(evidence, items.iter().copied()).count().unwrap_or(items.len());
+    let (most_tickets, lost_draws) = (independent as u64 / ITEMS_PER_LABEL, evidence.gold.lost_draws());
 
-    let min_kappa = ratings.settings.trust.min_kappa;
+    let min_kappa = evidence.settings.trust.min_kappa;
     let standing = |it: &CellInPool| {
-        let name = ratings.name(it.cell);
+        let name = evidence.name(it.cell);
         let wealth_needed = attempts::wealth_needed(earlier_draws.iter(), lost_draws, &name, min_kappa);
         DrawCell { name, is_frozen: true, verdict: Verdict::Blocked, min_kappa, labels: 0, wealth_needed }
     };
     let standings: Vec<_> = cells.iter().map(standing).collect();
     let gated = cells.iter().zip(&standings).filter(|(it, _)| it.cell.gated);
     let plans =
-        gated.map(|(it, standing)| (it.planned_tickets(ratings, &odds, standing.wealth_needed), &standing.name));
+        gated.map(|(it, standing)| (it.planned_tickets(evidence, &odds, standing.wealth_needed), &standing.name));
     let (fitting, too_large): (Vec<_>, Vec<_>) = plans.partition(|(tickets, _)| *tickets <= most_tickets);
     let size =
         format!("The pool has {}, which allows {}", describe(items.len(), independent), count(most_tickets, "label"));
@@ -104,17 +105,17 @@ pub fn open(
     if !too_large.is_empty() {
         notices.push(format!("It is probably too small for: {}.", list(too_large.iter().map(|(_, name)| name))));
     }
-    notices.extend(on_earlier_labels(ratings, &cells));
+    notices.extend(on_earlier_labels(evidence, &cells));
     let harder = standings.iter().filter(|it| it.wealth_needed > attempts::FIRST_ATTEMPT).map(|it| &it.name);
     if harder.clone().next().is_some() {
         notices.push(format!("An earlier draw did not end in a PASS, so this one asks more of: {}.", list(harder)));
     }
 
-    let names = items.iter().map(|&item| ratings.rows.items.name(item).to_owned()).collect();
-    let split_key = |&item: &ItemId| ratings.groups.split_key(&ratings.rows, item);
-    let has_groups = items.iter().any(|&item| ratings.groups.of(item).is_some());
+    let names = items.iter().map(|&item| evidence.rows.items.name(item).to_owned()).collect();
+    let split_key = |&item: &ItemId| evidence.groups.split_key(&evidence.rows, item);
+    let has_groups = items.iter().any(|&item| evidence.groups.of(item).is_some());
     let split_keys = items.iter().filter(|_| has_groups).map(split_key).collect();
-    let frozen: Vec<_> = cells.iter().map(|it| it.frozen(ratings, &items)).collect();
+    let frozen: Vec<_> = cells.iter().map(|it| it.frozen(evidence, &items)).collect();
     let draw = Draw {
         id: format!("draw-{:08x}", xxh3_64(&seed.to_le_bytes()) >> 32),
         opened_at,
@@ -131,20 +132,20 @@ pub fn open(
 /// The servable items that any of `cells` rated, sorted by id and cut to the limit on a pool. Beside them is how many
 /// items are servable, and how many are rated.
 fn choose_pool(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     cells: &[&Cell],
     is_servable: impl Fn(ItemId) -> bool,
     kept: &HashSet<ItemId>,
     seed: u64,
 ) -> (Vec<ItemId>, [usize; 2]) {
-    let names = &ratings.rows.items;
+    let names = &evidence.rows.items;
     let mut is_rated = vec![false; names.len()];
-    cells.iter().flat_map(|cell| &ratings.current(cell).ratings).for_each(|it| is_rated[it.item.index()] = true);
+    cells.iter().flat_map(|cell| &evidence.current(cell).ratings).for_each(|it| is_rated[it.item.index()] = true);
     let lot = |item: ItemId| match kept.len() <= MOST_KEPT && kept.contains(&item) {
         true => (0, item),
         false => (xxh3_64_with_seed(names.name(item).as_bytes(), seed), item),
     };
-    let servable = ratings.rows.all_items().filter(|&item| is_rated[item.index()] && is_servable(item));
+    let servable = evidence.rows.all_items().filter(|&item| is_rated[item.index()] && is_servable(item));
     let mut lots: Vec<_> = servable.map(lot).collect();
     lots.sort_unstable();
     let mut items: Vec<_> = lots.iter().take(limits::DRAW_ITEMS).map(|(_, item)| *item).collect();
@@ -153,11 +154,11 @@ fn choose_pool(
 }
 
 /// For each item, the mean of the odds that suit each cell. A cell gives 1 to an item that it has not rated.
-fn mean_odds(ratings: &CurrentRatings, cells: &[CellInPool], items: usize) -> Vec<f64> {
+fn mean_odds(evidence: &Evidence, cells: &[CellInPool], items: usize) -> Vec<f64> {
     let mut odds = vec![1.0; items];
     for it in cells {
-        let (scale, rated) = (ratings.scale(it.cell), it.ratings.iter().map(|rating| (rating.levels, 1.0)));
-        let own = odds_of(scale.levels(), scale.weights(ratings.settings.trust.weights), rated);
+        let (scale, rated) = (evidence.scale(it.cell), it.ratings.iter().map(|rating| (rating.levels, 1.0)));
+        let own = odds_of(scale.levels(), scale.weights(evidence.settings.trust.weights), rated);
         it.ratings.iter().zip(own).for_each(|(rating, own)| odds[rating.position] += (own - 1.0) / cells.len() as f64);
     }
     odds
@@ -165,21 +166,21 @@ fn mean_odds(ratings: &CurrentRatings, cells: &[CellInPool], items: usize) -> Ve
 
 impl CellInPool<'_> {
     /// About how many tickets the draw has to serve before a good reviewer passes.
-    fn planned_tickets(&self, ratings: &CurrentRatings, odds: &[f64], wealth_needed: f64) -> u64 {
-        let (scale, settings) = (ratings.scale(self.cell), &ratings.settings.trust);
+    fn planned_tickets(&self, evidence: &Evidence, odds: &[f64], wealth_needed: f64) -> u64 {
+        let (scale, settings) = (evidence.scale(self.cell), &evidence.settings.trust);
         let entries = pool_ratings::entries(&self.ratings, odds);
         let pool = RatedPool::new(scale.levels(), scale.weights(settings.weights), &entries);
-        let earlier = self.earlier.iter().flatten().filter(|&&item| ratings.may_decide(item)).count() as u64;
+        let earlier = self.earlier.iter().flatten().filter(|&&item| evidence.may_decide(item)).count() as u64;
         let labels = pool.planned_labels(good_kappa(settings.min_kappa), settings.min_kappa, wealth_needed, earlier);
         let labels = labels.unwrap_or(limits::DRAW_ITEMS as u64);
         let own_share = entries.iter().map(|entry| entry.odds).sum::<f64>() / odds.len() as f64;
-        (ratings.labels_to_give(labels) as f64 / own_share).round() as u64
+        (evidence.labels_to_give(labels) as f64 / own_share).round() as u64
     }
 
-    fn frozen(&self, ratings: &CurrentRatings, items: &[ItemId]) -> FrozenRatings {
+    fn frozen(&self, evidence: &Evidence, items: &[ItemId]) -> FrozenRatings {
         let earlier = self.earlier.as_deref().unwrap_or_default();
         let positions = (0..).zip(items).filter(|(_, item)| earlier.binary_search(item).is_ok());
-        let scale = ratings.scale(self.cell).names.iter().map(ToString::to_string).collect();
+        let scale = evidence.scale(self.cell).names.iter().map(ToString::to_string).collect();
         FrozenRatings::new(scale, &self.ratings, positions.map(|(position, _)| position).collect())
     }
 }
@@ -191,10 +192,10 @@ fn describe(items: usize, independent: usize) -> String {
 }
 
 /// A sentence for the cells whose earlier labels count, and one for each reason that those of others do not.
-fn on_earlier_labels(ratings: &CurrentRatings, cells: &[CellInPool]) -> Vec<String> {
+fn on_earlier_labels(evidence: &Evidence, cells: &[CellInPool]) -> Vec<String> {
     let mut by_reason = BTreeMap::<_, Vec<_>>::new();
     for it in cells.iter().filter(|it| !it.earlier.as_ref().is_ok_and(Vec::is_empty)) {
-        by_reason.entry(it.earlier.as_ref().err()).or_default().push(ratings.name(it.cell));
+        by_reason.entry(it.earlier.as_ref().err()).or_default().push(evidence.name(it.cell));
     }
     let sentence = |(reason, names): (Option<&&str>, Vec<_>)| match reason {
         None => format!("The earlier labels count, as a random sample of these items, for: {}.", list(names)),

@@ -1,7 +1,7 @@
 //! The ratings of a draw's pool that a cell is tested on: those that the draw froze, or a later version's own.
 
 use crate::{
-    analysis::{current::CurrentRatings, paired::last_round},
+    evidence::{Evidence, last_round},
     ingest::{ItemId, OptionalField},
     ratings::{Cell, PlacedDraw, cell_ratings::of_item},
     settings::{fold, fold_label},
@@ -26,15 +26,15 @@ pub struct PoolRatings {
 /// The cell's rating of the item at `position` in a pool.
 ///
 /// If people have labelled one of the item's rounds, it is the rating of that round, since nobody is asked twice.
-pub fn tonight(ratings: &CurrentRatings, cell: &Cell, position: usize, item: ItemId) -> Option<PoolRating> {
-    let current = ratings.current(cell);
-    let (rated, labelled) = (of_item(&current.ratings, item), last_round(ratings, of_item(&current.pairs, item)));
+pub fn tonight(evidence: &Evidence, cell: &Cell, position: usize, item: ItemId) -> Option<PoolRating> {
+    let current = evidence.current(cell);
+    let (rated, labelled) = (of_item(&current.ratings, item), last_round(evidence, of_item(&current.pairs, item)));
     let (row, levels) = match labelled.first().zip(labelled.last()) {
         Some((first, last)) => (last.row, [first.reviewer_level, last.reviewer_level]),
         None => (rated.last()?.row, [rated.first()?.level, rated.last()?.level]),
     };
-    let round = ratings.rows.columns.round_and_time(row).round();
-    let work = RatedWork::new(round, ratings.rows.fact(item, row, OptionalField::ContentHash));
+    let round = evidence.rows.columns.round_and_time(row).round();
+    let work = RatedWork::new(round, evidence.rows.fact(item, row, OptionalField::ContentHash));
     Some(PoolRating { position, levels: levels.map(usize::from), work })
 }
 
@@ -44,13 +44,13 @@ pub fn entries(ratings: &[PoolRating], odds: &[f64]) -> Vec<PoolEntry> {
 }
 
 /// The cell's ratings of the items that may decide, or sentences that say why the draw cannot speak for it.
-pub fn of_cell(ratings: &CurrentRatings, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
-    let mut found = match draw.stored.ratings_of(&ratings.name(cell)) {
-        Some(own) => as_frozen(ratings, cell, draw, own)?,
-        None => of_later_version(ratings, cell, draw)?,
+pub fn of_cell(evidence: &Evidence, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
+    let mut found = match draw.stored.ratings_of(&evidence.name(cell)) {
+        Some(own) => as_frozen(evidence, cell, draw, own)?,
+        None => of_later_version(evidence, cell, draw)?,
     };
     // The draw's own keys decide, so that no item leaves the holdout by leaving the log.
-    let may_decide = |position| ratings.holdout.as_ref().is_none_or(|it| it.contains_key(draw.split_key(position)));
+    let may_decide = |position| evidence.holdout.as_ref().is_none_or(|it| it.contains_key(draw.split_key(position)));
     found.ratings.retain(|rating| may_decide(rating.position));
     found.earlier.retain(|&position| may_decide(position));
     if found.ratings.is_empty() {
@@ -60,12 +60,12 @@ pub fn of_cell(ratings: &CurrentRatings, cell: &Cell, draw: &PlacedDraw) -> Resu
 }
 
 fn as_frozen(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     cell: &Cell,
     draw: &PlacedDraw,
     frozen: &FrozenRatings,
 ) -> Result<PoolRatings, String> {
-    let scale = ratings.scale(cell);
+    let scale = evidence.scale(cell);
     let level_now = |name: &String| scale.names.iter().position(|now| fold_label(now) == fold_label(name));
     // A new label changes no distance among unordered ones. On an ordered scale it changes them all.
     let is_same_scale = |levels: &Vec<usize>| !scale.ordered || levels.iter().copied().eq(0..scale.levels());
@@ -81,7 +81,7 @@ fn as_frozen(
 
     let (mut against_itself, mut still_rated) = (Table::new(scale.levels()), 0.0);
     for before in &then {
-        let Some(now) = draw.items[before.position].and_then(|item| tonight(ratings, cell, before.position, item))
+        let Some(now) = draw.items[before.position].and_then(|item| tonight(evidence, cell, before.position, item))
         else {
             continue;
         };
@@ -91,8 +91,8 @@ fn as_frozen(
             before.levels.into_iter().zip(now.levels).for_each(|(before, now)| against_itself.add(before, now, 0.5));
         }
     }
-    let kappa = against_itself.kappa(scale.weights(ratings.settings.trust.weights)).unwrap_or(1.0);
-    let has_changed = ratings.changes.contains_key(&cell.id) || ratings.former_models.contains_key(&cell.id);
+    let kappa = against_itself.kappa(scale.weights(evidence.settings.trust.weights)).unwrap_or(1.0);
+    let has_changed = evidence.changes.contains_key(&cell.id) || evidence.former_models.contains_key(&cell.id);
     let is_left_behind = has_changed && !reaches(still_rated / then.len() as f64, SAME_REVIEWER);
     if is_left_behind || !reaches(kappa, SAME_REVIEWER) {
         return Err(format!("Its ratings are no longer those that the draw froze. {OPEN_ANOTHER}"));
@@ -101,17 +101,17 @@ fn as_frozen(
 }
 
 /// A version that came after the draw may have been fitted to its labels, so only held-out ones can test it.
-fn of_later_version(ratings: &CurrentRatings, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
-    let dimension = ratings.rows.vocabulary.dimensions.folded(cell.dimension);
+fn of_later_version(evidence: &Evidence, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
+    let dimension = evidence.rows.vocabulary.dimensions.folded(cell.dimension);
     let of_dimension = draw.stored.frozen().filter(|(name, _)| fold(&name.dimension) == dimension);
     let mut positions: Vec<_> = of_dimension.flat_map(|(_, frozen)| frozen.ratings()).map(|it| it.position).collect();
-    if positions.is_empty() || ratings.holdout.is_none() {
+    if positions.is_empty() || evidence.holdout.is_none() {
         return Err(format!("It was not in use when the last draw was opened. {OPEN_ANOTHER}"));
     }
     positions.sort_unstable();
     positions.dedup();
-    let rated = positions.iter().filter_map(|&position| tonight(ratings, cell, position, draw.items[position]?));
-    let (rated, required) = (Vec::from_iter(rated), ratings.settings.trust.min_answered);
+    let rated = positions.iter().filter_map(|&position| tonight(evidence, cell, position, draw.items[position]?));
+    let (rated, required) = (Vec::from_iter(rated), evidence.settings.trust.min_answered);
     if !reaches(rated.len() as f64 / positions.len() as f64, required) {
         let (share, required) = (of(rated.len() as u64, positions.len() as u64, "item"), percent(required));
         return Err(format!(

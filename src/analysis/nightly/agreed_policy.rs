@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     ratings::Ratings,
-    report::{Code, Finding, Reason, Trust, Verdict},
+    report::{Code, Finding, Reason, Requirement, Trust, Verdict},
     settings::{Config, DimensionSettings, Settings, fold},
     state::Snapshot,
     words::{list, of},
@@ -16,6 +16,9 @@ use crate::{
 /// looser settings watches those.
 pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
     let (agreed, tonight) = (&baseline.settings, ratings.settings.to_settings());
+    let has_rates = ratings.cells.all.iter().map(|cell| ratings.name(cell)).any(|cell| {
+        [agreed, &tonight].iter().any(|settings| Requirement::of(settings, &cell.dimension, &cell.rubric_version).has_rates())
+    });
     let with_tonights_inputs = |settings: &Settings, dimensions| {
         let Settings { evals, gold, ratings, items, out, state, as_of, fields, by, rubric, trust, .. } =
             tonight.clone();
@@ -34,6 +37,8 @@ pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
             ..settings.clone()
         };
         (settings.trust.required, settings.trust.retired) = (trust.required, trust.retired);
+        // Without a bar on rates it changes nothing whether `min_kappa` was given, and every older baseline has it.
+        settings.trust.gives_min_kappa &= has_rates;
         settings
     };
     let known: BTreeSet<_> =

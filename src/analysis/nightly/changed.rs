@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::analysis::clock;
 use crate::{
-    analysis::change::Change,
-    analysis::current::CurrentRatings,
+    evidence::{Evidence, change::Change},
     ingest::{Id, ModelId, RowId},
     report::{Code, Finding},
     state::Snapshot,
     words::{count, list, of, percent},
 };
 
-pub fn reviewer_changed(ratings: &CurrentRatings) -> Option<Finding> {
+pub fn reviewer_changed(evidence: &Evidence) -> Option<Finding> {
     let case = |(&cell, change): (_, &Change)| {
         let agreement = |days: std::ops::Range<i64>| {
             let (items, agreed) =
@@ -25,11 +24,11 @@ pub fn reviewer_changed(ratings: &CurrentRatings) -> Option<Finding> {
             sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since")),
         ];
         let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-        format!("{} on {} ({signs})", ratings.name(&ratings.cells[cell]), clock::day(change.day))
+        format!("{} on {} ({signs})", evidence.name(&evidence.cells[cell]), clock::day(change.day))
     };
-    let live = ratings.cells.all.iter().filter(|cell| cell.is_live()).count();
-    (!ratings.changes.is_empty()).then(|| {
-        let (share, cases) = (of(ratings.changes.len() as u64, live as u64, "check"), ratings.changes.iter().map(case));
+    let live = evidence.cells.all.iter().filter(|cell| cell.is_live()).count();
+    (!evidence.changes.is_empty()).then(|| {
+        let (share, cases) = (of(evidence.changes.len() as u64, live as u64, "check"), evidence.changes.iter().map(case));
         Code::ReviewerChanged
             .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
     })
@@ -44,8 +43,8 @@ struct ModelUsage {
 }
 
 /// Several models among the rows, or else a model that the `earlier` run did not have.
-pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
-    let mut cases = within_rows(ratings);
+pub fn model_changed(evidence: &Evidence, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
+    let mut cases = within_rows(evidence);
     if let (Some(now), Some(earlier)) = (now, earlier) {
         let before = earlier.current_versions();
         for cell in now.cells.iter().filter(|cell| cell.gated && !cell.models.is_empty()) {
@@ -58,7 +57,7 @@ pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: 
         }
     }
     let reviewers: std::collections::BTreeSet<_> =
-        ratings.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
+        evidence.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, reviewers.len() as u64, "reviewer");
         Code::ModelChanged.finding(format!("The model changed under the name of {share}: {}.", list(cases.values())))
@@ -66,10 +65,10 @@ pub fn model_changed(ratings: &CurrentRatings, now: Option<&Snapshot>, earlier: 
 }
 
 /// The models that each reviewer uses. A reviewer that uses a different model for each dimension has not changed.
-fn within_rows(ratings: &CurrentRatings) -> BTreeMap<String, String> {
-    let (rows, names) = (&ratings.rows, &ratings.rows.vocabulary);
+fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
+    let (rows, names) = (&evidence.rows, &evidence.rows.vocabulary);
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
-    for cell in ratings.cells.all.iter().filter(|cell| !cell.retired) {
+    for cell in evidence.cells.all.iter().filter(|cell| !cell.retired) {
         for (id, row_kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
             if let Some(model) = row_kind.model.filter(|_| row_kind.has_value()) {
                 lines.entry((cell.reviewer, cell.dimension)).or_default().entry(model).or_default().push(id);

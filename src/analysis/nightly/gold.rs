@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::{
-    analysis::fingerprints::item_hash,
+    evidence::fingerprints::item_hash,
     ingest::Rows,
     report::{Code, Finding},
     state::{Fingerprint, Snapshot},

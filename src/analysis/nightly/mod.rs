@@ -17,26 +17,26 @@ pub use snapshot::RunRecord;
 
 use crate::{
     analysis::Sections,
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     error::Result,
     report::{Finding, Severity, Verdict},
-    state::{Run, Snapshot, State},
+    state::{Run, Snapshot},
 };
 
-/// The nightly findings and, with a `state`, the record of this run for [`concluded`] to complete.
+/// The nightly findings and, with a state, the record of this run for [`concluded`] to complete.
 pub fn watch(
-    ratings: &CurrentRatings,
+    evidence: &Evidence,
     sections: &Sections,
-    state: Option<&State>,
 ) -> Result<(Vec<Finding>, Option<RunRecord>)> {
-    let liveness = Liveness::new(ratings);
+    let state = evidence.state.as_ref();
+    let liveness = Liveness::new(evidence);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();
-    let record = state.map(|_| snapshot::take(ratings, sections, &silent)).transpose()?;
+    let record = state.map(|_| snapshot::take(evidence, sections, &silent)).transpose()?;
     let (now, base) = (record.as_ref().map(|(_, now)| now), state.and_then(|state| state.baseline.as_ref()));
     let mut findings = vec![
-        changed::reviewer_changed(ratings),
-        changed::model_changed(ratings, now, base),
-        baseline::baseline_missing(&ratings.settings, state),
+        changed::reviewer_changed(evidence),
+        changed::model_changed(evidence, now, base),
+        baseline::baseline_missing(&evidence.settings, state),
     ];
     if let Some(liveness) = &liveness {
         let runs = state.zip(record.as_ref()).map(|(state, (run, _))| history::up_to(state, run)).unwrap_or_default();
@@ -47,7 +47,7 @@ pub fn watch(
             baseline::reviewer_vanished(base, now),
             baseline::baseline_regression(base, now),
             policy::policy_loosened(base, now, sections),
-            gold::gold_changed(base, now, &ratings.rows),
+            gold::gold_changed(base, now, &evidence.rows),
             rubric::rubric_edited(base, now),
         ]);
     }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     analysis::Sections,
     ingest::ProvenanceRule,
-    report::{Code, Finding, Role, Trust},
+    report::{Code, Finding, Requirement, Role, Trust},
     settings::{
         AuditSettings, CompareSettings, ConvergenceSettings, DriftSettings, Field, Fields, Measure, Provenance,
         QueueSettings, RouteSettings, Rubric, Rule, Sampling, Settings, TrustSettings, fold, parse_span,
@@ -57,8 +57,7 @@ fn shown(value: impl serde::Serialize) -> String {
 
 fn strictness(rule: Rule) -> u8 {
     match rule {
-        Rule::Nightly | Rule::Exact => 3,
-        Rule::Early => 2,
+        Rule::Nightly | Rule::Exact => 2,
         Rule::Once => 1,
         Rule::Point => 0,
     }
@@ -182,6 +181,10 @@ impl SettingsDiff<'_> {
         let TrustSettings {
             rule,
             min_kappa,
+            gives_min_kappa: _,
+            min_caught: _,
+            max_false_alarms: _,
+            missing_at_random,
             min_human,
             min_answered,
             min_coverage,
@@ -196,6 +199,8 @@ impl SettingsDiff<'_> {
         let (now, new) = (self.now, &self.now.settings.trust);
         self.moved("trust.rule", rule, &new.rule, strictness(new.rule) < strictness(*rule));
         self.moved("trust.min_kappa", min_kappa, &new.min_kappa, !reaches(new.min_kappa, *min_kappa));
+        let is_vouched = new.missing_at_random && !missing_at_random;
+        self.moved("trust.missing_at_random", missing_at_random, &new.missing_at_random, is_vouched);
         self.moved("trust.min_human", min_human, &new.min_human, new.min_human < *min_human);
         self.moved("trust.min_answered", min_answered, &new.min_answered, !reaches(new.min_answered, *min_answered));
         self.moved("trust.min_coverage", min_coverage, &new.min_coverage, !reaches(new.min_coverage, *min_coverage));
@@ -246,7 +251,7 @@ impl SettingsDiff<'_> {
     fn dimensions(&mut self) {
         let (old, new) = (&self.base.settings, &self.now.settings);
         let known: BTreeSet<_> = self.base.rubrics.iter().map(|rubric| fold(&rubric.dimension)).collect();
-        let (mut ungated, mut missing) = (BTreeSet::new(), BTreeSet::new());
+        let [mut ungated, mut missing, mut lowered, mut redefined] = [(); 4].map(|()| BTreeSet::new());
         for rubric in self.base.rubrics.iter().chain(&self.now.rubrics) {
             let (dimension, version) = (&rubric.dimension, &rubric.rubric_version);
             if is_gated(old, dimension, version) && !is_gated(new, dimension, version) {
@@ -258,9 +263,19 @@ impl SettingsDiff<'_> {
             if was != is && known.contains(&fold(dimension)) {
                 missing.insert(dimension);
             }
+            let [was, is] = [old, new].map(|settings| settings.dimension(dimension, Some(version)).failure);
+            if was != is && known.contains(&fold(dimension)) {
+                redefined.insert(dimension);
+            }
+            let [was, is] = [old, new].map(|settings| Requirement::of(settings, dimension, version));
+            if is.has_lower_rates_than(&was) {
+                lowered.insert(dimension);
+            }
         }
         self.listed("the gate was turned off for", ungated);
         self.listed("missing was changed for", missing);
+        self.listed("failure was changed for", redefined);
+        self.listed("the bar on rates was lowered, or took the place of kappa, for", lowered);
     }
 
     /// The order of versions decides which cells are current. A new version may follow, and an old one may go.

@@ -35,7 +35,7 @@ fn edits(
     (old, was): (&RubricState, &DimensionSettings),
     (new, is): (&RubricState, &DimensionSettings),
 ) -> Vec<&'static str> {
-    // Every field is named, so that a new one has to be placed. `missing` and `gate` are policy, and
+    // Every field is named, so that a new one has to be placed. `missing`, `gate` and the bar are policy, and
     // a changed alias shows in the rows.
     let DimensionSettings {
         criteria,
@@ -46,6 +46,9 @@ fn edits(
         ordered,
         synonyms,
         missing: _,
+        failure: _,
+        min_caught: _,
+        max_false_alarms: _,
         aliases: _,
         gate: _,
         versions: _,

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
     analysis::Sections,
-    analysis::fingerprints,
+    evidence::fingerprints,
     error::{Error, Result},
     ingest::Id,
     ratings::{Cell, Panel, Ratings},
@@ -24,7 +24,7 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
         ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
     let settings = without_places(&ratings.settings);
     let written =
-        toml::to_string(&settings).map_err(|cause| Error::settings(cause, "Use a value that TOML can hold."))?;
+        settings.to_toml()?;
     let inputs: Vec<_> = ratings.account.inputs.iter().map(|input| (input.role, &input.digest)).collect();
     let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
 

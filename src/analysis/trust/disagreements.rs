@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::excerpt,
-    ratings::{Cell, Level, RatingPair, Scale, cell_ratings::by_item},
+    ratings::{Cell, Level, RatingPair, Scale},
     report::{Disagreement, Trust},
     stats::Weights,
 };
@@ -14,15 +14,16 @@ use crate::{
 const CHARACTERS_SHOWN: usize = 20_000;
 
 /// Every disagreement that may be shown, and how many of them only the tables hold.
-pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
+pub fn list(ratings: &Evidence, cell: &Cell) -> (Vec<Disagreement>, u64) {
     let scale = ratings.scale(cell);
     let (weights, levels) = (scale.weights(Weights::Linear), scale.levels());
     let distance =
         |pair: &RatingPair| pair.weight * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels);
-    let gaps = by_item(ratings.tuning_pairs(cell)).map(|item| (item.iter().map(distance).sum::<f64>(), item));
-    let mut gaps: Vec<_> = gaps.filter(|(gap, _)| *gap > 0.0).collect();
+    let open = ratings.open(cell);
+    let gaps = open.named().map(|(name, item)| (item.iter().map(distance).sum::<f64>(), name, item));
+    let mut gaps: Vec<_> = gaps.filter(|(gap, ..)| *gap > 0.0).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let describe = |(rank, &(gap, pairs)): (usize, &(f64, &[RatingPair]))| {
+    let describe = |(rank, &(gap, name, pairs)): (usize, &(f64, &str, &[RatingPair]))| {
         let RatingPair { item, row, .. } =
             *pairs.iter().rfind(|pair| pair.reviewer_level != pair.human_level).unwrap_or(&pairs[0]);
         // Text is read from the disk, so it is fetched only for the items that the report lists.
@@ -36,7 +37,7 @@ pub fn list(ratings: &CurrentRatings, cell: &Cell) -> (Vec<Disagreement>, u64) {
             (!reasons.is_empty()).then(|| reasons.join("\n\n"))
         };
         Disagreement {
-            item: ratings.rows.items.name(item).into(),
+            item: name.into(),
             reviewer_said: names(scale, pairs, |pair| pair.reviewer_level),
             humans_said: names(scale, pairs, |pair| pair.human_level),
             gap,

@@ -2,7 +2,8 @@
 
 use super::synonyms::Synonyms;
 use crate::{
-    analysis::current::CurrentRatings,
+    analysis::bar::Bar,
+    evidence::Evidence,
     ingest::Id,
     ratings::{Cell, LabelMeaning, ScoreTally, is_phrase},
     report::{Exclusion, Kind, Verdict},
@@ -10,10 +11,10 @@ use crate::{
 };
 
 /// The mismatch and its fix, if there is one. `verdict` is what the cell would otherwise get.
-pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<String> {
-    let (scale, reviewer_ratings) = (ratings.scale(cell), &ratings.current(cell).ratings);
-    let table = format!("[dimensions.{}]", ratings.rows.vocabulary.dimensions[cell.dimension]);
-    let excluded = |reason| cell.row_kinds.iter().any(|&row_kind| ratings.account.of_row_kind(row_kind, reason) > 0);
+pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<String> {
+    let (scale, reviewer_ratings) = (evidence.scale(cell), &evidence.current(cell).ratings);
+    let table = format!("[dimensions.{}]", evidence.rows.vocabulary.dimensions[cell.dimension]);
+    let excluded = |reason| cell.row_kinds.iter().any(|&row_kind| evidence.account.of_row_kind(row_kind, reason) > 0);
     if reviewer_ratings.is_empty() && excluded(Exclusion::WrongKind) {
         return Some(match scale.kind {
             Kind::Scores => {
@@ -27,7 +28,7 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
     let words = || {
         cell.row_kinds
             .iter()
-            .filter_map(|&row_kind| ratings.cells.placement(row_kind))
+            .filter_map(|&row_kind| evidence.cells.placement(row_kind))
             .map(|placement| placement.reader.word)
     };
     let shares_none = if scale.open_ended {
@@ -39,7 +40,7 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
             && words().any(|word| word == LabelMeaning::Unknown)
             && excluded(Exclusion::OffScale)
     };
-    let names = &ratings.rows.vocabulary;
+    let names = &evidence.rows.vocabulary;
     let written = || cell.row_kinds.iter().filter_map(|row_kind| names.row_kinds()[row_kind.index()].word);
     if shares_none && written().any(|word| is_phrase(&names.labels[word])) {
         return Some(
@@ -47,7 +48,7 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
                 .into(),
         );
     }
-    if let Some(setting) = Synonyms::of(ratings, cell).setting().filter(|_| verdict != Verdict::Pass) {
+    if let Some(setting) = Synonyms::of(evidence, cell).setting().filter(|_| verdict != Verdict::Pass) {
         return Some(format!(
             "It and people seem to spell pass and fail differently. If so, write `{setting}` under {table}. If not, declare the `labels` there."
         ));
@@ -63,12 +64,19 @@ pub fn find(ratings: &CurrentRatings, cell: &Cell, verdict: Verdict) -> Option<S
     let mut own = ScoreTally::default();
     cell.row_kinds
         .iter()
-        .filter(|&&row_kind| ratings.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
-        .for_each(|&row_kind| own.merge(ratings.scales.tally(row_kind)));
+        .filter(|&&row_kind| evidence.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
+        .for_each(|&row_kind| own.merge(evidence.scales.tally(row_kind)));
     let ([_, own_top], [_, human_top]) = (own.ends()?, scale.gold_scores.ends()?);
     let range_is_guessed = scale.range_assumed && scale.kind != Kind::Labels;
     let gives_pass_or_fail = scale.kind != Kind::Scores && own_top == 1.0;
     (verdict != Verdict::Pass && range_is_guessed && own_top != human_top && !gives_pass_or_fail).then(|| {
         format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}. If they share a scale, declare its `range` under {table}.")
     })
+}
+
+/// Says so if `failure` names no rating on the cell's scale, since no failure could then ever be counted.
+pub fn of_failure(evidence: &Evidence, cell: &Cell, bar: &Bar) -> Option<String> {
+    bar.failures.as_ref().filter(|failures| bar.required.has_rates() && !failures.any())?;
+    let (dimension, names) = (&evidence.rows.vocabulary.dimensions[cell.dimension], words::list(&evidence.scale(cell).names));
+    Some(format!("No rating is one that `failure` names under [dimensions.{dimension}]. Its ratings are: {names}."))
 }

@@ -3,117 +3,123 @@
 mod attempts;
 mod disagreements;
 mod explanation;
+mod findings;
 mod mismatch;
+mod per_label;
 mod policy;
+mod rates;
 mod scores;
 pub mod synonyms;
 mod verdict;
 
-pub use attempts::error_share;
+pub use attempts::bar;
 pub use explanation::preface;
 pub use policy::policy;
 use rayon::prelude::*;
 
 use super::{
-    challenges::{self, Candidate, ChallengeResult},
-    clock,
-    coverage::PanelGold,
-    current::CurrentRatings,
-    exact, forecast,
-    paired::{PairedItems, TrustRule},
-    per_label,
+    bar::accuracy,
+    challenges::{Candidate, ChallengeResult},
+    clock, exact, forecast,
 };
 use crate::{
-    ratings::{
-        Cell, FAIL, PASS,
-        cell_ratings::{by_item, confusion},
-    },
-    report::{Confusion, Day, Finding, Kappas, Kind, Reason, Targeted, Trust, Tuning},
+    evidence::{Evidence, Scope},
+    ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
+    report::{Confusion, Day, Finding, Kappas, Kind, Reason, Targeted, Trust, Tuning, UnusedLabels, Verdict},
     settings::Rule,
-    state::State,
-    stats::Weights,
-    words,
+    stats::{Weights, rare_share},
 };
 
-/// One entry for each cell, in the order of the cells, and the findings of the challenges.
-pub fn assess(ratings: &CurrentRatings, gold: &[PanelGold], state: Option<&State>) -> (Vec<Trust>, Vec<Finding>) {
-    let of_cell = |cell: &Cell| assess_cell(ratings, cell, &gold[cell.panel], state);
-    let (trust, results): (Vec<_>, Vec<_>) = ratings.cells.all.par_iter().map(of_cell).unzip();
-    (trust, challenges::findings(ratings, &results))
+/// One entry for each cell, in the order of the cells, and the findings about their evidence.
+pub fn assess(evidence: &Evidence) -> (Vec<Trust>, Vec<Finding>) {
+    let (trust, doubts): (Vec<_>, Vec<_>) = evidence.cells.all.par_iter().map(|cell| assess_cell(evidence, cell)).unzip();
+    (trust, findings::of_doubts(evidence, &doubts))
 }
 
-fn assess_cell(
-    ratings: &CurrentRatings,
-    cell: &Cell,
-    gold: &PanelGold,
-    state: Option<&State>,
-) -> (Trust, Vec<ChallengeResult>) {
-    let (scale, current, pairs) = (ratings.scale(cell), ratings.current(cell), ratings.deciding_pairs(cell));
-    let rule = TrustRule { error_share: error_share(ratings, cell, state), ..TrustRule::new(ratings, cell) };
-    let proofs = exact::assess(ratings, cell, rule.error_share);
-    let by_proof = (rule.settings.rule == Rule::Exact).then_some(&proofs.deciding);
+fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>) {
+    let (scale, current) = (evidence.scale(cell), evidence.current(cell));
+    let bar = bar(evidence, cell);
+    let proofs = exact::assess(evidence, cell, bar.error_share);
+    let needs_proof = evidence.settings.trust.rule == Rule::Exact && bar.required.min_kappa.is_some();
+    let by_proof = needs_proof.then_some(&proofs.deciding);
     let proof = by_proof.and_then(|proof| proof.as_ref().ok());
-    // The challenges ask whether a cell would pass on other evidence, which no draw has frozen. They come after the
-    // proof has allowed for looking again and again, so they take one look.
-    let rule = if proof.is_some() { TrustRule { rule: Rule::Once, ..rule } } else { rule };
-    let paired = PairedItems::new(ratings, cell, rule, pairs);
-    let decided = verdict::decide(&Candidate::new(ratings, cell, &paired, gold, state), by_proof);
 
-    let is_undecided = decided.reasons == [Reason::Inconclusive] && proof.is_none();
+    // Labels or answers from after a selection ended may pass by themselves, where the earlier ones held them back.
+    let sample = evidence.deciding(cell);
+    let since = sample.with(evidence.selected(cell).since.iter().copied());
+    let sample = if !since.is_empty() && !bar.passes(&sample) && bar.passes(&since) { since } else { sample };
+    let fates = evidence.label_fates(cell);
+    let decided = verdict::decide(&Candidate { evidence, cell, sample: &sample, bar: &bar, fates: &fates }, by_proof);
+
+    let is_undecided = decided.reasons == [Reason::Inconclusive] && proof.is_none() && decided.cause.is_none();
     let awaits_labels = decided.labels_needed.filter(|_| decided.cause.is_none() && by_proof.is_none());
-    let drawn = by_item(pairs).filter(|item| ratings.gold.is_drawn(item[0].item, cell.dimension)).count() as u64;
-    let table = &paired.table;
+    let drawn = sample.items().filter(|item| evidence.gold.is_drawn(item[0].item, cell.dimension)).count() as u64;
+    let table = sample.table();
     let answered = by_item(&current.ratings).count() as u64;
     let items = answered + current.unanswered;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
-    let recall = |level| (scale.kind == Kind::PassFail).then(|| paired.recall(ratings, cell, pairs, level));
-    let (disagreements, disagreements_omitted) = disagreements::list(ratings, cell);
-    let change = ratings.changes.get(&cell.id);
-    let labels: Vec<_> =
-        scale.levels_kept(&paired.full_table).into_iter().map(|level| scale.names[level].to_string()).collect();
-    let has_labels = scale.kind != Kind::Scores && paired.items > 0;
+    let recall = |level| sample.share(|human| human == level, |_, reviewer| reviewer == level, rare_share);
+    let (caught, false_alarms) = bar.rates(&sample).map(|[caught, false_alarms]| (caught, false_alarms)).unzip();
+    let (disagreements, disagreements_omitted) = disagreements::list(evidence, cell);
+    let change = evidence.changes.get(&cell.id);
+    let labels: Vec<_> = sample.levels().iter().map(|&level| scale.names[level].to_string()).collect();
+    let has_labels = scale.kind != Kind::Scores && !sample.is_empty();
+    let has_no_log = || by_item(&current.ratings).all(|item| !evidence.gold.on(item[0].item, cell.dimension).is_empty());
+    let to_rate = fates.unrated().take(if cell.is_live() { UnusedLabels::MOST_TO_RATE } else { 0 });
+    let targeted = evidence.targeted(cell);
     let figures = Trust {
-        cell: ratings.name(cell),
+        cell: evidence.name(cell),
         current: cell.current,
         gated: cell.gated,
         verdict: decided.verdict,
         reasons: decided.reasons,
         challenges: decided.challenges.iter().map(ChallengeResult::for_report).collect(),
         kind: scale.kind,
-        n: paired.items,
-        effective_n: (paired.groups.count().is_some() || drawn > 0).then(|| paired.items as f64 / paired.design_effect),
+        n: sample.count(),
+        unused: UnusedLabels {
+            counts: fates.unused.clone(),
+            to_rate: to_rate.map(|missing| evidence.missing_name(missing).into()).collect(),
+        },
+        sampling: sample.picking(),
+        scope: Scope::of(evidence, cell).map(|scope| scope.to_string()),
+        required: bar.required,
+        caught,
+        false_alarms,
+        counts: bar.failures.as_ref().map(|failures| failures.count(&sample)),
+        pass_marks: rates::pass_marks(evidence, cell, bar.failures.as_ref()),
+        holds_for: (decided.verdict == Verdict::Pass && has_no_log()).then(|| rates::holds_for(&bar, &sample)).flatten(),
+        effective_n: (sample.groups().is_some() || drawn > 0 || sample.design_effect() > 1.0)
+            .then(|| sample.count() as f64 / sample.design_effect()),
         drawn: (drawn > 0).then_some(drawn),
         items,
         answered: answered as f64 / items.max(1) as f64,
-        coverage: gold.coverage(ratings.cell_ratings(cell)),
+        coverage: (fates.labelled > 0).then(|| fates.covered as f64 / fates.labelled as f64),
         labels_needed: decided.labels_needed,
-        labels_needed_with_draw: awaits_labels
-            .and_then(|needed| exact::labels_with_a_draw(ratings, cell, &paired, needed)),
+        failures_needed: decided.forecast.failures,
+        good_needed: decided.forecast.good,
+        labels_needed_with_draw: awaits_labels.and_then(|needed| exact::labels_with_a_draw(evidence, &bar, &sample, needed)),
         proof: proofs.deciding.clone().ok(),
         next_proof: proofs.next,
-        on_threshold: is_undecided && forecast::is_on_threshold(&paired),
-        kappa: proof.map_or(&paired.kappa, |proof| &proof.kappa).clone(),
-        weights: rule.weights,
+        on_threshold: is_undecided && forecast::is_on_threshold(&bar, &sample),
+        kappa: proof.map_or_else(|| bar.kappa(&sample), |proof| proof.kappa.clone()),
+        weights: sample.kappa_weights(),
         kappas: Kappas {
             unweighted: table.kappa(Weights::Unweighted),
             linear: weighted(Weights::Linear),
             quadratic: weighted(Weights::Quadratic),
         },
         ac1: table.ac1(),
-        accuracy: paired.accuracy.clone(),
-        per_label: if has_labels { per_label::figures(table, &labels, paired.design_effect) } else { Vec::new() },
+        accuracy: accuracy(&sample),
+        per_label: if has_labels { per_label::figures(&sample, &labels) } else { Vec::new() },
         confusion: Confusion { labels, counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect() },
-        tpr: recall(PASS),
-        tnr: recall(FAIL),
-        scores: scores::figures(ratings, cell),
-        tuning: ratings.holdout.as_ref().map(|_| {
-            let open = PairedItems::new(ratings, cell, TrustRule::new(ratings, cell), ratings.tuning_pairs(cell));
-            Tuning { n: open.items, kappa: open.kappa }
+        tpr: (scale.kind == Kind::PassFail).then(|| recall(PASS)),
+        tnr: (scale.kind == Kind::PassFail).then(|| recall(FAIL)),
+        scores: scores::figures(evidence, &sample),
+        tuning: evidence.holdout.as_ref().map(|_| {
+            let open = evidence.open(cell);
+            Tuning { n: open.count(), kappa: super::bar::Bar::new(evidence, cell).kappa(&open) }
         }),
-        targeted: (!current.targeted.is_empty()).then(|| {
-            let table = confusion(scale.levels(), &current.targeted);
-            Targeted { n: words::whole(table.total()), accuracy: table.accuracy() }
-        }),
+        targeted: (!targeted.is_empty()).then(|| Targeted { n: targeted.count(), accuracy: accuracy(&targeted) }),
         changed_on: change.map(|change| clock::day(change.day)),
         timeline: change
             .into_iter()
@@ -124,6 +130,12 @@ fn assess_cell(
         disagreements_omitted,
         ..Trust::default()
     };
-    let explanation = decided.cause.unwrap_or_else(|| explanation::of_verdict(&figures, table, &ratings.settings));
-    (Trust { explanation, ..figures }, decided.challenges)
+    let explanation = decided.cause.unwrap_or_else(|| explanation::of_verdict(&figures, &table, &evidence.settings));
+    let doubts = findings::doubts(evidence, &sample, figures.verdict, &decided.challenges);
+    // An explanation that is not a PASS or a FAIL may end in a command to copy, so nothing follows it.
+    let sentences = match figures.verdict {
+        Verdict::Blocked => [explanation::of_evidence(&figures), explanation],
+        Verdict::Pass | Verdict::Fail => [explanation, explanation::of_evidence(&figures)],
+    };
+    (Trust { explanation: sentences.map(|it| it.trim().to_owned()).join(" ").trim().into(), ..figures }, doubts)
 }

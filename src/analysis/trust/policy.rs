@@ -14,9 +14,6 @@ pub fn policy(settings: &Settings) -> Policy {
         Rule::Exact => {
             "A verdict is proved for the items of a draw. Each draw has at most a 5% chance of a wrong one, however often it is looked at."
         }
-        Rule::Early => {
-            "A verdict needs both bounds on one side of the threshold, and the bounds allow for looking again each night. The lower one spends most of its 5% chance of false trust on the first few labels."
-        }
         Rule::Once => {
             "A verdict needs both bounds on one side of the threshold. They allow for one look only: looking again as labels arrive raises the chance of false trust."
         }

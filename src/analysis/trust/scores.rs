@@ -1,33 +1,32 @@
 //! Errors and correlations, on raw scores.
 
 use crate::{
-    analysis::current::CurrentRatings,
-    ratings::{Cell, cell_ratings::by_item},
+    evidence::{Evidence, Sample},
     report::{Kind, ScoreFigures},
     stats::{Moments, kendall, pearson, spearman},
 };
 
-pub fn figures(ratings: &CurrentRatings, cell: &Cell) -> ScoreFigures {
-    if ratings.scale(cell).kind != Kind::Scores {
+pub fn figures(evidence: &Evidence, sample: &Sample) -> ScoreFigures {
+    if sample.scale().kind != Kind::Scores {
         return ScoreFigures::default();
     }
-    let items = by_item(ratings.deciding_pairs(cell));
-    let values: Vec<_> = items.map(|item| (item[0].item, ratings.values(cell, item))).collect();
+    let values = |sample: &Sample| sample.items().map(|item| evidence.values(sample.cell, item)).collect::<Vec<_>>();
+    let (all, weights) = (values(sample), sample.item_weights(sample.readings().next().flatten()));
     let mean = |of_error: fn(f64) -> f64| {
         let mut errors = Moments::default();
-        for &(item, (reviewer, human)) in &values {
-            errors.add_many(of_error(reviewer - human), ratings.gold.weight(item, cell.dimension));
+        for (&(reviewer, human), &weight) in all.iter().zip(&weights).filter(|(_, weight)| **weight > 0.0) {
+            errors.add_many(of_error(reviewer - human), weight);
         }
         errors.mean()
     };
-    let uniform = values.iter().filter(|(item, _)| !ratings.gold.is_drawn(*item, cell.dimension));
-    let pairs: Vec<_> = uniform.map(|(_, values)| *values).collect();
+    let thinned = sample.is_weighted().then(|| values(&sample.thinned()));
+    let uniform = thinned.as_ref().unwrap_or(&all);
     ScoreFigures {
         bias: mean(|error| error),
         mae: mean(f64::abs),
         rmse: mean(|error| error * error).map(f64::sqrt),
-        pearson: pearson(&pairs),
-        spearman: spearman(&pairs),
-        kendall: kendall(&pairs),
+        pearson: pearson(uniform),
+        spearman: spearman(uniform),
+        kendall: kendall(uniform),
     }
 }

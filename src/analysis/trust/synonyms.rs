@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ratings::{Cell, Level, likely_verdict},
     settings::fold_label,
 };
@@ -14,13 +14,13 @@ pub struct Synonyms(BTreeMap<&'static str, BTreeSet<String>>);
 
 impl Synonyms {
     /// Those on the cell's scale, if it has `pass` or `fail` too, and only one side uses one of them.
-    pub fn of(ratings: &CurrentRatings, cell: &Cell) -> Self {
-        let scale = ratings.scale(cell);
+    pub fn of(evidence: &Evidence, cell: &Cell) -> Self {
+        let scale = evidence.scale(cell);
         let is_verdict = |word: &str| matches!(fold_label(word).as_str(), "pass" | "fail");
         if !scale.open_ended || scale.gold_words.is_empty() || !scale.names.iter().any(|name| is_verdict(name)) {
             return Self::default();
         }
-        let (mut found, mut is_one_sided, counts) = (Self::default(), false, ratings.counts_by_level(cell));
+        let (mut found, mut is_one_sided, counts) = (Self::default(), false, evidence.counts_by_level(cell));
         for (level, name) in scale.names.iter().enumerate().filter(|(_, name)| !is_verdict(name)) {
             let Some(verdict) = likely_verdict(name) else { continue };
             found.0.entry(verdict).or_default().insert(name.to_string());

@@ -3,9 +3,11 @@
 use super::mismatch;
 use crate::{
     analysis::{
-        challenges::{self, Candidate, ChallengeResult},
-        forecast,
+        bar::Standing,
+        challenges::{self, Candidate, ChallengeResult, selected},
+        forecast::Forecast,
     },
+    evidence::MOST_LABELS_NEEDED,
     ratings::cell_ratings::by_item,
     report::{Proof, Reason, Verdict},
     stats::reaches,
@@ -23,6 +25,7 @@ pub struct CellVerdict {
     /// The explanation, if something other than the figures decided.
     pub cause: Option<String>,
     pub labels_needed: Option<u64>,
+    pub forecast: Forecast,
     pub challenges: Vec<ChallengeResult>,
 }
 
@@ -30,74 +33,88 @@ pub struct CellVerdict {
 ///
 /// Under the exact rule, `proof` takes the place of the figures. It may hold sentences that say why there is none.
 pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> CellVerdict {
-    let (verdict, mut reasons) = match proof {
-        None => candidate.paired.verdict(),
-        Some(Ok(proof)) => candidate.paired.guarded(proof.verdict),
-        Some(Err(_)) => (Verdict::Blocked, vec![Reason::NoDraw]),
+    let Candidate { evidence, cell, sample, bar, .. } = *candidate;
+    let Standing { verdict, mut reasons } = match proof {
+        None => bar.judge(sample),
+        Some(Ok(proof)) => bar.judge_with(sample, Some(proof.verdict)),
+        Some(Err(_)) => Standing { verdict: Verdict::Blocked, reasons: vec![Reason::NoDraw] },
     };
-    if let Some(cause) = mismatch::find(candidate.ratings, candidate.cell, verdict) {
+    if let Some(cause) = mismatch::find(evidence, cell, verdict).or_else(|| mismatch::of_failure(evidence, cell, bar)) {
         reasons.retain(|reason| matches!(reason, Reason::TooFewHuman | Reason::OneClassGold));
         reasons.insert(0, Reason::ScaleMismatch);
         return CellVerdict { verdict: Verdict::Blocked, reasons, cause: Some(cause), ..CellVerdict::default() };
     }
-    match verdict {
-        Verdict::Fail => CellVerdict { verdict, reasons, ..CellVerdict::default() },
-        Verdict::Blocked => {
-            let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
-            reasons.extend(challenges.iter().map(|result| Reason::Withheld(result.code)));
-            let labels_needed = match proof {
-                Some(Err(_)) => None,
-                Some(Ok(proof)) if proof.verdict == Verdict::Blocked => {
-                    Some(proof.labels_needed.unwrap_or(forecast::MOST_LABELS_NEEDED))
-                }
-                _ => Some(candidate.ratings.labels_to_give(forecast_for(candidate))),
-            };
-            let cause = proof.and_then(|proof| proof.clone().err());
-            CellVerdict { verdict, reasons, cause, labels_needed, challenges }
-        }
-        Verdict::Pass => match too_few_answers(candidate) {
-            Some(cause) => CellVerdict {
-                verdict: Verdict::Blocked,
-                reasons: vec![Reason::TooManyErrors],
-                cause: Some(cause),
-                ..CellVerdict::default()
-            },
+    // The challenges ask whether a cell would pass on other evidence, which no draw has frozen. They come after the
+    // proof has allowed for looking again and again, so they take one look.
+    let bar = &if matches!(proof, Some(Ok(_))) { bar.for_one_look() } else { bar.clone() };
+    let candidate = &Candidate { bar, ..*candidate };
+    let is_selected = !evidence.selected(cell).found.is_empty();
+    if verdict == Verdict::Pass {
+        return match too_few_answers(candidate) {
+            Some(cause) => CellVerdict { reasons: vec![Reason::TooManyErrors], cause: Some(cause), ..CellVerdict::default() },
+            // A proof takes the labels and ratings as they were logged, so its PASS has to hold without the selection too.
+            None if proof.is_some() && is_selected && !bar.passes(sample) => after_challenges(selected::results(candidate, false)),
             None => after_challenges(challenges::run(candidate)),
-        },
+        };
+    }
+
+    // A team that sees its own sheet pass is owed the reason that quis does not. Selection also keeps a cell from
+    // failing, since the later labels or answers may be the right ones.
+    let doubt = selected::picking_doubt(sample).filter(|_| verdict == Verdict::Blocked);
+    let as_logged = (is_selected || doubt.is_some()).then(|| bar.judge(&evidence.as_logged(cell).unweighted()).verdict);
+    match (verdict, as_logged) {
+        (_, Some(Verdict::Pass)) if !matches!(proof, Some(Err(_))) => after_challenges(selected::results(candidate, false)),
+        (Verdict::Fail, None | Some(Verdict::Fail)) => CellVerdict { verdict, reasons, ..CellVerdict::default() },
+        (Verdict::Fail, _) => undecided(candidate, vec![Reason::Inconclusive], proof),
+        _ => {
+            let undecided = undecided(candidate, reasons, proof);
+            let asked = doubt.filter(|_| undecided.reasons.first() == Some(&Reason::Inconclusive));
+            let cause = asked.map(|doubt| format!("It cannot be decided, since {}. {}", doubt.what, doubt.way_out));
+            CellVerdict { cause: undecided.cause.or(cause), ..undecided }
+        }
     }
 }
 
-fn forecast_for(Candidate { ratings, cell, paired, .. }: &Candidate) -> u64 {
-    match paired.items {
-        0 => forecast::first_labels_needed(paired, &ratings.counts_by_level(cell)),
-        _ => forecast::labels_needed(paired),
-    }
+fn undecided(candidate: &Candidate, mut reasons: Vec<Reason>, proof: Option<&Result<Proof, String>>) -> CellVerdict {
+    let Candidate { evidence, cell, sample, bar, .. } = *candidate;
+    let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
+    reasons.extend(challenges.iter().filter_map(|result| Some(Reason::Withheld(result.objection()?.code))));
+    let forecast = Forecast::like(bar, sample, sample, &evidence.counts_by_level(cell));
+    let labels_needed = match proof {
+        Some(Err(_)) => None,
+        Some(Ok(proof)) if proof.verdict == Verdict::Blocked => Some(proof.labels_needed.unwrap_or(MOST_LABELS_NEEDED)),
+        _ => Some(evidence.labels_to_give(forecast.labels)),
+    };
+    let [failures, good] = [forecast.failures, forecast.good].map(|items| Some(evidence.labels_to_give(items?)));
+    let cause = proof.and_then(|proof| proof.clone().err());
+    let forecast = Forecast { failures, good, ..forecast };
+    CellVerdict { verdict: Verdict::Blocked, reasons, cause, labels_needed, forecast, challenges }
 }
 
 fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
-    let objections = || challenges.iter().filter_map(|result| Some((result.code, result.objection()?)));
-    let Some((_, first)) = objections().next() else {
+    let objections = || challenges.iter().filter_map(ChallengeResult::objection);
+    let Some(first) = objections().next() else {
         return CellVerdict { verdict: Verdict::Pass, challenges, ..CellVerdict::default() };
     };
-    let mut reasons: Vec<_> = objections().map(|(code, _)| Reason::Withheld(code)).collect();
+    let mut reasons: Vec<_> = objections().map(|objection| Reason::Withheld(objection.code)).collect();
     reasons.dedup();
     CellVerdict {
-        verdict: Verdict::Blocked,
         reasons,
         cause: Some(format!("Its figures would pass, but {}. {}", first.what, first.way_out)),
-        labels_needed: objections().filter_map(|(_, objection)| objection.labels_needed).max(),
+        labels_needed: objections().filter_map(|objection| objection.labels_needed).max(),
         challenges,
+        ..CellVerdict::default()
     }
 }
 
 /// Says so if the reviewer answered too few of its items, of those with gold, or of those with one human label.
-fn too_few_answers(Candidate { ratings, cell, scale, .. }: &Candidate) -> Option<String> {
-    let current = ratings.current(cell);
+fn too_few_answers(Candidate { evidence, cell, .. }: &Candidate) -> Option<String> {
+    let (current, scale) = (evidence.current(cell), evidence.scale(cell));
     let mut answered = vec![0.0; scale.levels()];
-    let weight = |item| ratings.gold.weight(item, cell.dimension);
-    current.pairs.iter().for_each(|it| answered[usize::from(it.human_level)] += it.weight * weight(it.item));
+    evidence.as_logged(cell).items().flatten().for_each(|it| answered[usize::from(it.human_level)] += it.weight);
     let mut asked = answered.clone();
-    current.unanswered_gold.iter().for_each(|it| asked[usize::from(it.human_level)] += it.weight * weight(it.item));
+    let unanswered = current.unanswered_gold.iter().filter(|it| evidence.may_decide(it.item));
+    unanswered.for_each(|it| asked[usize::from(it.human_level)] += it.weight);
     let rated = by_item(&current.ratings).count() as f64;
     let overall = [
         (rated, rated + current.unanswered as f64, String::new()),
@@ -106,7 +123,7 @@ fn too_few_answers(Candidate { ratings, cell, scale, .. }: &Candidate) -> Option
     let by_label = (0..scale.levels())
         .filter(|&level| reaches(asked[level], ITEMS_TO_JUDGE_A_LABEL))
         .map(|level| (answered[level], asked[level], format!(" that people rated {}", scale.names[level])));
-    let min_answered = ratings.settings.trust.min_answered;
+    let min_answered = evidence.settings.trust.min_answered;
     let (answered, asked, which) =
         overall.into_iter().chain(by_label).find(|(answered, asked, _)| !reaches(answered / asked, min_answered))?;
     Some(format!(

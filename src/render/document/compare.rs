@@ -61,6 +61,6 @@ fn collapsible((pair, number): (&Comparison, usize)) -> Collapsible {
         ),
     ];
     let hint = format!("kappa {}", words::estimate(&pair.difference, words::signed));
-    let badge = Some(Badge::like(pair.verdict, words::outcome(pair.outcome, pair.verdict)));
+    let badge = Some(Badge::like(pair.verdict, words::outcome(pair.outcome)));
     Collapsible { badge, ..Collapsible::new(format!("compare-{number}"), &words::pair(pair), hint, blocks) }
 }

@@ -23,7 +23,7 @@ pub fn differences(pairs: &[Comparison], margin: f64) -> Vec<Plot> {
         annotation: format!(
             "{} {}",
             words::optional(pair.difference.value(), words::signed),
-            words::outcome(pair.outcome, pair.verdict)
+            words::outcome(pair.outcome)
         ),
         interval: pair.difference.interval(),
         thresholds: vec![-margin, margin],

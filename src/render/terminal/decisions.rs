@@ -37,7 +37,7 @@ fn comparison(screen: &mut Screen, pair: &Comparison, is_explained: bool) {
     let kappa =
         pair.difference.value().map(|_| format!(": kappa {}", words::estimate(&pair.difference, words::signed)));
     screen.entry(
-        &words::outcome(pair.outcome, pair.verdict),
+        &words::outcome(pair.outcome),
         Tone::Of(pair.verdict),
         &(words::pair(pair) + &kappa.unwrap_or_default()),
     );
@@ -90,7 +90,7 @@ pub fn estimates(section: &Estimates, style: Style) -> String {
     let mut differences = Screen::new(style).with_margin("inconclusive".len());
     for it in order::head(&section.differences, MOST_LISTED) {
         let line = format!("{} · {} → {}: {}", it.cell, it.a, it.b, words::estimate(&it.difference, words::signed));
-        differences.entry(&words::outcome(it.outcome, it.verdict), Tone::Of(it.verdict), &line);
+        differences.entry(&words::outcome(it.outcome), Tone::Of(it.verdict), &line);
     }
     differences.more(section.differences.len(), MOST_LISTED, "");
     if !section.differences.is_empty() {

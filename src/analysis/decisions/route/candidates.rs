@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use statrs::function::factorial::binomial;
 
 use super::{
-    evidence::LabelledOpinions,
+    opinions::LabelledOpinions,
     rule::{AdmittedSlices, Opinion, RoutingRule},
 };
 use crate::{
@@ -28,9 +28,9 @@ pub struct CandidateRule {
     pub error_share: f64,
 }
 
-/// `eligible` is the number of cells from which those of `evidence` were shortlisted.
-pub fn all(evidence: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
-    let (ratings, cells) = (evidence.ratings, &evidence.cells);
+/// `eligible` is the number of cells from which those of `opinions` were shortlisted.
+pub fn all(opinions: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
+    let (ratings, cells) = (opinions.ratings, &opinions.cells);
     let for_each_reviewer = |rules: &dyn Fn(usize) -> Vec<CandidateRule>| {
         let rules = (0..cells.len()).flat_map(rules);
         rules.map(|it| CandidateRule { error_share: it.error_share / eligible as f64, ..it }).collect::<Vec<_>>()
@@ -44,16 +44,16 @@ pub fn all(evidence: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
             false => whole(RoutingRule { repeats_agree: true, ..alone(member) }),
         }),
         for_each_reviewer(&|member| {
-            let stated = evidence.opinions(member).filter_map(|opinion| opinion.confidence(ratings));
+            let stated = opinions.of_member(member).filter_map(|opinion| opinion.confidence(ratings));
             thresholds(stated.collect(), |least| RoutingRule { min_confidence: Some(least), ..alone(member) })
         }),
         for_each_reviewer(&|member| {
-            let margins = evidence.opinions(member).filter_map(|opinion| opinion.margin(ratings, cells[member]));
+            let margins = opinions.of_member(member).filter_map(|opinion| opinion.margin(ratings, cells[member]));
             thresholds(margins.collect(), |least| RoutingRule { min_margin: Some(least), ..alone(member) })
         }),
     ];
     kinds.extend(
-        (0..ratings.settings.by.len()).map(|field| for_each_reviewer(&|member| slices(evidence, member, field))),
+        (0..ratings.settings.by.len()).map(|field| for_each_reviewer(&|member| slices(opinions, member, field))),
     );
     kinds.retain(|rules| !rules.is_empty());
     let share = 1.0 / kinds.len() as f64;
@@ -90,14 +90,14 @@ fn thresholds(mut values: Vec<f64>, rule: impl Fn(f64) -> RoutingRule) -> Vec<Ca
 }
 
 /// The reviewer's most accurate slice, its two most accurate, and so on. Each number of slices gets an equal part.
-fn slices(evidence: &LabelledOpinions, member: usize, field: usize) -> Vec<CandidateRule> {
-    let (ratings, slicer) = (evidence.ratings, Slicer::Field(field));
+fn slices(opinions: &LabelledOpinions, member: usize, field: usize) -> Vec<CandidateRule> {
+    let (ratings, slicer) = (opinions.ratings, Slicer::Field(field));
     if !ratings.rows.columns.any(OptionalField::Slice(field)) {
         return Vec::new();
     }
     // For each slice, the items that the reviewer got right, and all its items.
     let mut counts = BTreeMap::<u64, [f64; 2]>::new();
-    for pair in evidence.pairs(&alone(member)) {
+    for pair in opinions.sample(&alone(member)).items().flatten() {
         let opinion = Opinion::of(pair.item, std::iter::once((pair.reviewer_level, pair.row)));
         if let Some(key) = opinion.and_then(|opinion| opinion.slice(ratings, slicer)) {
             let [right, all] = counts.entry(key).or_default();

@@ -2,15 +2,15 @@
 
 mod candidates;
 mod certify;
-mod evidence;
+mod opinions;
 mod rule;
 mod search;
 
 use rayon::prelude::*;
 
-use self::{certify::Certifier, evidence::LabelledOpinions, rule::RoutingRule};
+use self::{certify::Certifier, opinions::LabelledOpinions, rule::RoutingRule};
 use crate::{
-    analysis::{current::CurrentRatings, decisions::challenger::Challenger},
+    evidence::Evidence,
     ingest::{Id, ItemId},
     ratings::{Cell, Ratings},
     report::{Route, RoutedItem, Trust, Verdict},
@@ -21,8 +21,7 @@ use crate::{
 /// One route for each gated dimension, and one for each pinned rule whose dimension nobody rated.
 ///
 /// `trust` is in the order of the cells.
-pub fn find(challenger: &Challenger, trust: &[Trust]) -> Vec<Route> {
-    let ratings = challenger.ratings;
+pub fn find(ratings: &Evidence, trust: &[Trust]) -> Vec<Route> {
     let (names, pins) = (&ratings.rows.vocabulary.dimensions, &ratings.settings.route.rules);
     let of_dimension = |cells: &[Cell]| {
         let dimension = &*names[cells[0].dimension];
@@ -31,10 +30,10 @@ pub fn find(challenger: &Challenger, trust: &[Trust]) -> Vec<Route> {
             return None;
         }
         let judged = judged_items(ratings, cells).count() as u64;
-        let certifier = Certifier::new(challenger, cells, judged);
+        let certifier = Certifier::new(ratings, trust, cells, judged);
         Some(match pinned {
             Some(conditions) => check_pinned(&certifier, cells, conditions),
-            None => search::best_route(&certifier, cells, trust),
+            None => search::best_route(&certifier, cells),
         })
     };
     let dimensions = ratings.cells.all.par_chunk_by(|a, b| a.dimension == b.dimension);
@@ -55,9 +54,9 @@ pub fn find(challenger: &Challenger, trust: &[Trust]) -> Vec<Route> {
 fn check_pinned(certifier: &Certifier, cells: &[Cell], conditions: &RouteRule) -> Route {
     match RoutingRule::resolve(certifier.ratings, cells[0].dimension, conditions) {
         Ok((members, rule)) => {
-            let evidence = LabelledOpinions::new(certifier.ratings, members);
-            let checked = certifier.check(&evidence, &rule, None);
-            Route { pinned: true, rules_tried: 1, ..certifier.route(&evidence, &rule, &checked) }
+            let opinions = LabelledOpinions::new(certifier.ratings, members);
+            let checked = certifier.check(&opinions, &rule, None);
+            Route { pinned: true, rules_tried: 1, ..certifier.route(&opinions, &rule, &checked) }
         }
         Err(cause) => Route { judged: certifier.judged, ..unusable(certifier.dimension, conditions, &cause) },
     }
@@ -83,7 +82,7 @@ fn judged_items(ratings: &Ratings, cells: &[Cell]) -> impl Iterator<Item = ItemI
 }
 
 /// Every judged item of the route's dimension. It has a rating only if `is_in_force` and the route passed.
-pub fn routed_items<'a>(ratings: &'a CurrentRatings, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
+pub fn routed_items<'a>(ratings: &'a Evidence, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
     let Some(dimension) = ratings.rows.vocabulary.dimensions.find(&route.dimension) else { return Vec::new() };
     let conditions = route.conditions.as_ref().filter(|_| is_in_force && route.verdict == Verdict::Pass);
     let mut automated = Vec::new();

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    analysis::{current::CurrentRatings, decisions::names},
+    analysis::decisions::names,
+    evidence::Evidence,
     ingest::{DimensionId, Id, ItemId, OptionalField, Order, RowId, name_hash},
     ratings::{
         Cell, Level, Ratings, Slicer,
@@ -134,7 +135,7 @@ impl RoutingRule {
     /// Each judged item that the rule leaves to the reviewers, with its rating, in the order of the items.
     ///
     /// Ratings from before a reviewer changed do not count, since the labels no longer speak for them.
-    pub fn apply(&self, ratings: &CurrentRatings, cells: &[&Cell]) -> impl Iterator<Item = (ItemId, Level)> {
+    pub fn apply(&self, ratings: &Evidence, cells: &[&Cell]) -> impl Iterator<Item = (ItemId, Level)> {
         let mut unread: Vec<_> = cells.iter().map(|cell| &ratings.current(cell).ratings[..]).collect();
         by_item(unread[self.members[0]]).filter_map(move |first| {
             let item = first[0].item;

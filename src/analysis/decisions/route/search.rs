@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use super::{
     candidates::{self, CandidateRule},
     certify::Certifier,
-    evidence::LabelledOpinions,
+    opinions::LabelledOpinions,
 };
 use crate::{
-    analysis::current::CurrentRatings,
+    evidence::Evidence,
     ingest::Id,
     ratings::Cell,
     report::{Reason, Route, RoutePoint, Trust, Verdict},
-    stats::{distribution::normal_quantile, gain::Margins, reaches},
+    stats::{distribution::normal_quantile, reaches},
     words,
 };
 
@@ -37,18 +37,16 @@ struct TriedRule {
 }
 
 impl TriedRule {
-    fn new(evidence: &LabelledOpinions, candidate: CandidateRule) -> Option<Self> {
-        let (scale, settings) = (evidence.ratings.scale(evidence.cells[0]), &evidence.ratings.settings.trust);
-        let weight = |item| evidence.ratings.gold.weight(item, evidence.cells[0].dimension);
-        let parts = evidence
-            .pairs(&candidate.rule)
-            .map(|pair| (pair.human_level.into(), pair.reviewer_level.into(), pair.weight * weight(pair.item)));
-        let parts: Vec<(usize, usize, f64)> = parts.collect();
-        let items: f64 = parts.iter().map(|part| part.2).sum();
-        if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * evidence.items() as f64)) {
+    fn new(opinions: &LabelledOpinions, candidate: CandidateRule) -> Option<Self> {
+        let (settings, sample) = (&opinions.ratings.settings.trust, opinions.sample(&candidate.rule));
+        let (table, weights) = (sample.table(), sample.kappa_weights());
+        let items = table.total();
+        if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * opinions.items() as f64)) {
             return None;
         }
-        let (kappa, error) = Margins::kappa_and_error(scale.levels(), scale.weights(settings.weights), &parts)?;
+        let kappa = table.kappa(weights)?;
+        // One more item that moves kappa is allowed for, so that perfect agreement still has an error.
+        let error = (table.kappa_deviation(weights)?.powi(2) * items + 1.0).sqrt() / items;
         Some(Self { candidate, items, kappa, lead: (kappa - settings.min_kappa) / error })
     }
 
@@ -59,9 +57,9 @@ impl TriedRule {
     }
 }
 
-/// The best rule that passes, or else the one that came nearest. `trust` is in the order of all the cells.
-pub fn best_route(certifier: &Certifier, cells: &[Cell], trust: &[Trust]) -> Route {
-    let ratings = certifier.ratings;
+/// The best rule that passes, or else the one that came nearest.
+pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
+    let Certifier { ratings, trust, .. } = *certifier;
     let (shortlist, eligible) = shortlist(ratings, cells, trust);
     let nothing_to_try = || {
         Route {
@@ -74,19 +72,21 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell], trust: &[Trust]) -> Rou
     if shortlist.is_empty() {
         return nothing_to_try();
     }
-    let evidence = LabelledOpinions::new(ratings, shortlist);
-    let candidates = candidates::all(&evidence, eligible);
-    let mut tried: Vec<_> = candidates.into_par_iter().filter_map(|it| TriedRule::new(&evidence, it)).collect();
+    let opinions = LabelledOpinions::new(ratings, shortlist);
+    let candidates = candidates::all(&opinions, eligible);
+    let mut tried: Vec<_> = candidates.into_par_iter().filter_map(|it| TriedRule::new(&opinions, it)).collect();
     tried.sort_by_key(|it| (Reverse(key(it.items)), it.candidate.rule.members.len(), Reverse(key(it.kappa))));
     let Some(nearest) = tried.iter().min_by_key(|it| Reverse(key(it.promise()))) else { return nothing_to_try() };
 
-    let check = |it: &TriedRule| certifier.check(&evidence, &it.candidate.rule, Some(it.candidate.error_share));
+    let check = |it: &TriedRule| certifier.check(&opinions, &it.candidate.rule, Some(it.candidate.error_share));
     // The bounds are stricter than the quick figures, so a rule that is well short by those is not checked in full.
-    let hopeful = tried.iter().filter(|it| it.promise() > -0.5).map(|it| (it, check(it)));
+    // Those figures are of kappa, so they rule nothing out under a bar that has only rates.
+    let has_kappa = trust[opinions.cells[0].id.index()].required.min_kappa.is_some();
+    let hopeful = tried.iter().filter(|it| !has_kappa || it.promise() > -0.5).map(|it| (it, check(it)));
     let (mut finalists, mut withheld) = (Vec::new(), None);
     for (it, checked) in hopeful.filter(|(_, checked)| checked.verdict == Verdict::Pass) {
-        let route = || certifier.route(&evidence, &it.candidate.rule, &checked);
-        if certifier.objection(&evidence, &it.candidate.rule).is_some() {
+        let route = || certifier.route(&opinions, &it.candidate.rule, &checked);
+        if certifier.objection(&opinions, &it.candidate.rule, &checked).is_some() {
             withheld.get_or_insert_with(route);
         } else if finalists.push_mut(route()).automated >= 1.0 || finalists.len() == FINALISTS {
             break;
@@ -94,9 +94,9 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell], trust: &[Trust]) -> Rou
     }
     let best = finalists.into_iter().min_by_key(|route| Reverse(key(route.automated)));
     let route = best.or(withheld).unwrap_or_else(|| {
-        let route = certifier.route(&evidence, &nearest.candidate.rule, &check(nearest));
+        let route = certifier.route(&opinions, &nearest.candidate.rule, &check(nearest));
         // The search fails only if no rule could pass with more labels.
-        let may_pass = |it: &TriedRule| it.lead > -4.0 && check(it).verdict != Verdict::Fail;
+        let may_pass = |it: &TriedRule| (!has_kappa || it.lead > -4.0) && check(it).verdict != Verdict::Fail;
         let verdict = if tried.iter().any(may_pass) { Verdict::Blocked } else { Verdict::Fail };
         let rules = words::count(tried.len() as u64, "rule");
         let lead = match verdict {
@@ -105,7 +105,7 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell], trust: &[Trust]) -> Rou
         };
         Route { verdict, explanation: format!("{lead} This one came nearest. {}", route.explanation), ..route }
     });
-    Route { rules_tried: tried.len() as u64, tradeoff: tradeoff(&evidence, &tried), ..route }
+    Route { rules_tried: tried.len() as u64, tradeoff: tradeoff(&opinions, &tried), ..route }
 }
 
 /// A figure as a sort key that its last bits cannot reorder.
@@ -114,7 +114,7 @@ fn key(figure: f64) -> i64 {
 }
 
 /// The gated cells with the highest lower bounds on kappa, and how many there were to choose from.
-fn shortlist<'a>(ratings: &CurrentRatings, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
+fn shortlist<'a>(ratings: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
     let figures = |cell: &Cell| &trust[cell.id.index()];
     let is_eligible = |cell: &&Cell| {
         let Trust { n, reasons, .. } = figures(cell);
@@ -131,12 +131,12 @@ fn shortlist<'a>(ratings: &CurrentRatings, cells: &'a [Cell], trust: &[Trust]) -
 }
 
 /// The rules that have a higher kappa than every rule with a larger share. `tried` has the largest share first.
-fn tradeoff(evidence: &LabelledOpinions, tried: &[TriedRule]) -> Vec<RoutePoint> {
+fn tradeoff(opinions: &LabelledOpinions, tried: &[TriedRule]) -> Vec<RoutePoint> {
     let mut points = Vec::<RoutePoint>::new();
     for it in tried {
         if points.last().is_none_or(|last| key(it.kappa) > key(last.kappa)) {
-            let rule = it.candidate.rule.in_words(evidence.ratings, &evidence.cells);
-            points.push(RoutePoint { rule, automated: it.items / evidence.items() as f64, kappa: it.kappa });
+            let rule = it.candidate.rule.in_words(opinions.ratings, &opinions.cells);
+            points.push(RoutePoint { rule, automated: it.items / opinions.items() as f64, kappa: it.kappa });
         }
     }
     points

@@ -1,0 +1,91 @@
+//! Labels that have no usable review. Each counts as a miss, and the PASS has to survive that.
+
+use std::collections::BTreeMap;
+
+use super::{
+    candidate::Candidate,
+    challenge::{ChallengeDefinition, Objection, Outcome},
+};
+use crate::{
+    evidence::{Evidence, LabelFates, MissingLabel},
+    ratings::RatingPair,
+    report::{Code, Severity, Unused},
+    stats::reaches,
+    words::{count, list, list_of, number, of, percent},
+};
+
+pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "missing_labels", examine };
+
+const ITEMS_NAMED: usize = 5;
+
+fn examine(Candidate { evidence, cell, sample, bar, fates }: &Candidate) -> Outcome {
+    let required = evidence.settings.trust.min_coverage;
+    if !reaches(fates.covered as f64 / fates.labelled.max(1) as f64, required) {
+        let share = of(fates.covered, fates.labelled, "labelled item");
+        let what = format!("it has a row for {share}, and {} is required", percent(required));
+        return Outcome::Withheld(Objection::new(Code::LowCoverage, what));
+    }
+    if fates.missing.is_empty() {
+        return Outcome::Survived("it has a usable review of every labelled item that it owes one".into());
+    }
+    let worst = sample.with_missing_as_misses(fates);
+    if bar.passes(&worst) {
+        return Outcome::Survived(format!("{}, and it passes even so", causes(fates)));
+    }
+    // A reviewer that was run on some older items, such as a canary, does not owe the others if it can do without all.
+    let began = evidence.began(cell);
+    let since = worst.only(|item| began.is_some() && evidence.first_seen(item[0].item) >= began);
+    if since.count() < worst.count() && bar.passes(&since) {
+        return Outcome::Survived(format!("it passes on the {} since it began", count(since.count(), "labelled item")));
+    }
+    Outcome::Withheld(objection(evidence, fates))
+}
+
+/// A clause that counts the missing labels by their cause.
+fn causes(fates: &LabelFates) -> String {
+    let mut counts = BTreeMap::<Unused, u64>::new();
+    fates.missing.iter().for_each(|missing| *counts.entry(missing.cause).or_default() += 1);
+    let causes = counts.into_iter().map(|(cause, labels)| format!("{} {}", number(labels), cause.meaning()));
+    let treatment = match (fates.missing.iter().any(|it| it.is_known), fates.missing.iter().all(|it| it.is_known)) {
+        (false, _) => "as misses",
+        (true, false) => "as misses, or by what it said at the time",
+        (true, true) => "by what it said at the time",
+    };
+    format!("{} ({}) must be counted {treatment}", count(fates.missing.len() as u64, "label"), list_of(7, causes))
+}
+
+/// The objection to figures that do not hold once the missing labels are counted. It is named for the main cause.
+pub fn objection(evidence: &Evidence, fates: &LabelFates) -> Objection {
+    let is_miss = |pair: &RatingPair| pair.reviewer_level != pair.human_level;
+    let mut by_cause = BTreeMap::<Unused, Vec<&MissingLabel>>::new();
+    for missing in fates.missing.iter().filter(|missing| missing.stand_in.iter().any(is_miss)) {
+        by_cause.entry(missing.cause).or_default().push(missing);
+    }
+    let (cause, labels) = by_cause.into_iter().max_by_key(|(_, labels)| labels.len()).unwrap_or((Unused::NotRated, Vec::new()));
+    let items = list_of(ITEMS_NAMED, labels.iter().map(|missing| evidence.missing_name(missing)));
+    let has_note = |missing: &&&MissingLabel| evidence.rows.row_kind(missing.stand_in[0].gold_row).error_text_only;
+    let is_mainly_notes = cause == Unused::SetAside && 2 * labels.iter().filter(has_note).count() >= labels.len();
+    let (code, way_out) = match cause {
+        Unused::IdDiffers => {
+            let examples = evidence.near_ids().take(1).map(|[gold, evals]| format!("{gold:?} in the gold is {evals:?} in the evals"));
+            (Code::NoOverlap, format!("Write the ids the same way: {}. {ZEROS}", list(examples)))
+        }
+        Unused::Errored => (Code::ErroredReviews, format!("Run it again on: {items}.")),
+        Unused::OffScale => (Code::OffScale, format!("Correct the scale, or run it again on: {items}.")),
+        Unused::ContentChanged if labels.iter().all(|missing| missing.is_known) => (Code::ContentChanged, REVISED.into()),
+        Unused::ContentChanged => (Code::ContentChanged, format!("Label these items again: {items}.")),
+        Unused::SetAside if is_mainly_notes => (Code::AmbiguousField, NOTES.into()),
+        Unused::SetAside => (Code::AmbiguousField, format!("Correct the rows that do not count, on: {items}. {NO_ANSWER}")),
+        Unused::LeftTheLog => (Code::UnevenCoverage, "Those misses still count. Improve the reviewer, and give it a new version.".into()),
+        _ => (Code::UnevenCoverage, format!("Run it on: {items}. {AT_RANDOM}")),
+    };
+    // Notes that void labels bias every other figure too, so nothing is decided until they are read as notes.
+    let severity = if is_mainly_notes { Severity::Blocker } else { Severity::Major };
+    Objection { code, what: format!("{}, and it does not pass then", causes(fates)), way_out, severity, labels_needed: None }
+}
+
+pub const ZEROS: &str = "A spreadsheet and pandas drop leading zeros unless the column is text.";
+const REVISED: &str = "Those misses still count. Improve the reviewer and give it a new version, or label more items at random.";
+const NOTES: &str = "If `error` holds the labeller's notes on the work, set `evidence = \"error\"` under [fields.gold], so that those labels count. If the labelling itself failed, remove the rating from those rows.";
+const NO_ANSWER: &str = "If a value means no answer, list it as `missing` under [dimensions].";
+const AT_RANDOM: &str = "report.json lists them under `unused.to_rate`. If the part that it rated was chosen without regard to the answers, say so with --set trust.missing_at_random=true.";

@@ -1,0 +1,74 @@
+//! Which of two cells is right more often on the items where they differ. Those on which they agree say nothing of that
+//! (Sawade, Landwehr and Scheffer, 2012), so the test is that of a rate against a bar of a half.
+
+use super::changed_items::change;
+use crate::{
+    analysis::bar::Bar,
+    evidence::{Evidence, MOST_LABELS_NEEDED, SharedItem},
+    ratings::Cell,
+    report::{HeadToHead, ItemChange, Verdict},
+    stats::{
+        Share,
+        grouped::{GroupedMean, totals},
+    },
+};
+
+/// A forecast is drawn toward a second cell that is right on this share, as if by so many labels.
+const USUAL_SHARE: f64 = 0.75;
+const USUAL_WEIGHT: f64 = 4.0;
+
+/// The share of successes among some items, on as many independent items as they are worth.
+///
+/// `items` gives each one's successes and trials, which are weighted as it is.
+pub fn share_among<'a>(evidence: &Evidence, items: impl Iterator<Item = (&'a SharedItem<'a>, [f64; 2])>) -> Option<Share> {
+    let items: Vec<_> = items.filter(|(_, [_, trials])| *trials > 0.0).collect();
+    let heaviest = items.iter().map(|(_, [_, trials])| *trials).fold(0.0, f64::max);
+    let in_groups = items.iter().map(|(item, counts)| (evidence.groups.of(item[1][0].item), counts.map(|it| it / heaviest)));
+    let mean = GroupedMean::of_totals(totals(in_groups).into_iter())?;
+    Share::of(mean.mean * mean.effective_count(), mean.effective_count())
+}
+
+/// The labels that were served with `--between`.
+pub struct Contest {
+    pub figures: HeadToHead,
+    /// The second's share of the items on which one of the two is nearer to people.
+    decisive: Option<Share>,
+    /// Its share of all the items, with the bounds that decide.
+    pub least_won: f64,
+}
+
+impl Contest {
+    /// `None` without such labels.
+    pub fn of(evidence: &Evidence, second: &Cell, items: &[SharedItem], bar: &Bar) -> Option<Self> {
+        let changes: Vec<_> = items.iter().map(|item| change(evidence.scale(second), item)).collect();
+        let share = |is_trial: fn(Option<ItemChange>) -> bool| {
+            let counts = changes.iter().map(|&it| [it == Some(ItemChange::Fixed), is_trial(it)].map(f64::from));
+            share_among(evidence, items.iter().zip(counts))
+        };
+        let bounded = |share: Option<Share>| share.map(|it| it.bounded_by(|won, all| bar.rate_bounds(won, all)));
+        let counted = |kind| changes.iter().filter(|&&it| it == Some(kind)).count() as u64;
+        let decisive = share(|it| it.is_some());
+        let figures = HeadToHead {
+            n: items.len() as u64,
+            a_right: counted(ItemChange::Broken),
+            b_right: counted(ItemChange::Fixed),
+            b_share: bounded(decisive).unwrap_or_default(),
+        };
+        Some(Self { figures, decisive, least_won: bounded(share(|_| true))?.interval()?.low })
+    }
+
+    /// PASS if the second is shown to be right more often, and FAIL if the first is.
+    pub fn verdict(&self, bar: &Bar) -> Verdict {
+        bar.holds(&self.figures.b_share, 0.5)
+    }
+}
+
+/// About how many more labels on items where the two differ would show which is right more often.
+pub fn labels_needed(contest: Option<&Contest>, bar: &Bar) -> u64 {
+    let [won, all] = contest.and_then(|it| it.decisive).map_or([0.0; 2], |it| [it.value * it.trials(), it.trials()]);
+    let usual = if 2.0 * won >= all { USUAL_SHARE } else { 1.0 - USUAL_SHARE };
+    let planned = (won + USUAL_WEIGHT * usual) / (all + USUAL_WEIGHT);
+    let decides = |more: f64| bar.holds(&bar.rate_bounds(won + planned * more, all + more), 0.5) != Verdict::Blocked;
+    let mut steps = std::iter::successors(Some(5.0), |more: &f64| Some((more + 5.0).max((more * 1.1).round())));
+    steps.find(|&more| decides(more) || more >= MOST_LABELS_NEEDED as f64).unwrap_or_default() as u64
+}

@@ -1,0 +1,287 @@
+//! What became of each label. One that has no usable review counts as a miss, unless the reviewer did not owe one.
+//!
+//! If nothing says why a review is missing, the reviewer's true figures lie between those with every such item right
+//! and with every one wrong (Manski, 1990). A PASS that holds in the worse case needs no test of why they are missing.
+
+mod near_ids;
+
+use std::{cell::LazyCell, collections::BTreeMap};
+
+pub use near_ids::NearIds;
+use smallvec::SmallVec;
+
+use super::{Evidence, Sample, Scope, fingerprints::BaselineRatings};
+use crate::{
+    ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind},
+    ratings::{
+        Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Scale,
+        cell_ratings::{by_item, has_item, of_item},
+        consensus, keep_last_per_person,
+    },
+    report::{Exclusion, Kind, Role, Unused},
+    settings::Rule,
+    stats::Weights,
+};
+
+/// A labelled item whose pairs cannot be taken as they are.
+pub struct MissingLabel {
+    pub item: ItemId,
+    pub cause: Unused,
+    /// What the cell said, where that is known, and otherwise the furthest rating that it uses.
+    pub stand_in: SmallVec<[RatingPair; 1]>,
+    pub is_known: bool,
+}
+
+/// What became of the labels on one cell's dimension.
+#[derive(Default)]
+pub struct LabelFates {
+    /// How many labelled items are not in the deciding sample, for each reason.
+    pub unused: BTreeMap<Unused, u64>,
+    /// Sorted by item.
+    pub missing: Vec<MissingLabel>,
+    /// Of the items with a label for the cell's version, how many it has a row for, and how many there are.
+    pub covered: u64,
+    pub labelled: u64,
+}
+
+impl LabelFates {
+    /// The stand-ins of all the missing labels, sorted by item.
+    pub fn stand_ins(&self) -> Vec<RatingPair> {
+        self.missing.iter().flat_map(|missing| missing.stand_in.iter().copied()).collect()
+    }
+
+    /// The missing labels that a new review would mend.
+    pub fn unrated(&self) -> impl Iterator<Item = &MissingLabel> {
+        let needs_a_review = |cause| matches!(cause, Unused::NotRated | Unused::Errored | Unused::OffScale);
+        self.missing.iter().filter(move |missing| !missing.is_known && needs_a_review(missing.cause))
+    }
+}
+
+impl Evidence {
+    /// Accounts for every labelled item of the cell's dimension.
+    pub fn label_fates(&self, cell: &Cell) -> LabelFates {
+        let current = self.current(cell);
+        let counts = self.counts_by_level(cell);
+        let baseline = self.state.as_ref().and_then(|state| state.baseline.as_ref());
+        let tracer = Tracer {
+            evidence: self,
+            cell,
+            scale: self.scale(cell),
+            used_levels: (0..counts.len()).filter(|&level| counts[level] > 0.0).map(|level| level as Level).collect(),
+            counts,
+            remembered: baseline.map(|baseline| BaselineRatings::new(self, cell, baseline)),
+        };
+        let first_item = LazyCell::new(|| {
+            let labelled = by_item(&current.pairs).map(|item| self.first_seen(item[0].item));
+            labelled.chain([self.began(cell)]).min().flatten()
+        });
+        let scope = Scope::of(self, cell);
+
+        let mut fates = LabelFates::default();
+        let mut paired = by_item(&current.pairs).map(|item| item[0].item).peekable();
+        for rows in by_item(self.gold.rows(cell.dimension)) {
+            let item = rows[0].item;
+            let has_pairs = paired.next_if_eq(&item).is_some();
+            let traced = if has_pairs { Err(None) } else { tracer.trace(rows) };
+            let is_in_scope = scope.as_ref().is_none_or(|scope| scope.holds(self, item));
+            if is_in_scope && (has_pairs || traced.as_ref().is_ok_and(|it| it.cause != Unused::SetAside)) {
+                let ever = self.cell_ratings(cell);
+                fates.labelled += 1;
+                fates.covered += u64::from(has_pairs || has_item(&ever.ratings, item) || has_item(&ever.unanswered_gold, item));
+            }
+            let cause = match traced {
+                Err(None) if !has_pairs => continue,
+                Err(Some(cause)) => cause,
+                _ if !is_in_scope => Unused::OutOfScope,
+                _ if !self.may_decide(item) => Unused::NotHeldOut,
+                Err(None) => {
+                    fates.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
+                    continue;
+                }
+                Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => fates.missing.push_mut(missing).cause,
+                Ok(_) if self.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => Unused::Earlier,
+                Ok(_) if self.settings.trust.missing_at_random => Unused::MissingAtRandom,
+                // A proof has the ratings that its draw froze, and counts a ticket that it cannot score as lost.
+                Ok(_) if self.settings.trust.rule == Rule::Exact && self.gold.is_drawn(item, cell.dimension) => Unused::LeftTheLog,
+                Ok(missing) => fates.missing.push_mut(missing).cause,
+            };
+            *fates.unused.entry(cause).or_default() += 1;
+        }
+        fates
+    }
+
+    /// The time of the cell's first current rating. `None` if any of them lacks one.
+    pub fn began(&self, cell: &Cell) -> Option<i64> {
+        self.current(cell).ratings.iter().map(|rating| self.rows.columns.round_and_time(rating.row).time()).min()?
+    }
+
+    /// The earliest time on any row of the item.
+    pub fn first_seen(&self, item: ItemId) -> Option<i64> {
+        self.rows.of_item(item).filter_map(|row| self.rows.columns.round_and_time(row).time()).min()
+    }
+
+    /// The id of an item whose review is missing. Naming it does not say how any reviewer rated it.
+    pub fn missing_name(&self, missing: &MissingLabel) -> &str {
+        self.rows.items.name(missing.item)
+    }
+
+    /// Each labelled id that no review has, beside the reviewed id that it nearly matches.
+    pub fn near_ids(&self) -> impl ExactSizeIterator<Item = [&str; 2]> {
+        self.near_ids.0.iter().map(|(&labelled, &reviewed)| [labelled, reviewed].map(|item| self.rows.items.name(item)))
+    }
+}
+
+impl Sample<'_> {
+    /// The worst that the sample could be, given what became of the other labels.
+    pub fn with_missing_as_misses(&self, fates: &LabelFates) -> Self {
+        self.replacing(&fates.stand_ins())
+    }
+}
+
+/// Finds out why a labelled item has no pair in one cell.
+struct Tracer<'a> {
+    evidence: &'a Evidence,
+    cell: &'a Cell,
+    scale: &'a Scale,
+    /// The cell's ratings at each level, and the levels at which it has any.
+    counts: Vec<f64>,
+    used_levels: Vec<Level>,
+    remembered: Option<BaselineRatings<'a>>,
+}
+
+impl Tracer<'_> {
+    /// The missing label. Otherwise why the item has no label for this cell, which is `None` if it was withdrawn.
+    fn trace(&self, rows: &[HumanRow]) -> Result<MissingLabel, Option<Unused>> {
+        let Self { evidence, cell, .. } = self;
+        let (item, current) = (rows[0].item, evidence.current(cell));
+        let votes = evidence.gold.on(item, cell.dimension);
+        let mut labels = evidence.human_ratings(cell, votes, |vote| !vote.targeted && vote.person != Some(cell.reviewer));
+        keep_last_per_person(&mut labels);
+        let labels = consensus(self.scale.kind, &labels);
+        if labels.is_empty() {
+            let has_no_answer = || rows.iter().all(|human| !evidence.rows.row_kind(human.row).retracted);
+            return self.set_aside(rows).ok_or_else(|| match votes {
+                [] => has_no_answer().then_some(Unused::NoAnswer),
+                _ if votes.iter().any(|vote| vote.targeted) => Some(Unused::Targeted),
+                _ => Some(Unused::OtherVersion),
+            });
+        }
+        let hash = |row| evidence.rows.fact(item, row, OptionalField::ContentHash);
+        let is_revised = |review: RowId| hash(labels[0].row).zip(hash(review)).is_some_and(|(one, other)| one != other);
+        let rated = of_item(&current.ratings, item).last();
+        let (cause, known) = match (rated, of_item(&current.unanswered_gold, item).first()) {
+            (Some(rating), _) if is_revised(rating.row) => (Unused::ContentChanged, self.said_of_content(item, labels[0].row)),
+            (_, Some(unanswered)) => match evidence.exclusion(unanswered.row) {
+                Some(Exclusion::OffScale | Exclusion::WrongKind) => (Unused::OffScale, Vec::new()),
+                _ => (Unused::Errored, Vec::new()),
+            },
+            _ if evidence.near_ids.0.contains_key(&item) => (Unused::IdDiffers, Vec::new()),
+            _ if self.has_review_kept_out(item) => (Unused::SetAside, Vec::new()),
+            // What an earlier self said does not speak for the cell as it is now.
+            _ if has_item(&evidence.cell_ratings(cell).ratings, item) => (Unused::NotRated, Vec::new()),
+            _ => match self.remembered.as_ref().map(|it| it.of_item(item)).filter(|levels| !levels.is_empty()) {
+                Some(levels) => (Unused::LeftTheLog, levels),
+                None => (Unused::NotRated, Vec::new()),
+            },
+        };
+        Ok(self.missing(item, cause, &labels, &known))
+    }
+
+    /// An item that has pairs, though a row that was set aside or a revision may have hidden a miss.
+    fn hidden_by_later_rows(&self, rows: &[HumanRow]) -> Option<MissingLabel> {
+        let Self { evidence, cell, .. } = self;
+        let item = rows[0].item;
+        let content = |row| evidence.rows.columns.optional(row, OptionalField::ContentHash);
+        let first_content = || {
+            let latest = content(of_item(&evidence.current(cell).ratings, item).last()?.row)?;
+            let first = rows.iter().find(|human| content(human.row).is_some_and(|own| own != latest))?.row;
+            let saw_it = rows.iter().map(|human| human.row).filter(|&row| content(row) == content(first));
+            let serving = saw_it.filter(|&row| evidence.could_serve(cell, item, row, row));
+            let mut labels: HumanRatings = serving.filter_map(|row| evidence.human_rating(self.scale, row)).collect();
+            keep_last_per_person(&mut labels);
+            let said = Some(self.said_of_content(item, first)).filter(|said| !said.is_empty() && !labels.is_empty())?;
+            Some(self.missing(item, Unused::ContentChanged, &consensus(self.scale.kind, &labels), &said))
+        };
+        self.set_aside(rows).or_else(first_content)
+    }
+
+    /// The miss that stands for the human rows that hold something and do not count, unless others outvote them.
+    fn set_aside(&self, rows: &[HumanRow]) -> Option<MissingLabel> {
+        let Self { evidence, cell, scale, .. } = self;
+        let item = rows[0].item;
+        let votes = evidence.gold.on(item, cell.dimension);
+        let is_set_aside = |&row: &RowId| {
+            let person = evidence.rows.row_kind(row).reviewer;
+            evidence.human_rating(scale, row).is_none()
+                && self.carried_level(row) != Err(Exclusion::NoRating)
+                && evidence.could_serve(cell, item, row, row)
+                && !(person.is_some() && votes.iter().any(|vote| vote.person == person))
+        };
+        let set_aside: SmallVec<[_; 2]> = rows.iter().map(|human| human.row).filter(is_set_aside).collect();
+        let row = *set_aside.last().filter(|_| set_aside.len() >= votes.len())?;
+        let rated = of_item(&evidence.current(cell).ratings, item).last()?.level;
+        let (human_level, reviewer_level) = match self.carried_level(row) {
+            Ok(level) => (level, self.furthest_from(level)),
+            Err(_) => (self.furthest_from(rated), rated),
+        };
+        let pair = RatingPair { item, row, gold_row: row, reviewer_level, human_level, weight: 1.0 };
+        Some(MissingLabel { item, cause: Unused::SetAside, stand_in: [pair].into(), is_known: false })
+    }
+
+    /// The level that an excluded row would have had, leaving aside its status and any value that is declared `missing`.
+    fn carried_level(&self, row: RowId) -> Result<Level, Exclusion> {
+        let (rows, scale) = (&self.evidence.rows, self.scale);
+        let (kind, score) = (RowKind { errored: false, ..*rows.row_kind(row) }, rows.columns.score(row));
+        match (scale.read(scale.reader(&kind), score), score) {
+            (Err(Exclusion::NoRating), Some(score)) if scale.kind == Kind::Scores && scale.range.holds(score) => {
+                Ok(scale.range.level(score))
+            }
+            (reading, _) => reading,
+        }
+    }
+
+    /// Whether the cell's review of the item is a self-review or has a person as its source. Those belong to no cell.
+    fn has_review_kept_out(&self, item: ItemId) -> bool {
+        let Self { evidence, cell, .. } = self;
+        let counts = &evidence.row_counts;
+        evidence.rows.of_item(item).map(|row| evidence.rows.row_kind(row)).any(|kind| {
+            let names = (counts.reviewer(kind), counts.dimension(kind), counts.version(kind));
+            let is_own = kind.role == Role::Evals && names == (cell.reviewer, cell.dimension, cell.version);
+            is_own && (kind.self_review || kind.made_by == MadeBy::Human)
+        })
+    }
+
+    /// What the cell last said of the content that `human_row` is about, if the log still has that review.
+    fn said_of_content(&self, item: ItemId, human_row: RowId) -> Vec<Level> {
+        let content = |row| self.evidence.rows.columns.optional(row, OptionalField::ContentHash);
+        let mut reviews = of_item(&self.evidence.current(self.cell).replaced, item).iter();
+        Vec::from_iter(reviews.rfind(|review| content(review.row) == content(human_row)).map(|review| review.level))
+    }
+
+    /// Of the ratings that the cell uses, the furthest from `level`, and of several as far the commonest.
+    fn furthest_from(&self, level: Level) -> Level {
+        let weights = self.scale.weights(Weights::Linear);
+        let rank = |other: Level| {
+            (weights.distance(level.into(), other.into(), self.scale.levels()), self.counts[usize::from(other)])
+        };
+        let by_rank = |a: &Level, b: &Level| rank(*a).partial_cmp(&rank(*b)).unwrap_or(std::cmp::Ordering::Equal);
+        self.used_levels.iter().copied().max_by(by_rank).unwrap_or(level)
+    }
+
+    fn missing(&self, item: ItemId, cause: Unused, labels: &[HumanRating], known: &[Level]) -> MissingLabel {
+        let mut stand_in = SmallVec::new();
+        for label in labels {
+            let worst = [self.furthest_from(label.level)];
+            let said = if known.is_empty() { &worst[..] } else { known };
+            stand_in.extend(said.iter().map(|&reviewer_level| RatingPair {
+                item,
+                row: label.row,
+                gold_row: label.row,
+                reviewer_level,
+                human_level: label.level,
+                weight: 1.0 / (labels.len() * said.len()) as f64,
+            }));
+        }
+        MissingLabel { item, cause, stand_in, is_known: !known.is_empty() }
+    }
+}

@@ -1,0 +1,199 @@
+//! The one reader of a cell's pairs. It knows how each label was picked, and what became of it.
+//!
+//! A figure asks for a [`Sample`], which carries its weights and its groups. Only an [`OpenSample`] can name an item, so a
+//! held-out disagreement cannot be shown by mistake.
+
+mod between;
+pub mod change;
+pub mod fingerprints;
+pub mod groups;
+mod holdout;
+mod missing;
+mod models;
+mod narrow;
+mod picking;
+pub mod ratings_by_day;
+mod sample;
+mod scope;
+mod selection;
+
+use std::{borrow::Cow, collections::BTreeMap, ops::Deref, sync::Arc};
+
+use change::{Changes, DailyRating};
+pub use holdout::Holdout;
+pub use missing::{LabelFates, MissingLabel};
+use picking::Design;
+use ratings_by_day::RatingsByDay;
+use rayon::prelude::*;
+pub use sample::{OpenSample, Reading, Sample, SharedItem, last_round};
+pub use scope::Scope;
+pub use selection::{Predecessor, SIGNIFICANCE, Selected};
+
+use crate::{
+    ingest::{Id, ItemId, ModelId},
+    ratings::{Cell, CellId, CellRatings, RatingPair, Ratings},
+    state::State,
+};
+
+/// The cap on a forecast of labels. A cell that needs more is practically on its bar.
+pub const MOST_LABELS_NEEDED: u64 = 100_000;
+
+/// [`Ratings`], which it dereferences to, with all that decides which of a cell's pairs a figure may use.
+pub struct Evidence {
+    pub all: Arc<Ratings>,
+    /// What earlier runs left, if there is a state folder.
+    pub state: Option<State>,
+    /// The latest change of each cell that changed under the same name.
+    pub changes: Changes,
+    /// The models that each cell no longer uses, for the cells that have any.
+    pub former_models: BTreeMap<CellId, Vec<ModelId>>,
+    pub holdout: Option<Holdout>,
+    /// For each cell, its ratings of the items that it rated on two days or more.
+    repeated: Vec<Vec<DailyRating>>,
+    /// The current ratings of the cells that changed or have former models.
+    narrowed: BTreeMap<CellId, CellRatings>,
+    /// The next three have one entry for each cell, in the order of the cells.
+    by_day: Vec<RatingsByDay>,
+    designs: Vec<Design>,
+    selected: Vec<Selected>,
+    near_ids: missing::NearIds,
+}
+
+impl Evidence {
+    pub fn new(ratings: Arc<Ratings>, state: Option<State>) -> Self {
+        let repeated = change::daily_ratings(&ratings);
+        let holdout = Holdout::new(&ratings);
+        let may_show = |item| holdout.as_ref().is_none_or(|holdout| !holdout.contains(item));
+        let changes = change::find(&ratings, &repeated, &may_show);
+        let former_models = models::former(&ratings);
+        let mut evidence = Self {
+            narrowed: narrow::to_current(&ratings, &changes, &former_models),
+            near_ids: missing::NearIds::new(&ratings),
+            all: ratings,
+            state,
+            changes,
+            former_models,
+            holdout,
+            repeated,
+            by_day: Vec::new(),
+            designs: Vec::new(),
+            selected: Vec::new(),
+        };
+        evidence.by_day = evidence.for_each_cell(ratings_by_day::count);
+        evidence.designs = picking::designs(&evidence);
+        evidence.selected = evidence.for_each_cell(Selected::of);
+        evidence
+    }
+
+    fn for_each_cell<T: Send>(&self, work: impl Fn(&Self, &Cell) -> T + Sync) -> Vec<T> {
+        self.cells.all.par_iter().map(|cell| work(self, cell)).collect()
+    }
+
+    /// The cell's ratings since it last changed, by the models that it uses now. That is usually all of them.
+    pub fn current(&self, cell: &Cell) -> &CellRatings {
+        self.narrowed.get(&cell.id).unwrap_or_else(|| self.cell_ratings(cell))
+    }
+
+    /// The sample that the cell's verdict and figures rest on: its current pairs, with a holdout only those held out,
+    /// and with any selection taken out.
+    pub fn deciding<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
+        match &self.selected(cell).deciding {
+            Some(pairs) => self.sample(cell, pairs.into()),
+            None => self.as_logged(cell),
+        }
+    }
+
+    /// The deciding sample with any selection left in. It only shows what a team would have expected.
+    pub fn as_logged<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
+        self.sample(cell, self.only_deciding(cell, &self.current(cell).pairs))
+    }
+
+    /// Like [`Self::deciding`], but whenever and by whichever model the cell rated each item. It is for figures about the work.
+    pub fn ever<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
+        let pairs = self.selected(cell).first_looks.as_ref().unwrap_or(&self.cell_ratings(cell).pairs);
+        self.sample(cell, self.only_deciding(cell, pairs))
+    }
+
+    /// The current pairs that may be shown item by item, as they stand in the log.
+    pub fn open<'a>(&'a self, cell: &'a Cell) -> OpenSample<'a> {
+        let pairs = &self.current(cell).pairs;
+        OpenSample::new(match self.holdout {
+            Some(_) => self.sample(cell, pairs.iter().filter(|pair| self.may_show(pair.item)).copied().collect()),
+            None => self.sample(cell, pairs.into()),
+        })
+    }
+
+    /// A uniform sample for figures that say how to mend a reviewer. It leaves out a holdout, which they would tune to.
+    pub fn diagnostic<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
+        if self.holdout.is_some() { self.open(cell).thinned() } else { self.deciding(cell).thinned() }
+    }
+
+    /// The pairs with labels on items that were picked on purpose. They stand for no other items.
+    pub fn targeted<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
+        self.sample(cell, Cow::from(&self.current(cell).targeted)).unweighted()
+    }
+
+    fn sample<'a>(&'a self, cell: &'a Cell, pairs: Cow<'a, [RatingPair]>) -> Sample<'a> {
+        Sample::new(&self.all, cell, self.designs[cell.id.index()].clone(), pairs)
+    }
+
+    fn only_deciding<'a>(&self, cell: &Cell, pairs: &'a [RatingPair]) -> Cow<'a, [RatingPair]> {
+        let scope = Scope::of(self, cell);
+        if self.holdout.is_none() && scope.is_none() {
+            return pairs.into();
+        }
+        let is_in_scope = |item| scope.as_ref().is_none_or(|scope| scope.holds(self, item));
+        pairs.iter().filter(|pair| self.may_decide(pair.item) && is_in_scope(pair.item)).copied().collect()
+    }
+
+    /// What was found of selection in the cell's pairs.
+    pub fn selected(&self, cell: &Cell) -> &Selected {
+        &self.selected[cell.id.index()]
+    }
+
+    /// Whether a label on the item may decide a verdict.
+    pub fn may_decide(&self, item: ItemId) -> bool {
+        self.holdout.as_ref().is_none_or(|holdout| holdout.contains(item))
+    }
+
+    /// Whether an output may say how the item was rated and labelled.
+    pub fn may_show(&self, item: ItemId) -> bool {
+        self.holdout.as_ref().is_none_or(|holdout| !holdout.contains(item))
+    }
+
+    /// The item's id, for an output that says how it was rated. `None` if it has a label that is held out.
+    pub fn open_name(&self, item: ItemId) -> Option<&str> {
+        let is_labelled = || self.rows.of_item(item).any(|row| self.rows.row_kind(row).is_human_gold());
+        (self.may_show(item) || !is_labelled()).then(|| self.rows.items.name(item))
+    }
+
+    /// How many labels people have to give for `deciding` of them to count, since only a holdout's share does.
+    pub fn labels_to_give(&self, deciding: u64) -> u64 {
+        let share = self.holdout.as_ref().map_or(1.0, |holdout| holdout.share);
+        ((deciding as f64 / share).ceil() as u64).min(MOST_LABELS_NEEDED)
+    }
+
+    /// The cell's current ratings, counted by day and level.
+    pub fn ratings_by_day(&self, cell: &Cell) -> &RatingsByDay {
+        &self.by_day[cell.id.index()]
+    }
+
+    /// How many of the cell's current items have each level.
+    pub fn counts_by_level(&self, cell: &Cell) -> Vec<f64> {
+        let none = ndarray::Array1::zeros(self.scale(cell).levels());
+        self.ratings_by_day(cell).values().fold(none, |all, of_day| all + of_day).to_vec()
+    }
+
+    /// The cell's ratings of the items that it rated on two days or more, by item and then by day.
+    pub fn repeated(&self, cell: &Cell) -> &[DailyRating] {
+        &self.repeated[cell.id.index()]
+    }
+}
+
+impl Deref for Evidence {
+    type Target = Ratings;
+
+    fn deref(&self) -> &Ratings {
+        &self.all
+    }
+}

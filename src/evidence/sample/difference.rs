@@ -1,0 +1,89 @@
+//! How much better one cell agrees with people than another, on the labelled items that both rated.
+
+use super::Sample;
+use crate::{
+    evidence::groups,
+    ratings::{RatingPair, cell_ratings::join},
+    stats::{Estimate, StandardError, kappa_difference::kappa_difference},
+    words::count,
+};
+
+/// One item's pairs in the first sample and in the second.
+pub type SharedItem<'a> = [&'a [RatingPair]; 2];
+
+/// The second kappa minus the first, with its standard error, under each reading.
+pub struct KappaDifference(Vec<(f64, StandardError)>);
+
+impl KappaDifference {
+    /// The difference with bounds that hold for so many `comparisons` at once, each one-sided at `tail`.
+    pub fn estimate(&self, comparisons: usize, tail: f64) -> Estimate {
+        let under = |&(value, error): &(f64, StandardError)| {
+            StandardError::bounds(Some(error.largest_of(comparisons)), value, tail).clamped(-2.0, 2.0)
+        };
+        Estimate::covering(self.0.iter().map(under))
+    }
+
+    /// The two-sided p-value against no difference, under the reading that shows one least.
+    pub fn p_value(&self, comparisons: usize) -> f64 {
+        let under = |&(value, error): &(f64, StandardError)| match (value > 0.0) == (self.0[0].0 > 0.0) {
+            true => error.largest_of(comparisons).p_value(value),
+            false => 1.0,
+        };
+        self.0.iter().map(under).fold(0.0, f64::max)
+    }
+
+    pub fn value(&self) -> f64 {
+        self.0[0].0
+    }
+}
+
+impl Sample<'_> {
+    /// The items that `first` has too.
+    pub fn shared_with<'s>(&'s self, first: &'s Sample) -> Vec<SharedItem<'s>> {
+        let mut shared = Vec::new();
+        join(&first.pairs, &self.pairs, |first, second| shared.push([first, second]));
+        shared
+    }
+
+    /// For each reading, the weights of the items that `first` has too. Both samples were picked in the same way, so
+    /// the weights come from the one whose log shows how.
+    pub fn shared_weights(&self, first: &Sample) -> Vec<Vec<f64>> {
+        let shows_it = |sample: &Sample| (sample.design.sides.len(), sample.is_weighted());
+        let (source, other): (&Sample, &Sample) = if shows_it(first) > shows_it(self) { (first, self) } else { (self, first) };
+        let under = |reading| {
+            let weights = source.items().zip(source.item_weights(reading));
+            weights.filter(|(item, _)| other.has(item[0].item)).map(|(_, weight)| weight).collect()
+        };
+        source.readings().map(under).collect()
+    }
+
+    /// This sample's kappa minus that of `first`, or a clause that says why there is no difference to give.
+    pub fn difference(&self, first: &Sample) -> Result<KappaDifference, String> {
+        if !self.scale().is_like(first.scale()) {
+            return Err("their scales differ".into());
+        }
+        let shared = self.shared_with(first);
+        let groups = groups::of(self.ratings, shared.iter().map(|[_, own]| own[0].item));
+        let independent = groups.count().unwrap_or(shared.len()) as u64;
+        if independent < self.ratings.settings.trust.min_human.max(2) {
+            let unit = if groups.count().is_some() { "labelled group" } else { "labelled item" };
+            return Err(format!("they share {}", count(independent, unit)));
+        }
+        let one_class = "people gave every item the same rating";
+        let first_label = shared[0][1][0].human_level;
+        if shared.iter().flat_map(|[_, own]| *own).all(|pair| pair.human_level == first_label) {
+            return Err(one_class.into());
+        }
+        if let Some(flaw) = self.flaw() {
+            return Err(flaw);
+        }
+        let under = |weights: Vec<f64>| {
+            let items = shared.iter().zip(&weights).map(|(item, &weight)| {
+                item.map(|pairs| groups::parts(pairs).map(move |(human, reviewer, share)| (human, reviewer, share * weight)))
+            });
+            let (difference, error) = kappa_difference(self.scale().levels(), self.kappa_weights(), items, &groups)?;
+            Some((difference, error?))
+        };
+        self.shared_weights(first).into_iter().map(under).collect::<Option<_>>().map(KappaDifference).ok_or(one_class.into())
+    }
+}

@@ -1,0 +1,87 @@
+//! Finds where a cell's pairs were selected with the labels in view, and takes that out before any figure sees them.
+
+mod predecessors;
+mod relabelling;
+mod retries;
+mod second_looks;
+mod tuning;
+
+pub use predecessors::Predecessor;
+pub use second_looks::SIGNIFICANCE;
+
+use super::Evidence;
+use crate::{
+    ratings::{Cell, RatingPair, cell_ratings::has_item},
+    report::Code,
+};
+
+/// One way in which the pairs were selected beyond chance.
+pub struct Selection {
+    /// The finding that names it.
+    pub code: Code,
+    /// A clause that says what was found, with its counts.
+    pub what: String,
+    /// What the figures rest on instead, such as "its first answers".
+    pub instead: &'static str,
+}
+
+/// What was found of selection in one cell.
+#[derive(Default)]
+pub struct Selected {
+    pub found: Vec<Selection>,
+    /// The kinds of selection that were looked for and not found, each with a clause that says so.
+    pub ruled_out: Vec<(Code, String)>,
+    /// All the pairs that the cell ever had, without its selective second looks. `None` if there were none.
+    pub(super) first_looks: Option<Vec<RatingPair>>,
+    /// The deciding pairs without any selection. `None` if they are as they were logged.
+    pub(super) deciding: Option<Vec<RatingPair>>,
+    /// The deciding pairs from after the selective second looks ended, which are a fair sample by themselves.
+    pub since: Vec<RatingPair>,
+}
+
+impl Selected {
+    pub(super) fn of(evidence: &Evidence, cell: &Cell) -> Self {
+        let mut selected = Self::default();
+        let current = evidence.current(cell);
+        let is_current = |pair: &&RatingPair| has_item(&current.ratings, pair.item);
+        let deciding = |pairs: &[RatingPair]| {
+            let pairs: Vec<_> = pairs.iter().filter(is_current).copied().collect();
+            evidence.only_deciding(cell, &pairs).into_owned()
+        };
+        for second_looks in [retries::find, relabelling::find] {
+            let pairs = selected.first_looks.as_deref().unwrap_or(&evidence.cell_ratings(cell).pairs);
+            let Some(looks) = second_looks(evidence, cell, pairs) else { continue };
+            let code = looks.code();
+            match looks.examine() {
+                Err(clause) => selected.ruled_out.push((code, clause)),
+                // Corrections to the labels that are open to tuning leave a holdout as it was.
+                Ok(fair) if deciding(&fair.pairs).is_empty() => {
+                    selected.ruled_out.push((code, "no item that decides was looked at again".into()));
+                }
+                Ok(fair) => {
+                    let all = evidence.sample(cell, pairs.into()).replacing(&fair.pairs);
+                    let all: Vec<_> = all.items().flatten().copied().collect();
+                    selected.deciding = Some(deciding(&all));
+                    selected.first_looks = Some(all);
+                    selected.since = if selected.found.is_empty() { deciding(&fair.since) } else { Vec::new() };
+                    selected.found.push(fair.selection);
+                }
+            }
+        }
+        let sample = match &selected.deciding {
+            Some(pairs) => evidence.sample(cell, pairs.into()),
+            None => evidence.as_logged(cell),
+        };
+        if let Some((selection, pairs)) = tuning::find(evidence, &sample) {
+            selected.found.push(selection);
+            selected.deciding = Some(pairs);
+            selected.since.clear();
+        }
+        selected
+    }
+
+    /// Whether this kind of selection was found.
+    pub fn has(&self, code: Code) -> bool {
+        self.found.iter().any(|selection| selection.code == code)
+    }
+}

@@ -1,0 +1,116 @@
+//! People's pass rate, as a mix of two shares that the labels give. The mix is matched by one Beta distribution.
+
+use super::{Labelled, SliceSample};
+use crate::stats::{
+    Estimate, TOLERANCE,
+    distribution::{beta_quantile, beta_shapes},
+};
+
+/// The pseudo-items that each bound adds to a share: toward that bound, and away from it. Jeffreys' prior has a half
+/// each, and then covers too little where one outcome is rare.
+const TOWARD: f64 = 0.65;
+const AWAY: f64 = 0.35;
+
+/// The items of one stratum that passed, and all its items, as independent ones.
+#[derive(Clone, Copy)]
+struct Passes {
+    passed: f64,
+    items: f64,
+}
+
+impl Passes {
+    /// `part` gives the share of an item that is in the stratum, and `outcome` the share of it that passed.
+    fn of(slice: &SliceSample, part: impl Fn(&Labelled) -> f64, outcome: fn(&Labelled) -> f64) -> Self {
+        let weight = |it: &Labelled| it.weight * part(it);
+        let total: f64 = slice.labelled.iter().map(weight).sum();
+        if total <= TOLERANCE {
+            return Self { passed: 0.0, items: 0.0 };
+        }
+        let share = slice.labelled.iter().map(|it| weight(it) * outcome(it)).sum::<f64>() / total;
+        // Kish's effective sample size allows for unequal weights, and the design effect for groups.
+        let effective = total * total / slice.labelled.iter().map(|it| it.weight * weight(it)).sum::<f64>();
+        let influences = slice.labelled.iter().map(|it| (part(it), part(it) * (outcome(it) - share)));
+        let items = effective / slice.groups().design_effect(influences, share.max(1.0 - share));
+        Self { passed: share * items, items }
+    }
+
+    fn share(&self) -> Option<f64> {
+        (self.items > 0.0).then(|| self.passed / self.items)
+    }
+
+    /// The mean and the variance of the share of passes among `unknown` more items, for the bound on one side.
+    fn predicted(&self, is_upper: bool, unknown: f64) -> [f64; 2] {
+        let failed = self.items - self.passed;
+        // An outcome that was never seen may not exist, so the bound on the other side does not count on it.
+        let away = |seen: f64| if seen > TOLERANCE { AWAY } else { 0.0 };
+        let [a, b] = match is_upper {
+            true => [self.passed + TOWARD, failed + away(failed)],
+            false => [self.passed + away(self.passed), failed + TOWARD],
+        };
+        let mean = a / (a + b);
+        [mean, mean * (1.0 - mean) / (a + b + 1.0) * (1.0 + (a + b) / unknown.max(1.0))]
+    }
+}
+
+/// A bound on the share of passes among `unknown` items, of which `mix` are from the second stratum.
+fn mixed_bound(strata: [Passes; 2], mix: f64, unknown: f64, is_upper: bool, tail: f64) -> f64 {
+    let (mut mean, mut variance) = (0.0, 0.0);
+    for (stratum, share) in strata.iter().zip([1.0 - mix, mix]) {
+        let [own_mean, own_variance] = stratum.predicted(is_upper, share * unknown);
+        mean += share * own_mean;
+        variance += share * share * own_variance;
+    }
+    match beta_shapes(mean, variance) {
+        Some([a, b]) => beta_quantile(if is_upper { 1.0 - tail } else { tail }, a, b),
+        None => f64::from(is_upper),
+    }
+}
+
+/// The slice's items without a label, as independent ones.
+fn unknown_items(slice: &SliceSample) -> f64 {
+    let group_size = slice.count() / slice.groups().count().map_or(slice.count(), |groups| groups as f64);
+    slice.unlabelled_share * slice.judged.count() / group_size
+}
+
+/// Weighs the labels of each rating to its share of the slice. `unlabelled` is the share of the items taken as unknown.
+pub fn post_stratified(slice: &SliceSample, uses_reviewer: bool, unlabelled: f64, tail: f64) -> Estimate {
+    let rating = |it: &Labelled| if uses_reviewer { it.reviewer } else { 1.0 };
+    let strata = [Passes::of(slice, |it| 1.0 - rating(it), |it| it.human), Passes::of(slice, rating, |it| it.human)];
+    let rated_pass = slice.judged.mean().filter(|_| uses_reviewer).unwrap_or(1.0);
+    let [failed, passed] = strata.map(|stratum| stratum.share().unwrap_or(slice.mean(|it| it.human)));
+    let with_mix = |mix: f64| (1.0 - mix) * failed + mix * passed;
+
+    let of_labelled = slice.labelled.iter().map(rating).sum::<f64>() / slice.count();
+    let mix = ((rated_pass - (1.0 - unlabelled) * of_labelled) / unlabelled).clamp(0.0, 1.0);
+    // When every item is taken as unknown, the figure is about the system and not about so many of its items.
+    let unknown = if unlabelled < 1.0 { unknown_items(slice) } else { f64::MAX };
+    let [low, high] = [false, true].map(|is_upper| mixed_bound(strata, mix, unknown, is_upper, tail) - with_mix(mix));
+    let value = with_mix(rated_pass);
+    Estimate::new(value, value + unlabelled * low.min(0.0), value + unlabelled * high.max(0.0), 1.0 - 2.0 * tail)
+}
+
+/// The pass rate at which the reviewer's two error rates would give its share of passes in the slice.
+///
+/// The bounds are the rates at which that share is only just within chance, as in Fieller's method.
+pub fn from_error_rates(slice: &SliceSample, tail: f64) -> Estimate {
+    let rating = |it: &Labelled| it.reviewer;
+    let strata = [Passes::of(slice, |it| 1.0 - it.human, rating), Passes::of(slice, |it| it.human, rating)];
+    let (rated_pass, unknown) = (slice.judged.mean().unwrap_or(0.0), unknown_items(slice));
+    let [of_failures, of_good] = strata.map(|stratum| stratum.share().unwrap_or(0.0));
+    let value = (rated_pass - of_failures) / (of_good - of_failures);
+    let bound = |is_upper: bool| {
+        // More good work means more passes, so the highest rate is the one whose fewest passes are those seen.
+        let (mut low, mut high) = (0.0, 1.0);
+        while high - low > 1e-6 {
+            let rate = f64::midpoint(low, high);
+            let is_under = mixed_bound(strata, rate, unknown, !is_upper, tail) < rated_pass;
+            *(if is_under { &mut low } else { &mut high }) = rate;
+        }
+        if is_upper { high } else { low }
+    };
+    let (low, high) = (bound(false), bound(true));
+    if high - low < 1e-5 {
+        return Estimate::undefined("no pass rate would give the reviewer's share of passes at these error rates");
+    }
+    Estimate::new(value.clamp(low, high), low, high, 1.0 - 2.0 * tail)
+}
