@@ -187,7 +187,7 @@ mod settings {
     fields! { Provenance; human_sources: Vec<String>, assume_human: bool, carry_over: bool }
     fields! { QueueSettings; seed: u64 }
     fields! { Rubric; versions: Vec<String> }
-    variants! { Rule; Nightly, Once, Point, Early }
+    variants! { Rule; Nightly, Once, Point }
     fields! {
         TrustSettings;
         rule: Rule, min_kappa: f64, min_human: u64, min_answered: f64, weights: Weights, required: Vec<String>,

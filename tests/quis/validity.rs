@@ -87,12 +87,11 @@ fn the_quick_draws_give_the_wealth_of_whole_runs() {
 
 /// By a NumPy and SciPy version of the bound, 18 of 18 is 2.10 standard errors over 0.6, and 17 of 17 is 2.00.
 #[test]
-fn the_early_rule_trusts_eighteen_of_eighteen() {
+fn the_default_rule_trusts_eighteen_of_eighteen() {
     let under = |rule, items| {
         assess(&judged("j", &truth(items)), &human(&truth(items)), &format!("trust.rule = '{rule}'")).verdict
     };
-    assert_eq!([under("early", 17), under("early", 18)], [Verdict::Blocked, Verdict::Pass]);
-    assert_eq!(under("nightly", 18), Verdict::Blocked);
+    assert_eq!([under("nightly", 17), under("nightly", 18)], [Verdict::Blocked, Verdict::Pass]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::{
     world::{Item, consensus},
 };
 
-pub const RULES: [Rule; 4] = [Rule::Nightly, Rule::Early, Rule::Once, Rule::Point];
+pub const RULES: [Rule; 3] = [Rule::Nightly, Rule::Once, Rule::Point];
 
 const MIN_HUMAN: f64 = 5.0;
 const TOLERANCE: f64 = 1e-9;
@@ -76,17 +76,17 @@ impl<'a> Cell<'a> {
     }
 
     /// The verdict under each of [`RULES`].
-    pub fn verdicts(&self) -> [Verdict; 4] {
+    pub fn verdicts(&self) -> [Verdict; 3] {
         let (weights, threshold) = (self.scenario.kappa_weights(), self.scenario.min_kappa);
         if self.classes.count_ones() == 1 {
             // Only low accuracy can decide then, under any rule, and that is rare enough to leave to a whole run.
             let may_fail = self.table.accuracy().interval().is_some_and(|accuracy| accuracy.high < threshold);
             let run = || whole_run(self.scenario, &self.items, Rule::Nightly).verdict;
-            return [if may_fail { run() } else { Verdict::Blocked }; 4];
+            return [if may_fail { run() } else { Verdict::Blocked }; 3];
         }
         let table = self.independent_table();
         if table.total() < MIN_HUMAN - TOLERANCE {
-            return [Verdict::Blocked; 4];
+            return [Verdict::Blocked; 3];
         }
         let bounds = |alpha| table.kappa_bounds(weights, alpha).interval().unwrap();
         let verdict = |low: f64, high: f64| match [low, high].map(|bound| bound >= threshold - TOLERANCE) {
@@ -98,10 +98,10 @@ impl<'a> Cell<'a> {
         let (once, point) = (verdict(one_look.low, one_look.high), verdict(one_look.value, one_look.value));
         // The other rules' bounds are wider, so they cannot decide where these do not.
         if once == Verdict::Blocked {
-            return [once, once, once, point];
+            return [once, once, point];
         }
         let nightly = bounds(nightly_alpha(table.total()));
         let early = if once == Verdict::Pass { bounds(table.early_alpha(weights, threshold)) } else { nightly };
-        [verdict(nightly.low, nightly.high), verdict(early.low, nightly.high), once, point]
+        [verdict(early.low, nightly.high), once, point]
     }
 }

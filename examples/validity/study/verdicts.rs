@@ -17,9 +17,8 @@ const LABELS_WHEN_BALANCED: f64 = 60.0;
 
 /// Places in `looks::RULES`.
 const NIGHTLY: usize = 0;
-const EARLY: usize = 1;
-const ONCE: usize = 2;
-const POINT: usize = 3;
+const ONCE: usize = 1;
+const POINT: usize = 2;
 
 /// The labels at which a single look is taken.
 const SINGLE_LOOKS: [usize; 4] = [5, 10, 30, 100];
@@ -27,12 +26,12 @@ const SINGLE_LOOKS: [usize; 4] = [5, 10, 30, 100];
 /// What many runs of looks at one reviewer gave, by rule.
 #[derive(Default)]
 struct Outcomes {
-    ever_trusted: [Rate; 4],
-    ever_failed: [Rate; 4],
+    ever_trusted: [Rate; 3],
+    ever_failed: [Rate; 3],
     /// At each of [`SINGLE_LOOKS`].
-    trusted_at: [[Rate; 4]; 4],
+    trusted_at: [[Rate; 4]; 3],
     /// Infinite for a run in which it never was.
-    labels_until_trusted: [Vec<f64>; 4],
+    labels_until_trusted: [Vec<f64>; 3],
 }
 
 /// A failed reviewer is looked at again too, which is the worst case for false trust.
@@ -41,7 +40,7 @@ fn follow(scenario: &Scenario, kappa: f64, runs: usize, last: usize) -> Outcomes
     let mut rng = seeded(scenario, &format!("looks at {kappa:.2}"));
     for _ in 0..runs {
         let (mut cell, mut source) = (Cell::new(scenario), world.items(&mut rng));
-        let (mut trusted, mut failed) = ([f64::INFINITY; 4], [false; 4]);
+        let (mut trusted, mut failed) = ([f64::INFINITY; 3], [false; 3]);
         for labels in schedule(scenario, last) {
             cell.grow_to(labels, &mut source);
             for (rule, verdict) in cell.verdicts().into_iter().enumerate() {
@@ -66,9 +65,9 @@ fn follow(scenario: &Scenario, kappa: f64, runs: usize, last: usize) -> Outcomes
     outcomes
 }
 
-/// The rules that allow for many looks are held to `limit`.
-fn ever(rates: &[Rate; 4], limit: f64) -> [Figure; 3] {
-    [rates[NIGHTLY].at_most(limit), rates[EARLY].at_most(limit), rates[POINT].shown()]
+/// The rule that allows for many looks is held to `limit`.
+fn ever(rates: &[Rate; 3], limit: f64) -> [Figure; 2] {
+    [rates[NIGHTLY].at_most(limit), rates[POINT].shown()]
 }
 
 fn labels(outcomes: &Outcomes, rule: usize, last: usize, most: Option<f64>) -> Figure {
@@ -99,12 +98,12 @@ pub fn tables(size: Size) -> Vec<Table> {
         table(
             "false trust",
             format!("On the threshold, {} Under it, {}", caption(on_runs, 0.05), caption(under_runs, 0.02)),
-            &["On it: `nightly`", "`early`", "`point`", "0.1 under: `nightly`", "`early`", "`point`"],
+            &["On it: `nightly`", "`point`", "0.1 under: `nightly`", "`point`"],
             &|_, [on, under, ..]| {
                 [ever(&on.ever_trusted, FALSE_VERDICTS), ever(&under.ever_trusted, TRUST_IN_A_WORSE_ONE)].concat()
             },
         ),
-        table("false failure", caption(on_runs, 0.05), &["`nightly`", "`early`", "`point`"], &|_, [on, ..]| {
+        table("false failure", caption(on_runs, 0.05), &["`nightly`", "`point`"], &|_, [on, ..]| {
             ever(&on.ever_failed, FALSE_VERDICTS).into()
         }),
         table(
@@ -120,16 +119,16 @@ pub fn tables(size: Size) -> Vec<Table> {
         table(
             "labels",
             format!("Medians of {good_runs} runs at 0.9, and of {} at 0.15 over the threshold.", good_runs / 2),
-            &["True 0.9: `nightly`", "`early`", "`point`", "0.15 over: `nightly`", "`early`", "`point`"],
+            &["True 0.9: `nightly`", "`point`", "0.15 over: `nightly`", "`point`"],
             &|at, [.., good, fair]| {
                 let most = |rule| (at == 0 && rule != POINT).then_some(LABELS_WHEN_BALANCED);
-                let rules = [NIGHTLY, EARLY, POINT];
+                let rules = [NIGHTLY, POINT];
                 [rules.map(|it| labels(good, it, longer, most(it))), rules.map(|it| labels(fair, it, longer, None))]
                     .concat()
             },
         ),
     ];
-    let all = |rates: fn(&[Outcomes; 5]) -> [Rate; 4]| pooled(&found.iter().map(rates).collect::<Vec<_>>());
+    let all = |rates: fn(&[Outcomes; 5]) -> [Rate; 3]| pooled(&found.iter().map(rates).collect::<Vec<_>>());
     let total = |figures: Vec<Figure>| Row { name: "all".into(), figures };
     let (on, under) = (all(|[on, ..]| on.ever_trusted), all(|[_, under, ..]| under.ever_trusted));
     tables[0].rows.push(total([ever(&on, FALSE_VERDICTS), ever(&under, TRUST_IN_A_WORSE_ONE)].concat()));

@@ -27,7 +27,8 @@ mod tests {
     use super::*;
     use crate::{
         Settings,
-        analysis::{analyse, current::CurrentRatings},
+        analysis::Analysis,
+        evidence::Evidence,
         ingest::{self, PlannedInput, input::Source},
         report::Role,
     };
@@ -40,9 +41,8 @@ mod tests {
         let rows = ingest::read_rows(&plan, &settings, &|_| ()).unwrap().into();
         let ratings = || Ratings::new(&rows, &settings, &[]).unwrap();
         let found = |ratings: Ratings| {
-            analyse(&CurrentRatings::new(ratings.into()), None)
+            Analysis::new(Evidence::new(ratings.into(), None).into())
                 .unwrap()
-                .0
                 .findings
                 .into_iter()
                 .find(|finding| finding.code == Code::QueueMismatch)

@@ -119,6 +119,7 @@ fn comparisons(word: &str, cells: &[Trust]) -> Comparisons {
     let item = ChangedItem {
         item: said(),
         change: ItemChange::Fixed,
+        error: None,
         a_said: said(),
         b_said: said(),
         humans_said: Some(said()),
@@ -223,6 +224,7 @@ pub fn report(word: &str, cells: usize) -> Report {
     let idle = Audit { title: "Does length matter?".into(), needs: Some("a length field".into()), ..Audit::default() };
     Report {
         error: None,
+        earlier_baseline: None,
         schema_version: SCHEMA_VERSION,
         verdict: Verdict::Fail,
         reason: format!("{word} does not agree with people."),
