@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     report::Role,
-    settings::{Field, PairwiseLabels, Sampling, fold},
+    settings::{Asked, Field, PairwiseLabels, Sampling, fold},
 };
 
 /// The slots whose values decide the row kind.
@@ -40,6 +40,7 @@ struct KindFlags {
     filled: u64,
     role: Role,
     out_of: Option<u16>,
+    asked: Option<Asked>,
     has_score: bool,
     has_word: bool,
     has_own_dimension: bool,
@@ -72,6 +73,7 @@ impl<'a> RatingOfRecord<'_, 'a> {
             filled: self.record.slots.filled & (DECIDING | slots(Field::Content) | slots(Field::Evidence)),
             role: self.role,
             out_of: self.rating.out_of,
+            asked: self.record.asked(),
             has_score: self.rating.score.is_some(),
             has_word: self.rating.word.is_some(),
             has_own_dimension: self.dimension.is_some(),
@@ -173,7 +175,7 @@ impl<'a> KindCache<'a> {
             unfinished: matches!(status.as_deref(), Some("running" | "pending")),
             retracted: is_true(Field::Retracted),
             sampling: sampling.map(|sampling| vocabulary.intern_sampling(sampling)),
-            asked: None,
+            asked: flags.asked,
             self_review: false,
             has_score: flags.has_score,
             has_content: record.has(Field::Content),

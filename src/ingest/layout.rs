@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::{
     limits,
     report::Role,
-    settings::{Field, Mapping, RATING_FIELDS, Settings, fold},
+    settings::{Asked, Field, Mapping, RATING_FIELDS, Settings, fold},
 };
 
 /// The first slot of each field, and last that of the slices.
@@ -125,6 +125,8 @@ pub struct Layout {
     pub index_columns: Vec<usize>,
     /// The rating field, if any, that is a list with a vote from each person.
     pub votes: Option<Field>,
+    /// In gold, the extras of the keys that mark a row as written by quis, and that say what the person was asked.
+    pub own_keys: Option<[usize; 2]>,
     pub extra_count: usize,
 }
 
@@ -148,6 +150,7 @@ impl Layout {
         if role == Role::Gold && !layout.mapping.maps(Field::Evidence) && !layout.is_claimed("note") {
             layout.add("note", Destination::Slot(first_slot(Field::Evidence)), false);
         }
+        layout.own_keys = (role == Role::Gold).then(|| [Asked::FORMAT_KEY, Asked::KEY].map(|key| layout.add_extra(key, true)));
         for (index, path) in settings.by.iter().enumerate() {
             // In a wide table, `table_source` names the table's own `source` column.
             let unprefixed = path.strip_prefix("table_").filter(|_| wide);

@@ -9,7 +9,7 @@ use super::{
     notes::excerpt,
     value::{BadId, FieldValue},
 };
-use crate::settings::Field;
+use crate::settings::{Asked, Field};
 
 /// Stands between the parts of a compound id.
 const ID_JOINER: char = '/';
@@ -260,6 +260,13 @@ impl<'a> SlotRecord<'a> {
     #[inline]
     pub fn extra(&self, extra: usize) -> Option<FieldValue<'a>> {
         self.slots.extras[extra].map(|extra| extra.value).filter(|value| !value.is_blank())
+    }
+
+    /// What was declared when the person was asked, if this is a gold row that came from quis.
+    #[inline(always)]
+    pub fn asked(&self) -> Option<Asked> {
+        let [format, digest] = self.layout.own_keys?.map(|extra| self.extra(extra));
+        digest.map(|digest| Asked::parse(&digest.text())).or(format.map(|_| Asked::default()))
     }
 
     /// With a list in `fields.content`, the parts that the record has, as one JSON object.
