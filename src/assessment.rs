@@ -3,7 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    analysis::Analysis, dataset::Dataset, error::Result, evidence::Evidence, ratings::Ratings, report::Report, state::State, store,
+    analysis::Analysis, dataset::Dataset, error::Result, evidence::Evidence, ratings::Ratings, report::Report,
+    state::State, store,
 };
 
 /// The outcome of assessing a [`Dataset`]. It owns all that it needs, so it can outlive the data set.
@@ -63,7 +64,9 @@ impl Assessment {
     ///
     /// If the state cannot be read or written.
     pub fn record(&self) -> Result<()> {
-        let (Some(folder), Some((run, snapshot))) = (&self.ratings.settings.state, self.analysis.record()) else { return Ok(()) };
+        let (Some(folder), Some((run, snapshot))) = (&self.ratings.settings.state, self.analysis.record()) else {
+            return Ok(());
+        };
         store::state::update(folder, |state| {
             state.record(run, snapshot);
             state.note_proofs(&self.analysis.sections.trust, self.ratings.settings.trust.min_kappa);

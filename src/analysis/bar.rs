@@ -195,7 +195,8 @@ impl Bar {
     /// Whether a figure is shown to reach `least`, or to fall short of it.
     pub fn holds(&self, figure: &Estimate, least: f64) -> Verdict {
         let Some(figure) = figure.interval() else { return Verdict::Blocked };
-        let (low, high) = if self.looks == Looks::Point { (figure.value, figure.value) } else { (figure.low, figure.high) };
+        let (low, high) =
+            if self.looks == Looks::Point { (figure.value, figure.value) } else { (figure.low, figure.high) };
         match (reaches(low, least), reaches(high, least)) {
             (true, _) => Verdict::Pass,
             (_, false) => Verdict::Fail,
@@ -232,7 +233,9 @@ impl Bar {
         let blocked = |reasons| Standing { verdict: Verdict::Blocked, reasons };
         let failed = |reasons| Standing { verdict: Verdict::Fail, reasons };
         if !reaches(sample.count() as f64 / sample.design_effect(), self.min_human as f64) {
-            return blocked([Reason::TooFewHuman].into_iter().chain(is_one_class.then_some(Reason::OneClassGold)).collect());
+            return blocked(
+                [Reason::TooFewHuman].into_iter().chain(is_one_class.then_some(Reason::OneClassGold)).collect(),
+            );
         }
         if sample.flaw().is_some() {
             return blocked(vec![if is_one_class { Reason::OneClassGold } else { Reason::Inconclusive }]);
@@ -249,7 +252,9 @@ impl Bar {
         };
         match Verdict::of_all(parts.iter().filter_map(|part| part.0)) {
             Verdict::Fail => failed(short),
-            _ if is_one_class && self.required.min_kappa.is_some_and(is_inaccurate) => failed(vec![Reason::LowAccuracy]),
+            _ if is_one_class && self.required.min_kappa.is_some_and(is_inaccurate) => {
+                failed(vec![Reason::LowAccuracy])
+            }
             _ if is_one_class => blocked(vec![Reason::OneClassGold]),
             Verdict::Blocked => blocked(vec![Reason::Inconclusive]),
             Verdict::Pass => Standing { verdict: Verdict::Pass, reasons: Vec::new() },

@@ -62,7 +62,9 @@ impl Forecast {
         let failing = parts.iter().filter(|part| part.verdict == Verdict::Fail).map(|part| part.labels).min();
         let labels = failing.or(parts.iter().map(|part| part.labels).max()).unwrap_or(0);
         let of_class = |class: Option<(Part, u64)>| {
-            class.filter(|(part, items)| *items > 0 && failing.is_none_or(|labels| part.labels == labels)).map(|it| it.1)
+            class
+                .filter(|(part, items)| *items > 0 && failing.is_none_or(|labels| part.labels == labels))
+                .map(|it| it.1)
         };
         let too_few = least_labels(bar, sample).saturating_sub(sample.count());
         Self { labels: labels.max(too_few).max(1), failures: of_class(failures), good: of_class(good) }

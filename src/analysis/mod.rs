@@ -32,9 +32,7 @@ use crate::{
     evidence::Evidence,
     ingest::Id,
     ratings::{Cell, Ratings},
-    report::{
-        Agreement, Conclusion, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust, Verdict,
-    },
+    report::{Agreement, Conclusion, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust, Verdict},
     settings::fold,
 };
 
@@ -89,7 +87,8 @@ impl Analysis {
         let Some(state) = state.as_ref().filter(|_| self.sections.trust.iter().any(nightly::figures_pass)) else {
             return Ok(None);
         };
-        let Some(config) = state.baseline.as_ref().and_then(|baseline| nightly::agreed_config(ratings, baseline)) else {
+        let Some(config) = state.baseline.as_ref().and_then(|baseline| nightly::agreed_config(ratings, baseline))
+        else {
             return Ok(None);
         };
         let ratings = Arc::new(Ratings::new(&ratings.rows, &config, &state.draws)?);
@@ -117,10 +116,12 @@ impl Analysis {
     /// For each cell that has a mean, the estimate for all its items.
     fn corrected(&self) -> &[Option<SliceEstimate>] {
         let of_cell = |(cell, trust): (&Cell, &Trust)| {
-            let sliced = has_mean(&self.evidence, cell).then(|| SlicedCell::new(&self.evidence, cell, trust, None, Terms::default()));
+            let sliced = has_mean(&self.evidence, cell)
+                .then(|| SlicedCell::new(&self.evidence, cell, trust, None, Terms::default()));
             sliced?.estimates().pop()
         };
-        self.corrected.get_or_init(|| self.evidence.cells.all.par_iter().zip(&self.sections.trust).map(of_cell).collect())
+        self.corrected
+            .get_or_init(|| self.evidence.cells.all.par_iter().zip(&self.sections.trust).map(of_cell).collect())
     }
 
     /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits and the estimates add to each.

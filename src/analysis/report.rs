@@ -68,7 +68,8 @@ impl Analysis {
             (Some(whole), _) if whole.labelled < FEWEST_LABELS => Vec::new(),
             (whole, []) => vec![Vec::from_iter(whole.clone())],
             _ => {
-                let sliced = SlicedCell::by_each_field(evidence, cell, &self.sections.trust[cell.id.index()], Terms::default());
+                let sliced =
+                    SlicedCell::by_each_field(evidence, cell, &self.sections.trust[cell.id.index()], Terms::default());
                 sliced.iter().filter(|sliced| sliced.slices() <= MOST_SLICES).map(SlicedCell::estimates).collect()
             }
         });

@@ -21,7 +21,8 @@ pub struct Sections {
 
 impl Sections {
     pub fn new(evidence: &Evidence) -> Self {
-        let ((trust, challenges), convergence) = rayon::join(|| trust::assess(evidence), || convergence::watch(evidence));
+        let ((trust, challenges), convergence) =
+            rayon::join(|| trust::assess(evidence), || convergence::watch(evidence));
         Self {
             policy: trust::policy(&evidence.settings),
             gold: inputs::gold(evidence),

@@ -90,8 +90,7 @@ pub struct BaselineRatings<'a> {
 impl<'a> BaselineRatings<'a> {
     pub fn new(ratings: &'a Ratings, cell: &Cell, baseline: &'a Snapshot) -> Self {
         let name = ratings.name(cell);
-        let cells =
-            baseline.cells.iter().zip(0..1 << 16).filter(|(then, _)| then.gated && then.name.is_same(&name));
+        let cells = baseline.cells.iter().zip(0..1 << 16).filter(|(then, _)| then.gated && then.name.is_same(&name));
         let cells = cells.map(|(_, position)| position << 48).collect();
         Self { rows: &ratings.rows, stored: &baseline.ratings, cells, levels: level_bits(ratings, cell) }
     }

@@ -2,10 +2,7 @@
 
 use crate::{
     ingest::ItemId,
-    ratings::{
-        Cell, RatingPair, Ratings,
-        cell_ratings::join,
-    },
+    ratings::{Cell, RatingPair, Ratings, cell_ratings::join},
     stats::{Groups, Table},
 };
 

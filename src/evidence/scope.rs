@@ -16,7 +16,9 @@ impl<'a> Scope<'a> {
     pub fn of(ratings: &'a Ratings, cell: &Cell) -> Option<Self> {
         let reviewer = &ratings.rows.vocabulary.reviewers[cell.reviewer];
         let (_, fields) = ratings.settings.trust.scope.iter().find(|(name, _)| fold(name) == fold(reviewer))?;
-        Some(Self(fields.iter().map(|(field, values)| (&**field, Slicer::named(ratings, field), values.names())).collect()))
+        Some(Self(
+            fields.iter().map(|(field, values)| (&**field, Slicer::named(ratings, field), values.names())).collect(),
+        ))
     }
 
     /// An item is in the scope unless some row gives it another value, so that a missing field excuses nothing.

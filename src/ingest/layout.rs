@@ -150,7 +150,8 @@ impl Layout {
         if role == Role::Gold && !layout.mapping.maps(Field::Evidence) && !layout.is_claimed("note") {
             layout.add("note", Destination::Slot(first_slot(Field::Evidence)), false);
         }
-        layout.own_keys = (role == Role::Gold).then(|| [Asked::FORMAT_KEY, Asked::KEY].map(|key| layout.add_extra(key, true)));
+        layout.own_keys =
+            (role == Role::Gold).then(|| [Asked::FORMAT_KEY, Asked::KEY].map(|key| layout.add_extra(key, true)));
         for (index, path) in settings.by.iter().enumerate() {
             // In a wide table, `table_source` names the table's own `source` column.
             let unprefixed = path.strip_prefix("table_").filter(|_| wide);

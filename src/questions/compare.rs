@@ -51,7 +51,8 @@ impl Assessment {
     }
 
     fn compare_two(&self, [a, b]: [&str; 2], request: &CompareRequest) -> Result<Answer<Comparisons>, String> {
-        let pairs = compare::named(&self.ratings, &self.analysis.sections.trust, [a, b], &request.dimensions, request.limit)?;
+        let pairs =
+            compare::named(&self.ratings, &self.analysis.sections.trust, [a, b], &request.dimensions, request.limit)?;
         let verdict = Verdict::of_all(pairs.iter().map(|pair| pair.verdict));
         let deciding = words::list(pairs.iter().filter(|pair| pair.verdict == verdict).map(|pair| &pair.dimension));
         let reason = match (&pairs[..], verdict) {

@@ -61,8 +61,12 @@ impl Assessment {
         }
         let names: BTreeSet<_> =
             ratings.cells.all.iter().filter(|cell| scoring[cell.id.index()]).map(|cell| ratings.name(cell)).collect();
-        let untrusted =
-            self.analysis.sections.trust.iter().filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
+        let untrusted = self
+            .analysis
+            .sections
+            .trust
+            .iter()
+            .filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
         let untrusted: Vec<_> = untrusted.map(|trust| format!("{} is {}", trust.cell, trust.verdict)).collect();
         if untrusted.is_empty() {
             return String::new();

@@ -63,18 +63,24 @@ impl Assessment {
         };
         cells.retain(|cell| dimensions.contains(&cell.dimension) && has_mean(ratings, cell));
         let since = request.since.as_deref().map(|since| {
-            let time = parse_present(since).map_err(|_| format!("{since:?} is no time. Give one in ISO 8601, such as 2026-03-01."));
+            let time = parse_present(since)
+                .map_err(|_| format!("{since:?} is no time. Give one in ISO 8601, such as 2026-03-01."));
             time.map(|time| time.as_microsecond())
         });
         let terms = Terms { assume_stable: request.assume_stable, since: since.transpose()? };
         let sliced: Vec<_> = cells
             .par_iter()
-            .flat_map_iter(|cell| SlicedCell::by_each_field(ratings, cell, &self.analysis.sections.trust[cell.id.index()], terms))
+            .flat_map_iter(|cell| {
+                SlicedCell::by_each_field(ratings, cell, &self.analysis.sections.trust[cell.id.index()], terms)
+            })
             .collect();
         let estimates: Vec<_> = sliced.iter().flat_map(SlicedCell::estimates).collect();
         if estimates.is_empty() {
-            let period = request.since.as_ref().map_or(String::new(), |since| format!(" that are dated {since} or later"));
-            return Err(format!("There is nothing to estimate: no reviewer in use has given pass/fail ratings or scores{period}."));
+            let period =
+                request.since.as_ref().map_or(String::new(), |since| format!(" that are dated {since} or later"));
+            return Err(format!(
+                "There is nothing to estimate: no reviewer in use has given pass/fail ratings or scores{period}."
+            ));
         }
         let values =
             || estimates.iter().flat_map(|it| &it.slice).filter_map(|(field, value)| Some((field, value.as_ref()?)));
@@ -149,7 +155,9 @@ fn of_estimates(estimates: &[SliceEstimate], at_least: Option<f64>) -> (Verdict,
         Estimate::Defined(_) => None,
     });
     let reason = match (verdict, at_least, undefined) {
-        (_, _, Some((it, cause))) if it.labels_needed.is_none() => format!("{} has no estimate, since {cause}.", it.name()),
+        (_, _, Some((it, cause))) if it.labels_needed.is_none() => {
+            format!("{} has no estimate, since {cause}.", it.name())
+        }
         (_, _, Some((it, cause))) => {
             let lacking = deciding.iter().filter(|it| it.estimate.value().is_none()).count() as u64;
             let slice =

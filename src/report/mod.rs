@@ -24,7 +24,8 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use agree::{Alphas, ConfusedRatings, HumanAgreement, SplitItem};
 pub use audit::{Audit, AuditResult, Measure};
 pub use compare::{
-    ChangedItem, ComparedSide, Comparison, ComparisonOutcome, Comparisons, Direction, ErrorKind, HeadToHead, ItemChange, LabelFigures, RankedCell,
+    ChangedItem, ComparedSide, Comparison, ComparisonOutcome, Comparisons, Direction, ErrorKind, HeadToHead,
+    ItemChange, LabelFigures, RankedCell,
 };
 pub use comparison::{Agreement, Drift, DriftStatus, Pair};
 pub use convergence::{Convergence, EarlyStop, LoopState, Window};

@@ -150,13 +150,13 @@ impl Settings {
         for (name, table) in &self.dimensions {
             let key = format!("dimensions.{name}");
             table.check_alone(&key)?;
- check_rates(&key, table.min_caught, table.max_false_alarms)?;
+            check_rates(&key, table.min_caught, table.max_false_alarms)?;
             self.dimension(name, None).check_scale(&key)?;
             for (version, table) in &table.versions {
                 let key = format!("{key}.versions.{version}");
                 require(table.versions.is_empty(), &format!("{key}.versions"), table.versions.keys(), "left out")?;
                 table.check_alone(&key)?;
- check_rates(&key, table.min_caught, table.max_false_alarms)?;
+                check_rates(&key, table.min_caught, table.max_false_alarms)?;
                 self.dimension(name, Some(version)).check_scale(&key)?;
             }
         }

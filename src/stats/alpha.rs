@@ -19,7 +19,11 @@ pub enum Metric {
 
 /// `items` visits each item's codings, with a rater's own together, and the key of its group. It is called twice.
 /// Each bound is one-sided at `tail`.
-pub fn krippendorff_alpha(metric: Metric, tail: f64, items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>))) -> Estimate {
+pub fn krippendorff_alpha(
+    metric: Metric,
+    tail: f64,
+    items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>)),
+) -> Estimate {
     let (mut pool, mut scratch) = (ValuePool::new(metric), ValuePool::new(metric));
     let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Extremes::default(), false);
     items(&mut |codings, group| {

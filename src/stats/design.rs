@@ -53,7 +53,8 @@ impl Groups {
             squared_weights += weight * weight;
             independent_variance += influence * influence;
         }
-        let mean_group_size = (totals.iter().map(|[weight, _]| weight * weight).sum::<f64>() / squared_weights).max(1.0);
+        let mean_group_size =
+            (totals.iter().map(|[weight, _]| weight * weight).sum::<f64>() / squared_weights).max(1.0);
         let influences = totals.iter().map(|[_, influence]| *influence).chain([mean_group_size * worst_influence]);
         let independent_variance = independent_variance + mean_group_size * worst_influence.powi(2);
         match independent_variance > 0.0 {

@@ -90,7 +90,11 @@ impl StandardError {
     /// The two-sided p-value of the figure being zero, which is under 5% when its interval leaves zero out.
     pub fn p_value(&self, value: f64) -> f64 {
         let error = self.errors()[usize::from(value < 0.0)];
-        if error > 0.0 { (2.0 * self.candidates * t_tail(value.abs() / error, self.degrees_of_freedom())).min(1.0) } else { 1.0 }
+        if error > 0.0 {
+            (2.0 * self.candidates * t_tail(value.abs() / error, self.degrees_of_freedom())).min(1.0)
+        } else {
+            1.0
+        }
     }
 }
 
@@ -120,7 +124,10 @@ mod tests {
     fn with_nothing_unseen_a_mean_has_its_t_interval_either_way() {
         let values = [2.0, 9.0, 4.0, 4.5, 7.0];
         let left_out = values.iter().map(|value| (26.5 - value) / 4.0).collect();
-        for error in [StandardError::of_mean(&values.into_iter().collect(), 0.0), StandardError::of_left_out(&left_out, [0.0; 2])] {
+        for error in [
+            StandardError::of_mean(&values.into_iter().collect(), 0.0),
+            StandardError::of_left_out(&left_out, [0.0; 2]),
+        ] {
             let mean = StandardError::around(error, 5.3).interval().unwrap();
             assert_close(mean.low, 1.910916841);
             assert_close(mean.high, 8.689083159);

@@ -86,7 +86,10 @@ pub fn of_pairs(
         let Some(feature) = feature(&item[0]) else { continue };
         observations.push(choice(evidence, item, candidates, feature));
         a_first +=
-            items::mean(item, |pair| if evidence.rows.row_kind(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 });
+            items::mean(
+                item,
+                |pair| if evidence.rows.row_kind(pair.row).order == Some(Order::Ba) { -1.0 } else { 1.0 },
+            );
     }
     // Unless the orders balance, a preference for the first place looks like a preference for `a` or `b`, so it is allowed for.
     let found = excess(&observations, a_first.abs() > 0.1 * observations.len() as f64)?;
@@ -106,12 +109,7 @@ pub fn of_pairs(
         .then(|| with_bias(start, found, "share of choices", MATTERS_ON_CHOICES, case, wording))
 }
 
-pub fn choice(
-    evidence: &Evidence,
-    item: &[RatingPair],
-    candidates: items::Candidates,
-    feature: f64,
-) -> Observation {
+pub fn choice(evidence: &Evidence, item: &[RatingPair], candidates: items::Candidates, feature: f64) -> Observation {
     Observation {
         group: items::group_of(evidence, item),
         feature,

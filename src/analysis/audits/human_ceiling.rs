@@ -119,7 +119,8 @@ impl AgreementTables {
         }
         self.items.push((group, agree));
 
-        let reviewer = share * item.iter().map(|pair| evidence.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
+        let reviewer =
+            share * item.iter().map(|pair| evidence.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
         let total: f64 = human_ratings.iter().map(|human_rating| human_rating.value).sum();
         for same_level in level_groups {
             let reviewer_agrees =

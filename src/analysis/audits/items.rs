@@ -47,8 +47,7 @@ impl Candidates {
 /// Each person's vote, drawn at random, on the work that the review in `row` saw.
 pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -> HumanRatings {
     let votes = ratings.gold.on(item, cell.dimension);
-    let mut human_ratings =
-        ratings.human_ratings(cell, votes, |vote| ratings.could_serve(cell, item, vote.row, row));
+    let mut human_ratings = ratings.human_ratings(cell, votes, |vote| ratings.could_serve(cell, item, vote.row, row));
     if human_ratings.iter().any(|human_rating| human_rating.round != human_ratings[0].round) {
         keep_last_per_person(&mut human_ratings);
     }

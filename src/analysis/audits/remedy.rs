@@ -31,7 +31,8 @@ type Fitted = (String, Vec<usize>);
 fn examine(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<AuditOutcome> {
     let (scale, sample) = (evidence.scale(cell), evidence.diagnostic(cell));
     let pairs = &Vec::from_iter(sample.items().flatten().copied());
-    if trust.verdict == Verdict::Pass || sample.count() < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch) {
+    if trust.verdict == Verdict::Pass || sample.count() < FEWEST_ITEMS || trust.reasons.contains(&Reason::ScaleMismatch)
+    {
         return None;
     }
     let (change, after) = match scale.kind {
@@ -45,7 +46,8 @@ fn examine(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<AuditOutco
         Kind::Scores => offset(evidence, cell, pairs),
         _ => return None,
     };
-    let changed = sample.with(pairs.iter().zip(after).map(|(pair, level)| RatingPair { reviewer_level: level as Level, ..*pair }));
+    let changed = sample
+        .with(pairs.iter().zip(after).map(|(pair, level)| RatingPair { reviewer_level: level as Level, ..*pair }));
     let (gain, kappa) = (changed.difference(&sample).ok()?, changed.kappa([0.025; 2]));
     let after = kappa.interval()?;
     let items = count(sample.count(), "item");

@@ -51,7 +51,8 @@ fn of_pairs(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
 
 /// For each cell, its reviewer's rows on its own items that have gold: by item, the last row last.
 fn self_reviews(evidence: &Evidence) -> Vec<Vec<(ItemId, RowId)>> {
-    let (rows, row_counts, mut own) = (&evidence.rows, &evidence.row_counts, vec![Vec::new(); evidence.cells.all.len()]);
+    let (rows, row_counts, mut own) =
+        (&evidence.rows, &evidence.row_counts, vec![Vec::new(); evidence.cells.all.len()]);
     if row_counts.count(|row_kind| row_kind.self_review) == 0 {
         return own;
     }

@@ -6,7 +6,7 @@ use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, item
 use crate::{
     evidence::Evidence,
     ingest::OptionalField,
-    ratings::{Cell},
+    ratings::Cell,
     report::Code,
     stats::{Weights, grouped::GroupedMean, subset::is_worse},
     words::{count, figure, percent},

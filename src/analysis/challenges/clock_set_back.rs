@@ -8,8 +8,7 @@ use super::{
 };
 use crate::report::Code;
 
-pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "clock_set_back", examine };
+pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "clock_set_back", examine };
 
 /// Runs that overlap, or that are on machines whose clocks differ, are recorded this far out of order.
 const ALLOWED_SKEW: SignedDuration = SignedDuration::from_mins(10);

@@ -4,14 +4,9 @@ use super::{
     candidate::Candidate,
     challenge::{ChallengeDefinition, Objection, Outcome},
 };
-use crate::{
-    analysis::clock,
-    report::Code,
-    words::of,
-};
+use crate::{analysis::clock, report::Code, words::of};
 
-pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "label_age", examine };
+pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "label_age", examine };
 
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, cell, sample, bar, .. } = candidate;

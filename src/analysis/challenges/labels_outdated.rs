@@ -16,8 +16,7 @@ use crate::{
     words::{count, percent},
 };
 
-pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "labels_outdated", examine };
+pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "labels_outdated", examine };
 
 /// Fewer recent ratings than this show nothing.
 const FEWEST_RECENT: f64 = 30.0;
@@ -48,7 +47,8 @@ fn examine(candidate: &Candidate) -> Outcome {
     if by_day.keys().all(|&day| day == UNDATED) {
         return Outcome::NotApplicable("its ratings have no timestamps");
     }
-    let mut labelled_review_days: Vec<_> = sample.items().flatten().map(|pair| evidence.day(pair.row).unwrap_or(UNDATED)).collect();
+    let mut labelled_review_days: Vec<_> =
+        sample.items().flatten().map(|pair| evidence.day(pair.row).unwrap_or(UNDATED)).collect();
     labelled_review_days.sort_unstable();
     let Some(recent) = shifted_ratings(candidate, by_day, &labelled_review_days) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
@@ -74,8 +74,10 @@ fn examine(candidate: &Candidate) -> Outcome {
     if bar.passes(&fresh) {
         return Outcome::Survived(format!("{what}, but it passes on the {fresh_labels} from since then"));
     }
-    let objection =
-        Objection::new(Code::LabelsOutdated, format!("{what}, and the {fresh_labels} from since then cannot vouch for it"));
+    let objection = Objection::new(
+        Code::LabelsOutdated,
+        format!("{what}, and the {fresh_labels} from since then cannot vouch for it"),
+    );
     Outcome::Withheld(objection.needing(candidate.labels_needed(&bar, &fresh)))
 }
 

@@ -61,31 +61,48 @@ pub fn objection(evidence: &Evidence, fates: &LabelFates) -> Objection {
     for missing in fates.missing.iter().filter(|missing| missing.stand_in.iter().any(is_miss)) {
         by_cause.entry(missing.cause).or_default().push(missing);
     }
-    let (cause, labels) = by_cause.into_iter().max_by_key(|(_, labels)| labels.len()).unwrap_or((Unused::NotRated, Vec::new()));
+    let (cause, labels) =
+        by_cause.into_iter().max_by_key(|(_, labels)| labels.len()).unwrap_or((Unused::NotRated, Vec::new()));
     let items = list_of(ITEMS_NAMED, labels.iter().map(|missing| evidence.missing_name(missing)));
     let has_note = |missing: &&&MissingLabel| evidence.rows.row_kind(missing.stand_in[0].gold_row).error_text_only;
     let is_mainly_notes = cause == Unused::SetAside && 2 * labels.iter().filter(has_note).count() >= labels.len();
     let (code, way_out) = match cause {
         Unused::IdDiffers => {
-            let examples = evidence.near_ids().take(1).map(|[gold, evals]| format!("{gold:?} in the gold is {evals:?} in the evals"));
+            let examples = evidence
+                .near_ids()
+                .take(1)
+                .map(|[gold, evals]| format!("{gold:?} in the gold is {evals:?} in the evals"));
             (Code::NoOverlap, format!("Write the ids the same way: {}. {ZEROS}", list(examples)))
         }
         Unused::Errored => (Code::ErroredReviews, format!("Run it again on: {items}.")),
         Unused::OffScale => (Code::OffScale, format!("Correct the scale, or run it again on: {items}.")),
-        Unused::ContentChanged if labels.iter().all(|missing| missing.is_known) => (Code::ContentChanged, REVISED.into()),
+        Unused::ContentChanged if labels.iter().all(|missing| missing.is_known) => {
+            (Code::ContentChanged, REVISED.into())
+        }
         Unused::ContentChanged => (Code::ContentChanged, format!("Label these items again: {items}.")),
         Unused::SetAside if is_mainly_notes => (Code::AmbiguousField, NOTES.into()),
-        Unused::SetAside => (Code::AmbiguousField, format!("Correct the rows that do not count, on: {items}. {NO_ANSWER}")),
-        Unused::LeftTheLog => (Code::UnevenCoverage, "Those misses still count. Improve the reviewer, and give it a new version.".into()),
+        Unused::SetAside => {
+            (Code::AmbiguousField, format!("Correct the rows that do not count, on: {items}. {NO_ANSWER}"))
+        }
+        Unused::LeftTheLog => {
+            (Code::UnevenCoverage, "Those misses still count. Improve the reviewer, and give it a new version.".into())
+        }
         _ => (Code::UnevenCoverage, format!("Run it on: {items}. {AT_RANDOM}")),
     };
     // Notes that void labels bias every other figure too, so nothing is decided until they are read as notes.
     let severity = if is_mainly_notes { Severity::Blocker } else { Severity::Major };
-    Objection { code, what: format!("{}, and it does not pass then", causes(fates)), way_out, severity, labels_needed: None }
+    Objection {
+        code,
+        what: format!("{}, and it does not pass then", causes(fates)),
+        way_out,
+        severity,
+        labels_needed: None,
+    }
 }
 
 pub const ZEROS: &str = "A spreadsheet and pandas drop leading zeros unless the column is text.";
-const REVISED: &str = "Those misses still count. Improve the reviewer and give it a new version, or label more items at random.";
+const REVISED: &str =
+    "Those misses still count. Improve the reviewer and give it a new version, or label more items at random.";
 const NOTES: &str = "If `error` holds the labeller's notes on the work, set `evidence = \"error\"` under [fields.gold], so that those labels count. If the labelling itself failed, remove the rating from those rows.";
 const NO_ANSWER: &str = "If a value means no answer, list it as `missing` under [dimensions].";
 const AT_RANDOM: &str = "report.json lists them under `unused.to_rate`. If the part that it rated was chosen without regard to the answers, say so with --set trust.missing_at_random=true.";

@@ -18,8 +18,7 @@ use crate::{
     words::{count, list, of},
 };
 
-pub const CHALLENGE: ChallengeDefinition =
-    ChallengeDefinition { name: "model_changed", examine };
+pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "model_changed", examine };
 
 /// How many of the newest ratings show which models are in use.
 const RECENT_RATINGS: usize = 200;
@@ -84,10 +83,7 @@ fn untested_model(candidate: &Candidate, mut recent: Vec<(Option<DayNumber>, Row
                 of(rated, recent, "recent rating"),
                 of(own.count(), labelled, "labelled one"),
             );
-            return Some(
-                Objection::new(Code::ModelChanged, what)
-                    .needing(candidate.labels_needed(bar, &own)),
-            );
+            return Some(Objection::new(Code::ModelChanged, what).needing(candidate.labels_needed(bar, &own)));
         }
     }
     None

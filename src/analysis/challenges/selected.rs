@@ -20,7 +20,10 @@ pub fn results(Candidate { evidence, cell, sample, .. }: &Candidate, passes: boo
     let selected = evidence.selected(cell);
     let outcome = |code: Code, nothing_to_examine| match selected.found.iter().find(|found| found.code == code) {
         Some(found) if passes => Outcome::Survived(format!("{}, and it passes on {}", found.what, found.instead)),
-        Some(found) => Outcome::Withheld(Objection::new(code, format!("{}, and it does not pass on {}", found.what, found.instead))),
+        Some(found) => Outcome::Withheld(Objection::new(
+            code,
+            format!("{}, and it does not pass on {}", found.what, found.instead),
+        )),
         None => match selected.ruled_out.iter().find(|(own, _)| *own == code) {
             Some((_, clause)) => Outcome::Survived(clause.clone()),
             None => Outcome::NotApplicable(nothing_to_examine),
@@ -29,7 +32,9 @@ pub fn results(Candidate { evidence, cell, sample, .. }: &Candidate, passes: boo
     let picking = match (picking_doubt(sample), passes) {
         (Some(doubt), true) => Outcome::Survived(format!("{}, and it passes however they were picked", doubt.what)),
         (Some(doubt), false) => Outcome::Withheld(doubt),
-        (None, _) => Outcome::NotApplicable("its labels are like the rest of the log, or are weighed as they were picked"),
+        (None, _) => {
+            Outcome::NotApplicable("its labels are like the rest of the log, or are weighed as they were picked")
+        }
     };
     let of_kinds = KINDS.into_iter().map(|(code, nothing_to_examine)| (code, outcome(code, nothing_to_examine)));
     let all = of_kinds.chain([(Code::UnrepresentativeGold, picking)]);

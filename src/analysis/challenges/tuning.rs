@@ -27,10 +27,14 @@ const TELLING_CHANGES: f64 = 8.0;
 fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, sample, bar, .. } = candidate;
     if evidence.holdout.is_some() {
-        return Outcome::Survived("its verdict rests on held-out labels, and allows for every version tried on them".into());
+        return Outcome::Survived(
+            "its verdict rests on held-out labels, and allows for every version tried on them".into(),
+        );
     }
     let Some(development) = Development::of(evidence, sample, bar) else {
-        return Outcome::NotApplicable("its labels were not in view for tuning, or unlabelled items show that its change carries over");
+        return Outcome::NotApplicable(
+            "its labels were not in view for tuning, or unlabelled items show that its change carries over",
+        );
     };
     let fresh = &development.fresh;
     let in_view = format!(
@@ -39,7 +43,10 @@ fn examine(candidate: &Candidate) -> Outcome {
         list(&development.earlier),
     );
     if bar.passes(fresh) {
-        return Outcome::Survived(format!("{in_view}, and it passes on the {} alone", count(fresh.count(), "fresh one")));
+        return Outcome::Survived(format!(
+            "{in_view}, and it passes on the {} alone",
+            count(fresh.count(), "fresh one")
+        ));
     }
     let labels = candidate.labels_needed(bar, fresh);
     let way_out = format!(
@@ -47,7 +54,11 @@ fn examine(candidate: &Candidate) -> Outcome {
         count(labels, "new item"),
         count(development.unlabelled_needed, "unlabelled item"),
     );
-    Outcome::Withheld(Objection { way_out, labels_needed: Some(labels), ..Objection::new(Code::TuningUnchecked, in_view) })
+    Outcome::Withheld(Objection {
+        way_out,
+        labels_needed: Some(labels),
+        ..Objection::new(Code::TuningUnchecked, in_view)
+    })
 }
 
 /// The labels of a sample that its cell may have been tuned to, with nothing to show that it was not.
@@ -73,7 +84,8 @@ impl<'a> Development<'a> {
             first.is_some_and(|labelled| began.is_some_and(|began| labelled > began))
         };
         let mut found = Self { earlier: Vec::new(), fresh: sample.only(|_| true), unlabelled_needed: 0 };
-        for old in evidence.predecessors(cell).filter(|old| old.cell.is_none_or(|old| came_before(evidence, old, cell))) {
+        for old in evidence.predecessors(cell).filter(|old| old.cell.is_none_or(|old| came_before(evidence, old, cell)))
+        {
             let seen = found.fresh.only(|item| old.has_rated(item[0].item));
             let is_unpassed = match old.cell {
                 Some(_) => !bar.passes(&old.in_place_of(&seen)),
@@ -98,7 +110,9 @@ impl<'a> Development<'a> {
 fn came_before(evidence: &Evidence, old: &Cell, cell: &Cell) -> bool {
     old.reviewer == cell.reviewer
         && match evidence.versions.compare(None, old.version, cell.version) {
-            (_, OrderBasis::Alphabet) => evidence.began(old).zip(evidence.began(cell)).is_some_and(|(old, own)| old < own),
+            (_, OrderBasis::Alphabet) => {
+                evidence.began(old).zip(evidence.began(cell)).is_some_and(|(old, own)| old < own)
+            }
             (order, _) => order == Ordering::Less,
         }
 }

@@ -2,8 +2,8 @@
 
 use super::{live_cells, non_empty};
 use crate::{
-    evidence::Evidence,
     analysis::Sections,
+    evidence::Evidence,
     ingest::{Id, Order, with_places_swapped},
     ratings::{Cell, Level, cell_ratings::by_item},
     report::{Code, Finding},

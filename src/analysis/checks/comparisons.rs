@@ -63,8 +63,19 @@ fn with_status(comparisons: &[Drift], status: DriftStatus, what: &str) -> Option
 pub fn of_versions(comparisons: &[Drift]) -> Vec<Finding> {
     let kinds = [
         (DriftStatus::Drifted, Code::RubricDrift, "A new rubric version moved the ratings of the same items"),
-        (DriftStatus::Unstable, Code::RatingsUnstable, "The same items got different ratings under a new rubric version"),
-        (DriftStatus::Incomparable, Code::VersionsIncomparable, "A change of rubric cannot be told from a change in the work"),
+        (
+            DriftStatus::Unstable,
+            Code::RatingsUnstable,
+            "The same items got different ratings under a new rubric version",
+        ),
+        (
+            DriftStatus::Incomparable,
+            Code::VersionsIncomparable,
+            "A change of rubric cannot be told from a change in the work",
+        ),
     ];
-    kinds.into_iter().filter_map(|(status, code, what)| Some(code.finding(with_status(comparisons, status, what)?))).collect()
+    kinds
+        .into_iter()
+        .filter_map(|(status, code, what)| Some(code.finding(with_status(comparisons, status, what)?)))
+        .collect()
 }

@@ -49,7 +49,8 @@ fn describe_rubber_stamp(evidence: &Evidence, cell: &Cell) -> Option<String> {
 }
 
 pub fn rubber_stamp(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let cases = non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| describe_rubber_stamp(evidence, cell)))?;
+    let cases =
+        non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| describe_rubber_stamp(evidence, cell)))?;
     Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
 }
 
@@ -64,11 +65,16 @@ fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<String
     let lean = |cell: &&Cell| {
         let scale = evidence.scale(cell);
         let sample = evidence.diagnostic(cell);
-        let item_gaps = sample.items()
+        let item_gaps = sample
+            .items()
             .map(|item| evidence.values(cell, item))
             .map(|(reviewer_value, human_value)| sign * (reviewer_value - human_value));
         let gaps: Moments = item_gaps.clone().collect();
-        let independent_gaps = || gaps.scaled(1.0 / groups::of(evidence, sample.items().map(|item| item[0].item)).effect_on_mean(item_gaps, 0.0));
+        let independent_gaps = || {
+            gaps.scaled(
+                1.0 / groups::of(evidence, sample.items().map(|item| item[0].item)).effect_on_mean(item_gaps, 0.0),
+            )
+        };
         let gap = gaps.mean().filter(|gap| {
             reaches(gap / scale.span(), SMALLEST_GAP)
                 && t_test_p_value(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE

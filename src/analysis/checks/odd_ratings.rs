@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{live_cells, non_empty};
 use crate::{
-    evidence::Evidence,
     analysis::Sections,
+    evidence::Evidence,
     ingest::{Id, RowKind, excerpt},
     ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase},
     report::{Code, Finding, Kind},

@@ -15,7 +15,9 @@ use crate::{
 pub fn no_overlap(ratings: &Evidence, _: &Sections) -> Option<Finding> {
     if let Some([labelled, reviewed]) = ratings.near_ids().next() {
         let share = of(ratings.near_ids().len() as u64, ratings.gold.count_items(|_| true), "labelled item");
-        let message = format!("The ids of {share} match the evals only without case and leading zeros: {labelled:?} in the gold is {reviewed:?} in the evals.");
+        let message = format!(
+            "The ids of {share} match the evals only without case and leading zeros: {labelled:?} in the gold is {reviewed:?} in the evals."
+        );
         return Some(Finding::new(Code::NoOverlap, message, format!("Write them the same way. {ZEROS}")));
     }
     let rows = &ratings.rows;

@@ -21,7 +21,8 @@ pub fn unanimous_miss(evidence: &Evidence, _: &Sections) -> Option<Finding> {
         for (cell, failures) in cells.iter().filter_map(|cell| Some((cell, Failures::of(evidence, cell)?))) {
             let open = evidence.open(cell);
             is_weighted |= open.is_weighted();
-            for (name, item) in open.named().filter(|(_, item)| item.iter().all(|pair| failures.has(pair.human_level))) {
+            for (name, item) in open.named().filter(|(_, item)| item.iter().all(|pair| failures.has(pair.human_level)))
+            {
                 let so_far = passers.entry((item[0].item, name)).or_insert(Some(BTreeSet::new()));
                 match so_far {
                     Some(reviewers) if item.iter().all(|pair| failures.error(pair) == Some(ErrorKind::Miss)) => {
@@ -31,7 +32,8 @@ pub fn unanimous_miss(evidence: &Evidence, _: &Sections) -> Option<Finding> {
                 }
             }
         }
-        let by_all = passers.iter().filter(|(_, reviewers)| reviewers.as_ref().is_some_and(|all| all.len() >= FEWEST_REVIEWERS));
+        let by_all =
+            passers.iter().filter(|(_, reviewers)| reviewers.as_ref().is_some_and(|all| all.len() >= FEWEST_REVIEWERS));
         missed.extend(by_all.map(|(item, _)| *item));
         failed.extend(passers.into_keys());
     }

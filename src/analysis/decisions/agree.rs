@@ -255,7 +255,9 @@ impl<'a> Labelling<'a> {
     /// Held-out items are left out, since the list gives away their labels.
     fn items_to_discuss(&self) -> Vec<SplitItem> {
         let (rows, weights) = (&self.ratings.rows, self.scale.weights(Weights::Linear));
-        let named = |unit| Some((SharedUnit::mean_distance(unit, self.scale, weights), unit, self.ratings.open_name(unit.item)?));
+        let named = |unit| {
+            Some((SharedUnit::mean_distance(unit, self.scale, weights), unit, self.ratings.open_name(unit.item)?))
+        };
         let mut gaps: Vec<_> = self.units.iter().filter_map(named).filter(|(gap, ..)| *gap > 0.0).collect();
         gaps.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.ratings.len().cmp(&a.1.ratings.len())));
         let who_said = |same: &[PersonRating]| {

@@ -18,7 +18,13 @@ const SLACK: f64 = 0.02;
 ///
 /// A cell that fails has never been challenged, and one that passes only against its own bar. So the challenges are put
 /// again, against `needed_kappa` or a threshold that the cell only just reaches, whichever is lower.
-pub fn objection(evidence: &Evidence, cell: &Cell, trust: &Trust, needed_kappa: f64, with_tuning: bool) -> Option<String> {
+pub fn objection(
+    evidence: &Evidence,
+    cell: &Cell,
+    trust: &Trust,
+    needed_kappa: f64,
+    with_tuning: bool,
+) -> Option<String> {
     let name = &trust.cell;
     let is_of_the_present = |reason: &&Reason| {
         matches!(reason, Reason::Withheld(Code::ClockSetBack | Code::ModelChanged | Code::LabelsOutdated))

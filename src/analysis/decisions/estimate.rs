@@ -95,7 +95,13 @@ impl<'a> SlicedCell<'a> {
         fields.map(|field| Self::new(evidence, cell, trust, Some(field), terms)).collect()
     }
 
-    pub fn new(evidence: &'a Evidence, cell: &'a Cell, trust: &Trust, field: Option<(&'a str, Slicer)>, terms: Terms) -> Self {
+    pub fn new(
+        evidence: &'a Evidence,
+        cell: &'a Cell,
+        trust: &Trust,
+        field: Option<(&'a str, Slicer)>,
+        terms: Terms,
+    ) -> Self {
         // Error rates speak only for the reviewer as it is now. A slice's own labels speak for whatever rated it.
         let (sample, rated) = match terms.assume_stable {
             true => (evidence.deciding(cell), &evidence.current(cell).ratings),
@@ -111,7 +117,9 @@ impl<'a> SlicedCell<'a> {
         let is_picked = sample.readings().any(|reading| reading.is_some());
         sliced.flaw = match (terms.assume_stable, trust.verdict) {
             (true, Verdict::Fail | Verdict::Blocked) => Some("--assume-stable needs a reviewer that has passed".into()),
-            _ if is_tuned && (is_picked || terms.assume_stable) => Some("the reviewer may have been tuned to its labels".into()),
+            _ if is_tuned && (is_picked || terms.assume_stable) => {
+                Some("the reviewer may have been tuned to its labels".into())
+            }
             _ => sample.flaw().filter(|_| is_picked),
         };
         sliced.readings = sample.readings().map(|side| sliced.read(&sample, &labelled, side, is_tuned)).collect();
@@ -126,7 +134,12 @@ impl<'a> SlicedCell<'a> {
         self.terms.since.is_none_or(|since| self.evidence.rows.columns.round_and_time(rating.row).time() >= Some(since))
     }
 
-    fn split(&self, sample: &Sample, rated: &[ReviewerRating], labelled: &[Option<(ReviewerRating, Labelled)>]) -> Vec<Slice> {
+    fn split(
+        &self,
+        sample: &Sample,
+        rated: &[ReviewerRating],
+        labelled: &[Option<(ReviewerRating, Labelled)>],
+    ) -> Vec<Slice> {
         let (evidence, scale) = (self.evidence, sample.scale());
         let key = |rating: &ReviewerRating| self.key((rating.item, rating.row));
         let mut slices = HashMap::<Option<u64>, Slice>::default();
@@ -138,11 +151,14 @@ impl<'a> SlicedCell<'a> {
             own.map_or_else(|| value(evidence, scale, item), |(_, it)| it.reviewer)
         };
         // A log keeps a slice's items together more often than not, which spares most of the look-ups.
-        let mut items = by_item(rated).filter(|item| self.is_in_period(&item[0])).map(|item| (key(&item[0]), item)).peekable();
+        let mut items =
+            by_item(rated).filter(|item| self.is_in_period(&item[0])).map(|item| (key(&item[0]), item)).peekable();
         while let Some(&(key, _)) = items.peek() {
             let Slice { ratings, unreached, .. } = slices.entry(key).or_default();
             let run = std::iter::from_fn(|| items.next_if(|(next, _)| *next == key)).map(|(_, item)| item);
-            ratings.add_all(run.inspect(|item| *unreached += f64::from(!sample.reaches(item[0].item))).map(&mut rating_of));
+            ratings.add_all(
+                run.inspect(|item| *unreached += f64::from(!sample.reaches(item[0].item))).map(&mut rating_of),
+            );
         }
         for rating in label_span::thinned(rated).filter(|rating| self.is_in_period(rating)) {
             slices.entry(key(rating)).or_default().judged.push((rating.item, rating.row));
@@ -158,7 +174,13 @@ impl<'a> SlicedCell<'a> {
         slices
     }
 
-    fn read(&self, sample: &Sample, labelled: &[Option<(ReviewerRating, Labelled)>], side: Option<Side>, is_tuned: bool) -> Reading {
+    fn read(
+        &self,
+        sample: &Sample,
+        labelled: &[Option<(ReviewerRating, Labelled)>],
+        side: Option<Side>,
+        is_tuned: bool,
+    ) -> Reading {
         let scale = sample.scale();
         let two_levels = scale.kind == Kind::PassFail;
         let method = match side {
@@ -172,11 +194,16 @@ impl<'a> SlicedCell<'a> {
         let weights = sample.item_weights(side.filter(|_| !is_within_strata));
         let weighed = |position: usize, it: Labelled| Labelled { weight: weights[position], ..it };
         let of_slice = |slice: &Slice| {
-            SliceSample::new(slice.ratings, slice.labelled.iter().map(|&(_, position, it)| weighed(position, it)).collect())
+            SliceSample::new(
+                slice.ratings,
+                slice.labelled.iter().map(|&(_, position, it)| weighed(position, it)).collect(),
+            )
         };
         let samples: Vec<_> = self.slices.iter().map(of_slice).collect();
         let pooled = self.terms.assume_stable.then(|| {
-            SliceSample::of_labels(labelled.iter().enumerate().filter_map(|(at, it)| Some(weighed(at, it.as_ref()?.1))).collect())
+            SliceSample::of_labels(
+                labelled.iter().enumerate().filter_map(|(at, it)| Some(weighed(at, it.as_ref()?.1))).collect(),
+            )
         });
         let ends = if two_levels { [0.0, 1.0] } else { [scale.range.low, scale.range.high] };
         Reading { model: MeanModel::fit(samples.iter(), ends, two_levels, method), samples, pooled }
@@ -195,7 +222,10 @@ impl<'a> SlicedCell<'a> {
     pub fn estimates(&self) -> Vec<SliceEstimate> {
         let estimate = |(at, slice): (usize, &Slice)| {
             let shortage = self.shortage(at);
-            let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled.as_ref().filter(|_| !self.is_exact(at)) {
+            let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled
+                .as_ref()
+                .filter(|_| !self.is_exact(at))
+            {
                 Some(pooled) => model.mean(&pooled.lent_to(&samples[at]), tail),
                 None => model.mean(&samples[at], tail),
             };
@@ -239,7 +269,8 @@ impl<'a> SlicedCell<'a> {
         }
         if let Reading { samples, pooled: Some(pooled), .. } = &self.readings[0] {
             let is_contradicted = pooled.has_error_rates_of(&samples[at]) * (samples.len() as f64) < CONTRADICTION;
-            let reason = "its own labels show that the reviewer errs differently on it, so --assume-stable does not hold";
+            let reason =
+                "its own labels show that the reviewer errs differently on it, so --assume-stable does not hold";
             return is_contradicted.then(|| (reason.into(), None));
         }
         let groups = Groups::new(slice.labelled.iter().map(|(.., it)| it.group)).count();
@@ -257,7 +288,10 @@ impl<'a> SlicedCell<'a> {
         }
         let unreached = slice.unreached / slice.ratings.count();
         if unreached > MOST_UNREACHED {
-            let reason = format!("its labels were picked from other parts of the log than {} of its items", words::percent(unreached));
+            let reason = format!(
+                "its labels were picked from other parts of the log than {} of its items",
+                words::percent(unreached)
+            );
             return Some((reason, Some(evidence.labels_to_give(fewest))));
         }
         let labelled: Vec<_> = slice.labelled.iter().map(|(item, ..)| *item).collect();
@@ -274,7 +308,8 @@ impl<'a> SlicedCell<'a> {
             self.slices.iter().position(is_named).ok_or(name.to_owned())
         };
         let judged = |at: usize| {
-            let rated = if self.terms.assume_stable { evidence.current(self.cell) } else { evidence.cell_ratings(self.cell) };
+            let rated =
+                if self.terms.assume_stable { evidence.current(self.cell) } else { evidence.cell_ratings(self.cell) };
             let is_own = |rating: &ReviewerRating| self.key((rating.item, rating.row)) == self.slices[at].key;
             let own = by_item(&rated.ratings).filter(|item| is_own(&item[0]) && self.is_in_period(&item[0]));
             own.map(|item| (evidence.groups.of(item[0].item), value(evidence, scale, item))).collect::<Vec<_>>()
@@ -284,7 +319,9 @@ impl<'a> SlicedCell<'a> {
         let [difference, bounds] = match [a, b].map(named) {
             [Err(_), Err(_)] => return None,
             [Err(absent), _] | [_, Err(absent)] => undefined(format!("it judged no item of {absent}")),
-            [Ok(first), Ok(second)] if let Some(reason) = lacking(a, first).or_else(|| lacking(b, second)) => undefined(reason),
+            [Ok(first), Ok(second)] if let Some(reason) = lacking(a, first).or_else(|| lacking(b, second)) => {
+                undefined(reason)
+            }
             [Ok(first), Ok(second)] => {
                 let judged = [first, second].map(judged);
                 let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled {
@@ -303,22 +340,35 @@ impl<'a> SlicedCell<'a> {
 
 /// One item's last rating and its label. `None` if the label is on an earlier round, which says nothing of the work as
 /// it was last judged.
-fn labelled(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair], rated: &[ReviewerRating]) -> Option<(ReviewerRating, Labelled)> {
+fn labelled(
+    evidence: &Evidence,
+    cell: &Cell,
+    pairs: &[RatingPair],
+    rated: &[ReviewerRating],
+) -> Option<(ReviewerRating, Labelled)> {
     let (scale, pairs) = (evidence.scale(cell), last_round(evidence, pairs));
     let ratings = of_item(rated, pairs[0].item);
     let rating = *ratings.iter().find(|rating| pairs.iter().any(|pair| pair.row == rating.row))?;
     let mean = |of: &dyn Fn(&RatingPair) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
     let is_as_logged = pairs.iter().all(|pair| ratings.iter().any(|it| it.level == pair.reviewer_level));
-    let reviewer = if is_as_logged { value(evidence, scale, ratings) } else { mean(&|it| scale.values[usize::from(it.reviewer_level)]) };
+    let reviewer = if is_as_logged {
+        value(evidence, scale, ratings)
+    } else {
+        mean(&|it| scale.values[usize::from(it.reviewer_level)])
+    };
     let mut human = mean(&|pair| f64::from(pair.human_level));
     if scale.kind == Kind::Scores {
         // The pairs have people's median. A mean score is the mean of all their scores.
         let votes = evidence.gold.on(rating.item, cell.dimension);
-        let mut scores = evidence.human_ratings(cell, votes, |vote| evidence.could_serve(cell, rating.item, vote.row, rating.row));
+        let mut scores =
+            evidence.human_ratings(cell, votes, |vote| evidence.could_serve(cell, rating.item, vote.row, rating.row));
         keep_last_per_person(&mut scores);
         let scores: Moments = scores.iter().map(|score| score.value).collect();
         let is_relabelled = evidence.selected(cell).has(Code::SelectiveRelabelling);
-        human = scores.mean().filter(|_| !is_relabelled).unwrap_or_else(|| mean(&|it| scale.values[usize::from(it.human_level)]));
+        human = scores
+            .mean()
+            .filter(|_| !is_relabelled)
+            .unwrap_or_else(|| mean(&|it| scale.values[usize::from(it.human_level)]));
     }
     Some((rating, Labelled { group: evidence.groups.of(rating.item), reviewer, human, weight: 1.0 }))
 }

@@ -17,7 +17,9 @@ use crate::{
 pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
     let (agreed, tonight) = (&baseline.settings, ratings.settings.to_settings());
     let has_rates = ratings.cells.all.iter().map(|cell| ratings.name(cell)).any(|cell| {
-        [agreed, &tonight].iter().any(|settings| Requirement::of(settings, &cell.dimension, &cell.rubric_version).has_rates())
+        [agreed, &tonight]
+            .iter()
+            .any(|settings| Requirement::of(settings, &cell.dimension, &cell.rubric_version).has_rates())
     });
     let with_tonights_inputs = |settings: &Settings, dimensions| {
         let Settings { evals, gold, ratings, items, out, state, as_of, fields, by, rubric, trust, .. } =

@@ -94,8 +94,13 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
     let is_held_to_kappa = |CellState { name, .. }: &&CellState| {
         Requirement::of(&now.settings, &name.dimension, &name.rubric_version).min_kappa.is_some()
     };
-    let compared: Vec<_> =
-        now.cells.iter().filter(|cell| cell.gated).filter(is_held_to_kappa).filter_map(|cell| Some((cell, with_old(cell)?))).collect();
+    let compared: Vec<_> = now
+        .cells
+        .iter()
+        .filter(|cell| cell.gated)
+        .filter(is_held_to_kappa)
+        .filter_map(|cell| Some((cell, with_old(cell)?)))
+        .collect();
     let case = |(cell, ([was, was_low, _], [is, _, is_high])): &(&CellState, ([f64; 3], [f64; 3]))| {
         // The lower bound of the difference, from the bounds of its two terms (Zou and Donner's method).
         let is_clear = was - is > f64::hypot(was - was_low, is_high - is);

@@ -28,7 +28,8 @@ pub fn reviewer_changed(evidence: &Evidence) -> Option<Finding> {
     };
     let live = evidence.cells.all.iter().filter(|cell| cell.is_live()).count();
     (!evidence.changes.is_empty()).then(|| {
-        let (share, cases) = (of(evidence.changes.len() as u64, live as u64, "check"), evidence.changes.iter().map(case));
+        let (share, cases) =
+            (of(evidence.changes.len() as u64, live as u64, "check"), evidence.changes.iter().map(case));
         Code::ReviewerChanged
             .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
     })

@@ -17,17 +17,14 @@ pub use snapshot::RunRecord;
 
 use crate::{
     analysis::Sections,
-    evidence::Evidence,
     error::Result,
+    evidence::Evidence,
     report::{Finding, Severity, Verdict},
     state::{Run, Snapshot},
 };
 
 /// The nightly findings and, with a state, the record of this run for [`concluded`] to complete.
-pub fn watch(
-    evidence: &Evidence,
-    sections: &Sections,
-) -> Result<(Vec<Finding>, Option<RunRecord>)> {
+pub fn watch(evidence: &Evidence, sections: &Sections) -> Result<(Vec<Finding>, Option<RunRecord>)> {
     let state = evidence.state.as_ref();
     let liveness = Liveness::new(evidence);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();

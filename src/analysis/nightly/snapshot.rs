@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
     analysis::Sections,
-    evidence::fingerprints,
     error::{Error, Result},
+    evidence::fingerprints,
     ingest::Id,
     ratings::{Cell, Panel, Ratings},
     report::{Kind, Trust, Verdict},
@@ -23,8 +23,7 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
     let as_of =
         ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
     let settings = without_places(&ratings.settings);
-    let written =
-        settings.to_toml()?;
+    let written = settings.to_toml()?;
     let inputs: Vec<_> = ratings.account.inputs.iter().map(|input| (input.role, &input.digest)).collect();
     let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
 

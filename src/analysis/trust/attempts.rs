@@ -15,7 +15,10 @@ use crate::{
 /// With one, the k-th attempt gets 1/(k(k+1)), so that any number of attempts add up to no more than the whole.
 pub fn bar(evidence: &Evidence, cell: &Cell) -> Bar {
     let attempts = evidence.holdout.as_ref().map(|_| attempts(evidence, cell) as f64);
-    Bar { error_share: attempts.map_or(1.0, |attempts| 1.0 / (attempts * (attempts + 1.0))), ..Bar::new(evidence, cell) }
+    Bar {
+        error_share: attempts.map_or(1.0, |attempts| 1.0 / (attempts * (attempts + 1.0))),
+        ..Bar::new(evidence, cell)
+    }
 }
 
 /// Counts the cell, its reviewer's other versions and the retired reviewers that were held to any of the same labels.

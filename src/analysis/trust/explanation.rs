@@ -78,10 +78,18 @@ pub fn of_verdict(trust: &Trust, table: &Table, settings: &Settings) -> String {
         None if trust.counts.is_some() => plainest_figure(trust, table),
         None => format!("It agrees with people well beyond chance. {}", plainest_figure(trust, table)),
         Some(Reason::LowCaught) => {
-            format!("{} It has to catch {}.", plainest_figure(trust, table), percent(trust.required.min_caught.unwrap_or_default()))
+            format!(
+                "{} It has to catch {}.",
+                plainest_figure(trust, table),
+                percent(trust.required.min_caught.unwrap_or_default())
+            )
         }
         Some(Reason::ManyFalseAlarms) => {
-            format!("{} It may flag {}.", plainest_figure(trust, table), percent(trust.required.max_false_alarms.unwrap_or_default()))
+            format!(
+                "{} It may flag {}.",
+                plainest_figure(trust, table),
+                percent(trust.required.max_false_alarms.unwrap_or_default())
+            )
         }
         Some(Reason::LowKappa | Reason::LowAccuracy) => plainest_figure(trust, table),
         Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
@@ -141,7 +149,8 @@ fn short_of_a_class(trust: &Trust, labels: u64) -> Option<String> {
 pub fn of_evidence(trust: &Trust) -> String {
     let mut sentences = String::new();
     if !trust.unused.counts.is_empty() {
-        let unused = trust.unused.counts.iter().map(|(cause, &labels)| format!("{} {}", number(labels), cause.meaning()));
+        let unused =
+            trust.unused.counts.iter().map(|(cause, &labels)| format!("{} {}", number(labels), cause.meaning()));
         let used = of(trust.n, trust.n + trust.unused.counts.values().sum::<u64>(), "label");
         sentences += &format!(" It is judged on {used} ({}).", list_of(usize::MAX, unused));
     }
@@ -161,7 +170,8 @@ fn plainest_figure(trust: &Trust, table: &Table) -> String {
     let rate = |rate: &Option<Estimate>| rate.as_ref()?.value().map(percent);
     if let Some(counts) = trust.counts {
         let weighed = rate(&trust.caught).zip(rate(&trust.false_alarms)).filter(|_| is_weighed);
-        let weighed = weighed.map(|(caught, flagged)| format!(" Weighed to its log, it catches {caught} and flags {flagged}."));
+        let weighed =
+            weighed.map(|(caught, flagged)| format!(" Weighed to its log, it catches {caught} and flags {flagged}."));
         return format!("It {counts}.{}", weighed.unwrap_or_default());
     }
     if is_weighed {

@@ -22,7 +22,8 @@ pub fn doubts(evidence: &Evidence, sample: &Sample, verdict: Verdict, challenges
     let withheld = challenges.iter().filter_map(ChallengeResult::objection).cloned();
     let mut doubts: Vec<_> = withheld.map(|objection| Doubt { objection, is_withheld: true }).collect();
     let taken_out = evidence.selected(sample.cell).found.iter();
-    let taken_out = taken_out.map(|it| Objection::new(it.code, format!("{}, so its figures rest on {}", it.what, it.instead)));
+    let taken_out =
+        taken_out.map(|it| Objection::new(it.code, format!("{}, so its figures rest on {}", it.what, it.instead)));
     for objection in taken_out.chain(picking_doubt(sample)) {
         if doubts.iter().all(|doubt| doubt.objection.code != objection.code) {
             let severity = if verdict == Verdict::Blocked { objection.severity } else { Severity::Minor };
@@ -42,8 +43,16 @@ pub fn of_doubts(evidence: &Evidence, doubts: &[Vec<Doubt>]) -> Vec<Finding> {
         let cells = cases.iter().map(|(cell, _)| cell.id).collect::<BTreeSet<_>>();
         let share = words::of(cells.len() as u64, live().count() as u64, "check");
         let lead = if *is_withheld { "A PASS was withheld from" } else { "The evidence was selected in" };
-        let list = words::list(cases.iter().map(|(cell, doubt)| format!("{} ({})", evidence.name(cell), doubt.objection.what)));
-        Finding { severity: worst.severity, ..Finding::new(worst.code, format!("{lead} {share}: {list}."), &worst.way_out) }
+        let list = words::list(
+            cases.iter().map(|(cell, doubt)| format!("{} ({})", evidence.name(cell), doubt.objection.what)),
+        );
+        Finding {
+            severity: worst.severity,
+            ..Finding::new(worst.code, format!("{lead} {share}: {list}."), &worst.way_out)
+        }
     };
-    raised.chunk_by(|(_, a), (_, b)| (a.objection.code, a.is_withheld) == (b.objection.code, b.is_withheld)).map(finding).collect()
+    raised
+        .chunk_by(|(_, a), (_, b)| (a.objection.code, a.is_withheld) == (b.objection.code, b.is_withheld))
+        .map(finding)
+        .collect()
 }

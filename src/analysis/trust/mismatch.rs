@@ -77,6 +77,7 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<String
 /// Says so if `failure` names no rating on the cell's scale, since no failure could then ever be counted.
 pub fn of_failure(evidence: &Evidence, cell: &Cell, bar: &Bar) -> Option<String> {
     bar.failures.as_ref().filter(|failures| bar.required.has_rates() && !failures.any())?;
-    let (dimension, names) = (&evidence.rows.vocabulary.dimensions[cell.dimension], words::list(&evidence.scale(cell).names));
+    let (dimension, names) =
+        (&evidence.rows.vocabulary.dimensions[cell.dimension], words::list(&evidence.scale(cell).names));
     Some(format!("No rating is one that `failure` names under [dimensions.{dimension}]. Its ratings are: {names}."))
 }

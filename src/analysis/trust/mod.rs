@@ -32,7 +32,8 @@ use crate::{
 
 /// One entry for each cell, in the order of the cells, and the findings about their evidence.
 pub fn assess(evidence: &Evidence) -> (Vec<Trust>, Vec<Finding>) {
-    let (trust, doubts): (Vec<_>, Vec<_>) = evidence.cells.all.par_iter().map(|cell| assess_cell(evidence, cell)).unzip();
+    let (trust, doubts): (Vec<_>, Vec<_>) =
+        evidence.cells.all.par_iter().map(|cell| assess_cell(evidence, cell)).unzip();
     (trust, findings::of_doubts(evidence, &doubts))
 }
 
@@ -64,7 +65,8 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     let change = evidence.changes.get(&cell.id);
     let labels: Vec<_> = sample.levels().iter().map(|&level| scale.names[level].to_string()).collect();
     let has_labels = scale.kind != Kind::Scores && !sample.is_empty();
-    let has_no_log = || by_item(&current.ratings).all(|item| !evidence.gold.on(item[0].item, cell.dimension).is_empty());
+    let has_no_log =
+        || by_item(&current.ratings).all(|item| !evidence.gold.on(item[0].item, cell.dimension).is_empty());
     let to_rate = fates.unrated().take(if cell.is_live() { UnusedLabels::MOST_TO_RATE } else { 0 });
     let targeted = evidence.targeted(cell);
     let figures = Trust {
@@ -87,7 +89,9 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         false_alarms,
         counts: bar.failures.as_ref().map(|failures| failures.count(&sample)),
         pass_marks: rates::pass_marks(evidence, cell, bar.failures.as_ref()),
-        holds_for: (decided.verdict == Verdict::Pass && has_no_log()).then(|| rates::holds_for(&bar, &sample)).flatten(),
+        holds_for: (decided.verdict == Verdict::Pass && has_no_log())
+            .then(|| rates::holds_for(&bar, &sample))
+            .flatten(),
         effective_n: (sample.groups().is_some() || drawn > 0 || sample.design_effect() > 1.0)
             .then(|| sample.count() as f64 / sample.design_effect()),
         drawn: (drawn > 0).then_some(drawn),
@@ -97,7 +101,8 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         labels_needed: decided.labels_needed,
         failures_needed: decided.forecast.failures,
         good_needed: decided.forecast.good,
-        labels_needed_with_draw: awaits_labels.and_then(|needed| exact::labels_with_a_draw(evidence, &bar, &sample, needed)),
+        labels_needed_with_draw: awaits_labels
+            .and_then(|needed| exact::labels_with_a_draw(evidence, &bar, &sample, needed)),
         proof: proofs.deciding.clone().ok(),
         next_proof: proofs.next,
         on_threshold: is_undecided && forecast::is_on_threshold(&bar, &sample),

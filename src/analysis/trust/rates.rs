@@ -24,7 +24,8 @@ struct Scored {
 /// Both rates at each mark. People's failures stay as they are, unless only a mark could say which scores fail.
 pub fn pass_marks(evidence: &Evidence, cell: &Cell, failures: Option<&Failures>) -> Vec<PassMark> {
     let (scale, open) = (evidence.scale(cell), evidence.open(cell));
-    let scored = |row, human_level, weight| Some(Scored { score: evidence.rows.columns.score(row)?, human_level, weight });
+    let scored =
+        |row, human_level, weight| Some(Scored { score: evidence.rows.columns.score(row)?, human_level, weight });
     let mut items = Vec::new();
     for (item, weight) in open.items().zip(open.item_weights(open.readings().next().flatten())) {
         items.extend(item.iter().filter_map(|pair| scored(pair.row, pair.human_level, weight * pair.weight)));

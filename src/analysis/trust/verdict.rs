@@ -51,9 +51,13 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
     let is_selected = !evidence.selected(cell).found.is_empty();
     if verdict == Verdict::Pass {
         return match too_few_answers(candidate) {
-            Some(cause) => CellVerdict { reasons: vec![Reason::TooManyErrors], cause: Some(cause), ..CellVerdict::default() },
+            Some(cause) => {
+                CellVerdict { reasons: vec![Reason::TooManyErrors], cause: Some(cause), ..CellVerdict::default() }
+            }
             // A proof takes the labels and ratings as they were logged, so its PASS has to hold without the selection too.
-            None if proof.is_some() && is_selected && !bar.passes(sample) => after_challenges(selected::results(candidate, false)),
+            None if proof.is_some() && is_selected && !bar.passes(sample) => {
+                after_challenges(selected::results(candidate, false))
+            }
             None => after_challenges(challenges::run(candidate)),
         };
     }
@@ -63,7 +67,9 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
     let doubt = selected::picking_doubt(sample).filter(|_| verdict == Verdict::Blocked);
     let as_logged = (is_selected || doubt.is_some()).then(|| bar.judge(&evidence.as_logged(cell).unweighted()).verdict);
     match (verdict, as_logged) {
-        (_, Some(Verdict::Pass)) if !matches!(proof, Some(Err(_))) => after_challenges(selected::results(candidate, false)),
+        (_, Some(Verdict::Pass)) if !matches!(proof, Some(Err(_))) => {
+            after_challenges(selected::results(candidate, false))
+        }
         (Verdict::Fail, None | Some(Verdict::Fail)) => CellVerdict { verdict, reasons, ..CellVerdict::default() },
         (Verdict::Fail, _) => undecided(candidate, vec![Reason::Inconclusive], proof),
         _ => {

@@ -87,7 +87,8 @@ impl Evidence {
             if is_in_scope && (has_pairs || traced.as_ref().is_ok_and(|it| it.cause != Unused::SetAside)) {
                 let ever = self.cell_ratings(cell);
                 fates.labelled += 1;
-                fates.covered += u64::from(has_pairs || has_item(&ever.ratings, item) || has_item(&ever.unanswered_gold, item));
+                fates.covered +=
+                    u64::from(has_pairs || has_item(&ever.ratings, item) || has_item(&ever.unanswered_gold, item));
             }
             let cause = match traced {
                 Err(None) if !has_pairs => continue,
@@ -98,11 +99,17 @@ impl Evidence {
                     fates.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
                     continue;
                 }
-                Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => fates.missing.push_mut(missing).cause,
-                Ok(_) if self.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => Unused::Earlier,
+                Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => {
+                    fates.missing.push_mut(missing).cause
+                }
+                Ok(_) if self.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => {
+                    Unused::Earlier
+                }
                 Ok(_) if self.settings.trust.missing_at_random => Unused::MissingAtRandom,
                 // A proof has the ratings that its draw froze, and counts a ticket that it cannot score as lost.
-                Ok(_) if self.settings.trust.rule == Rule::Exact && self.gold.is_drawn(item, cell.dimension) => Unused::LeftTheLog,
+                Ok(_) if self.settings.trust.rule == Rule::Exact && self.gold.is_drawn(item, cell.dimension) => {
+                    Unused::LeftTheLog
+                }
                 Ok(missing) => fates.missing.push_mut(missing).cause,
             };
             *fates.unused.entry(cause).or_default() += 1;
@@ -155,7 +162,8 @@ impl Tracer<'_> {
         let Self { evidence, cell, .. } = self;
         let (item, current) = (rows[0].item, evidence.current(cell));
         let votes = evidence.gold.on(item, cell.dimension);
-        let mut labels = evidence.human_ratings(cell, votes, |vote| !vote.targeted && vote.person != Some(cell.reviewer));
+        let mut labels =
+            evidence.human_ratings(cell, votes, |vote| !vote.targeted && vote.person != Some(cell.reviewer));
         keep_last_per_person(&mut labels);
         let labels = consensus(self.scale.kind, &labels);
         if labels.is_empty() {
@@ -170,7 +178,9 @@ impl Tracer<'_> {
         let is_revised = |review: RowId| hash(labels[0].row).zip(hash(review)).is_some_and(|(one, other)| one != other);
         let rated = of_item(&current.ratings, item).last();
         let (cause, known) = match (rated, of_item(&current.unanswered_gold, item).first()) {
-            (Some(rating), _) if is_revised(rating.row) => (Unused::ContentChanged, self.said_of_content(item, labels[0].row)),
+            (Some(rating), _) if is_revised(rating.row) => {
+                (Unused::ContentChanged, self.said_of_content(item, labels[0].row))
+            }
             (_, Some(unanswered)) => match evidence.exclusion(unanswered.row) {
                 Some(Exclusion::OffScale | Exclusion::WrongKind) => (Unused::OffScale, Vec::new()),
                 _ => (Unused::Errored, Vec::new()),

@@ -55,9 +55,15 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
 
     let counted = |stratum: usize| {
         days.iter().map(move |day| {
-            let [chosen, others] = [&day.labelled, &day.others].map(|side| side.iter().map(|&it| whole(it)).sum::<u64>());
+            let [chosen, others] =
+                [&day.labelled, &day.others].map(|side| side.iter().map(|&it| whole(it)).sum::<u64>());
             let chosen_with_trait = whole(day.labelled[stratum]);
-            Selection { items: chosen + others, with_trait: chosen_with_trait + whole(day.others[stratum]), chosen, chosen_with_trait }
+            Selection {
+                items: chosen + others,
+                with_trait: chosen_with_trait + whole(day.others[stratum]),
+                chosen,
+                chosen_with_trait,
+            }
         })
     };
     let tested = (0..strata).map(|stratum| (selection_p_value(counted(stratum)), stratum));

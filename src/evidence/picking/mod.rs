@@ -8,8 +8,8 @@ use std::{
     sync::Arc,
 };
 
-pub use design::{Design, MOST_UNREACHED, Reading};
 use design::ItemWeights;
+pub use design::{Design, MOST_UNREACHED, Reading};
 use foldhash::HashMap;
 pub use gap::stratum_name;
 use rayon::prelude::*;
@@ -107,7 +107,9 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
     let picker = declared.by_rating.map(|name| picker(evidence, cell, name, picked));
     let unexplained = gap.as_ref().filter(|gap| gap.z >= telling_z(evidence, cell, declared));
     let (picking, sides, gap): (_, &[Side], _) = match (picker, declared.by_label, unexplained) {
-        (Some(_), true, _) => (Picking::Either, BOTH, Some("some labels were picked by rating, and some by label".into())),
+        (Some(_), true, _) => {
+            (Picking::Either, BOTH, Some("some labels were picked by rating, and some by label".into()))
+        }
         (Some(Some(picker)), ..) if picker.id != cell.id => (Picking::ByRating, &[], None),
         (Some(_), ..) => (Picking::ByRating, &[Side::Rating], None),
         (None, true, _) => (Picking::ByLabel, &[Side::Label], None),
@@ -125,11 +127,14 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         by_item(&own.ratings).all(|item| has_item(&own.pairs, item[0].item))
     };
     let flaw = match (picker, declared.unknown_field) {
-        (_, Some(field)) => Some(format!("some labels are for a slice of {field}, and its rows do not give that field")),
-        (Some(None), _) => Some("the labels were picked by the rating of a reviewer that has no rows here".into()),
-        (Some(Some(picker)), _) if has_no_log(picker) => {
-            Some("the labels were picked by rating, and the evals lack the unlabelled items that they were picked from".into())
+        (_, Some(field)) => {
+            Some(format!("some labels are for a slice of {field}, and its rows do not give that field"))
         }
+        (Some(None), _) => Some("the labels were picked by the rating of a reviewer that has no rows here".into()),
+        (Some(Some(picker)), _) if has_no_log(picker) => Some(
+            "the labels were picked by rating, and the evals lack the unlabelled items that they were picked from"
+                .into(),
+        ),
         _ if unreached as f64 > MOST_UNREACHED * rated => Some(format!(
             "no label stands for {} ({}), since the labels were picked from other parts of the log",
             of(unreached, rated as u64, "item"),
@@ -179,13 +184,15 @@ fn item_weights(
     let own = evidence.cell_ratings(cell);
     let of_draw = |item| evidence.gold.weight(item, cell.dimension);
     if declared.slices.is_empty() && picker.is_none() {
-        let of_item = || evidence.gold.votes_by_item(cell.dimension).map(|it| (it[0].item, of_draw(it[0].item))).collect();
+        let of_item =
+            || evidence.gold.votes_by_item(cell.dimension).map(|it| (it[0].item, of_draw(it[0].item))).collect();
         let weights = || ItemWeights { of_item: of_item(), of_others: 1.0, unreached: Vec::new() };
         return evidence.gold.is_weighted(cell.dimension).then(weights);
     }
     let slicers: Vec<_> = declared.slices.iter().map(|(field, keys)| (Slicer::named(evidence, field), keys)).collect();
     let stratum = |item: ItemId, row: RowId| -> SmallVec<[Option<u64>; 2]> {
-        let in_slices = slicers.iter().map(|(it, keys)| it.as_ref()?.key(evidence, item, row).filter(|key| keys.contains(key)));
+        let in_slices =
+            slicers.iter().map(|(it, keys)| it.as_ref()?.key(evidence, item, row).filter(|key| keys.contains(key)));
         let by_rating = picker.map(|(picker, design)| {
             let rating = of_item(&evidence.cell_ratings(picker).ratings, item).first()?;
             Some(design.strata[usize::from(rating.level)] as u64)
@@ -206,5 +213,9 @@ fn item_weights(
     let weighed = by_item(&own.pairs).filter_map(|item| Some((item[0].item, weight(item[0].item, item[0].row)?)));
     let of_item: HashMap<_, _> = weighed.collect();
     let unreached = by_item(log).filter(|item| weight(item[0].item, item[0].row).is_none()).map(|item| item[0].item);
-    Some(ItemWeights { of_others: of_item.values().copied().fold(1.0, f64::max), of_item, unreached: unreached.collect() })
+    Some(ItemWeights {
+        of_others: of_item.values().copied().fold(1.0, f64::max),
+        of_item,
+        unreached: unreached.collect(),
+    })
 }

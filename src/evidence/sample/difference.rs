@@ -49,7 +49,8 @@ impl Sample<'_> {
     /// the weights come from the one whose log shows how.
     pub fn shared_weights(&self, first: &Sample) -> Vec<Vec<f64>> {
         let shows_it = |sample: &Sample| (sample.design.sides.len(), sample.is_weighted());
-        let (source, other): (&Sample, &Sample) = if shows_it(first) > shows_it(self) { (first, self) } else { (self, first) };
+        let (source, other): (&Sample, &Sample) =
+            if shows_it(first) > shows_it(self) { (first, self) } else { (self, first) };
         let under = |reading| {
             let weights = source.items().zip(source.item_weights(reading));
             weights.filter(|(item, _)| other.has(item[0].item)).map(|(_, weight)| weight).collect()
@@ -79,11 +80,18 @@ impl Sample<'_> {
         }
         let under = |weights: Vec<f64>| {
             let items = shared.iter().zip(&weights).map(|(item, &weight)| {
-                item.map(|pairs| groups::parts(pairs).map(move |(human, reviewer, share)| (human, reviewer, share * weight)))
+                item.map(|pairs| {
+                    groups::parts(pairs).map(move |(human, reviewer, share)| (human, reviewer, share * weight))
+                })
             });
             let (difference, error) = kappa_difference(self.scale().levels(), self.kappa_weights(), items, &groups)?;
             Some((difference, error?))
         };
-        self.shared_weights(first).into_iter().map(under).collect::<Option<_>>().map(KappaDifference).ok_or(one_class.into())
+        self.shared_weights(first)
+            .into_iter()
+            .map(under)
+            .collect::<Option<_>>()
+            .map(KappaDifference)
+            .ok_or(one_class.into())
     }
 }

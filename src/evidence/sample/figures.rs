@@ -175,7 +175,8 @@ impl Sample<'_> {
         }
         let totals = |item: &[RatingPair]| {
             let weight = self.design.weight(item[0].item) / counted.largest_weight;
-            let trials = item.iter().filter_map(|it| Some((weight * it.weight, outcome(it.human_level, it.reviewer_level)?)));
+            let trials =
+                item.iter().filter_map(|it| Some((weight * it.weight, outcome(it.human_level, it.reviewer_level)?)));
             trials.fold([0.0; 2], |[hits, all], (weight, is_hit)| [hits + weight * f64::from(is_hit), all + weight])
         };
         let [successes, trials] = self.items().map(totals).fold([0.0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);

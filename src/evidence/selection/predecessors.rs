@@ -104,58 +104,65 @@ impl Predecessor<'_> {
         let mut pairs = Vec::new();
         for pair in sample.items().flatten() {
             let old = of_item(&self.ratings, pair.item);
-            let as_before = |old: &EarlierRating| RatingPair { reviewer_level: old.level, weight: pair.weight * old.weight, ..*pair };
+            let as_before = |old: &EarlierRating| RatingPair {
+                reviewer_level: old.level,
+                weight: pair.weight * old.weight,
+                ..*pair
+            };
             pairs.extend(old.iter().map(as_before).chain(old.is_empty().then_some(*pair)));
         }
         sample.with(pairs)
     }
 
-/// Counts the items whose rating changed against those that are labelled, apart for each rating that this gave. Gold
-/// that was balanced by rating then does not look like tuning.
-pub fn changes(&self, evidence: &Evidence, sample: &Sample) -> Vec<Selection> {
-    let (cell, old) = (sample.cell, &self.ratings);
-    let new = &evidence.current(cell).ratings;
-    // Items are counted by the two ratings first, since a log has many items and a scale few levels.
-    let mut counts = foldhash::HashMap::<_, [u64; 2]>::default();
-    // A draw favours the items that the cell itself rated rarely, so those differ more often from any other version. But
-    // the cell cannot have been fitted to labels that were drawn after its ratings were frozen.
-    let name = evidence.name(cell);
-    let before_freezing = evidence.draws.iter().position(|draw| draw.stored.has_frozen(&name));
-    let came_later = |item| {
-        let served = |index: usize| {
-            evidence.draws[index]
-                .first_ticket(item)
-                .is_some_and(|ticket| ticket <= evidence.gold.tickets_served(cell.dimension, index))
+    /// Counts the items whose rating changed against those that are labelled, apart for each rating that this gave. Gold
+    /// that was balanced by rating then does not look like tuning.
+    pub fn changes(&self, evidence: &Evidence, sample: &Sample) -> Vec<Selection> {
+        let (cell, old) = (sample.cell, &self.ratings);
+        let new = &evidence.current(cell).ratings;
+        // Items are counted by the two ratings first, since a log has many items and a scale few levels.
+        let mut counts = foldhash::HashMap::<_, [u64; 2]>::default();
+        // A draw favours the items that the cell itself rated rarely, so those differ more often from any other version. But
+        // the cell cannot have been fitted to labels that were drawn after its ratings were frozen.
+        let name = evidence.name(cell);
+        let before_freezing = evidence.draws.iter().position(|draw| draw.stored.has_frozen(&name));
+        let came_later = |item| {
+            let served = |index: usize| {
+                evidence.draws[index]
+                    .first_ticket(item)
+                    .is_some_and(|ticket| ticket <= evidence.gold.tickets_served(cell.dimension, index))
+            };
+            before_freezing
+                .is_some_and(|earlier| (0..evidence.draws.len()).find(|&index| served(index)) >= Some(earlier))
         };
-        before_freezing.is_some_and(|earlier| (0..evidence.draws.len()).find(|&index| served(index)) >= Some(earlier))
-    };
-    let mut labelled = sample.items().map(|item| item[0].item).filter(|&item| !came_later(item)).peekable();
-    join(old, new, |old, new| {
-        while labelled.next_if(|&item| item < new[0].item).is_some() {}
-        let is_labelled = labelled.peek() == Some(&new[0].item);
-        // An item whose label does not decide the verdict may still have been tuned to, so it is on neither side.
-        if !is_labelled && !evidence.gold.on(new[0].item, cell.dimension).is_empty() {
-            return;
+        let mut labelled = sample.items().map(|item| item[0].item).filter(|&item| !came_later(item)).peekable();
+        join(old, new, |old, new| {
+            while labelled.next_if(|&item| item < new[0].item).is_some() {}
+            let is_labelled = labelled.peek() == Some(&new[0].item);
+            // An item whose label does not decide the verdict may still have been tuned to, so it is on neither side.
+            if !is_labelled && !evidence.gold.on(new[0].item, cell.dimension).is_empty() {
+                return;
+            }
+            counts.entry((old[old.len() - 1].level, new[new.len() - 1].level)).or_default()
+                [usize::from(is_labelled)] += 1;
+        });
+        let counts = BTreeMap::from_iter(counts);
+        let distance = |(old, new): (Level, Level)| {
+            sample.kappa_weights().distance(old.into(), new.into(), sample.scale().levels())
+        };
+        let items: u64 = counts.values().flatten().sum();
+        let total: f64 = counts.iter().map(|(levels, counts)| distance(*levels) * (counts[0] + counts[1]) as f64).sum();
+        let mut by_old_rating = BTreeMap::<_, Selection>::new();
+        for (levels, [unlabelled, labelled]) in counts {
+            let changed = u64::from(distance(levels) > total / items as f64 + TOLERANCE);
+            let more = Selection {
+                items: unlabelled + labelled,
+                with_trait: changed * (unlabelled + labelled),
+                chosen: labelled,
+                chosen_with_trait: changed * labelled,
+            };
+            let stratum = by_old_rating.entry(levels.0).or_default();
+            *stratum = [*stratum, more].into_iter().sum();
         }
-        counts.entry((old[old.len() - 1].level, new[new.len() - 1].level)).or_default()[usize::from(is_labelled)] += 1;
-    });
-    let counts = BTreeMap::from_iter(counts);
-    let distance =
-        |(old, new): (Level, Level)| sample.kappa_weights().distance(old.into(), new.into(), sample.scale().levels());
-    let items: u64 = counts.values().flatten().sum();
-    let total: f64 = counts.iter().map(|(levels, counts)| distance(*levels) * (counts[0] + counts[1]) as f64).sum();
-    let mut by_old_rating = BTreeMap::<_, Selection>::new();
-    for (levels, [unlabelled, labelled]) in counts {
-        let changed = u64::from(distance(levels) > total / items as f64 + TOLERANCE);
-        let more = Selection {
-            items: unlabelled + labelled,
-            with_trait: changed * (unlabelled + labelled),
-            chosen: labelled,
-            chosen_with_trait: changed * labelled,
-        };
-        let stratum = by_old_rating.entry(levels.0).or_default();
-        *stratum = [*stratum, more].into_iter().sum();
+        by_old_rating.into_values().collect()
     }
-    by_old_rating.into_values().collect()
-}
 }

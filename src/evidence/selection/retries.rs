@@ -2,8 +2,8 @@
 
 use super::second_looks::{ItemHistory, Rater, RatingEvent, SecondLooks, is_copy};
 use crate::{
-    ingest::{OptionalField, RowId},
     evidence::Evidence,
+    ingest::{OptionalField, RowId},
     ratings::{
         Cell, RatingPair, ReviewerRating,
         cell_ratings::{by_item, has_item, of_item},
@@ -22,7 +22,8 @@ const SAME_RATE: f64 = 0.01;
 /// The reviewer's answers on the items of `pairs`. `None` if it answered none of them twice.
 pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<SecondLooks<'a>> {
     let replaced = &evidence.cell_ratings(cell).replaced;
-    let has_several_rows = |item: &&[RatingPair]| item.iter().any(|it| it.row != item[0].row) || has_item(replaced, item[0].item);
+    let has_several_rows =
+        |item: &&[RatingPair]| item.iter().any(|it| it.row != item[0].row) || has_item(replaced, item[0].item);
     if by_item(pairs).filter(has_several_rows).all(|item| answers(evidence, cell, item).looks.len() == 1) {
         return None;
     }

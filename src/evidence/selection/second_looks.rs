@@ -87,7 +87,8 @@ impl SecondLooks<'_> {
         self.excuse_whole_batches();
         let again = || self.items.iter().filter(|item| item.looks.len() > 1);
         let looked = if self.by == Rater::People { "people looked again at" } else { "it was run again on" };
-        let at_stage = |item: &ItemHistory, stage: usize| self.pairs(item, &item.looks[stage.min(item.looks.len() - 1)].standing);
+        let at_stage =
+            |item: &ItemHistory, stage: usize| self.pairs(item, &item.looks[stage.min(item.looks.len() - 1)].standing);
         // An item is a disagreement if its error is over the mean: any miss on labels, and a wide one on scores.
         let errors = self.items.iter().map(|item| self.error(&at_stage(item, 0)));
         let usual_error = errors.sum::<f64>() / self.items.len() as f64 + TOLERANCE;
@@ -110,13 +111,16 @@ impl SecondLooks<'_> {
                 later => pairs.extend_from_slice(later),
             }
         }
-        let instead = if self.by == Rater::People { "the labels from before that" } else { "its answers from before that" };
+        let instead =
+            if self.by == Rater::People { "the labels from before that" } else { "its answers from before that" };
         Ok(FairLooks { selection: Found { code: self.code(), what, instead }, pairs, since })
     }
 
     /// How far one item's pairs are from agreement, from 0 to 1.
     fn error(&self, item: &[RatingPair]) -> f64 {
-        let distance = |it: &RatingPair| self.weights.distance(it.human_level.into(), it.reviewer_level.into(), self.scale.levels());
+        let distance = |it: &RatingPair| {
+            self.weights.distance(it.human_level.into(), it.reviewer_level.into(), self.scale.levels())
+        };
         item.iter().map(|pair| pair.weight * distance(pair)).sum()
     }
 

@@ -50,7 +50,9 @@ impl SliceSample {
     pub fn new(judged: Moments, mut labelled: Vec<Labelled>) -> Self {
         let unlabelled_share = (1.0 - labelled.len() as f64 / judged.count()).max(0.0);
         let mean_weight = labelled.iter().map(|it| it.weight).sum::<f64>() / labelled.len() as f64;
-        labelled.iter_mut().for_each(|it| it.weight = if unlabelled_share > 0.0 { it.weight / mean_weight } else { 1.0 });
+        labelled
+            .iter_mut()
+            .for_each(|it| it.weight = if unlabelled_share > 0.0 { it.weight / mean_weight } else { 1.0 });
         Self { judged, labelled, unlabelled_share }
     }
 
@@ -93,7 +95,8 @@ impl SliceSample {
         let residual = |it: &Labelled| it.reviewer - intercept - slope * it.human;
         let influence = |it: &Labelled| (it.group, it.weight * (it.human - human_mean) * residual(it) / spread);
         // One more mistake is allowed for, so that perfect agreement still leaves an error.
-        let slope_variance = GroupedMean::of(self.labelled.iter().map(influence))?.variance() + 2.0 / self.count().powi(2);
+        let slope_variance =
+            GroupedMean::of(self.labelled.iter().map(influence))?.variance() + 2.0 / self.count().powi(2);
         let residual_variance = self.mean(|it| residual(it).powi(2)) + spread / self.count();
         let response = Response { intercept, slope, slope_variance, residual_variance };
         (slope > CLEAR_SLOPE * slope_variance.sqrt()).then_some(response)
@@ -143,7 +146,12 @@ pub struct MeanModel {
 }
 
 impl MeanModel {
-    pub fn fit<'a>(slices: impl Iterator<Item = &'a SliceSample>, ends: [f64; 2], two_levels: bool, method: Method) -> Self {
+    pub fn fit<'a>(
+        slices: impl Iterator<Item = &'a SliceSample>,
+        ends: [f64; 2],
+        two_levels: bool,
+        method: Method,
+    ) -> Self {
         let slices: Vec<_> = slices.filter(|slice| slice.labelled.len() > 1).collect();
         let (mut covariance, mut variance) = (0.0, 0.0);
         for slice in &slices {
@@ -199,7 +207,8 @@ impl MeanModel {
             let variance = GroupedMean::of(judged.iter().copied()).map_or(0.0, |mean| mean.variance());
             self.slope * normal_quantile(tail) * variance.sqrt()
         });
-        let half_widths = |it: super::Interval, more: f64| [it.value - it.low, it.high - it.value].map(|own| own.hypot(more));
+        let half_widths =
+            |it: super::Interval, more: f64| [it.value - it.low, it.high - it.value].map(|own| own.hypot(more));
         let (of_first, of_second) = (half_widths(first, of_judged[0]), half_widths(second, of_judged[1]));
         // The method of variance estimates recovery (Zou and Donner, 2008) keeps the skew of each slice's own interval.
         let correlation = self.correlation(slices, judged);

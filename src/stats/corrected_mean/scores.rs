@@ -77,7 +77,8 @@ impl PooledResiduals {
 /// The mean at which the reviewer's response to people's score would give its mean rating in the slice.
 pub fn from_response(slice: &SliceSample, response: &Response, tail: f64) -> Estimate {
     let value = (slice.judged.mean().unwrap_or(0.0) - response.intercept) / response.slope;
-    let residual = |it: &Labelled| (it.group, it.weight * (it.reviewer - response.intercept - response.slope * it.human));
+    let residual =
+        |it: &Labelled| (it.group, it.weight * (it.reviewer - response.intercept - response.slope * it.human));
     let Some(residuals) = GroupedMean::of(slice.labelled.iter().map(residual)) else { return Estimate::default() };
     let of_intercept = residuals.variance().max(response.residual_variance / residuals.groups);
     let of_slope = response.slope_variance * (value - slice.mean(|it| it.human)).powi(2);

@@ -18,7 +18,11 @@ pub fn added(failures: &Failures, kind: ErrorKind, item: &SharedItem) -> f64 {
 }
 
 /// The items on which only the second cell makes an error of this kind, and those on which only the first does.
-pub fn new_and_mended<'a>(failures: &Failures, kind: ErrorKind, items: impl Iterator<Item = &'a SharedItem<'a>>) -> [u64; 2] {
+pub fn new_and_mended<'a>(
+    failures: &Failures,
+    kind: ErrorKind,
+    items: impl Iterator<Item = &'a SharedItem<'a>>,
+) -> [u64; 2] {
     let add = |[new, mended]: [f64; 2], added: f64| [new + added.max(0.0), mended - added.min(0.0)];
     items.map(|item| added(failures, kind, item)).fold([0.0; 2], add).map(whole)
 }

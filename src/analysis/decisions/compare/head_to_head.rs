@@ -20,10 +20,14 @@ const USUAL_WEIGHT: f64 = 4.0;
 /// The share of successes among some items, on as many independent items as they are worth.
 ///
 /// `items` gives each one's successes and trials, which are weighted as it is.
-pub fn share_among<'a>(evidence: &Evidence, items: impl Iterator<Item = (&'a SharedItem<'a>, [f64; 2])>) -> Option<Share> {
+pub fn share_among<'a>(
+    evidence: &Evidence,
+    items: impl Iterator<Item = (&'a SharedItem<'a>, [f64; 2])>,
+) -> Option<Share> {
     let items: Vec<_> = items.filter(|(_, [_, trials])| *trials > 0.0).collect();
     let heaviest = items.iter().map(|(_, [_, trials])| *trials).fold(0.0, f64::max);
-    let in_groups = items.iter().map(|(item, counts)| (evidence.groups.of(item[1][0].item), counts.map(|it| it / heaviest)));
+    let in_groups =
+        items.iter().map(|(item, counts)| (evidence.groups.of(item[1][0].item), counts.map(|it| it / heaviest)));
     let mean = GroupedMean::of_totals(totals(in_groups).into_iter())?;
     Share::of(mean.mean * mean.effective_count(), mean.effective_count())
 }

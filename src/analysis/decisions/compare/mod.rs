@@ -125,9 +125,11 @@ impl<'a> Pairing<'a> {
         let closeness = has_labels.then(|| Closeness::of(evidence, *cells, bar)).flatten();
         comparison.bounds = self.narrowed(by_labels.clone(), closeness.as_ref(), contest.as_ref());
         let (outcome, hindrance) = self.outcome(&comparison.bounds, contest.as_ref(), &shared, &contested);
-        let objection = (outcome.verdict() == Verdict::Pass).then(|| self.objection(contest.is_some(), shared.len(), &comparison.bounds));
+        let objection = (outcome.verdict() == Verdict::Pass)
+            .then(|| self.objection(contest.is_some(), shared.len(), &comparison.bounds));
         let hindrance = objection.flatten().map(Hindrance::Objection).or(hindrance);
-        comparison.outcome = if matches!(hindrance, Some(Hindrance::Objection(_))) { Default::default() } else { outcome };
+        comparison.outcome =
+            if matches!(hindrance, Some(Hindrance::Objection(_))) { Default::default() } else { outcome };
         comparison.verdict = comparison.outcome.verdict();
 
         let changed = ChangedItems::of(evidence, *cells, bar.failures.as_ref(), &contested, limit);
@@ -194,10 +196,14 @@ impl<'a> Pairing<'a> {
             _ => by_bounds,
         };
         let meets_a_bar = bar.on_class(second, Class::Failures).is_some() && bar.passes(second);
-        let Some(failures) = bar.failures.as_ref().filter(|_| outcome != ComparisonOutcome::Worse && !meets_a_bar) else {
+        let Some(failures) = bar.failures.as_ref().filter(|_| outcome != ComparisonOutcome::Worse && !meets_a_bar)
+        else {
             return (outcome, None);
         };
-        let of_shared = second.shared_weights(first).into_iter().map(|weights| errors::share_mended(evidence, failures, shared, &weights));
+        let of_shared = second
+            .shared_weights(first)
+            .into_iter()
+            .map(|weights| errors::share_mended(evidence, failures, shared, &weights));
         let of_contested = errors::share_mended(evidence, failures, contested, &vec![1.0; contested.len()]);
         let mended: Vec<_> = of_shared.chain([of_contested]).flatten().collect();
         let is_under_a_half = |method: &dyn Fn(f64, f64) -> Estimate| {
@@ -225,7 +231,9 @@ impl<'a> Pairing<'a> {
         let answered = if asked > 0 { trust.answered.min(shared as f64 / asked as f64) } else { trust.answered };
         if !reaches(answered, required) {
             let [answered, required] = [answered, required].map(words::percent);
-            return Some(format!("It answered only {answered} of its items, and {required} is required. Fix its errors and run it again."));
+            return Some(format!(
+                "It answered only {answered} of its items, and {required} is required. Fix its errors and run it again."
+            ));
         }
         if is_head_to_head {
             return None;
@@ -234,9 +242,10 @@ impl<'a> Pairing<'a> {
             // Where the log narrowed the bounds, the missing labels move the narrowed ones as far as they move the value.
             let (_, worst) = self.difference(&second.with_missing_as_misses(&fates));
             let [worst, as_logged] = [worst, self.difference(second).1].map(|bounds| bounds.interval());
-            let moved = worst.zip(as_logged).zip(bounds.interval()).map(|((worst, as_logged), narrowed)| {
-                worst.low.max(narrowed.low + worst.value - as_logged.value)
-            });
+            let moved = worst
+                .zip(as_logged)
+                .zip(bounds.interval())
+                .map(|((worst, as_logged), narrowed)| worst.low.max(narrowed.low + worst.value - as_logged.value));
             if !moved.is_some_and(|low| reaches(low, -evidence.settings.compare.margin)) {
                 let objection = missing_labels::objection(evidence, &fates);
                 return Some(format!("Its {}. {}", objection.what, objection.way_out));
@@ -259,7 +268,8 @@ impl<'a> Pairing<'a> {
         }
         let side = |own: &Sample, other: &Sample| {
             let on_shared = own.only(|item| other.has(item[0].item));
-            let (caught, false_alarms) = bar.on_kappa(0.0).rates(&on_shared).map(|[caught, flagged]| (caught, flagged)).unzip();
+            let (caught, false_alarms) =
+                bar.on_kappa(0.0).rates(&on_shared).map(|[caught, flagged]| (caught, flagged)).unzip();
             let counts = bar.failures.as_ref().map(|failures| failures.count(&on_shared));
             ComparedSide { caught, false_alarms, counts, cost: mean_cost(evidence, own.cell) }
         };

@@ -36,14 +36,19 @@ impl Closeness {
         // A squared distance is no metric, and can move twice as far as the linear distance between the two ratings.
         let metric = if weights == Weights::Quadratic { Weights::Linear } else { weights };
         let stretch = if weights == Weights::Quadratic && levels > 2 { 2.0 } else { 1.0 };
-        let distances = table.counts().indexed_iter().map(|((a, b), count)| count * metric.distance(a, b, levels)).sum::<f64>();
+        let distances =
+            table.counts().indexed_iter().map(|((a, b), count)| count * metric.distance(a, b, levels)).sum::<f64>();
         let independent = items / groups::effect_between(evidence, [first, second], &table);
         let apart = bar.rate_bounds(distances / items * independent, independent).interval()?;
 
         let shares = [table.row_totals() / items, table.column_totals() / items];
         let to_all = |label: usize| {
             let of = |shares: &ndarray::Array1<f64>| {
-                shares.iter().enumerate().map(|(level, share)| share * weights.distance(label, level, levels)).sum::<f64>()
+                shares
+                    .iter()
+                    .enumerate()
+                    .map(|(level, share)| share * weights.distance(label, level, levels))
+                    .sum::<f64>()
             };
             shares.each_ref().map(of)
         };

@@ -58,7 +58,8 @@ impl<'a> Certifier<'a> {
 
     /// `searched` is the rule's part of the chance of false trust, if it was found by a search.
     pub fn check(&self, opinions: &LabelledOpinions<'a>, rule: &RoutingRule, searched: Option<f64>) -> CheckedRule<'a> {
-        let bars: Vec<_> = rule.members.iter().map(|&member| trust::bar(self.ratings, opinions.cells[member])).collect();
+        let bars: Vec<_> =
+            rule.members.iter().map(|&member| trust::bar(self.ratings, opinions.cells[member])).collect();
         // Held-out labels have been spent on each member's earlier versions too.
         let error_share = bars.iter().map(|bar| bar.error_share).fold(1.0, f64::min) * searched.unwrap_or(1.0);
         // A search has to divide its error rate among its rules, and a point estimate has none to divide.
@@ -70,7 +71,8 @@ impl<'a> Certifier<'a> {
         let (accuracy, by_accuracy) = match self.ratings.settings.route.min_accuracy {
             None => (accuracy(&sample), Verdict::Pass),
             Some(least) => {
-                let accuracy = sample.share(|_| true, |human, said| human == said, |right, all| bar.rate_bounds(right, all));
+                let accuracy =
+                    sample.share(|_| true, |human, said| human == said, |right, all| bar.rate_bounds(right, all));
                 let verdict = bar.holds(&accuracy, least);
                 (accuracy, verdict)
             }
@@ -116,9 +118,12 @@ impl<'a> Certifier<'a> {
             });
             // A rule of several reviewers sends an item to a person unless all have rated it, so a gap in one of them
             // hides a miss only where the others missed too.
-            let others: Vec<_> = rule.members.iter().map(|&it| &opinions.samples[it]).filter(|it| it.cell.id != cell.id).collect();
+            let others: Vec<_> =
+                rule.members.iter().map(|&it| &opinions.samples[it]).filter(|it| it.cell.id != cell.id).collect();
             let would_agree = |pair: &RatingPair| {
-                others.iter().all(|other| other.of_item(pair.item).iter().all(|it| it.reviewer_level == pair.reviewer_level))
+                others
+                    .iter()
+                    .all(|other| other.of_item(pair.item).iter().all(|it| it.reviewer_level == pair.reviewer_level))
             };
             let stand_ins: Vec<_> = fates.stand_ins().into_iter().filter(would_agree).collect();
             let rests_on_gaps = !stand_ins.is_empty() && !checked.bar.passes(&checked.sample.replacing(&stand_ins));
@@ -155,7 +160,10 @@ impl<'a> Certifier<'a> {
                     "It matched people on {matched} of {labels}, too few to show the {least} that is needed. Label more: quis label"
                 )
             }
-            Verdict::Fail if let Some(failures) = checked.bar.failures.as_ref().filter(|_| checked.standing.reasons != [Reason::LowKappa]) => {
+            Verdict::Fail
+                if let Some(failures) =
+                    checked.bar.failures.as_ref().filter(|_| checked.standing.reasons != [Reason::LowKappa]) =>
+            {
                 format!("It {}, which is short of the bar.", failures.count(&checked.sample))
             }
             Verdict::Fail => {
@@ -166,7 +174,8 @@ impl<'a> Certifier<'a> {
             }
             Verdict::Blocked => {
                 // Only the labels that fall on the rule's items count.
-                let on_all_items = (Forecast::of(&checked.bar, &checked.sample).labels as f64 / automated).ceil() as u64;
+                let on_all_items =
+                    (Forecast::of(&checked.bar, &checked.sample).labels as f64 / automated).ceil() as u64;
                 let more = match self.ratings.labels_to_give(on_all_items) {
                     MOST_LABELS_NEEDED.. => "No practical number of labels would decide.".into(),
                     needed if needed > unlabelled => {
@@ -194,10 +203,11 @@ impl<'a> Certifier<'a> {
 /// Of all the failures in `whole`, the share that the rule passes. One that it sends to a person is not missed.
 fn missed_failures(whole: &Sample, checked: &CheckedRule) -> Option<Estimate> {
     let failures = checked.bar.failures.as_ref()?;
-    let as_routed = |pair: &RatingPair| match checked.sample.has(pair.item) && failures.error(pair) == Some(ErrorKind::Miss) {
-        true => *pair,
-        false => RatingPair { reviewer_level: pair.human_level, ..*pair },
-    };
+    let as_routed =
+        |pair: &RatingPair| match checked.sample.has(pair.item) && failures.error(pair) == Some(ErrorKind::Miss) {
+            true => *pair,
+            false => RatingPair { reviewer_level: pair.human_level, ..*pair },
+        };
     let routed = whole.thinned();
     let routed = routed.with(routed.items().flatten().map(as_routed));
     Some(routed.share(|human| failures.has(human), |_, said| !failures.has(said), wilson))

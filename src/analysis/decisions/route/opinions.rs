@@ -36,7 +36,8 @@ impl<'a> LabelledOpinions<'a> {
                 let item = pairs[0].item;
                 let opinion = Opinion::of(item, pairs.iter().map(|pair| (pair.reviewer_level, pair.row)));
                 let pairs = pairs.iter().map(|pair| RatingPair { weight: 1.0 / pairs.len() as f64, ..*pair }).collect();
-                entries[items.partition_point(|&other| other < item) * cells.len() + column] = CellOnItem { opinion, pairs };
+                entries[items.partition_point(|&other| other < item) * cells.len() + column] =
+                    CellOnItem { opinion, pairs };
             }
         }
         Self { ratings, cells, samples, entries }
@@ -55,7 +56,8 @@ impl<'a> LabelledOpinions<'a> {
     /// pairs speak for all.
     pub fn sample(&self, rule: &RoutingRule) -> Sample<'a> {
         let items = self.entries.chunks(self.cells.len());
-        let admitted = items.filter(|item| rule.rating(self.ratings, &self.cells, |member| item[member].opinion).is_some());
+        let admitted =
+            items.filter(|item| rule.rating(self.ratings, &self.cells, |member| item[member].opinion).is_some());
         self.samples[rule.members[0]].with(admitted.flat_map(|item| item[rule.members[0]].pairs.iter().copied()))
     }
 
