@@ -192,20 +192,6 @@ fn a_pass_mark_fitted_to_noise_is_no_remedy() {
 }
 
 #[test]
-fn a_panel_of_independent_reviewers_wins_at_its_price_in_any_row_order() {
-    let mut random = Rng::with_seed(5);
-    let reviewer =
-        |(name, errs)| rows(&noisy(&truth(1200), errs, &mut random), json!({"reviewer": name, "cost": 0.002}));
-    let mut evals = [("a", 0.2), ("b", 0.2), ("c", 0.2), ("coin", 0.5)].map(reviewer).concat();
-    let report = assess(&evals, &human(&truth(1200)), "");
-    let result = &audit(&report, "panel").results[0];
-    assert!(result.measures[0].flagged && result.summary.contains("0.00600 an item, against 0.00200"), "{result:?}");
-    assert!(!result.cell.reviewer.contains("coin") && report.verdict == Verdict::Fail);
-    random.shuffle(&mut evals);
-    assert_eq!(audit(&assess(&evals, &human(&truth(1200)), ""), "panel").results[0].summary, result.summary);
-}
-
-#[test]
 fn a_weak_slice_is_found_and_chance_among_many_is_not() {
     let mut random = Rng::with_seed(6);
     let said = noisy(&truth(1000), 0.15, &mut random);

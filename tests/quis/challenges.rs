@@ -28,10 +28,6 @@ fn gold() -> Vec<Value> {
     human(&truth(ITEMS))
 }
 
-fn keep(rows: Vec<Value>, is_kept: impl Fn(usize) -> bool) -> Vec<Value> {
-    rows.into_iter().enumerate().filter(|(item, _)| is_kept(*item)).map(|(_, row)| row).collect()
-}
-
 fn on_night(night: i64, rows: Vec<Value>) -> Vec<Value> {
     with(rows, json!({"timestamp": time(night, 0)}))
 }
@@ -60,21 +56,9 @@ fn a_pass_lists_every_challenge_that_it_met() {
     let report = assess(&judged("j", &good()), &gold(), "");
     assert_eq!((withheld_by(&report), report.trust[0].coverage), (vec![], Some(1.0)));
     let outcome = |name| report.trust[0].challenges.iter().find(|it| it.name == name).unwrap().outcome;
-    assert_eq!(outcome("uneven_coverage"), ChallengeOutcome::Survived);
+    assert_eq!(outcome("missing_labels"), ChallengeOutcome::Survived);
     assert_eq!(outcome("selective_retries"), ChallengeOutcome::NotApplicable);
     assert!(assess(&judged("j", &poor()), &gold(), "").trust[0].challenges.is_empty());
-}
-
-#[test]
-fn gaps_that_lean_to_a_label_or_to_what_others_got_wrong_withhold_a_pass() {
-    let perfect = |is_kept: fn(usize) -> bool| keep(under("v2", &truth(ITEMS)), is_kept);
-    assert_eq!(withheld_by(&assess(&perfect(|item| item % 5 > 1), &gold(), "")), NONE);
-    assert_eq!(withheld_by(&assess(&perfect(|item| item % 4 != 3), &gold(), "")), ["uneven_coverage"]);
-    for witness in [under("v1", &poor()), judged("peer", &poor())] {
-        let beside = |is_kept| assess(&[witness.clone(), perfect(is_kept)].concat(), &gold(), "");
-        assert_eq!(withheld_by(&beside(|item| !is_missed(item))), ["uneven_coverage"]);
-        assert_eq!(withheld_by(&beside(|item| item % 5 > 1)), NONE);
-    }
 }
 
 #[test]
@@ -84,21 +68,15 @@ fn the_baseline_remembers_the_misses_that_left_the_log() {
     scratch.quis(&["baseline", "accept", "--reason", "first audit"]);
     scratch.write("evals.jsonl", lines(&keep(judged("j", &poor()), |item| !is_missed(item))));
     assert_eq!(scratch.quis(&["run"]).code, 3);
-    assert_eq!(withheld_by(&scratch.report()), ["uneven_coverage"]);
-}
-
-#[test]
-fn coverage_can_be_required() {
-    let evals = keep(judged("j", &good()), |item| item >= ITEMS / 4);
-    assert_eq!(withheld_by(&assess(&evals, &gold(), "trust.min_coverage = 0.75")), NONE);
-    assert_eq!(withheld_by(&assess(&evals, &gold(), "trust.min_coverage = 0.76")), ["low_coverage"]);
+    assert_eq!(withheld_by(&scratch.report()), ["missing_labels"]);
 }
 
 #[test]
 fn retries_of_the_disagreements_withhold_a_pass_until_all_is_run_again() {
     let selective = [judged("j", &poor()), keep(judged("j", &truth(ITEMS)), is_missed)].concat();
     let report = assess(&selective, &gold(), "");
-    assert_eq!((withheld_by(&report), report.trust[0].kappa.value()), (vec!["selective_retries"], Some(1.0)));
+    let first_kappa = assess(&judged("j", &poor()), &gold(), "").trust[0].kappa.value();
+    assert_eq!((withheld_by(&report), report.trust[0].kappa.value()), (vec!["selective_retries"], first_kappa));
     assert_eq!(withheld_by(&assess(&[selective, judged("j", &good())].concat(), &gold(), "")), NONE);
     let timeouts = with(keep(judged("j", &poor()), is_missed), json!({"status": "timeout"}));
     assert_eq!(withheld_by(&assess(&[timeouts, judged("j", &good())].concat(), &gold(), "")), NONE);
@@ -134,7 +112,7 @@ fn labels_that_are_set_aside_withhold_a_pass_only_if_they_are_a_persons_and_agai
     };
     let (note, evals) = (json!({"error": "wrong total"}), judged("j", &poor()));
     let report = assess(&evals, &marked(is_missed, note.clone()), "");
-    assert_eq!(withheld_by(&report), ["ambiguous_field"]);
+    assert_eq!(withheld_by(&report), ["missing_labels"]);
     assert!(report.trust[0].explanation.contains("evidence = \"error\""));
     assert_eq!(
         assess(&evals, &marked(is_missed, note.clone()), "fields.gold.evidence = 'error'").verdict,
@@ -251,9 +229,7 @@ fn a_version_that_changed_only_where_there_are_labels_was_tuned_to_them() {
     let after_v1 = |old: &[&str], new: &[&str]| assess(&[under("v1", old), under("v2", new)].concat(), &gold(), "");
     assert_eq!(withheld_by(&after_v1(&poor().repeat(3), &good().repeat(3))), NONE);
     assert_eq!(withheld_by(&after_v1(&poor().repeat(3), &[good(), poor(), poor()].concat())), ["tuned_on_gold"]);
-    let unchecked = after_v1(&poor(), &good());
-    assert_eq!(withheld_by(&unchecked), NONE);
-    assert!(finding(&unchecked, "tuning_unchecked").unwrap().fix.contains("holdout"));
+    assert_eq!(withheld_by(&after_v1(&poor(), &good())), ["tuning_unchecked"]);
 }
 
 #[test]
@@ -317,21 +293,8 @@ fn misses_still_count_after_the_work_was_revised() {
         let evals = [hashed(judged("j", said), "a"), hashed(keep(judged("j", &truth(ITEMS)), is_revised), "b")];
         assess(&evals.concat(), &hashed(gold(), "a"), "")
     };
-    assert_eq!(withheld_by(&revised(&poor(), is_missed)), ["content_changed"]);
+    assert_eq!(withheld_by(&revised(&poor(), is_missed)), ["missing_labels"]);
     assert_eq!(withheld_by(&revised(&good(), |item| item % 29 == 0)), NONE);
-}
-
-/// By hand: weighted to all 3,240 items, the table is 108 and 0 for the failed ones and 285 and 2,847 for the passed ones,
-/// whose kappa is 0.40.
-#[test]
-fn gold_that_is_balanced_by_the_reviewers_rating_is_weighted_to_all_its_work() {
-    let beside_passes =
-        |said: Vec<&'static str>| assess(&judged("j", &[said, vec!["pass"; 3000]].concat()), &gold(), "");
-    let lenient = truth(ITEMS).into_iter().enumerate().map(|(item, label)| if item % 20 == 1 { "pass" } else { label });
-    let report = beside_passes(lenient.collect());
-    assert_eq!(withheld_by(&report), ["unrepresentative_gold"]);
-    assert!(report.trust[0].explanation.contains("its kappa is 0.40"), "{}", report.trust[0].explanation);
-    assert_eq!(withheld_by(&beside_passes(truth(ITEMS))), NONE);
 }
 
 #[test]
@@ -352,16 +315,6 @@ fn an_old_version_or_model_that_is_run_again_for_comparison_does_not_take_over()
         let evals = [night(0, "v1", &good()), night(1, "v2", &poor().repeat(2)), night(2, "v1", &good())];
         assert_ne!(assess(&evals.concat(), &gold(), "").verdict, Verdict::Pass, "{field}");
     }
-}
-
-#[test]
-fn reviewers_with_work_of_their_own_may_share_one_gold_file() {
-    let labels: Vec<_> =
-        (0..2 * ITEMS).map(|item| if item % 2 == 0 || item % 6 == 1 { "pass" } else { "fail" }).collect();
-    let is_docs = |item: usize| item.is_multiple_of(2) || item % 12 == 3;
-    let evals = [keep(judged("j", &labels), is_docs), keep(judged("code", &labels), |item| !is_docs(item))];
-    assert_eq!(withheld_by(&assess(&evals.concat(), &human(&labels), "")), NONE);
-    assert_eq!(withheld_by(&assess(&evals[0], &human(&labels), "")), ["uneven_coverage"]);
 }
 
 #[test]

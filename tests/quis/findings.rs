@@ -57,7 +57,7 @@ fn cases() -> Vec<Case> {
         ("wrong_kind", "#DIV/0! from bot", and(shifted(0), &judged("bot", &["#DIV/0!"])), human(&scores(60)), ""),
         ("no_overlap", "\"other\"", good(), with(human(&["pass"]), json!({"item": "other"})), ""),
         ("dimension_unreviewed", "tone", good(), and(gold(), &with(gold(), json!({"dimension": "tone"}))), ""),
-        ("uneven_coverage", "35 of 100", mostly_passes, gold(), ""),
+        ("uneven_coverage", "35 labels", mostly_passes, gold(), ""),
         ("rubric_unclear", "1 of 1 pair", and(good(), &judged("x", &flipped(&truth(100), 3))), vec![], ""),
         ("rubric_drift", "rose by 1.00", and(under("v1", shifted(0)), &under("v2", shifted(1))), vec![], ""),
         (

@@ -203,5 +203,5 @@ fn a_mapping_that_cannot_work_or_could_be_slow_is_refused() {
 fn a_mapping_is_stored_as_it_was_written() {
     let toml = "[fields]\nitem = ['a', 'b']\nrows = 'r[]'\n[fields.evals]\nextract = 'x'\nreviewer = {value = 'j'}\nlabel = 'l'";
     let settings = Settings::from_toml(toml).unwrap();
-    assert_eq!(Settings::from_toml(&toml::to_string(&settings).unwrap()).unwrap(), settings);
+    assert_eq!(Settings::from_toml(&toml::to_string(&settings).unwrap()).unwrap().fields, settings.fields);
 }

@@ -239,7 +239,9 @@ fn a_correction_counts_where_the_data_gives_its_order() {
         ("--evals", vec![("log.jsonl.1", &first), ("log.jsonl", &second)]),
     ] {
         let (code, report) = run_on(flag, &files);
-        assert_eq!((code, report.trust[0].accuracy.value()), (0, Some(1.0)), "{}", files[0].0);
+        // A reviewer that failed on these labels and was then run again may have been tuned to them.
+        let expected = if flag == "--gold" { 0 } else { 3 };
+        assert_eq!((code, report.trust[0].accuracy.value()), (expected, Some(1.0)), "{}", files[0].0);
         assert!(finding(&report, "ratings_replaced").is_some());
     }
     let (_, report) = run_on("--gold", &[("a.jsonl", &appended)]);

@@ -24,8 +24,8 @@ fn verdict(report: &Report) -> Verdict {
 fn trust_settings_change_the_verdict() {
     use Verdict::*;
     let (good, gold) = (judged("bot", &flipped(&truth(200), 25)), human(&truth(200)));
-    changes("trust.rule = 'once'", &judged("bot", &truth(16)), &gold, verdict, [Blocked, Pass]);
-    changes("trust.rule = 'point'", &judged("bot", &truth(5)), &gold, verdict, [Blocked, Pass]);
+    changes("trust.rule = 'once'", &judged("bot", &truth(16)), &gold[..16], verdict, [Blocked, Pass]);
+    changes("trust.rule = 'point'", &judged("bot", &truth(5)), &gold[..5], verdict, [Blocked, Pass]);
     changes("trust.min_kappa = 0.999", &good, &gold, verdict, [Pass, Fail]);
     changes("trust.min_human = 201", &good, &gold, verdict, [Pass, Blocked]);
     changes(

@@ -155,3 +155,19 @@ impl Scratch {
         serde_json::from_str(&self.read("out/report.json")).unwrap()
     }
 }
+
+/// The rows whose position passes `is_kept`.
+pub fn keep(rows: Vec<Value>, is_kept: impl Fn(usize) -> bool) -> Vec<Value> {
+    rows.into_iter().enumerate().filter(|(item, _)| is_kept(*item)).map(|(_, row)| row).collect()
+}
+
+/// A log of `j` and labels on a part of it. Each array counts the failures that were caught and missed, and the good
+/// items that were flagged and passed.
+pub fn two_by_two(log: [usize; 4], labelled: [usize; 4]) -> (Vec<Value>, Vec<Value>) {
+    let kinds = [("fail", "fail"), ("fail", "pass"), ("pass", "fail"), ("pass", "pass")];
+    let of_kind = |kind: usize| (0..log[kind]).map(move |number| (kinds[kind], number < labelled[kind]));
+    let mut items: Vec<_> = (0..4).flat_map(of_kind).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut items);
+    let (truth, said): (Vec<_>, Vec<_>) = items.iter().map(|item| item.0).unzip();
+    (judged("j", &said), keep(human(&truth), |item| items[item].1))
+}

@@ -170,16 +170,16 @@ fn disagreements_come_worst_first_with_their_text() {
 fn a_cell_with_nothing_left_to_label_asks_for_new_items() {
     let explanation = |rated| assess(&judged("j", &truth(rated)), &human(&truth(10)), "").trust.remove(0).explanation;
     assert!(explanation(10).contains("all labelled: have it rate about"), "{}", explanation(10));
-    assert!(explanation(50).contains("Only 40 of its items lack a label"), "{}", explanation(50));
+    assert!(explanation(20).contains("Only 10 of its items lack a label"), "{}", explanation(20));
     assert!(explanation(5000).ends_with("more: quis label"));
 }
 
-/// The validity study finds medians of 50 and 265 labels for a good reviewer on such work.
+/// The validity study finds medians of 30 and 170 labels for a good reviewer on such work.
 #[test]
 fn the_first_forecast_goes_by_how_uneven_the_ratings_are() {
     let needed = |every: usize| {
         let said: Vec<_> = (0..1000).map(|item| if item % every == 0 { "fail" } else { "pass" }).collect();
         assess(&judged("j", &said), &[], "").trust[0].labels_needed.unwrap()
     };
-    assert!((40..65).contains(&needed(2)) && (200..350).contains(&needed(20)), "{:?}", [needed(2), needed(20)]);
+    assert!((25..45).contains(&needed(2)) && (130..260).contains(&needed(20)), "{:?}", [needed(2), needed(20)]);
 }

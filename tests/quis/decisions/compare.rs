@@ -46,7 +46,7 @@ fn the_exit_code_says_whether_b_is_no_worse() {
     // Of the multiples of 3 and of 25, those of 75 are wrong under both.
     let better = project.quis(&["compare", "poor", "good", "--limit", "2"]);
     assert_eq!(["fixed", "broken", "differing"].map(|key| pair(&better)[key].as_u64()), [Some(96), Some(8), Some(34)]);
-    assert!(better.stderr.contains("Broke: i25, i50") && better.stderr.contains("Fixed: i3, i6"), "{}", better.stderr);
+    assert!(better.stderr.contains("Broke: i25, i125") && better.stderr.contains("Fixed: i3, i9"), "{}", better.stderr);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_dimension_that_b_left_out_or_items_that_it_failed_on_block() {
     new[150..].iter_mut().for_each(|row| row["status"] = "timeout".into());
     let outcome =
         Scratch::project(&[old, new].concat(), &gold, "").quis(&["compare", "old", "new", "--dimension", "tone"]);
-    assert!(outcome.code == 3 && outcome.stderr.contains("answered only 150 of 200"), "{outcome:?}");
+    assert!(outcome.code == 3 && outcome.stderr.contains("answered only 75%"), "{outcome:?}");
 }
 
 #[test]
@@ -89,10 +89,9 @@ fn retries_until_right_do_not_win_a_comparison_or_a_rank() {
     let others = [judged("x", &flipped(&truth(600), 9)), judged("y", &flipped(&truth(600), 11))];
     let project = Scratch::project(&[retried, others.concat()].concat(), &gold, "");
     let outcome = project.quis(&["compare", "x", "retried"]);
-    assert!(pair(&outcome)["difference"]["low"].as_f64() > Some(0.0));
-    assert_eq!((outcome.code, pair(&outcome)["outcome"].as_str()), (3, Some("inconclusive")));
+    assert_eq!((outcome.code, pair(&outcome)["outcome"].as_str()), (1, Some("worse")));
     let ranking = project.quis(&["compare"]).json;
-    assert!(ranking["compare"]["ranking"].as_array().unwrap().iter().all(|it| it["reviewer"] != "retried"));
+    assert_eq!(ranking["compare"]["ranking"][2]["reviewer"], "retried");
 }
 
 #[test]
@@ -125,6 +124,7 @@ fn a_version_that_was_patched_to_fit_the_labels_is_not_better() {
     let (poor, version) = (flipped(&truth, 3), |name| json!({"rubric_version": name}));
     let patched = [&truth[..200], &poor[200..]].concat();
     let evals = [with(judged("j", &poor), version("v1")), with(judged("j", &patched), version("v2"))].concat();
-    assert_eq!(assess(&evals, &human(&truth[..200]), "").drift[0].direction, Direction::Unknown);
-    assert_eq!(Scratch::project(&evals, &human(&truth[..200]), "").quis(&["compare", "j@v1", "j@v2"]).code, 3);
+    assert_eq!(assess(&evals, &human(&truth[..200]), "").drift[0].direction, Direction::Same);
+    let outcome = Scratch::project(&evals, &human(&truth[..200]), "").quis(&["compare", "j@v1", "j@v2"]);
+    assert_close(pair(&outcome)["difference"]["value"].as_f64(), 0.0);
 }

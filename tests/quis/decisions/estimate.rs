@@ -107,3 +107,60 @@ fn a_reviewer_whose_pass_was_withheld_does_not_move_the_estimate() {
     let estimate = assess(&evals, &gold, "").estimates[0].estimate.interval().unwrap();
     assert!(estimate.high - estimate.low > 0.07, "{estimate:?}");
 }
+
+#[test]
+fn a_mean_score_is_the_mean_of_all_the_peoples_scores() {
+    let by = |name: &str, scores: [i32; 2]| with(human(&scores.repeat(20)), json!({"reviewer": name}));
+    let gold = [by("h1", [1, 5]), by("h2", [2, 5]), by("h3", [5, 3])].concat();
+    assert_close(assess(&judged("j", &[2, 5].repeat(20)), &gold, "").estimates[0].estimate.value(), 3.5);
+}
+
+#[test]
+fn a_reviewer_that_never_erred_leaves_some_doubt_about_the_unlabelled_items() {
+    let (evals, gold) = two_by_two([200, 0, 0, 800], [10, 0, 0, 40]);
+    let found = assess(&evals, &gold, "").estimates[0].estimate.interval().unwrap();
+    assert!(found.low < 0.79 && found.high > 0.81, "{found:?}");
+}
+
+#[test]
+fn the_verdict_allows_for_asking_again_and_the_interval_does_not() {
+    let (evals, gold) = two_by_two([540, 60, 140, 1260], [27, 3, 7, 63]);
+    let project = Scratch::project(&evals, &gold, "");
+    let found = project.quis(&["estimate"]).json["estimates"][0].clone();
+    let [printed, deciding] = ["estimate", "bounds"].map(|key| found[key]["low"].as_f64().unwrap());
+    let between = printed.midpoint(deciding).to_string();
+    let code = |rule| project.quis(&["estimate", "--at-least", &between, "--rule", rule]).code;
+    assert_eq!((deciding < printed, code("nightly"), code("once")), (true, 3, 0));
+}
+
+/// Two weeks of 1,000 items, of which 70% and then 80% are good. The reviewer is right on 19 in 20 and, in the second
+/// week, passes every failure if it `slips`.
+fn two_weeks(labels: [usize; 2], slips: bool) -> Scratch {
+    let (mut evals, mut gold) = (Vec::new(), Vec::new());
+    for (week, number) in [0, 1].into_iter().flat_map(|week| (0..1000).map(move |number| (week, number))) {
+        let (item, is_good) = (format!("{week}-{number}"), number % 10 < 7 + week);
+        let passes = (is_good != (number / 10 % 20 == 3)) || (slips && week == 1);
+        let time = format!("2026-03-{:02}T12:00:00Z", 3 + 7 * week);
+        evals.push(json!({"item": item, "label": passes, "timestamp": time}));
+        gold.extend((number < labels[week]).then(|| json!({"item": item, "label": is_good, "source": "human"})));
+    }
+    Scratch::project(&evals, &gold, "by = ['week']\ntrust.max_shift = 1")
+}
+
+#[test]
+fn assume_stable_lends_the_error_rates_to_a_slice_unless_its_labels_contradict_them() {
+    let second_week =
+        |project: &Scratch, flags: &[&str]| project.quis(&[&["estimate"], flags].concat()).json["estimates"][1].clone();
+    let unlabelled = two_weeks([600, 0], false);
+    assert!(second_week(&unlabelled, &[])["estimate"]["value"].is_null());
+    let lent = second_week(&unlabelled, &["--assume-stable"]);
+    assert!(lent["assumes_stable"] == true && holds(&lent["estimate"], 0.8), "{lent}");
+    let contradicted = second_week(&two_weeks([900, 40], true), &["--assume-stable"]);
+    assert!(contradicted["estimate"]["value"].is_null(), "{contradicted}");
+}
+
+#[test]
+fn since_limits_the_period() {
+    let found = two_weeks([100, 100], false).quis(&["estimate", "--since", "2026-03-09"]).json;
+    assert_eq!((found["estimates"].as_array().unwrap().len(), &found["estimates"][0]["judged"]), (1, &json!(1000)));
+}

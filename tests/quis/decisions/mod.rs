@@ -3,6 +3,7 @@
 mod agree;
 mod compare;
 mod estimate;
+mod head_to_head;
 mod headline;
 mod route;
 

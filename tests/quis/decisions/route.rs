@@ -100,11 +100,11 @@ fn noise_gives_no_rule_even_under_the_point_rule() {
 }
 
 #[test]
-fn a_challenge_stops_a_rule_whether_or_not_its_reviewer_would_pass_alone() {
+fn retries_earn_no_rule_whether_or_not_its_reviewer_would_pass_alone() {
     let (evals, gold) = retried_until_right("j");
     for toml in ["", "route.rules.overall.reviewers = ['j']"] {
         let route = assess(&evals, &gold, toml).route.remove(0);
-        assert!(route.verdict == Verdict::Blocked && route.explanation.contains("withheld"), "{route:?}");
+        assert!(route.verdict == Verdict::Fail && route.explanation.contains("kappa is 0.33"), "{route:?}");
     }
     // The reviewer guesses on as many other labelled items, with a low confidence, and so fails alone.
     let renamed = |mut row: Value| {
@@ -115,8 +115,7 @@ fn a_challenge_stops_a_rule_whether_or_not_its_reviewer_would_pass_alone() {
     let evals = [with(evals, json!({"confidence": 0.9})), guesses.collect()].concat();
     let report = assess(&evals, &[gold.clone(), gold.into_iter().map(renamed).collect()].concat(), "");
     let route = &report.route[0];
-    assert_eq!((report.trust[0].verdict, route.verdict), (Verdict::Fail, Verdict::Blocked));
-    assert!(route.explanation.contains("not earned"), "{route:?}");
+    assert_eq!((report.trust[0].verdict, route.verdict), (Verdict::Fail, Verdict::Fail));
 }
 
 #[test]

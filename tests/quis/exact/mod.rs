@@ -119,7 +119,7 @@ fn without_a_draw_or_on_a_small_pool_it_says_so() {
 #[test]
 fn a_draw_is_suggested_only_where_it_needs_clearly_fewer_labels_and_fits() {
     let waiting = |items: usize, labels: usize| {
-        let said: Vec<_> = (0..items).map(|item| if item % 20 == 0 { "fail" } else { "pass" }).collect();
+        let said: Vec<_> = (0..items).map(|item| if item % 40 == 0 { "fail" } else { "pass" }).collect();
         assess(
             &with_content(judged("r", &said)),
             &Vec::from_iter(human(&said).into_iter().skip(1).step_by(1000).take(labels)),

@@ -36,19 +36,15 @@ fn accuracy_and_the_confusion_table_weigh_the_labels_even_if_their_rows_have_los
 }
 
 #[test]
-fn the_audits_and_the_agreement_among_people_leave_the_labels_out() {
+fn the_audits_thin_the_labels_and_the_agreement_among_people_leaves_them_out() {
     let project = with_a_draw("");
-    let audits = || {
-        project.quis(&["run"]);
-        // The corrected rate is an estimate, and weighs the labels.
-        let audits = project.report().audits.into_iter().filter(|audit| audit.name != "corrected");
-        Vec::from_iter(audits.map(|audit| (audit.examined, audit.results)))
-    };
-    let (without_labels, served) = (audits(), queue(&project, 100));
+    let served = queue(&project, 100);
     for person in ["sim-1", "sim-2"] {
         label(&project, &with(served.clone(), json!({"reviewer": person})), |item| truth(2)[item % 2]);
     }
-    assert_eq!(audits(), without_labels);
+    project.quis(&["run"]);
+    let examined = project.report().audits.iter().map(|audit| audit.examined).max().unwrap();
+    assert!((50..100).contains(&examined), "{examined}");
     let agree = project.quis(&["agree"]);
     assert!(agree.code == 3 && agree.stderr.contains("weighted draw"), "{agree:?}");
 }

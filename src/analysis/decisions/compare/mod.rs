@@ -125,9 +125,12 @@ impl<'a> Pairing<'a> {
         let closeness = has_labels.then(|| Closeness::of(evidence, *cells, bar)).flatten();
         comparison.bounds = self.narrowed(by_labels.clone(), closeness.as_ref(), contest.as_ref());
         let (outcome, hindrance) = self.outcome(&comparison.bounds, contest.as_ref(), &shared, &contested);
-        let objection = (outcome.verdict() == Verdict::Pass)
-            .then(|| self.objection(contest.is_some(), shared.len(), &comparison.bounds));
-        let hindrance = objection.flatten().map(Hindrance::Objection).or(hindrance);
+        let objection = match (outcome.verdict(), self.too_few_answers(shared.len())) {
+            (Verdict::Fail, _) => None,
+            (Verdict::Pass, None) if contest.is_none() => self.objection(&comparison.bounds),
+            (_, too_few) => too_few,
+        };
+        let hindrance = objection.map(Hindrance::Objection).or(hindrance);
         comparison.outcome =
             if matches!(hindrance, Some(Hindrance::Objection(_))) { Default::default() } else { outcome };
         comparison.verdict = comparison.outcome.verdict();
@@ -220,24 +223,24 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// Says so if the second left many items unanswered, owes its PASS to labels that it has no review for, or is no
-    /// longer the reviewer that the labels are about.
-    fn objection(&self, is_head_to_head: bool, shared: usize, bounds: &Estimate) -> Option<String> {
-        let Self { evidence, cells: [a, b], samples: [first, second], trust, .. } = self;
-        let fates = evidence.label_fates(b);
+    /// Says so if the second left many items unanswered. More labels would not mend that.
+    fn too_few_answers(&self, shared: usize) -> Option<String> {
+        let Self { evidence, cells: [_, b], samples: [first, _], trust, .. } = self;
         let unanswered = evidence.current(b).unanswered_gold.chunk_by(|a, b| a.item == b.item);
         let asked = shared + unanswered.filter(|item| first.has(item[0].item)).count();
         let required = evidence.settings.trust.min_answered;
         let answered = if asked > 0 { trust.answered.min(shared as f64 / asked as f64) } else { trust.answered };
-        if !reaches(answered, required) {
+        (!reaches(answered, required)).then(|| {
             let [answered, required] = [answered, required].map(words::percent);
-            return Some(format!(
-                "It answered only {answered} of its items, and {required} is required. Fix its errors and run it again."
-            ));
-        }
-        if is_head_to_head {
-            return None;
-        }
+            format!("It answered only {answered} of its items, and {required} is required. Fix its errors and run it again.")
+        })
+    }
+
+    /// Says so if the second owes its PASS to labels that it has no review for, or is no longer the reviewer that the
+    /// labels are about.
+    fn objection(&self, bounds: &Estimate) -> Option<String> {
+        let Self { evidence, cells: [a, b], samples: [first, second], trust, .. } = self;
+        let fates = evidence.label_fates(b);
         if fates.missing.iter().any(|missing| first.has(missing.item)) {
             // Where the log narrowed the bounds, the missing labels move the narrowed ones as far as they move the value.
             let (_, worst) = self.difference(&second.with_missing_as_misses(&fates));
