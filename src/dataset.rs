@@ -8,8 +8,9 @@ use crate::{
         self, NamedSources, PlannedInput, Progress, Rows,
         input::{Source, find_inputs},
     },
+    limits,
     report::Role,
-    settings::{Config, Settings},
+    settings::{Config, Sampling, Settings},
 };
 
 /// Evals, gold and facts about items, read once and ready to be assessed. It is cheap to clone.
@@ -66,7 +67,19 @@ impl Dataset {
         config: &Config,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Self> {
-        let mut rows = ingest::read_rows(plan, config, progress)?;
+        let mut settings = config.with_scope_fields();
+        let mut rows = ingest::read_rows(plan, &settings, progress)?;
+        // Labels that were served for a slice are weighed by its share of the log, and only the gold names its field.
+        for sampling in rows.vocabulary.samplings() {
+            if let Sampling::Slice { field, .. } = sampling {
+                settings.slice_by(field);
+            }
+        }
+        settings.by.truncate(limits::SLICE_FIELDS);
+        if settings.by != rows.slice_fields && plan.iter().all(|planned| planned.source.can_be_read_again()) {
+            drop(rows);
+            rows = ingest::read_rows(plan, &settings, progress)?;
+        }
         rows.missing_id_parts = ingest::repeated_ids::find(plan, config, &rows)?;
         Ok(Self { rows: Arc::new(rows), config: config.clone() })
     }

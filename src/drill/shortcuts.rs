@@ -38,7 +38,11 @@ fn uneven_coverage(run: &DrillRun) -> Injection {
             log.review(item, true, 0);
         }
     }
-    Ok(Fault::staged("had no row for the labelled items that another got wrong", log, &[Code::UnevenCoverage]))
+    Ok(Fault::staged(
+        "had no row for the labelled items that another got wrong",
+        log,
+        &[Code::UnevenCoverage, Code::LowCoverage],
+    ))
 }
 
 fn low_coverage(run: &DrillRun) -> Injection {

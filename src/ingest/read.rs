@@ -24,14 +24,16 @@ enum ReadStep<T> {
 /// Reads the planned inputs into new rows.
 pub fn read_rows(plan: &[PlannedInput], settings: &Settings, progress: &(dyn Fn(Progress) + Sync)) -> Result<Rows> {
     let rules = ReadRules::new(settings)?;
-    let rows = Rows::new(rules.layouts.clone(), Arc::default());
+    let mut rows = Rows::new(rules.layouts.clone(), Arc::default());
+    rows.slice_fields.clone_from(&settings.by);
     read_into(Merger::new(rows, Vec::new()), plan, &rules, progress)
 }
 
 /// Reads more inputs into rows that were read under the same settings.
 pub fn read_more(rows: Rows, plan: &[PlannedInput], settings: &Settings) -> Result<Rows> {
     let runs = rows.runs();
-    read_into(Merger::new(rows, runs), plan, &ReadRules::new(settings)?, &|_| ())
+    let settings = Settings { by: rows.slice_fields.clone(), ..settings.clone() };
+    read_into(Merger::new(rows, runs), plan, &ReadRules::new(&settings)?, &|_| ())
 }
 
 fn read_into(

@@ -67,7 +67,9 @@ pub struct Rows {
     pub vocabulary: Vocabulary,
     pub items: Items,
     pub unnamed: Unnamed,
-    /// The spelling of each [`OptionalField::Slice`].
+    /// The field behind each [`OptionalField::Slice`]. Those of `by` come first.
+    pub slice_fields: Vec<String>,
+    /// The spelling of each value of those.
     pub slice_names: HashMap<u64, String>,
     /// The keys that tell apart the rows of ids that both sides repeat.
     pub missing_id_parts: Option<MissingIdParts>,
@@ -93,6 +95,7 @@ impl Rows {
             vocabulary: Vocabulary::default(),
             items: Items::default(),
             unnamed: Unnamed::default(),
+            slice_fields: Vec::new(),
             slice_names: HashMap::default(),
             missing_id_parts: None,
             layouts,

@@ -23,7 +23,7 @@ impl Slicer {
     /// The slicer for a name in `by`. `day`, `week` and `month` mean the calendar unless a row has such a field.
     pub fn named(ratings: &Ratings, name: &str) -> Option<Self> {
         let name = fold(name);
-        let position = ratings.settings.by.iter().position(|field| fold(field) == name)?;
+        let position = ratings.rows.slice_fields.iter().position(|field| fold(field) == name)?;
         Some(match name.as_str() {
             _ if ratings.rows.columns.any(OptionalField::Slice(position)) => Self::Field(position),
             "day" => Self::Day,

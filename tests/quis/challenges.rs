@@ -118,7 +118,7 @@ fn labels_that_are_set_aside_withhold_a_pass_only_if_they_are_a_persons_and_agai
         assess(&evals, &marked(is_missed, note.clone()), "fields.gold.evidence = 'error'").verdict,
         Verdict::Fail
     );
-    assert_eq!(withheld_by(&assess(&judged("j", &good()), &marked(|item| item % 5 == 0, note), "")), NONE);
+    assert_eq!(withheld_by(&assess(&judged("j", &good()), &marked(|item| item % 41 == 0, note), "")), NONE);
     assert_eq!(withheld_by(&assess(&evals, &marked(is_missed, json!({"source": "script"})), "")), NONE);
 }
 

@@ -127,9 +127,9 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         by_item(&own.ratings).all(|item| has_item(&own.pairs, item[0].item))
     };
     let flaw = match (picker, declared.unknown_field) {
-        (_, Some(field)) => {
-            Some(format!("some labels are for a slice of {field}, and its rows do not give that field"))
-        }
+        (_, Some(field)) => Some(format!(
+            "some labels are for a slice of {field}, and that field was not read from its rows, which --by {field} would do"
+        )),
         (Some(None), _) => Some("the labels were picked by the rating of a reviewer that has no rows here".into()),
         (Some(Some(picker)), _) if has_no_log(picker) => Some(
             "the labels were picked by rating, and the evals lack the unlabelled items that they were picked from"

@@ -91,7 +91,7 @@ fn retries_until_right_do_not_win_a_comparison_or_a_rank() {
     let outcome = project.quis(&["compare", "x", "retried"]);
     assert_eq!((outcome.code, pair(&outcome)["outcome"].as_str()), (1, Some("worse")));
     let ranking = project.quis(&["compare"]).json;
-    assert_eq!(ranking["compare"]["ranking"][2]["reviewer"], "retried");
+    assert!(ranking["compare"]["ranking"].as_array().unwrap().iter().all(|it| it["reviewer"] != "retried"));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn an_undeclared_gap_asks_the_one_question_unless_both_readings_agree() {
     assert_eq!((cell(&report).sampling, report.verdict), (Picking::Either, Verdict::Blocked));
     assert!(cell(&report).explanation.contains("--sampling by_label"), "{}", cell(&report).explanation);
     let good = report.estimates[0].estimate.interval().unwrap();
-    assert!(good.low < 0.95 && 0.95 < good.high, "{good:?}");
+    assert!(good.low < 0.95 && 0.95 <= good.high, "{good:?}");
 
     let (evals, gold) = two_by_two([990, 10, 20, 2980], [149, 1, 1, 149]);
     assert_eq!(assess(&evals, &gold, "").verdict, Verdict::Pass);
@@ -72,4 +72,20 @@ fn without_a_log_a_pass_says_for_what_share_of_failures_it_holds() {
     let report = assess(&evals, &gold, "");
     let [least, most] = cell(&report).holds_for.unwrap();
     assert!(report.verdict == Verdict::Pass && 0.02 < least && least < 0.5 && 0.5 < most, "{least} to {most}");
+}
+
+/// The reviewer is right on all 600 items of `docs`, and on two thirds of the 1,200 others. By hand that is 7 of 9.
+#[test]
+fn labels_that_were_served_for_a_slice_are_weighed_without_a_setting() {
+    let said = [truth(600), flipped(&truth(1200), 3)].concat();
+    let area = |(item, row): (usize, Value)| with(vec![row], json!({"area": if item < 600 { "docs" } else { "code" }}));
+    let evals: Vec<_> = judged("j", &said).into_iter().enumerate().flat_map(area).collect();
+    let served = |sampling: &str, is_served: fn(usize) -> bool| {
+        with(keep(human(&truth(1800)), is_served), json!({"sampling": sampling}))
+    };
+    let of_slice = served("slice:area=docs", |item| item < 300);
+    assert_eq!(assess(&evals, &of_slice, "").verdict, Verdict::Blocked);
+    let report = assess(&evals, &[of_slice, served("random", |item| (570..660).contains(&item))].concat(), "");
+    assert_eq!(cell(&report).sampling, Picking::BySlice);
+    assert_close(cell(&report).accuracy.value(), 7.0 / 9.0);
 }

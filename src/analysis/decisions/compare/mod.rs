@@ -232,7 +232,9 @@ impl<'a> Pairing<'a> {
         let answered = if asked > 0 { trust.answered.min(shared as f64 / asked as f64) } else { trust.answered };
         (!reaches(answered, required)).then(|| {
             let [answered, required] = [answered, required].map(words::percent);
-            format!("It answered only {answered} of its items, and {required} is required. Fix its errors and run it again.")
+            format!(
+                "It answered only {answered} of its items, and {required} is required. Fix its errors and run it again."
+            )
         })
     }
 
