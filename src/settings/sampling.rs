@@ -25,6 +25,9 @@ pub enum Sampling {
     Weighted,
 }
 
+/// How a comma within a reviewer's name is written, since a plain one parts the two names.
+const COMMA: &str = "%2C";
+
 impl Sampling {
     /// The values that a user may declare, for a message.
     pub const DECLARABLE: &str = "`random`, `by_rating`, `by_rating:REVIEWER` or `by_label`";
@@ -44,7 +47,7 @@ impl Sampling {
             }
             ("between", Some(names)) => {
                 let (a, b) = names.split_once(',')?;
-                Self::Between { a: name(a)?, b: name(b)? }
+                Self::Between { a: name(&a.replace(COMMA, ","))?, b: name(&b.replace(COMMA, ","))? }
             }
             ("recheck", None) => Self::Recheck,
             ("targeted", None) => Self::Targeted,
@@ -72,7 +75,7 @@ impl fmt::Display for Sampling {
             Self::ByRating { reviewer: Some(reviewer) } => write!(f, "by_rating:{reviewer}"),
             Self::ByLabel => f.write_str("by_label"),
             Self::Slice { field, value } => write!(f, "slice:{field}={value}"),
-            Self::Between { a, b } => write!(f, "between:{a},{b}"),
+            Self::Between { a, b } => write!(f, "between:{},{}", a.replace(',', COMMA), b.replace(',', COMMA)),
             Self::Recheck => f.write_str("recheck"),
             Self::Targeted => f.write_str("targeted"),
             Self::Weighted => f.write_str("weighted"),
