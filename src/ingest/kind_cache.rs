@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::{
-    layout::{slots, slots_of_all},
+    layout::{first_slot, slots, slots_of_all},
     names::RowKindId,
     provenance::MadeBy,
     record::SlotRecord,
@@ -19,6 +19,10 @@ use crate::{
     report::Role,
     settings::{Asked, Field, PairwiseLabels, Sampling, fold},
 };
+
+/// The slots of `content`, or the path that it is mapped to, and of `artifact`. Beside a rating, `output` and
+/// `response` may hold the reviewer's own reply, so a labeller is shown them only if the settings name them.
+const SURE_CONTENT: u64 = first_slot(Field::Content) | first_slot(Field::Content) << 1;
 
 /// The slots whose values decide the row kind.
 const DECIDING: u64 =
@@ -178,7 +182,7 @@ impl<'a> KindCache<'a> {
             asked: flags.asked,
             self_review: false,
             has_score: flags.has_score,
-            has_content: record.has(Field::Content),
+            has_content: record.slots.filled & SURE_CONTENT != 0,
             has_evidence: record.has(Field::Evidence),
         }
     }

@@ -42,7 +42,7 @@ fields! {
     IsError "true if the review did not run" ["is_error"],
     Error "not empty if the review did not run" ["error"],
     Author "who made the item" ["author"],
-    Content "what a person needs to see to grade the item" ["content", "output", "response", "artifact"],
+    Content "what a person needs to see to grade the item" ["content", "artifact", "output", "response"],
     Evidence "what the reviewer cited" ["evidence", "rationale", "reasoning", "explanation"],
     Order "the order in which two candidates were shown" ["order"],
     Sampling "How the item was picked: `random`, `by_rating`, `by_label`, `targeted`, or what `quis queue` says" ["sampling"],
