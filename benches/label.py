@@ -13,9 +13,11 @@ from pathlib import Path
 from measure import VERDICT_CODES, print_table
 
 INPUTS = ["--evals", "evals.jsonl", "--gold", "gold.jsonl"]
-KEYS = 200
-# The screen hides the cursor as the last step of each frame.
-END_OF_FRAME = b"\x1b[?25l"
+KEYS = 20
+# The screen takes no answer for 0.7 s after an item appears.
+TIME_TO_READ = 0.75
+# The screen hides or shows the cursor as the last step of each frame.
+END_OF_FRAME = b"\x1b[?25"
 
 
 def run(quis: Path, folder: Path) -> float:
@@ -46,8 +48,11 @@ def sit(quis: Path, folder: Path) -> tuple[float, list[float]]:
     opened = next_frame(terminal, start)
     presses = []
     for _ in range(KEYS):
-        start = time.perf_counter()
+        time.sleep(TIME_TO_READ)
         os.write(terminal, b"7")
+        next_frame(terminal, start)
+        start = time.perf_counter()
+        os.write(terminal, b"\r")
         presses.append(next_frame(terminal, start))
     os.close(terminal)
     os.waitpid(child, 0)

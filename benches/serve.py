@@ -29,21 +29,21 @@ def write_evals(path: Path) -> None:
                 file.write(f'{{"item":"i{item}","reviewer":"r{reviewer}","label":"{label}","content":"{content}"}}\n')
 
 
-def act(link: str, action: dict[str, Any]) -> str:
-    """Sends the action, and returns the ticket of the screen that follows."""
+def act(link: str, action: dict[str, Any]) -> Any:
+    """Sends the action, and returns what names the questions that follow."""
     request = urllib.request.Request(f"{link}act", json.dumps(action).encode(), {"Content-Type": "application/json"})
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-        return str(json.load(reply)["screen"]["ticket"])
+        return json.load(reply)["screen"]["item"]["assignment"]
 
 
 def sit(link: str, delay: float) -> list[float]:
     """The seconds from each answer until it is on the disk and the next item has arrived."""
     time.sleep(delay)
-    ticket, waits = act(link, {"action": "show"}), []
+    assignment, waits = act(link, {"action": "show"}), []
     for _ in range(ANSWERS):
         time.sleep(PAUSE)
         start = time.perf_counter()
-        ticket = act(link, {"action": "answer", "ticket": ticket, "answers": ["pass"]})
+        assignment = act(link, {"action": "answer", "assignment": assignment, "answers": ["pass"]})
         waits.append(time.perf_counter() - start)
     return waits
 

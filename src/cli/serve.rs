@@ -1,26 +1,29 @@
 //! `quis serve`: labelling in a browser, as a team.
 
-use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
 
 use clap::Args;
 use serde_json::json;
 
 use super::{
     failure,
-    label::{can_be_read_again, open_gold},
-    options::{self, Options},
+    label::session::{follow_in_background, open_gold, start_session},
+    options::Options,
     queue::{self, ItemFlags},
     reply::Reply,
 };
 use crate::{
     error::{Error, Result},
-    labelling::{
-        Pool,
-        team::{TeamRequest, TeamSession},
-    },
-    render::terminal::plain,
+    labelling::{Pool, team::TeamRequest},
+    render::{terminal::plain, text::for_build_log},
     report::Verdict,
-    server::{Address, Links, Server},
+    server::{Address, Home, ImageFolder, Links, Server},
     settings::fold,
 };
 
@@ -31,13 +34,13 @@ const HOLDS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Durat
 #[derive(Args)]
 #[command(
     mut_arg("overlap", |flag| flag.hide(true)),
-    after_help = "Examples:\n  quis serve --as ana --as ben --overlap-share 0.1\n  quis serve --as ana --url https://labels.example.org --links links.json"
+    after_help = "Examples:\n  quis serve --as ana --as ben --overlap-share 0.1\n  quis serve --as ana --url https://labels.example.org"
 )]
 pub struct ServeCommand {
-    /// A person who labels. Each gets a private link
-    #[arg(long = "as", required = true, value_name = "NAME", value_parser = queue::name)]
+    /// A person who labels. Each gets a private link, and keeps it at the next start
+    #[arg(long = "as", value_name = "NAME", value_parser = queue::name)]
     names: Vec<String>,
-    /// The JSONL file to append to [default: the one that gold names]
+    /// The JSONL file to append to [default: the one that gold names, or gold.jsonl]
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
     /// The share of the items that goes to a second person
@@ -58,7 +61,7 @@ pub struct ServeCommand {
     /// The address that people open, if a proxy stands in front
     #[arg(long, help_heading = "Server")]
     url: Option<String>,
-    /// Keep the links in this file, so that they outlast a restart
+    /// The file that keeps the links [default: in .quis-serve, beside the gold]
     #[arg(long, value_name = "FILE", help_heading = "Server")]
     links: Option<PathBuf>,
     #[command(flatten)]
@@ -90,23 +93,24 @@ impl ServeCommand {
         if self.names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < self.names.len() {
             return Err(Error::usage("two people have the same name", "Give each --as a name of its own."));
         }
+        let images = self.images.as_deref().map(ImageFolder::open).transpose()?;
+        let (gold, mut notices) = open_gold(self.to.as_deref(), &self.selection.settings(&self.options)?)?;
+        let home = Home::claim(&gold)?;
         let address = Address::bind(&self.host, self.port, self.url.as_deref())?;
-        let mut settings = self.selection.settings(&self.options)?;
-        let (gold, mut notices) = open_gold(self.to.as_deref(), &mut settings)?;
-        let assessment = options::assess(&settings)?;
-        if !can_be_read_again(&settings) {
-            return Err(Error::usage(
-                "the lead's page has to read the inputs again",
-                "Save what is piped in to a file.",
-            ));
-        }
-        if assessment.report().blocker().is_some() {
-            return Ok(queue::reply(&assessment.queue_with(&items, None), "").advisory(self.options.advisory));
-        }
+        let links = Links(self.links.unwrap_or_else(|| home.links.clone()));
         let request =
             TeamRequest { names: self.names.clone(), items, overlap_share: self.overlap_share, hold: self.hold };
-        let team = TeamSession::new(assessment.question_source(&request.items)?, request)?;
-        if team.left() == 0 {
+
+        let advisory = self.options.advisory;
+        let (session, assessment) = start_session(self.selection.into(), self.options, &gold, &request)?;
+        if session.has_pipe() {
+            return Err(Error::usage("the server has to read its inputs again", "Save what is piped in to a file."));
+        }
+        if session.inspect().1.is_some() {
+            return Ok(queue::reply(&assessment.queue_with(&request.items, None), "").advisory(advisory));
+        }
+        drop(assessment);
+        if !request.names.is_empty() && session.inspect().0.team.left() == 0 {
             notices += "Nothing is left to label. `quis queue` says why.\n";
         }
         if address.is_exposed() {
@@ -114,25 +118,38 @@ impl ServeCommand {
                 "The links travel unencrypted. Beyond a network that you trust, put TLS in front: see docs/serve.md.\n";
         }
 
-        let (selection, options, gold_inputs) = (self.selection, self.options, settings.gold);
-        // The settings are made anew each time, since they hold the present.
-        let assess =
-            move || options::assess(&crate::Settings { gold: gold_inputs.clone(), ..selection.settings(&options)? });
-        let server =
-            Server::new(address, Links::new(&self.names, self.links)?, (team, gold), self.images, Box::new(assess))?;
-        failure::deliver_early(announcement(&server, &notices));
-        Err(server.run())
+        // The links are written last, so that a start that fails changes none.
+        let tokens = links.add(&self.names)?;
+        for name in tokens.people.keys() {
+            // Someone from an earlier start may have a reviewer's name by now. Their own page tells them so.
+            let _ = session.inspect().0.team.join(name);
+        }
+        let mut people: Vec<_> = tokens.people.into_iter().map(|(name, token)| (name, address.link(&token))).collect();
+        people.sort_by_key(|(name, _)| self.names.iter().take_while(|given| fold(given) != fold(name)).count());
+        failure::deliver_early(announcement(&address.link(&tokens.lead), &people, &notices));
+        let session = Arc::new(session);
+        follow_in_background(&session, tell_of_stop);
+        Err(Server { address, links, session, images, parse_name: queue::name }.run())
     }
 }
 
-fn announcement(server: &Server, notices: &str) -> Reply {
-    let (lead, people) = server.links();
+fn tell_of_stop(stop: Option<&Error>) {
+    let line =
+        stop.map_or("Labelling goes on.".into(), |error| format!("Labelling has stopped: {error}. {}", error.fix));
+    // The server has to go on even if nobody reads its standard error any longer.
+    let _ = writeln!(io::stderr(), "{}", for_build_log(&plain(&line)));
+}
+
+fn announcement(lead: &str, people: &[(String, String)], notices: &str) -> Reply {
     let width = people.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let listed: String =
         people.iter().map(|(name, url)| format!("  {:width$}  {}\n", plain(name), plain(url))).collect();
+    let invitation = if people.is_empty() { "Add people there." } else { "Send each person their own link:" };
     let links: Vec<_> = people.iter().map(|(name, url)| json!({"name": name, "url": url})).collect();
-    Reply::new(Verdict::Pass, "The server is listening.").with("serve", json!({"url": lead, "links": links})).saying(format!(
-        "{notices}Your page, with progress and verdicts:\n  {}\nSend each person their own link:\n{listed}Press Ctrl-C to stop.\n",
-        plain(&lead)
-    ))
+    Reply::new(Verdict::Pass, "The server is listening.").with("serve", json!({"url": lead, "links": links})).saying(
+        format!(
+            "{notices}Your page, with progress and verdicts:\n  {}\n{invitation}\n{listed}Press Ctrl-C to stop.\n",
+            plain(lead)
+        ),
+    )
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
+    error::Error,
     ingest::RowKind,
     ratings::Scale,
     report::{Kind, Role},
@@ -38,6 +39,15 @@ impl Choices {
 
     pub(crate) fn are_scores(&self) -> bool {
         self.range.is_some()
+    }
+
+    /// Whether an answer may be a number. Such an answer is typed in full, since `1` may be the start of `10` or `1.5`.
+    pub(crate) fn may_be_number(&self) -> bool {
+        self.are_scores() || self.names.iter().any(|name| name.parse::<f64>().is_ok())
+    }
+
+    pub(crate) fn refusal(&self, typed: &str) -> Error {
+        Error::usage(format!("{:?} is not on the scale", typed.trim()), format!("Answer with: {}.", self.describe()))
     }
 
     /// The scale in words, such as `1 to 10`.

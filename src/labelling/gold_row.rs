@@ -144,10 +144,8 @@ impl GoldRowWriter {
                 row.entry(path).or_insert(Value::Null);
             }
         }
-        if let Some(asked) = scope.asked {
-            row.extend(asked.text().map(|digest| (Asked::KEY.into(), digest.into())));
-            row.insert(FORMAT_KEY.into(), FORMAT.into());
-        }
+        row.extend(scope.asked.text().map(|digest| (Asked::KEY.into(), digest.into())));
+        row.insert(FORMAT_KEY.into(), FORMAT.into());
         format!("{}\n", Value::from(row))
     }
 }

@@ -1,7 +1,6 @@
 //! What a person is asked next, and the gold rows that an answer becomes. It knows nothing of keys, screens or files.
 
 mod choices;
-mod elsewhere;
 mod gold_row;
 mod labeller;
 mod open_draw;

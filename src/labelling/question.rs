@@ -77,6 +77,5 @@ pub struct LabelScope {
     pub content_hash: Option<String>,
     /// How the item was picked. It is `None` for a second opinion on a label that does not say.
     pub sampling: Option<Sampling>,
-    /// It is `None` only for a row that restates a label which did not come from quis.
-    pub asked: Option<Asked>,
+    pub asked: Asked,
 }

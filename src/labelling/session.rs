@@ -1,20 +1,17 @@
-//! One person's labelling: the question at hand, what they have answered, and the way back.
+//! The library's view of a team of one: the question at hand, and the way back.
 
 use std::{collections::BTreeMap, time::SystemTime};
 
-use serde_json::Value;
-
 use super::{
-    elsewhere::LabelledElsewhere,
-    labeller::Labeller,
-    question::{Question, Task},
+    question::Question,
     request::LabelRequest,
     source::QuestionSource,
+    team::{ALONE, Assignment, TeamRequest, TeamSession},
 };
-use crate::{
-    error::{Error, Result},
-    ingest::DimensionId,
-};
+use crate::error::{Error, Result};
+
+/// A team needs the time only to keep an item from others, and to list a person's skips.
+const NO_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 
 /// One person's labelling, from [`Assessment::label`](crate::Assessment::label).
 ///
@@ -39,49 +36,41 @@ use crate::{
 /// # Ok::<(), quis::Error>(())
 /// ```
 pub struct LabelSession {
-    source: QuestionSource,
-    labeller: Labeller,
-    /// The question at hand is last. Those before it were left by going back.
-    ahead: Vec<Task>,
-    behind: Vec<PastTask>,
-    /// For each dimension, how many labels were given and not undone.
-    given: BTreeMap<DimensionId, u64>,
-    labelled_elsewhere: LabelledElsewhere,
+    team: TeamSession,
+    at_hand: Option<(Assignment, Question)>,
+    behind: Vec<PastQuestion>,
+    /// The number of each question so far, by its key.
+    numbers: BTreeMap<String, u64>,
 }
 
 /// A question that was answered or skipped.
-struct PastTask {
-    task: Task,
-    /// `None` if it was skipped.
-    rating: Option<Value>,
+struct PastQuestion {
+    assignment: Assignment,
+    is_answered: bool,
     note: String,
 }
 
 impl LabelSession {
-    pub(crate) fn new(mut source: QuestionSource, request: &LabelRequest) -> Result<Self> {
-        Ok(Self {
-            labeller: Labeller::new(source.ratings.clone(), request)?,
-            ahead: source.next().into_iter().collect(),
-            source,
-            behind: Vec::new(),
-            given: BTreeMap::new(),
-            labelled_elsewhere: LabelledElsewhere::default(),
-        })
+    pub(crate) fn new(source: QuestionSource, request: &LabelRequest) -> Result<Self> {
+        let team = TeamSession::new(source, &TeamRequest::alone(request))?;
+        let mut session = Self { team, at_hand: None, behind: Vec::new(), numbers: BTreeMap::new() };
+        session.deal();
+        Ok(session)
     }
 
     /// The question at hand, or `None` when nothing is left to label.
     pub fn question(&self) -> Option<&Question> {
-        self.ahead.last().map(|task| &task.question)
+        self.at_hand.as_ref().map(|(_, question)| question)
     }
 
     /// About how many questions are left, with the one at hand.
     pub fn left(&self) -> u64 {
-        self.ahead.len() as u64 + self.source.left()
+        self.team.left()
     }
 
     /// How many questions were answered and not undone.
     pub fn labelled(&self) -> u64 {
-        self.given.values().sum()
+        self.behind.iter().filter(|past| past.is_answered).count() as u64
     }
 
     /// Answers the question with this [`number`](Question::number), passes its gold rows to `save`, and moves on.
@@ -100,11 +89,10 @@ impl LabelSession {
         now: SystemTime,
         save: impl FnOnce(&str) -> Result<(), E>,
     ) -> Result<(), E> {
-        let task = self.task_at_hand(number)?.clone();
-        let rating = self.labeller.rating(&task, rating)?;
-        save(&self.labeller.label_rows(&task, &rating, note, now)?)?;
-        *self.given.entry(task.dimension).or_default() += 1;
-        self.move_on(Some(rating), note);
+        let assignment = self.assignment_at_hand(number)?;
+        self.team.answer(ALONE, &assignment, &[rating.into()], note, now, save)?;
+        self.behind.push(PastQuestion { assignment, is_answered: true, note: note.into() });
+        self.deal();
         Ok(())
     }
 
@@ -114,8 +102,10 @@ impl LabelSession {
     ///
     /// If that question is not the one at hand.
     pub fn skip(&mut self, number: u64) -> Result<()> {
-        self.task_at_hand(number)?;
-        self.move_on(None, "");
+        let assignment = self.assignment_at_hand(number)?;
+        self.team.skip(ALONE, &assignment, "", NO_TIME);
+        self.behind.push(PastQuestion { assignment, is_answered: false, note: String::new() });
+        self.deal();
         Ok(())
     }
 
@@ -131,14 +121,10 @@ impl LabelSession {
         now: SystemTime,
         save: impl FnOnce(&str) -> Result<(), E>,
     ) -> Result<Option<String>, E> {
-        let Some((past, earlier)) = self.behind.split_last() else { return Ok(None) };
-        let task = past.task.clone();
-        if past.rating.is_some() {
-            let standing = earlier.iter().filter_map(|past| Some((&past.task, past.rating.as_ref()?)));
-            save(&self.labeller.retraction_rows(&task, standing, now)?)?;
-            *self.given.entry(task.dimension).or_default() -= 1;
-        }
-        self.ahead.push(task);
+        let Some(assignment) = self.behind.last().map(|past| past.assignment.clone()) else { return Ok(None) };
+        self.team.withdraw(ALONE, &assignment, now, save)?;
+        self.team.keep(ALONE, &assignment.item, NO_TIME);
+        self.show(Some(assignment));
         Ok(self.behind.pop().map(|past| past.note))
     }
 
@@ -146,51 +132,28 @@ impl LabelSession {
     ///
     /// The question at hand changes if its item is among them.
     pub fn pass_over(&mut self, rows: &str) {
-        self.labelled_elsewhere.note(rows, &self.labeller.writer, self.source.pool);
-        self.find_next_question();
+        self.team.take_in(rows);
+        self.deal();
     }
 
-    pub(crate) fn source(&self) -> &QuestionSource {
-        &self.source
-    }
-
-    pub(crate) fn labelled_in(&self, dimension: DimensionId) -> u64 {
-        self.given.get(&dimension).copied().unwrap_or(0)
-    }
-
-    pub(crate) fn skipped(&self) -> u64 {
-        self.behind.len() as u64 - self.labelled()
-    }
-
-    /// While a draw is served: what a screen says of skipping.
-    pub(crate) fn advice(&self) -> Option<String> {
-        // The items that were skipped before come first, so each question that has been dealt with was one of them.
-        let draw = self.source.draw.as_ref()?;
-        Some(draw.advice(draw.skipped().saturating_sub(self.behind.len() as u64) + self.skipped()))
-    }
-
-    /// The rating that `typed` would be saved as, for the question at hand.
-    pub(crate) fn parse_rating(&self, typed: &str) -> Option<Value> {
-        self.labeller.rating(self.ahead.last()?, typed).ok()
-    }
-
-    fn task_at_hand(&self, number: u64) -> Result<&Task> {
-        self.ahead.last().filter(|task| task.question.number == number).ok_or_else(|| {
+    fn assignment_at_hand(&self, number: u64) -> Result<Assignment> {
+        let at_hand = self.at_hand.as_ref().filter(|(_, question)| question.number == number);
+        at_hand.map(|(assignment, _)| assignment.clone()).ok_or_else(|| {
             Error::usage(format!("question {number} is not the one at hand"), "Show the question at hand again.")
         })
     }
 
-    fn move_on(&mut self, rating: Option<Value>, note: &str) {
-        self.behind.extend(self.ahead.pop().map(|task| PastTask { task, rating, note: note.into() }));
-        self.find_next_question();
+    fn deal(&mut self) {
+        let next = self.team.deal(ALONE, NO_TIME);
+        self.show(next.map(|assignment| assignment.only(0)));
     }
 
-    /// Makes the question at hand the first one whose item nobody else has labelled meanwhile.
-    fn find_next_question(&mut self) {
-        while let Some(task) = self.ahead.pop().or_else(|| self.source.next()) {
-            if !self.labelled_elsewhere.includes(&task, &self.labeller.writer) {
-                return self.ahead.push(task);
-            }
-        }
+    fn show(&mut self, assignment: Option<Assignment>) {
+        self.at_hand = assignment.and_then(|assignment| {
+            let question = self.team.questions(&assignment).ok()?[0].clone();
+            let next_number = self.numbers.len() as u64 + 1;
+            let number = *self.numbers.entry(assignment.keys[0].clone()).or_insert(next_number);
+            Some((assignment, Question { number, ..question }))
+        });
     }
 }

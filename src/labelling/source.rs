@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
     ratings::{
-        Cell, PlacedDraw, Ratings,
+        Cell, PlacedDraw, Ratings, Vote,
         cell_ratings::{has_item, of_item},
     },
     report::Role,
@@ -38,6 +38,8 @@ pub struct QuestionSource {
     /// For each dimension, what its labels say of how their items were picked.
     samplings: Vec<Option<Sampling>>,
     order: ServingOrder,
+    /// The head of the order, which was looked through for an item.
+    ahead: VecDeque<(ItemId, usize)>,
     /// The questions about the item drawn last that have not been taken yet.
     ready: VecDeque<Task>,
     taken: u64,
@@ -66,42 +68,19 @@ impl QuestionSource {
         draw: Option<OpenDraw>,
         may_show: impl Fn(ItemId) -> bool + Sync,
     ) -> Result<Self> {
-        let (person, chosen) = (request.person(&ratings)?, request.chosen_dimensions(&ratings)?);
-        let takes_any_item = request.picking()? == Picking::Unlabelled && request.slice.is_none() && !request.uniform;
-        let draw =
-            draw.filter(|draw| takes_any_item && chosen.iter().any(|it| draw.dimensions.contains(&it.dimension)));
-        Self::drawn(ratings, request, person, draw, |item, _| !request.recheck || may_show(item))
-    }
-
-    /// The questions about items that have a label, of those that `is_wanted` admits, for a further opinion.
-    pub fn labelled(
-        ratings: Arc<Ratings>,
-        request: &LabelRequest,
-        is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
-    ) -> Result<Self> {
-        // Further opinions on other labels would only hold up a head-to-head or a recheck.
-        if request.between.is_some() || request.recheck {
-            return Ok(Self::empty(ratings, Pool::Overlap));
-        }
-        Self::drawn(ratings, &LabelRequest { pool: Pool::Overlap, ..request.clone() }, Person::New, None, is_wanted)
-    }
-
-    fn drawn(
-        ratings: Arc<Ratings>,
-        request: &LabelRequest,
-        person: Person,
-        draw: Option<OpenDraw>,
-        is_wanted: impl Fn(ItemId, DimensionId) -> bool + Sync,
-    ) -> Result<Self> {
-        let picking = request.picking()?;
+        let person = request.person(&ratings)?;
         let mut dimensions = request.chosen_dimensions(&ratings)?;
+        let picking = request.picking()?;
+        let takes_any_item = picking == Picking::Unlabelled && request.slice.is_none() && !request.uniform;
+        let draw =
+            draw.filter(|draw| takes_any_item && dimensions.iter().any(|it| draw.dimensions.contains(&it.dimension)));
         dimensions.retain(|it| draw.as_ref().is_none_or(|draw| draw.dimensions.contains(&it.dimension)));
         // Passing over a ticket would count as a skip, so one is served even without content.
         let (tickets, needs_content) = (draw.as_ref().and(ratings.draws.last()), !request.ids_only && draw.is_none());
         let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
         let order = ServingOrder::new(&ratings, &dimensions, picking, person, tickets, |item, dimension| {
             let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
-            is_in_slice && is_wanted(item, dimension.dimension) && (!needs_content || content.includes(item))
+            is_in_slice && (!request.recheck || may_show(item)) && (!needs_content || content.includes(item))
         });
         let sampling = |served| match draw {
             Some(_) => Some(Sampling::Weighted),
@@ -122,6 +101,7 @@ impl QuestionSource {
             samplings: Vec::new(),
             draw: None,
             order: ServingOrder::default(),
+            ahead: VecDeque::new(),
             ready: VecDeque::new(),
             taken: 0,
         }
@@ -129,7 +109,7 @@ impl QuestionSource {
 
     /// How many questions are left, if each item still to be drawn makes one.
     pub fn left(&self) -> u64 {
-        (self.order.len() + self.ready.len()) as u64
+        (self.order.len() + self.ahead.len() + self.ready.len()) as u64
     }
 
     /// All the questions about the next item. The draw keeps an item's dimensions together.
@@ -143,6 +123,58 @@ impl QuestionSource {
             tasks.push(task);
         }
         Some(tasks)
+    }
+
+    /// The questions about `item`, out of their turn. There are none unless it is still in the queue.
+    pub fn take_item(&mut self, item: ItemId) -> Vec<Task> {
+        let mut is_found = self.ahead.iter().any(|&(other, _)| other == item);
+        // An item's dimensions come together, so the search ends at the item after it.
+        for entry in self.order.by_ref() {
+            self.ahead.push_back(entry);
+            if is_found && entry.0 != item {
+                break;
+            }
+            is_found |= entry.0 == item;
+        }
+        let mut tasks: Vec<_> = self.ready.iter().filter(|task| task.item == item).cloned().collect();
+        let waiting = self.ahead.iter().filter(|&&(other, _)| other == item);
+        tasks.extend(waiting.flat_map(|&(_, dimension)| self.tasks(item, dimension)));
+        self.ready.retain(|task| task.item != item);
+        self.ahead.retain(|&(other, _)| other != item);
+        tasks
+    }
+
+    /// The question that a vote on a served dimension answers. A new answer to it is filed as the vote was.
+    ///
+    /// It is `None` if the person was asked something that is no longer asked.
+    pub fn answered_by(&self, vote: &Vote) -> Option<Task> {
+        let cells = &self.dimensions.iter().find(|served| served.dimension == vote.dimension)?.cells;
+        let fit = |cell: &&Cell| {
+            let is_paired = has_item(&self.ratings.cell_ratings(cell).pairs, vote.item);
+            (self.serves(vote, cell), Some(cell.version) == vote.version, is_paired)
+        };
+        let cell = cells.iter().max_by_key(fit)?;
+        if self.is_outdated(vote, cell) {
+            return None;
+        }
+        let content_row = self.content_row(vote.item, cell, vote.row);
+        let Vote { row, version, round, .. } = *vote;
+        let review = WaitingReview { cell, row, version, round, first_label: None, content_row };
+        // The first row goes on saying which draw served the item.
+        let sampling = self.ratings.rows.sampling(row).filter(|it| **it != Sampling::Weighted);
+        let mut task = self.task(vote.item, &review, sampling);
+        task.question.ticket = None;
+        task.question.targeted = sampling.is_some_and(Sampling::is_targeted);
+        Some(task)
+    }
+
+    /// Whether the person was asked something else than the cell asks now.
+    pub fn is_outdated(&self, vote: &Vote, cell: &Cell) -> bool {
+        self.ratings.rows.row_kind(vote.row).asked.is_some() && !self.serves(vote, cell)
+    }
+
+    pub fn serves(&self, vote: &Vote, cell: &Cell) -> bool {
+        !self.ratings.human_ratings(cell, &[*vote], |_| true).is_empty()
     }
 
     /// The dimensions that are served.
@@ -203,7 +235,7 @@ impl QuestionSource {
         let of_first = review.first_label.and_then(|row| rows.sampling(row));
         let of_first = of_first.filter(|it| !matches!(it, Sampling::Weighted | Sampling::Recheck));
         let sampling = sampling.or(of_first).cloned();
-        let asked = Some(self.ratings.questions.declared(cell.dimension, cell.version));
+        let asked = self.ratings.questions.declared(cell.dimension, cell.version);
         let scope = LabelScope { version: review.version, round: review.round, content_hash, sampling, asked };
         Task { question, item, dimension: cell.dimension, cell: cell.id, scopes: vec![scope] }
     }
@@ -217,7 +249,7 @@ impl QuestionSource {
         Some(Ticket { draw: draw.stored.id.clone(), number: draw.first_ticket(item)? })
     }
 
-    fn ask_the_same(&self, first: &Task, second: &Task) -> bool {
+    pub fn ask_the_same(&self, first: &Task, second: &Task) -> bool {
         let (a, b) = (&first.question, &second.question);
         let scale = |task: &Task| self.ratings.scale(&self.ratings.cells[task.cell]);
         (&a.content, first.scopes[0].asked, a.round) == (&b.content, second.scopes[0].asked, b.round)
@@ -304,10 +336,19 @@ impl QuestionSource {
         let likeness = |&row: &RowId| {
             let row_kind = rows.row_kind(row);
             let same_round = self.round(row).is_some() && self.round(row) == self.round(review);
-            let same_dimension =
-                row_kind.role == Role::Items || ratings.row_counts.dimension(row_kind) == cell.dimension;
+            // An items file cannot hold a reviewer's words, so it gives way only to the draft of the review's round.
+            let is_in_items = row_kind.role == Role::Items;
+            let same_dimension = ratings.row_counts.dimension(row_kind) == cell.dimension;
             let is_unswapped = row_kind.order != Some(Order::Ba);
-            (same_round, same_dimension, is_unswapped, row == review, rows.columns.round_and_time(row), row)
+            (
+                same_round,
+                is_in_items,
+                same_dimension,
+                is_unswapped,
+                row == review,
+                rows.columns.round_and_time(row),
+                row,
+            )
         };
         rows.of_item(item).filter(|&row| rows.row_kind(row).shows_content()).filter(may_have_seen).max_by_key(likeness)
     }
@@ -326,7 +367,7 @@ impl Iterator for QuestionSource {
 
     fn next(&mut self) -> Option<Task> {
         while self.ready.is_empty() {
-            let (item, dimension) = self.order.next()?;
+            let (item, dimension) = self.ahead.pop_front().or_else(|| self.order.next())?;
             self.ready = self.tasks(item, dimension).into();
             self.passed_over += u64::from(self.ready.is_empty());
         }

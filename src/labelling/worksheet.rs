@@ -52,7 +52,7 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
                 person,
             ];
             let ticket = question.ticket.as_ref().map(|ticket| ticket.number.to_string()).unwrap_or_default();
-            let asked = scope.asked.and_then(Asked::text).unwrap_or_default();
+            let asked = scope.asked.text().unwrap_or_default();
             let last = [
                 (gold.spare_key("ticket"), ticket),
                 (Asked::KEY.into(), asked),

@@ -10,7 +10,6 @@ use crate::{
     ingest::DimensionId,
     labelling::{LabelRequest, LabelSession, OpenDraw, Pool, QuestionSource, Task},
     report::{Code, Finding, Queue, QueueItem, QueueState, Severity, Verdict},
-    settings::Asked,
     words,
 };
 
@@ -46,7 +45,7 @@ impl Assessment {
     pub fn canary(&self, request: &LabelRequest, size: usize) -> Result<Answer<Queue>> {
         let (ratings, rows) = (&*self.ratings, &self.ratings.rows);
         let mut chosen = Vec::new();
-        if self.report().blocker().is_none() {
+        if self.analysis.blocker().is_none() {
             chosen = canary::choose(ratings, &request.chosen_dimensions(ratings)?, !request.ids_only, size);
         }
         let mut items = Vec::new();
@@ -67,14 +66,14 @@ impl Assessment {
             let advice = "Have each reviewer rate them again every night, and log those ratings with their timestamps.";
             (Verdict::Pass, format!("The canary is {set}{shortage}. {advice}"))
         };
-        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.report().queue.clone() }))
+        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.analysis.sections.queue.clone() }))
     }
 
     /// For each dimension, the most labels that any of its gated cells asks for. A labeller's screen does not revise
     /// it as labels come in, since a jump in it would give away what the reviewer said.
     pub(crate) fn labels_needed(&self) -> BTreeMap<DimensionId, u64> {
         let (mut needed, names) = (BTreeMap::new(), &self.ratings.rows.vocabulary.dimensions);
-        for cell in self.report().trust.iter().filter(|cell| cell.gated) {
+        for cell in self.analysis.sections.trust.iter().filter(|cell| cell.gated) {
             let for_draw =
                 cell.latest_proof().filter(|proof| proof.awaits_labels()).and_then(|proof| proof.labels_needed);
             if let Some((dimension, labels)) = names.find(&cell.cell.dimension).zip(for_draw.or(cell.labels_needed)) {
@@ -87,7 +86,7 @@ impl Assessment {
     /// The findings that bear on labelling. That nothing has been rated is no fault where only items were given.
     fn labelling_findings(&self) -> impl Iterator<Item = &Finding> {
         let has_only_items = self.ratings.has_only_items();
-        self.report().findings.iter().filter(move |finding| !(has_only_items && finding.code == Code::NoRatings))
+        self.analysis.findings.iter().filter(move |finding| !(has_only_items && finding.code == Code::NoRatings))
     }
 
     /// A blocker casts doubt on what the items are, so under one nobody is asked to spend time on them.
@@ -102,7 +101,7 @@ impl Assessment {
             return Ok(QuestionSource::empty(ratings.all.clone(), request.pool));
         }
         if !ratings.has_only_items() {
-            let draw = OpenDraw::of(ratings, &self.report().trust);
+            let draw = OpenDraw::of(ratings, &self.analysis.sections.trust);
             return QuestionSource::new(ratings.all.clone(), request, draw, |item| ratings.may_show(item));
         }
         if request.recheck || request.between.is_some() || request.pool == Pool::Disputed {
@@ -116,10 +115,11 @@ impl Assessment {
     pub(crate) fn queue_with(&self, request: &LabelRequest, tasks: Option<Vec<Task>>) -> Answer<Queue> {
         let has_only_items = self.ratings.has_only_items();
         let stand_in = has_only_items.then(|| self.ratings.with_stand_in_reviews(&request.dimensions).ok()).flatten();
-        let counted = stand_in.map_or_else(|| self.report().queue.clone(), |ratings| analysis::queue::count(&ratings));
+        let counted =
+            stand_in.map_or_else(|| self.analysis.sections.queue.clone(), |ratings| analysis::queue::count(&ratings));
         let listed = |Task { question, scopes, .. }| QueueItem {
             sampling: scopes[0].sampling.as_ref().map(ToString::to_string),
-            quis_asked: scopes[0].asked.and_then(Asked::text),
+            quis_asked: scopes[0].asked.text(),
             ticket: question.ticket.as_ref().map(|ticket| ticket.number),
             draw: question.ticket.map(|ticket| ticket.draw),
             item: question.item,

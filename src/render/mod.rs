@@ -23,7 +23,7 @@ use std::fmt::Display;
 use self::document::Page;
 #[cfg(feature = "columnar")]
 pub use self::tables::batches;
-pub use self::{document::Badge, html::SERVER_STYLE};
+pub use self::{document::Badge, html::SERVER_STYLE, words::queue as queue_in_words};
 use crate::{
     error::{Error, ErrorCode, Result},
     report::Report,

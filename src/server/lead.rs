@@ -1,60 +1,34 @@
-//! The lead's page: each person's progress, and the verdicts as they stand.
+//! The lead's page: the report's verdict and next step, each person's progress, and what waits for someone.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::time::SystemTime;
 
 use askama::Template;
+use jiff::Timestamp;
 
-use super::{Assess, Server, locked};
+use super::{Server, live::Standing};
 use crate::{
-    assessment::Assessment,
     error::{Error, ErrorCode, Result},
-    labelling::team::MemberProgress,
-    render::{Badge, text},
+    labelling::team::{MemberProgress, WaitingItem},
+    render::{self, Badge, text},
     report::{Report, Trust},
     words::{NO_FIGURE, count, figure, number, percent},
 };
 
-/// The evals may grow too, so an assessment is not kept for longer than this.
-const FRESH_FOR: Duration = Duration::from_secs(60);
-
-const MOST_CHECKS: usize = 100;
-
-/// The assessment of the inputs as they are now. Labellers never wait for it.
-pub struct Standing {
-    assess: Assess,
-    gold: PathBuf,
-    /// The last assessment, when it began, and the length that the gold file had then.
-    last: Mutex<Option<(Arc<Assessment>, Instant, u64)>>,
-}
-
-impl Standing {
-    pub fn new(assess: Assess, gold: PathBuf) -> Self {
-        Self { assess, gold, last: Mutex::default() }
-    }
-
-    pub fn now(&self) -> Result<Arc<Assessment>> {
-        let mut last = locked(&self.last);
-        let (began, length) = (Instant::now(), self.gold.metadata().map_or(0, |file| file.len()));
-        // The old rows are let go first, so that memory does not hold both.
-        last.take_if(|(_, then, length_then)| *length_then != length || then.elapsed() > FRESH_FOR);
-        match &*last {
-            Some((assessment, ..)) => Ok(assessment.clone()),
-            None => Ok(last.insert((Arc::new((self.assess)()?), began, length)).0.clone()),
-        }
-    }
-}
+const MOST_ROWS: usize = 100;
 
 #[derive(Template)]
 #[template(path = "lead.html")]
 struct LeadPage<'a> {
     report: &'a Report,
     verdict: Badge,
-    remaining: String,
+    /// When the inputs were read, in ISO 8601.
+    time: String,
+    /// The report's own sentence on how many items have a label.
+    queue: Option<String>,
+    stop: Option<Error>,
     people: Vec<PersonRow>,
+    waiting: Vec<WaitingItem>,
+    more_waiting: usize,
     checks: Vec<CheckRow>,
     more_checks: usize,
 }
@@ -71,42 +45,68 @@ struct CheckRow {
     name: String,
     kappa: String,
     labels: String,
-    needed: String,
+    explanation: String,
+}
+
+/// Calls `show` with the report that `quis run` would write now. If an input cannot be read, that says so.
+fn with_report<T>(server: &Server, show: impl FnOnce(&Report, &Standing) -> T) -> T {
+    let standing = server.session.standing(SystemTime::now());
+    match &standing.assessment {
+        Ok(assessment) => show(assessment.report(), &standing),
+        Err(error) => show(&Report::of_error(error), &standing),
+    }
+}
+
+pub fn report(server: &Server) -> Result<String> {
+    with_report(server, |report, _| render::page(report))
 }
 
 pub fn page(server: &Server) -> Result<String> {
-    let assessment = server.standing.now()?;
-    let report = assessment.report();
-    let person = |(name, link): (String, String)| {
-        let MemberProgress { labels, compared, agreed } = MemberProgress::of(&assessment.ratings, &name);
-        let agreement = match compared {
-            0 => "No item shared yet".into(),
-            _ => format!("{} of {}", percent(agreed as f64 / compared as f64), count(compared, "comparison")),
+    with_report(server, |report, standing| {
+        let (desk, stop) = server.session.inspect();
+        let mut waiting = desk.team.waiting();
+        let ratings = desk.team.source().ratings.clone();
+        drop(desk);
+        let more_waiting = waiting.len().saturating_sub(MOST_ROWS);
+        waiting.truncate(MOST_ROWS);
+        let person = |(name, token): (String, String)| {
+            let MemberProgress { labels, compared, agreed } = MemberProgress::of(&ratings, &name);
+            let agreement = match compared {
+                0 => "No item shared yet".into(),
+                _ => format!("{} of {}", percent(agreed as f64 / compared as f64), count(compared, "comparison")),
+            };
+            PersonRow { name, link: server.address.link(&token), labels: number(labels), agreement }
         };
-        PersonRow { name, link, labels: number(labels), agreement }
-    };
-    let check = |cell: &Trust| CheckRow {
+        let gated = report.trust.iter().filter(|cell| cell.gated);
+        let page = LeadPage {
+            report,
+            verdict: Badge::verdict(report.verdict),
+            time: format!("{:.0}", Timestamp::try_from(standing.time).unwrap_or_default()),
+            queue: (report.queue.judged > 0).then(|| render::queue_in_words(&report.queue)),
+            stop,
+            people: server.links.read()?.into_iter().flat_map(|tokens| tokens.people).map(person).collect(),
+            waiting,
+            more_waiting,
+            checks: gated.clone().take(MOST_ROWS).map(check_row).collect(),
+            more_checks: gated.count().saturating_sub(MOST_ROWS),
+        };
+        page.render().map_err(|cause| Error::new(ErrorCode::Internal, cause, "Report this as a bug."))
+    })
+}
+
+fn check_row(cell: &Trust) -> CheckRow {
+    CheckRow {
         verdict: Badge::verdict(cell.verdict),
         name: text::clip(&cell.cell.to_string(), 200),
         kappa: cell.kappa.value().map_or(NO_FIGURE.into(), figure),
         labels: number(cell.n),
-        needed: cell.labels_needed.map_or(NO_FIGURE.into(), |labels| format!("about {}", number(labels))),
-    };
-    let gated = report.trust.iter().filter(|cell| cell.gated);
-    let left = count(locked(&server.labelling).team.left(), "label");
-    let remaining = match assessment.labels_needed().values().sum() {
-        0 => format!("No verdict waits for more labels. The queue has room for {left}."),
-        needed => {
-            format!("The open verdicts need about {}. The queue has room for {left}.", count(needed, "more label"))
-        }
-    };
-    let page = LeadPage {
-        report,
-        verdict: Badge::verdict(report.verdict),
-        remaining,
-        people: server.links().1.into_iter().map(person).collect(),
-        checks: gated.clone().take(MOST_CHECKS).map(check).collect(),
-        more_checks: gated.count().saturating_sub(MOST_CHECKS),
-    };
-    page.render().map_err(|cause| Error::new(ErrorCode::Internal, cause, "Report this as a bug."))
+        explanation: text::clip(&cell.explanation, 600),
+    }
+}
+
+/// Gives a person a link, unless they have one.
+pub fn add_person(server: &Server, name: &str) -> Result<()> {
+    let name = (server.parse_name)(name).map_err(|rule| Error::usage(rule, "Type another name."))?;
+    server.session.inspect().0.team.join(&name)?;
+    server.links.add(&[name]).map(drop)
 }

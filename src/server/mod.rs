@@ -2,35 +2,28 @@
 //!
 //! ```text
 //! http (connections and their limits) → routes (host, origin, token) → labelling | lead | images
+//! labelling, lead → live (the session and its files)
 //! ```
 
+mod home;
 mod http;
 mod images;
 mod labelling;
 mod lead;
 mod links;
+pub mod live;
 mod routes;
-mod screen;
 
 use std::{
     net::{IpAddr, TcpListener},
-    path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use hyper::Uri;
 
-pub use self::links::Links;
-use self::{images::ImageFolder, labelling::LabellingApi, lead::Standing};
-use crate::{
-    assessment::Assessment,
-    error::{Error, Result},
-    labelling::team::TeamSession,
-    store::gold::GoldFile,
-};
-
-/// Reads the inputs again, and assesses them.
-pub type Assess = Box<dyn Fn() -> Result<Assessment> + Send + Sync>;
+use self::live::LiveSession;
+pub use self::{home::Home, images::ImageFolder, links::Links};
+use crate::error::{Error, Result};
 
 /// Where the server listens, and where people reach it.
 pub struct Address {
@@ -74,6 +67,11 @@ impl Address {
         !is_loopback && self.origin.starts_with("http:")
     }
 
+    /// The path of `--url`, which a proxy may or may not take off a request.
+    fn prefix(&self) -> &str {
+        self.base.splitn(4, '/').nth(3).unwrap_or_default()
+    }
+
     pub fn link(&self, token: &str) -> String {
         format!("{}/{token}/", self.base)
     }
@@ -88,42 +86,18 @@ fn origin_of(url: &str) -> Option<String> {
 }
 
 pub struct Server {
-    address: Address,
-    links: Mutex<Links>,
-    labelling: Mutex<LabellingApi>,
-    standing: Standing,
-    images: Option<ImageFolder>,
+    pub address: Address,
+    pub links: Links,
+    pub session: Arc<LiveSession>,
+    pub images: Option<ImageFolder>,
+    /// Checks a name that the lead types, as `--as` is checked.
+    pub parse_name: fn(&str) -> Result<String, &'static str>,
 }
 
 impl Server {
-    pub fn new(
-        address: Address,
-        links: Links,
-        (team, gold): (TeamSession, GoldFile),
-        images: Option<PathBuf>,
-        assess: Assess,
-    ) -> Result<Self> {
-        let images = images.as_deref().map(ImageFolder::open).transpose()?;
-        let standing = Standing::new(assess, gold.path.clone());
-        let labelling = LabellingApi::new(team, gold, images.is_some())?;
-        Ok(Self { address, links: links.into(), labelling: labelling.into(), standing, images })
-    }
-
-    /// The lead's link, and each person's name and link.
-    pub fn links(&self) -> (String, Vec<(String, String)>) {
-        let links = locked(&self.links);
-        let of_people = links.people().map(|(name, token)| (name.to_owned(), self.address.link(token)));
-        (self.address.link(links.lead()), of_people.collect())
-    }
-
     /// Answers requests until the process ends. It returns only if it cannot start.
     pub fn run(self) -> Error {
         let Err(cause) = http::serve(self);
         Error::usage(format!("cannot serve: {cause}"), "Check the limits on open files and threads.")
     }
-}
-
-/// A request that panicked has saved all of its rows or none, so the others can go on.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,14 +9,17 @@ use hyper::{
     http::{request::Parts, uri::Authority},
 };
 
-use super::{Server, lead, links::Holder, locked};
-use crate::{error::Error, labelling::team::MemberId, render};
+use super::{Server, labelling, lead, links::Holder};
+use crate::{
+    error::{Error, ErrorCode},
+    render::{self, content::Images},
+};
 
 pub type Reply = Response<Vec<u8>>;
 
 /// A page may load the server's own script, style and images, and nothing else.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// The report is one file with its script within it. The sandbox gives it no origin to act from.
 const REPORT_POLICY: &str = "sandbox allow-scripts allow-modals; default-src 'none'; script-src 'unsafe-inline'; \
@@ -36,43 +39,57 @@ struct LabelPage<'a> {
     name: &'a str,
 }
 
-pub fn respond(server: &Server, request: &Parts, body: &[u8]) -> Reply {
+/// A request that has shown a token.
+pub struct Visit {
+    method: Method,
+    token: String,
+    /// What follows the token and its slash.
+    page: Option<String>,
+    holder: Holder,
+}
+
+/// Decides from a request's head whether to let it in, or else says why not.
+pub fn admit(server: &Server, request: &Parts) -> Result<Visit, &'static str> {
     if !is_from_own_page(server, request) {
-        return refusal(
-            StatusCode::FORBIDDEN,
-            "This address is not the server's own. Start quis serve with it as --url.",
-        );
+        return Err("This address is not the server's own. Start quis serve with it as --url.");
     }
     let path = request.uri.path().trim_start_matches('/');
+    let path = path.strip_prefix(server.address.prefix()).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
     let (token, page) = path.split_once('/').map_or((path, None), |(token, page)| (token, Some(page)));
-    let Some(holder) = locked(&server.links).holder_of(token) else {
-        return refusal(StatusCode::FORBIDDEN, "This link does not work. Ask whoever runs quis for a new one.");
-    };
-    let reply = match (&request.method, page, holder) {
+    let holder =
+        server.links.holder_of(token).ok_or("This link does not work. Ask whoever runs quis for a new one.")?;
+    Ok(Visit { method: request.method.clone(), token: token.into(), page: page.map(String::from), holder })
+}
+
+pub fn respond(server: &Server, visit: &Visit, body: &[u8]) -> Reply {
+    let reply = match (&visit.method, visit.page.as_deref(), &visit.holder) {
         // A page names its script and its requests relative to itself, so its address has to end in a slash.
         (&Method::GET, None, _) => {
-            Some(with_header(refusal(StatusCode::FOUND, ""), header::LOCATION, &format!("{token}/")))
+            Some(with_header(refusal(StatusCode::FOUND, ""), header::LOCATION, &format!("{}/", visit.token)))
         }
         (&Method::GET, Some("style.css"), _) => Some(found("text/css; charset=utf-8", render::SERVER_STYLE.concat())),
         (&Method::GET, Some("icon.svg"), _) => Some(found("image/svg+xml", ICON)),
-        (method, Some(page), Holder::Labeller(member)) => for_labeller(server, member, method, page, body),
+        (method, Some(page), Holder::Labeller(name)) => for_labeller(server, name, method, page, body),
         (method, Some(page), Holder::Lead) => for_lead(server, method, page, body),
         _ => None,
     };
     reply.unwrap_or_else(|| refusal(StatusCode::NOT_FOUND, "There is no such page."))
 }
 
-fn for_labeller(server: &Server, member: MemberId, method: &Method, page: &str, body: &[u8]) -> Option<Reply> {
+fn for_labeller(server: &Server, name: &str, method: &Method, page: &str, body: &[u8]) -> Option<Reply> {
     Some(match (method, page) {
-        (&Method::GET, "") => found(HTML, LabelPage { name: locked(&server.links).name(member) }.render().ok()?),
+        (&Method::GET, "") => found(HTML, LabelPage { name }.render().ok()?),
         (&Method::GET, "label.js") => found(SCRIPT, include_str!("../render/templates/label.js")),
+        (&Method::GET, "questions.js") => found(SCRIPT, include_str!("../render/templates/questions.js")),
+        (&Method::GET, "dom.js") => found(SCRIPT, include_str!("../render/templates/dom.js")),
         (&Method::GET, _) => {
             let (media_type, bytes) = server.images.as_ref()?.read(page.strip_prefix("image/")?)?;
             found(media_type, bytes)
         }
         (&Method::POST, "act") => match serde_json::from_slice(body) {
-            Ok(action) => {
-                let (status, outcome) = locked(&server.labelling).act(member, action);
+            Ok(request) => {
+                let images = if server.images.is_some() { Images::Served } else { Images::Named };
+                let (status, outcome) = labelling::act(&server.session, name, &request, images);
                 reply(status, JSON, serde_json::to_vec(&outcome).ok()?)
             }
             Err(cause) => refusal(StatusCode::BAD_REQUEST, &format!("The request is not understood: {cause}.")),
@@ -82,24 +99,23 @@ fn for_labeller(server: &Server, member: MemberId, method: &Method, page: &str, 
 }
 
 fn for_lead(server: &Server, method: &Method, page: &str, body: &[u8]) -> Option<Reply> {
+    let name = || serde_json::from_slice::<String>(body).ok();
     let reply = match (method, page) {
         (&Method::GET, "") => lead::page(server).map(|page| found(HTML, page)),
         (&Method::GET, "lead.js") => Ok(found(SCRIPT, include_str!("../render/templates/lead.js"))),
-        (&Method::GET, "report") => {
-            let page = server.standing.now().and_then(|assessment| render::page(assessment.report()));
-            page.map(|page| with_header(found(HTML, page), header::CONTENT_SECURITY_POLICY, REPORT_POLICY))
-        }
-        (&Method::POST, "withdraw") => {
-            let name: String = serde_json::from_slice(body).ok()?;
-            locked(&server.links).withdraw(&name).map(|()| found(JSON, "{}"))
-        }
+        (&Method::GET, "report") => lead::report(server)
+            .map(|page| with_header(found(HTML, page), header::CONTENT_SECURITY_POLICY, REPORT_POLICY)),
+        (&Method::POST, "add") => lead::add_person(server, &name()?).map(|()| found(JSON, "{}")),
+        (&Method::POST, "withdraw") => server.links.withdraw(&name()?).map(|_| found(JSON, "{}")),
         _ => return None,
     };
-    Some(
-        reply.unwrap_or_else(|error: Error| {
-            refusal(StatusCode::INTERNAL_SERVER_ERROR, &format!("{error}. {}", error.fix))
-        }),
-    )
+    Some(reply.unwrap_or_else(|error: Error| {
+        let status = match error.code {
+            ErrorCode::Usage => StatusCode::UNPROCESSABLE_ENTITY,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        refusal(status, &format!("{error}. {}", error.fix))
+    }))
 }
 
 /// Whether the request is for this server, and was not made by another site's page.

@@ -16,9 +16,9 @@ export const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-export async function photograph(page, name) {
+export async function photograph(page, name, { fullPage } = { fullPage: true }) {
   if (process.env.SCREENSHOTS) {
-    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage });
   }
 }
 

@@ -2,31 +2,28 @@
 
 mod answer_keys;
 mod screen;
+pub mod session;
 mod state;
 mod target;
 mod terminal;
 mod wrap;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use clap::Args;
+use session::{follow_in_background, open_gold, start_session};
 use state::ScreenState;
 
 use super::{
-    options::{self, Options},
+    options::Options,
     queue::{self, ItemFlags},
     reply::{Reply, style},
 };
 use crate::{
     error::Result,
-    ingest,
+    labelling::team::TeamRequest,
     render::terminal::{self as text, plain},
-    report::{Kind, Report},
-    settings::Settings,
-    store::gold::GoldFile,
+    server::live::changed_scale,
     words,
 };
 
@@ -39,7 +36,7 @@ pub struct LabelCommand {
     /// Your name, which each label carries
     #[arg(long = "as", value_name = "NAME", value_parser = queue::name)]
     name: String,
-    /// The JSONL file to append to [default: the one that gold names]
+    /// The JSONL file to append to [default: the one that gold names, or gold.jsonl]
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
     #[command(flatten)]
@@ -51,78 +48,45 @@ pub struct LabelCommand {
 impl LabelCommand {
     pub fn run(self) -> Result<Reply> {
         terminal::require()?;
-        let mut settings = self.selection.settings(&self.options)?;
-        let (file, mut notices) = open_gold(self.to.as_deref(), &mut settings)?;
-        let path = file.path.clone();
+        let (gold, mut notices) = open_gold(self.to.as_deref(), &self.selection.settings(&self.options)?)?;
+        let request = self.selection.request(Some(self.name.clone()));
+        let advisory = self.options.advisory;
+        let selection = Arc::new(self.selection);
+        let (session, before) = start_session(selection.clone(), self.options, &gold, &TeamRequest::alone(&request))?;
+        let session = Arc::new(session);
 
-        let (mut assessment, request) = (options::assess(&settings)?, self.selection.request(Some(self.name.clone())));
-        let (mut labelled, mut shown) = (0, String::new());
-        if assessment.report().blocker().is_none() {
-            let mut state = ScreenState::new(assessment.label(&request)?, self.name, file, assessment.labels_needed());
+        let mut labelled = 0;
+        let mut shown = String::new();
+        if session.inspect().1.is_none() {
+            let mut state = ScreenState::new(&session, self.name, &gold, &before)?;
             state.message = notices.trim().into();
-            let has_work = state.session.question().is_some();
-            if has_work {
+            let has_work = state.screen.is_some();
+            // Someone who has nothing left to label may have come to change a label.
+            let is_opened = has_work || state.has_history();
+            if is_opened {
+                follow_in_background(&session, |_| ());
                 terminal::interact(&mut state)?;
             }
-            labelled = state.session.labelled();
-            shown += &self.selection.shortfall(state.session.source(), has_work);
-            if has_work {
-                shown +=
-                    &format!("Saved {} to {}.\n", words::count(labelled, "label"), plain(&path.display().to_string()));
+            labelled = state.progress.labelled();
+            shown += &selection.shortfall(session.inspect().0.team.source(), has_work);
+            if is_opened {
+                let file = plain(&gold.display().to_string());
+                shown += &format!("Saved {} to {file}.\n", words::count(labelled, "label"));
             }
         }
-        if labelled > 0 && !can_be_read_again(&settings) {
+        if labelled > 0 && session.has_pipe() {
             notices += "An input was a pipe, so the figures here are from before these labels.\n";
-        } else if labelled > 0 {
-            let before = std::mem::replace(&mut assessment, options::assess(&settings)?);
-            notices += &changed_scales(before.report(), assessment.report());
+        }
+        let after = session.standing(SystemTime::now()).assessment?;
+        if let Some(warning) = changed_scale(&before, &after) {
+            notices += &format!("Note that {}. {}\n", plain(&warning.message), plain(&warning.fix));
         }
 
         // People came for the reviewers' verdict, so they read that. The exit code is the queue's.
-        let (verdict, summary) = (assessment.report().verdict, text::summary(assessment.report(), style()));
-        let answer = queue::reply(&assessment.queue_with(&request, None), "");
+        let summary = text::summary(after.report(), style());
+        let answer = queue::reply(&after.queue_with(&request, None), "");
         let answer = answer.saying_only(format!("{summary}\n{shown}{notices}"));
-        let answer = answer.with("labelled", labelled).with("run_verdict", verdict);
-        Ok(answer.with("gold", path.display().to_string()).advisory(self.options.advisory))
+        let answer = answer.with("labelled", labelled).with("run_verdict", after.report().verdict);
+        Ok(answer.with("gold", gold.display().to_string()).advisory(advisory))
     }
-}
-
-/// Opens the file that labels go to, and adds it to the gold in `settings`. The text has what to tell the user of it.
-pub fn open_gold(to: Option<&Path>, settings: &mut Settings) -> Result<(GoldFile, String)> {
-    let path = target::choose(to, settings)?;
-    let mut notices =
-        if path.exists() { String::new() } else { format!("Started {}.\n", plain(&path.display().to_string())) };
-    let file = GoldFile::open(&path)?;
-    if file.torn_lines > 0 {
-        notices += "The gold file ended in half a row, which is now marked as torn.\n";
-    }
-    // The file is read in any case, so that starting again carries on.
-    if !queue::is_read_as_gold(&path, settings) {
-        notices += &queue::not_gold(&path);
-        settings.gold.push(path);
-    }
-    Ok((file, notices))
-}
-
-pub fn can_be_read_again(settings: &Settings) -> bool {
-    ingest::plan(settings).is_ok_and(|plan| plan.iter().all(|planned| planned.source.can_be_read_again()))
-}
-
-/// An undeclared scale follows the gold, so a first few labels that are all 1, or all `pass`, make it pass/fail.
-fn changed_scales(before: &Report, after: &Report) -> String {
-    let kinds: BTreeMap<_, _> = before.trust.iter().map(|cell| (&cell.cell, cell.kind)).collect();
-    let mut advice = BTreeMap::new();
-    for cell in after.trust.iter().filter(|cell| cell.kind == Kind::PassFail) {
-        match kinds.get(&cell.cell) {
-            Some(Kind::Scores) => advice.insert(plain(&cell.cell.dimension), "range"),
-            Some(Kind::Labels) => advice.insert(plain(&cell.cell.dimension), "labels"),
-            _ => None,
-        };
-    }
-    let line = |(name, setting)| {
-        format!(
-            "The labels so far make {name} look like pass/fail. Declare its `{setting}` under [dimensions.{name}].\n"
-        )
-    };
-    advice.into_iter().map(line).collect()
 }

@@ -1,33 +1,38 @@
-//! Draws the labelling screen. All that it shows of an item comes from a [`Question`], which holds no reviewer's rating.
+//! Draws the labelling screen. All that it shows of an item comes from a `Screen`, which holds no reviewer's rating.
 
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
     style::Stylize,
     text::{Line, Span, Text},
-    widgets::{Block, Borders, LineGauge},
+    widgets::{Block, Borders, LineGauge, List, ListState},
 };
 
 use super::{
     answer_keys::answer_keys,
-    state::{Prompt, ScreenState},
+    state::{HistoryList, Prompt, ScreenState},
     wrap::wrap,
 };
 use crate::{
-    labelling::{Choices, Pool, Question},
+    labelling::{
+        Pool,
+        team::{HistoryLine, ShownQuestion},
+    },
     render::terminal::plain,
-    words::{count, number},
+    words::number,
 };
 
-const COMMANDS: [(&str, &str); 6] =
-    [("s", "skip"), ("n", "note"), ("u", "undo"), ("↑↓", "scroll"), ("?", "help"), ("q", "quit")];
+const COMMANDS: [(&str, &str); 7] =
+    [("s", "skip"), ("n", "note"), ("u", "back"), ("Tab", "list"), ("↑↓", "scroll"), ("?", "help"), ("q", "quit")];
 
 const HELP: &str = "\
 A key from the list below gives that answer and saves it at once.
+A score is typed, and saved with Enter.
 Enter or /   type an answer instead; Tab completes a label
 s            skip. Skipping the hard ones flatters the reviewer
 n            write a note, which is saved with the next answer
-u            go back one item, and withdraw its label
+u            go back one item, to change its label. Delete withdraws it
+Tab          list your labels and skips, and open any of them
 ↑ ↓ j k      scroll; also Space, Page Up, Page Down, Home and End
 q            quit, and see the verdict. Starting again carries on";
 
@@ -36,10 +41,10 @@ const MOST_LINES: usize = 4;
 
 pub fn draw(frame: &mut Frame, state: &mut ScreenState) {
     let width = frame.area().width;
-    let question = state.session.question();
+    let question = state.question().filter(|_| state.list.is_none());
     let criteria = question.and_then(|question| question.criteria.as_deref()).unwrap_or_default();
     let criteria = Text::from_iter(cut(wrap(criteria, width)));
-    let answers = Text::from(question.map(|question| answers(state, &question.choices, width)).unwrap_or_default());
+    let answers = Text::from(question.map(|question| answers(state, question, width)).unwrap_or_default());
     let (title, status) = (title(state), Text::from_iter(status(state, width)));
     let fixed = |lines: usize| Constraint::Length(lines as u16);
     let heights = [1, criteria.height(), 0, answers.height(), status.height(), 1, 1].map(fixed);
@@ -49,7 +54,10 @@ pub fn draw(frame: &mut Frame, state: &mut ScreenState) {
 
     frame.render_widget(title, top);
     frame.render_widget(criteria, rubric);
-    content(frame, middle, state);
+    match &state.list {
+        Some(list) => history(frame, middle, list),
+        None => content(frame, middle, state),
+    }
     frame.render_widget(answers, choices);
     if state.prompt.is_some() {
         let end = status.lines.last().map_or(0, Line::width) as u16;
@@ -57,7 +65,11 @@ pub fn draw(frame: &mut Frame, state: &mut ScreenState) {
     }
     frame.render_widget(status, said);
     progress(frame, bar, state);
-    let commands: &[_] = if state.prompt.is_some() { &[("Enter", "accept"), ("Esc", "cancel")] } else { &COMMANDS };
+    let commands: &[_] = match (state.prompt, &state.list) {
+        (Some(_), _) => &[("Enter", "accept"), ("Esc", "cancel")],
+        (_, Some(_)) => &[("↑↓", "choose"), ("Enter", "open"), ("Esc", "close")],
+        _ => &COMMANDS,
+    };
     frame.render_widget(Line::from_iter(commands.iter().flat_map(|(key, action)| keyed(key, action))), bottom);
 }
 
@@ -74,30 +86,35 @@ fn cut(mut lines: Vec<String>) -> Vec<String> {
 }
 
 fn title(state: &ScreenState) -> Line<'static> {
-    let Some(question) = state.session.question() else { return "Nothing is left to label".bold().into() };
-    let details = question
-        .rubric_versions
-        .iter()
-        .cloned()
-        .chain(question.round.map(|round| format!("round {round}")))
-        .chain(question.swapped.then(|| "candidate b comes first".into()));
+    let Some(question) = state.question() else { return "Nothing is left to label".bold().into() };
+    let round = state.screen.as_ref().and_then(|screen| screen.round).map(|round| format!("round {round}"));
+    let details = question.rubric_versions.iter().cloned().chain(round);
     let details: String = details.map(|detail| format!(" · {}", plain(&detail))).collect();
     let name = plain(&state.labeller);
     Line::from_iter([plain(&question.dimension).bold(), details.into(), format!(" · as {name}").dim()])
 }
 
+fn history(frame: &mut Frame, area: Rect, list: &HistoryList) {
+    let line = |line: &HistoryLine| {
+        let answers = line.answers.as_deref().unwrap_or("skipped");
+        plain(&format!("{}  {answers}  {}", line.assignment.item, line.gist))
+    };
+    let block = Block::new().borders(Borders::TOP | Borders::BOTTOM).title("── your labels, newest first ");
+    let widget = List::new(list.lines.iter().map(line)).block(block).highlight_symbol("> ");
+    frame.render_stateful_widget(widget, area, &mut ListState::default().with_selected(Some(list.chosen)));
+}
+
 fn content(frame: &mut Frame, area: Rect, state: &mut ScreenState) {
-    let question = state.session.question();
     if state.pane.wrapped.as_ref().is_none_or(|(width, _)| *width != area.width) {
-        state.pane.wrapped = Some((area.width, wrap(&text(state, question), area.width)));
+        state.pane.wrapped = Some((area.width, wrap(&text(state), area.width)));
     }
     let lines = state.pane.wrapped.as_ref().map_or(&[][..], |(_, lines)| lines);
     let height = usize::from(area.height.saturating_sub(2));
     let top = state.pane.top.min(lines.len().saturating_sub(height));
     let end = lines.len().min(top + height);
     let mut block = Block::new().borders(Borders::TOP | Borders::BOTTOM);
-    if let Some(question) = question {
-        let item = plain(&question.item);
+    if let Some(screen) = &state.screen {
+        let item = plain(&screen.assignment.item);
         block = block.title(format!("── {} ", if state.shows_help { "help" } else { &item }));
     }
     if lines.len() > height {
@@ -110,51 +127,39 @@ fn content(frame: &mut Frame, area: Rect, state: &mut ScreenState) {
     (state.pane.top, state.pane.height) = (top, height);
 }
 
-fn text(state: &ScreenState, question: Option<&Question>) -> String {
-    let Some(question) = question else {
-        let skipped = count(state.session.skipped(), "skipped item");
-        let again = if state.session.skipped() > 0 {
-            format!(" The next session starts with {skipped}.")
-        } else {
-            String::new()
-        };
-        return format!("Press q to see the verdict, or u to go back.{again}");
+fn text(state: &ScreenState) -> String {
+    let Some((screen, question)) = state.screen.as_ref().zip(state.question()) else {
+        return "Press q to see the verdict, or Tab to open one of your labels or skips.".into();
     };
     if !state.shows_help {
-        return question
-            .content_as_text()
-            .unwrap_or_else(|| "No content was logged. Look the item up by its id.".into());
+        return screen.content.to_text();
     }
     let criteria = question.criteria.as_deref().unwrap_or("none are set. Add `criteria` under [dimensions].");
-    let item = &question.item;
-    let (scale, file) = (question.choices.describe(), state.file.path.display());
+    let item = &screen.assignment.item;
+    let (scale, file) = (question.choices.describe(), state.gold.display());
     format!("{HELP}\n\nItem: {item}\nCriteria: {criteria}\nScale: {scale}\nLabels go to: {file}")
 }
 
-fn answers(state: &ScreenState, choices: &Choices, width: u16) -> Vec<Line<'static>> {
+fn answers(state: &ScreenState, question: &ShownQuestion, width: u16) -> Vec<Line<'static>> {
     let plain_lines = |text: String| cut(wrap(&text, width)).into_iter().map(Line::from).collect();
-    let (keys, scale) = (answer_keys(choices), choices.describe());
+    let choices = &question.choices;
+    let (keys, scale) = (answer_keys(question), choices.describe());
     let assumed = if choices.assumed { " (assumed)" } else { "" };
     if state.prompt == Some(Prompt::Answer) && !choices.are_scores() {
         let other = if choices.assumed { ", or type a new label" } else { "" };
         return plain_lines(format!("Tab completes{other}: {}", choices.matching(&state.typed).join(" | ")));
-    } else if choices.are_scores() && (keys.is_empty() || state.prompt == Some(Prompt::Answer)) {
+    } else if choices.are_scores() {
         return plain_lines(format!("Type a score from {scale}{assumed}, then Enter."));
     } else if keys.is_empty() {
         return plain_lines(format!("Press Enter, then type one of: {scale}"));
     }
-    let entry = |(key, name): &(char, &str)| match key.to_string() {
-        key if key == *name => vec![format!("[{key}] ").bold()],
-        key => keyed(&key, name).to_vec(),
-    };
-    let lead = choices.are_scores().then(|| vec![format!("{scale}{assumed}:  ").into()]);
-    let other = (choices.assumed && !choices.are_scores()).then(|| keyed("/", "another label").to_vec());
+    let other = choices.assumed.then(|| keyed("/", "another label"));
     let mut lines = vec![Line::default()];
-    for spans in lead.into_iter().chain(keys.iter().map(entry)).chain(other) {
+    for spans in keys.iter().map(|(key, name)| keyed(&key.to_string(), name)).chain(other) {
         let needs: usize = spans.iter().map(Span::width).sum();
         match lines.last_mut() {
             Some(line) if line.width() == 0 || line.width() + needs <= width.into() => line.spans.extend(spans),
-            _ => lines.push(spans.into()),
+            _ => lines.push(Line::from_iter(spans)),
         }
     }
     lines
@@ -165,10 +170,14 @@ fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
     let styled =
         |line: String| if state.message.starts_with("NOT ") { Line::from(line.reversed()) } else { line.into() };
     let mut lines: Vec<_> = wrap(&state.message, width).into_iter().take(MOST_LINES).map(styled).collect();
+    if let Some(answer) = state.question().and_then(|question| question.answer.as_deref()) {
+        let reminder = format!("Your label is {answer}. An answer changes it, s leaves it, Delete withdraws it.");
+        lines.extend(cut(wrap(&reminder, width)).into_iter().map(Line::from));
+    }
     let entry = match state.prompt {
         Some(Prompt::Answer) => format!("Answer: {}", state.typed),
         Some(Prompt::Note) => format!("Note: {}", state.typed),
-        None if state.note.is_empty() => state.session.advice().unwrap_or_default(),
+        None if state.note.is_empty() => state.progress.advice.clone(),
         None => format!("Note: {}", state.note),
     };
     let mut typed = wrap(&entry, width.saturating_sub(1));
@@ -180,24 +189,23 @@ fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
 }
 
 fn progress(frame: &mut Frame, area: Rect, state: &ScreenState) {
-    let (session, source) = (&state.session, state.session.source());
-    let (labelled, left) = (session.labelled(), session.left());
+    let progress = &state.progress;
+    let (labelled, left) = (progress.labelled(), progress.left);
     // A label is useful while its dimension still waits for some.
     let (mut useful, mut needed) = (0, 0);
-    for (dimension, &wanted) in source.dimensions().filter_map(|id| Some((id, state.needed.get(&id)?))) {
-        useful += session.labelled_in(dimension).min(wanted);
+    for (dimension, &wanted) in &state.needed {
+        useful += progress.given.get(dimension).map_or(0, |&given| given.min(wanted));
         needed += wanted;
     }
-    let dimensions = &source.ratings.rows.vocabulary.dimensions;
-    let at_hand = session.question().and_then(|question| dimensions.find(&question.dimension));
+    let at_hand = state.question().map(|question| &question.dimension);
     let (so_far, rest) = (number(labelled), number(left));
     let of_all = labelled as f64 / (labelled + left).max(1) as f64;
-    let (ratio, text) = match source.pool {
+    let (ratio, text) = match progress.pool {
         Pool::Disputed => (of_all, format!("{so_far} labelled, {rest} left. Targeted: not for the gate")),
         Pool::Overlap => (of_all, format!("{so_far} labelled, {rest} left. Second opinions")),
         _ if needed == 0 => (of_all, format!("{so_far} labelled, {rest} left. No verdict waits for them")),
         _ if useful == needed => (1.0, format!("{so_far} labelled, which may be enough: q shows the verdict")),
-        _ if at_hand.is_some_and(|dimension| !state.needed.contains_key(&dimension)) => {
+        _ if at_hand.is_some_and(|dimension| !state.needed.contains_key(dimension)) => {
             let progress = format!("{} of about {} needed", number(useful), number(needed));
             (useful as f64 / needed as f64, format!("{progress}, in other dimensions than this"))
         }

@@ -18,6 +18,9 @@ use crate::{
     words,
 };
 
+/// Where labels go in a project that names no gold yet.
+const FIRST_GOLD: &str = "gold.jsonl";
+
 /// `to`, or else the one plain JSONL file that `gold` names. It may not exist yet.
 pub fn choose(to: Option<&Path>, settings: &Settings) -> Result<PathBuf> {
     // A mistake in the other inputs should not leave a new file behind.
@@ -32,7 +35,7 @@ pub fn choose(to: Option<&Path>, settings: &Settings) -> Result<PathBuf> {
             return Err(Error::usage(message, fix).at(to.display(), None));
         }
         (None, [only]) => only,
-        (None, []) if settings.gold.is_empty() => return Err(Error::usage("no gold file is named to append to", fix)),
+        (None, []) if settings.gold.is_empty() => return choose(Some(Path::new(FIRST_GOLD)), settings),
         (None, _) => {
             let gold = words::list(settings.gold.iter().map(|path| path.display()));
             return Err(Error::usage(format!("the gold is not one plain JSONL file to append to: {gold}"), fix));

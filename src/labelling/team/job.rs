@@ -1,65 +1,98 @@
-//! One item's questions, the labels that they have, and who has the item now.
+//! One item's questions, and the labels that they have.
 
-use std::time::SystemTime;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
-use serde_json::Value;
-
-use crate::{labelling::Task, settings::fold_label};
-
-/// A person's position in the team.
-pub type MemberId = usize;
-
-pub struct Job {
-    pub tasks: Vec<TeamTask>,
-    /// Who was last given the item, and until when it is kept for them.
-    pub holder: Option<(MemberId, SystemTime)>,
-    pub skipped_by: Vec<MemberId>,
-}
+use crate::{
+    labelling::{Question, Task, question::LabelScope},
+    settings::{Sampling, fold_label},
+};
 
 pub struct TeamTask {
     pub task: Task,
-    /// The item is in the share that goes to a second person.
-    pub is_shared: bool,
+    /// A digest of all that is asked. An answer quotes it, so it is filed under what the person saw or not at all,
+    /// even if quis was restarted meanwhile.
+    pub key: String,
+    /// How many people should answer if they agree. It is 0 for a label that only its author may look at again.
+    pub opinions: usize,
     pub labels: Vec<Label>,
 }
 
+#[derive(Clone)]
 pub struct Label {
-    /// `None` for a label from someone outside the team.
-    pub member: Option<MemberId>,
+    /// The person's name, folded. It is empty if the row has none.
+    pub person: String,
     pub rating: Value,
+    pub note: String,
+    pub time: Timestamp,
 }
 
 impl TeamTask {
-    /// How many more people it should go to: a second if it is shared, and a third if two differ.
-    pub fn labels_wanted(&self) -> usize {
-        let spelt = |label: &Label| label.rating.as_str().map_or_else(|| label.rating.to_string(), fold_label);
-        match &self.labels[..] {
-            [] => 1 + usize::from(self.is_shared),
-            [_] => usize::from(self.is_shared),
-            [one, other] => usize::from(spelt(one) != spelt(other)),
-            _ => 0,
-        }
+    pub fn new(task: Task, opinions: usize) -> Self {
+        let question = &task.question;
+        let mut versions = question.rubric_versions.clone();
+        versions.sort();
+        let asked = json!([
+            question.item,
+            question.dimension,
+            versions,
+            question.round,
+            question.criteria,
+            question.content,
+            question.swapped,
+            question.targeted,
+            task.scopes[0].sampling == Some(Sampling::Recheck),
+            question.choices.range,
+        ]);
+        let key = format!("{:016x}", xxh3_64(asked.to_string().as_bytes()));
+        Self { task, key, opinions, labels: Vec::new() }
     }
 
-    pub fn label_of(&self, member: MemberId) -> Option<&Value> {
-        self.labels.iter().find(|label| label.member == Some(member)).map(|label| &label.rating)
+    pub fn question(&self) -> &Question {
+        &self.task.question
+    }
+
+    pub fn is_recheck(&self) -> bool {
+        self.task.scopes[0].sampling == Some(Sampling::Recheck)
+    }
+
+    /// Whether a retraction of `other` withdraws a label on this too. One that lacks a version or round matches any.
+    pub fn is_withdrawn_with(&self, other: &Self) -> bool {
+        let withdraws = |retracted: &LabelScope| {
+            self.task.scopes.iter().any(|own| {
+                (retracted.version.is_none() || retracted.version == own.version)
+                    && (retracted.round.is_none() || retracted.round == own.round)
+            })
+        };
+        self.task.dimension == other.task.dimension && other.task.scopes.iter().any(withdraws)
+    }
+
+    /// How many more people it should go to.
+    pub fn labels_wanted(&self) -> usize {
+        if self.is_tied() { 1 } else { self.opinions.saturating_sub(self.labels.len()) }
+    }
+
+    /// Whether two people differ, so that a third has to decide.
+    pub fn is_tied(&self) -> bool {
+        let spelt = |label: &Label| fold_label(&label.spelt());
+        self.opinions > 0 && matches!(&self.labels[..], [one, other] if spelt(one) != spelt(other))
+    }
+
+    pub fn label_of(&self, person: &str) -> Option<&Label> {
+        self.labels.iter().find(|label| label.person == person)
+    }
+
+    /// Whether both are about the same text, so that one screen can ask them.
+    pub fn shares_content_with(&self, other: &Self) -> bool {
+        let (own, other) = (self.question(), other.question());
+        own.content == other.content && own.swapped == other.swapped && own.round == other.round
     }
 }
 
-impl Job {
-    pub fn new(tasks: Vec<TeamTask>) -> Self {
-        Self { tasks, holder: None, skipped_by: Vec::new() }
-    }
-
-    pub fn labels_wanted(&self) -> usize {
-        self.tasks.iter().map(TeamTask::labels_wanted).sum()
-    }
-
-    pub fn is_held_by_another(&self, member: MemberId, now: SystemTime) -> bool {
-        self.holder.is_some_and(|(holder, until)| holder != member && now < until)
-    }
-
-    pub fn release(&mut self, member: MemberId) {
-        self.holder.take_if(|(holder, _)| *holder == member);
+impl Label {
+    /// The rating as a person would type it.
+    pub fn spelt(&self) -> String {
+        self.rating.as_str().map_or_else(|| self.rating.to_string(), String::from)
     }
 }

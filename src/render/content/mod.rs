@@ -65,6 +65,14 @@ impl Content {
         Some(Self::Fields(shared))
     }
 
+    /// The last field or message, which is usually the one to grade.
+    pub fn last_part(&self) -> &Self {
+        match self {
+            Self::Fields(parts) | Self::Conversation(parts) => parts.last().map_or(self, |(_, part)| part.last_part()),
+            _ => self,
+        }
+    }
+
     /// The content as plain text, with each part under its name. Text is kept letter for letter, but for the bytes of an
     /// embedded image.
     pub fn to_text(&self) -> String {

@@ -1,47 +1,68 @@
 // The labelling page. It shows what the server deals, and says "Saved" only when the server has.
 
+import { byId, element } from "./dom.js";
+import { Questions } from "./questions.js";
+
 /**
- * @typedef {{html: string, text: string}} Content
- * @typedef {{dimension: string, criteria: ?string, content: ?Content, choices: string[], range: ?number[],
- *   takes_other: boolean}} Question
- * @typedef {{ticket: string, item: ?string, questions: Question[], note: string, labelled: number, left: number,
- *   advice: string,
- *   can_undo: boolean}} View
- * @typedef {{action: string, ticket?: string, item?: string, answers?: string[], note?: string}} Action
+ * @typedef {{item: string, keys: string[]}} Assignment
+ * @typedef {{assignment: Assignment, round: ?number, html: string, markdown: string, logged: ?string,
+ *   questions: import("./questions.js").Question[], note: string}} Item
+ * @typedef {{item: ?Item, before: ?Assignment, labelled: number, left: number, advice: string}} Screen
+ * @typedef {{assignment: Assignment, answers: ?string, gist: string, note: string}} HistoryLine
+ * @typedef {{message: string, screen: ?Screen, history?: HistoryLine[]}} Outcome
+ * @typedef {{action: string, assignment?: Assignment, answers?: (?string)[], note?: string}} Action
+ * @typedef {{note: string, answers: Record<string, ?string>}} Draft
  */
 
-// With more choices than this, the answer is typed.
-const MOST_BUTTONS = 12;
+// A new item takes no answer until the keys and the mouse have been still for this long.
+const TIME_TO_SEE_MS = 500;
 const PATIENCE_MS = 15_000;
 const KEEP_EVERY_MS = 20_000;
+const ASK_AGAIN_MS = 3_000;
 
-/** @type {(id: string) => HTMLElement} */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const note = /** @type {HTMLTextAreaElement} */ (byId("note"));
 const shortcuts = /** @type {HTMLInputElement} */ (byId("shortcuts"));
+const markdown = /** @type {HTMLInputElement} */ (byId("markdown"));
+const history = /** @type {HTMLDialogElement} */ (byId("history"));
 
-/** @type {View} */
-let view = { ticket: "", item: null, questions: [], note: "", labelled: 0, left: 0, advice: "", can_undo: false };
-/** @type {(string | null)[]} */
-let answers = [];
-/** @type {Action} */
-let lastAction = { action: "show" };
-// The position of the question that a key answers.
-let active = 0;
+/** @type {Screen} */
+let view = { item: null, before: null, labelled: 0, left: 0, advice: "" };
+let questions = new Questions([], [], onAnswer);
+/** @type {() => unknown} */
+let retry = () => {};
 let isBusy = false;
+let stillSince = 0;
 let lastKept = Date.now();
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
+ * The browser keeps a note and the answers so far until they are saved, so that they outlast a reload and a restart.
+ * @param {Assignment} assignment
+ * @param {?Draft} [draft] What to keep, or null to forget it. Without it, nothing changes.
+ * @returns {?Draft}
  */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+function storedDraft({ item }, draft) {
+  const key = JSON.stringify([byId("labeller").textContent, item]);
+  try {
+    if (draft === null) localStorage.removeItem(key);
+    else if (draft) localStorage.setItem(key, JSON.stringify(draft));
+    return JSON.parse(localStorage.getItem(key) ?? "null");
+  } catch {
+    // A browser that refuses storage can still label.
+    return null;
+  }
+}
+
+/** @returns {void} */
+function keepDraft() {
+  if (!view.item) return;
+  const { assignment } = view.item;
+  const answers = Object.fromEntries(assignment.keys.map((key, at) => [key, questions.answers[at]]));
+  storedDraft(assignment, { note: note.value, answers });
+}
+
+/** @returns {boolean} */
+function isAnswered() {
+  return view.item?.questions.some((question) => question.answer !== null) ?? false;
 }
 
 /**
@@ -49,197 +70,186 @@ function element(tag, properties, ...children) {
  * @returns {Promise<Response>}
  */
 function post(action) {
-  const headers = { "Content-Type": "application/json" };
   return fetch("act", {
     method: "POST",
-    headers,
+    headers: { "Content-Type": "application/json" },
     body: JSON.stringify(action),
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
 }
 
 /**
- * Sends the action, and shows what came of it. The server carries out one that is sent twice only once.
  * @param {Action} action
- * @returns {Promise<void>}
+ * @returns {Promise<Outcome & {succeeded: boolean}>}
  */
-async function send(action) {
-  if (isBusy) return;
-  [isBusy, lastAction] = [true, action];
-  byId("status").textContent = "";
-  const lead = action.action === "show" ? "" : "Not saved: ";
-  /** @type {{message: string, screen: ?View}} */
-  let outcome = { message: "", screen: null };
-  let succeeded = false;
+async function ask(action) {
+  const isSaving = ["answer", "withdraw"].includes(action.action);
   try {
     const response = await post(action);
     const isJson = response.headers.get("Content-Type") === "application/json";
-    outcome = isJson ? await response.json() : { message: lead + (await response.text()).slice(0, 200), screen: null };
-    succeeded = response.ok;
+    if (isJson) return { ...(await response.json()), succeeded: response.ok };
+    const message = (isSaving ? "Not saved: " : "") + (await response.text()).slice(0, 200);
+    return { message, screen: null, succeeded: false };
   } catch {
-    outcome.message = lead
-      ? "Not saved, as far as this page knows: quis did not answer. Try again. It will not count twice."
-      : "quis did not answer.";
+    const unsure = "Not saved, as far as this page knows: quis did not answer. Try again. It will not count twice.";
+    return { message: isSaving ? unsure : "quis did not answer.", screen: null, succeeded: false };
   }
+}
+
+/**
+ * Sends the action, and shows what came of it. It is made anew for a retry, which so has the note as it is by then.
+ * @param {() => Action} make
+ * @returns {Promise<void>}
+ */
+async function send(make) {
+  if (isBusy) return;
+  isBusy = true;
+  retry = () => send(make);
+  const action = make();
+  // The note belongs to the item on the screen, so nothing may be added to it while that is being replaced.
+  note.readOnly = true;
+  const outcome = await ask(action);
+  note.readOnly = false;
+  const isSaved = outcome.succeeded && ["answer", "withdraw"].includes(action.action);
+  if (isSaved && action.assignment) storedDraft(action.assignment, null);
   if (outcome.screen) show(outcome.screen);
-  byId("status").textContent = succeeded ? outcome.message : "";
-  byId("problem").textContent = succeeded ? "" : outcome.message;
-  byId("retry").hidden = outcome.screen !== null;
-  if (!succeeded) byId("problem").scrollIntoView({ block: "nearest" });
+  if (outcome.history) showHistory(outcome.history);
+  if (outcome.message || action.action !== "show")
+    byId("status").textContent = outcome.succeeded ? outcome.message : "";
+  byId("problem").textContent = outcome.succeeded ? "" : outcome.message;
+  byId("retry").hidden = outcome.succeeded || outcome.screen !== null;
+  if (!outcome.succeeded) byId("problem").scrollIntoView({ block: "nearest" });
   isBusy = false;
 }
 
 /**
+ * Acts on the item that is shown.
  * @param {string} action
  * @returns {Promise<void>}
  */
 function act(action) {
-  const given = action === "answer" ? { answers: answers.map(String), note: note.value } : {};
-  return send({ action, ticket: view.ticket, item: view.item ?? "", ...given });
+  const answers = () => (action === "answer" ? questions.answers.map((answer) => answer ?? "") : []);
+  return send(() => ({ action, assignment: view.item?.assignment, answers: answers(), note: note.value }));
 }
 
 /**
- * @param {View} next
+ * @param {Assignment} assignment
+ * @returns {Promise<void>}
+ */
+function open(assignment) {
+  history.close();
+  return send(() => ({ action: "open", assignment }));
+}
+
+/**
+ * The last answer saves them all. Whoever changes several that are saved already says when they have finished.
+ * @returns {void}
+ */
+function onAnswer() {
+  keepDraft();
+  showButtons();
+  if (!questions.answers.includes(null) && !(isAnswered() && questions.answers.length > 1)) act("answer");
+}
+
+/**
+ * @param {Screen} next
  * @returns {void}
  */
 function show(next) {
-  // A note outlasts a restart of the server, which deals the same item again.
-  note.value = next.note || (next.item === view.item ? note.value : "");
+  const wasIdle = view.item === null && stillSince > 0;
   view = next;
-  answers = view.questions.map(() => null);
-  const isDone = view.item === null;
-  byId("name").textContent = isDone ? "Nothing is left for you" : `Item ${view.item}`;
-  const contents = view.questions.flatMap(({ content }) => (content ? contentBlock(content) : []));
-  const farewell = "Thank you. More may come when others have labelled theirs, so load this page again later.";
-  byId("content").replaceChildren(...(isDone ? [element("p", {}, farewell)] : contents));
-  byId("questions").replaceChildren(...view.questions.map(questionBlock));
-  byId("how").textContent = `Your ${answers.length} labels are saved once you have given them all.`;
-  byId("how").hidden = answers.length < 2;
-  byId("noting").hidden = isDone;
-  byId("skip").toggleAttribute("disabled", isDone);
-  byId("undo").toggleAttribute("disabled", !view.can_undo);
+  const { item } = view;
   const [labelled, left] = [view.labelled, view.left].map((count) => count.toLocaleString("en"));
   byId("progress").textContent = `Your labels: ${labelled}. Left for the team: ${left}.`;
-  byId("advice").textContent = view.advice;
-  byId("advice").hidden = isDone || !view.advice;
-  activate(0);
+  if (wasIdle && !item) return;
+
+  const draft = item && storedDraft(item.assignment);
+  note.value = draft?.note ?? item?.note ?? "";
+  const asked = item?.questions ?? [];
+  const answers = asked.map(({ answer }, at) => answer ?? draft?.answers[item?.assignment.keys[at] ?? ""] ?? null);
+  questions = new Questions(asked, answers, onAnswer);
+  const round = item && item.round !== null ? `, round ${item.round}` : "";
+  byId("name").textContent = item ? `Item ${item.assignment.item}${round}` : "Nothing is left for you";
+  byId("advice").textContent = item ? view.advice : "";
+  showContent();
+  showButtons();
   byId("name").focus({ preventScroll: true });
+  byId("asked").scrollTo(0, 0);
   scrollTo(0, 0);
+  stillSince = performance.now();
 }
 
-/**
- * @param {Content} content
- * @returns {HTMLElement[]}
- */
-function contentBlock({ html, text }) {
-  // The server has escaped all of the item's own text.
-  const shown = element("div", { className: "item", innerHTML: html });
-  const plain = element("div", { className: "item" }, element("pre", {}, text));
-  return [shown, element("details", {}, element("summary", {}, "Show as plain text"), plain)];
-}
-
-/**
- * The key for each choice: its own digit on a scale of numbers, with 0 for 10, or else its position.
- * @param {Question} question
- * @returns {string[]}
- */
-function keysOf({ choices, range }) {
-  if (choices.length > MOST_BUTTONS) return [];
-  if (!range) return choices.map((_, at) => (at < 9 ? String(at + 1) : ""));
-  const ten = choices.includes("0") ? "t" : "0";
-  return choices.map((choice) => (choice === "10" ? ten : choice.length === 1 ? choice : ""));
-}
-
-/**
- * @param {Question} question
- * @param {number} position
- * @returns {HTMLFieldSetElement}
- */
-function questionBlock(question, position) {
-  const keys = keysOf(question);
-  const buttons = keys.map((key, at) => {
-    const choice = question.choices[at];
-    const hint = key && key !== choice ? [element("kbd", { ariaHidden: "true" }, key)] : [];
-    const button = element("button", { type: "button", value: choice, ariaPressed: "false" }, ...hint, choice);
-    button.addEventListener(
-      "click",
-      firstClickOnly(() => choose(position, choice)),
-    );
-    return button;
-  });
-  const typed = buttons.length === 0 || question.takes_other ? [typedAnswer(question, position)] : [];
-  const block = element(
-    "fieldset",
-    {},
-    element("legend", {}, question.dimension),
-    element("p", { className: "criteria" }, question.criteria ?? ""),
-    element("div", { className: "actions choices" }, ...buttons),
-    ...typed,
-  );
-  block.addEventListener("focusin", () => activate(position));
-  return block;
-}
-
-/**
- * @param {Question} question
- * @param {number} position
- * @returns {HTMLFormElement}
- */
-function typedAnswer({ dimension, choices, range }, position) {
-  const placeholder = range
-    ? `${range[0]} to ${range[1]}`
-    : choices.length > MOST_BUTTONS
-      ? "A label"
-      : "Another label";
-  const ariaLabel = `${dimension}: ${placeholder}`;
-  const input = element("input", { placeholder, ariaLabel, required: true, autocomplete: "off" });
-  const list = element("datalist", { id: `choices-${position}` }, ...choices.map((value) => new Option(value)));
-  if (range) Object.assign(input, { type: "number", min: range[0], max: range[1], step: "any" });
-  else input.setAttribute("list", list.id);
-  const form = element("form", { className: "actions choices" }, input, list, element("button", {}, "Enter"));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    choose(position, input.value);
-  });
-  return form;
-}
-
-/**
- * The second half of a double click would answer the next item unseen.
- * @param {() => unknown} work
- * @returns {(event: MouseEvent) => unknown}
- */
-function firstClickOnly(work) {
-  return (event) => event.detail > 1 || work();
-}
-
-/**
- * @param {number} position
- * @returns {void}
- */
-function activate(position) {
-  active = position;
-  [...byId("questions").children].forEach((block, at) => {
-    block.classList.toggle("active", at === position && answers.length > 1);
-  });
-}
-
-/**
- * Notes one answer, and then saves them all or moves to a question that has none.
- * @param {number} position
- * @param {string} choice
- * @returns {void}
- */
-function choose(position, choice) {
-  if (isBusy) return;
-  answers[position] = choice;
-  const blocks = byId("questions").children;
-  for (const button of blocks[position].querySelectorAll("button[value]")) {
-    button.ariaPressed = String(button.getAttribute("value") === choice);
+/** @returns {void} */
+function showContent() {
+  const { item } = view;
+  if (!item) {
+    const farewell = "Thank you. If more comes, it will appear here. What you skipped is under “Your labels”.";
+    byId("content").replaceChildren(element("p", {}, farewell));
+    return;
   }
-  const unanswered = answers.indexOf(null);
-  if (unanswered === -1) act("answer");
-  else (blocks[unanswered].querySelector("button") ?? blocks[unanswered].querySelector("input"))?.focus();
+  // The server has escaped all of the item's own text.
+  const shown = element("div", { className: "item", innerHTML: markdown.checked ? item.markdown : item.html });
+  for (const image of shown.querySelectorAll("img")) {
+    const frame = element("button", { type: "button", className: "zoom", title: "Enlarge or shrink" });
+    frame.addEventListener("click", () => frame.classList.toggle("enlarged"));
+    image.addEventListener("error", () => frame.replaceWith(element("p", { className: "note" }, "No such image.")));
+    image.replaceWith(frame);
+    frame.append(image);
+  }
+  byId("content").replaceChildren(shown);
+  if (item.logged === null) return;
+  const logged = element("div", { className: "item" }, element("pre", { className: "wrapped" }, item.logged));
+  byId("content").append(element("details", {}, element("summary", {}, "Show the JSON as it was logged"), logged));
+}
+
+/** @returns {void} */
+function showButtons() {
+  const count = questions.answers.length;
+  const answered = isAnswered();
+  const hint = count > 1 ? `Your ${count} labels are saved once you have given them all.` : "";
+  byId("how").textContent = answered ? "You have labelled this item. Your label stands until you change it." : hint;
+  byId("noting").hidden = !view.item;
+  byId("viewing").hidden = !view.item;
+  byId("skip").hidden = !view.item || answered;
+  byId("leave").hidden = !answered;
+  byId("withdraw").hidden = !answered;
+  byId("save").hidden = !view.item || questions.answers.includes(null);
+  byId("back").toggleAttribute("disabled", !view.before);
+}
+
+/**
+ * @param {HistoryLine[]} lines
+ * @returns {void}
+ */
+function showHistory(lines) {
+  const entries = lines.map(({ assignment, answers, gist, note }) => {
+    const button = element(
+      "button",
+      { type: "button", onclick: () => open(assignment) },
+      element("strong", {}, `${assignment.item}: ${answers ?? "skipped"}`),
+      element("span", { className: "note" }, gist),
+      element("span", {}, note),
+    );
+    return element("li", {}, button);
+  });
+  byId("lines").replaceChildren(...(entries.length ? entries : [element("li", {}, "You have given none yet.")]));
+  history.showModal();
+}
+
+/**
+ * Stops a key or a click that comes before the person can have seen the item, such as the second of a double one.
+ * @param {Event} event
+ * @returns {boolean}
+ */
+function stopIfTooSoon(event) {
+  if (!isBusy && performance.now() - stillSince >= TIME_TO_SEE_MS) return false;
+  // The wait starts again, or the "0" of a "10" whose "1" was stopped would get through.
+  stillSince = performance.now();
+  event.preventDefault();
+  event.stopPropagation();
+  const isWorthSaying = !(event instanceof KeyboardEvent && event.key === "Enter");
+  if (isWorthSaying && !isBusy) byId("problem").textContent = "That came too soon after the item, and was ignored.";
+  return true;
 }
 
 /**
@@ -247,18 +257,19 @@ function choose(position, choice) {
  * @returns {void}
  */
 function onKey(event) {
-  if (event.target === note && event.key === "Escape") byId("name").focus({ preventScroll: true });
-  const isTyping = event.target instanceof Element && event.target.matches("textarea, form input");
-  if (isTyping || !shortcuts.checked || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const question = view.questions[active];
-  const at = question ? keysOf(question).indexOf(event.key) : -1;
-  if (at !== -1) choose(active, question.choices[at]);
-  else if (event.key === "u") byId("undo").click();
-  else if (event.key === "s") byId("skip").click();
+  const target = event.target instanceof Element ? event.target : document.body;
+  const isTyping = target.matches("textarea, form input");
+  if (isTyping && event.key === "Escape") byId("name").focus({ preventScroll: true });
+  if (isTyping || history.open || !shortcuts.checked) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isOnControl = target.matches("button, summary, input");
+  if (event.key === "u") byId("back").click();
+  else if (event.key === "l") byId("list").click();
   else if (event.key === "n") note.focus();
+  else if (event.key === "s") byId(isAnswered() ? "leave" : "skip").click();
+  else if (event.key === "Enter" && !isOnControl && !byId("save").hidden) byId("save").click();
   else {
-    // A digit starts a score that has to be typed.
-    if (/^\d$/.test(event.key) && question?.range) byId("questions").children[active].querySelector("input")?.focus();
+    if (/^[\d.,-]$/.test(event.key) && !stopIfTooSoon(event)) questions.press(event);
     return;
   }
   event.preventDefault();
@@ -269,22 +280,40 @@ function onKey(event) {
  * @returns {void}
  */
 function keep() {
-  if (Date.now() - lastKept < KEEP_EVERY_MS) return;
+  if (!view.item || isAnswered() || Date.now() - lastKept < KEEP_EVERY_MS) return;
   lastKept = Date.now();
   // If this is lost, the worst outcome is a second opinion.
-  post({ action: "keep" }).catch(() => {});
+  post({ action: "keep", assignment: view.item.assignment }).catch(() => {});
 }
 
-byId("undo").addEventListener(
+const showNext = () => send(() => ({ action: "show" }));
+
+/** @type {Record<string, () => unknown>} */
+const ON_CLICK = {
+  save: () => act("answer"),
+  skip: () => view.item && act("skip"),
+  withdraw: () => act("withdraw"),
+  leave: showNext,
+  back: () => view.before && open(view.before),
+  list: () => send(() => ({ action: "list" })),
+  close: () => history.close(),
+  retry: () => retry(),
+};
+
+for (const [id, work] of Object.entries(ON_CLICK)) byId(id).addEventListener("click", work);
+byId("answers").addEventListener(
   "click",
-  firstClickOnly(() => act("undo")),
+  (event) => {
+    const settles = "#questions button, #save, #skip, #withdraw, #leave";
+    if (event.target instanceof Element && event.target.closest(settles)) stopIfTooSoon(event);
+  },
+  { capture: true },
 );
-byId("skip").addEventListener(
-  "click",
-  firstClickOnly(() => act("skip")),
-);
-byId("retry").addEventListener("click", () => send(lastAction));
+byId("questions").addEventListener("input", showButtons);
+note.addEventListener("input", keepDraft);
+markdown.addEventListener("change", showContent);
 shortcuts.addEventListener("change", () => document.body.classList.toggle("no-shortcuts", !shortcuts.checked));
 addEventListener("keydown", onKey);
 for (const sign of ["keydown", "pointermove", "pointerdown", "scroll"]) addEventListener(sign, keep, { passive: true });
-send({ action: "show" });
+setInterval(() => view.item || history.open || showNext(), ASK_AGAIN_MS);
+showNext();

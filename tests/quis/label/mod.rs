@@ -9,6 +9,8 @@ use terminal::Terminal;
 
 use crate::{queue::with_content, support::*};
 
+const DELETE: &str = "\x1b[3~";
+
 fn report(project: &Scratch) -> Report {
     project.quis(&["run"]);
     project.report()
@@ -27,7 +29,7 @@ fn draw(project: &Scratch) -> Vec<String> {
 /// Types `keys` and quits. Returns all that was printed.
 #[track_caller]
 fn sit(project: &Scratch, flags: &[&str], keys: &str) -> String {
-    let (code, printed) = Terminal::open(project, "sim", flags).press(keys).press("q").ends();
+    let (code, printed) = Terminal::open(project, "sim", flags).press(&format!("{keys}q")).ends();
     assert_eq!(code, 0, "{printed}");
     printed
 }
@@ -37,7 +39,7 @@ fn small_project(toml: &str) -> Scratch {
 }
 
 #[test]
-fn from_blocked_to_a_verdict_with_an_undo_a_kill_and_a_restart() {
+fn from_blocked_to_a_verdict_with_a_withdrawal_a_kill_and_a_restart() {
     let evals =
         with(with_content(judged("skeptic", &truth(60))), json!({"evidence": "a secret", "rubric_version": "v2"}));
     let project = Scratch::project(&evals, &[], "[dimensions.overall]\ncriteria = 'Is it right?'");
@@ -54,18 +56,21 @@ fn from_blocked_to_a_verdict_with_an_undo_a_kill_and_a_restart() {
     let mut first = Terminal::open(&project, "sim", &[]);
     let screen = first.sees("[q] quit");
     assert!(["Is it right?", "[p] pass", "0 of about"].iter().all(|text| screen.contains(text)), "{screen}");
-    first.press(key(&order[0], false)).press("u").sees("Undone");
-    answer(&mut first, &order[..10]);
+    first.press(&format!("{}u|{DELETE}", key(&order[0], false))).sees("Withdrew");
+    answer(&mut first, &order[1..4]);
     let (_, printed) = first.signal("KILL").ends();
     assert!(!printed.contains("secret") && !printed.contains("skeptic"));
     let before = project.read("gold.jsonl");
     assert_eq!(
         (gold(&project).len(), &gold(&project)[1]["retracted"], report(&project).trust[0].n),
-        (12, &json!(true), 10)
+        (5, &json!(true), 3)
     );
 
+    let mut by_another = human(&truth(60));
+    by_another.retain(|row| order[20..].iter().any(|id| row["item"] == *id));
+    project.write("gold.jsonl", before.clone() + &lines(&by_another));
     let mut second = Terminal::open(&project, "sim", &[]);
-    answer(&mut second, &order[10..45]);
+    answer(&mut second, &[order[0].clone(), order[4].clone()]);
     let (code, printed) = second.press("q").ends();
     assert!(code == 0 && printed.contains(r#""run_verdict":"PASS""#) && second.is_restored(), "{printed}");
     let after = report(&project);
@@ -79,13 +84,51 @@ fn a_row_says_what_was_shown_and_rows_of_format_1_are_still_read() {
         json!({"item": "007", "dimension": "clarity", "rubric_version": "v2", "round": 3, "score": 8, "content": "x", "content_hash": "9f2c"}),
     ];
     let project = Scratch::project(&evals, &[], "");
-    sit(&project, &[], "4untoo terse\r7");
+    sit(&project, &[], &format!("4\ru|{DELETE}untoo terse\r|7\r"));
     let written = gold(&project);
-    std::fs::copy(repository().join("tests/fixtures/labelling/gold-1.jsonl"), project.path("gold.jsonl")).unwrap();
-    let timeless = |rows| with(rows, json!({"timestamp": null}));
     assert!(written.iter().all(|row| row["timestamp"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok()));
-    assert_eq!(timeless(written), timeless(gold(&project)));
     assert_close(report(&project).trust[0].scores.bias, 1.0);
+
+    std::fs::copy(repository().join("tests/fixtures/labelling/gold-1.jsonl"), project.path("gold.jsonl")).unwrap();
+    let keys = ["item", "dimension", "reviewer", "source", "round", "content_hash", "score", "retracted", "note"];
+    let said = |rows: Vec<Value>| Vec::from_iter(rows.iter().map(|row| keys.map(|key| row[key].clone())));
+    assert_eq!(said(written), said(gold(&project)));
+    assert_close(report(&project).trust[0].scores.bias, 1.0);
+}
+
+#[test]
+fn no_key_answers_an_item_that_was_not_seen() {
+    let project = small_project("");
+    let order = draw(&project);
+    let mut terminal = Terminal::open(&project, "sim", &[]);
+    terminal.press("pp\rfs").sees(&format!("Saved pass for {}. A key came too soon", order[0]));
+    terminal.press("q").ends();
+    assert_eq!(gold(&project).len(), 1);
+}
+
+#[test]
+fn any_label_can_be_changed_after_a_restart_and_the_others_stand() {
+    let project = small_project("");
+    let order = draw(&project);
+    sit(&project, &[], "nunsure\rp|p|p");
+    let mut terminal = Terminal::open(&project, "sim", &[]);
+    terminal.press("\t").sees(&format!("{}  pass  The text of", order[0]));
+    assert!(terminal.press("jj\r").sees("Your label is pass").contains("Note: unsure"));
+    terminal.press("f").sees(&format!("The text of {}.", order[3]));
+    terminal.press("q").ends();
+    let rows = gold(&project);
+    assert_eq!((rows.len(), report(&project).trust[0].n), (4, 3));
+    assert_eq!([&rows[3]["item"], &rows[3]["label"], &rows[3]["note"]], [&order[0], "fail", "unsure"]);
+}
+
+#[test]
+fn the_screen_follows_a_log_that_is_written_again() {
+    let project = small_project("");
+    let order = draw(&project);
+    let mut terminal = Terminal::open(&project, "sim", &[]);
+    terminal.sees("[q] quit");
+    project.write("evals.jsonl", lines(&with(with_content(judged("r", &truth(6))), json!({"exported": "again"}))));
+    terminal.press("p|p").sees(&format!("The text of {}.", order[2]));
 }
 
 #[test]
@@ -139,7 +182,7 @@ fn two_people_at_once_lose_nothing_and_pass_over_what_the_other_did() {
     let order = draw(&project);
     let [mut one, mut two] = ["sim-1", "sim-2"].map(|name| Terminal::open(&project, name, &[]));
     two.sees("[q] quit");
-    one.press("pfp").sees(&format!(" for {}.", order[2]));
+    one.press("p|f|p").sees(&format!(" for {}.", order[2]));
     two.press("f").sees(&format!("The text of {}.", order[3]));
     two.press("fq").ends();
     one.press("q").ends();
@@ -150,11 +193,11 @@ fn two_people_at_once_lose_nothing_and_pass_over_what_the_other_did() {
 fn every_scale_can_be_answered() {
     let many: Vec<_> = "spam scam unsafe quiet news a b c d e f g".split(' ').collect();
     let cases = [
-        (json!(5), "range = [1, 10]".to_owned(), "0", json!(10)),
-        (json!(5), "range = [0, 10]".into(), "0", json!(0)),
+        (json!(5), "range = [1, 10]".to_owned(), "10\r", json!(10)),
+        (json!(5), "range = [0, 10]".into(), "0\r", json!(0)),
         (json!(5), "range = [1, 10]".into(), "\r8,5\r", json!(8.5)),
-        (json!(0.5), "range = [0, 1]".into(), "7", json!(0.7)),
-        (json!(0.5), "range = [0, 1]".into(), "t", json!(1)),
+        (json!(0.5), "range = [0, 1]".into(), "0.7\r", json!(0.7)),
+        (json!(0.5), "range = [0, 1]".into(), "1\r", json!(1)),
         (json!(50), "range = [0, 100]".into(), "850\r\x7f\r", json!(85)),
         (json!(8), "range = [1, 10]\npass_mark = 7".into(), "f", json!("fail")),
         (json!("fair"), "labels = ['poor', 'fair', 'fine']".into(), "3", json!("fine")),
@@ -173,7 +216,7 @@ fn every_scale_can_be_answered() {
 #[test]
 fn a_first_label_that_changes_an_assumed_scale_is_pointed_out() {
     let project = Scratch::project(&with_content(judged("r", &scores(6))), &[], "");
-    let (_, printed) = Terminal::open(&project, "sim", &[]).press("1q").ends();
+    let (_, printed) = Terminal::open(&project, "sim", &[]).press("1\rq").ends();
     assert!(printed.contains("Declare its `range`"), "{printed}");
 }
 
@@ -187,7 +230,7 @@ fn labels_are_gold_under_the_users_own_settings() {
         "[fields.gold]\nitem = 'label'",
     ] {
         let project = small_project(toml);
-        sit(&project, &[], "pfpu");
+        sit(&project, &[], &format!("p|f|pu|{DELETE}"));
         let report = report(&project);
         assert_eq!((report.trust[0].n, finding(&report, "field_never_present")), (2, None), "{toml}");
     }
@@ -202,7 +245,7 @@ fn gold_that_names_no_dimension_is_not_orphaned() {
 }
 
 #[test]
-fn each_current_version_is_served_and_an_undo_spares_the_others() {
+fn each_current_version_is_served_and_a_withdrawal_spares_the_others() {
     let under = |reviewer, version| with(with_content(judged(reviewer, &truth(1))), json!({"rubric_version": version}));
     let evals = [under("a", "v1"), under("b", "v2"), under("c", "unversioned")].concat();
     let served = |project: &Scratch| report(project).trust.iter().map(|cell| cell.n).collect::<Vec<_>>();
@@ -210,7 +253,7 @@ fn each_current_version_is_served_and_an_undo_spares_the_others() {
     sit(&alike, &[], "p");
     assert_eq!((served(&alike), gold(&alike).len()), (vec![1, 1, 1], 3));
     let reworded = Scratch::project(&evals, &[], "[dimensions.overall.versions.v1]\ncriteria = 'Old wording'");
-    sit(&reworded, &[], "pfu");
+    sit(&reworded, &[], &format!("p|fu|{DELETE}"));
     assert_eq!(served(&reworded), [1, 0, 0]);
 }
 
@@ -219,7 +262,7 @@ fn disputed_labels_stay_out_of_the_gate_and_second_opinions_join_the_first() {
     let evals = with_content([judged("a", &truth(4)), judged("b", &flipped(&truth(4), 3))].concat());
     let project = Scratch::project(&with(evals, json!({"rubric_version": "v2"})), &human(&truth(2)), "");
     sit(&project, &["--disputed"], "f");
-    sit(&project, &["--overlap"], "pp");
+    sit(&project, &["--overlap"], "p|p");
     let report = report(&project);
     assert_eq!((report.trust[0].n, report.trust[0].targeted.as_ref().unwrap().n), (2, 1));
     // On i1 the two people tie, so it weighs a half for each.
@@ -261,7 +304,7 @@ fn the_screen_of_a_draw_asks_for_a_best_guess_and_its_rows_name_the_draw() {
     terminal.press("s").sees("1 skipped item");
     terminal.press("pq").ends();
     let row = &gold(&project)[0];
-    assert_eq!((&row["sampling"], &row["quis_format"]), (&json!("weighted"), &json!(2)));
+    assert_eq!((&row["sampling"], &row["quis_format"]), (&json!("weighted"), &json!(3)));
     assert!(row["draw"].is_string() && row["ticket"].as_u64() > Some(1) && row["odds"].is_number());
     assert_eq!(crate::exact::exact(&project).proof.unwrap().skipped, 1);
 }

@@ -13,6 +13,9 @@ use crate::support::Scratch;
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// The screen takes no answer for 0.7 s after a question appears.
+const TIME_TO_READ: Duration = Duration::from_millis(800);
+
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
@@ -21,6 +24,8 @@ pub struct Terminal {
     parser: vt100::Parser,
     modes_at_start: String,
     pub bytes: Vec<u8>,
+    /// The screen draws one frame as it opens, and one for each key.
+    frames_due: usize,
 }
 
 impl Terminal {
@@ -41,7 +46,7 @@ impl Terminal {
         });
         let parser = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
         let keys = pair.master.take_writer().unwrap();
-        Self { child, master: pair.master, keys, output, parser, modes_at_start, bytes: Vec::new() }
+        Self { child, master: pair.master, keys, output, parser, modes_at_start, bytes: Vec::new(), frames_due: 1 }
     }
 
     fn receive(&mut self) -> bool {
@@ -60,11 +65,18 @@ impl Terminal {
         self.parser.screen().contents()
     }
 
-    /// Types once the screen is up, since the terminal would echo and edit anything earlier.
+    /// Types as a person does, who reads the screen first and again at each `|`.
     #[track_caller]
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        self.sees("──");
-        self.keys.write_all(keys.as_bytes()).unwrap();
+        for burst in keys.split('|') {
+            // Each frame ends by showing or hiding the cursor.
+            while String::from_utf8_lossy(&self.bytes).matches("\x1b[?25").count() < self.frames_due {
+                assert!(self.receive(), "the screen stayed at:\n{}", self.parser.screen().contents());
+            }
+            std::thread::sleep(TIME_TO_READ);
+            self.keys.write_all(burst.as_bytes()).unwrap();
+            self.frames_due += if burst.contains('\x1b') { 1 } else { burst.chars().count() };
+        }
         self
     }
 

@@ -18,21 +18,6 @@ fn nothing_works_without_its_own_token() {
 }
 
 #[test]
-fn a_labeller_is_sent_nothing_that_a_reviewer_said() {
-    let sent = |verdicts: &[&str]| {
-        let evals = with(judged("the-reviewer", verdicts), json!({"content": "Some work", "evidence": "its-reasons"}));
-        let project = Scratch::project(&evals, &[], "");
-        let server = Server::start(&project, &[]);
-        let mut next = server.act("ana", "answer", &server.show("ana"), &["pass"]).1;
-        next["screen"]["ticket"].take();
-        format!("{next}{}", server.get(&server.path("ana")).body)
-    };
-    let as_rated = sent(&truth(6));
-    assert_eq!(as_rated, sent(&flipped(&truth(6), 1)));
-    assert!(as_rated.contains("Some work") && !as_rated.contains("the-reviewer") && !as_rated.contains("its-reasons"));
-}
-
-#[test]
 fn another_site_s_page_and_a_long_request_are_refused() {
     let project = project(3);
     let server = Server::start(&project, &[]);
@@ -68,18 +53,37 @@ fn only_images_within_the_declared_folder_are_served() {
 }
 
 #[test]
-fn links_outlast_a_restart_until_they_are_withdrawn() {
+fn only_a_withdrawal_ends_a_link() {
     let project = project(3);
-    let start = || Server::start(&project, &["--links=links.json"]);
     let (ana, ben) = {
-        let server = start();
+        let server = Server::start(&project, &[]);
         assert_eq!(server.post(&format!("{}withdraw", server.path("lead")), &json!("ben")).status, 200);
         assert_eq!(server.get(&server.path("ben")).status, 403);
         (server.path("ana"), server.path("ben"))
     };
-    let server = start();
+    assert_eq!(project.quis(&["serve", "--port=0", "--as=the-reviewer"]).code, 2);
+    let server = Server::of(project.command(&["serve", "--port=0", "--as=BEN"]));
     assert_eq!([&ana, &ben, &server.path("ben")].map(|path| server.get(path).status), [200, 403, 200]);
-    assert_eq!(Server::start(&project, &[]).get(&ana).status, 403);
+    assert_eq!(project.read(".quis-serve/.gitignore"), "*\n");
+}
+
+#[test]
+fn links_of_format_1_still_open() {
+    let project = project(3);
+    std::fs::copy(repository().join("tests/fixtures/labelling/links-1.json"), project.path("links.json")).unwrap();
+    let kept: Value = serde_json::from_str(&project.read("links.json")).unwrap();
+    let server = Server::start(&project, &["--links=links.json"]);
+    for token in [&kept["lead"], &kept["people"]["ana"], &kept["people"]["dee"]] {
+        assert_eq!(server.get(&format!("/{}/", token.as_str().unwrap())).status, 200);
+    }
+}
+
+#[test]
+fn a_second_server_on_one_gold_file_is_refused() {
+    let project = project(3);
+    let _first = Server::start(&project, &[]);
+    let second = project.quis(&Server::ARGUMENTS);
+    assert!(second.code == 2 && second.stderr.contains("another quis serve"), "{second:?}");
 }
 
 #[test]
@@ -92,10 +96,9 @@ fn a_mistake_in_starting_is_an_error_and_a_file_of_another_kind_is_left_alone() 
     assert!(project.read("quis.toml").starts_with("evals"));
 }
 
-/// Without the limit on connections the request would be answered while the idle ones are open, and without the limit on
-/// waiting it would never be.
+/// An idle connection is otherwise closed after ten seconds, and then all of these would be.
 #[test]
-fn idle_connections_are_limited_in_number_and_then_closed() {
+fn idle_connections_make_way_for_a_labeller() {
     let project = project(3);
     let server = Server::start(&project, &[]);
     let idle: Vec<_> = (0..256).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
@@ -104,5 +107,5 @@ fn idle_connections_are_limited_in_number_and_then_closed() {
         stream.set_nonblocking(true).unwrap();
         stream.read_to_end(&mut Vec::new()).is_ok()
     };
-    assert!(idle.iter().any(is_closed));
+    assert_eq!(idle.iter().filter(|stream| is_closed(stream)).count(), 1);
 }

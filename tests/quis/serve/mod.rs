@@ -1,6 +1,8 @@
 //! `quis serve`, by HTTP on loopback. The pages themselves are tested in tests/browser.
 
 mod access;
+mod blindness;
+mod files;
 mod team;
 
 use std::{
@@ -21,6 +23,11 @@ fn project(items: usize) -> Scratch {
 
 fn gold_rows(project: &Scratch) -> Vec<Value> {
     project.read("gold.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The id of the item on a screen, or null.
+fn name_of(screen: &Value) -> Value {
+    screen["item"]["assignment"]["item"].clone()
 }
 
 /// A server for ana, ben and cy, which is killed when this is dropped.
@@ -84,8 +91,10 @@ impl Server {
 
     /// The status and the outcome of an action on `screen`.
     fn act(&self, name: &str, action: &str, screen: &Value, answers: &[&str]) -> (u16, Value) {
-        let text = |key: &str| screen[key].as_str().unwrap_or_default();
-        let body = json!({"action": action, "ticket": text("ticket"), "item": text("item"), "answers": answers});
+        let mut body = json!({"action": action, "answers": answers});
+        if let Some(assignment) = screen["item"].get("assignment") {
+            body["assignment"] = assignment.clone();
+        }
         let reply = self.post(&format!("{}act", self.path(name)), &body);
         (reply.status, serde_json::from_str(&reply.body).expect(&reply.body))
     }
@@ -94,12 +103,22 @@ impl Server {
         self.act(name, "show", &Value::Null, &[]).1["screen"].take()
     }
 
+    fn item_of(&self, name: &str) -> Value {
+        name_of(&self.show(name))
+    }
+
+    /// Opens the line at `position` in the person's list of labels.
+    fn open(&self, name: &str, position: usize) -> Value {
+        let line = self.act(name, "list", &Value::Null, &[]).1["history"][position].take();
+        self.act(name, "open", &json!({"item": line}), &[]).1["screen"].take()
+    }
+
     /// Answers the person's item, and returns its name.
     #[track_caller]
     fn label(&self, name: &str, answer: &str) -> Value {
         let screen = self.show(name);
         assert_eq!(self.act(name, "answer", &screen, &[answer]).0, 200);
-        screen["item"].clone()
+        name_of(&screen)
     }
 }
 

@@ -24,10 +24,7 @@ fn the_items_come_in_the_order_of_the_queue() {
     let project = project(30);
     let queued = project.quis(&["queue", "--limit=3"]).json["queue"]["items"].take();
     let server = Server::start(&project, &[]);
-    assert_eq!(
-        ["ana", "ben", "cy"].map(|name| server.show(name)["item"].take()),
-        [0, 1, 2].map(|at| queued[at]["item"].clone())
-    );
+    assert_eq!(["ana", "ben", "cy"].map(|name| server.item_of(name)), [0, 1, 2].map(|at| queued[at]["item"].clone()));
 }
 
 #[test]
@@ -37,7 +34,7 @@ fn an_item_that_was_left_or_skipped_goes_to_another_and_a_late_answer_still_coun
     let left = server.show("ana");
     std::thread::sleep(Duration::from_millis(1100));
     let taken = server.show("ben");
-    assert_eq!(taken["item"], "i0");
+    assert_eq!(name_of(&taken), "i0");
     assert_eq!(server.act("ben", "skip", &taken, &[]).1["screen"]["item"], Value::Null);
     assert_eq!(server.label("cy", "pass"), "i0");
     assert_eq!((server.act("ana", "answer", &left, &["pass"]).0, gold_rows(&project).len()), (200, 2));
@@ -50,9 +47,11 @@ fn a_shared_item_goes_to_a_second_person_and_to_a_third_if_they_differ_even_afte
         let start = || Server::start(&project, &["--overlap-share=1"]);
         start().label("ana", "pass");
         let server = start();
-        assert_eq!(server.show("ana")["item"], Value::Null);
+        assert_eq!(server.item_of("ana"), Value::Null);
         assert_eq!(server.label("ben", second_says), "i0");
-        assert_eq!([&server.show("cy")["item"], &start().show("cy")["item"]], [&third_gets; 2]);
+        assert_eq!(server.item_of("cy"), third_gets);
+        drop(server);
+        assert_eq!(start().item_of("cy"), third_gets);
     }
 }
 
@@ -73,20 +72,20 @@ fn about_the_share_that_was_asked_for_is_labelled_twice() {
 }
 
 #[test]
-fn an_answer_sent_twice_is_saved_once_and_a_second_tab_is_told_so() {
+fn an_answer_sent_twice_or_after_a_restart_is_saved_once() {
     let project = project(5);
-    let server = Server::start(&project, &[]);
-    let screen = server.show("ana");
-    let [first, again] = [(); 2].map(|()| server.act("ana", "answer", &screen, &["pass"]));
-    assert_eq!((first.0, &first), (200, &again));
-    let (status, outcome) = server.act("ana", "answer", &screen, &["fail"]);
-    assert!(status == 409 && outcome["message"].as_str().unwrap().starts_with("Not saved"), "{outcome}");
-    assert_eq!(server.act("ana", "answer", &outcome["screen"], &["maybe"]).0, 422);
+    let screen = Server::start(&project, &[]).show("cy");
+    for _ in 0..2 {
+        let server = Server::start(&project, &[]);
+        let [first, again] = [(); 2].map(|()| server.act("cy", "answer", &screen, &["pass"]));
+        assert_eq!((first.0, &first), (200, &again));
+        assert_eq!(server.act("cy", "answer", &first.1["screen"], &["maybe"]).0, 422);
+    }
     assert_eq!(gold_rows(&project).len(), 1);
 }
 
 #[test]
-fn undo_withdraws_all_of_an_item_s_labels_and_brings_it_back() {
+fn all_of_an_item_s_labels_can_be_withdrawn_after_a_restart() {
     let on = |dimension| with(judged("bot", &truth(3)), json!({"dimension": dimension, "content": "Some work"}));
     let project = Scratch::project(&[on("safe"), on("true")].concat(), &[], "");
     let server = Server::start(&project, &[]);
@@ -94,25 +93,81 @@ fn undo_withdraws_all_of_an_item_s_labels_and_brings_it_back() {
     let next = server.act("ana", "answer", &screen, &["pass", "fail"]).1["screen"].take();
     let unlabelled = || project.quis(&["queue"]).json["queue"]["unlabelled"].take();
     assert_eq!((unlabelled(), &next["labelled"]), (json!(4), &json!(2)));
-    let back = server.act("ana", "undo", &next, &[]).1["screen"].take();
-    assert_eq!((unlabelled(), &back["item"], &back["labelled"]), (json!(6), &screen["item"], &json!(0)));
-    assert_eq!(server.show("ben")["item"], next["item"]);
+    drop(server);
+    let server = Server::start(&project, &[]);
+    let after = server.act("ana", "withdraw", &server.open("ana", 0), &[]).1["screen"].take();
+    assert_eq!((unlabelled(), &after["labelled"]), (json!(6), &json!(0)));
+    assert_eq!(server.item_of("ben"), name_of(&screen));
 }
 
 #[test]
-fn candidates_are_shown_in_either_order_and_saved_under_their_own_names() {
-    let content = json!({"content": {"question": "Which?", "answer_a": "worse", "answer_b": "better"}});
-    let project = Scratch::project(&with(judged("bot", &["a", "b", "tie"].repeat(10)), content), &[], "");
-    let (server, mut places) = (Server::start(&project, &[]), BTreeSet::new());
-    for _ in 0..30 {
-        let question = server.show("ana")["questions"][0].take();
-        assert!(!question.to_string().contains("answer_") && question["choices"] == json!(["First", "Second", "tie"]));
-        let place = if question["content"]["text"].as_str().unwrap().ends_with("worse") { "First" } else { "Second" };
-        server.label("ana", place);
-        places.insert(place);
+fn a_changed_label_is_filed_as_the_first_was() {
+    let evals = [judged("one", &truth(4)), judged("other", &flipped(&truth(4), 1))].concat();
+    let project = Scratch::project(&with(evals, json!({"content": "Some work", "rubric_version": "v2"})), &[], "");
+    Server::start(&project, &["--disputed"]).label("ana", "pass");
+    let server = Server::start(&project, &[]);
+    server.act("ana", "answer", &server.open("ana", 0), &["fail"]);
+    let rows = with(gold_rows(&project), json!({"timestamp": null}));
+    assert_eq!((&rows[0]["sampling"], &rows[1]["label"]), (&json!("targeted"), &json!("fail")));
+    assert_eq!(with(rows[..1].into(), json!({"label": "fail"})), rows[1..]);
+}
+
+#[test]
+fn a_recheck_hides_the_first_label_and_a_withdrawal_brings_it_back() {
+    let project = project(1);
+    Server::start(&project, &[]).label("ana", "fail");
+    let server = Server::start(&project, &["--recheck"]);
+    let screen = server.show("ana");
+    assert_eq!([&screen["item"]["questions"][0]["answer"], &screen["before"]], [&Value::Null; 2]);
+    server.label("ana", "pass");
+    server.act("ana", "withdraw", &screen, &[]);
+    let labels: Vec<_> = gold_rows(&project).iter_mut().map(|row| row["label"].take()).collect();
+    assert_eq!(json!(labels), json!(["fail", "pass", null, "fail"]));
+}
+
+#[test]
+fn a_head_to_head_that_is_labelled_on_the_page_decides_the_comparison() {
+    let under = |version, labels: &[&str]| {
+        with(judged("judge, hot", labels), json!({"content": "Some work", "rubric_version": version}))
+    };
+    let project =
+        Scratch::project(&[under("v1", &flipped(&truth(100), 5)), under("v2", &truth(100))].concat(), &[], "");
+    let server = Server::start(&project, &["--between", "judge, hot@v1", "judge, hot"]);
+    for name in ["ana", "ben"].into_iter().cycle().take(20) {
+        let number = crate::exact::number(&server.show(name)["item"]["assignment"]);
+        assert_eq!(number % 5, 0);
+        server.label(name, truth(100)[number]);
     }
-    assert_eq!(places.len(), 2);
-    assert!(gold_rows(&project).iter().all(|row| row["label"] == "b"));
+    assert_eq!([server.item_of("ana"), server.item_of("ben")], [Value::Null, Value::Null]);
+    assert!(gold_rows(&project).iter().all(|row| row["sampling"] == "between:judge%2C hot@v1,judge%2C hot@v2"));
+    let compared = project.quis(&["compare", "judge, hot@v1", "judge, hot@v2"]);
+    assert_eq!(compared.json["verdict"], "PASS", "{compared:?}");
+}
+
+/// The person always prefers the text `better`, wherever it is shown.
+#[test]
+fn candidates_are_shown_in_either_order_and_saved_under_their_own_names() {
+    let cases = [
+        (["a", "b", "tie"], "ab", "", ["First", "Second"], "b"),
+        (["model_a", "model_b", "tie"], "ba", "", ["First", "Second"], "model_b"),
+        (["a", "b", "tie"], "ba", "pairwise_labels = 'as_shown'", ["First", "Second"], "a"),
+        (["A>B", "A>>B", "A=B"], "ab", "", ["First>>Second", "Second>>First"], "B>>A"),
+    ];
+    for (labels, order, toml, answers, expected) in cases {
+        let content = json!({"question": "Which?", "answer_a": "worse", "answer_b": "better"});
+        let evals = with(judged("bot", &labels.repeat(6)), json!({"content": content, "order": order}));
+        let project = Scratch::project(&evals, &[], toml);
+        let (server, mut places) = (Server::start(&project, &[]), BTreeSet::new());
+        for _ in 0..18 {
+            let shown = server.show("ana")["item"].to_string();
+            assert!(!shown.contains("answer_"), "{shown}");
+            let place = usize::from(shown.find("worse") < shown.find("better"));
+            server.label("ana", answers[place]);
+            places.insert(place);
+        }
+        assert_eq!(places.len(), 2);
+        assert!(gold_rows(&project).iter().all(|row| row["label"] == expected), "{labels:?} {toml}");
+    }
 }
 
 #[test]
@@ -120,7 +175,7 @@ fn an_item_that_the_terminal_has_labelled_meanwhile_is_passed_over() {
     let project = project(1);
     let server = Server::start(&project, &[]);
     project.write("gold.jsonl", lines(&with(human(&["pass"]), json!({"dimension": "overall", "quis_format": 1}))));
-    assert_eq!(server.show("ana")["item"], Value::Null);
+    assert_eq!(server.item_of("ana"), Value::Null);
 }
 
 /// A limit on the size of files makes a write stop part way, as a full disk does.
@@ -145,9 +200,9 @@ fn a_team_labels_a_draw_to_a_pass_and_a_skipped_item_goes_to_someone_else() {
     let skipped = server.show("ana");
     assert!(skipped.to_string().contains("best guess") && !skipped.to_string().contains("odds"), "{skipped}");
     server.act("ana", "skip", &skipped, &[]);
-    assert_eq!(server.show("ben")["item"], skipped["item"]);
+    assert_eq!(server.item_of("ben"), name_of(&skipped));
     for name in ["ben", "ana"].into_iter().cycle().take(80) {
-        server.label(name, crate::exact::rating(crate::exact::number(&server.show(name))));
+        server.label(name, crate::exact::rating(crate::exact::number(&server.show(name)["item"]["assignment"])));
     }
     assert_eq!(crate::exact::exact(&project).verdict, quis::Verdict::Pass);
 }
