@@ -8,9 +8,11 @@ use super::{
     input::FileAsOpened,
     names::{ItemId, RowId},
     record::SlotRecord,
+    row_kind::Order,
     rows::Rows,
     text_store::TEXT_FIELDS,
 };
+use crate::report::Role;
 
 /// The text of one row.
 #[derive(Debug, Clone, Default)]
@@ -56,12 +58,37 @@ impl Rows {
         is_same_item.then(|| [record.joined_content().or(content), evidence, content_hash])
     }
 
-    /// What a person needs to see: the content of `row`, else the item's latest.
-    pub fn content(&self, item: ItemId, row: RowId) -> Option<String> {
-        let shows = |row: &RowId| self.row_kind(*row).shows_content();
-        let holder = Some(row)
-            .filter(shows)
-            .or_else(|| self.of_item(item).filter(shows).max_by_key(|&row| (self.columns.round_and_time(row), row)))?;
-        self.texts(item, holder).content
+    /// What a person needs to see of the work that `rating` is about.
+    pub fn content(&self, item: ItemId, rating: RowId) -> Option<String> {
+        self.texts(item, self.content_row(item, rating)?).content
+    }
+
+    /// Of the item's rows whose content the rater may have seen, the one that is most like the `rating`.
+    pub fn content_row(&self, item: ItemId, rating: RowId) -> Option<RowId> {
+        let hash = |row| self.fact(item, row, OptionalField::ContentHash);
+        let round = |row| self.columns.round_and_time(row).round();
+        let may_have_seen = |&row: &RowId| match (hash(row), hash(rating)) {
+            (Some(held), Some(judged)) if held != judged => false,
+            (Some(_), Some(_)) if self.columns.optional(row, OptionalField::ContentHash).is_some() => true,
+            _ => round(row).zip(round(rating)).is_none_or(|(held, judged)| held == judged),
+        };
+        let likeness = |&row: &RowId| {
+            let row_kind = self.row_kind(row);
+            let same_round = round(row).is_some() && round(row) == round(rating);
+            // An items file cannot hold a reviewer's words, so it gives way only to the draft of the rating's round.
+            let is_in_items = row_kind.role == Role::Items;
+            let same_dimension = row_kind.dimension == self.row_kind(rating).dimension;
+            let is_unswapped = row_kind.order != Some(Order::Ba);
+            (
+                same_round,
+                is_in_items,
+                same_dimension,
+                is_unswapped,
+                row == rating,
+                self.columns.round_and_time(row),
+                row,
+            )
+        };
+        self.of_item(item).filter(|&row| self.row_kind(row).shows_content()).filter(may_have_seen).max_by_key(likeness)
     }
 }

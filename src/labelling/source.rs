@@ -20,7 +20,6 @@ use crate::{
         Cell, PlacedDraw, Ratings, Vote,
         cell_ratings::{has_item, of_item},
     },
-    report::Role,
     settings::Sampling,
 };
 
@@ -157,7 +156,7 @@ impl QuestionSource {
         if self.is_outdated(vote, cell) {
             return None;
         }
-        let content_row = self.content_row(vote.item, cell, vote.row);
+        let content_row = self.ratings.rows.content_row(vote.item, vote.row);
         let Vote { row, version, round, .. } = *vote;
         let review = WaitingReview { cell, row, version, round, first_label: None, content_row };
         // The first row goes on saying which draw served the item.
@@ -311,7 +310,7 @@ impl QuestionSource {
     /// Finds the content that the review saw. If only another round's content was logged, that round is asked about
     /// instead: a label must never be filed under work that the person did not see.
     fn with_content<'a>(&self, item: ItemId, review: WaitingReview<'a>) -> Option<WaitingReview<'a>> {
-        let content_row = self.content_row(item, review.cell, review.row);
+        let content_row = self.ratings.rows.content_row(item, review.row);
         if content_row.is_some() || !self.needs_content {
             return Some(WaitingReview { content_row, ..review });
         }
@@ -319,38 +318,9 @@ impl QuestionSource {
             return None;
         }
         self.last_of_each_round(item, review.cell).into_iter().find_map(|row| {
-            let content_row = Some(self.content_row(item, review.cell, row)?);
+            let content_row = Some(self.ratings.rows.content_row(item, row)?);
             Some(WaitingReview { row, round: self.round(row), content_row, ..review })
         })
-    }
-
-    /// Of the item's rows whose content the review may have seen, the one that is most like the review.
-    fn content_row(&self, item: ItemId, cell: &Cell, review: RowId) -> Option<RowId> {
-        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
-        let hash = |row| rows.fact(item, row, OptionalField::ContentHash);
-        let may_have_seen = |&row: &RowId| match (hash(row), hash(review)) {
-            (Some(held), Some(judged)) if held != judged => false,
-            (Some(_), Some(_)) if rows.columns.optional(row, OptionalField::ContentHash).is_some() => true,
-            _ => self.round(row).zip(self.round(review)).is_none_or(|(held, judged)| held == judged),
-        };
-        let likeness = |&row: &RowId| {
-            let row_kind = rows.row_kind(row);
-            let same_round = self.round(row).is_some() && self.round(row) == self.round(review);
-            // An items file cannot hold a reviewer's words, so it gives way only to the draft of the review's round.
-            let is_in_items = row_kind.role == Role::Items;
-            let same_dimension = ratings.row_counts.dimension(row_kind) == cell.dimension;
-            let is_unswapped = row_kind.order != Some(Order::Ba);
-            (
-                same_round,
-                is_in_items,
-                same_dimension,
-                is_unswapped,
-                row == review,
-                rows.columns.round_and_time(row),
-                row,
-            )
-        };
-        rows.of_item(item).filter(|&row| rows.row_kind(row).shows_content()).filter(may_have_seen).max_by_key(likeness)
     }
 
     /// The review's own `content_hash` as it was written, else that of the items files.
