@@ -1,6 +1,7 @@
 //! Other tools' exports, read unchanged. `tests/fixtures/exports/README.md` says what the fixtures hold.
 
 mod benchmarks;
+mod content;
 mod failing_closed;
 mod harnesses;
 mod opc;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::task_fields,
     value::{HUMAN_PREFILLED, confidence, elements, first, has, members, one_label, rating, text, text_at, unpacked},
 };
 
@@ -42,10 +43,9 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         fields @ Value::Object(_) => fields,
         _ => flattened().map(|(key, value)| (key.clone(), value.clone())).collect(),
     };
-    let shown: Vec<_> = members(&fields).filter_map(|(key, value)| Some(format!("{key}: {}", text(value)?))).collect();
     let item = json!({
         "item": record["id"],
-        "content": shown.join("\n"),
+        "content": task_fields(&fields),
         "fields": fields,
         "metadata": unpacked(&record["metadata"]),
     });

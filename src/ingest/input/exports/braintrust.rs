@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     value::{elements, first, has, has_all, id_at, members, one_label, text, text_at, unpacked},
 };
 
@@ -45,7 +46,7 @@ fn add_rows(span: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         Some("score" | "classifier") => json!({
             "reviewer": attributes["name"],
             "source": "scorer",
-            "content": text(&input["output"]),
+            "content": work_in_context(&[("input", &input["input"]), ("reference", &input["expected"])], &input["output"]),
             "evidence": first(&metadata, &["rationale"]),
             "error": span["error"],
             "input": input["input"],
@@ -57,7 +58,9 @@ fn add_rows(span: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         _ => json!({
             "reviewer": "merged-scores",
             "source": "merged-scores",
-            "content": text(&span["output"]),
+            // The output of a span that served a scorer is the reviewer's own reply.
+            "content": work_in_context(&[("input", &input), ("reference", &span["expected"])], &span["output"])
+                .filter(|_| attributes["purpose"] != "scorer"),
             "input": input,
             "metadata": metadata,
         }),

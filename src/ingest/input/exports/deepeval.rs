@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     value::{digest, elements, first, has, has_all, members, text_at},
 };
 
@@ -31,7 +32,7 @@ fn add_rows(test: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         "item_id": name,
         "id": digest(first(test, &["input", "turns"])),
         "source": "deepeval",
-        "content": text_at(test, &["actualOutput"]).or_else(|| conversation(test)),
+        "content": content(test),
         "input": test["input"],
         "metadata": first(test, &["metadata", "additionalMetadata"]),
     });
@@ -53,10 +54,9 @@ fn add_rows(test: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         let results = results_of(part).into_iter().filter(|result| !own.contains(result));
         let (of_test, of_part): (Vec<_>, Vec<_>) = results.partition(|result| uses[&result["name"]] == 1);
         add_results(&of_test, &item, rows)?;
-        let content = text_at(part, &["output", "content"]);
         add_results(
             &of_part,
-            &json!({"item": format!("{name}/{position}"), "source": "deepeval", "content": content}),
+            &json!({"item": format!("{name}/{position}"), "source": "deepeval", "content": content(part)}),
             rows,
         )?;
     }
@@ -103,8 +103,22 @@ fn add_results(results: &[&Value], item: &Value, rows: &mut RowSink) -> Option<(
     })
 }
 
-fn conversation(test: &Value) -> Option<String> {
-    let line = |turn: &Value| Some(format!("{}: {}", turn["role"].as_str()?, turn["content"].as_str()?));
-    let lines: Vec<_> = elements(&test["turns"]).iter().filter_map(line).collect();
-    (!lines.is_empty()).then(|| lines.join("\n"))
+/// The content of a test, a span or a turn.
+fn content(rated: &Value) -> Option<String> {
+    let circumstances = [
+        ("scenario", &rated["scenario"]),
+        ("input", &rated["input"]),
+        ("context", &rated["context"]),
+        ("retrieved", &rated["retrievalContext"]),
+        ("tools called", &rated["toolsCalled"]),
+        ("reference", first(rated, &["expectedOutput", "expectedOutcome"])),
+    ];
+    // A turn also holds its own metrics' results.
+    let is_said = |key: &str| matches!(key, "role" | "content" | "retrievalContext" | "toolsCalled");
+    let message =
+        |turn| Value::from_iter(members(turn).filter(|(key, _)| is_said(key)).map(|(key, it)| (key, it.clone())));
+    match elements(&rated["turns"]) {
+        [] => work_in_context(&circumstances, first(rated, &["actualOutput", "output", "content"])),
+        turns => work_in_context(&circumstances, &turns.iter().map(message).collect()),
+    }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     value::{elements, first, has, members, rating, text, text_at},
 };
 use crate::error::Error;
@@ -146,6 +147,9 @@ fn item_fields(sample: &Value, eval: &Value) -> Option<Value> {
     let id = text(&sample["id"]).filter(|_| has(sample, &["epoch"]))?;
     let full_id = [text(&eval["task"]), text(&eval["model"]), Some(id.clone())].map(Option::unwrap_or_default);
     let message = &sample["output"]["choices"][0]["message"];
+    let completion = text_at(sample, &["output.completion"]).or_else(|| message_text(&message["content"]));
+    let circumstances =
+        [("input", &sample["input"]), ("choices", &sample["choices"]), ("reference", &sample["target"])];
     // With `item_id` and `id` in place of `item`, samples of two tasks or models that share an id are reported, not merged.
     Some(json!({
         "item_id": id,
@@ -153,7 +157,7 @@ fn item_fields(sample: &Value, eval: &Value) -> Option<Value> {
         "source": "inspect",
         "timestamp": eval["created"],
         "author": eval["model"],
-        "content": text_at(sample, &["output.completion"]).or_else(|| message_text(&message["content"])),
+        "content": work_in_context(&circumstances, &completion.into()),
         // An invalidated sample keeps its scores, but is meant to be run again.
         "error": has(sample, &["invalidation"]).then_some("the sample was invalidated"),
         "task": eval["task"],

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::task_fields,
     value::{HUMAN_PREFILLED, confidence, elements, first, has, number, one_label, person, text, text_at},
 };
 
@@ -21,10 +22,9 @@ fn recognises(task: &Value, _: &Value) -> bool {
 
 fn add_rows(task: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
     let data = task["data"].as_object()?;
-    let shown: Vec<_> = data.iter().filter_map(|(key, value)| Some(format!("{key}: {}", text(value)?))).collect();
     let item = json!({
         "item": first(task, &["data.item", "id"]),
-        "content": shown.join("\n"),
+        "content": task_fields(&task["data"]),
         "data": data,
         "meta": task["meta"],
     });

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     row_sink::room_after,
     value::{elements, first, has, person, text, text_at, unpacked},
 };
@@ -20,8 +21,8 @@ pub const EXPORT: Export = Export {
 
 const DATA_TYPE: &[&str] = &["dataType", "data_type"];
 
-/// The most bytes of a downloaded trace's output that each of its scores repeats as the content.
-const LONGEST_OUTPUT: usize = 200_000;
+/// The most bytes of a downloaded trace's input, and of its output, that each of its scores repeats.
+const LONGEST_PART: usize = 200_000;
 
 fn recognises(score: &Value, _: &Value) -> bool {
     let has_source = matches!(score["source"].as_str(), Some("ANNOTATION" | "EVAL" | "API"));
@@ -72,7 +73,10 @@ fn add_rows(score: &Value, around: Surroundings, rows: &mut RowSink) -> Option<(
             return Some(());
         }
     };
-    let output = first(around.envelope, &["trace.output"]);
+    // A score on one observation does not rate what the whole trace put out.
+    let download = if trace.as_ref() == Some(&item) { &around.envelope["trace"] } else { &Value::Null };
+    let fits = |part: &&Value| room_after(part, LONGEST_PART).is_some();
+    let [input, output] = ["input", "output"].map(|key| Some(&download[key]).filter(fits).unwrap_or(&Value::Null));
     let row = json!({
         "item": item,
         "dimension": name,
@@ -80,7 +84,7 @@ fn add_rows(score: &Value, around: Surroundings, rows: &mut RowSink) -> Option<(
         // The scores table saves a time as JSON, with its quotes.
         "timestamp": text(&score["timestamp"]).map(|time| time.trim_matches('"').to_owned()),
         "evidence": score["comment"],
-        "content": room_after(output, LONGEST_OUTPUT).and_then(|_| text(output)),
+        "content": work_in_context(&[("input", input)], output),
         "trace": trace,
         "environment": score["environment"],
         "metadata": metadata,

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     value::{elements, first, has, person, rating, text, text_at, unpacked},
 };
 
@@ -47,7 +48,10 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
         _ => return None,
     };
     let trace_id = text(&trace["trace_id"])?;
-    let of_trace = json!({"content": text_at(trace, &["response_preview", "response"]), "tags": trace["tags"]});
+    let of_trace = json!({"tags": trace["tags"]});
+    // A preview is cut short, so it comes last.
+    let request = first(trace, &["request", "request_preview"]);
+    let content = work_in_context(&[("input", request)], first(trace, &["response", "response_preview"]));
 
     let ratings = ratings_among(assessments, rows);
     let mut spans_by_name: HashMap<&Value, HashSet<&str>> = HashMap::new();
@@ -63,7 +67,7 @@ fn add_rows(record: &Value, _: Surroundings, rows: &mut RowSink) -> Option<()> {
             // An assessment on its own does not show whether there are others. With `item_id` and `id` in place of
             // `item`, several spans are reported, not merged.
             Some(span) if is_assessment(record) => json!({"item_id": trace_id, "id": format!("{trace_id}/{span}")}),
-            _ => json!({"item": trace_id}),
+            _ => json!({"item": trace_id, "content": content}),
         };
         let rater = rater(assessment);
         let fields = assessment_fields(assessment);

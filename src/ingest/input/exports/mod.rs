@@ -3,6 +3,7 @@
 //! To add a tool, write a file with its `EXPORT`, and name the file in `readers!` below.
 
 mod census;
+mod content;
 mod opc_review;
 mod opc_run;
 mod pairwise;

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
-    value::{elements, first, has, has_all, members, person, text, text_at, unpacked},
+    content::work_in_context,
+    value::{elements, first, has, has_all, members, person, text_at, unpacked},
 };
 
 pub const EXPORT: Export = Export {
@@ -46,7 +47,7 @@ fn add_scores(trace: &Value, rows: &mut RowSink) -> Option<()> {
     }
     let item = json!({
         "item": text_at(trace, &["id"])?,
-        "content": text(&trace["output"]),
+        "content": work_in_context(&[("input", &trace["input"])], &trace["output"]),
         "input": unpacked(&trace["input"]),
         "metadata": unpacked(&trace["metadata"]),
     });

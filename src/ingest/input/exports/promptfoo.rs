@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
+    content::work_in_context,
     value::{digest, elements, first, has, members, text, text_at},
 };
 
@@ -143,13 +144,16 @@ fn item_fields(result: &Value, Surroundings { file, envelope, .. }: Surroundings
     let suffix = if several_prompts { format!("#{prompt}") } else { String::new() };
     let by_vars = name_by_vars(vars).or_else(|| text(&result["testIdx"]));
     let name = text_at(vars, &["item", "item_id", "id"]).or_else(|| text_at(result, &["testCase.description"]));
+    // A prompt that is only one var says nothing new.
+    let prompt_sent = Some(first(result, &["prompt.raw"])).filter(|&raw| members(vars).all(|(_, var)| var != raw));
+    let prompt_sent = prompt_sent.unwrap_or(&Value::Null);
     // With `item_id` and `id` in place of `item`, two tests that share a description are reported, not merged.
     json!({
         "item_id": name.or(by_vars.clone()).map(|name| name + &suffix),
         "id": by_vars.map(|name| name + &suffix),
         "timestamp": first(envelope, &["results.timestamp", "timestamp"]),
         "author": provider_name(&result["provider"]),
-        "content": text_at(result, &["response.output"]),
+        "content": work_in_context(&[("vars", vars), ("prompt", prompt_sent)], first(result, &["response.output"])),
         "vars": vars,
         "metadata": first(result, &["testCase.metadata"]),
         "prompt": first(result, &["prompt.label"]),

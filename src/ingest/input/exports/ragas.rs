@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::{
     BASE, Export, RowSink, Surroundings,
-    value::{digest, elements, first, has, id_at, members, number, text_at},
+    content::work_in_context,
+    value::{digest, elements, first, has, id_at, members, number},
 };
 use crate::settings::{Field, fold};
 
@@ -76,7 +77,12 @@ fn add_rows(record: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
     if !has(&sample, &["user_input", "question", "response", "answer"]) || first(&sample, QUESTION).is_object() {
         return None;
     }
-    let content = text_at(&sample, &["response", "answer"]);
+    let circumstances = [
+        ("input", first(&sample, QUESTION)),
+        ("retrieved", first(&sample, &["retrieved_contexts", "contexts"])),
+        ("reference", first(&sample, &["reference", "ground_truth", "ground_truths"])),
+    ];
+    let content = work_in_context(&circumstances, first(&sample, &["response", "answer"]));
     let mut defaults = json!({"reviewer": "ragas", "source": "ragas", "content": content});
     if !members(&sample).any(|(column, _)| field_of(column) == Some(Field::Item)) {
         // The table has no ids. With `item_id` and `id` in place of `item`, two tables that have different questions
