@@ -2,11 +2,9 @@
 //!
 //! The labelling page, the report, the terminal and the worksheet all show this one structure.
 
-mod conversation;
 mod html;
 mod markdown;
 mod markup;
-mod members;
 mod structure;
 #[cfg(test)]
 mod tests;

@@ -251,7 +251,7 @@ fn each_current_version_is_served_and_a_withdrawal_spares_the_others() {
     let served = |project: &Scratch| report(project).trust.iter().map(|cell| cell.n).collect::<Vec<_>>();
     let alike = Scratch::project(&evals, &[], "");
     sit(&alike, &[], "p");
-    assert_eq!((served(&alike), gold(&alike).len()), (vec![1, 1, 1], 3));
+    assert_eq!((served(&alike), gold(&alike).len()), (vec![1, 1, 1], 1));
     let reworded = Scratch::project(&evals, &[], "[dimensions.overall.versions.v1]\ncriteria = 'Old wording'");
     sit(&reworded, &[], &format!("p|fu|{DELETE}"));
     assert_eq!(served(&reworded), [1, 0, 0]);

@@ -1,11 +1,12 @@
 //! Takes content that is JSON apart. Numbers stay as they were written, and no member is left out.
 
+mod conversation;
+mod members;
+
 use serde::de::IgnoredAny;
 
-use super::{
-    Content, conversation,
-    members::{Members, elements, is_text},
-};
+use self::members::{Members, elements, is_text};
+use super::Content;
 use crate::ingest::{FieldValue, json};
 
 impl Content {
@@ -20,7 +21,7 @@ fn container(text: &str) -> Option<FieldValue<'_>> {
     json::parse(text).ok().filter(|value| value.is_container() && serde_json::from_str::<IgnoredAny>(text).is_ok())
 }
 
-pub fn of_value(value: FieldValue) -> Content {
+fn of_value(value: FieldValue) -> Content {
     if is_text(value) {
         return of_text(&value.text());
     }

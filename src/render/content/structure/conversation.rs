@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::{
     Content,
     members::{Members, elements, is_text},
-    structure::of_value,
+    of_value,
 };
 use crate::ingest::FieldValue;
 
