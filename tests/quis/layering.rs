@@ -99,6 +99,15 @@ fn a_module_imports_only_those_above_it_in_the_architecture_page() {
     assert_eq!(upward, []);
 }
 
+/// The sampler asks only which items have a label, and a draw's proof replays its own tickets.
+#[test]
+fn the_analysis_reads_pairs_only_through_a_sample() {
+    let raw_lists = regex::Regex::new(r"(cell_ratings|current)(\([^()]*\))?\s*\.(pairs|targeted)\b").unwrap();
+    let readers = modules().into_iter().filter(|(path, code)| path[0] == "analysis" && raw_lists.is_match(code));
+    let folders: BTreeSet<_> = readers.map(|(path, _)| path[1].clone()).collect();
+    assert_eq!(Vec::from_iter(folders), ["exact", "sampler"]);
+}
+
 #[test]
 fn no_modules_import_one_another_in_a_circle() {
     assert_eq!(circular(imports(&modules())), BTreeSet::new());
