@@ -102,18 +102,21 @@ pub fn designs(evidence: &Evidence) -> Vec<Design> {
 }
 
 fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
-    const BOTH: &[Side] = &[Side::Rating, Side::Label];
     let Picked { declared, uniform, gap } = &picked[cell.id.index()];
     let picker = declared.by_rating.map(|name| picker(evidence, cell, name, picked));
-    let unexplained = gap.as_ref().filter(|gap| gap.z >= telling_z(evidence, cell, declared));
+    let even_side = declared.is_partly_unknown.then(|| even_side(evidence, cell)).flatten();
+    let unexplained = gap.as_ref().filter(|gap| gap.z >= telling_z(evidence, declared, even_side.is_some()));
+    // The first reading gives a figure its value, so it is the likelier one.
+    let both: &[Side] =
+        if even_side == Some(Side::Label) { &[Side::Label, Side::Rating] } else { &[Side::Rating, Side::Label] };
     let (picking, sides, gap): (_, &[Side], _) = match (picker, declared.by_label, unexplained) {
         (Some(_), true, _) => {
-            (Picking::Either, BOTH, Some("some labels were picked by rating, and some by label".into()))
+            (Picking::Either, both, Some("some labels were picked by rating, and some by label".into()))
         }
         (Some(Some(picker)), ..) if picker.id != cell.id => (Picking::ByRating, &[], None),
         (Some(_), ..) => (Picking::ByRating, &[Side::Rating], None),
         (None, true, _) => (Picking::ByLabel, &[Side::Label], None),
-        (None, false, Some(gap)) => (Picking::Either, BOTH, Some(gap.what.as_str().into())),
+        (None, false, Some(gap)) => (Picking::Either, both, Some(gap.what.as_str().into())),
         (None, false, None) if declared.slices.is_empty() => (Picking::Random, &[], None),
         (None, false, None) => (Picking::BySlice, &[], None),
     };
@@ -142,24 +145,38 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         )),
         _ => None,
     };
-    Design { picking, sides, gap, weights: weights.map(Arc::new), flaw: flaw.map(Into::into), ..uniform.clone() }
+    let is_evenly_split = even_side.is_some() && picking == Picking::Random && !has_no_log(cell);
+    Design {
+        picking,
+        sides,
+        gap,
+        is_evenly_split,
+        weights: weights.map(Arc::new),
+        flaw: flaw.map(Into::into),
+        ..uniform.clone()
+    }
 }
 
-fn telling_z(evidence: &Evidence, cell: &Cell, declared: &Declared) -> f64 {
-    let is_even = |classes: ndarray::Array1<f64>| {
-        let used: Vec<_> = classes.into_iter().filter(|&items| items > 0.0).collect();
+fn telling_z(evidence: &Evidence, declared: &Declared, is_even: bool) -> f64 {
+    match (evidence.settings.sampling(), declared.is_partly_unknown) {
+        (Some(Sampling::Random), _) => f64::INFINITY,
+        (_, false) => GAP_Z_IF_RANDOM,
+        _ if is_even => GAP_Z_IF_EVEN,
+        _ => GAP_Z,
+    }
+}
+
+/// The side on which the cell's labelled items are split evenly among the levels, if they are on either.
+fn even_side(evidence: &Evidence, cell: &Cell) -> Option<Side> {
+    let is_even = |classes: &ndarray::Array1<f64>| {
+        let used: Vec<_> = classes.iter().copied().filter(|&items| items > 0.0).collect();
         let total: f64 = used.iter().sum();
         let is_equal_share = |items: &f64| (items - total / used.len() as f64).abs() <= EVEN_WITHIN;
         used.len() > 1 && total >= FEWEST_EVEN && used.iter().all(is_equal_share)
     };
-    if evidence.settings.sampling() == Some(&Sampling::Random) {
-        return f64::INFINITY;
-    }
-    if !declared.is_partly_unknown {
-        return GAP_Z_IF_RANDOM;
-    }
     let table = confusion(evidence.scale(cell).levels(), &evidence.current(cell).pairs);
-    if is_even(table.row_totals()) || is_even(table.column_totals()) { GAP_Z_IF_EVEN } else { GAP_Z }
+    let sides = [(Side::Label, table.row_totals()), (Side::Rating, table.column_totals())];
+    sides.into_iter().find(|(_, totals)| is_even(totals)).map(|(side, _)| side)
 }
 
 /// The cell whose ratings the items were picked by: of those that `name` may mean, the one with the widest gap. Any

@@ -79,6 +79,11 @@ impl<'a> Sample<'a> {
         self.design.gap.as_deref()
     }
 
+    /// Whether the labels are taken for a random sample, though they are split as evenly as picked ones are.
+    pub fn is_evenly_split(&self) -> bool {
+        self.design.is_evenly_split
+    }
+
     /// Whether any item weighs more than another.
     pub fn is_weighted(&self) -> bool {
         self.design.weights.is_some() || !self.design.sides.is_empty()
