@@ -1,5 +1,7 @@
 //! The sample, its story and its committed report.
 
+#[path = "../../examples/sample/afternoon.rs"]
+mod afternoon;
 #[path = "../../examples/sample/story.rs"]
 mod story;
 
@@ -14,7 +16,7 @@ use crate::support::{Scratch, files_in, finding, repository};
 
 #[test]
 fn the_sample_is_what_its_generator_makes() {
-    for (name, text) in story::files() {
+    for (name, text) in story::files().into_iter().chain(afternoon::files()) {
         let committed = std::fs::read_to_string(repository().join("data").join(name)).unwrap();
         assert!(committed == text, "data/{name} is out of date: cargo run --example sample");
     }
