@@ -32,9 +32,9 @@ pub struct NamedSources {
     pub items: Vec<Source>,
 }
 
-/// The inputs that the settings name, which have to include evals.
+/// The inputs that the settings name, which have to include evals or, since labelling can come first, items.
 pub fn plan(settings: &Settings) -> Result<Vec<PlannedInput>> {
-    if settings.evals.is_empty() && settings.ratings.is_empty() {
+    if settings.evals.is_empty() && settings.ratings.is_empty() && settings.items.is_empty() {
         let fix = "Pass --evals or --ratings, or run `quis init FILE…` to write a quis.toml.";
         return Err(Error::usage("no evals were named", fix));
     }

@@ -155,6 +155,15 @@ test("a reviewer's reply is never shown as the item", async (context) => {
   assert.equal(await page.innerText("#name"), "Nothing is left for you");
 });
 
+test("an export's answer comes with its question and context, and without its review", async (context) => {
+  const metricsData = [{ name: "Correct", success: false, reason: "The judge disagrees" }];
+  const work = { input: "What is 2 * 3?", retrievalContext: ["A times table"], actualOutput: "It is 5." };
+  const page = await open(context, (await serve(context, project([{ name: "q0", ...work, metricsData }]))).ana);
+  assert.match(await page.innerText("#content > .item"), /What is 2 \* 3\?.*A times table.*It is 5\./s);
+  assert.doesNotMatch(await page.content(), /disagrees/);
+  await photograph(page, "serve-export");
+});
+
 test("hostile content stays text, and fetches nothing", async (context) => {
   const remote = "![x](https://example.invalid/x.png) [y](javascript:window.ran=1) <style>*{display:none}</style>";
   const content = Object.fromEntries([...HOSTILE, remote].map((text) => [text, [{ role: text, content: text }]]));

@@ -83,8 +83,43 @@ test("new items reach a person who had nothing left", async (context) => {
   await page.getByText("Item t1").waitFor();
 });
 
+test("a checkout that puts another gold file in place is followed", async (context) => {
+  const folder = project(sums(3));
+  const page = await open(context, (await serve(context, folder)).ana);
+  await labelSums(page, 0, 2);
+  const [kept, dropped] = gold(folder);
+  writeRows(folder, "checked-out", [kept]);
+  renameSync(join(folder, "checked-out"), join(folder, "gold.jsonl"));
+  await type(page, "1");
+  await page.getByText(`Item ${dropped.item}`).waitFor();
+  assert.equal(gold(folder).length, 2);
+});
+
+test("a head-to-head and a recheck are served blind, and their labels say how they were picked", async (context) => {
+  const under = (rubric_version, rows) => rows.map((row) => ({ ...row, rubric_version }));
+  const lenient = sums(4).map((row) => ({ ...row, label: "pass" }));
+  const folder = project([...under("v1", lenient), ...under("v2", sums(4))]);
+  for (const [flags, from, to] of [
+    [["--between", "judge@v1", "judge@v2"], 0, 2],
+    [[], 2, 3],
+    [["--recheck"], 0, 1],
+  ]) {
+    const server = await serve(context, folder, { flags: ["--as=ana", ...flags] });
+    const page = await open(context, server.ana);
+    assert.doesNotMatch(await page.innerText("body"), /judge|v1|v2/);
+    assert.equal(await page.locator("[aria-pressed=true]").count(), 0);
+    await labelSums(page, from, to);
+    await server.kill();
+  }
+  const between = "between:judge@v1,judge@v2";
+  assert.deepEqual(
+    gold(folder).map((row) => row.sampling),
+    [between, between, "random", "recheck"],
+  );
+});
+
 test("a draw that is opened meanwhile is served", async (context) => {
-  const folder = project(sums(200), 'state = "state"\n[trust]\nrule = "exact"');
+  const folder = project(sums(600), 'state = "state"\n[trust]\nrule = "exact"');
   const page = await open(context, (await serve(context, folder)).ana);
   assert.equal(quis(folder, "draw", "open").verdict, "PASS");
   await labelSums(page, 0, 1);

@@ -159,7 +159,7 @@ fn targeted_gold_is_shown_but_does_not_gate() {
 
 #[test]
 fn disagreements_come_worst_first_with_their_text() {
-    let evals = with(judged("bot", &[5, 9, 6, 2]), json!({"output": "the \"draft\"", "rationale": "it reads well"}));
+    let evals = with(judged("bot", &[5, 9, 6, 2]), json!({"content": "the \"draft\"", "rationale": "it reads well"}));
     let cell = cell(&evals, &human(&[5, 2, 5, 6]), "");
     assert_eq!(cell.disagreements.iter().map(|case| &*case.item).collect::<Vec<_>>(), ["i1", "i3", "i2"]);
     let worst = &cell.disagreements[0];

@@ -132,6 +132,17 @@ fn the_screen_follows_a_log_that_is_written_again() {
 }
 
 #[test]
+fn items_alone_are_labelled_pass_or_fail() {
+    let folder = Scratch::new();
+    folder.write("traces.jsonl", lines(&["a", "b", "c"].map(|item| json!({"item": item, "content": "Some work"}))));
+    sit(&folder, &["--items=traces.jsonl"], "p");
+    sit(&folder, &["--items=traces.jsonl"], "f");
+    let rows = gold(&folder);
+    assert_eq!([&rows[0]["label"], &rows[1]["label"]], ["pass", "fail"]);
+    assert_ne!(rows[0]["item"], rows[1]["item"]);
+}
+
+#[test]
 fn without_a_terminal_nothing_is_written() {
     let project = small_project("");
     let before = files_in(&project.path(""));

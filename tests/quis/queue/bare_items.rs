@@ -55,3 +55,15 @@ fn declared_dimensions_are_asked_on_their_own_scales() {
     assert_eq!((&asked[1].item, &asked[1].choices.names), (&asked[0].item, &vec!["1".to_owned(), "rude".into()]));
     assert_eq!(label(toml, gold, usize::MAX, |_| "1").0.len(), 118);
 }
+
+#[test]
+fn the_queue_and_a_worksheet_need_only_items() {
+    let folder = Scratch::new();
+    let traces = with(items(5), json!({"content": null, "output": "The work"}));
+    folder.write("traces.jsonl", lines(&traces));
+    let outcome = folder.quis(&["queue", "--items=traces.jsonl", "--csv=ana.csv", "--as=ana"]);
+    assert_eq!((outcome.code, &outcome.json["queue"]["items"][4]["content"]), (0, &json!("The work")), "{outcome:?}");
+    assert_eq!(folder.read("ana.csv").matches("The work").count(), 5);
+    let run = folder.quis(&["run", "--items=traces.jsonl"]);
+    assert_eq!(run.json["verdict"], "BLOCKED", "{run:?}");
+}
