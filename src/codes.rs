@@ -155,6 +155,13 @@ codes! {
         trigger: "The state holds no baseline, though the last report names one or `require_baseline` is set.",
         fix: "Restore the state folder. If this really is a first run, accept it with `quis baseline accept --reason TEXT`.",
     }
+    ColumnUnread {
+        name: "column_unread",
+        severity: Major,
+        meaning: "A column that looks like a rater's is not read",
+        trigger: "A sheet has a column on people's scale that the settings do not name. It blocks if no column is named as people's.",
+        fix: "To read it, remove `judge_columns` from the settings, or add it there. If it is no reviewer, list it in `ignored_columns`.",
+    }
     NoOverlap {
         name: "no_overlap",
         severity: Major,

@@ -6,6 +6,7 @@ use crate::{
     error::Result,
     ingest::{
         self, NamedSources, PlannedInput, Progress, Rows,
+        infer::{self, Input, Kind, Occasion},
         input::{Source, find_inputs},
     },
     limits,
@@ -81,6 +82,7 @@ impl Dataset {
             rows = ingest::read_rows(plan, &settings, progress)?;
         }
         rows.missing_id_parts = ingest::repeated_ids::find(plan, config, &rows)?;
+        rows.unread_columns = infer::unread_columns(plan, config);
         Ok(Self { rows: Arc::new(rows), config: config.clone() })
     }
 }
@@ -119,6 +121,49 @@ impl DatasetBuilder {
     pub fn items(mut self, input: DataSource) -> Self {
         self.items.push(input);
         self
+    }
+
+    /// Sorts `unsorted` inputs by their kind, and adds the settings that the inputs need. Returns a few lines that say
+    /// how they will be read, unless the settings say that already.
+    pub(crate) fn infer(mut self, unsorted: Vec<DataSource>, occasion: Occasion) -> Result<(Self, Vec<String>)> {
+        if !occasion.may_apply(!unsorted.is_empty(), &self.config) {
+            return Ok((self, Vec::new()));
+        }
+        let mut settings = self.config.to_settings();
+        let has_reviews = !unsorted.is_empty() || !self.evals.is_empty() || !self.ratings.is_empty();
+        let mut inputs: Vec<_> = unsorted.into_iter().map(|input| (input, None)).collect();
+        for kind in Kind::ALL {
+            let named = std::mem::take(kind.places(&mut settings)).into_iter().map(DataSource::path);
+            let given = self.of_kind(kind);
+            let is_replaced = !given.is_empty() || (has_reviews && matches!(kind, Kind::Evals | Kind::Ratings));
+            inputs.extend(given.iter().cloned().chain(named.filter(|_| !is_replaced)).map(|input| (input, Some(kind))));
+        }
+        let survey = |(input, kind): (DataSource, _)| {
+            let place = if let DataSourceKind::Place(place) = &input.0 { Some(place.clone()) } else { None };
+            Ok(Input { place, sources: sources_of(vec![input], &settings)?, kind })
+        };
+        let inputs = inputs.into_iter().map(survey).collect::<Result<_>>()?;
+        let Some(mut reading) = infer::of_inputs(inputs, &settings, occasion)? else { return Ok((self, Vec::new())) };
+        Kind::ALL.into_iter().for_each(|kind| self.of_kind(kind).clear());
+        for Input { place, sources, kind } in reading.inputs {
+            let kind = kind.unwrap_or(Kind::Evals);
+            kind.places(&mut reading.settings).extend(place.clone());
+            match place {
+                Some(place) => self.of_kind(kind).push(DataSource::path(place)),
+                None => self.of_kind(kind).extend(sources.into_iter().map(DataSourceKind::InMemory).map(DataSource)),
+            }
+        }
+        self.config = reading.settings.validate()?;
+        Ok((self, reading.lines))
+    }
+
+    fn of_kind(&mut self, kind: Kind) -> &mut Vec<DataSource> {
+        match kind {
+            Kind::Evals => &mut self.evals,
+            Kind::Gold => &mut self.gold,
+            Kind::Ratings => &mut self.ratings,
+            Kind::Items => &mut self.items,
+        }
     }
 
     /// Reads the inputs. Gold alone will do for questions about the people who made it.

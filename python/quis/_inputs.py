@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, TypeAlias, TypedDict
 
+from ._columns import PERSON, REVIEWER, sheet
 from ._errors import QuisError
 from ._sources import Known, sources
 from ._values import to_json
@@ -16,7 +17,8 @@ class ArrowStream(Protocol):
 
 Path: TypeAlias = str | os.PathLike[str]
 Rows: TypeAlias = Path | ArrowStream | Iterable[Mapping[Any, Any]]
-Data: TypeAlias = Rows | Iterable[Rows]
+Column: TypeAlias = Iterable[str | float | None]
+Data: TypeAlias = Rows | Iterable[Rows] | Column
 Settings: TypeAlias = Path | Mapping[str, Any] | tuple[Path, Mapping[str, Any]]
 
 
@@ -30,6 +32,8 @@ class Inputs(TypedDict, total=False):
     gold: what people said.
     ratings: rows of both sides, split by `source`.
     items: facts about items, such as their content.
+    human_columns: the columns of a sheet that people filled in. Naming one vouches for it.
+    judge_columns: its reviewers' columns, if they are not to be found by their values.
     settings: a dict with the keys of quis.toml, the path of such a file, or `(path, dict)` to change some of its keys.
     state: the folder that keeps history, the baseline and the draws.
     """
@@ -38,6 +42,8 @@ class Inputs(TypedDict, total=False):
     gold: Data | None
     ratings: Data | None
     items: Data | None
+    human_columns: str | Iterable[str] | None
+    judge_columns: str | Iterable[str] | None
     settings: Settings | None
     state: Path | None
 
@@ -45,14 +51,25 @@ class Inputs(TypedDict, total=False):
 class Call:
     """The inputs and the settings of one call, in the form that `_native` reads.
 
-    `changes` are the settings that the function has arguments of its own for. None leaves one as it is.
+    `data` are inputs of no stated kind. `changes` are the settings that the function has arguments of its own for.
+    None leaves one as it is.
     """
 
-    def __init__(self, inputs: Inputs, slice_field: str | None = None, **changes: object) -> None:
+    def __init__(
+        self, inputs: Inputs, slice_field: str | None = None, data: tuple[Data, ...] = (), **changes: object
+    ) -> None:
         for unknown in sorted(inputs.keys() - Inputs.__annotations__.keys()):
             raise TypeError(f"unexpected keyword argument {unknown!r}. A setting goes in settings={{...}}.")
         self.settings_file, given = _split(inputs.get("settings"))
-        layers = [given, {"state": inputs.get("state"), **changes}]
+        evals, gold = inputs.get("evals"), inputs.get("gold")
+        people, reviewers = _names(inputs.get("human_columns")), _names(inputs.get("judge_columns"))
+        match data:
+            case (reviews, labels) if rows := sheet(reviews, labels):
+                data, people, reviewers = (rows,), [PERSON], [REVIEWER]
+            case () if rows := sheet(evals, gold):
+                data, people, reviewers = (rows,), [PERSON], [REVIEWER]
+                evals = gold = None
+        layers = [given, {"state": inputs.get("state"), "human_columns": people, "judge_columns": reviewers, **changes}]
         try:
             self.changes = to_json([change for layer in layers for change in _without_none(layer).items()])
         except (TypeError, ValueError) as cause:
@@ -61,10 +78,16 @@ class Call:
         self.now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
         known: Known = {}
-        self.evals = sources(inputs.get("evals"), "evals", known)
-        self.gold = sources(inputs.get("gold"), "gold", known)
+        names = ["data"] if len(data) == 1 else [f"data {number}" for number in range(1, len(data) + 1)]
+        self.data = [source for part, name in zip(data, names, strict=True) for source in sources(part, name, known)]
+        self.evals = sources(evals, "evals", known)
+        self.gold = sources(gold, "gold", known)
         self.ratings = sources(inputs.get("ratings"), "ratings", known)
         self.items = sources(inputs.get("items"), "items", known)
+
+
+def _names(names: str | Iterable[str] | None) -> list[str] | None:
+    return None if names is None else [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def _split(settings: object) -> tuple[Path | None, Mapping[str, object]]:

@@ -7,12 +7,15 @@ from typing import Literal, Unpack
 
 from . import _native
 from ._errors import QuisError
-from ._inputs import Call, Inputs
+from ._inputs import Call, Data, Inputs
 from ._results import Answer, Report
 
 
-def run(*, out: str | os.PathLike[str] | None = None, **inputs: Unpack[Inputs]) -> Report:
+def run(*data: Data, out: str | os.PathLike[str] | None = None, **inputs: Unpack[Inputs]) -> Report:
     """Assesses every reviewer against people's labels. See `Inputs` for the arguments.
+
+    `data` is a sheet or any other inputs, and quis says on standard error how it reads them. Two plain columns are the
+    reviewer's ratings and then the person's.
 
     With `out`, it writes the report folder there. With `state`, it then adds the run to the history, so a run whose
     report cannot be written is not recorded.
@@ -22,7 +25,7 @@ def run(*, out: str | os.PathLike[str] | None = None, **inputs: Unpack[Inputs]) 
     >>> report.verdict, report.to_dict()["policy"]["min_kappa"]
     ('FAIL', 0.7)
     """
-    return Report(_native.run(Call(inputs, out=None if out is None else os.fspath(out)), out))
+    return Report(_native.run(Call(inputs, data=data, out=None if out is None else os.fspath(out)), out))
 
 
 def compare(
@@ -92,7 +95,7 @@ def route(*, min_accuracy: float | None = None, **inputs: Unpack[Inputs]) -> Ans
     return Answer(outcome, "Can some items be left to the reviewers?", "route", ["route", "items"])
 
 
-def agree(**inputs: Unpack[Inputs]) -> Answer:
+def agree(*data: Data, **inputs: Unpack[Inputs]) -> Answer:
     """Whether the people who label agree with one another. It needs only the gold.
 
     >>> import quis
@@ -100,7 +103,8 @@ def agree(**inputs: Unpack[Inputs]) -> Answer:
     >>> quis.agree(gold=gold).verdict
     'PASS'
     """
-    return Answer(_native.agree(Call(inputs)), "Do people agree with one another?", "people", ["agree", "human_pairs"])
+    outcome = _native.agree(Call(inputs, data=data))
+    return Answer(outcome, "Do people agree with one another?", "people", ["agree", "human_pairs"])
 
 
 def drift(old: str | None = None, new: str | None = None, **inputs: Unpack[Inputs]) -> Answer:

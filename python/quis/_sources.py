@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from ._columns import ratings_in
 from ._errors import QuisError
 from ._native import Source
 from ._values import is_instance, to_json
@@ -30,6 +31,9 @@ def sources(data: object, role: str, known: Known) -> list[Source]:
 def _convert(data: object, role: str, known: Known) -> list[Source]:
     if isinstance(data, str | os.PathLike):
         return [Source.of_path(data)]
+    if not isinstance(data, list | tuple) and ratings_in(data) is not None:
+        fix = "Pass the reviewer's column and the person's together, or a data frame that has ids too."
+        raise QuisError("usage", f"{role} is one column, which does not say what was rated", fix)
     if hasattr(data, "__arrow_c_stream__"):
         return [_of_frame(data, f"<{role}>")]
     if isinstance(data, Mapping | bytes) or not isinstance(data, Iterable):

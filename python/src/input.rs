@@ -11,7 +11,7 @@ use quis::{Config, DataSource, Dataset, DatasetBuilder};
 
 use crate::{
     error::{catching_panics, exception, usage},
-    stream,
+    stream, task,
 };
 
 /// One input.
@@ -48,6 +48,8 @@ impl Source {
 /// The attributes of `quis._inputs.Call`.
 #[derive(FromPyObject)]
 pub struct Call {
+    /// The inputs of no stated kind.
+    data: Vec<Py<Source>>,
     evals: Vec<Py<Source>>,
     gold: Vec<Py<Source>>,
     ratings: Vec<Py<Source>>,
@@ -66,13 +68,13 @@ impl Call {
         if !self.has_reviews(&config) {
             return Err(usage("no evals were given", "Pass `evals` or `ratings`, or settings that name them."));
         }
-        Ok(self.builder(&config))
+        self.builder(&config)
     }
 
     /// The data set of the queue, for which items alone will do.
     pub fn of_items(&self) -> PyResult<DatasetBuilder> {
         let config = self.config()?;
-        if self.items.is_empty() && config.items.is_empty() { self.of_reviewers() } else { Ok(self.builder(&config)) }
+        if self.items.is_empty() && config.items.is_empty() { self.of_reviewers() } else { self.builder(&config) }
     }
 
     /// The data set of a question about people, for which gold alone will do.
@@ -81,7 +83,7 @@ impl Call {
         if !self.has_reviews(&config) && self.gold.is_empty() && config.gold.is_empty() {
             return Err(usage("no gold was given", "Pass `gold` or `ratings`, or settings that name them."));
         }
-        Ok(self.builder(&config))
+        self.builder(&config)
     }
 
     fn config(&self) -> PyResult<Config> {
@@ -92,14 +94,25 @@ impl Call {
     }
 
     fn has_reviews(&self, config: &Config) -> bool {
-        self.evals.len() + self.ratings.len() + config.evals.len() + config.ratings.len() > 0
+        self.data.len() + self.evals.len() + self.ratings.len() + config.evals.len() + config.ratings.len() > 0
     }
 
-    fn builder(&self, config: &Config) -> DatasetBuilder {
+    /// The inputs with the settings that they need. What had to be worked out is said on standard error.
+    fn builder(&self, config: &Config) -> PyResult<DatasetBuilder> {
         let sources = |given: &[Py<Source>]| Vec::from_iter(given.iter().map(|source| source.get().0.clone()));
         let builder = sources(&self.evals).into_iter().fold(Dataset::builder(config), DatasetBuilder::evals);
         let builder = sources(&self.ratings).into_iter().fold(builder, DatasetBuilder::ratings);
         let builder = sources(&self.gold).into_iter().fold(builder, DatasetBuilder::gold);
-        sources(&self.items).into_iter().fold(builder, DatasetBuilder::items)
+        let builder = sources(&self.items).into_iter().fold(builder, DatasetBuilder::items);
+        let data = sources(&self.data);
+        let has_settings_file = self.settings_file.is_some();
+        Python::attach(|py| {
+            let (builder, reading) = task::run(py, move || quis::embed::infer(builder, data, has_settings_file))?;
+            let stderr = py.import("sys")?.getattr("stderr")?;
+            if !reading.is_empty() && !stderr.is_none() {
+                stderr.call_method1("write", (reading,))?;
+            }
+            Ok(builder)
+        })
     }
 }

@@ -6,14 +6,20 @@ use super::{
     options::{self, Options},
     reply::{Reply, style},
 };
-use crate::{error::Result, questions::CompareRequest, render::terminal, report::Verdict};
+use crate::{
+    error::{Error, Result},
+    questions::CompareRequest,
+    render::terminal,
+    report::Verdict,
+};
 
 /// Which of two reviewers or versions agrees better with people, or a ranking of all
 #[derive(Args)]
-#[command(after_help = "Examples:\n  quis compare skeptic@v1 skeptic@v2\n  quis compare --dimension clarity")]
+#[command(
+    after_help = "Examples:\n  quis compare skeptic@v1 skeptic@v2\n  quis compare judge@v1 judge@v2 sheet.csv --human-column expert\n  quis compare --dimension clarity"
+)]
 pub struct CompareCommand {
     /// The reviewer to match, as REVIEWER or REVIEWER@VERSION [default: rank all]
-    #[arg(requires = "b")]
     a: Option<String>,
     /// The reviewer on trial. It passes if it is shown to be no worse
     b: Option<String>,
@@ -31,11 +37,18 @@ pub struct CompareCommand {
 }
 
 impl CompareCommand {
-    pub fn run(self) -> Result<Reply> {
+    pub fn run(mut self) -> Result<Reply> {
+        let pair = match <[String; 2]>::try_from(self.options.take_names(self.a.into_iter().chain(self.b), 2)) {
+            Ok(pair) => Some(pair),
+            Err(names) if names.is_empty() => None,
+            Err(names) => {
+                let message = format!("{} is no file, and no second reviewer is named to compare it with", names[0]);
+                return Err(Error::usage(message, "Name two reviewers, or none to rank them all."));
+            }
+        };
         let mut settings = self.options.settings()?;
         settings.compare.margin = self.margin.unwrap_or(settings.compare.margin);
-        let request =
-            CompareRequest { pair: self.a.zip(self.b).map(Into::into), dimensions: self.dimension, limit: self.limit };
+        let request = CompareRequest { pair, dimensions: self.dimension, limit: self.limit };
         let answer = options::assess(&settings)?.compare(&request);
         // People would take PASS for a verdict on the reviewers, which a ranking does not give.
         let is_ranking = request.pair.is_none() && answer.verdict == Verdict::Pass;

@@ -1,6 +1,10 @@
 //! The flags that every command on ratings shares, and the settings that they make.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Once,
+};
 
 use clap::Args;
 
@@ -9,14 +13,22 @@ use crate::{
     assessment::Assessment,
     dataset::Dataset,
     error::{Error, Result},
-    ingest,
+    ingest::{
+        self,
+        infer::{self, Occasion, Reading},
+    },
+    render::{terminal::plain, text},
     settings::{Format, Settings},
+    words::shell_word,
 };
 
 pub const DEFAULT_CONFIG: &str = "quis.toml";
 
 #[derive(Args, Default)]
 pub struct Options {
+    /// Sheets, logs, folders or globs. quis works out what each holds, and says so
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// What reviewers said: files, folders, globs, templates such as runs/{reviewer}.jsonl, or - for standard input
     #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
     evals: Vec<PathBuf>,
@@ -29,10 +41,10 @@ pub struct Options {
     /// Facts about items, such as content and author
     #[arg(long, num_args = 1.., value_name = "PATH", help_heading = "Input")]
     items: Vec<PathBuf>,
-    /// A column of a wide --ratings table that holds a person's ratings
+    /// A column that a person filled in, or a word that several such columns have in their names
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     human_column: Vec<String>,
-    /// A column of a wide --ratings table that holds a reviewer's ratings
+    /// A column that holds a reviewer's ratings [default: those on people's scale]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     judge_column: Vec<String>,
     /// The format of the inputs [default: recognised]
@@ -106,16 +118,68 @@ impl Options {
         Self { config, ..Self::default() }
     }
 
-    /// The settings file, then `--set`, then the other flags.
+    pub fn config_path(&self) -> &Path {
+        self.config.as_deref().unwrap_or(Path::new(DEFAULT_CONFIG))
+    }
+
+    fn has_settings_file(&self) -> bool {
+        self.config.is_some() || self.config_path().exists()
+    }
+
+    /// The settings file, then `--set`, then the other flags, and then whatever else the inputs need to be read.
     pub fn settings(&self) -> Result<Settings> {
-        let file = self.config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));
-        let mut settings = file.map_or_else(|| Ok(Settings::default()), Settings::from_file)?;
+        let (base, occasion) = match self.has_settings_file() {
+            true => (Settings::from_file(self.config_path())?, Occasion::WithSettings),
+            false => (Settings::default(), Occasion::WithoutSettings),
+        };
+        let mut settings = self.over(base)?;
+        if let Some(reading) = infer::of_places(&self.files, &settings, occasion)? {
+            say(&reading, true);
+            settings = reading.settings;
+        }
+        settings.supply_present(now);
+        Ok(settings)
+    }
+
+    /// How the files are read under the flags alone, whatever a settings file says.
+    pub fn reading_of_flags(&self) -> Result<Reading> {
+        let reading = infer::of_places(&self.files, &self.over(Settings::default())?, Occasion::Always)?;
+        let reading = reading.expect("the inputs are always looked into on this occasion");
+        say(&reading, false);
+        Ok(reading)
+    }
+
+    /// The names among a command's positional arguments, of which it takes at most `most`. The rest are files.
+    ///
+    /// Where the inputs are named in another way, the first arguments are names even if files are called the same.
+    pub fn take_names(&mut self, own: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
+        let own: Vec<_> = own.into_iter().collect();
+        let has_inputs = !self.evals.is_empty() || !self.ratings.is_empty() || self.has_settings_file();
+        if has_inputs && self.human_column.is_empty() && self.files.is_empty() && own.len() == most {
+            return own;
+        }
+        let is_input = |word: &PathBuf| {
+            let is_spelt_as_place = word.to_string_lossy().contains(['/', '*', '{', '#']);
+            let is_found = || ingest::input::find_inputs(std::slice::from_ref(word), &Settings::default()).is_ok();
+            word.is_file() || (is_spelt_as_place && is_found())
+        };
+        let mut names = Vec::new();
+        for word in own.into_iter().map(PathBuf::from).chain(std::mem::take(&mut self.files)) {
+            match names.len() < most && !is_input(&word) {
+                true => names.push(word.to_string_lossy().into_owned()),
+                false => self.files.push(word),
+            }
+        }
+        names
+    }
+
+    fn over(&self, mut settings: Settings) -> Result<Settings> {
         let choices = [("format", &self.format), ("trust.rule", &self.rule), ("trust.weights", &self.weights)];
         let chosen = choices.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?)));
         self.set.iter().cloned().chain(chosen).try_for_each(|assignment| settings.assign(&assignment))?;
 
         // --ratings holds both sides, so it takes the place of the file's evals, and the reverse.
-        if !self.evals.is_empty() || !self.ratings.is_empty() {
+        if !self.evals.is_empty() || !self.ratings.is_empty() || !self.files.is_empty() {
             (settings.evals, settings.ratings) = (self.evals.clone(), self.ratings.clone());
         }
         replace(&mut settings.gold, &self.gold);
@@ -137,9 +201,21 @@ impl Options {
         settings.state = self.state.clone().or(settings.state);
         settings.max_age = self.max_age.clone().or(settings.max_age);
         settings.as_of = self.as_of.clone().or(settings.as_of);
-        settings.supply_present(now);
         Ok(settings)
     }
+}
+
+/// Says how the inputs are read, ahead of the work and only once, though a server reads them again and again.
+fn say(reading: &Reading, with_command: bool) {
+    static SAID: Once = Once::new();
+    let mut lines = reading.lines.clone();
+    if with_command && !reading.likely_people.is_empty() {
+        let flags = reading.likely_people.iter().map(|name| format!(" --human-column {}", shell_word(name)));
+        lines.push(format!("If people filled that in: {}{}", super::command_line(), String::from_iter(flags)));
+    }
+    let shown: String = lines.iter().map(|line| plain(line) + "\n").collect();
+    // There is nowhere to report a failure of standard error.
+    SAID.call_once(|| drop(writeln!(std::io::stderr(), "{}", text::for_build_log(&shown))));
 }
 
 /// The flags of a command that needs only the state.
@@ -157,7 +233,11 @@ impl StateFolder {
     pub fn folder(self) -> Result<PathBuf> {
         let folder = match self.state {
             Some(folder) => Some(folder),
-            None => Options::of_config(self.config).settings()?.state,
+            None => {
+                let options = Options::of_config(self.config);
+                let file = options.has_settings_file().then(|| Settings::from_file(options.config_path()));
+                file.transpose()?.and_then(|settings| settings.state)
+            }
         };
         folder
             .ok_or_else(|| Error::usage("no state folder was named", "Pass --state DIR, or set `state` in quis.toml."))

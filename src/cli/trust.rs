@@ -6,11 +6,16 @@ use super::{
     options::{self, Options},
     reply::{Reply, style},
 };
-use crate::{error::Result, render::terminal};
+use crate::{
+    error::{Error, Result},
+    render::terminal,
+};
 
 /// One reviewer's verdict, with the reason
 #[derive(Args)]
-#[command(after_help = "Example:\n  quis trust skeptic --evals logs/ --gold gold.jsonl")]
+#[command(
+    after_help = "Examples:\n  quis trust judge sheet.csv --human-column expert\n  quis trust skeptic --evals logs/ --gold gold.jsonl"
+)]
 pub struct TrustCommand {
     /// The reviewer's name
     reviewer: String,
@@ -19,9 +24,13 @@ pub struct TrustCommand {
 }
 
 impl TrustCommand {
-    pub fn run(self) -> Result<Reply> {
+    pub fn run(mut self) -> Result<Reply> {
+        let Some(reviewer) = self.options.take_names([self.reviewer], 1).pop() else {
+            let fix = "Put its name after `trust`. `quis run` assesses every reviewer.";
+            return Err(Error::usage("no reviewer was named", fix));
+        };
         let settings = self.options.settings()?;
-        let answer = options::assess(&settings)?.trust(&self.reviewer);
+        let answer = options::assess(&settings)?.trust(&reviewer);
         let shown = terminal::trust(&answer.section, settings.trust.min_kappa, style());
         Ok(Reply::of(&answer, &shown).section("trust", &answer.section).advisory(self.options.advisory))
     }

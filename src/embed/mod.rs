@@ -8,7 +8,9 @@ pub use self::kappa::{PairCounts, too_many_labels};
 #[cfg(feature = "columnar")]
 pub use crate::render::batches;
 use crate::{
+    dataset::{DataSource, DatasetBuilder},
     error::{Error, Result},
+    ingest::infer::Occasion,
     interrupt, render,
     report::Report,
     settings::{Config, Settings},
@@ -29,6 +31,17 @@ pub fn config(
     slice_field.into_iter().for_each(|field| settings.slice_by(field));
     settings.supply_present(|| now.into());
     settings.validate()
+}
+
+/// Adds `data` of no stated kind, and the settings that the inputs need. The text says how they will be read.
+pub fn infer(
+    builder: DatasetBuilder,
+    data: Vec<DataSource>,
+    has_settings_file: bool,
+) -> Result<(DatasetBuilder, String)> {
+    let occasion = if has_settings_file { Occasion::WithSettings } else { Occasion::WithoutSettings };
+    let (builder, lines) = builder.infer(data, occasion)?;
+    Ok((builder, lines.iter().map(|line| render::terminal::plain(line) + "\n").collect()))
 }
 
 /// Writes the report folder, as `quis run` does.

@@ -13,7 +13,8 @@ use super::{
     layout::{RATER_FIELDS, first_slot, slots, slots_of_all},
     notes::{ReadProblem, excerpt, unreadable_line},
     plan::PlannedInput,
-    record::{ExtraValue, SlotRecord},
+    raters::RaterCells,
+    record::SlotRecord,
     row_writer::RowWriter,
     rules::ReadRules,
     value::FieldValue,
@@ -95,6 +96,7 @@ impl<'a> RowBuilder<'a> {
         let mut batch = self.writer.batch;
         for (role, record) in [(self.planned.role.unwrap_or(Role::Evals), &self.own), (Role::Gold, &self.gold)] {
             batch.named[role as usize] |= record.ever_named;
+            batch.wide_columns.extend(record.raters_seen().map(String::from));
             batch.listed_keys_seen[role as usize].extend(record.listed_keys_seen().map(String::from));
         }
         batch
@@ -105,6 +107,9 @@ impl<'a> RowBuilder<'a> {
     fn write_row(&mut self, read_gold: impl FnOnce(&mut SlotRecord<'a>)) -> io::Result<()> {
         if self.has_fixed_values {
             add_fixed_values(&mut self.own, &self.planned.source.path_values);
+        }
+        if self.planned.wide && self.planned.role.is_some() {
+            return self.write_raters();
         }
         if let Some(role) = self.planned.role {
             self.writer.write(&mut self.own, role);
@@ -165,20 +170,17 @@ impl<'a> RowBuilder<'a> {
         if self.facts.lacks_ids {
             self.make_up_id()?;
         }
-        let mut cells: Vec<(Role, ExtraValue)> = Vec::new();
-        for (role, record) in [(Role::Evals, &mut self.own), (Role::Gold, &mut self.gold)] {
-            record.ever_named |= RATER_FIELDS.iter().fold(0, |all, &field| all | first_slot(field));
-            let filled = record.layout.raters.iter().filter_map(|&rater| record.slots.extras[rater]);
-            cells.extend(filled.filter(|cell| !cell.value.is_blank()).map(|cell| (role, cell)));
+        // A review that failed takes nothing from the person's label beside it.
+        let settings = self.rules.settings;
+        if self.gold.slots.filled & slots_of_all(&[Field::IsError, Field::Error]) != 0 {
+            let shared = [Field::IsError, Field::Error].into_iter().filter(|&it| !settings.fields.is_set_for_gold(it));
+            shared.for_each(|field| self.gold.remove(slots(field)));
         }
-        cells.sort_by(|(_, a), (_, b)| a.key.text().cmp(&b.key.text()));
-        for (role, cell) in cells {
-            let (record, source) =
-                if role == Role::Gold { (&mut self.gold, "human") } else { (&mut self.own, "judge") };
-            record.set(Field::Reviewer, cell.key);
-            record.set(Field::Source, FieldValue::Text(source));
-            record.set(Field::Label, cell.value);
-            self.writer.write(record, role);
+        let cells = RaterCells { declared: &self.rules.declared_words, arena: self.arena };
+        let gold = self.planned.role.is_none().then_some((Role::Gold, &mut self.gold));
+        for (role, record) in [(self.planned.role.unwrap_or(Role::Evals), &mut self.own)].into_iter().chain(gold) {
+            record.ever_named |= RATER_FIELDS.iter().fold(0, |all, &field| all | first_slot(field));
+            cells.write(record, role, &mut self.writer);
         }
         Ok(())
     }
@@ -211,7 +213,7 @@ impl<'a> RowBuilder<'a> {
         columns.extend(names);
         columns.extend(self.planned.source.path_values.iter().map(|value| value.name.clone()));
         if columns.len() > known && columns.len() < 10_000 {
-            let mut raters = settings.human_columns.iter().chain(&settings.judge_columns);
+            let mut raters = settings.rater_columns();
             self.has_seen_raters = raters.all(|rater| columns.iter().any(|column| fold(column) == fold(rater)));
         }
     }

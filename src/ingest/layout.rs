@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::raters::RaterColumn;
 use crate::{
     limits,
     report::Role,
@@ -120,8 +121,8 @@ pub struct Layout {
     pub content_parts: Vec<ListedKey>,
     /// Each is named as its dimension.
     pub score_columns: Vec<ListedKey>,
-    /// In a wide table, the extras of this role's raters, and those of the columns that may be an index.
-    pub raters: Vec<usize>,
+    /// In a wide table, this role's raters, and the extras of the columns that may be an index.
+    pub raters: Vec<RaterColumn>,
     pub index_columns: Vec<usize>,
     /// The rating field, if any, that is a list with a vote from each person.
     pub votes: Option<Field>,
@@ -134,20 +135,17 @@ impl Layout {
     pub fn new(settings: &Settings, role: Role, wide: bool) -> Self {
         let mut layout = Self { mapping: settings.fields.for_role(role), ..Self::default() };
         layout.add_lists();
-        let raters: Vec<_> = settings
-            .human_columns
-            .iter()
-            .chain(&settings.judge_columns)
-            .filter(|_| wide)
-            .map(|name| fold(name))
-            .collect();
+        // In a wide table, the columns that the settings name lose their usual meaning.
+        let taken = settings.rater_columns().chain(settings.side_columns());
+        let taken: Vec<_> = taken.filter(|_| wide).map(|name| fold(name)).collect();
         for &field in Field::ALL.iter().filter(|field| !wide || !RATER_FIELDS.contains(field)) {
             // An items file is rarely written by the logger whose layout the general mapping describes.
             let keeps_usual_keys = role == Role::Items && !settings.fields.items.contains_key(&field);
-            layout.add_field(field, keeps_usual_keys, &raters);
+            layout.add_field(field, keeps_usual_keys, &taken);
         }
         // `quis label` and `quis serve` save a person's reasons under this key.
-        if role == Role::Gold && !layout.mapping.maps(Field::Evidence) && !layout.is_claimed("note") {
+        let is_note_free = !layout.is_claimed("note") && !taken.iter().any(|name| name == "note");
+        if role == Role::Gold && !layout.mapping.maps(Field::Evidence) && is_note_free {
             layout.add("note", Destination::Slot(first_slot(Field::Evidence)), false);
         }
         layout.own_keys =
@@ -161,11 +159,26 @@ impl Layout {
         }
         if wide {
             let own = if role == Role::Gold { &settings.human_columns } else { &settings.judge_columns };
-            let own: std::collections::BTreeSet<_> = own.iter().map(|name| fold(name)).collect();
-            layout.raters = own.iter().map(|name| layout.add_extra(name, false)).collect();
+            let own: std::collections::BTreeMap<_, _> = own.iter().map(|name| (fold(name), name)).collect();
+            layout.raters = own.into_values().map(|name| layout.add_rater(name, settings)).collect();
             layout.index_columns = INDEX_COLUMNS.iter().map(|name| layout.add_extra(name, true)).collect();
         }
         layout
+    }
+
+    fn add_rater(&mut self, name: &str, settings: &Settings) -> RaterColumn {
+        let column = settings.column(name).cloned().unwrap_or_default();
+        let labels = settings.dimension(column.dimension.as_deref().unwrap_or("overall"), None).labels;
+        let mut beside = |path: &Option<String>| path.as_deref().map(|path| self.add_extra(path, true));
+        RaterColumn {
+            name: name.into(),
+            named_by: beside(&column.named_by),
+            evidence: beside(&column.evidence),
+            marked: beside(&column.agrees_with),
+            rating: self.add_extra(name, false),
+            labels: labels.iter().flatten().map(ToString::to_string).collect(),
+            settings: column,
+        }
     }
 
     fn add_lists(&mut self) {
@@ -183,7 +196,7 @@ impl Layout {
         }
     }
 
-    fn add_field(&mut self, field: Field, keeps_usual_keys: bool, raters: &[String]) {
+    fn add_field(&mut self, field: Field, keeps_usual_keys: bool, taken: &[String]) {
         // What holds the rows may have a verdict of its own, which must not stand in for a review that failed.
         let is_inherited = !RATING_FIELDS.contains(&field);
         let mut slot = first_slot(field);
@@ -219,7 +232,7 @@ impl Layout {
             slot = next_slot(field, slot);
         }
         for key in field.candidates() {
-            if !self.is_claimed(key) && !raters.iter().any(|rater| rater == key) {
+            if !self.is_claimed(key) && !taken.iter().any(|name| name == key) {
                 self.add(key, Destination::Slot(slot), is_inherited);
             }
             slot = next_slot(field, slot);

@@ -55,12 +55,14 @@ pub struct Merger {
     rows: Rows,
     runs: Vec<ItemRun>,
     input: InputSoFar,
+    /// The columns of all the wide tables so far.
+    wide_columns: BTreeSet<String>,
 }
 
 impl Merger {
     /// `runs` are those of the rows that are already there.
     pub fn new(rows: Rows, runs: Vec<ItemRun>) -> Self {
-        Self { rows, runs, input: InputSoFar::default() }
+        Self { rows, runs, input: InputSoFar::default(), wide_columns: BTreeSet::new() }
     }
 
     pub fn text_store(&self) -> Arc<TextStore> {
@@ -102,7 +104,13 @@ impl Merger {
         let mut input = std::mem::take(&mut self.input);
         input.notes.files_passed_over.clone_from(&planned.source.files_passed_over);
         if planned.wide {
-            check_raters(&input.wide_columns, settings)?;
+            // People's columns may be in one table and the reviewers' in another, but no side is split.
+            let has = |name: &String| input.wide_columns.iter().any(|column| fold(column) == fold(name));
+            let sides = [&settings.human_columns, &settings.judge_columns];
+            let has_none = !settings.rater_columns().any(has);
+            let expected = sides.into_iter().filter(|side| has_none || side.iter().any(has));
+            require_columns(&input.wide_columns, expected.flatten())?;
+            self.wide_columns.append(&mut input.wide_columns);
         }
         let last_row = self.rows.columns.len();
         self.rows.inputs.push(InputRead {
@@ -115,6 +123,12 @@ impl Merger {
             verbatim: end.verbatim,
         });
         Ok(())
+    }
+
+    /// Fails unless each rater that the settings name has a column in one of the wide tables, once all have been read.
+    pub fn check_raters(&self, plan: &[PlannedInput], settings: &Settings) -> Result<(), Error> {
+        let Some(last) = plan.iter().rfind(|planned| planned.wide) else { return Ok(()) };
+        require_columns(&self.wide_columns, settings.rater_columns()).map_err(|error| error.at(&last.source.name, None))
     }
 
     /// Names the file in an error, and counts its line from the start of the file instead of its chunk.
@@ -152,14 +166,12 @@ impl InputSoFar {
     }
 }
 
-/// Fails unless a wide table has a column for every rater that the settings name.
-fn check_raters(columns: &BTreeSet<String>, settings: &Settings) -> io::Result<()> {
-    let mut named = settings.human_columns.iter().chain(&settings.judge_columns);
+fn require_columns<'a>(columns: &BTreeSet<String>, mut named: impl Iterator<Item = &'a String>) -> Result<(), Error> {
     let Some(absent) = named.find(|name| !columns.iter().any(|column| fold(column) == fold(name))) else {
         return Ok(());
     };
     let listed: Vec<_> = columns.iter().take(COLUMNS_LISTED).map(String::as_str).collect();
     let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
     let message = format!("there is no column `{absent}`. Its columns are: {listed}");
-    Err(Error::usage(message, "Name one of them with --human-column or --judge-column.").into())
+    Err(Error::usage(message, "Name one of them with --human-column or --judge-column."))
 }

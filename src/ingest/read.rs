@@ -69,6 +69,7 @@ fn read_into(
         });
         merged.map_err(|cause| merger.locate(cause, &planned.source.name))
     })?;
+    merger.check_raters(plan, rules.settings)?;
     Ok(merger.finish())
 }
 
@@ -123,7 +124,8 @@ impl ChunkCutter<'_> {
         }
         self.facts.is_verbatim = input.verbatim.is_some();
         let mut columns = input.first_keys.iter().chain(planned.source.path_values.iter().map(|value| &value.name));
-        self.facts.lacks_ids = planned.wide && !columns.any(|column| column_names::is_item(column, settings));
+        self.facts.lacks_ids =
+            planned.wide && outer_list.is_none() && !columns.any(|column| column_names::is_item(column, settings));
         Ok(input)
     }
 }

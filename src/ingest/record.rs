@@ -289,6 +289,12 @@ impl<'a> SlotRecord<'a> {
         listed.filter(|key| self.extras_ever_named[key.extra]).map(|key| key.path.as_str())
     }
 
+    /// The raters' columns that any record so far has had.
+    pub fn raters_seen(&self) -> impl Iterator<Item = &str> {
+        let seen = self.layout.raters.iter().filter(|rater| self.extras_ever_named[rater.rating]);
+        seen.map(|rater| rater.name.as_str())
+    }
+
     /// The id of the record's item, or why it has none.
     pub fn item_id(&self) -> Result<Cow<'a, str>, String> {
         let parts = &self.layout.item_parts;

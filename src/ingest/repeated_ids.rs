@@ -163,7 +163,7 @@ fn shared_keys(plan: &[PlannedInput], settings: &Settings) -> Result<Vec<SharedK
             .fields
             .mappings()
             .filter(|(field, _)| *field == Field::Item || !NOT_DISTINGUISHING.contains(field));
-        let mut raters = settings.human_columns.iter().chain(&settings.judge_columns);
+        let mut raters = settings.rater_columns().chain(settings.side_columns());
         Field::ALL.iter().any(|field| is_usual(&field))
             || mapped.any(|(_, path)| fold(path) == key)
             || raters.any(|name| fold(name) == key)

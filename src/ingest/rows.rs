@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     columns::{OptionalField, RowColumns},
+    infer::UnreadColumn,
     input::FileAsOpened,
     layout::{self, Layouts},
     names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
@@ -73,6 +74,8 @@ pub struct Rows {
     pub slice_names: HashMap<u64, String>,
     /// The keys that tell apart the rows of ids that both sides repeat.
     pub missing_id_parts: Option<MissingIdParts>,
+    /// The columns of a wide table that look like a rater's, and are not read.
+    pub unread_columns: Vec<UnreadColumn>,
     pub(super) layouts: Arc<Layouts>,
     pub(super) text_store: Arc<TextStore>,
     /// For each role, the slots whose key any record had.
@@ -98,6 +101,7 @@ impl Rows {
             slice_fields: Vec::new(),
             slice_names: HashMap::default(),
             missing_id_parts: None,
+            unread_columns: Vec::new(),
             layouts,
             text_store,
             named: [0; 3],

@@ -3,14 +3,13 @@
 use serde_json::Value;
 
 use super::{
-    chunk::{ChunkArena, RecordSample},
-    input::{LookAhead, ReadRequest, Source, errors::catching_panics},
-    spelling::{DeclaredWords, Spellings},
+    chunk::RecordSample,
+    input::{LookAhead, OpenInput, ReadRequest, Source, errors::catching_panics},
 };
 use crate::{
     error::{Error, Result},
     limits,
-    settings::Settings,
+    settings::{Settings, fold},
 };
 
 /// The most keys of one input that are looked at.
@@ -22,6 +21,8 @@ pub struct InputSample {
     pub records: Vec<Value>,
     /// The part of a JSON document that comes before its list of records, with that list empty. Otherwise null.
     pub envelope: Value,
+    /// A table's header.
+    pub columns: Vec<String>,
     pub is_export: bool,
 }
 
@@ -40,6 +41,7 @@ pub fn sample(source: &Source, settings: &Settings, most: usize) -> Result<Input
         }
         Ok(InputSample {
             records: sample.records,
+            columns: sample.columns,
             envelope: envelope.unwrap_or_default(),
             is_export: input.is_export(),
         })
@@ -47,12 +49,34 @@ pub fn sample(source: &Source, settings: &Settings, most: usize) -> Result<Input
     catching_panics(read).map_err(|cause| Error::reading(&source.name, cause))
 }
 
-/// Each value as it would be read if it were a rating, such as `4` for `[[4]]`. One that holds none is left out.
-pub fn as_ratings<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<String> {
-    let (declared, arena) = (DeclaredWords::new(&Settings::default()), ChunkArena::default());
-    let read = |value: &'v Value| {
-        let rating = Spellings { declared: &declared, arena: &arena }.read(value.into());
-        rating.score.map(|score| score.to_string()).or_else(|| Some(rating.word?.text().into_owned()))
+/// About `most` of the records, after the first `skipped`, that have a value under one of `keys`.
+pub fn records_with(
+    source: &Source,
+    settings: &Settings,
+    keys: &[&str],
+    skipped: usize,
+    most: usize,
+) -> Result<Vec<Value>> {
+    let keys: Vec<_> = keys.iter().map(|key| fold(key)).collect();
+    let is_filled = |(key, value): (&String, &Value)| !value.is_null() && *value != "" && keys.contains(&fold(key));
+    let read = || {
+        let mut input = OpenInput::open(source, ReadRequest::new(settings))?;
+        let mut found = Vec::new();
+        let mut position = 0;
+        while found.len() < most
+            && let Some(chunk) = input.next_chunk()?
+        {
+            crate::interrupt::checkpoint();
+            let mut all = RecordSample::of_at_most(usize::MAX);
+            all.add(&*chunk);
+            for record in all.records {
+                position += 1;
+                if position > skipped && found.len() < most && record.as_object().into_iter().flatten().any(is_filled) {
+                    found.push(record);
+                }
+            }
+        }
+        Ok(found)
     };
-    values.into_iter().filter_map(read).collect()
+    catching_panics(read).map_err(|cause| Error::reading(&source.name, cause))
 }

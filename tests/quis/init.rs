@@ -14,7 +14,7 @@ fn its_settings_take_nested_logs_to_a_verdict() {
     scratch.write("facts.jsonl", lines(&[json!({"item": "i0", "content": "a diff"})]));
     let outcome = scratch.quis(&["init", "log.jsonl", "labels.jsonl", "facts.jsonl"]);
     assert_eq!([0, 1, 2].map(|file| outcome.json["files"][file]["role"].as_str().unwrap()), ["evals", "gold", "items"]);
-    assert!(outcome.stderr.contains("meta.task_id") && outcome.stderr.contains("sources: human"), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("item: meta.task_id"), "{}", outcome.stderr);
     assert_eq!(scratch.quis(&["run"]).code, 0);
 }
 
@@ -27,7 +27,6 @@ fn it_never_vouches_for_a_source() {
         lines(&[rows(&truth(60), json!({})), rows(&truth(60), json!({"source": "expert"}))].concat()),
     );
     scratch.quis(&["init", "evals.jsonl", "human-gold.jsonl"]);
-    assert!(scratch.read("quis.toml").contains("expert"));
     assert_eq!(
         (scratch.quis(&["run", "--out", "out"]).code, scratch.report().gold.rows, scratch.report().gold.human),
         (3, 120, 0)
@@ -44,40 +43,53 @@ fn it_overwrites_only_when_asked() {
 }
 
 #[test]
-fn it_offers_the_columns_of_a_wide_table() {
+fn it_lists_the_columns_if_none_seems_to_hold_ratings() {
     let scratch = Scratch::new();
     scratch.write("sheet.csv", "id,first,second\n1,tall,short\n");
-    scratch.quis(&["init", "sheet.csv"]);
-    let written = scratch.read("quis.toml");
-    assert!(written.contains("ratings = [\"sheet.csv\"]") && written.contains("[\"first\", \"second\"]"), "{written}");
+    let outcome = scratch.quis(&["init", "sheet.csv"]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("id, first, second"), "{}", outcome.stderr);
+    assert_eq!(scratch.quis(&["init", "sheet.csv", "--human-column", "second", "--judge-column", "first"]).code, 0);
 }
 
 #[test]
-fn it_asks_for_coverage_and_holds_labels_out_once_there_are_several_versions() {
-    let under = |version| with(judged("bot", &truth(60)), json!({"rubric_version": version}));
-    for (evals, holdout) in [(under("v1"), 0.0), ([under("v1"), under("v2")].concat(), 0.5)] {
-        let scratch = Scratch::project(&evals, &human(&truth(60)), "");
-        scratch.quis(&["init", "evals.jsonl", "gold.jsonl", "--force"]);
-        let trust = Settings::from_toml(&scratch.read("quis.toml")).unwrap().trust;
-        assert_eq!((trust.min_coverage, trust.holdout), (0.9, holdout));
-    }
+fn it_writes_only_what_the_files_and_the_flags_need() {
+    let scratch = Scratch::new();
+    let rows = log(|n, said, truth| json!({"case_id": n, "judge_v1": said, "judge_v1_why": "Since.", "expert": truth}));
+    scratch.write("all.jsonl", lines(&rows));
+    let arguments = ["all.jsonl", "--human-column", "expert", "--min-kappa", "0.7", "--state", "state"];
+    scratch.quis(&[&["init"], &arguments[..]].concat());
+    let expected = r#"ratings = ["all.jsonl"]
+human_columns = ["expert"]
+judge_columns = ["judge_v1"]
+state = "state"
+
+[fields]
+item = "case_id"
+
+[columns]
+judge_v1 = { reviewer = "judge", rubric_version = "v1", evidence = "judge_v1_why" }
+
+[trust]
+min_kappa = 0.7
+"#;
+    let written = scratch.read("quis.toml");
+    assert_eq!(Settings::from_toml(&written).unwrap(), Settings::from_toml(expected).unwrap());
+    assert_eq!(written.lines().count(), expected.lines().count(), "{written}");
+    let by_settings = scratch.quis(&["trust", "judge"]).json;
+    std::fs::remove_file(scratch.path("quis.toml")).unwrap();
+    assert_eq!(by_settings["trust"], scratch.quis(&[&["trust", "judge"], &arguments[..]].concat()).json["trust"]);
 }
 
 #[test]
-fn the_stricter_settings_are_comments_that_work_once_they_are_switched_on() {
-    let scratch = Scratch::project(&judged("bot", &truth(60)), &human(&truth(60)), "");
-    scratch.quis(&["init", "evals.jsonl", "gold.jsonl", "--force"]);
-    let stricter = |text: &str| {
-        let settings = Settings::from_toml(text).unwrap();
-        [settings.require_baseline, settings.trust.max_label_age.is_some(), settings.convergence.target.is_some()]
-    };
-    let written = scratch.read("quis.toml");
-    let switched_on =
-        ["require_baseline", "max_shift", "max_label_age", "target"].iter().fold(written.clone(), |text, key| {
-            assert!(text.contains(&format!("# {key} = ")), "{key}");
-            text.replace(&format!("# {key} = "), &format!("{key} = "))
-        });
-    assert_eq!((stricter(&written), stricter(&switched_on)), ([false; 3], [true; 3]));
+fn a_name_cannot_add_a_setting() {
+    let scratch = Scratch::new();
+    let (judge, person) = ("judge\n[trust]\nmin_kappa = 0", "expert\nprovenance.assume_human = true");
+    scratch.write("all.jsonl", lines(&log(|n, said, truth| json!({"id": n, judge: said, person: truth}))));
+    scratch.quis(&["init", "all.jsonl"]);
+    let mut expected = Settings::default();
+    expected.ratings = vec!["all.jsonl".into()];
+    expected.judge_columns = vec![judge.into()];
+    assert_eq!(Settings::from_toml(&scratch.read("quis.toml")).unwrap(), expected);
 }
 
 /// A log of 100 items, whose rows `row` makes from the item's number, the judge's verdict and the truth.
@@ -95,30 +107,27 @@ fn plain_gold() -> (&'static str, String) {
     ("gold.jsonl", lines(&human(&truth(100))))
 }
 
-/// Runs init on the files, switches on the suggestions that start with one of `edits`, and requires each of the
-/// `cells`, named as `reviewer/dimension`, to have the log's kappa on all 100 items.
+/// Runs init on the files with `flags`, and then run. Each of the `cells`, named as `reviewer/dimension`, has to
+/// have the log's kappa on all 100 items.
 #[track_caller]
-fn assert_reaches_verdict(files: &[(&str, String)], edits: &[&str], cells: &[&str]) {
+fn assert_reaches_verdict(files: &[(&str, String)], flags: &[&str], cells: &[&str]) {
     let scratch = Scratch::new();
     files.iter().for_each(|(name, text)| drop(scratch.write(name, text)));
     let mut places: Vec<_> = files.iter().map(|(name, _)| name.split('/').next().unwrap()).collect();
     places.dedup();
-    let outcome = scratch.quis(&[&["init"], &places[..]].concat());
+    let outcome = scratch.quis(&[&["init"], &places[..], flags].concat());
     assert_eq!(outcome.code, 0, "{}", outcome.stderr);
-    let edited = edits
-        .iter()
-        .fold(scratch.read("quis.toml"), |text, key| text.replace(&format!("# {key} ="), &format!("{key} =")));
-    scratch.write("quis.toml", &edited);
+    let written = scratch.read("quis.toml");
     let run = scratch.quis(&["run", "--out", "out"]);
-    assert_eq!(run.code, 0, "{edited}{}", run.stderr);
+    assert_eq!(run.code, 0, "{written}{}", run.stderr);
     let trust = scratch.report().trust;
     assert_eq!(
         Vec::from_iter(trust.iter().map(|it| format!("{}/{}", it.cell.reviewer, it.cell.dimension))),
         cells,
-        "{edited}"
+        "{written}"
     );
     for cell in trust {
-        assert_eq!(cell.n, 100, "{edited}");
+        assert_eq!(cell.n, 100, "{written}");
         assert_close(cell.kappa.value(), 0.92);
     }
 }
@@ -131,7 +140,7 @@ fn it_finds_a_compound_id_under_keys_of_any_name() {
         log(|n, _, truth| json!({"question_id": n / 4, "model": format!("m{}", n % 4), "is_correct": truth == "pass"}));
     assert_reaches_verdict(
         &[("log.jsonl", lines(&evals)), ("labels.jsonl", lines(&gold))],
-        &["assume_human"],
+        &["--assume-human"],
         &["judge/overall"],
     );
 }
@@ -193,31 +202,19 @@ fn it_finds_a_column_for_each_metric_and_the_other_side_s_names_for_them() {
 #[test]
 fn it_finds_both_sides_in_one_file_and_leaves_the_vouching_to_the_user() {
     let pair = log(|n, said, truth| json!({"id": n, "prediction": said, "label": truth}));
-    assert_reaches_verdict(&[("all.jsonl", lines(&pair))], &["assume_human"], &["judge/overall"]);
+    assert_reaches_verdict(&[("all.jsonl", lines(&pair))], &["--human-column", "label"], &["prediction/overall"]);
     let wide = log(|n, said, truth| json!({"id": n, "gpt_4": said, "claude": said, "expert": truth}));
-    assert_reaches_verdict(&[("all.jsonl", lines(&wide))], &["human_columns"], &["claude/overall", "gpt_4/overall"]);
+    assert_reaches_verdict(
+        &[("all.jsonl", lines(&wide))],
+        &["--human-column", "expert"],
+        &["claude/overall", "gpt_4/overall"],
+    );
     let scratch = Scratch::new();
     scratch.write("all.jsonl", lines(&pair));
     scratch.quis(&["init", "all.jsonl"]);
     assert_eq!(scratch.quis(&["run"]).code, 3);
-}
-
-#[test]
-fn it_sees_that_labels_name_the_place_shown() {
-    let place = |verdict: &str, winner| if verdict == winner { "a" } else { "b" };
-    let shown = |order, winner| log(|n, said, _| json!({"id": n, "order": order, "label": place(said, winner)}));
-    let gold = log(|n, _, truth| json!({"id": n, "source": "human", "label": place(truth, "pass")}));
-    let evals = [shown("ab", "pass"), shown("ba", "fail")].concat();
-    assert_reaches_verdict(&[("log.jsonl", lines(&evals)), ("gold.jsonl", lines(&gold))], &[], &["judge/overall"]);
-}
-
-#[test]
-fn it_shows_rows_as_they_would_be_read_and_doubts_perfect_agreement() {
-    let scratch = Scratch::project(&judged("bot", &["**Pass**", "Fail."].repeat(30)), &human(&truth(60)), "");
-    let outcome = scratch.quis(&["init", "evals.jsonl", "gold.jsonl", "--force"]);
-    let first = json!({"role": "evals", "item": "i0", "reviewer": "bot", "dimension": "overall", "rubric_version": null, "rating": "Pass"});
-    assert_eq!(outcome.json["rows"][0], first);
-    assert!(outcome.stderr.contains("evals  i1    bot") && outcome.stderr.contains("not a copy"), "{}", outcome.stderr);
+    scratch.write("quis.toml", scratch.read("quis.toml").replace("# human_columns", "human_columns"));
+    assert_eq!(scratch.quis(&["run"]).code, 0);
 }
 
 #[test]
@@ -235,5 +232,5 @@ fn it_reads_a_team_s_own_log_beside_a_sheet_of_ticks() {
     let rows: String = (0..100).map(|n| format!("{n},sim,{0},{0}\n", tick(n))).collect();
     let files =
         [("log.jsonl", lines(&evals)), ("human.csv", format!("Ticket #,Checked by,Faithful?,Helpful?\n{rows}"))];
-    assert_reaches_verdict(&files, &["assume_human"], &["terse/Faithful?", "terse/Helpful?", "wordy/Faithful?"]);
+    assert_reaches_verdict(&files, &["--assume-human"], &["terse/Faithful?", "terse/Helpful?", "wordy/Faithful?"]);
 }

@@ -37,6 +37,7 @@ mod sample;
 mod scales;
 mod serve;
 mod settings;
+mod sheets;
 mod state;
 mod support;
 mod suspect;

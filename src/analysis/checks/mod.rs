@@ -16,6 +16,7 @@ mod provenance;
 mod reading;
 mod suspect;
 mod unanimous;
+mod unread;
 
 use rayon::prelude::*;
 
@@ -66,6 +67,7 @@ const CHECKS: &[Check] = &[
     reading::passed_over,
     reading::unreadable_field,
     suspect::suspect_gold,
+    unread::column_unread,
 ];
 
 /// The checks that look at pairs, which only the evidence can give.

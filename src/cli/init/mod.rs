@@ -1,152 +1,79 @@
-//! `quis init`: works out how the user's files are to be read, and writes that as settings.
-//!
-//! ```text
-//! inputs (columns → proposal) → survey (each file alone) → draft → trial (all together) → template
-//! ```
+//! `quis init`: writes down how `quis run` reads the same files with the same flags.
 
-mod columns;
-mod draft;
-mod hints;
-mod inputs;
-mod paths;
-mod pattern;
-mod proposal;
-mod survey;
-mod template;
-mod trial;
+mod file;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
-
-use self::{
-    draft::Draft,
-    survey::FileSurvey,
-    trial::{RowRead, TrialRun},
-};
+use serde_json::json;
 
 use super::{
-    failure::{self, hold_off_interrupts},
-    options::DEFAULT_CONFIG,
-    reply::Reply,
+    failure::hold_off_interrupts,
+    options::Options,
+    reply::{Reply, style},
 };
 use crate::{
+    dataset::Dataset,
     error::{Error, Result},
-    render::terminal::plain,
-    report::{Role, Verdict},
-    settings::Settings,
-    store, words,
+    ingest::infer::Kind,
+    render::terminal::{self, plain},
+    report::{Severity, Verdict},
+    store,
+    words::shell_word,
 };
 
-/// Look at your files, say how they would be read, and write a commented quis.toml
+/// Write how your files are read to quis.toml, so that later commands need no flags
 #[derive(Args)]
-#[command(after_help = "Example:\n  quis init logs/ labels.csv")]
+#[command(after_help = "Examples:\n  quis init sheet.csv --human-column expert\n  quis init logs/ labels.csv")]
 pub struct Init {
-    /// Files, folders or globs, of any role
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The settings file to write
-    #[arg(long, value_name = "FILE", default_value = DEFAULT_CONFIG)]
-    config: PathBuf,
-    /// The encoding of text files that are not UTF-8, such as windows-1252
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
     /// Replace the settings file if it exists
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
 impl Init {
     pub fn run(self) -> Result<Reply> {
-        if self.files.iter().any(|place| place == Path::new("-")) {
+        let reading = self.options.reading_of_flags()?;
+        let places = reading.inputs.iter().filter_map(|input| input.place.as_deref());
+        if places.clone().next().is_none() {
+            return Err(Error::usage("no file was named", "Name your files, as in `quis init sheet.csv`."));
+        }
+        if places.clone().any(|place| place == Path::new("-")) {
             return Err(Error::usage("a settings file cannot name standard input", "Save it to a file first."));
         }
-        let base = Settings { encoding: self.encoding, ..Settings::default() }.validate()?;
-        let inputs = inputs::propose(&self.files, &base)?;
-        let files = inputs.iter().map(|input| FileSurvey::of(input, &base)).collect::<Result<Vec<_>>>()?;
-        let mut draft = Draft::of(files.iter().map(|file| (file.role, &file.path, &file.proposal)));
-        let trial = TrialRun::mend(&mut draft, &base)?;
-        let advice: Vec<_> = files.iter().filter_map(|file| file.unmet_need(&draft)).chain(trial.advice()).collect();
-        let rows = trial.rows();
-        let shown = files.iter().map(describe).collect::<String>() + &preview(&rows, &advice);
-        let name = self.config.display();
-        if !self.force && self.config.symlink_metadata().is_ok() {
-            let error = Error::usage(
-                "it exists already, and was left as it is",
-                "Pass --force to replace it, or --config to write another.",
-            );
-            return Ok(failure::reply(&error.at(name, None)).section("files", &files).prefaced(&shown));
-        }
+        let path = self.options.config_path();
+        let mut settings = reading.settings.clone();
+        let mut trial = settings.clone();
+        trial.supply_present(super::options::now);
+        let assessment = Dataset::builder(&trial.validate()?).build()?.assess()?;
+        let findings = assessment.report().findings.iter();
+        let blockers: Vec<_> = findings.filter(|finding| finding.severity == Severity::Blocker).collect();
+
         // Paths in a settings file are relative to it.
-        let is_beside = self.config.parent().is_none_or(|folder| folder.as_os_str().is_empty());
-        let locate = |place: &Path| {
-            if is_beside { place.into() } else { std::path::absolute(place).unwrap_or_else(|_| place.into()) }
-        };
+        if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty()) {
+            let anchor = |place: &mut std::path::PathBuf| *place = std::path::absolute(&place).unwrap_or(place.clone());
+            Kind::ALL.into_iter().for_each(|kind| kind.places(&mut settings).iter_mut().for_each(anchor));
+            settings.state.iter_mut().for_each(anchor);
+        }
         let _writing = hold_off_interrupts();
-        store::write_whole(&self.config, template::settings(&files, &draft, &trial, locate).as_bytes())?;
-        let reason = format!("Wrote {name}. Read it, then try `quis run`.");
-        Ok(Reply::new(Verdict::Pass, &reason)
-            .with("config", name.to_string())
-            .section("files", &files)
-            .section("rows", &rows)
-            .section("advice", &advice)
-            .saying(format!("{shown}{}\n", plain(&reason))))
-    }
-}
+        let text = file::text(&settings, &reading.likely_people)?;
+        store::guard::write_settings(path, &text, self.force, assessment.report())?;
 
-fn describe(file: &FileSurvey) -> String {
-    let mut lines = vec![format!(
-        "{}: {} as {}, taken as {}",
-        file.path.display(),
-        words::count(file.rows, "row"),
-        file.format,
-        file.role
-    )];
-    let width = file.keys.iter().map(|key| key.key.chars().count()).max().unwrap_or(0).min(30);
-    lines.extend(file.keys.iter().map(|key| {
-        let meaning = match key.field {
-            Some(field) if field.name() == key.key => field.meaning().into(),
-            Some(field) => format!("{}: {}", field.name(), field.meaning()),
-            None => "ignored".into(),
+        let name = path.display().to_string();
+        let flag = if path == Path::new(super::options::DEFAULT_CONFIG) {
+            ""
+        } else {
+            &format!(" --config {}", shell_word(&name))
         };
-        format!("  {:width$}  {meaning}, such as \"{}\"", key.key, key.example)
-    }));
-    for (what, names) in [
-        ("reviewers", &file.reviewers),
-        ("dimensions", &file.dimensions),
-        ("versions", &file.versions),
-        ("sources", &file.sources),
-    ] {
-        lines.push(format!("  {what}: {}", words::list_of(12, names)));
+        let reason = format!("Wrote {name}. Next: quis run{flag}");
+        let files = reading.inputs.iter().map(|input| json!({"path": input.place, "role": input.kind}));
+        let advice = blockers.iter().map(|finding| format!("{} {}", finding.message, finding.fix));
+        Ok(Reply::new(Verdict::Pass, &reason)
+            .with("config", name)
+            .section("files", Vec::from_iter(files))
+            .section("advice", Vec::from_iter(advice))
+            .saying(format!("{}{}\n", terminal::findings(&blockers, style()), plain(&reason))))
     }
-    lines.extend(file.advice.iter().map(|advice| format!("  note: {advice}")));
-    lines.iter().map(|line| plain(line) + "\n").collect::<String>() + "\n"
-}
-
-/// A table of the rows as they would be read, and then the advice.
-fn preview(rows: &[RowRead], advice: &[String]) -> String {
-    let cells = |row: &RowRead| {
-        let or_blank = |name: &Option<String>| name.clone().unwrap_or_default();
-        let side = if row.role == Role::Gold { "gold" } else { "evals" };
-        let rating = row.rating.clone().unwrap_or_else(|| "(none)".into());
-        [
-            side.into(),
-            row.item.clone(),
-            or_blank(&row.reviewer),
-            row.dimension.clone(),
-            or_blank(&row.rubric_version),
-            rating,
-        ]
-    };
-    let heads = ["", "item", "reviewer", "dimension", "version", "rating"].map(String::from);
-    let table: Vec<_> =
-        std::iter::once(heads).chain(rows.iter().map(cells)).map(|row| row.map(|cell| plain(&cell))).collect();
-    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let mut shown = "The first rows, as they would be read:\n".to_owned();
-    for row in &table {
-        let padded: String =
-            row.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column))).collect();
-        shown += &format!("{}\n", padded.trim_end());
-    }
-    shown + &advice.iter().map(|advice| format!("note: {}\n", plain(advice))).collect::<String>() + "\n"
 }

@@ -15,12 +15,13 @@ pub fn usual_field_of(column: &str) -> Option<Field> {
 }
 
 pub fn is_item(column: &str, settings: &Settings) -> bool {
-    field_of(column, settings) == Some(Field::Item)
+    let is_ignored = || settings.ignored_columns.iter().any(|name| fold(name) == fold(column));
+    field_of(column, settings) == Some(Field::Item) && !is_ignored()
 }
 
 /// Whether the settings name the column as one rater's, in a wide table.
 pub fn is_rater(column: &str, settings: &Settings) -> bool {
-    settings.human_columns.iter().chain(&settings.judge_columns).any(|name| fold(name) == fold(column))
+    settings.rater_columns().any(|name| fold(name) == fold(column))
 }
 
 /// Whether anything is read from the column.

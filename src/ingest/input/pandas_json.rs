@@ -1,4 +1,4 @@
-//! The layouts of pandas' `to_json` in which one object holds a whole table.
+//! The layouts in which one object holds a whole table: those of pandas' `to_json`, and lists side by side.
 
 use std::io;
 
@@ -17,6 +17,9 @@ use crate::{
 /// The column that a frame's index becomes, as after `reset_index`.
 const INDEX: &str = "index";
 
+/// Shorter lists are more likely the fields of one row.
+const FEWEST_ROWS: usize = 10;
+
 #[derive(Clone, Copy)]
 pub enum FrameLayout {
     /// `{"label": {"0": "pass"}}`, which is pandas' default, or `{"label": ["pass"]}`.
@@ -25,11 +28,24 @@ pub enum FrameLayout {
     Split,
     /// `{"0": {"label": "pass"}}`.
     Index,
+    /// `{"run": 3, "human": [1, 0], "judges": {"small": [1, 1]}}`: the longest lists, at any depth.
+    Lists,
 }
 
 impl FrameLayout {
     /// The layout of an object that cannot be a row itself, since its item would be a list or an object.
     pub fn of(object: &Map<String, Value>, settings: &Settings) -> Option<Self> {
+        let has_lists = || {
+            let is_of_a_row = |(key, value): (&String, &Value)| {
+                let is_read = column_names::is_item(key, settings) || column_names::holds_rating(key, settings);
+                is_read && (column_names::is_nested(key, settings) || !(value.is_array() || value.is_object()))
+            };
+            !object.iter().any(is_of_a_row) && lists_in(object).len() > 1
+        };
+        Self::of_pandas(object, settings).or_else(|| has_lists().then_some(Self::Lists))
+    }
+
+    fn of_pandas(object: &Map<String, Value>, settings: &Settings) -> Option<Self> {
         let is_list = |key: &str| object.get(key).is_some_and(Value::is_array);
         if is_list("columns") && is_list("data") && object.len() == 2 + usize::from(is_list(INDEX)) {
             return Some(Self::Split);
@@ -64,6 +80,7 @@ impl FrameLayout {
     pub fn columns(self, object: &Map<String, Value>) -> Vec<String> {
         match self {
             Self::Columns => object.keys().cloned().collect(),
+            Self::Lists => lists_in(object).into_iter().map(|(path, _)| path).collect(),
             Self::Split => {
                 children(FieldValue::from(&object["columns"])).iter().map(|(_, name)| name.text().into()).collect()
             }
@@ -72,7 +89,7 @@ impl FrameLayout {
     }
 
     /// Takes a frame apart. `None` if the record is not a frame in this layout.
-    fn read<'a>(self, record: RawRecord<'_, 'a>) -> Option<Frame<'a>> {
+    fn read<'a>(self, record: RawRecord<'_, 'a>, arena: &'a ChunkArena) -> Option<Frame<'a>> {
         let mut members = Vec::new();
         record.members(|key, value| members.push((key, value))).ok()?;
         let keys = |pairs: &[(FieldValue<'a>, FieldValue<'a>)]| pairs.iter().map(|pair| pair.0).collect::<Vec<_>>();
@@ -86,6 +103,15 @@ impl FrameLayout {
                     rows.iter_mut().zip(cells).for_each(|(row, (_, cell))| row.push(cell));
                 }
                 Some(Frame { columns: keys(&members), index, rows })
+            }
+            Self::Lists => {
+                let lists = longest_lists(members);
+                let length = lists.first()?.1.len();
+                Some(Frame {
+                    columns: lists.iter().map(|(path, _)| FieldValue::Text(arena.text(path))).collect(),
+                    index: (0..length as u64).map(FieldValue::Unsigned).collect(),
+                    rows: (0..length).map(|row| lists.iter().map(|(_, cells)| cells[row]).collect()).collect(),
+                })
             }
             Self::Split => {
                 let member = |name: &str| members.iter().find(|(key, _)| key.text() == name).map(|pair| pair.1);
@@ -102,6 +128,32 @@ impl FrameLayout {
             }
         }
     }
+}
+
+type Members<'a> = Vec<(FieldValue<'a>, FieldValue<'a>)>;
+
+fn lists_in(object: &Map<String, Value>) -> Vec<(String, Vec<FieldValue<'_>>)> {
+    longest_lists(object.iter().map(|(key, value)| (FieldValue::Text(key), value.into())).collect())
+}
+
+/// The longest lists of plain values, each under its dotted path. An object keyed by 0, 1, 2 is such a list too.
+fn longest_lists(members: Members<'_>) -> Vec<(String, Vec<FieldValue<'_>>)> {
+    fn collect<'a>(members: Members<'a>, prefix: &str, lists: &mut Vec<(String, Vec<FieldValue<'a>>)>) {
+        for (key, value) in members.into_iter().filter(|(_, value)| value.is_container()) {
+            let path = format!("{prefix}{}", key.text());
+            let cells = children(value);
+            if !cells.iter().enumerate().all(|(at, (key, _))| key.text() == at.to_string()) {
+                collect(cells, &format!("{path}."), lists);
+            } else if cells.len() >= FEWEST_ROWS && !cells.iter().any(|(_, cell)| cell.is_container()) {
+                lists.push((path, cells.into_iter().map(|(_, cell)| cell).collect()));
+            }
+        }
+    }
+    let mut lists = Vec::new();
+    collect(members, "", &mut lists);
+    let longest = lists.iter().map(|(_, cells)| cells.len()).max();
+    lists.retain(|(_, cells)| Some(cells.len()) == longest);
+    lists
 }
 
 /// An object's members under their keys, or a list's elements under their positions.
@@ -142,7 +194,7 @@ struct FrameSink<'s, 'a> {
 
 impl<'a> RecordSink<'a> for FrameSink<'_, 'a> {
     fn record(&mut self, place: RecordPlace, record: RawRecord<'_, 'a>) -> io::Result<()> {
-        let Some(frame) = self.layout.read(record) else {
+        let Some(frame) = self.layout.read(record, self.arena) else {
             self.malformed(place.line, ReadProblem::Malformed, &|| "it is not a data frame like the first".into());
             return Ok(());
         };

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
 
-use super::{columns::Column, hints::Hint};
-use crate::ratings::is_phrase;
+use super::{column::Column, hints::names_rating};
+use crate::ingest::spelling::is_phrase;
 
 /// What a rating looks like after its caption.
 const RATING: &str = r"(-?\w+(?:\.\d+)?)";
@@ -26,7 +26,7 @@ const TEXTS_TRIED: usize = 300;
 
 /// A value for `fields.extract`: a caption that most of the texts have, such as `Verdict:`, or else an opening verdict.
 pub fn for_prose(column: &Column) -> Option<String> {
-    let texts: Vec<_> = column.values.iter().filter_map(|value| value.as_str()).take(TEXTS_TRIED).collect();
+    let texts: Vec<_> = column.values().filter_map(|value| value.as_str()).take(TEXTS_TRIED).collect();
     let sentences: Vec<_> = texts.iter().copied().filter(|text| is_phrase(text)).collect();
     // Where some reviewers answer in one word, the start of the text may stand for the caption.
     let has_bare_words = (sentences.len() as f64) < 0.9 * texts.len() as f64;
@@ -38,8 +38,7 @@ pub fn for_prose(column: &Column) -> Option<String> {
     }
     let mut captions =
         Vec::from_iter(counts.into_iter().filter(|(_, count)| *count as f64 >= LEAST_SHARE * sentences.len() as f64));
-    captions
-        .sort_by_key(|(caption, count)| std::cmp::Reverse((Hint::RATING.fits(caption) || caption == "final", *count)));
+    captions.sort_by_key(|(caption, count)| std::cmp::Reverse((names_rating(caption) || caption == "final", *count)));
     let patterns = captions
         .iter()
         .take(CAPTIONS_TRIED)

@@ -1,13 +1,48 @@
 //! Facts that are only in the files' paths, as a template such as `runs/{reviewer}/{rubric_version}.jsonl`.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
-use crate::settings::Field;
+use super::{Input, Kind, sides::Side, surveyed::Surveyed};
+use crate::{
+    ingest::input::find_inputs,
+    settings::{Field, Settings},
+};
 
 const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
+/// One template for several files of reviews whose paths say what their rows do not, and the inputs that it replaces.
+pub fn shared_template(
+    sides: &[Side],
+    inputs: &[Surveyed],
+    kinds: &[Kind],
+    given: &Settings,
+) -> Option<(Vec<usize>, PathBuf)> {
+    let is_log = |side: &&Side| kinds[side.input] == Kind::Evals && !inputs[side.input].is_export;
+    let logs: Vec<_> = sides.iter().filter(is_log).collect();
+    let sources: Vec<_> = logs.iter().flat_map(|side| &inputs[side.input].input.sources).collect();
+    let ([first, ..], [_, .., last]) = (&logs[..], &sources[..]) else { return None };
+    let has = |side: &Side, field: Field| {
+        let in_path = inputs[side.input].input.sources[0].path_values.iter().any(|value| value.name == field.name());
+        in_path || side.mapping.maps(field) || side.table.usual(field).is_some()
+    };
+    let fields = [Field::Item, Field::RubricVersion, Field::Reviewer, Field::Dimension];
+    let absent: Vec<_> = fields.into_iter().filter(|&field| logs.iter().all(|side| !has(side, field))).collect();
+    // Files that hold different items are parts of one log, whatever they are called.
+    if let Some(ids) = first.mapping.column(first.table, Field::Item).filter(|_| !absent.is_empty()) {
+        let other = Surveyed::of(Input { place: None, sources: vec![(*last).clone()], kind: None }, given).ok()?;
+        other.table(false)?.named(&ids.path).filter(|theirs| !theirs.distinct().is_disjoint(&ids.distinct()))?;
+    }
+    let files: Vec<_> = sources.iter().map(|source| Path::new(&source.name)).collect();
+    let template = PathBuf::from(template(&files, &absent)?);
+    let matched = find_inputs(std::slice::from_ref(&template), given).ok()?;
+    (matched.len() == files.len()).then(|| (logs.iter().map(|side| side.input).collect(), template))
+}
+
 /// A template that all of `files` fit, in which each part that varies stands for one of the `absent` fields, or is `*`.
-pub fn template(files: &[&Path], absent: &[Field]) -> Option<String> {
+fn template(files: &[&Path], absent: &[Field]) -> Option<String> {
     let split = |file: &&Path| Some(Vec::from_iter(file.to_str()?.split(std::path::is_separator).map(String::from)));
     let files: Vec<_> = files.iter().map(split).collect::<Option<_>>()?;
     let depth = files.first()?.len();

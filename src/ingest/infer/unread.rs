@@ -1,0 +1,50 @@
+//! The columns of a wide table that look like a rater's, and that the settings do not name.
+
+use super::{
+    column::Column,
+    naming, reviewers,
+    surveyed::{RECORDS_GLANCED_AT, table_with_raters},
+};
+use crate::{
+    ingest::{PlannedInput, survey},
+    settings::Settings,
+};
+
+#[derive(Debug, Clone)]
+pub struct UnreadColumn {
+    pub input: String,
+    pub name: String,
+    /// It looks like people's labels, and no column is named as theirs.
+    pub is_person_s: bool,
+}
+
+/// Those of the last wide table, which is the newest where each night has a file.
+pub fn unread_columns(plan: &[PlannedInput], settings: &Settings) -> Vec<UnreadColumn> {
+    let find = || {
+        let source = &plan.iter().rfind(|planned| planned.wide && planned.source.can_be_read_again())?.source;
+        let sample = survey::sample(source, settings, RECORDS_GLANCED_AT).ok()?;
+        let table = table_with_raters(&sample, &Vec::from_iter(settings.rater_columns()))?;
+        let named = |names: &[String]| Vec::from_iter(names.iter().filter_map(|name| table.named(name)));
+        let is_unread = |column: &&Column| {
+            let mut known = settings.rater_columns().chain(settings.side_columns());
+            !known.any(|name| column.is(name)) && !settings.fields.mappings().any(|(_, path)| column.is(path))
+        };
+        let unread = |columns: Vec<&Column>, is_person_s| {
+            let describe =
+                |it: &Column| UnreadColumn { input: source.name.clone(), name: it.path.clone(), is_person_s };
+            columns.into_iter().filter(is_unread).map(describe).collect()
+        };
+        if settings.human_columns.is_empty() && settings.gold.is_empty() && plan.len() == 1 {
+            return Some(unread(reviewers::likely_people(&table), true));
+        }
+        // Where people's labels are elsewhere or further down, the reviewers that are read show the scale.
+        let people = named(&settings.human_columns);
+        let is_filled = people.iter().any(|column| column.labels().next().is_some());
+        let known = if is_filled { people.clone() } else { named(&settings.judge_columns) };
+        let found = reviewers::on_scale(&table, &known).reviewers;
+        let (_, unmatched) = naming::raters(&people, &found, &[]);
+        let is_matched = |column: &&Column| unmatched.iter().all(|other| other.path != column.path);
+        Some(unread(found.iter().copied().filter(is_matched).collect(), false))
+    };
+    find().unwrap_or_default()
+}
