@@ -23,19 +23,15 @@ mod reply;
 mod route;
 mod run;
 mod serve;
+mod suggestions;
 mod trust;
 
-use std::{ffi::OsString, panic, process::ExitCode, sync::OnceLock};
+use std::{ffi::OsString, panic, process::ExitCode};
 
 use clap::{Parser, Subcommand, error::ErrorKind};
 use reply::Reply;
 
-use crate::{
-    error::{Error, Result},
-    words::shell_word,
-};
-
-static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+use crate::error::{Error, Result};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -89,7 +85,7 @@ pub fn main() -> ExitCode {
 /// Runs the command that `arguments` name after the program's own name, and returns the exit code. It takes over the
 /// process's signals and threads, so the caller has to exit next.
 pub fn main_with(arguments: Vec<OsString>) -> u8 {
-    ARGUMENTS.get_or_init(|| arguments.clone());
+    suggestions::note_arguments(&arguments);
     failure::catch_interrupts(arguments.clone());
     hide_panics();
     let outcome = panic::catch_unwind(|| dispatch(&arguments)).unwrap_or_else(|cause| Err(Error::of_panic(&*cause)));
@@ -99,13 +95,6 @@ pub fn main_with(arguments: Vec<OsString>) -> u8 {
     // The answer is out, so a late interrupt must not add another.
     std::mem::forget(last_word);
     code
-}
-
-/// The command that is running, as it can be typed again.
-fn command_line() -> String {
-    let words =
-        ARGUMENTS.get().into_iter().flatten().skip(1).map(|word| format!(" {}", shell_word(&word.to_string_lossy())));
-    format!("quis{}", String::from_iter(words))
 }
 
 /// Keeps a panic from being printed, unless RUST_BACKTRACE asks for it. It is reported as an error instead, or as a

@@ -8,7 +8,10 @@ use std::{
 
 use clap::Args;
 
-use super::progress::Bar;
+use super::{
+    progress::Bar,
+    suggestions::{self, Inputs},
+};
 use crate::{
     assessment::Assessment,
     dataset::Dataset,
@@ -133,6 +136,7 @@ impl Options {
             false => (Settings::default(), Occasion::WithoutSettings),
         };
         let mut settings = self.over(base)?;
+        suggestions::note_inputs(Inputs { files: self.files.clone(), has_state: settings.state.is_some() });
         if let Some(reading) = infer::of_places(&self.files, &settings, occasion)? {
             say(&reading, true);
             settings = reading.settings;
@@ -211,7 +215,7 @@ fn say(reading: &Reading, with_command: bool) {
     let mut lines = reading.lines.clone();
     if with_command && !reading.likely_people.is_empty() {
         let flags = reading.likely_people.iter().map(|name| format!(" --human-column {}", shell_word(name)));
-        lines.push(format!("If people filled that in: {}{}", super::command_line(), String::from_iter(flags)));
+        lines.push(format!("If people filled that in: {}{}", suggestions::command_line(), String::from_iter(flags)));
     }
     let shown: String = lines.iter().map(|line| plain(line) + "\n").collect();
     // There is nowhere to report a failure of standard error.

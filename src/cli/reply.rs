@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::suggestions;
 use crate::{
     error::Error,
     questions,
@@ -112,7 +113,7 @@ impl Reply {
     /// a script has lost its answer, and must not be left with the exit code of a PASS.
     pub fn deliver(self) -> u8 {
         // There is nowhere to report a failure of standard error.
-        let _ = io::stderr().write_all(text::for_build_log(&self.for_people).as_bytes());
+        let _ = io::stderr().write_all(text::for_build_log(&suggestions::completed(&self.for_people)).as_bytes());
         let text = match self.body {
             Body::Text(text) => text,
             Body::Json { mut head, sections } => {

@@ -1,0 +1,92 @@
+//! Completes the commands that messages suggest, so that they work as typed.
+//!
+//! The library writes `quis label`, since it knows no command line. That is enough beside a settings file, and otherwise
+//! the command needs the files and flags of the one that is running.
+
+use std::{
+    ffi::OsString,
+    path::PathBuf,
+    sync::{LazyLock, OnceLock},
+};
+
+use clap::{Arg, ArgMatches, Args, Command, CommandFactory, parser::ValueSource};
+use regex::{Captures, Regex};
+
+use super::{Cli, options::Options};
+use crate::{render::terminal::plain, words::shell_word};
+
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+static INPUTS: OnceLock<Inputs> = OnceLock::new();
+
+/// What the arguments alone do not show.
+pub struct Inputs {
+    /// The positional arguments that are files, and not reviewers' names.
+    pub files: Vec<PathBuf>,
+    pub has_state: bool,
+}
+
+/// A command, the reviewers that it names, and any flags. Its words may have been wrapped over several lines.
+static SUGGESTION: LazyLock<Regex> = LazyLock::new(|| {
+    let word = r"(?:'[^'\n]*'|[^\s`'])+";
+    let command = format!(r"trust\s+{word}|compare\s+{word}\s+{word}|(?:baseline|draw)\s+[a-z]+|[a-z]+");
+    Regex::new(&format!(r"(`|:\s+|  )quis\s+({command})((?:\s+--[a-z-]+)*)")).expect("it is valid")
+});
+
+pub fn note_arguments(arguments: &[OsString]) {
+    ARGUMENTS.get_or_init(|| arguments.into());
+}
+
+/// Until a command has noted its inputs, no suggestion is changed.
+pub fn note_inputs(inputs: Inputs) {
+    INPUTS.get_or_init(|| inputs);
+}
+
+/// The command that is running, as it can be typed again.
+pub fn command_line() -> String {
+    let words = ARGUMENTS.get().into_iter().flatten().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    format!("quis {}", Vec::from_iter(words).join(" "))
+}
+
+/// `text`, with the inputs and the settings of the running command added to each command that takes them.
+pub fn completed(text: &str) -> String {
+    let Some((inputs, arguments)) = INPUTS.get().zip(ARGUMENTS.get()).filter(|_| SUGGESTION.is_match(text)) else {
+        return text.into();
+    };
+    let Ok(matches) = Cli::command().try_get_matches_from(arguments) else { return text.into() };
+    let given = std::iter::successors(Some(&matches), |outer| Some(outer.subcommand()?.1)).last().unwrap_or(&matches);
+    let cli = Cli::command();
+    let complete = |found: &Captures| {
+        let mut words: Vec<_> = found[2].split_whitespace().map(String::from).collect();
+        let outer = cli.find_subcommand(&words[0]).filter(|command| command.get_name() != "init");
+        let Some(outer) = outer else { return found[0].to_owned() };
+        let command = words.get(1).and_then(|name| outer.find_subcommand(name)).unwrap_or(outer);
+        words.extend(shared_arguments(command, given, &inputs.files).iter().map(|word| plain(&shell_word(word))));
+        words.extend((outer.get_name() == "draw" && !inputs.has_state).then(|| "--state state".into()));
+        words.extend(found[3].split_whitespace().map(String::from));
+        format!("{}quis {}", &found[1], words.join(" "))
+    };
+    SUGGESTION.replace_all(text, complete).into()
+}
+
+/// Those of the `given` arguments that all commands on ratings share, and that `command` takes.
+fn shared_arguments(command: &Command, given: &ArgMatches, files: &[PathBuf]) -> Vec<String> {
+    let is_taken = |shared: &&Arg| command.get_arguments().any(|own| own.get_id() == shared.get_id());
+    let mut words = Vec::new();
+    for shared in Options::augment_args(Command::new("shared")).get_arguments().filter(is_taken) {
+        let id = shared.get_id().as_str();
+        let Some(name) = shared.get_long() else {
+            words.extend(files.iter().map(|file| file.display().to_string()));
+            continue;
+        };
+        if id == "advisory" || given.value_source(id) != Some(ValueSource::CommandLine) {
+            continue;
+        }
+        for values in given.get_raw_occurrences(id).into_iter().flatten() {
+            words.push(format!("--{name}"));
+            words.extend(
+                values.filter(|_| shared.get_action().takes_values()).map(|it| it.to_string_lossy().into_owned()),
+            );
+        }
+    }
+    words
+}
