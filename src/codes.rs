@@ -209,7 +209,14 @@ codes! {
         severity: Major,
         meaning: "People looked again where they had disagreed with the reviewer",
         trigger: "A PASS rests on second looks that went mainly to the items on which people had disagreed with the reviewer ([challenges](challenges.md)).",
-        fix: "Keep the corrections. Then have another person label a random sample again (`quis label --overlap`), or label fresh items (`quis label`).",
+        fix: "Keep the corrections, and take a blind second look with `quis label --recheck`.",
+    }
+    LabelsNotBlind {
+        name: "labels_not_blind",
+        severity: Major,
+        meaning: "People saw the rating before they labelled",
+        trigger: "A PASS rests on a column in which a person only marked `agree` or `disagree` ([challenges](challenges.md)).",
+        fix: "Label blind, with `quis label --recheck`. If seeing the rating did not sway the person, set `assume_blind = true` under [provenance].",
     }
     UnrepresentativeGold {
         name: "unrepresentative_gold",

@@ -43,6 +43,8 @@ pub enum OptionalField {
     Group,
     ContentHash,
     Draw,
+    /// A [`Split`](super::Split).
+    Split,
     /// A hash of the row's other keys that could have been its item's id.
     OtherIds,
     /// Where the row's text can be found again, if it has text that may be shown. It is the offset plus one.
@@ -52,7 +54,7 @@ pub enum OptionalField {
 }
 
 impl OptionalField {
-    const COUNT: usize = 13 + limits::SLICE_FIELDS;
+    const COUNT: usize = 14 + limits::SLICE_FIELDS;
 
     pub fn all() -> impl Iterator<Item = Self> {
         use OptionalField::*;
@@ -68,6 +70,7 @@ impl OptionalField {
             Group,
             ContentHash,
             Draw,
+            Split,
             OtherIds,
             Place,
         ];
@@ -89,7 +92,8 @@ impl OptionalField {
             Self::OtherIds => 10,
             Self::Place => 11,
             Self::Draw => 12,
-            Self::Slice(field) => 13 + field,
+            Self::Split => 13,
+            Self::Slice(field) => 14 + field,
         }
     }
 

@@ -9,6 +9,7 @@ use super::{
     layout::{first_slot, slots, slots_of_all},
     names::RowKindId,
     provenance::MadeBy,
+    raters::SOURCE_OF_MARKS,
     record::SlotRecord,
     row_kind::{Order, RowKind, Vocabulary},
     rules::ReadRules,
@@ -159,6 +160,7 @@ impl<'a> KindCache<'a> {
             word.map(|word| if names_swapped_place(record, rules) { with_places_swapped(&word).into() } else { word });
         RowKind {
             role: flags.role,
+            saw_review: self.is_wide && source.as_deref() == Some(SOURCE_OF_MARKS),
             // A wide table's human columns were vouched for by name, whatever `human_sources` says.
             made_by: match (self.is_wide, flags.role) {
                 (true, Role::Gold) => MadeBy::Human,

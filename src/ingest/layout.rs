@@ -128,6 +128,8 @@ pub struct Layout {
     pub votes: Option<Field>,
     /// In gold, the extras of the keys that mark a row as written by quis, and that say what the person was asked.
     pub own_keys: Option<[usize; 2]>,
+    /// The extra of the field that `trust.split` names.
+    pub split: Option<usize>,
     pub extra_count: usize,
 }
 
@@ -157,6 +159,8 @@ impl Layout {
                 layout.add(path, Destination::Slot(slice_slot(index)), true);
             }
         }
+        let split = Some(&settings.trust.split).filter(|path| !path.is_empty() && !taken.contains(&fold(path)));
+        layout.split = split.map(|path| layout.add_extra(path, true));
         if wide {
             let own = if role == Role::Gold { &settings.human_columns } else { &settings.judge_columns };
             let own: std::collections::BTreeMap<_, _> = own.iter().map(|name| (fold(name), name)).collect();

@@ -13,6 +13,9 @@ use crate::{
     settings::{ColumnSettings, Field, fold_label},
 };
 
+/// The source of a label that is implied by a person's `agree` or `disagree`.
+pub const SOURCE_OF_MARKS: &str = "human, not blind";
+
 /// One rater's column, and the extras that hold it and the columns that go with it.
 #[derive(Debug, Clone)]
 pub struct RaterColumn {
@@ -39,9 +42,10 @@ impl<'a> RaterCells<'a> {
     pub fn write(self, record: &mut SlotRecord<'a>, role: Role, writer: &mut RowWriter<'a>) {
         let shared_fields = [Field::Dimension, Field::RubricVersion, Field::Evidence];
         let shared = shared_fields.map(|field| record.get(field));
-        record.set(Field::Source, FieldValue::Text(if role == Role::Gold { "human" } else { "judge" }));
         for rater in &record.layout.raters {
             let Some(cell) = record.slots.extras[rater.rating].filter(|cell| !cell.value.is_blank()) else { continue };
+            let source = if role == Role::Gold { "human" } else { "judge" };
+            record.set(Field::Source, FieldValue::Text(if rater.marked.is_some() { SOURCE_OF_MARKS } else { source }));
             let own = [
                 rater.settings.dimension.as_deref().map(FieldValue::Text),
                 rater.settings.rubric_version.as_deref().map(FieldValue::Text),

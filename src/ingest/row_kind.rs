@@ -39,6 +39,8 @@ pub struct RowKind {
     pub sampling: Option<SamplingId>,
     /// What was declared when the person was asked, for a gold row that came from quis.
     pub asked: Option<Asked>,
+    /// The label comes from a person who marked whether they agreed with a reviewer's rating.
+    pub saw_review: bool,
     pub self_review: bool,
     pub has_score: bool,
     pub has_content: bool,

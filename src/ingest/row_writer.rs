@@ -13,6 +13,7 @@ use super::{
     row_kind::RowKind,
     rules::ReadRules,
     spelling::{Spellings, WrittenRating},
+    split::Split,
     text_store::{self, TEXT_FIELDS},
     time,
     value::{FieldValue, name_hash},
@@ -101,6 +102,9 @@ impl<'a> RowWriter<'a> {
             if let Some(unknown) = sampling.filter(|value| Sampling::parse(&value.text()).is_none()) {
                 self.note_unreadable(Field::Sampling, unknown);
             }
+        }
+        if let Some(name) = record.layout.split.and_then(|extra| record.extra(extra)) {
+            self.optional_fields.extend(Split::named(&name.text()).map(|side| (OptionalField::Split, side as u64)));
         }
         if role == Role::Items {
             let row_kind = RowKind { role, has_content: record.has(Field::Content), ..RowKind::default() };

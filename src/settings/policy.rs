@@ -17,6 +17,8 @@ pub struct Provenance {
     pub human_sources: Vec<String>,
     /// Admit gold rows that have no source.
     pub assume_human: bool,
+    /// Vouch that a person who only marked `agree` or `disagree` was not swayed by seeing the rating.
+    pub assume_blind: bool,
     /// Let gold for one rubric version serve later ones on the same scale.
     pub carry_over: bool,
     /// How the items were picked for labels whose rows do not say: `random`, `by_rating`, `by_rating:REVIEWER` or
@@ -26,7 +28,13 @@ pub struct Provenance {
 
 impl Default for Provenance {
     fn default() -> Self {
-        Self { human_sources: vec!["human".into()], assume_human: false, carry_over: false, sampling: None }
+        Self {
+            human_sources: vec!["human".into()],
+            assume_human: false,
+            assume_blind: false,
+            carry_over: false,
+            sampling: None,
+        }
     }
 }
 
@@ -77,6 +85,9 @@ pub struct TrustSettings {
     /// The share of the labelled items that is held out. The verdict rests on those alone, and quis never shows which of
     /// them a reviewer got wrong.
     pub holdout: f64,
+    /// The field that has your own split into `train`, `dev` and `test`. Its test items are then the holdout. An empty
+    /// name turns this off.
+    pub split: String,
     /// How far a reviewer's recent ratings may move from those of the labelled period before the labels no longer speak
     /// for it: a share of the items for labels, and of the range for scores. At 1 they may move freely.
     pub max_shift: f64,
@@ -139,6 +150,7 @@ impl Default for TrustSettings {
             min_answered: 0.9,
             min_coverage: 0.0,
             holdout: 0.0,
+            split: "split".into(),
             max_shift: 0.2,
             max_label_age: None,
             weights: Weights::default(),

@@ -10,6 +10,7 @@ mod label_age;
 mod labels_outdated;
 pub mod missing_labels;
 mod model_changed;
+mod not_blind;
 pub mod selected;
 pub mod tuning;
 
@@ -26,14 +27,15 @@ const OF_THE_PRESENT: &[ChallengeDefinition] =
 pub fn run(candidate: &Candidate) -> Vec<ChallengeResult> {
     let all = [&missing_labels::CHALLENGE].into_iter().chain(OF_THE_PRESENT).chain([&tuning::CHALLENGE]);
     let results = all.map(|challenge| challenge.result((challenge.examine)(candidate)));
-    results.chain(selected::results(candidate, true)).collect()
+    results.chain(not_blind::examine(candidate)).chain(selected::results(candidate, true)).collect()
 }
 
-/// The first objection that the cell's labels no longer speak for it or, `with_tuning`, that it was tuned to them.
+/// The first objection that the cell's labels no longer speak for it, that they were not blind or, `with_tuning`, that it was tuned to them.
 pub fn first_objection(candidate: &Candidate, with_tuning: bool) -> Option<Objection> {
     let mut challenges = OF_THE_PRESENT.iter().chain(with_tuning.then_some(&tuning::CHALLENGE));
-    challenges.find_map(|challenge| match (challenge.examine)(candidate) {
+    let objection = challenges.find_map(|challenge| match (challenge.examine)(candidate) {
         challenge::Outcome::Withheld(objection) => Some(objection),
         _ => None,
-    })
+    });
+    objection.or_else(|| not_blind::examine(candidate)?.objection().cloned())
 }

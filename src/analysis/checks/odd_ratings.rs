@@ -7,7 +7,7 @@ use crate::{
     analysis::Sections,
     evidence::Evidence,
     ingest::{Id, RowKind, excerpt},
-    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase},
+    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase, likely_verdict},
     report::{Code, Finding, Kind},
     settings::fold,
     stats::Table,
@@ -121,7 +121,9 @@ fn looks_like_failure(ratings: &Ratings, cell: &Cell, table: &Table, level: usiz
     // A sentence that holds a verdict is a rating, which `extract` would read.
     let holds_verdict =
         is_phrase(&word) && word.split(|letter: char| !letter.is_alphabetic()).any(|it| ["pass", "fail"].contains(&it));
-    scale.open_ended
-        && !scale.gold_words.contains(&(level as Level))
-        && (says_so || (is_beyond_chance && !holds_verdict))
+    // Another word for pass or fail is a rating too, and so is any word of a reviewer that shares none with people.
+    let is_rating = holds_verdict
+        || likely_verdict(&word).is_some()
+        || scale.gold_words.iter().all(|&theirs| table.column_totals()[usize::from(theirs)] == 0.0);
+    scale.open_ended && !scale.gold_words.contains(&(level as Level)) && (says_so || (is_beyond_chance && !is_rating))
 }

@@ -50,7 +50,9 @@ pub fn of_cell(evidence: &Evidence, cell: &Cell, draw: &PlacedDraw) -> Result<Po
         None => of_later_version(evidence, cell, draw)?,
     };
     // The draw's own keys decide, so that no item leaves the holdout by leaving the log.
-    let may_decide = |position| evidence.holdout.as_ref().is_none_or(|it| it.contains_key(draw.split_key(position)));
+    let may_decide = |position: usize| {
+        evidence.holdout.as_ref().is_none_or(|it| it.contains_keyed(draw.items[position], draw.split_key(position)))
+    };
     found.ratings.retain(|rating| may_decide(rating.position));
     found.earlier.retain(|&position| may_decide(position));
     if found.ratings.is_empty() {

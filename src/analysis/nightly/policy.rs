@@ -189,6 +189,7 @@ impl SettingsDiff<'_> {
             min_answered,
             min_coverage,
             holdout,
+            split,
             max_shift,
             max_label_age,
             weights,
@@ -206,6 +207,7 @@ impl SettingsDiff<'_> {
         self.moved("trust.min_coverage", min_coverage, &new.min_coverage, !reaches(new.min_coverage, *min_coverage));
         // A smaller holdout shows labels that were hidden, and a larger one takes in labels that were shown.
         self.moved("trust.holdout", holdout, &new.holdout, *holdout > 0.0 && new.holdout != *holdout);
+        self.moved("trust.split", split, &new.split, fold(split) != fold(&new.split));
         self.moved("trust.max_shift", max_shift, &new.max_shift, !reaches(*max_shift, new.max_shift));
         self.span("trust.max_label_age", max_label_age, &new.max_label_age);
         // Harsher weights raise the kappa of a reviewer whose misses are few but far.
@@ -229,7 +231,7 @@ impl SettingsDiff<'_> {
     }
 
     fn provenance(&mut self, old: &Provenance) {
-        let Provenance { human_sources, assume_human, carry_over, sampling } = old;
+        let Provenance { human_sources, assume_human, assume_blind, carry_over, sampling } = old;
         let new = &self.now.settings.provenance;
         // A plain name that the old patterns matched admits no one new.
         let was_human = |name: &str| {
@@ -240,6 +242,7 @@ impl SettingsDiff<'_> {
             beyond(&new.human_sources, human_sources).into_iter().filter(|name| !admitted_all && !was_human(name));
         self.listed("provenance.human_sources gained", added);
         self.moved("provenance.assume_human", assume_human, &new.assume_human, new.assume_human && !assume_human);
+        self.moved("provenance.assume_blind", assume_blind, &new.assume_blind, new.assume_blind && !assume_blind);
         self.moved("provenance.carry_over", carry_over, &new.carry_over, new.carry_over && !carry_over);
         // With nothing declared a verdict has to hold under each reading, so any declaration may loosen it.
         let was = sampling.as_deref().and_then(Sampling::parse);

@@ -8,7 +8,7 @@ use super::{DimensionCells, ItemFlags, Person};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
     ratings::{
-        Cell, Level, Ratings, ReviewerRating,
+        Cell, HumanRow, Level, Ratings, ReviewerRating,
         cell_ratings::{by_item, has_item, join},
         is_recheck,
     },
@@ -163,6 +163,9 @@ pub fn to_recheck(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId,
     let pairs = live.flat_map(|cell| &ratings.cell_ratings(cell).pairs);
     let mut disagreements: Vec<_> =
         pairs.filter(|pair| pair.reviewer_level != pair.human_level).map(|pair| pair.item).collect();
+    // A label that was corrected in plain view of the review was probably a disagreement, and needs the blind look most.
+    let is_corrected = |rows: &&[HumanRow]| rows.len() > ratings.gold.on(rows[0].item, dimension.dimension).len();
+    disagreements.extend(by_item(ratings.gold.rows(dimension.dimension)).filter(is_corrected).map(|rows| rows[0].item));
     disagreements.sort_unstable();
     let is_waiting = |&item: &ItemId| {
         let mut votes = ratings.gold.on(item, dimension.dimension).iter();

@@ -13,11 +13,14 @@ use crate::{
 pub struct Synonyms(BTreeMap<&'static str, BTreeSet<String>>);
 
 impl Synonyms {
-    /// Those on the cell's scale, if it has `pass` or `fail` too, and only one side uses one of them.
+    /// Those on the cell's scale, if only one side uses one of them, and the scale has `pass` or `fail` or no other kind of word.
     pub fn of(evidence: &Evidence, cell: &Cell) -> Self {
         let scale = evidence.scale(cell);
         let is_verdict = |word: &str| matches!(fold_label(word).as_str(), "pass" | "fail");
-        if !scale.open_ended || scale.gold_words.is_empty() || !scale.names.iter().any(|name| is_verdict(name)) {
+        // With three such words and no more, `ok` may be a step between `good` and `bad`.
+        let are_two_pairs = scale.names.len() > 3 && scale.names.iter().all(|name| likely_verdict(name).is_some());
+        let has_verdicts = are_two_pairs || scale.names.iter().any(|name| is_verdict(name));
+        if !scale.open_ended || scale.gold_words.is_empty() || !has_verdicts {
             return Self::default();
         }
         let (mut found, mut is_one_sided, counts) = (Self::default(), false, evidence.counts_by_level(cell));

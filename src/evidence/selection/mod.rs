@@ -1,6 +1,7 @@
 //! Finds where a cell's pairs were selected with the labels in view, and takes that out before any figure sees them.
 
 mod predecessors;
+mod recheck;
 mod relabelling;
 mod retries;
 mod second_looks;
@@ -52,7 +53,8 @@ impl Selected {
             let pairs = selected.first_looks.as_deref().unwrap_or(&evidence.cell_ratings(cell).pairs);
             let Some(looks) = second_looks(evidence, cell, pairs) else { continue };
             let code = looks.code();
-            match looks.examine() {
+            let rechecked = (code == Code::SelectiveRelabelling).then(|| recheck::weigh(evidence, cell, pairs));
+            match rechecked.flatten().map_or_else(|| looks.examine(), Ok) {
                 Err(clause) => selected.ruled_out.push((code, clause)),
                 // Corrections to the labels that are open to tuning leave a holdout as it was.
                 Ok(fair) if deciding(&fair.pairs).is_empty() => {

@@ -7,7 +7,7 @@ use crate::{
     ratings::{
         Cell, HumanRatings, HumanRow, RatingPair, ReviewerRating,
         cell_ratings::{by_item, join, of_item},
-        consensus,
+        consensus, is_recheck,
     },
 };
 
@@ -21,6 +21,26 @@ pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Op
     if by_item(human_rows).all(|rows| rows.len() == 1) {
         return None;
     }
+    Some(histories(evidence, cell, pairs, human_rows))
+        .filter(|looks| looks.items.iter().any(|item| item.looks.len() > 1))
+}
+
+/// The pairs as they stood without the second looks that `--recheck` served, and without any that were selective.
+pub fn before_recheck(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Vec<RatingPair> {
+    let mut human_rows = evidence.gold.rows(cell.dimension).to_vec();
+    human_rows.retain(|human| !is_recheck(&evidence.rows, human.row));
+    let looks = histories(evidence, cell, pairs, &human_rows);
+    let standing = evidence.sample(cell, looks.standing().into());
+    let fair = looks.examine().map(|fair| fair.pairs).unwrap_or_default();
+    standing.replacing(&fair).items().flatten().copied().collect()
+}
+
+fn histories<'a>(
+    evidence: &'a Evidence,
+    cell: &Cell,
+    pairs: &[RatingPair],
+    human_rows: &[HumanRow],
+) -> SecondLooks<'a> {
     let is_dated = human_rows.iter().all(|human| evidence.rows.columns.round_and_time(human.row).time().is_some());
     let mut items = Vec::new();
     join(human_rows, &evidence.cell_ratings(cell).ratings, |human_rows, answers| {
@@ -33,7 +53,7 @@ pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Op
     });
     let scale = evidence.scale(cell);
     let weights = scale.weights(evidence.settings.trust.weights);
-    items.iter().any(|item| item.looks.len() > 1).then_some(SecondLooks { scale, weights, by: Rater::People, items })
+    SecondLooks { scale, weights, by: Rater::People, items }
 }
 
 /// Each label and retraction on one item, with the consensus that it left. `None` if the item was never labelled.
@@ -46,9 +66,10 @@ fn labels(
 ) -> Option<ItemHistory> {
     let (rows, scale, item) = (&evidence.rows, evidence.scale(cell), answers[0].item);
     // Without timestamps, rows of larger files are taken to be older, since a file of corrections is usually smaller
-    // than the original.
+    // than the original. A recheck is known to be the later look.
     let when = |row: RowId| match rows.columns.round_and_time(row).time().filter(|_| is_dated) {
         Some(time) => (time, row),
+        None if is_recheck(rows, row) => (0, row),
         None => (-(rows.input_of(row).map_or(0, |input| input.rows.len()) as i64), row),
     };
     let serving =

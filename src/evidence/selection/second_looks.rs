@@ -116,6 +116,11 @@ impl SecondLooks<'_> {
         Ok(FairLooks { selection: Found { code: self.code(), what, instead }, pairs, since })
     }
 
+    /// The pairs after each item's last look.
+    pub fn standing(&self) -> Vec<RatingPair> {
+        self.items.iter().flat_map(|item| self.pairs(item, &item.looks[item.looks.len() - 1].standing)).collect()
+    }
+
     /// How far one item's pairs are from agreement, from 0 to 1.
     fn error(&self, item: &[RatingPair]) -> f64 {
         let distance = |it: &RatingPair| {

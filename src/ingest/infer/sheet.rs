@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    ingest::Split,
     settings::{Field, Literal, Mapping, Settings},
     words::{list, list_of, shell_word},
 };
@@ -235,8 +236,8 @@ impl<'t> Sheet<'t> {
         }
     }
 
-    /// A few lines that say how the table is read.
-    pub fn describe(&self, has_vouched: bool) -> Vec<String> {
+    /// A few lines that say how the table is read. `split` names the column that may hold the user's own holdout.
+    pub fn describe(&self, has_vouched: bool, split: &str) -> Vec<String> {
         let describe = |rater: &Rater| {
             let settings = &rater.settings;
             let named = settings.named_by.as_ref().map(|column| format!("named by {column}"));
@@ -261,6 +262,11 @@ impl<'t> Sheet<'t> {
         let is_id = |it: &Column| self.misleading.iter().all(|other| other.path != it.path);
         let is_numbered = !self.mapping.maps(Field::Item) && !self.table.usual(Field::Item).is_some_and(is_id);
         lines.extend(is_numbered.then(|| "no column tells the items apart, so each row is one".into()));
+        let sides = self.table.named(split).map(Column::distinct).unwrap_or_default();
+        let has_side = |side| sides.iter().any(|name| Split::named(name) == Some(side));
+        if has_side(Split::Tuning) && has_side(Split::Test) {
+            lines.push(format!("holdout: the test rows in {split} decide, and their disagreements stay hidden"));
+        }
         if !self.passed_over.is_empty() {
             let each = self.passed_over.iter().map(|(column, why)| format!("{} ({why})", column.path));
             lines.push(format!("passed over: {}. --judge-column names the reviewers", list_of(NAMES_SHOWN, each)));

@@ -46,7 +46,7 @@ pub fn read(mut inputs: Vec<Surveyed>, given: &Settings) -> Result<Reading> {
             kinds[*at] == Kind::Gold && given.provenance.assume_human && sheet.side(false).count() == 0;
         let has_vouched = !named.human_columns.is_empty() || is_vouched_gold;
         sheet.write(has_vouched, &mut settings);
-        lines[*at] = sheet.describe(has_vouched);
+        lines[*at] = sheet.describe(has_vouched, &given.trust.split);
         likely_people.extend(sheet.side(true).filter(|_| !has_vouched).map(|rater| rater.column.path.clone()));
         kinds[*at] = if has_vouched || sheet.side(false).count() > 0 { Kind::Ratings } else { Kind::Gold };
         sides.extend(sides::of_sheet(*at, sheet));

@@ -2,7 +2,9 @@
 
 mod advice;
 mod published;
+mod second_looks;
 mod shapes;
+mod split;
 
 use std::collections::BTreeMap;
 
