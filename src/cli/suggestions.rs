@@ -9,10 +9,10 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-use clap::{Arg, ArgMatches, Args, Command, CommandFactory, parser::ValueSource};
+use clap::{Arg, ArgMatches, Command, CommandFactory, parser::ValueSource};
 use regex::{Captures, Regex};
 
-use super::{Cli, options::Options};
+use super::Cli;
 use crate::{render::terminal::plain, words::shell_word};
 
 static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
@@ -60,7 +60,7 @@ pub fn completed(text: &str) -> String {
         let outer = cli.find_subcommand(&words[0]).filter(|command| command.get_name() != "init");
         let Some(outer) = outer else { return found[0].to_owned() };
         let command = words.get(1).and_then(|name| outer.find_subcommand(name)).unwrap_or(outer);
-        words.extend(shared_arguments(command, given, &inputs.files).iter().map(|word| plain(&shell_word(word))));
+        words.extend(shared_arguments(&cli, command, given, &inputs.files).iter().map(|word| plain(&shell_word(word))));
         words.extend((outer.get_name() == "draw" && !inputs.has_state).then(|| "--state state".into()));
         words.extend(found[3].split_whitespace().map(String::from));
         format!("{}quis {}", &found[1], words.join(" "))
@@ -69,10 +69,11 @@ pub fn completed(text: &str) -> String {
 }
 
 /// Those of the `given` arguments that all commands on ratings share, and that `command` takes.
-fn shared_arguments(command: &Command, given: &ArgMatches, files: &[PathBuf]) -> Vec<String> {
+fn shared_arguments(cli: &Command, command: &Command, given: &ArgMatches, files: &[PathBuf]) -> Vec<String> {
     let is_taken = |shared: &&Arg| command.get_arguments().any(|own| own.get_id() == shared.get_id());
     let mut words = Vec::new();
-    for shared in Options::augment_args(Command::new("shared")).get_arguments().filter(is_taken) {
+    // `agree` has no argument of its own.
+    for shared in cli.find_subcommand("agree").into_iter().flat_map(Command::get_arguments).filter(is_taken) {
         let id = shared.get_id().as_str();
         let Some(name) = shared.get_long() else {
             words.extend(files.iter().map(|file| file.display().to_string()));

@@ -188,6 +188,10 @@ impl<'a> RowBuilder<'a> {
     /// Gives a wide table's row its index as an id, or else its number from 0, as pandas would.
     fn make_up_id(&mut self) -> io::Result<()> {
         if self.own.has(Field::Item) {
+            // A mapped id may be nested or be a frame's index, and so be none of the first keys.
+            if self.own.layout.mapping.maps(Field::Item) {
+                return Ok(());
+            }
             let error = Error::unreadable("this row has an id, and those above it have none", "Give every row an id.");
             return Err(on_line(self.writer.place.line, error));
         }

@@ -5,11 +5,10 @@
 
 use foldhash::HashMap;
 
-use super::raters::RaterColumn;
 use crate::{
     limits,
     report::Role,
-    settings::{Asked, Field, Mapping, RATING_FIELDS, Settings, fold},
+    settings::{Asked, ColumnSettings, Field, Mapping, RATING_FIELDS, Settings, fold},
 };
 
 /// The first slot of each field, and last that of the slices.
@@ -105,6 +104,20 @@ pub struct ListedKey {
     /// What it is called in rows and messages.
     pub name: String,
     pub extra: usize,
+}
+
+/// One rater's column, and the extras that hold it and the columns that go with it.
+#[derive(Debug, Clone)]
+pub struct RaterColumn {
+    pub name: String,
+    pub settings: ColumnSettings,
+    pub rating: usize,
+    pub named_by: Option<usize>,
+    pub evidence: Option<usize>,
+    /// The extra of the reviewer's column that a person marked.
+    pub marked: Option<usize>,
+    /// The labels that are declared for its dimension.
+    pub labels: Vec<String>,
 }
 
 /// The keys that matter in one role's records.

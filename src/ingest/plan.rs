@@ -74,7 +74,7 @@ pub fn arrange(sources: NamedSources, settings: &Settings) -> Result<Vec<Planned
     }
     let [evals_rows, gold_rows] = [Role::Evals, Role::Gold].map(|role| settings.fields.for_role(role).rows);
     if evals_rows != gold_rows {
-        plan = plan.into_iter().map(each_side_apart).collect::<Result<Vec<_>>>()?.concat();
+        plan = plan.into_iter().flat_map(|planned| each_side_apart(planned, settings)).collect();
     }
     plan.iter().filter(|planned| planned.role.is_none()).try_for_each(|planned| check_both_sides(planned, settings))?;
     plan.extend(sources.items.into_iter().map(|source| PlannedInput::new(source, Role::Items)));
@@ -82,13 +82,12 @@ pub fn arrange(sources: NamedSources, settings: &Settings) -> Result<Vec<Planned
 }
 
 /// Where the two sides' rows lie in different lists, a file that holds both is read once for each.
-fn each_side_apart(planned: PlannedInput) -> Result<Vec<PlannedInput>> {
-    if planned.wide {
-        let message = "the raters of a wide table cannot have their rows in different lists";
-        return Err(Error::usage(message, "Set `rows` under [fields], for both sides.").at(&planned.source.name, None));
-    }
-    let roles = planned.role.map_or(vec![Role::Evals, Role::Gold], |role| vec![role]);
-    Ok(roles.into_iter().map(|role| PlannedInput::new(planned.source.clone(), role)).collect())
+fn each_side_apart(planned: PlannedInput, settings: &Settings) -> Vec<PlannedInput> {
+    let sides = [(Role::Evals, &settings.judge_columns), (Role::Gold, &settings.human_columns)];
+    let is_there = |(role, columns): &(Role, &Vec<String>)| {
+        planned.role.is_none_or(|own| own == *role) && !(planned.wide && columns.is_empty())
+    };
+    sides.into_iter().filter(is_there).map(|(role, _)| PlannedInput { role: Some(role), ..planned.clone() }).collect()
 }
 
 fn check_both_sides(planned: &PlannedInput, settings: &Settings) -> Result<()> {

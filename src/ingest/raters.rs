@@ -2,33 +2,17 @@
 
 use super::{
     chunk::ChunkArena,
-    layout::slots,
+    layout::{RaterColumn, slots},
     record::SlotRecord,
+    row_kind::SOURCE_OF_MARKS,
     row_writer::RowWriter,
     spelling::{DeclaredWords, Spellings, agreement_mark, likely_verdict},
     value::FieldValue,
 };
 use crate::{
     report::Role,
-    settings::{ColumnSettings, Field, fold_label},
+    settings::{Field, fold_label},
 };
-
-/// The source of a label that is implied by a person's `agree` or `disagree`.
-pub const SOURCE_OF_MARKS: &str = "human, not blind";
-
-/// One rater's column, and the extras that hold it and the columns that go with it.
-#[derive(Debug, Clone)]
-pub struct RaterColumn {
-    pub name: String,
-    pub settings: ColumnSettings,
-    pub rating: usize,
-    pub named_by: Option<usize>,
-    pub evidence: Option<usize>,
-    /// The extra of the reviewer's column that a person marked.
-    pub marked: Option<usize>,
-    /// The labels that are declared for its dimension.
-    pub labels: Vec<String>,
-}
 
 /// What the cells of one chunk are read with.
 #[derive(Clone, Copy)]

@@ -11,6 +11,9 @@ use crate::{
     settings::{Asked, Sampling},
 };
 
+/// The source of a label that is implied by a person's `agree` or `disagree`.
+pub const SOURCE_OF_MARKS: &str = "human, not blind";
+
 /// All of a row but its item, score, round, time and optional fields. A log has few kinds of row, so a rule is
 /// applied once to each kind and not to each row.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -19,10 +19,6 @@ macro_rules! fields {
             pub(crate) const fn candidates(self) -> &'static [&'static str] {
                 match self { $(Self::$variant => &[$name $(, $alias)*],)* }
             }
-
-            pub(crate) fn meaning(self) -> &'static str {
-                match self { $(Self::$variant => $meaning,)* }
-            }
         }
     };
 }

@@ -136,7 +136,8 @@ impl Mapping {
             let name = &hints::without(&column.path, |word| word == "model");
             let others = [Hint::ID, Hint::MEASURE, Hint::JUDGE, Hint::HUMAN, Hint::REASON];
             let is_rating = column.may_hold_ratings() && (column.is_numeric() || column.holds_verdicts());
-            let is_free = column.field.is_none_or(|field| field == Field::Content) && !is_rating;
+            let is_version = column.is_mostly(|it| hints::split_version(it).1 == Some(it));
+            let is_free = column.field.is_none_or(|field| field == Field::Content) && !is_rating && !is_version;
             is_free && Hint::CONTENT.fits(name) && !others.iter().any(|hint| hint.fits(name))
         };
         match Vec::from_iter(columns.filter(is_content))[..] {

@@ -23,9 +23,14 @@ pub struct OnScale<'t> {
 /// The columns that `name` stands for: the one of that name, or else the ratings whose names have its words.
 pub fn called<'t>(table: &'t Table, name: &str) -> Vec<&'t Column> {
     let sought = hints::words(name);
+    // `rater` stands for `rater1` and `rater2`.
+    let is_sought =
+        |(word, sought): (&String, &String)| word == sought || word.trim_end_matches(char::is_numeric) == sought;
     let has_words = |column: &&Column| {
         let is_rating = column.may_hold_ratings() && !Hint::AGGREGATE.fits(&column.path);
-        is_rating && !sought.is_empty() && hints::words(&column.path).windows(sought.len()).any(|run| run == sought)
+        is_rating
+            && !sought.is_empty()
+            && hints::words(&column.path).windows(sought.len()).any(|run| run.iter().zip(&sought).all(is_sought))
     };
     let exact =
         table.named(name).filter(|column| !column.values().any(|value| value.is_object() || value[0].is_object()));
@@ -59,7 +64,10 @@ pub fn on_scale<'t>(table: &'t Table, people: &[&'t Column]) -> OnScale<'t> {
     let fits = |column: &Column, person: &Column| match person.labels().next() {
         Some(_) if !person.holds_marks() || column.holds_marks() => column.is_on_scale_of(person),
         // Marks and a column that is still empty show no scale.
-        _ => column.may_hold_ratings(),
+        _ => {
+            column.may_hold_ratings()
+                || (Hint::JUDGE.fits(&column.path) && column.labels().count() == 2 && !column.is_prose())
+        }
     };
     let is_possible = |column: &&Column| {
         let is_person = people.iter().any(|person| person.path == column.path);

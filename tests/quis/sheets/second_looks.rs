@@ -29,10 +29,11 @@ fn verdict(scratch: &Scratch, more: &[&str]) -> (Verdict, Report) {
     (scratch.report().verdict, scratch.report())
 }
 
-/// Writes the worksheet of a recheck to `name`, and fills in the rows that `answer` has a label for. Gives their number.
-fn recheck(scratch: &Scratch, name: &str, earlier: &[&str], answer: impl Fn(usize) -> Option<String>) -> usize {
+/// Writes the worksheet of a recheck to again.csv, and fills in the rows that `answer` has a label for. Gives their number.
+fn recheck(scratch: &Scratch, answer: impl Fn(usize) -> Option<String>) -> usize {
+    let name = "again.csv";
     let flags = ["--human-column", "expert", "--recheck", "--csv", name, "--limit", "1000"];
-    let served = scratch.quis(&[&["queue", "sheet.csv"], earlier, &flags].concat());
+    let served = scratch.quis(&[&["queue", "sheet.csv"][..], &flags].concat());
     assert!(served.json["worksheet"].is_string(), "{}", served.stderr);
     let written = scratch.read(name);
     let mut reader = ::csv::Reader::from_reader(written.as_bytes());
@@ -60,7 +61,7 @@ fn marks_show_the_figures_and_pass_only_on_blind_labels_or_the_user_s_word() {
     assert_cells(&(report.clone(), String::new()), &[("judge", &said, &truth)]);
     assert!(blocked == Verdict::Blocked && finding(&report, "labels_not_blind").is_some(), "{}", report.reason);
     assert_eq!(verdict(&scratch, &["--set", "provenance.assume_blind=true"]).0, Verdict::Pass);
-    recheck(&scratch, "again.csv", &[], |row| Some(truth[row].clone()));
+    recheck(&scratch, |row| Some(truth[row].clone()));
     assert_eq!(verdict(&scratch, &["again.csv"]).0, Verdict::Pass);
 }
 
@@ -72,17 +73,17 @@ fn an_honest_recheck_earns_the_pass_that_corrections_alone_do_not() {
     let scratch = sheet_of(&said, &first);
     assert_eq!(verdict(&scratch, &[]).0, Verdict::Blocked);
 
-    let correction =
-        |row: usize| json!({"case": format!("q{row}"), "reviewer": "expert", "source": "human", "label": truth[row]});
-    scratch.write("corrections.jsonl", lines(&Vec::from_iter((0..ROWS).step_by(7).map(correction))));
-    let (blocked, report) = verdict(&scratch, &["corrections.jsonl"]);
+    let corrected = sheet_of(&said, &first);
+    let correction = |row: usize| format!("q{row},{},{},{}\n", text("answer")[row], said[row], truth[row]);
+    corrected
+        .write("sheet.csv", corrected.read("sheet.csv") + &String::from_iter((0..ROWS).step_by(7).map(correction)));
+    let (blocked, report) = verdict(&corrected, &[]);
     assert!(blocked == Verdict::Blocked && report.trust[0].explanation.contains("--recheck"), "{}", report.reason);
 
-    for earlier in [&[][..], &["corrections.jsonl"]] {
-        let name = format!("again{}.csv", earlier.len());
-        let answered = recheck(&scratch, &name, earlier, |row| Some(truth[row].clone()));
+    for scratch in [scratch, corrected] {
+        let answered = recheck(&scratch, |row| Some(truth[row].clone()));
         assert!(answered < 80, "{answered}");
-        let (passed, report) = verdict(&scratch, &[earlier, &[&name]].concat());
+        let (passed, report) = verdict(&scratch, &["again.csv"]);
         assert_eq!(passed, Verdict::Pass, "{}", report.trust[0].explanation);
     }
 }
@@ -92,7 +93,7 @@ fn a_recheck_of_the_disagreements_alone_earns_nothing() {
     let truth = verdicts().1;
     let first = wrong_on(&truth, |row| row % 6 == 0);
     let scratch = sheet_of(&truth, &first);
-    recheck(&scratch, "again.csv", &[], |row| (row % 6 == 0).then(|| truth[row].clone()));
+    recheck(&scratch, |row| (row % 6 == 0).then(|| truth[row].clone()));
     let (blocked, report) = verdict(&scratch, &["again.csv"]);
     assert!(blocked == Verdict::Blocked && finding(&report, "selective_relabelling").is_some(), "{}", report.reason);
 }

@@ -144,9 +144,9 @@ fn two_sheets_with_a_column_for_each_dimension_need_no_settings() {
 #[test]
 fn a_few_labels_far_down_a_long_sheet_show_people_s_words() {
     let (said, truth) = verdicts();
-    let padded = |cells: &Cells, filler: &str| [vec![filler.to_owned(); 3000], cells.clone()].concat();
+    let padded = |filler: &Cells, cells: &Cells| [[&filler[..]; 25].concat(), cells.clone()].concat();
     let written = respelt(&truth, &[("pass", "good"), ("fail", "bad")]);
-    let run = run_sheet(&[("judge", &padded(&said, "pass")), ("expert", &padded(&written, ""))], &["expert"]);
+    let run = run_sheet(&[("judge", &padded(&said, &said)), ("expert", &padded(&cycle(&[""]), &written))], &["expert"]);
     assert_cells(&run, &[("judge", &said, &truth)]);
 }
 

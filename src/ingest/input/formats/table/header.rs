@@ -6,6 +6,7 @@ use super::cell::unpad;
 use crate::{
     error::{Error, Result},
     ingest::input::column_names::{field_of, is_item, is_rater, is_used},
+    ingest::spelling::likely_verdict,
     settings::{Settings, fold},
 };
 
@@ -96,6 +97,10 @@ pub fn names(titles: &[String], settings: &Settings) -> Result<Vec<String>> {
             "Unpack or export it as JSONL, CSV, Parquet or Arrow.",
         )),
         title if seen.insert(fold(title)) => Ok(title.into()),
+        title if is_used(title, settings) && likely_verdict(title).is_some() => Err(Error::unreadable(
+            format!("two columns are named `{title}`, so it seems to have no header"),
+            "Add a first row that gives each column a name of its own, such as `id,judge,expert`.",
+        )),
         title if is_used(title, settings) => {
             Err(Error::unreadable(format!("two columns are named `{title}`"), "Rename or remove one of them."))
         }
