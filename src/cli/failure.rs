@@ -2,10 +2,13 @@
 
 use std::{
     ffi::OsString,
+    io,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
+
+use signal_hook::consts::SIGINT;
 
 use super::{options::DEFAULT_CONFIG, reply::Reply};
 use crate::{
@@ -36,7 +39,9 @@ pub fn deliver_early(answer: Reply) {
 
 pub fn catch_interrupts(arguments: Vec<OsString>) {
     // Without a handler Ctrl-C still stops the program, so failing to set one is no reason not to run.
-    let _ = ctrlc::set_handler(move || {
+    let Ok(wait) = wait_for_interrupt() else { return };
+    std::thread::spawn(move || {
+        wait();
         let _last_word = hold_off_interrupts();
         if let Some(&code) = EARLY_EXIT_CODE.get() {
             std::process::exit(code.into());
@@ -45,6 +50,27 @@ pub fn catch_interrupts(arguments: Vec<OsString>) {
         let error = Error::new(ErrorCode::Interrupted, "stopped by an interrupt", "Run the command again.");
         std::process::exit(give_up(&error, &arguments).exiting(INTERRUPTED).deliver().into());
     });
+}
+
+/// Takes over Ctrl-C. The result returns once that has been pressed.
+#[cfg(unix)]
+fn wait_for_interrupt() -> io::Result<impl FnOnce()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT])?;
+    Ok(move || _ = signals.forever().next())
+}
+
+/// Only Unix can wait for a signal, so elsewhere a flag is watched.
+#[cfg(not(unix))]
+fn wait_for_interrupt() -> io::Result<impl FnOnce()> {
+    use std::sync::{Arc, atomic};
+
+    let is_pressed = Arc::new(atomic::AtomicBool::new(false));
+    signal_hook::flag::register(SIGINT, is_pressed.clone())?;
+    Ok(move || {
+        while !is_pressed.load(atomic::Ordering::Relaxed) {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    })
 }
 
 /// The reply of a command that could not finish. If it is a `run`, its last report is withdrawn first.

@@ -24,7 +24,7 @@ use crate::{
     render::{terminal::plain, text::for_build_log},
     report::Verdict,
     server::{Address, Home, ImageFolder, Links, Server},
-    settings::fold,
+    settings::{duration_of, fold},
 };
 
 /// The shortest and the longest time for which an item may be kept.
@@ -75,8 +75,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 fn hold(text: &str) -> Result<Duration, &'static str> {
-    humantime::parse_duration(text)
-        .ok()
+    duration_of(text)
         .filter(|span| HOLDS.contains(span))
         .ok_or("write a span from 1s to 7d, such as 10m")
 }

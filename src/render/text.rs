@@ -34,7 +34,8 @@ fn is_formula(text: &str) -> bool {
 }
 
 fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(&needs_escape) {
+    // Most text is printable ASCII, which is told quickest by its bytes.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(&needs_escape) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len() + 8);
@@ -117,6 +118,19 @@ pub fn fit(text: &str, room: usize, width: impl Fn(char) -> usize) -> String {
     format!("{head}…{tail}")
 }
 
+/// The text made visible, as lines of at most `width` columns. Indentation is kept, since the text is often code.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    // A break at a hyphen would split a flag or a file's name.
+    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        // A variation selector may widen the character before it, and so push the end of a line off the screen.
+        let line = line.replace('\t', "    ").replace('\u{fe0f}', "");
+        lines.extend(textwrap::wrap(&visible(&line), &options).into_iter().map(Cow::into_owned));
+    }
+    lines
+}
+
 /// Advice in pieces, each with whether it stood between backticks. Backticks that do not pair up stay as they are.
 pub fn code_spans(advice: &str) -> Vec<(&str, bool)> {
     let pieces: Vec<_> = advice.split('`').zip([false, true].into_iter().cycle()).collect();
@@ -154,6 +168,14 @@ mod tests {
         let inert = json_for_build_log(&value.to_string());
         assert!(inert.is_ascii() && !inert.contains("##"), "{inert}");
         assert_eq!(serde_json::from_str::<serde_json::Value>(&inert).unwrap(), value);
+    }
+
+    #[test]
+    fn lines_break_at_spaces_keep_indentation_and_count_wide_characters() {
+        assert_eq!(wrap("one two three\r\n\n\tx", 7), ["one two", "three", "", "    x"]);
+        assert_eq!(wrap("run --as-of", 9), ["run", "--as-of"]);
+        assert_eq!(wrap("日本語です", 5), ["日本", "語で", "す"]);
+        assert_eq!(wrap("\u{1b}[2J", 20), [r"\u{1b}[2J"]);
     }
 
     #[test]

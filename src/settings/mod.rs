@@ -36,7 +36,7 @@ pub use policy::{
     AuditSettings, ConvergenceSettings, DriftSettings, Measure, Provenance, QueueSettings, Rubric, Rule, ScopeValues,
     TrustSettings,
 };
-pub(crate) use present::{parse_present, parse_span};
+pub(crate) use present::{duration_of, parse_present, parse_span};
 pub(crate) use sampling::Sampling;
 
 /// Everything that a run can be told.

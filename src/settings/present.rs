@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use jiff::{
+    Span, Timestamp,
+    civil::{Date, DateTime},
+    tz::TimeZone,
+};
 
 use super::Settings;
 use crate::error::{Error, Result};
@@ -19,7 +23,14 @@ pub(crate) fn parse_present(text: &str) -> Result<Timestamp> {
 pub(crate) fn parse_span(key: &str, text: Option<&str>) -> Result<Option<Duration>> {
     let refuse =
         |text| Error::settings(format!("{key} is {text:?}, which is not a span of time"), "Write it like 36h or 2d.");
-    text.map(|text| humantime::parse_duration(text).map_err(|_| refuse(text))).transpose()
+    text.map(|text| duration_of(text).ok_or_else(|| refuse(text))).transpose()
+}
+
+/// Months and years differ in length, so they are counted from a fixed day. Both `6mo` and `6M` are six months.
+pub(crate) fn duration_of(text: &str) -> Option<Duration> {
+    let text = text.trim();
+    let span: Span = text.parse().or_else(|_| text.replace('M', "mo").parse()).ok()?;
+    span.to_duration(Date::constant(2001, 1, 1)).ok()?.try_into().ok()
 }
 
 impl Settings {
@@ -49,5 +60,18 @@ impl Settings {
             )),
             (as_of, _) => as_of.as_deref().map(parse_present).transpose(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_is_read_in_any_unit_and_is_never_negative() {
+        let hours = |text| duration_of(text).map(|span| span.as_secs() / 3600);
+        let spans = [" 36h ", "1d 12h", "2days", "1w", "120m", "1M", "1y"];
+        assert_eq!(spans.map(hours), [36, 36, 48, 168, 2, 744, 8760].map(Some));
+        assert_eq!(["", "36", "-1h", "1h ago", "soon"].map(hours), [None; 5]);
     }
 }

@@ -6,7 +6,6 @@ pub mod session;
 mod state;
 mod target;
 mod terminal;
-mod wrap;
 
 use std::{path::PathBuf, sync::Arc, time::SystemTime};
 

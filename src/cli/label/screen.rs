@@ -11,14 +11,13 @@ use ratatui::{
 use super::{
     answer_keys::answer_keys,
     state::{HistoryList, Prompt, ScreenState},
-    wrap::wrap,
 };
 use crate::{
     labelling::{
         Pool,
         team::{HistoryLine, ShownQuestion},
     },
-    render::terminal::plain,
+    render::{terminal::plain, text::wrap},
     words::number,
 };
 
@@ -43,7 +42,7 @@ pub fn draw(frame: &mut Frame, state: &mut ScreenState) {
     let width = frame.area().width;
     let question = state.question().filter(|_| state.list.is_none());
     let criteria = question.and_then(|question| question.criteria.as_deref()).unwrap_or_default();
-    let criteria = Text::from_iter(cut(wrap(criteria, width)));
+    let criteria = Text::from_iter(cut(wrap(criteria, width.into())));
     let answers = Text::from(question.map(|question| answers(state, question, width)).unwrap_or_default());
     let (title, status) = (title(state), Text::from_iter(status(state, width)));
     let fixed = |lines: usize| Constraint::Length(lines as u16);
@@ -106,7 +105,7 @@ fn history(frame: &mut Frame, area: Rect, list: &HistoryList) {
 
 fn content(frame: &mut Frame, area: Rect, state: &mut ScreenState) {
     if state.pane.wrapped.as_ref().is_none_or(|(width, _)| *width != area.width) {
-        state.pane.wrapped = Some((area.width, wrap(&text(state), area.width)));
+        state.pane.wrapped = Some((area.width, wrap(&text(state), area.width.into())));
     }
     let lines = state.pane.wrapped.as_ref().map_or(&[][..], |(_, lines)| lines);
     let height = usize::from(area.height.saturating_sub(2));
@@ -141,7 +140,7 @@ fn text(state: &ScreenState) -> String {
 }
 
 fn answers(state: &ScreenState, question: &ShownQuestion, width: u16) -> Vec<Line<'static>> {
-    let plain_lines = |text: String| cut(wrap(&text, width)).into_iter().map(Line::from).collect();
+    let plain_lines = |text: String| cut(wrap(&text, width.into())).into_iter().map(Line::from).collect();
     let choices = &question.choices;
     let (keys, scale) = (answer_keys(question), choices.describe());
     let assumed = if choices.assumed { " (assumed)" } else { "" };
@@ -169,10 +168,10 @@ fn answers(state: &ScreenState, question: &ShownQuestion, width: u16) -> Vec<Lin
 fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
     let styled =
         |line: String| if state.message.starts_with("NOT ") { Line::from(line.reversed()) } else { line.into() };
-    let mut lines: Vec<_> = wrap(&state.message, width).into_iter().take(MOST_LINES).map(styled).collect();
+    let mut lines: Vec<_> = wrap(&state.message, width.into()).into_iter().take(MOST_LINES).map(styled).collect();
     if let Some(answer) = state.question().and_then(|question| question.answer.as_deref()) {
         let reminder = format!("Your label is {answer}. An answer changes it, s leaves it, Delete withdraws it.");
-        lines.extend(cut(wrap(&reminder, width)).into_iter().map(Line::from));
+        lines.extend(cut(wrap(&reminder, width.into())).into_iter().map(Line::from));
     }
     let entry = match state.prompt {
         Some(Prompt::Answer) => format!("Answer: {}", state.typed),
@@ -180,7 +179,7 @@ fn status(state: &ScreenState, width: u16) -> Vec<Line<'static>> {
         None if state.note.is_empty() => state.progress.advice.clone(),
         None => format!("Note: {}", state.note),
     };
-    let mut typed = wrap(&entry, width.saturating_sub(1));
+    let mut typed = wrap(&entry, width.saturating_sub(1).into());
     if let Some(last) = typed.last_mut().filter(|_| entry.ends_with(' ')) {
         last.push(' ');
     }

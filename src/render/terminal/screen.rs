@@ -1,5 +1,6 @@
 //! Lines with a word in the margin, wrapped to the terminal.
 
+use anstyle::AnsiColor;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::{
@@ -26,13 +27,13 @@ pub enum Tone {
 }
 
 impl Tone {
-    fn code(self) -> &'static str {
+    fn style(self) -> anstyle::Style {
         match self {
-            Self::Of(Verdict::Pass) => "1;32",
-            Self::Of(Verdict::Fail) | Self::Severity(Severity::Blocker) => "1;31",
-            Self::Of(Verdict::Blocked) | Self::Severity(Severity::Major) => "1;33",
-            Self::Strong => "1",
-            Self::Faint | Self::Severity(Severity::Minor) => "2",
+            Self::Of(Verdict::Pass) => AnsiColor::Green.on_default().bold(),
+            Self::Of(Verdict::Fail) | Self::Severity(Severity::Blocker) => AnsiColor::Red.on_default().bold(),
+            Self::Of(Verdict::Blocked) | Self::Severity(Severity::Major) => AnsiColor::Yellow.on_default().bold(),
+            Self::Strong => anstyle::Style::new().bold(),
+            Self::Faint | Self::Severity(Severity::Minor) => anstyle::Style::new().dimmed(),
         }
     }
 }
@@ -62,7 +63,7 @@ impl Screen {
 
     fn paint(&self, words: &str, tone: Tone) -> String {
         if self.style.colour && !words.is_empty() {
-            format!("\x1b[{}m{words}\x1b[0m", tone.code())
+            format!("{style}{words}{style:#}", style = tone.style())
         } else {
             words.into()
         }
@@ -128,24 +129,6 @@ pub fn shorten(name: &str, columns: usize) -> String {
     text::fit(name, columns, |c| c.width().unwrap_or(0))
 }
 
-/// Breaks at spaces, and inside a word only if no line could hold it.
 fn wrap(prose: &str, room: usize) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for word in text::clip(prose, 1200).split(' ').filter(|word| !word.is_empty()) {
-        if !line.is_empty() {
-            if line.width() + 1 + word.width() > room { lines.push(std::mem::take(&mut line)) } else { line.push(' ') }
-        }
-        let mut used = line.width();
-        for c in word.chars() {
-            let width = c.width().unwrap_or(0);
-            if used + width > room {
-                lines.push(std::mem::take(&mut line));
-                used = 0;
-            }
-            line.push(c);
-            used += width;
-        }
-    }
-    lines.push(line);
-    lines
+    text::wrap(text::clip(prose, 1200).trim_start(), room)
 }

@@ -68,5 +68,5 @@ fn users_text_cannot_drive_the_terminal_and_colour_is_asked_for() {
     assert!(is_inert(&every_view(&report, PLAIN)));
     assert!(is_inert(&terminal::decisions::routes(&report.route, PLAIN)));
     let coloured = every_view(&report, Style { colour: true, ..PLAIN });
-    assert!(coloured.contains("\x1b[1;31mFAIL\x1b[0m") && !coloured.contains("\x1b[2J"));
+    assert!(coloured.contains("\x1b[1m\x1b[31mFAIL\x1b[0m") && !coloured.contains("\x1b[2J"));
 }
