@@ -1,9 +1,6 @@
 //! `quis queue`, and the flags that it shares with `quis label` and `quis serve`.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Args};
 
@@ -14,12 +11,13 @@ use super::{
 };
 use crate::{
     analysis::sampler::{self, Person},
-    error::{Error, ErrorCode, Result},
+    error::{Error, Result},
     ingest,
     labelling::{GoldRowWriter, LabelRequest, Pool, QuestionSource, Task, worksheet},
+    manifest::OutputKind,
     questions,
     render::terminal::{self, plain},
-    report::{Code, Queue, QueueState, Role, Verdict},
+    report::{Code, Queue, QueueState, Report, Role, Verdict},
     settings::{Field, Rule, Settings},
     store, words,
 };
@@ -212,7 +210,8 @@ impl QueueCommand {
         }
         let worksheet = self.csv.as_deref().filter(|_| !tasks.is_empty());
         if let Some(path) = worksheet {
-            notices += &self.write_worksheet(path, &GoldRowWriter::new(source.ratings, &request)?, &tasks)?;
+            let gold = GoldRowWriter::new(source.ratings, &request)?;
+            notices += &self.write_worksheet(path, &gold, &tasks, assessment.report())?;
             if !is_read_as_gold(path, &settings) {
                 notices += &not_gold(path);
             }
@@ -227,26 +226,15 @@ impl QueueCommand {
     }
 
     /// Writes the worksheet, and says what to do with it.
-    fn write_worksheet(&self, path: &Path, gold: &GoldRowWriter, tasks: &[Task]) -> Result<String> {
+    fn write_worksheet(&self, path: &Path, gold: &GoldRowWriter, tasks: &[Task], report: &Report) -> Result<String> {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
             return Err(Error::usage("a worksheet is read back by its extension", "End its name in .csv.")
                 .at(path.display(), None));
         }
         let bytes = worksheet::write(gold, tasks, if self.semicolons { b';' } else { b',' });
         let bytes = bytes.map_err(|cause| Error::writing(path, cause))?;
-        match fs::read(path) {
-            Ok(old) if !worksheet::is_blank(gold, &old) => {
-                let message = "it holds labels or other work, and will not be replaced";
-                let fix = "Keep it among the gold, and give the new worksheet another name.";
-                return Err(Error::new(ErrorCode::WriteFailed, message, fix).at(path.display(), None));
-            }
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::writing(path, cause)),
-            _ => {}
-        }
-        let folder = path.parent().unwrap_or(Path::new(""));
-        fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         let writing = hold_off_interrupts();
-        store::write_whole(path, &bytes)?;
+        store::guard::write(path, &bytes, OutputKind::Form, report)?;
         drop(writing);
         let (name, column) = (plain(&path.display().to_string()), plain(gold.key(Field::Label)));
         let items = words::count(tasks.len() as u64, "item");

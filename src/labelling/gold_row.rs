@@ -89,12 +89,6 @@ impl GoldRowWriter {
         key
     }
 
-    /// Whether a row or a worksheet may have this key.
-    pub fn writes(&self, key: &str) -> bool {
-        let spare = ["content", "criteria", "scale", "note", "ticket", Asked::KEY, FORMAT_KEY];
-        self.keys.values().any(|own| own == key) || spare.contains(&key.trim_end_matches('_'))
-    }
-
     /// All of a row but its rating and time. What does not apply is null.
     pub fn leading_fields(&self, task: &Task, scope: &LabelScope) -> [(Field, Value); 9] {
         let (question, names) = (&task.question, &self.ratings.rows.vocabulary);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     ingest::excerpt,
-    render::terminal::plain,
+    render::{terminal::plain, text::csv_cell},
     settings::{Asked, Field},
 };
 
@@ -83,25 +83,6 @@ pub fn write(gold: &GoldRowWriter, tasks: &[Task], delimiter: u8) -> csv::Result
     writer.into_inner().map_err(|error| error.into_error().into())
 }
 
-/// Whether `bytes` are a worksheet in which nobody has written a label or a note. In doubt, they are not.
-pub fn is_blank(gold: &GoldRowWriter, bytes: &[u8]) -> bool {
-    let to_fill = [gold.key(Field::Label).to_owned(), gold.spare_key("note")];
-    let blank_with = |&delimiter: &u8| {
-        let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(bytes);
-        let titles = reader.headers().ok()?.clone();
-        let columns =
-            to_fill.iter().map(|name| titles.iter().position(|title| title == name)).collect::<Option<Vec<_>>>()?;
-        let is_empty = |row: csv::StringRecord| columns.iter().all(|&column| row[column].trim().is_empty());
-        let has_no_new_column = titles.iter().all(|title| gold.writes(title));
-        Some(
-            has_no_new_column
-                && titles.iter().any(|title| title == FORMAT_KEY)
-                && reader.records().all(|row| row.is_ok_and(is_empty)),
-        )
-    };
-    bytes.is_empty() || b",;\t".iter().any(|delimiter| blank_with(delimiter) == Some(true))
-}
-
 /// An apostrophe keeps a spreadsheet from reading an id as a formula, number or date. The reader of tables drops it.
 fn guarded(id: String) -> String {
     let word: String = id.chars().take_while(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect();
@@ -122,10 +103,8 @@ fn prose(text: &str) -> String {
         cell.push_str("\n(Cut here to fit a cell. `quis label` shows all of it.)");
     }
     // Prose is never read back, so it is guarded only where it could be taken for a formula or a lone value.
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     match cell.split_whitespace().take(3).count() {
-        _ if is_formula => format!("'{cell}"),
         1 | 2 => guarded(cell),
-        _ => cell,
+        _ => csv_cell(&cell).into(),
     }
 }

@@ -20,13 +20,18 @@ fn append(scratch: &Scratch, name: &str, text: &str) {
 }
 
 /// Each command ends in the flag that names its output.
-const WRITERS: [&str; 6] = [
+const WRITERS: [&str; 10] = [
     "route --csv",
+    "queue --csv",
+    "init evals.jsonl gold.jsonl --config",
+    "init evals.jsonl gold.jsonl --force --config",
     "run --out",
     "demo --out",
     "run --out elsewhere --state",
     "draw open --state",
     "serve --as ana --port 0 --to labels.jsonl --links",
+    // These links are refused too, so that no server is left waiting if the labels' file is not.
+    "serve --as ana --port 0 --links state --to",
 ];
 
 #[test]
@@ -44,11 +49,16 @@ fn no_flag_that_names_an_output_harms_a_user_s_file() {
     let files = "evals.jsonl gold.jsonl filled.csv misfilled.csv routes.csv notes.csv pyproject.toml sheet.xlsx \
                  state/history.jsonl kept/report.md kept/.quis-files quis.toml";
     for file in files.split_whitespace() {
-        // Replacing a settings file is what --force is for.
-        for writer in WRITERS.iter().filter(|writer| file != "quis.toml" || !writer.contains("--force")) {
+        // Replacing a settings file is what --force is for, and adding to the gold is what --to is for.
+        let is_meant = |writer: &str| match file {
+            "quis.toml" => writer.contains("--force"),
+            "gold.jsonl" => writer.ends_with("--to"),
+            _ => false,
+        };
+        for writer in WRITERS.iter().filter(|writer| !is_meant(writer)) {
             let before = fs::read(scratch.path(file)).unwrap();
             let outcome = scratch.quis(&Vec::from_iter(writer.split(' ').chain([file])));
-            assert_eq!(outcome.code, 2, "{writer} {file}");
+            assert!(outcome.code == 2 && outcome.stderr.contains(file), "{writer} {file}: {}", outcome.stderr);
             assert!(fs::read(scratch.path(file)).unwrap() == before, "{writer} {file}");
         }
     }

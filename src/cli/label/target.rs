@@ -63,6 +63,8 @@ fn takes_rows(path: &Path, settings: &Settings) -> bool {
         Ok(_) => {
             let source = input::find_inputs(&[path.into()], settings).ok().and_then(|mut sources| sources.pop());
             let opened = source.and_then(|source| OpenInput::open(&source, ReadRequest::new(settings)).ok());
+            // Text of no known format is tried as JSONL, so a file of another name has to show a row.
+            let opened = opened.filter(|input| is_named_jsonl || !input.first_keys.is_empty());
             opened.is_some_and(|input| input.verbatim.is_some() || (input.format == "jsonl" && has_utf8_mark(path)))
         }
     }
