@@ -66,7 +66,10 @@ impl Entry {
 /// Carriage returns are left out, since a checkout may add them.
 fn digest(bytes: &[u8]) -> u64 {
     let mut hasher = Xxh3::new();
-    bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\r', bytes).chain([bytes.len()]) {
+        hasher.update(&bytes[std::mem::replace(&mut start, end + 1)..end]);
+    }
     hasher.digest()
 }
 

@@ -7,6 +7,7 @@ use crate::{
     settings::Settings,
 };
 
+/// Reads the inputs that `settings` name, and assesses them.
 ///
 /// With `state` set, the run is held to the baseline there, and is not recorded.
 ///

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
+use arrow::array::{ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
 use polars::prelude::{Column, DataFrame, DataType, PolarsResult};
 
 use super::{
@@ -59,24 +59,21 @@ pub fn of_differences(differences: &[SliceDifference]) -> Result<RecordBatch> {
 }
 
 fn batch(frame: TableFrame) -> Result<RecordBatch> {
-    of_frame::<LargeStringArray>(&frame.map_err(internal)?)
+    of_frame(&frame.map_err(internal)?)
 }
 
-/// `Text` is the type of array that holds the columns of text.
-pub(super) fn of_frame<'a, Text: Array + FromIterator<Option<&'a str>> + 'static>(
-    frame: &'a DataFrame,
-) -> Result<RecordBatch> {
-    let named = frame.columns().iter().map(|column| Ok((column.name().as_str(), array::<Text>(column)?, true)));
+pub(super) fn of_frame(frame: &DataFrame) -> Result<RecordBatch> {
+    let named = frame.columns().iter().map(|column| Ok((column.name().as_str(), array(column)?, true)));
     RecordBatch::try_from_iter_with_nullable(named.collect::<PolarsResult<Vec<_>>>().map_err(internal)?)
         .map_err(internal)
 }
 
 /// [`Columns`] makes only these four types.
-fn array<'a, Text: Array + FromIterator<Option<&'a str>> + 'static>(column: &'a Column) -> PolarsResult<ArrayRef> {
+fn array(column: &Column) -> PolarsResult<ArrayRef> {
     Ok(match column.dtype() {
         DataType::Boolean => Arc::new(BooleanArray::from_iter(column.bool()?.iter())),
         DataType::Int64 => Arc::new(Int64Array::from_iter(column.i64()?.iter())),
         DataType::Float64 => Arc::new(Float64Array::from_iter(column.f64()?.iter())),
-        _ => Arc::new(Text::from_iter(column.str()?.iter())),
+        _ => Arc::new(LargeStringArray::from_iter(column.str()?.iter())),
     })
 }

@@ -5,10 +5,13 @@ mod columns;
 mod decisions;
 mod lists;
 
-use std::num::NonZeroUsize;
+use std::{borrow::Cow, num::NonZeroUsize};
 
-use arrow::array::StringViewArray;
-use parquet::{arrow::ArrowWriter, basic::Compression, file::properties::WriterProperties};
+use parquet::{
+    arrow::ArrowWriter,
+    basic::Compression,
+    file::properties::{EnabledStatistics, WriterProperties},
+};
 use polars::prelude::*;
 use rayon::prelude::*;
 
@@ -45,9 +48,13 @@ fn csv(frame: &DataFrame) -> PolarsResult<Vec<u8>> {
 
 /// The `parquet` crate is built anyway to read inputs. Polars' own writer would add a second one to the build.
 fn parquet(frame: &DataFrame) -> Result<Vec<u8>> {
-    // Text is stored as views, as in every release, so that the tables of two nights can be stacked.
-    let batch = batches::of_frame::<StringViewArray>(frame)?;
-    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+    let batch = batches::of_frame(frame)?;
+    // A dictionary hashes every value, and the long tables are mostly ids and figures that do not repeat.
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_dictionary_enabled(false)
+        .set_statistics_enabled(EnabledStatistics::None)
+        .build();
     let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).map_err(internal)?;
     writer.write(&batch).map_err(internal)?;
     writer.into_inner().map_err(internal)
@@ -56,7 +63,7 @@ fn parquet(frame: &DataFrame) -> Result<Vec<u8>> {
 /// Makes each text of the column safe as a cell of a CSV file.
 fn disarmed(column: &Column) -> Column {
     match column.str() {
-        Ok(texts) if texts.iter().flatten().any(|text| csv_cell(text) != text) => {
+        Ok(texts) if texts.iter().flatten().any(|text| matches!(csv_cell(text), Cow::Owned(_))) => {
             texts.apply_into_string_amortized(|text, out: &mut String| out.push_str(&csv_cell(text))).into_column()
         }
         _ => column.clone(),

@@ -33,7 +33,7 @@ fn csv_disarms_formulas_and_parquet_keeps_the_name() {
         let files = Folder::of(&fixture::report(start, 1));
         assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0").replace('\r', "\\r")]);
         assert_eq!(csv_column(&files, "drift", "shift"), ["-0.75"]);
-        assert_eq!(parquet(&files, "trust")["dimension"].as_string_view().value(0), start);
+        assert_eq!(parquet(&files, "trust")["dimension"].as_string::<i64>().value(0), start);
     }
 }
 
