@@ -75,9 +75,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 fn hold(text: &str) -> Result<Duration, &'static str> {
-    duration_of(text)
-        .filter(|span| HOLDS.contains(span))
-        .ok_or("write a span from 1s to 7d, such as 10m")
+    duration_of(text).filter(|span| HOLDS.contains(span)).ok_or("write a span from 1s to 7d, such as 10m")
 }
 
 impl ServeCommand {

@@ -7,7 +7,7 @@ use super::{
     chunk::{ChunkArena, RawRecord, RecordPlace, RecordSink},
     input::{
         PathValue,
-        errors::{check_nested_expansion, on_line, too_deep},
+        errors::{check_fault, check_nested_expansion, on_line},
     },
     json::{self, JsonFault},
     layout::{RATER_FIELDS, first_slot, slots, slots_of_all},
@@ -298,9 +298,7 @@ impl<'a> RowBuilder<'a> {
     #[cold]
     fn refuse(&mut self, record: RawRecord<'_, 'a>, fault: JsonFault) -> io::Result<()> {
         let line = self.writer.place.line;
-        if fault == JsonFault::TooDeep {
-            return Err(too_deep(line));
-        }
+        check_fault(fault, record, self.writer.place)?;
         let text = if let RawRecord::Json(text) = record { text.trim() } else { "" };
         let why = || match json::parse(text) {
             Ok(value) => format!("it is {}, where a JSON object with the row's fields is needed", value.type_name()),

@@ -73,11 +73,13 @@ pub struct RecordPlace {
     pub line: u64,
     /// Its offset in the input. Only JSON lines give one, since only they are read again for their text.
     pub offset: u64,
+    /// Whether it was cut out of a JSON document. If such a record is broken, the next may not start where it seems to.
+    pub is_in_document: bool,
 }
 
 impl RecordPlace {
     pub fn on_line(line: u64) -> Self {
-        Self { line, offset: 0 }
+        Self { line, offset: 0, is_in_document: false }
     }
 }
 

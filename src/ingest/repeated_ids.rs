@@ -39,8 +39,7 @@ pub fn find(plan: &[PlannedInput], settings: &Settings, rows: &Rows) -> Result<O
     let is_declared_whole =
         settings.fields.for_role(Role::Evals).lists.get(&Field::Item).is_some_and(|parts| parts.len() == 1);
     let rated: Vec<_> = plan.iter().filter(|planned| planned.role != Some(Role::Items)).cloned().collect();
-    if is_declared_whole || !rated.iter().all(|planned| planned.source.can_be_read_again()) || repeated(rows).is_empty()
-    {
+    if is_declared_whole || repeated(rows).is_empty() {
         return Ok(None);
     }
     let read_with = |plan: &[PlannedInput], keys: &[SharedKey]| {

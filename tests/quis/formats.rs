@@ -117,6 +117,22 @@ fn json_is_read_in_each_of_its_layouts() {
 }
 
 #[test]
+fn a_record_of_a_long_array_ends_at_its_own_brace() {
+    let noted = |item| {
+        let note =
+            format!(r#"{}}} \" {{ \\", "more": {{"list": [NaN, {{}}], "of": "}}"}}"#, "é\\n".repeat(2000 + item));
+        record(item).to_string().replacen('{', &format!("{{\"note\": \"{note},\n"), 1)
+    };
+    let records: Vec<_> = (0..ITEMS).map(noted).collect();
+    let whole = format!("[{}]", records.join(",\n"));
+    assert_read_as("a.json", &whole, "json");
+    assert_refused("a.json", whole.replace(r#""item":39,"#, r#""item":39"#), "unreadable_input", "line 79: the JSON");
+    let mut latin = whole.clone().into_bytes();
+    latin[whole.rfind('ë').unwrap()] = 0xeb;
+    assert_refused("a.json", latin, "unreadable_input", "line 79: the text is not UTF-8");
+}
+
+#[test]
 fn text_is_decompressed_and_decoded() {
     let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let lines = jsonl();
@@ -173,6 +189,8 @@ fn another_encoding_is_read_only_when_it_is_named() {
 
     folder.write("evals.csv", b"item,label\nZo\xeb,pass\n");
     folder.write("gold.jsonl", r#"{"item":"Zoë","source":"human","label":"pass","quis_format":1}"#);
+    assert_eq!(report_of(&folder, &[&flags[..], &["--encoding", "cp1252"]].concat())["trust"][0]["n"], 1);
+    folder.write("gold.jsonl", r#"{"item":"Zoë","source":"human","label":"pass"}"#);
     assert_eq!(report_of(&folder, &[&flags[..], &["--encoding", "cp1252"]].concat())["trust"][0]["n"], 1);
 }
 
@@ -327,11 +345,14 @@ fn text_is_found_again_after_rotation_and_never_taken_from_another_log() {
 #[test]
 fn a_row_of_totals_is_named_and_an_item_of_that_name_is_read() {
     let folder = with_gold();
-    folder.write("evals.csv", csv() + "Total,,20\n,Average:,\"0,5\"\nsum,Zoë,1\n");
+    folder.write("evals.csv", csv() + "Total,,20\nAverage:,,\"0,5\"\nsum,Zoë,1\n");
     let report = report_of(&folder, &["--evals", "evals.csv", "--gold", "gold.jsonl"]);
     assert_the_usual_figures(&report);
     assert_eq!(report["inputs"][0]["rows"], ITEMS + 1);
     assert!(passed_over(&report).contains("totals or averages (2, first in evals.csv on line 42)"));
+
+    folder.write("wide", "note,expert,Zoë\n,average,average\n,average,\n,good,average\nmean,2,2\n");
+    assert_eq!(report_of(&folder, &WIDE)["gold"]["human"], 3);
 }
 
 #[test]

@@ -137,6 +137,15 @@ fn a_key_that_tells_repeated_ids_apart_on_both_sides_blocks_the_run_and_is_named
 }
 
 #[test]
+fn that_key_is_found_in_a_pipe_too() {
+    let [evals, gold] = [judged("bot", &truth(200)), human(&truth(200))].map(|rows| keyed(rows, "system"));
+    let scratch = Scratch::project(&evals, &gold, "");
+    let piped = std::fs::File::open(scratch.path("evals.jsonl")).unwrap();
+    assert_eq!(Outcome::from(scratch.command(&["run", "--evals", "-"]).stdin(piped).output().unwrap()).code, 3);
+    assert!(advice(&scratch.report(), "ambiguous_field").contains("\"system\"]"));
+}
+
+#[test]
 fn that_key_is_found_by_its_values_if_the_two_sides_name_it_differently() {
     let report = assess(&keyed(judged("bot", &truth(200)), "system"), &keyed(human(&truth(200)), "Prompt"), "");
     let advice = advice(&report, "ambiguous_field");

@@ -54,11 +54,14 @@ impl InputBytes {
     }
 
     /// The text in UTF-8. Its encoding is that of its byte order mark, or else the one that the settings name.
+    ///
+    /// The settings name one encoding for all inputs, so it does not apply to one that is plainly UTF-8.
     pub fn decoded(self, settings: &Settings) -> io::Result<Self> {
         let has_mark = Encoding::for_bom(self.head()).is_some();
         let first_line = self.head().split(|&byte| byte == b'\n').next().unwrap_or_default();
         let is_own_gold = memchr::memmem::find(first_line, OWN_GOLD_KEY).is_some();
-        let declared = settings.text_encoding()?.filter(|&encoding| encoding != UTF_8 && !has_mark && !is_own_gold);
+        let is_utf8 = || is_own_gold || has_utf8_accents(self.head());
+        let declared = settings.text_encoding()?.filter(|&encoding| encoding != UTF_8 && !has_mark && !is_utf8());
         if !has_mark && declared.is_none() {
             return Ok(self);
         }
@@ -105,6 +108,14 @@ impl InputBytes {
     }
 }
 
+/// Whether the text is UTF-8 and not only ASCII. Its last character may be cut off.
+fn has_utf8_accents(head: &[u8]) -> bool {
+    match str::from_utf8(head) {
+        Ok(text) => !text.is_ascii(),
+        Err(fault) => fault.error_len().is_none() && !head[..fault.valid_up_to()].is_ascii(),
+    }
+}
+
 impl Read for InputBytes {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.stream.read(buffer)
@@ -147,10 +158,6 @@ impl Read for RawReader {
         let count = state.stream.read(buffer)?;
         state.digest.update(&buffer[..count]);
         state.bytes_read += count as u64;
-        if count == 0 && !buffer.is_empty() {
-            // A terminal would wait for a second end of input.
-            state.stream = Box::new(io::empty());
-        }
         Ok(count)
     }
 }

@@ -5,7 +5,14 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use crate::{error::Error, limits};
+use crate::{
+    error::Error,
+    ingest::{
+        chunk::{RawRecord, RecordPlace},
+        json::{self, JsonFault},
+    },
+    limits,
+};
 
 pub fn on_line(line: u64, mut error: Error) -> io::Error {
     error.line = Some(line);
@@ -46,6 +53,17 @@ pub fn row_too_long(line: u64) -> io::Error {
     let message = format!("a row is longer than the limit of {} MiB", limits::ROW_BYTES >> 20);
     let fix = "Look there for a quote or bracket left open, leave the long field out, or write one JSON object a line.";
     on_line(line, Error::limit(message, fix))
+}
+
+/// Fails if a record that could not be read has to end the reading. Any other counts as malformed.
+pub fn check_fault(fault: JsonFault, record: RawRecord, place: RecordPlace) -> io::Result<()> {
+    match record {
+        _ if fault == JsonFault::TooDeep => Err(too_deep(place.line)),
+        RawRecord::Json(text) if place.is_in_document && json::parse(text).is_err() => {
+            Err(on_line(place.line, cut_short("JSON", "the record that starts here is not valid")))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn too_deep(line: u64) -> io::Error {

@@ -9,13 +9,12 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{
-    errors::{not_utf8, on_line, row_too_long, too_deep},
+    errors::{check_fault, not_utf8, on_line, row_too_long},
     exports::{Census, Export, FileExport, Pass, RecordRows, Surroundings},
 };
 use crate::{
     ingest::{
         chunk::{Chunk, ChunkArena, RawRecord, RecordPlace, RecordSink},
-        json::JsonFault,
         notes::ReadProblem,
     },
     limits,
@@ -87,12 +86,8 @@ impl<'a> RecordSink<'a> for ExportSink<'_, 'a> {
 
     fn record(&mut self, place: RecordPlace, record: RawRecord<'_, 'a>) -> io::Result<()> {
         let ExportFile { name, export, census } = self.file;
-        let tree = match record.to_tree() {
-            Ok(tree) => tree,
-            Err(JsonFault::TooDeep) => return Err(too_deep(place.line)),
-            // No reader understands null, so the record counts as malformed.
-            Err(JsonFault::Syntax) => Value::Null,
-        };
+        // No reader understands null, so a record that is not an object counts as malformed.
+        let tree = record.to_tree().or_else(|fault| check_fault(fault, record, place).map(|()| Value::Null))?;
         for (record, envelope) in export.records_in(&tree, self.envelope) {
             let around = Surroundings { file: name, envelope, number: self.number };
             let read = |pass| export.read(record, around, pass).map_err(|error| on_line(place.line, error));

@@ -28,9 +28,6 @@ impl<'a> LookAhead<'a> {
         let Some(mut file) = input.export.clone().filter(|file| file.export.needs_census) else { return Ok(input) };
         let mut by_tool = self.by_tool.lock().unwrap_or_else(PoisonError::into_inner);
         let census = by_tool.entry(input.format).or_insert_with(|| Arc::new(self.census_of(input.format)));
-        if !source.can_be_read_again() {
-            input.count_into(Arc::make_mut(census), true)?;
-        }
         file.census = census.clone();
         input.export = Some(file);
         Ok(input)
@@ -39,11 +36,11 @@ impl<'a> LookAhead<'a> {
     /// An input that cannot be read is left for the real reading to report.
     fn census_of(&self, tool: &str) -> Census {
         let mut census = Census::default();
-        for source in self.sources.iter().filter(|source| source.can_be_read_again()) {
-            if let Ok(mut input) = OpenInput::open(source, ReadRequest::new(self.settings))
+        for source in &self.sources {
+            if let Ok(input) = OpenInput::open(source, ReadRequest::new(self.settings))
                 && input.format == tool
             {
-                drop(input.count_into(&mut census, false));
+                drop(input.count_into(&mut census));
             }
         }
         census

@@ -16,6 +16,7 @@ mod open;
 mod own_output;
 mod pandas_json;
 mod path_values;
+mod pipe;
 mod places;
 mod request;
 mod rotation;

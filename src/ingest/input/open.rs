@@ -154,18 +154,13 @@ impl OpenInput {
         self.export.is_some()
     }
 
-    /// Adds an export's records to `census`. With `keep`, they are held in memory to be read again.
-    pub(super) fn count_into(&mut self, census: &mut Census, keep: bool) -> io::Result<()> {
-        let Some(file) = self.export.clone() else { return Ok(()) };
-        let mut counted = 0;
-        while counted < self.peeked.len() || self.peek()? {
+    /// Adds an export's records to `census`.
+    pub(super) fn count_into(self, census: &mut Census) -> io::Result<()> {
+        let Some(file) = self.export else { return Ok(()) };
+        let mut chunks = self.peeked.into_iter().map(Ok).chain(self.chunks);
+        while let Some(chunk) = catching_panics(|| chunks.next().transpose())? {
             crate::interrupt::checkpoint();
-            file.count(&*self.peeked[counted], census);
-            if keep {
-                counted += 1;
-            } else {
-                self.peeked.pop_front();
-            }
+            file.count(&*chunk, census);
         }
         Ok(())
     }

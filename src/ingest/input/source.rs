@@ -12,7 +12,7 @@ use std::{
 
 #[cfg(feature = "columnar")]
 use super::formats::columnar::ArrowTable;
-use super::{bytes::ByteStream, file_as_opened::FileAsOpened, path_values::PathValue};
+use super::{bytes::ByteStream, file_as_opened::FileAsOpened, path_values::PathValue, pipe::Pipe};
 use crate::error::Error;
 
 #[derive(Debug, Clone)]
@@ -26,6 +26,8 @@ pub struct Source {
     /// The sheet that was named after the workbook's path.
     pub(super) sheet: Option<String>,
     origin: Origin,
+    /// Used only if the origin turns out not to be a file.
+    pipe: Pipe,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +48,14 @@ pub enum SourceKey {
 
 impl Source {
     fn new(name: impl Into<String>, origin: Origin) -> Self {
-        Self { name: name.into(), path_values: Vec::new(), files_passed_over: Vec::new(), sheet: None, origin }
+        Self {
+            name: name.into(),
+            path_values: Vec::new(),
+            files_passed_over: Vec::new(),
+            sheet: None,
+            origin,
+            pipe: Pipe::default(),
+        }
     }
 
     pub fn memory(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
@@ -75,7 +84,7 @@ impl Source {
         }
     }
 
-    /// Standard input and a pipe can be read only once.
+    /// Whether a new source at the same place would have the same bytes. This one can always be opened again.
     pub fn can_be_read_again(&self) -> bool {
         !matches!(self.origin, Origin::StandardInput) && self.path().is_none_or(Path::is_file)
     }
@@ -96,24 +105,25 @@ impl Source {
 
     /// The raw bytes, and the file that holds them if it can be read a second time.
     pub(super) fn open(&self) -> io::Result<(ByteStream, Option<FileAsOpened>)> {
-        static STANDARD_INPUT_TAKEN: AtomicBool = AtomicBool::new(false);
         match &self.origin {
-            Origin::File(path) => {
-                let file = File::open(path)?;
-                if !file.metadata()?.is_file() {
-                    return Ok((Box::new(file), None));
-                }
-                let (opened, bytes) = FileAsOpened::new(path, file)?;
+            Origin::File(path) if path.is_file() => {
+                let (opened, bytes) = FileAsOpened::new(path, File::open(path)?)?;
                 Ok((Box::new(bytes), Some(opened)))
             }
-            Origin::StandardInput if STANDARD_INPUT_TAKEN.swap(true, Ordering::Relaxed) => {
-                let fix = "Name `-` once, with --ratings if it holds both sides, or save it to a file.";
-                Err(Error::usage("standard input can be read only once", fix).into())
-            }
-            Origin::StandardInput => Ok((Box::new(io::stdin()), None)),
+            Origin::File(path) => Ok((self.pipe.reader(|| Ok(Box::new(File::open(path)?)))?, None)),
+            Origin::StandardInput => Ok((self.pipe.reader(take_standard_input)?, None)),
             Origin::Memory(bytes) => Ok((Box::new(io::Cursor::new(bytes.clone())), None)),
             #[cfg(feature = "columnar")]
             Origin::Arrow(_) => Err(io::Error::other("Arrow batches in memory have no bytes to read")),
         }
     }
+}
+
+fn take_standard_input() -> io::Result<ByteStream> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+        let fix = "Name `-` once, with --ratings if it holds both sides, or save it to a file.";
+        return Err(Error::usage("standard input can be read only once", fix).into());
+    }
+    Ok(Box::new(io::stdin()))
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    BASE, Export, RowSink, Surroundings,
+    Export, RowSink, Surroundings,
     content::work_in_context,
     value::{elements, first, has, has_all, members, person, text_at, unpacked},
 };
@@ -16,7 +16,6 @@ pub const EXPORT: Export = Export {
     needs_census: true,
     recognises,
     add_rows,
-    ..BASE
 };
 
 /// `opik export` saves a trace under this key, beside its spans.

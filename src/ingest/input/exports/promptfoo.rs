@@ -113,11 +113,13 @@ fn add_rows(result: &Value, around: Surroundings, rows: &mut RowSink) -> Option<
         let names = json!({"reviewer": reviewer, "source": "promptfoo", "dimension": dimension, "author": author});
         rows.add(&[&item, &names, &joint_rating(checks)])?;
     }
+    // Results are matched to declarations only if some are missing, since the two may name one provider differently.
     // An older failure may lack its assertion, and then already counts against every review.
-    if checks.iter().all(|check| !kind(check.result).is_empty()) {
-        for (assertion, set_metric) in declared(&result["testCase"]) {
+    let declared = declared(&result["testCase"]);
+    if checks.len() < declared.len() && checks.iter().all(|check| !kind(check.result).is_empty()) {
+        for &(assertion, set_metric) in &declared {
             let check = Check { result: &json!({"assertion": assertion}), set_metric };
-            if asks_model(check.result) {
+            if is_review(&check, declared.len()) {
                 let reviewer = reviewer(check.result, default_grader);
                 let dimension = dimension(&check, result, rows)?;
                 rows.require(&item, &json!({"reviewer": reviewer, "source": "promptfoo", "dimension": dimension}))?;

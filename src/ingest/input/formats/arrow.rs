@@ -2,7 +2,8 @@
 
 use std::{
     io::{self, BufRead, BufReader},
-    sync::Arc,
+    sync::{Arc, mpsc},
+    thread,
 };
 
 use arrow::{
@@ -17,7 +18,11 @@ use super::{
 use crate::{
     ingest::{
         chunk::{Chunk, Chunks},
-        input::{bytes::InputBytes, errors::damaged, request::ReadRequest},
+        input::{
+            bytes::InputBytes,
+            errors::{catching_panics, damaged},
+            request::ReadRequest,
+        },
     },
     settings::Settings,
 };
@@ -28,10 +33,26 @@ pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
         check_file(&mut file)?;
         let mut batches = FileReader::try_new_buffered(file, None).map_err(|cause| damaged(WHAT, cause))?;
         let schema = TableSchema::new(&batches.schema(), request.settings)?;
-        return Ok(flatten(std::iter::from_fn(move || next_chunks(&mut batches, &schema).transpose())));
+        return read_ahead(move || next_chunks(&mut batches, &schema));
     }
     let mut streams = Streams::new(Box::new(BufReader::new(bytes)), request.settings)?;
-    Ok(flatten(std::iter::from_fn(move || streams.next_chunks().transpose())))
+    read_ahead(move || streams.next_chunks())
+}
+
+/// Decodes the next batch on a thread of its own, so that no thread that builds rows has to wait for it.
+fn read_ahead(
+    mut next: impl FnMut() -> io::Result<Option<Vec<Box<dyn Chunk>>>> + Send + 'static,
+) -> io::Result<Chunks> {
+    let (sender, batches) = mpsc::sync_channel(0);
+    thread::Builder::new().name("arrow".into()).spawn(move || {
+        while let Some(chunks) = catching_panics(&mut next).transpose() {
+            let has_failed = chunks.is_err();
+            if sender.send(chunks).is_err() || has_failed {
+                break;
+            }
+        }
+    })?;
+    Ok(flatten(batches.into_iter()))
 }
 
 fn next_chunks(

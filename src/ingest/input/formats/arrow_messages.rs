@@ -4,19 +4,24 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use arrow::ipc::{Message, RecordBatch, reader::read_footer_length, root_as_footer, root_as_message};
 
-use crate::ingest::input::errors::{check_expansion, check_rows, damaged};
+use crate::{
+    ingest::input::errors::{check_expansion, check_rows, damaged},
+    limits,
+};
 
 pub const WHAT: &str = "Arrow data";
 
 /// Comes before a message's length, except in streams from before Arrow 0.15.
 const MARKER: [u8; 4] = [0xff; 4];
 
-/// A stream that is passed on a whole message at a time.
+/// A stream whose messages are passed on once they have been checked.
 ///
 /// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
 pub struct Messages<R> {
     stream: R,
     held: Cursor<Vec<u8>>,
+    /// The bytes of a body that follow `held`, and go from the stream to Arrow without a copy.
+    unheld: u64,
     packed: u64,
     expanded: u64,
     rows: u64,
@@ -24,7 +29,7 @@ pub struct Messages<R> {
 
 impl<R: Read> Messages<R> {
     pub fn new(stream: R) -> Self {
-        Self { stream, held: Cursor::default(), packed: 0, expanded: 0, rows: 0 }
+        Self { stream, held: Cursor::default(), unheld: 0, packed: 0, expanded: 0, rows: 0 }
     }
 
     #[cfg(feature = "columnar")]
@@ -46,8 +51,13 @@ impl<R: Read> Messages<R> {
         more(&mut message, length.into())?;
         let body = message.len();
         let length = root_as_message(&message[header..]).map_or(0, |header| header.bodyLength());
-        more(&mut message, length)?;
-        self.packed += message.len() as u64;
+        // Arrow sets aside all that a body declares, so a very long one has to show first that it is there.
+        let is_plain = batch_of(&message).is_some_and(|batch| batch.compression().is_none());
+        match u64::try_from(length) {
+            Ok(length @ ..=limits::EXPANSION_FLOOR) if is_plain => self.unheld = length,
+            _ => more(&mut message, length)?,
+        }
+        self.packed += message.len() as u64 + self.unheld;
         self.expanded = self.expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
         self.rows = self.rows.saturating_add(declared_rows(&message));
         check_expansion(self.packed, self.expanded)?;
@@ -58,6 +68,11 @@ impl<R: Read> Messages<R> {
 impl<R: Read> Read for Messages<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !buffer.is_empty() && self.held.position() == self.held.get_ref().len() as u64 {
+            if self.unheld > 0 {
+                let count = self.stream.by_ref().take(self.unheld).read(buffer)?;
+                self.unheld -= count as u64;
+                return if count > 0 { Ok(count) } else { Err(damaged(WHAT, "the stream has no end marker")) };
+            }
             self.held = Cursor::new(self.next_message()?);
         }
         self.held.read(buffer)

@@ -179,10 +179,13 @@ impl<R: BufRead> DocumentWalker<'_, R> {
 
     fn array(&mut self, path: &str) -> io::Result<()> {
         let mut holds_records = path.is_empty().then_some(true);
+        let mut is_first = true;
         self.sequence(*b"[]", |this| {
-            this.stream.peek()?;
+            let is_object = this.stream.peek()? == Some(b'{');
             let line = this.stream.line;
-            let start = this.stream.value()?;
+            // The first record is checked at once, so that a document of another kind gets an exact complaint.
+            let is_later_record = !std::mem::take(&mut is_first) && is_object && holds_records == Some(true);
+            let start = if is_later_record { this.stream.unchecked_object()? } else { this.stream.value()? };
             if holds_records.is_none() {
                 holds_records = Some(this.unwrap_if_records(path, start)?);
             }

@@ -4,13 +4,16 @@ use std::{io, sync::Arc};
 
 use serde_json::Value;
 
-use crate::ingest::chunk::{Chunk, ChunkArena, RawRecord, RecordPlace, RecordSink};
+use crate::ingest::{
+    chunk::{Chunk, ChunkArena, RawRecord, RecordPlace, RecordSink},
+    input::errors::not_utf8,
+};
 
 const CHUNK_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct JsonChunk {
-    text: String,
+    text: Vec<u8>,
     /// The line of the input on which each record starts, and where the record ends in `text`.
     records: Vec<(u64, usize)>,
     envelope: Arc<Value>,
@@ -21,9 +24,8 @@ impl JsonChunk {
         Self { envelope, ..Self::default() }
     }
 
-    /// Adds a value that has been checked to be UTF-8.
     pub fn push(&mut self, line: u64, record: &[u8]) {
-        self.text += &String::from_utf8_lossy(record);
+        self.text.extend_from_slice(record);
         self.records.push((line, self.text.len()));
     }
 
@@ -38,10 +40,14 @@ impl JsonChunk {
 
 impl Chunk for JsonChunk {
     fn records<'a>(&'a self, _: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
+        let text = simdutf8::compat::from_utf8(&self.text).map_err(|cause| {
+            let broken = self.records.iter().find(|&&(_, end)| end > cause.valid_up_to());
+            not_utf8(broken.map_or(1, |&(line, _)| line))
+        })?;
         let mut start = 0;
         for &(line, end) in &self.records {
-            let record = &self.text[std::mem::replace(&mut start, end)..end];
-            sink.record(RecordPlace::on_line(line), RawRecord::Json(record))?;
+            let record = &text[std::mem::replace(&mut start, end)..end];
+            sink.record(RecordPlace { is_in_document: true, ..RecordPlace::on_line(line) }, RawRecord::Json(record))?;
         }
         // The lines are already counted from the start of the input.
         Ok(0)

@@ -18,7 +18,8 @@ pub struct JsonStream<R> {
     reader: R,
     /// The line of the next byte.
     pub line: u64,
-    /// What has been taken, on one line, with `null` for what is not a finite number. The caller empties it.
+    /// What has been taken. A checked value is on one line, with `null` for what is not a finite number. The caller
+    /// empties it.
     pub kept: Vec<u8>,
 }
 
@@ -66,6 +67,37 @@ impl<R: BufRead> JsonStream<R> {
                 let cause = cause.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
                 Err(on_line(line, cut_short("JSON", format_args!("{cause}, in the value that starts here"))))
+            }
+        }
+    }
+
+    /// Takes the object that is next as it is written, and returns where it starts in `kept`.
+    ///
+    /// Only its end is sought, which is several times quicker than [`Self::value`], so whoever reads it has to check it.
+    /// A brace counts unless an odd number of quotes comes before it.
+    pub fn unchecked_object(&mut self) -> io::Result<usize> {
+        let start = self.kept.len();
+        let mut depth = 0usize;
+        let mut quotes = 0;
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            if buffer.is_empty() {
+                return Err(self.fault("it ends in the middle of a value"));
+            }
+            let mark = memchr::memchr3(b'{', b'}', b'\\', buffer);
+            let passed = &buffer[..mark.map_or(buffer.len(), |at| at + 1)];
+            quotes += memchr::memchr_iter(b'"', passed).count();
+            let (length, last) = (passed.len(), passed[passed.len() - 1]);
+            self.keep(length)?;
+            match last {
+                b'\\' => self.keep(1)?,
+                b'{' if quotes % 2 == 0 => depth += 1,
+                b'}' if quotes % 2 == 0 => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 {
+                self.line += memchr::memchr_iter(b'\n', &self.kept[start..]).count() as u64;
+                return Ok(start);
             }
         }
     }

@@ -38,7 +38,7 @@ impl Chunk for LinesChunk {
         for end in memchr::memchr_iter(b'\n', bytes).chain(unended) {
             let span = std::mem::replace(&mut start, end + 1)..end;
             line += 1;
-            let place = RecordPlace { line, offset: self.0.offset + span.start as u64 };
+            let place = RecordPlace { offset: self.0.offset + span.start as u64, ..RecordPlace::on_line(line) };
             let text = match whole {
                 Some(whole) => Some(&whole[span.clone()]),
                 None => str::from_utf8(&bytes[span.clone()]).ok(),

@@ -11,7 +11,7 @@ use super::{
     cell::{CellKind, CellReader},
     header::{self, Header},
     splitter::{RowSplitter, end_of_whole_rows, line_breaks},
-    summary,
+    summary::{self, CaptionColumns},
 };
 use crate::{
     ingest::{
@@ -41,7 +41,7 @@ struct TableColumns {
     titles: Vec<String>,
     names: Vec<String>,
     kinds: Vec<CellKind>,
-    item_column: Option<usize>,
+    captions: CaptionColumns,
 }
 
 pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
@@ -94,8 +94,8 @@ fn read_header(
         let all_titles: Vec<_> = row_names.into_iter().chain(titles.iter().cloned()).collect();
         let names = header::names(&all_titles, settings).map_err(|error| on_line(line, error))?;
         let kinds = names.iter().map(|name| CellKind::of(name, settings)).collect();
-        let item_column = summary::item_column(&names, settings);
-        return Ok(Some(TableColumns { delimiter: header.delimiter, titles, names, kinds, item_column }));
+        let captions = CaptionColumns::new(&names, settings);
+        return Ok(Some(TableColumns { delimiter: header.delimiter, titles, names, kinds, captions }));
     }
     Ok(None)
 }
@@ -150,7 +150,7 @@ impl TableChunk {
                 sink.blank();
                 continue;
             }
-            if summary::is_summary(&cells, self.columns.item_column) {
+            if self.columns.captions.is_summary(&cells) {
                 sink.passed_over(line, summary::KIND);
                 continue;
             }

@@ -8,18 +8,29 @@ pub const KIND: &str = "rows of totals or averages";
 const CAPTIONS: [&str; 11] =
     ["total", "totals", "subtotal", "grand total", "sum", "average", "avg", "mean", "median", "summe", "gesamt"];
 
-/// The position of the column of ids, if the table has one.
-pub fn item_column(names: &[String], settings: &Settings) -> Option<usize> {
-    names.iter().position(|name| column_names::is_item(name, settings))
+/// Where a table's caption may stand.
+pub struct CaptionColumns {
+    item: Option<usize>,
+    /// A word in any other column that is read is that column's value, as the label `average` is.
+    is_unused: Vec<bool>,
 }
 
-/// Whether the row has a caption such as `Total` in place of its id, and otherwise only numbers.
-#[inline(always)]
-pub fn is_summary<T: AsRef<str>>(cells: &[T], item_column: Option<usize>) -> bool {
-    let mut filled = cells.iter().map(|cell| cell.as_ref()).filter(|cell| !cell.is_empty());
-    let id = item_column.and_then(|column| cells.get(column)).map(|id| id.as_ref()).filter(|id| !id.is_empty());
-    id.or_else(|| filled.clone().next()).is_some_and(is_caption)
-        && filled.all(|cell| is_caption(cell) || is_figure(cell))
+impl CaptionColumns {
+    pub fn new(names: &[String], settings: &Settings) -> Self {
+        Self {
+            item: names.iter().position(|name| column_names::is_item(name, settings)),
+            is_unused: names.iter().map(|name| !column_names::is_used(name, settings)).collect(),
+        }
+    }
+
+    /// Whether the row has a caption such as `Total` in place of its id, and otherwise only numbers.
+    #[inline(always)]
+    pub fn is_summary(&self, cells: &[&str]) -> bool {
+        let is_filled = |&column: &usize| cells.get(column).is_some_and(|cell| !cell.is_empty());
+        let first_if_unused = || (0..cells.len()).find(is_filled).filter(|&at| self.is_unused.get(at) == Some(&true));
+        let Some(caption) = self.item.filter(is_filled).or_else(first_if_unused) else { return false };
+        is_caption(cells[caption]) && cells.iter().enumerate().all(|(at, cell)| at == caption || is_figure(cell))
+    }
 }
 
 #[inline(always)]

@@ -12,7 +12,8 @@ use self::sheet::{SheetRow, UNCALCULATED, Workbook};
 pub use self::{archive::names_a_part, sheet::XLS_MAGIC};
 use super::table::{
     cell::{CellKind, CellReader},
-    header, summary,
+    header,
+    summary::{self, CaptionColumns},
 };
 use crate::{
     error::Error,
@@ -38,10 +39,10 @@ pub fn open(bytes: InputBytes, request: ReadRequest) -> io::Result<Chunks> {
     let names = header::names(&texts(titles), request.settings).map_err(|error| on_line(titles.line, error))?;
     let kinds = names.iter().map(|name| CellKind::of(name, request.settings)).collect();
     let is_used = names.iter().map(|name| column_names::is_used(name, request.settings)).collect();
-    let item_column = summary::item_column(&names, request.settings);
+    let captions = CaptionColumns::new(&names, request.settings);
     workbook.fill_merged_cells(&name, &mut rows[header_row + 1..])?;
     let end = rows.len();
-    let sheet = Arc::new(SheetTable { rows, header_row, names, kinds, is_used, item_column });
+    let sheet = Arc::new(SheetTable { rows, header_row, names, kinds, is_used, captions });
     // A sheet with only a header still has a chunk, which gives the names of its columns.
     let starts = (header_row..end).step_by(CHUNK_ROWS);
     Ok(Box::new(starts.map(move |start| {
@@ -102,7 +103,7 @@ struct SheetTable {
     kinds: Vec<CellKind>,
     /// Whether the settings or the usual keys give each column a meaning.
     is_used: Vec<bool>,
-    item_column: Option<usize>,
+    captions: CaptionColumns,
 }
 
 struct SheetChunk {
@@ -112,13 +113,13 @@ struct SheetChunk {
 
 impl Chunk for SheetChunk {
     fn records<'a>(&'a self, arena: &'a ChunkArena, sink: &mut dyn RecordSink<'a>) -> io::Result<u64> {
-        let SheetTable { rows, header_row, names, kinds, is_used, item_column } = &*self.sheet;
+        let SheetTable { rows, header_row, names, kinds, is_used, captions } = &*self.sheet;
         let is_read = sink.header(names);
         let mut reader = CellReader { arena, decimal_commas: false };
         let mut values = vec![FieldValue::Null; names.len()];
         for row in rows[self.rows.clone()].iter().filter(|row| row.cells != rows[*header_row].cells) {
             let words: Vec<_> = row.cells.iter().map(as_word_or_figure).collect();
-            if summary::is_summary(&words, *item_column) {
+            if captions.is_summary(&words) {
                 sink.passed_over(row.line, summary::KIND);
                 continue;
             }
