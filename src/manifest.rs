@@ -86,7 +86,7 @@ impl Manifest {
         let mut lines = text.lines().peekable();
         let version = lines.next().and_then(|header| header.strip_prefix(HEADER)?.parse().ok());
         let mut manifest = Self::default();
-        if !version.is_some_and(|version: u32| version <= VERSION) {
+        if version.is_none_or(|version: u32| version > VERSION) {
             return manifest;
         }
         while let Some(name) = lines.next() {
