@@ -143,6 +143,16 @@ impl QuestionSource {
         tasks
     }
 
+    /// The questions about `item` as the uniform queue asks them, even while a draw is served in its place.
+    pub fn of_uniform_queue(&self, item: ItemId) -> Vec<Task> {
+        let mut tasks: Vec<_> = (0..self.dimensions.len()).flat_map(|position| self.tasks(item, position)).collect();
+        for task in &mut tasks {
+            task.question.ticket = None;
+            task.scopes.iter_mut().for_each(|scope| scope.sampling = Some(Sampling::Random));
+        }
+        tasks
+    }
+
     /// The question that a vote on a served dimension answers. A new answer to it is filed as the vote was.
     ///
     /// It is `None` if the person was asked something that is no longer asked.

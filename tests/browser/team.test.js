@@ -120,12 +120,16 @@ test("a head-to-head and a recheck are served blind, and their labels say how th
 
 test("a draw that is opened meanwhile is served", async (context) => {
   const folder = project(sums(600), 'state = "state"\n[trust]\nrule = "exact"');
-  const page = await open(context, (await serve(context, folder)).ana);
+  const server = await serve(context, folder);
+  const page = await open(context, server.ana);
   assert.equal(quis(folder, "draw", "open").verdict, "PASS");
+  // The lead's page reads the files at once, so the answer in progress meets the draw.
+  await open(context, server.lead);
   await labelSums(page, 0, 1);
   await page.getByText("give your best guess").waitFor();
   await labelSums(page, 1, 2);
   assert.equal(gold(folder)[1].sampling, "weighted");
+  assert.equal("ticket" in gold(folder)[0], gold(folder)[0].sampling === "weighted");
 });
 
 test("labelling stops while a file is unusable, the lead is told why, and it goes on by itself", async (context) => {

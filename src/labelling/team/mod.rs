@@ -35,7 +35,7 @@ use crate::{
     error::{Error, ErrorCode, Result},
     ingest::ItemId,
     ratings::Ratings,
-    settings::fold,
+    settings::{Sampling, fold},
 };
 
 /// Makes the choice of the shared items independent of the order of the draw.
@@ -149,8 +149,24 @@ impl TeamSession {
             for skip in old.skips.values() {
                 self.job_named(&skip.item);
             }
+            if let Some((item, _)) = &old.hold {
+                self.let_finish(item, earlier);
+            }
         }
         Ok(())
+    }
+
+    /// A new draw takes the place of the queue. Whoever has an item of the old one on their screen may still answer it.
+    fn let_finish(&mut self, name: &str, earlier: &Self) {
+        let old_job = earlier.ratings.rows.items.find(name).and_then(|item| earlier.job_of_item.get(&item));
+        let sampling = old_job.and_then(|&job| earlier.jobs[job][0].task.scopes[0].sampling.as_ref());
+        if let (None, Some(item), Some(Sampling::Random)) =
+            (self.job_named(name), self.ratings.rows.items.find(name), sampling)
+        {
+            for task in self.undrawn.of_uniform_queue(item) {
+                self.add(TeamTask::new(task, 0));
+            }
+        }
     }
 
     /// The request, with everyone who has joined.
@@ -254,9 +270,10 @@ impl TeamSession {
         others.any(|(_, other)| other.hold.as_ref().is_some_and(|(held, until)| held == item && now < *until))
     }
 
-    /// Keeps the item for the person a while longer, unless it has gone to someone else.
+    /// Keeps the item for the person a while longer, if it is still theirs to answer. A call that arrives just after
+    /// their answer would otherwise give up the item that they have been dealt since.
     pub fn keep(&mut self, member: MemberId, item: &str, now: SystemTime) {
-        if !self.is_held_by_another(item, member, now) {
+        if self.job_named(item).and_then(|job| self.offer(job, member, now)).is_some() {
             self.members[member].hold = Some((item.into(), now + self.request.hold));
         }
     }

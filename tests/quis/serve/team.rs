@@ -41,6 +41,16 @@ fn an_item_that_was_left_or_skipped_goes_to_another_and_a_late_answer_still_coun
 }
 
 #[test]
+fn a_sign_of_life_that_arrives_after_its_answer_leaves_the_next_item_held() {
+    let project = project(3);
+    let server = Server::start(&project, &[]);
+    let answered = server.show("ana");
+    let next = server.act("ana", "answer", &answered, &["pass"]).1["screen"].take();
+    server.act("ana", "keep", &answered, &[]);
+    assert_ne!(server.item_of("ben"), name_of(&next));
+}
+
+#[test]
 fn a_shared_item_goes_to_a_second_person_and_to_a_third_if_they_differ_even_after_a_restart() {
     for (second_says, third_gets) in [("pass", Value::Null), ("fail", json!("i0"))] {
         let project = project(1);
