@@ -32,15 +32,6 @@ impl Synonyms {
         if is_one_sided { found } else { Self::default() }
     }
 
-    pub fn add(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(verdict, words)| self.0.entry(verdict).or_default().extend(words));
-    }
-
-    /// The value of the `synonyms` setting.
-    pub fn value(&self) -> serde_json::Value {
-        serde_json::json!(self.0)
-    }
-
     /// The line for a settings file, unless there are none.
     pub fn setting(&self) -> Option<String> {
         let entries = self.0.iter().map(|(verdict, words)| format!("{verdict} = {:?}", Vec::from_iter(words)));

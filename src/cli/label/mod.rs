@@ -1,6 +1,7 @@
 //! `quis label`: one question after another, on a full screen.
 
 mod answer_keys;
+mod name;
 mod screen;
 pub mod session;
 mod state;
@@ -32,9 +33,9 @@ use crate::{
     after_help = "Examples:\n  quis label --as ana\n  quis label --as ana --dimension clarity --to gold/ana.jsonl"
 )]
 pub struct LabelCommand {
-    /// Your name, which each label carries
+    /// Your name, which each label carries [default: your login, or for a recheck the name on the first labels]
     #[arg(long = "as", value_name = "NAME", value_parser = queue::name)]
-    name: String,
+    name: Option<String>,
     /// The JSONL file to append to [default: the one that gold names, or gold.jsonl]
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
@@ -47,8 +48,10 @@ pub struct LabelCommand {
 impl LabelCommand {
     pub fn run(self) -> Result<Reply> {
         terminal::require()?;
-        let (gold, mut notices) = open_gold(self.to.as_deref(), &self.selection.settings(&self.options)?)?;
-        let request = self.selection.request(Some(self.name.clone()));
+        let settings = self.selection.settings(&self.options)?;
+        let (gold, mut notices) = open_gold(self.to.as_deref(), &settings)?;
+        let name = self.name.map_or_else(|| name::default(&settings, self.selection.request(None).recheck), Ok)?;
+        let request = self.selection.request(Some(name.clone()));
         let advisory = self.options.advisory;
         let selection = Arc::new(self.selection);
         let (session, before) = start_session(selection.clone(), self.options, &gold, &TeamRequest::alone(&request))?;
@@ -57,7 +60,7 @@ impl LabelCommand {
         let mut labelled = 0;
         let mut shown = String::new();
         if session.inspect().1.is_none() {
-            let mut state = ScreenState::new(&session, self.name, &gold, &before)?;
+            let mut state = ScreenState::new(&session, name, &gold, &before)?;
             state.message = notices.trim().into();
             let has_work = state.screen.is_some();
             // Someone who has nothing left to label may have come to change a label.

@@ -137,7 +137,12 @@ impl Mapping {
             let others = [Hint::ID, Hint::MEASURE, Hint::JUDGE, Hint::HUMAN, Hint::REASON];
             let is_rating = column.may_hold_ratings() && (column.is_numeric() || column.holds_verdicts());
             let is_version = column.is_mostly(|it| hints::split_version(it).1 == Some(it));
-            let is_free = column.field.is_none_or(|field| field == Field::Content) && !is_rating && !is_version;
+            // A column such as `answer_found` is a remark on the work, and may give the rating away.
+            let is_flag = column.labels().count() <= 2
+                && !column.is_prose()
+                && hints::words(name).last().is_some_and(|last| !Hint::CONTENT.has(last));
+            let is_free =
+                column.field.is_none_or(|field| field == Field::Content) && !is_rating && !is_version && !is_flag;
             is_free && Hint::CONTENT.fits(name) && !others.iter().any(|hint| hint.fits(name))
         };
         match Vec::from_iter(columns.filter(is_content))[..] {

@@ -73,7 +73,9 @@ fn vote_counts(table: &Table, people: &[String]) -> Option<Error> {
     let numbers: Vec<_> = table.filled().filter(is_count).filter(|it| it.labels().count() > 1).collect();
     let others: Vec<_> = numbers.iter().copied().filter(|column| !Hint::ID.fits(&column.path)).collect();
     let sum = |row: usize| others.iter().filter_map(|it| it.ratings[row].as_ref()?.parse::<u64>().ok()).sum::<u64>();
-    let add_up = table.length >= FEWEST_ITEMS && BTreeSet::from_iter((0..table.length).map(sum)).len() == 1;
+    // Two scores may mirror each other too, but counts have a 0 wherever people were unanimous.
+    let has_zero = others.iter().any(|column| column.labels().any(|count| count == "0"));
+    let add_up = has_zero && table.length >= FEWEST_ITEMS && BTreeSet::from_iter((0..table.length).map(sum)).len() == 1;
     let counts: Vec<_> = if add_up { others.clone() } else { numbers.into_iter().filter(names_label).collect() };
     let is_meant = match people {
         [] => table.usual_ratings().all(|rating| counts.iter().any(|count| count.path == rating.path)),

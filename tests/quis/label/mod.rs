@@ -319,3 +319,19 @@ fn the_screen_of_a_draw_asks_for_a_best_guess_and_its_rows_name_the_draw() {
     assert!(row["draw"].is_string() && row["ticket"].as_u64() > Some(1) && row["odds"].is_number());
     assert_eq!(crate::exact::exact(&project).proof.unwrap().skipped, 1);
 }
+
+#[test]
+fn a_sheet_is_labelled_and_rechecked_with_no_name_and_no_settings() {
+    let rows =
+        |label: &str| format!("qid,answer,judge,expert\nq0,Some first text,pass,{label}\nq1,Some more text,pass,\n");
+    let sheet = ["sheet.csv", "--human-column", "expert"];
+    for (flags, name, pairs, accuracy) in [(&["--recheck"][..], "expert", 1, 1.0), (&[], "sim-login", 2, 0.5)] {
+        let scratch = Scratch::new();
+        scratch.write("sheet.csv", rows("fail"));
+        let (code, printed) = Terminal::of(&scratch, &[&["label"], &sheet[..], flags].concat()).press("pq").ends();
+        assert_eq!((code, &gold(&scratch)[0]["reviewer"]), (0, &json!(name)), "{printed}");
+        scratch.quis(&[&["run", "gold.jsonl", "--out", "out"], &sheet[..]].concat());
+        let cell = scratch.report().trust.remove(0);
+        assert_eq!((cell.n, cell.accuracy.value()), (pairs, Some(accuracy)), "{printed}");
+    }
+}

@@ -31,10 +31,16 @@ pub struct Terminal {
 impl Terminal {
     /// Starts `quis label --as NAME`.
     pub fn open(project: &Scratch, name: &str, flags: &[&str]) -> Self {
+        Self::of(project, &[&["label", "--as", name], flags].concat())
+    }
+
+    /// Starts quis with these arguments, for a user whose login is `sim-login`.
+    pub fn of(project: &Scratch, arguments: &[&str]) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let modes_at_start = modes(&*pair.master);
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_quis"));
-        command.args([&["label", "--as", name], flags].concat());
+        command.args(arguments);
+        command.env("USER", "sim-login");
         command.cwd(project.path(""));
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());

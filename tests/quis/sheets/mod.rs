@@ -1,6 +1,8 @@
 //! One command on a sheet, given only whose labels are people's. Every label here is simulated.
 
 mod advice;
+#[cfg(unix)]
+mod commands;
 mod published;
 mod second_looks;
 mod shapes;

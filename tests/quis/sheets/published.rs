@@ -250,3 +250,29 @@ fn lists_of_votes_under_several_dimensions() {
     let people = scratch.quis(&["agree", "data.json", "--human-column", "individual_human_scores"]).json;
     assert_eq!([0, 1].map(|dimension| people["agree"][dimension]["items"].clone()), [ROWS, ROWS]);
 }
+
+/// DPDck972/rag-dmls-lab, results/judge_validation.csv
+#[test]
+fn a_verdict_beside_the_votes_that_made_it_and_a_person_s_second_question() {
+    let truth = drawn(&["CORRECT", "INCORRECT"], 1);
+    let said = [1, 2, 3].map(|seed| noisy(&truth, seed));
+    let columns = [
+        ("sample_id", &ids()),
+        ("question_id", &each(|row| format!("Q{}", row % 20))),
+        ("question_text", &text("question")),
+        ("variant", &cycle(&["baseline", "embedding"])),
+        ("repetition", &drawn(&["1", "2"], 2)),
+        ("answer", &text("answer")),
+        ("is_abst", &drawn(&["True", "False"], 3)),
+        ("vote_1", &said[0]),
+        ("vote_2", &said[1]),
+        ("verdict", &said[2]),
+        ("n_occ", &drawn(&["1", "3", "14"], 4)),
+        ("human_verdict", &truth),
+        ("content_in_book", &drawn(&["sim", "nao"], 5)),
+        ("human_note", &text("note")),
+    ];
+    let run = run_sheet(&columns, &["human_verdict"]);
+    assert_cells(&run, &[("vote_1", &said[0], &truth), ("vote_2", &said[1], &truth), ("verdict", &said[2], &truth)]);
+    assert!(run.1.contains("content: question_text, answer\n"), "{}", run.1);
+}

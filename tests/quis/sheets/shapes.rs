@@ -132,7 +132,9 @@ fn the_two_sides_may_be_in_two_sheets() {
 
 #[test]
 fn two_sheets_with_a_column_for_each_dimension_need_no_settings() {
-    let (tone, depth) = (drawn(&STARS, 1), drawn(&STARS, 2));
+    // People's two scores always add up to 6, as counts of votes would.
+    let tone = drawn(&STARS, 1);
+    let depth = respelt(&tone, &[("1", "5"), ("2", "4"), ("4", "2"), ("5", "1")]);
     let said = [noisy(&tone, 1), noisy(&depth, 2)];
     let flag = drawn(&["1", "0"], 3);
     let reviews = csv(&[("essay", &ids()), ("Tone", &said[0]), ("Depth", &said[1]), ("redone", &flag)]);
