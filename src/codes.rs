@@ -83,14 +83,14 @@ codes! {
         severity: Blocker,
         meaning: "No row has a mapped field",
         trigger: "No row has a path that `[fields]` names.",
-        fix: "Correct the path under [fields]. `quis init FILE` shows the keys that a file has.",
+        fix: "Correct the path under [fields]. `quis init FILE --config trial.toml --force` shows the keys that a file has.",
     }
     ProseRatings {
         name: "prose_ratings",
         severity: Blocker,
         meaning: "The ratings are prose",
         trigger: "Most of a gated cell's ratings, or most of the gold's, are phrases that are rarely repeated and that the other side never uses.",
-        fix: "Set `extract` under [fields.evals] or [fields.gold] to a pattern that finds the rating, such as 'Verdict: (\\w+)', or name the right key as `label`. `quis init` proposes a pattern. If the phrases are labels, declare them as `labels` under [dimensions].",
+        fix: "Set `extract` under [fields.evals] or [fields.gold] to a pattern that finds the rating, such as 'Verdict: (\\w+)', or name the right key as `label`. `quis init FILE --config trial.toml --force` proposes a pattern. If the phrases are labels, declare them as `labels` under [dimensions].",
     }
     NoRatings {
         name: "no_ratings",

@@ -136,11 +136,16 @@ impl Options {
             false => (Settings::default(), Occasion::WithoutSettings),
         };
         let mut settings = self.over(base)?;
-        suggestions::note_inputs(Inputs { files: self.files.clone(), has_state: settings.state.is_some() });
         if let Some(reading) = infer::of_places(&self.files, &settings, occasion)? {
             say(&reading, true);
             settings = reading.settings;
         }
+        let is_jsonl = |path: &&PathBuf| path.extension().is_some_and(|it| it == "jsonl" || it == "ndjson");
+        suggestions::note_inputs(Inputs {
+            files: self.files.clone(),
+            has_state: settings.state.is_some(),
+            needs_label_file: !settings.gold.is_empty() && settings.gold.iter().filter(is_jsonl).count() != 1,
+        });
         settings.supply_present(now);
         Ok(settings)
     }

@@ -213,7 +213,7 @@ impl QueueCommand {
             let gold = GoldRowWriter::new(source.ratings, &request)?;
             notices += &self.write_worksheet(path, &gold, &tasks, assessment.report())?;
             if !is_read_as_gold(path, &settings) {
-                notices += &not_gold(path);
+                notices += &not_gold(path, &settings);
             }
         }
         let answer = assessment.queue_with(&request, Some(tasks));
@@ -255,7 +255,12 @@ pub fn is_read_as_gold(path: &Path, settings: &Settings) -> bool {
 }
 
 /// Warns that the labels in `path` will not be read.
-pub fn not_gold(path: &Path) -> String {
+pub fn not_gold(path: &Path, settings: &Settings) -> String {
     let name = plain(&path.display().to_string());
-    format!("{name} is not among the gold inputs. Add it to `gold` or --gold, or its labels will not count.\n")
+    // The flag would take the place of any gold that the settings name.
+    let remedy = match settings.gold.is_empty() {
+        true => format!("Its labels count only where it is named: quis run --gold {}", words::shell_word(&name)),
+        false => "Add it to `gold` or --gold, or its labels will not count.".into(),
+    };
+    format!("{name} is not among the gold inputs. {remedy}\n")
 }

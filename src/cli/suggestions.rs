@@ -23,6 +23,8 @@ pub struct Inputs {
     /// The positional arguments that are files, and not reviewers' names.
     pub files: Vec<PathBuf>,
     pub has_state: bool,
+    /// There is gold, and it is not one JSONL file that labels could be appended to.
+    pub needs_label_file: bool,
 }
 
 /// A command, the reviewers that it names, and any flags. Its words may have been wrapped over several lines.
@@ -62,6 +64,7 @@ pub fn completed(text: &str) -> String {
         let command = words.get(1).and_then(|name| outer.find_subcommand(name)).unwrap_or(outer);
         words.extend(shared_arguments(&cli, command, given, &inputs.files).iter().map(|word| plain(&shell_word(word))));
         words.extend((outer.get_name() == "draw" && !inputs.has_state).then(|| "--state state".into()));
+        words.extend((outer.get_name() == "label" && inputs.needs_label_file).then(|| "--to labels.jsonl".into()));
         words.extend(found[3].split_whitespace().map(String::from));
         format!("{}quis {}", &found[1], words.join(" "))
     };

@@ -36,7 +36,7 @@ pub fn open_gold(to: Option<&Path>, settings: &Settings) -> Result<(PathBuf, Str
         notices += "The gold file ended in half a row, which is now marked as torn.\n";
     }
     if !queue::is_read_as_gold(&path, settings) {
-        notices += &queue::not_gold(&path);
+        notices += &queue::not_gold(&path, settings);
     }
     Ok((path, notices))
 }

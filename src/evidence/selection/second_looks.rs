@@ -87,6 +87,10 @@ impl SecondLooks<'_> {
         self.excuse_whole_batches();
         let again = || self.items.iter().filter(|item| item.looks.len() > 1);
         let looked = if self.by == Rater::People { "people looked again at" } else { "it was run again on" };
+        // A sheet repeats the reviewer's rating in each row that corrects a label.
+        if again().all(|item| item.looks.iter().all(|look| look.standing == item.looks[0].standing)) {
+            return Err(format!("{looked} {}, and no rating changed", count(again().count() as u64, "labelled item")));
+        }
         let at_stage =
             |item: &ItemHistory, stage: usize| self.pairs(item, &item.looks[stage.min(item.looks.len() - 1)].standing);
         // An item is a disagreement if its error is over the mean: any miss on labels, and a wide one on scores.

@@ -132,10 +132,11 @@ impl<'t> Sheet<'t> {
         let table = self.table;
         let is_name = |column: &&Column| {
             let is_short = !column.is_prose() && !column.may_hold_ratings() && !Hint::CONTENT.fits(&column.path);
-            is_short && column.field.is_none() && column.distinct().len() == table.length
+            // A correction may have been added below the row that it corrects.
+            is_short && column.field.is_none() && 3 * column.distinct().len() >= 2 * table.length
         };
         let first = || self.unread().next().filter(|column| column.path == table.columns[0].path).filter(is_name);
-        let Some(id) = ids::likely(table).or_else(first) else { return };
+        let Some(id) = ids::likely(table).or_else(first) else { return self.group_copies() };
         if table.usual(Field::Item).is_none() {
             self.mapping.paths.insert(Field::Item, id.path.clone());
         }
@@ -156,9 +157,7 @@ impl<'t> Sheet<'t> {
         let is_judged = |column: &&Column| self.passed_over.iter().all(|(other, _)| other.path != column.path);
         let free: Vec<_> =
             self.unread().filter(|it| it.path != id.path && !it.holds_reasons()).filter(is_judged).collect();
-        let content = self.mapping.all_paths().filter(|(field, _)| *field == Field::Content);
-        let mut content: Vec<_> = content.filter_map(|(_, path)| table.named(path)).collect();
-        content.extend(table.usual(Field::Content));
+        let content = self.content();
         let mut parts = ids::parts(table, &key, &free);
         for part in parts.clone() {
             let others: Vec<_> = key.iter().chain(&parts).copied().filter(|other| other.path != part.path).collect();
@@ -187,6 +186,25 @@ impl<'t> Sheet<'t> {
             self.mapping.paths.remove(&Field::Item);
             self.mapping.lists.insert(Field::Item, [id].iter().chain(&parts).map(|it| it.path.clone()).collect());
         }
+    }
+
+    /// Without an id each row is an item, and rows with the same text must not count as independent ones.
+    fn group_copies(&mut self) {
+        let content = self.content();
+        let fullest = content.iter().max_by_key(|column| column.distinct().len()).filter(|column| column.is_prose());
+        let Some(text) = fullest.filter(|text| text.distinct().len() < text.values().count()) else { return };
+        if self.table.usual(Field::Group).is_none() {
+            self.mapping.paths.insert(Field::Group, text.path.clone());
+            // A key that is mapped loses its usual meaning.
+            if !self.mapping.maps(Field::Content) {
+                self.mapping.paths.insert(Field::Content, text.path.clone());
+            }
+        }
+    }
+
+    fn content(&self) -> Vec<&'t Column> {
+        let mapped = self.mapping.all_paths().filter(|(field, _)| *field == Field::Content);
+        mapped.filter_map(|(_, path)| self.table.named(path)).chain(self.table.usual(Field::Content)).collect()
     }
 
     /// Lets `column` name the rater of each row, if that side has one rater.

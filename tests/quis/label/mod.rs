@@ -335,3 +335,14 @@ fn a_sheet_is_labelled_and_rechecked_with_no_name_and_no_settings() {
         assert_eq!((cell.n, cell.accuracy.value()), (pairs, Some(accuracy)), "{printed}");
     }
 }
+
+#[test]
+fn the_label_command_that_a_run_suggests_works_where_the_gold_is_a_table() {
+    let scratch = Scratch::new();
+    scratch.write("evals.jsonl", lines(&with_content(judged("r", &truth(60)))));
+    scratch.write("people.csv", "item,label,source\ni0,pass,human\n");
+    let said = scratch.quis(&["run", "evals.jsonl", "people.csv"]).stderr;
+    let found = regex::Regex::new(r"quis (label [^`\n]+)").unwrap().captures(&said).expect(&said);
+    let (code, printed) = Terminal::of(&scratch, &Vec::from_iter(found[1].split(' '))).press("pq").ends();
+    assert_eq!((code, scratch.read("labels.jsonl").lines().count()), (0, 1), "{printed}");
+}

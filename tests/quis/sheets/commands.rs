@@ -25,7 +25,7 @@ fn assert_works(scratch: &Scratch, command: &str) {
     let mut outcome = shell(scratch, command);
     if command.starts_with("quis label") {
         assert!(outcome.stderr.contains("needs a terminal"), "{command}\n{}", outcome.stderr);
-        outcome = shell(scratch, &command.replacen("label", "queue", 1));
+        outcome = shell(scratch, &command.replacen("label", "queue", 1).replace(" --to labels.jsonl", ""));
     }
     assert_ne!(outcome.code, 2, "{command}\n{}", outcome.stderr);
 }

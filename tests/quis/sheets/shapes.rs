@@ -222,3 +222,15 @@ fn a_shape_that_is_not_read_is_named() {
         }
     }
 }
+
+#[test]
+fn rows_that_were_pasted_again_are_no_more_evidence() {
+    let (said, truth) = verdicts();
+    let interval = |copies: usize| {
+        let [answers, said, truth] = [&text("answer"), &said, &truth].map(|cells| vec![&cells[..30]; copies].concat());
+        let report = run_sheet(&[("response", &answers), ("judge", &said), ("me", &truth)], &["me"]).0;
+        report.trust[0].kappa.interval().map(|kappa| kappa.high - kappa.low).unwrap()
+    };
+    // Nine independent copies would narrow it to a third.
+    assert!(interval(9) > 0.7 * interval(1));
+}
