@@ -10,7 +10,6 @@ import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 ITEMS = 250_000
 REVIEWERS = 4
@@ -29,7 +28,7 @@ def write_evals(path: Path) -> None:
                 file.write(f'{{"item":"i{item}","reviewer":"r{reviewer}","label":"{label}","content":"{content}"}}\n')
 
 
-def act(link: str, action: dict[str, Any]) -> Any:
+def act(link: str, action: dict[str, object]) -> object:
     """Sends the action, and returns what names the questions that follow."""
     request = urllib.request.Request(f"{link}act", json.dumps(action).encode(), {"Content-Type": "application/json"})
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:

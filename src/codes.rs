@@ -468,7 +468,7 @@ codes! {
         severity: Major,
         meaning: "The queue has nothing to show",
         trigger: "Items lack a label and none has content. It is minor if no verdict waits.",
-        fix: "Log what was rated as `content`, or supply it with --items. People who can look items up can use `quis queue --ids-only`.",
+        fix: "Log what was rated as `content`, name its key as `fields.content`, or supply it with --items. People who can look items up can use `quis queue --ids-only`.",
     }
     ModelChanged {
         name: "model_changed",
