@@ -53,7 +53,7 @@ pub use assessment::Assessment;
 pub use dataset::{DataSource, Dataset, DatasetBuilder};
 pub use error::{Error, ErrorCode, Result};
 pub use labelling::{Choices, LabelRequest, LabelSession, Pool, Question, Ticket};
-pub use questions::{Answer, CompareRequest, DrawRequest, EstimateRequest};
+pub use questions::{Answer, CompareRequest, DisagreementsRequest, DrawRequest, EstimateRequest, Topic};
 pub use report::{Report, Verdict};
 pub use settings::{Config, Settings};
 pub use shortcuts::{run, run_jsonl};

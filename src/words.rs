@@ -67,6 +67,11 @@ pub fn list_of<T: Display>(most: usize, entries: impl IntoIterator<Item = T>) ->
     }
 }
 
+/// The sentences as one text. An empty one leaves no gap.
+pub fn sentences(sentences: impl IntoIterator<Item = impl ToString>) -> String {
+    Vec::from_iter(sentences.into_iter().map(|it| it.to_string()).filter(|it| !it.is_empty())).join(" ")
+}
+
 /// How alike two names are: the length of the longest run of letters that both have, whatever the case.
 pub fn likeness(one: &str, other: &str) -> usize {
     const LONGEST_NAME: usize = 64;

@@ -34,6 +34,7 @@ use crate::{
     ratings::{Cell, Ratings},
     report::{Agreement, Conclusion, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust, Verdict},
     settings::fold,
+    words,
 };
 
 /// The evidence, each cell's verdict, and the findings that can block an answer. The rest is computed when it is asked.
@@ -125,15 +126,17 @@ impl Analysis {
     }
 
     /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits and the estimates add to each.
-    pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool) -> Vec<Trust> {
+    pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool + Sync) -> Vec<Trust> {
         let (audits, corrected) = (self.audits(), self.corrected());
         let finished = |(cell, trust): (&Cell, &Trust)| {
             let trust = audits.of_cells[cell.id.index()].added_to(trust.clone());
             let corrected = corrected[cell.id.index()].as_ref().map(|whole| whole.estimate.clone());
-            // The preface goes first, since an explanation may end in a command to copy.
-            Trust { corrected, explanation: trust::preface(&self.evidence, cell) + &trust.explanation, ..trust }
+            let disagreements = trust::disagreements::for_report(&self.evidence, cell);
+            let disagreements_omitted = disagreements.len().saturating_sub(Trust::DISAGREEMENTS_SHOWN) as u64;
+            let explanation = words::sentences([&trust.conduct(), &trust.why, &trust.next_step]);
+            Trust { corrected, explanation, disagreements, disagreements_omitted, ..trust }
         };
-        let wanted = self.evidence.cells.all.iter().zip(&self.sections.trust).filter(|(_, trust)| is_wanted(trust));
+        let wanted = self.evidence.cells.all.par_iter().zip(&self.sections.trust).filter(|(_, trust)| is_wanted(trust));
         let mut cells: Vec<_> = wanted.map(finished).collect();
         cells.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
         cells

@@ -84,7 +84,7 @@ impl Analysis {
         };
         let mut passing = self.routes().iter().filter(|route| route.verdict == Verdict::Pass);
         match verdict == Verdict::Fail && passing.any(|route| !has_trusted(&route.dimension)) {
-            true => " Some items can still be left to the reviewers: quis route",
+            true => " Some items can still be left to the reviewers: `quis route`.",
             false => "",
         }
     }

@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{dataset::Dataset, error::Result, render::terminal, settings::Settings};
+use crate::{dataset::Dataset, error::Result, settings::Settings};
 
 /// Whether the people who label agree with one another. It needs only the gold
 #[derive(Args)]
@@ -19,8 +19,7 @@ pub struct AgreeCommand {
 impl AgreeCommand {
     pub fn run(self) -> Result<Reply> {
         let answer = read(&self.options.settings()?)?.assess()?.agree();
-        let shown = terminal::decisions::agree(&answer.section, style());
-        Ok(Reply::of(&answer, &shown).section("agree", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer).advisory(self.options.advisory))
     }
 }
 

@@ -1,16 +1,20 @@
 //! `quis compare`.
 
+use std::convert::Infallible;
+
 use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::{self, Reply},
 };
 use crate::{
     error::{Error, Result},
     questions::CompareRequest,
-    render::terminal,
-    report::Verdict,
+    render::{
+        document::{Page, Shown},
+        markdown,
+    },
 };
 
 /// Which of two reviewers or versions agrees better with people, or a ranking of all
@@ -18,6 +22,7 @@ use crate::{
 #[command(
     after_help = "Examples:\n  quis compare skeptic@v1 skeptic@v2\n  quis compare judge@v1 judge@v2 sheet.csv --human-column expert\n  quis compare --dimension clarity"
 )]
+#[command(mut_arg("out", |out| out.value_name("FILE").help("Write the answer as a short Markdown comment, as for a pull request")))]
 pub struct CompareCommand {
     /// The reviewer to match, as REVIEWER or REVIEWER@VERSION [default: rank all]
     a: Option<String>,
@@ -46,14 +51,23 @@ impl CompareCommand {
                 return Err(Error::usage(message, "Name two reviewers, or none to rank them all."));
             }
         };
+        // The report folder stays that of the settings, where the last report may name a baseline.
+        let comment = self.options.out.take().map(|out| if out.is_dir() { out.join("compare.md") } else { out });
         let mut settings = self.options.settings()?;
         settings.compare.margin = self.margin.unwrap_or(settings.compare.margin);
         let request = CompareRequest { pair, dimensions: self.dimension, limit: self.limit };
-        let answer = options::assess(&settings)?.compare(&request);
+        let assessment = options::assess(&settings)?;
+        let answer = assessment.compare(&request);
         // People would take PASS for a verdict on the reviewers, which a ranking does not give.
-        let is_ranking = request.pair.is_none() && answer.verdict == Verdict::Pass;
-        let word = if is_ranking { "ranked".into() } else { answer.verdict.to_string() };
-        let reply = Reply::headed(&answer, &terminal::decisions::compare(&answer.section, style()), &word);
-        Ok(reply.section("compare", &answer.section).advisory(self.options.advisory))
+        let (word, question) = match &request.pair {
+            Some([a, b]) => ("PASS", format!("Is {b} as good as {a}?")),
+            None => ("ranked", "Which reviewer agrees best with people?".into()),
+        };
+        let page = Page { question, ..reply::page(&answer, word, answer.section.section()) };
+        let mut reply = Reply::showing(&answer, &page);
+        if let Some(path) = comment {
+            reply = reply.writing("comment", &path, Ok::<_, Infallible>(markdown::page(&page).into()), &assessment)?;
+        }
+        Ok(reply.advisory(self.options.advisory))
     }
 }

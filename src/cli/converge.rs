@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{error::Result, render::terminal, report::Verdict};
+use crate::error::Result;
 
 /// Whether review loops have settled
 #[derive(Args)]
@@ -22,11 +22,6 @@ pub struct Converge {
 impl Converge {
     pub fn run(self) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.converge(self.item.as_deref());
-        let shown = terminal::convergence(&answer.section, style());
-        // PASS would read as a verdict on the work.
-        let word = if answer.verdict == Verdict::Pass { "Settled.".into() } else { answer.verdict.to_string() };
-        Ok(Reply::headed(&answer, &shown, &word)
-            .section("convergence", &answer.section)
-            .advisory(self.options.advisory))
+        Ok(Reply::headed(&answer, "settled").advisory(self.options.advisory))
     }
 }

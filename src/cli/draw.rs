@@ -5,12 +5,12 @@ use clap::{Args, Subcommand};
 use super::{
     failure::hold_off_interrupts,
     options::{self, Options, StateFolder},
-    reply::Reply,
+    reply::{self, Reply},
 };
 use crate::{
     error::Result,
     questions::{DrawRequest, draw_summary},
-    render::terminal::plain,
+    render::{document::Page, terminal::plain},
     report::{DrawSummary, Verdict},
     store,
     words::count,
@@ -70,12 +70,9 @@ fn open(request: &DrawRequest, options: &Options) -> Result<Reply> {
     let data = options::read(&options.settings()?)?;
     let _writing = hold_off_interrupts();
     let answer = data.open_draw(request)?;
-    let reply = match &answer.section {
-        Some(draw) => Reply::headed(&answer, "", &format!("Opened {}.", draw.id))
-            .saying("Next     Label its items with the same --state, then run with --rule exact.\n"),
-        None => Reply::of(&answer, ""),
-    };
-    Ok(reply.section("draw", &answer.section))
+    let next_step = "Label its items with the same --state, then run with --rule exact.";
+    let next_step = if answer.section.is_some() { next_step.into() } else { String::new() };
+    Ok(Reply::showing(&answer, &Page { next_step, ..reply::page(&answer, "opened", None) }))
 }
 
 /// PASS says that there is a draw. Its verdicts are fields of it.

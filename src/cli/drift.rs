@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{error::Result, render::terminal};
+use crate::error::Result;
 
 /// Compare rubric versions on the items that they share
 #[derive(Args)]
@@ -29,7 +29,6 @@ impl DriftCommand {
             (settings.drift.from, settings.drift.to) = (self.from, self.to);
         }
         let answer = options::assess(&settings)?.drift();
-        let shown = terminal::drift(&answer.section, style());
-        Ok(Reply::of(&answer, &shown).section("drift", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer).advisory(self.options.advisory))
     }
 }

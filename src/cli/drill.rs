@@ -9,7 +9,10 @@ use super::{
 use crate::{
     drill::{self, DrillOutcome},
     error::Result,
-    render::terminal,
+    render::{
+        document::{Badge, Collapsible, Page, PageBlock, Section},
+        terminal,
+    },
     report::Verdict,
     words,
 };
@@ -44,11 +47,10 @@ impl DrillCommand {
                 DrillOutcome::NotApplicable => ("n/a", Verdict::Blocked),
             };
             let heading = drill.fault.as_ref().map_or(drill.name.into(), |fault| format!("{}: {fault}", drill.name));
-            (word, tone, heading, drill.explanation.clone())
+            Collapsible::line(Badge::like(tone, word), &heading, [PageBlock::note(&drill.explanation)])
         };
-        let shown = terminal::entries(drills.iter().map(entry), style());
-        let answer =
-            Reply::new(verdict, &reason).section("drills", &drills).saying(format!("{shown}\n{verdict}  {reason}\n"));
+        let page = Page::new(Badge::verdict(verdict), &reason, "", vec![Section::of_lines(drills.iter().map(entry))]);
+        let answer = Reply::new(verdict, &reason).section("drills", &drills).saying(terminal::page(&page, style()));
         Ok(answer.advisory(self.options.advisory))
     }
 }

@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{error::Result, questions::EstimateRequest, render::terminal, report::Verdict};
+use crate::{error::Result, questions::EstimateRequest};
 
 /// What people would have said of all the judged items, for each system, release or week
 #[derive(Args)]
@@ -53,9 +53,6 @@ impl EstimateCommand {
         let answer = options::assess(&self.options.settings()?)?.estimate(&request);
         // Without a bar, people would take PASS for a verdict on the work.
         let has_bar = request.versus.is_some() || request.at_least.is_some();
-        let word = if answer.verdict == Verdict::Pass && !has_bar { "done".into() } else { answer.verdict.to_string() };
-        let reply = Reply::headed(&answer, &terminal::decisions::estimates(&answer.section, style()), &word);
-        let reply = reply.section("estimates", &answer.section.estimates);
-        Ok(reply.section("differences", &answer.section.differences).advisory(self.options.advisory))
+        Ok(Reply::headed(&answer, if has_bar { "PASS" } else { "done" }).advisory(self.options.advisory))
     }
 }

@@ -7,6 +7,7 @@ mod baseline;
 mod compare;
 mod converge;
 mod demo;
+mod disagreements;
 mod draw;
 mod drift;
 mod drill;
@@ -17,6 +18,7 @@ mod generate;
 mod init;
 mod label;
 mod options;
+mod output;
 mod progress;
 mod queue;
 mod reply;
@@ -54,11 +56,16 @@ struct Cli {
     threads: Option<u16>,
 }
 
+// The help lists them in this order, with the five that most people need first.
 #[derive(Subcommand)]
 enum Command {
     Run(run::RunCommand),
-    Trust(trust::TrustCommand),
+    Disagreements(disagreements::DisagreementsCommand),
     Compare(compare::CompareCommand),
+    Label(label::LabelCommand),
+    Init(init::Init),
+    Demo(demo::Demo),
+    Trust(trust::TrustCommand),
     Estimate(estimate::EstimateCommand),
     Route(route::RouteCommand),
     Agree(agree::AgreeCommand),
@@ -66,12 +73,9 @@ enum Command {
     Converge(converge::Converge),
     Draw(draw::DrawCommand),
     Queue(queue::QueueCommand),
-    Label(label::LabelCommand),
     Serve(serve::ServeCommand),
     Baseline(baseline::Baseline),
     Drill(drill::DrillCommand),
-    Demo(demo::Demo),
-    Init(init::Init),
     Completions(generate::Completions),
     Man(generate::Man),
     Schema(generate::Schema),
@@ -119,6 +123,7 @@ fn dispatch(arguments: &[OsString]) -> Result<Reply> {
     }
     match cli.command {
         Command::Run(command) => command.run(),
+        Command::Disagreements(command) => command.run(),
         Command::Trust(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Estimate(command) => command.run(),

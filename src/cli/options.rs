@@ -109,7 +109,7 @@ pub struct Options {
 
     /// The report folder [default: reports/latest]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Keep the verdict, but exit 0 on FAIL and BLOCKED
     #[arg(long, help_heading = "Output")]
     pub advisory: bool,

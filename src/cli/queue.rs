@@ -7,7 +7,7 @@ use clap::{ArgAction, Args};
 use super::{
     failure::hold_off_interrupts,
     options::{self, Options},
-    reply::{Reply, style},
+    reply::{self, Reply},
 };
 use crate::{
     analysis::sampler::{self, Person},
@@ -16,8 +16,11 @@ use crate::{
     labelling::{GoldRowWriter, LabelRequest, Pool, QuestionSource, Task, worksheet},
     manifest::OutputKind,
     questions,
-    render::terminal::{self, plain},
-    report::{Code, Queue, QueueState, Report, Role, Verdict},
+    render::{
+        document::{PageBlock, Section, Shown, findings},
+        terminal::plain,
+    },
+    report::{Code, Finding, Queue, QueueState, Report, Role, Severity},
     settings::{Field, Rule, Settings},
     store, words,
 };
@@ -92,7 +95,7 @@ pub fn name(text: &str) -> Result<String, &'static str> {
     is_name.then(|| text.trim().into()).ok_or("a name starts with a letter or digit, and has no control characters")
 }
 
-fn slice(text: &str) -> Result<(String, String), &'static str> {
+pub fn slice(text: &str) -> Result<(String, String), &'static str> {
     let (field, value) = text.split_once('=').ok_or("a slice is a field and a value, such as release=2.1")?;
     Ok((field.trim().into(), value.trim().into()))
 }
@@ -152,18 +155,20 @@ impl ItemFlags {
     }
 }
 
-/// What a command says of the queue's state. `shown` comes before it.
-pub fn reply(answer: &questions::Answer<Queue>, shown: &str) -> Reply {
-    let about_queue = [Code::QueueMismatch, Code::QueueStarved, Code::MachineInGold, Code::SuspectGold];
-    let findings: Vec<_> = answer.findings.iter().filter(|finding| about_queue.contains(&finding.code)).collect();
-    let shown = format!("{shown}{}", terminal::findings(&findings, style()));
+/// What a command says of the queue's state. `notices` are lines that have been made plain.
+pub fn reply(answer: &questions::Answer<Queue>, notices: &str) -> Reply {
     // People would take PASS for a verdict on the reviewers, which may have no labels at all.
-    let word = match (answer.verdict, answer.section.state) {
-        (Verdict::Pass, QueueState::Done) => "done".into(),
-        (Verdict::Pass, _) => "open".into(),
-        (verdict, _) => verdict.to_string(),
-    };
-    Reply::headed(answer, &shown, &word).section("queue", &answer.section)
+    let word = if answer.section.state == QueueState::Done { "done" } else { "open" };
+    let mut page = reply::page(answer, word, answer.section.section());
+    let about_queue = [Code::QueueMismatch, Code::QueueStarved, Code::MachineInGold, Code::SuspectGold];
+    let is_shown = |it: &&Finding| about_queue.contains(&it.code) && it.severity != Severity::Blocker;
+    page.sections.push(findings::section(answer.findings.iter().filter(is_shown)));
+    page.sections.push(Section::new(
+        "notices",
+        "",
+        [Some(PageBlock::Code(notices.lines().map(String::from).collect()))],
+    ));
+    Reply::showing(answer, &page)
 }
 
 impl QueueCommand {
@@ -177,9 +182,7 @@ impl QueueCommand {
 
     fn list_canary(&self, size: usize) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.canary(&self.selection.request(None), size)?;
-        let word = if answer.verdict == Verdict::Pass { "canary".into() } else { answer.verdict.to_string() };
-        let shown = terminal::queue_items(&answer.section, style());
-        Ok(Reply::headed(&answer, &shown, &word).section("queue", &answer.section))
+        Ok(Reply::headed(&answer, "canary"))
     }
 
     fn draw(&self) -> Result<Reply> {
@@ -217,8 +220,7 @@ impl QueueCommand {
             }
         }
         let answer = assessment.queue_with(&request, Some(tasks));
-        let shown = if assessment.ratings.has_only_items() { terminal::queue_items } else { terminal::queue };
-        let reply = reply(&answer, &(shown(&answer.section, style()) + &notices));
+        let reply = reply(&answer, &notices);
         Ok(match worksheet {
             Some(path) => reply.with("worksheet", path.display().to_string()),
             None => reply,

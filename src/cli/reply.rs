@@ -8,12 +8,13 @@ use serde_json::{Map, Value};
 use super::suggestions;
 use crate::{
     error::Error,
-    questions,
+    questions::{Answer, Topic},
     render::{
+        document::{Badge, Page, Section, Shown},
         terminal::{self, Style},
         text,
     },
-    report::{Severity, Verdict},
+    report::Verdict,
 };
 
 /// The exit code of a command that could not run, or could not print its answer.
@@ -46,18 +47,24 @@ impl Reply {
         Self { body: Body::Json { head, sections: Map::new() }, for_people: String::new(), code }
     }
 
-    /// What a command says of the assessment's answer to its question. `shown` is the section as people see it.
-    pub fn of<S>(answer: &questions::Answer<S>, shown: &str) -> Self {
-        Self::headed(answer, shown, &answer.verdict.to_string())
+    /// What a command says of the assessment's answer to its question.
+    pub fn of<S: Topic + Shown>(answer: &Answer<S>) -> Self {
+        Self::headed(answer, "PASS")
     }
 
-    /// Like [`Self::of`], but people read `word` in the place of the verdict.
-    pub fn headed<S>(answer: &questions::Answer<S>, shown: &str, word: &str) -> Self {
-        let blockers: Vec<_> = answer.findings.iter().filter(|finding| finding.severity == Severity::Blocker).collect();
-        let (blockers, reason) = (terminal::findings(&blockers, style()), terminal::plain(&answer.reason));
-        Self::new(answer.verdict, &answer.reason)
-            .section("findings", &answer.findings)
-            .saying(format!("{shown}{blockers}\n{word}  {reason}\n"))
+    /// Like [`Self::of`], but people read `word` in the place of a PASS, which they would take for a verdict on more.
+    pub fn headed<S: Topic + Shown>(answer: &Answer<S>, word: &str) -> Self {
+        Self::showing(answer, &page(answer, word, answer.section.section()))
+    }
+
+    /// Like [`Self::headed`], but people read only the verdict and what blocks it.
+    pub fn briefly<S: Topic>(answer: &Answer<S>, word: &str) -> Self {
+        Self::showing(answer, &page(answer, word, None))
+    }
+
+    pub fn showing<S: Topic>(answer: &Answer<S>, page: &Page) -> Self {
+        let reply = Self::new(answer.verdict, &answer.reason).saying(terminal::page(page, style()));
+        answer.to_json().into_iter().fold(reply, |reply, (key, value)| reply.section(&key, value))
     }
 
     /// Text in the place of JSON, as for help.
@@ -132,6 +139,13 @@ impl Reply {
             _ => self.code,
         }
     }
+}
+
+/// The document of an answer, with `word` in the place of a PASS.
+pub fn page<S>(answer: &Answer<S>, word: &str, section: Option<Section>) -> Page {
+    let badge =
+        if answer.verdict == Verdict::Pass { Badge::like(Verdict::Pass, word) } else { Badge::verdict(answer.verdict) };
+    Page::of_answer(badge, &answer.reason, &answer.findings, section)
 }
 
 /// What standard error can show.

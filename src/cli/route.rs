@@ -1,21 +1,14 @@
 //! `quis route`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::{
-    failure::hold_off_interrupts,
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{
-    assessment::Assessment,
-    error::{Error, Result},
-    manifest::OutputKind,
-    render::{routed, terminal},
-    store,
-};
+use crate::{error::Result, render::listings};
 
 /// Find the rule that leaves the most items to the reviewers, while those can be trusted
 #[derive(Args)]
@@ -37,18 +30,10 @@ impl RouteCommand {
         settings.route.min_accuracy = self.min_accuracy.or(settings.route.min_accuracy);
         let assessment = options::assess(&settings)?;
         let answer = assessment.route();
-        let mut reply = Reply::of(&answer, &terminal::decisions::routes(&answer.section, style()));
+        let mut reply = Reply::of(&answer);
         if let Some(path) = &self.csv {
-            write_csv(path, &assessment)?;
-            let name = path.display().to_string();
-            reply = reply.saying(format!("Routes: {}\n", terminal::plain(&name))).with("csv", name);
+            reply = reply.writing("csv", path, listings::routed_items_csv(assessment.routed_items()), &assessment)?;
         }
-        Ok(reply.section("route", &answer.section).advisory(self.options.advisory))
+        Ok(reply.advisory(self.options.advisory))
     }
-}
-
-fn write_csv(path: &Path, assessment: &Assessment) -> Result<()> {
-    let bytes = routed::csv(assessment.routed_items()).map_err(|cause| Error::writing(path, cause))?;
-    let _writing = hold_off_interrupts();
-    store::guard::write(path, &bytes, OutputKind::Answer, assessment.report())
 }

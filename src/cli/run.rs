@@ -12,7 +12,7 @@ use super::{
 use crate::{
     assessment::Assessment,
     error::{Error, ErrorCode, Result},
-    render::{self, terminal},
+    render::{self, document::Page, terminal},
     report::Verdict,
     store,
 };
@@ -56,6 +56,6 @@ pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
         .section("next_step", &report.next_step)
         .section("cells", serde_json::json!({"pass": cells(Verdict::Pass), "fail": cells(Verdict::Fail), "blocked": cells(Verdict::Blocked)}))
         .section("findings", &report.findings)
-        .saying(terminal::summary(report, style()))
-        .saying(format!("Report: {}\n", terminal::plain(&page))))
+        .saying(terminal::page(&Page::summary(report), style()))
+        .saying(format!("Report   {}\n", terminal::plain(&page))))
 }

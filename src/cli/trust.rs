@@ -4,12 +4,9 @@ use clap::Args;
 
 use super::{
     options::{self, Options},
-    reply::{Reply, style},
+    reply::Reply,
 };
-use crate::{
-    error::{Error, Result},
-    render::terminal,
-};
+use crate::error::{Error, Result};
 
 /// One reviewer's verdict, with the reason
 #[derive(Args)]
@@ -31,7 +28,6 @@ impl TrustCommand {
         };
         let settings = self.options.settings()?;
         let answer = options::assess(&settings)?.trust(&reviewer);
-        let shown = terminal::trust(&answer.section, settings.trust.min_kappa, style());
-        Ok(Reply::of(&answer, &shown).section("trust", &answer.section).advisory(self.options.advisory))
+        Ok(Reply::of(&answer).advisory(self.options.advisory))
     }
 }

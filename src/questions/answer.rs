@@ -1,8 +1,11 @@
 //! What every question returns, and the one place where a blocker overrules it.
 
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
 use crate::{
     assessment::Assessment,
-    report::{Finding, Severity, Verdict},
+    report::{self, Finding, Severity, Verdict},
 };
 
 /// The answer to one question about an [`Assessment`].
@@ -27,6 +30,45 @@ impl<S> Answer<S> {
             None => (verdict, reason),
         };
         Self { verdict, reason, section, findings }
+    }
+}
+
+/// A section that an [`Answer`] can hold.
+pub trait Topic: Serialize {
+    /// Its key in the answer's JSON, or `None` if each of its fields is a key there.
+    const KEY: Option<&str>;
+}
+
+macro_rules! topics {
+    ($($section:ty => $key:expr,)*) => {
+        $(impl Topic for $section { const KEY: Option<&str> = $key; })*
+    };
+}
+
+topics! {
+    Vec<report::Trust> => Some("trust"),
+    report::Disagreements => None,
+    report::Comparisons => Some("compare"),
+    report::Estimates => None,
+    Vec<report::Route> => Some("route"),
+    Vec<report::HumanAgreement> => Some("agree"),
+    Vec<report::Drift> => Some("drift"),
+    report::Convergence => Some("convergence"),
+    report::Queue => Some("queue"),
+    Option<report::DrawSummary> => Some("draw"),
+}
+
+impl<S: Topic> Answer<S> {
+    /// The JSON that the question's command prints, and that Python returns.
+    pub fn to_json(&self) -> Map<String, Value> {
+        let head =
+            [("verdict", json!(self.verdict)), ("reason", json!(self.reason)), ("findings", json!(self.findings))];
+        let mut fields = Map::from_iter(head.map(|(key, value)| (key.into(), value)));
+        match (S::KEY, json!(self.section)) {
+            (None, Value::Object(own)) => fields.extend(own),
+            (key, section) => fields.extend(key.map(|key| (key.into(), section))),
+        }
+        fields
     }
 }
 

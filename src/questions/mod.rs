@@ -7,6 +7,7 @@ mod agree;
 mod answer;
 mod compare;
 mod converge;
+mod disagreements;
 mod draw;
 mod drift;
 mod estimate;
@@ -14,8 +15,9 @@ mod queue;
 mod route;
 mod trust;
 
-pub use answer::Answer;
+pub use answer::{Answer, Topic};
 pub use compare::CompareRequest;
+pub use disagreements::DisagreementsRequest;
 pub use draw::{DrawRequest, summary as draw_summary};
 pub use estimate::EstimateRequest;
 

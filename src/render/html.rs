@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::{
-    document::{Page, PageBlock},
+    document::{DisagreementCard, Page, PageBlock},
     plots, text,
 };
 

@@ -1,27 +1,27 @@
-//! `report.md`, in GitHub's dialect.
+//! `report.md` and the comment of `quis compare`, in GitHub's dialect.
 
 use super::{
     document::{Badge, Page, PageBlock, PageTable, TableCell},
     text,
 };
+use crate::words::sentences;
 
 pub fn page(document: &Page) -> String {
     let mut parts = vec![
-        format!("# {}", Page::QUESTION),
-        format!("**{}.** {} {}", document.verdict.word, document.answer, escape(&document.reason)),
+        format!("# {}", escape(&document.question)),
+        sentences([&format!("**{}.**", document.verdict.word), document.answer, &advice(&document.reason)]),
     ];
     if !document.next_step.is_empty() {
         parts.push(format!("**Next step:** {}", advice(&document.next_step)));
     }
-    parts.push(lines(&document.tally, |(verdict, share)| format!("- {}: {share}", badge(verdict))));
     parts.extend(document.as_of.iter().map(|as_of| format!("As of {}", escape(as_of))));
     for section in &document.sections {
-        parts.push(format!("## {}", section.title));
+        parts.extend((!section.title.is_empty()).then(|| format!("## {}", section.title)));
         parts.extend(section.blocks.iter().map(block));
         for collapsible in &section.collapsibles {
             let state = collapsible.badge.as_ref().map_or(String::new(), |state| format!("{}: ", state.word));
             parts.push(format!("### {state}{}", escape(&collapsible.title)));
-            parts.push(format!("*{}*", escape(&collapsible.hint)));
+            parts.extend((!collapsible.hint.is_empty()).then(|| format!("*{}*", escape(&collapsible.hint))));
             parts.extend(collapsible.blocks.iter().map(block));
         }
     }
@@ -39,7 +39,7 @@ fn badge(badge: &Badge) -> String {
 
 fn block(block: &PageBlock) -> String {
     match block {
-        PageBlock::Text(words) => paragraph(words),
+        PageBlock::Text(words) => with_code(words),
         PageBlock::Note(words) => format!("> {}", with_code(words)),
         PageBlock::List(items) => lines(items, |item| format!("- {}", paragraph(item))),
         PageBlock::Facts(facts) => lines(facts, |(name, value)| format!("- **{}:** {}", escape(name), escape(value))),
@@ -47,7 +47,15 @@ fn block(block: &PageBlock) -> String {
             let (severity, message, fix) = (&it.badge.word, with_code(&it.message), advice(&it.fix));
             format!("- **{}** ({severity}, `{}`)\\\n  {message}\\\n  *Fix:* {fix}", it.title, it.code)
         }),
-        PageBlock::Table(rows) | PageBlock::Disagreements(_, rows) => table(rows),
+        PageBlock::Code(code) => lines(code, |line| format!("    {line}")),
+        PageBlock::Links(links) => lines(links, |link| {
+            format!("- {}", sentences([link.badge.as_ref().map(badge).unwrap_or_default(), escape(&link.title)]))
+        }),
+        PageBlock::Table(rows) => table(rows),
+        PageBlock::Disagreements(all, first) if all.len() > first.rows.len() => {
+            format!("{}\n\n> These are the first {}. report.html has more.", table(first), first.rows.len())
+        }
+        PageBlock::Disagreements(_, rows) => table(rows),
         PageBlock::Plots(plots) => lines(plots, |plot| format!("![{}]({})", escape(&plot.title), plot.path())),
     }
 }
@@ -56,10 +64,10 @@ fn table(table: &PageTable) -> String {
     let row = |entries: Vec<String>| format!("| {} |", entries.join(" | "));
     // In a table a bar ends the cell even within code.
     let text = |entry: &TableCell| {
-        if entry.kind == "prose" && !entry.text.contains('|') { advice(&entry.text) } else { escape(&entry.text) }
+        if entry.is_prose() && !entry.text.contains('|') { advice(&entry.text) } else { escape(&entry.text) }
     };
     let entry = |entry: &TableCell| entry.badge.as_ref().map_or_else(|| text(entry), badge);
-    let heads = row(table.columns.iter().map(|column| column.head.into()).collect());
+    let heads = row(table.columns.iter().map(|column| escape(&column.head)).collect());
     let rules = row(table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.into()).collect());
     format!("{heads}\n{rules}\n{}", lines(&table.rows, |entries| row(entries.iter().map(entry).collect())))
 }

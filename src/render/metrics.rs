@@ -60,6 +60,17 @@ fn cells(out: &mut Gauges, cells: &[Trust]) {
     add("cell_kappa", "Cohen's kappa with people.", |cell| cell.kappa.value());
     add("cell_kappa_low", "The lower bound of kappa.", |cell| Some(cell.kappa.interval()?.low));
     add("cell_kappa_high", "The upper bound of kappa.", |cell| Some(cell.kappa.interval()?.high));
+    add("cell_failures", "Labelled items that people failed.", |cell| Some(cell.counts?.failures));
+    add("cell_failures_caught", "Of those, the ones that the reviewer failed too.", |cell| Some(cell.counts?.caught));
+    add("cell_good_items", "Labelled items that people did not fail.", |cell| Some(cell.counts?.good));
+    add("cell_false_alarms", "Of those, the ones that the reviewer failed.", |cell| Some(cell.counts?.false_alarms));
+    add("cell_caught_ratio", "The share of the failures that it catches.", |cell| cell.caught.as_ref()?.value());
+    add("cell_false_alarms_ratio", "The share of the good work that it flags.", |cell| {
+        cell.false_alarms.as_ref()?.value()
+    });
+    add("cell_unused_labels", "Labelled items that its figures do not rest on.", |cell| {
+        Some((cell.labelled() - cell.n) as f64)
+    });
     add("cell_accuracy_ratio", "The share of exact agreement with people.", |cell| cell.accuracy.value());
     add("cell_answered_ratio", "The share of its items with a rating.", |it| (it.items > 0).then_some(it.answered));
     add("cell_paired_items", "Items that both the reviewer and people rated.", |cell| Some(cell.n as f64));

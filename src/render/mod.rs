@@ -1,15 +1,15 @@
 //! A `Report` to bytes. Nothing here decides a verdict or touches a file.
 
 pub mod content;
-mod document;
+pub mod document;
 mod html;
 mod junit;
-mod markdown;
+pub mod listings;
+pub mod markdown;
 mod metrics;
 pub mod notebook;
 mod order;
 mod plots;
-pub mod routed;
 #[cfg(feature = "columnar")]
 mod tables;
 pub mod terminal;
@@ -44,12 +44,18 @@ impl Rendered {
 
 /// Every file of the report folder, `report.json` last.
 pub fn folder(report: &Report) -> Result<Vec<Rendered>> {
+    folder_with_commands(report, &|advice| advice.into())
+}
+
+/// The same, where `complete` adds the user's own arguments to each command that the pages advise.
+pub fn folder_with_commands(report: &Report, complete: &(dyn Fn(&str) -> String + Sync)) -> Result<Vec<Rendered>> {
+    let pages = || for_people(&Page::of(report).with_commands(complete));
     #[cfg(feature = "columnar")]
     let tables = || tables::all(report);
     #[cfg(not(feature = "columnar"))]
     let tables = || Result::<Vec<Rendered>>::Ok(Vec::new());
 
-    let (tables, (pages, feeds)) = rayon::join(tables, || rayon::join(|| for_people(report), || for_scripts(report)));
+    let (tables, (pages, feeds)) = rayon::join(tables, || rayon::join(pages, || for_scripts(report)));
     Ok(tables?.into_iter().chain(pages?).chain(feeds?).collect())
 }
 
@@ -58,11 +64,10 @@ pub fn page(report: &Report) -> Result<String> {
     html::page(&Page::of(report)).map_err(internal)
 }
 
-fn for_people(report: &Report) -> Result<Vec<Rendered>> {
-    let document = Page::of(report);
+fn for_people(document: &Page) -> Result<Vec<Rendered>> {
     let mut files: Vec<_> = document.plots().map(|plot| Rendered::new(plot.path(), plot.standalone())).collect();
-    files.push(Rendered::new("report.md", markdown::page(&document)));
-    files.push(Rendered::new("report.html", html::page(&document).map_err(internal)?));
+    files.push(Rendered::new("report.md", markdown::page(document)));
+    files.push(Rendered::new("report.html", html::page(document).map_err(internal)?));
     Ok(files)
 }
 

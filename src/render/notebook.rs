@@ -24,9 +24,9 @@ struct NotebookTemplate<'a> {
 /// The verdict, then the sections with the ids in `shown`, then those in `folded`, which a reader has to open.
 /// `question` names what the verdict is about, if that is not the run.
 pub fn fragment(report: &Report, question: Option<&str>, shown: &[&str], folded: &[&str]) -> Result<String> {
-    let document = &Page::of(report);
+    let document = &Page::for_notebook(report);
     let sections = |ids: &[&str]| document.sections.iter().filter(|section| ids.contains(&section.id)).collect();
-    let headline = &question.map_or_else(|| format!("{} {}", Page::QUESTION, document.answer), String::from);
+    let headline = &question.map_or_else(|| format!("{} {}", document.question, document.answer), String::from);
     let style = include_str!("templates/notebook.css");
     NotebookTemplate { document, headline, shown: sections(shown), folded: sections(folded), style }
         .render()

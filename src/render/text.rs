@@ -4,6 +4,8 @@ use std::{borrow::Cow, fmt};
 
 use askama::filters::{Escaper, Html};
 
+use super::order;
+
 /// Characters that move a cursor, reorder their neighbours, or are not allowed in XML.
 fn is_active(c: char) -> bool {
     c.is_control()
@@ -131,11 +133,52 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-/// Advice in pieces, each with whether it stood between backticks. Backticks that do not pair up stay as they are.
+/// Like [`fit`] for each name, but names that differ stay apart: those that would read alike lose what they share.
+pub fn fit_apart(names: &[impl AsRef<str>], room: usize, width: &dyn Fn(char) -> usize) -> Vec<String> {
+    /// The shared characters that are kept on each side of a difference.
+    const CONTEXT: usize = 3;
+    let mut fitted = Vec::from_iter(names.iter().map(|name| fit(name.as_ref(), room, width)));
+    for alike in order::grouped(0..names.len(), |&at| fitted[at].clone()) {
+        let letters = Vec::from_iter(alike.iter().map(|&at| Vec::from_iter(names[at].as_ref().chars())));
+        let shortest = letters.iter().map(Vec::len).min().unwrap_or(0);
+        let head = (0..shortest).take_while(|&at| letters.iter().all(|name| name[at] == letters[0][at])).count();
+        let from_end = |name: &[char], at: usize| name[name.len() - 1 - at];
+        let is_shared = |&at: &usize| letters.iter().all(|name| from_end(name, at) == from_end(&letters[0], at));
+        let tail = (0..shortest - head).take_while(is_shared).count();
+        // Dropping a single character for an ellipsis would gain nothing.
+        let [head, tail] =
+            [head, tail].map(|shared| Some(shared.saturating_sub(CONTEXT)).filter(|&cut| cut > 1).unwrap_or(0));
+        if head + tail == 0 || letters.iter().all(|name| *name == letters[0]) {
+            continue;
+        }
+        let mark = |cut: usize| if cut > 0 { "…" } else { "" };
+        let core = |name: &Vec<char>| {
+            format!("{}{}{}", mark(head), String::from_iter(&name[head..name.len() - tail]), mark(tail))
+        };
+        let cores = fit_apart(&Vec::from_iter(letters.iter().map(core)), room, width);
+        alike.into_iter().zip(cores).for_each(|(at, core)| fitted[at] = core);
+    }
+    fitted
+}
+
+pub fn is_command(code: &str) -> bool {
+    code.starts_with("quis ")
+}
+
+/// Advice in pieces, each with whether it is code: it stood between backticks, or is a command that ends the advice after
+/// a colon. Backticks that do not pair up stay as they are.
 pub fn code_spans(advice: &str) -> Vec<(&str, bool)> {
-    let pieces: Vec<_> = advice.split('`').zip([false, true].into_iter().cycle()).collect();
-    let pairs_up = pieces.len() % 2 == 1 && !advice.contains("``");
-    if pairs_up { pieces } else { vec![(advice, false)] }
+    let mut pieces: Vec<_> = advice.split('`').zip([false, true].into_iter().cycle()).collect();
+    if pieces.len() % 2 == 0 || advice.contains("``") {
+        return vec![(advice, false)];
+    }
+    let last = pieces[pieces.len() - 1].0;
+    let ending = last.rfind(": quis ").map(|colon| last.split_at(colon + 2));
+    if let Some((before, command)) = ending.filter(|(_, command)| !command.ends_with('.') && !command.contains(". ")) {
+        pieces.pop();
+        pieces.extend([(before, false), (command, true)]);
+    }
+    pieces
 }
 
 #[cfg(test)]
@@ -176,6 +219,20 @@ mod tests {
         assert_eq!(wrap("run --as-of", 9), ["run", "--as-of"]);
         assert_eq!(wrap("日本語です", 5), ["日本", "語で", "す"]);
         assert_eq!(wrap("\u{1b}[2J", 20), [r"\u{1b}[2J"]);
+    }
+
+    #[test]
+    fn names_that_differ_only_in_the_middle_stay_apart() {
+        let names = ["vendor/large-model-7b-instruct-2025", "vendor/large-model-70b-instruct-2025", "other"];
+        assert_eq!(fit(names[0], 12, |_| 1), fit(names[1], 12, |_| 1));
+        assert_eq!(fit_apart(&names, 12, &|_| 1), ["…l-7b-i…", "…l-70b-i…", "other"]);
+        assert_eq!(fit_apart(&[names[0], names[0]], 6, &|_| 1), ["ven…25", "ven…25"]);
+    }
+
+    #[test]
+    fn a_command_that_ends_the_advice_is_code() {
+        assert_eq!(code_spans("Label more: quis label"), [("Label more: ", false), ("quis label", true)]);
+        assert_eq!(code_spans("It stopped: quis could not run."), [("It stopped: quis could not run.", false)]);
     }
 
     #[test]

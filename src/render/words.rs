@@ -5,8 +5,8 @@ use serde::Serialize;
 pub use crate::words::{NO_FIGURE, figure, percent, rounded};
 use crate::{
     report::{
-        ChallengeOutcome, Comparison, ComparisonOutcome, ConfusedRatings, Convergence, Drift, History, HumanAgreement,
-        Kind, LoopState, Queue, QueueState, RankedCell, Route, Trust, Verdict, Window,
+        Comparison, ComparisonOutcome, ConfusedRatings, Convergence, Direction, Drift, History, HumanAgreement, Kind,
+        LoopState, Queue, QueueState, RankedCell, Trust, Verdict, Window,
     },
     stats::Estimate,
 };
@@ -57,6 +57,16 @@ pub fn beside(threshold: f64) -> impl Fn(f64) -> String + Copy {
     }
 }
 
+/// Shows a cell's kappa beside its own bar.
+pub fn kappa_of(cell: &Trust) -> impl Fn(f64) -> String + Copy + use<> {
+    beside(cell.required.min_kappa.unwrap_or(f64::NAN))
+}
+
+/// `27 of 30`, from counts that are fractions where ratings tie.
+pub fn share(part: f64, whole: f64) -> String {
+    format!("{} of {}", count(crate::words::whole(part)), count(crate::words::whole(whole)))
+}
+
 /// A figure that may be well under a hundredth, such as a variance on 0–1.
 pub fn small(value: f64) -> String {
     trimmed(value, if value.abs() < 0.1 { 4 } else { 2 })
@@ -94,12 +104,6 @@ pub fn mark(verdict: Verdict) -> char {
     }
 }
 
-/// How many of the cells have each verdict, worst first.
-pub fn tally<'a>(cells: impl Iterator<Item = &'a Trust> + Clone) -> [(Verdict, usize); 3] {
-    [Verdict::Fail, Verdict::Blocked, Verdict::Pass]
-        .map(|verdict| (verdict, cells.clone().filter(|cell| cell.verdict == verdict).count()))
-}
-
 /// Why a cell stays out of the run's verdict, if it does.
 pub fn ungated(cell: &Trust) -> Option<&'static str> {
     (!cell.gated).then_some(if cell.current { "only shown" } else { "older version" })
@@ -115,40 +119,18 @@ pub fn cell(cell: &Trust) -> String {
     ungated(cell).map_or(cell.cell.to_string(), |why| format!("{} ({why})", cell.cell))
 }
 
-/// A cell's reasons, in a few words.
-pub fn reasons(cell: &Trust) -> String {
-    let to_label = cell.labels_needed.map(|labels| format!("label about {} more", count(labels)));
-    let needed = if cell.on_threshold { Some("on the threshold".into()) } else { to_label };
-    let parts = cell.reasons.iter().map(|reason| reason.meaning()).chain(needed).chain(ungated(cell).map(String::from));
-    parts.collect::<Vec<_>>().join("; ")
-}
-
-/// The names of the challenges that had this outcome.
-pub fn challenges(cell: &Trust, outcome: ChallengeOutcome) -> impl Iterator<Item = &str> {
-    cell.challenges.iter().filter(move |challenge| challenge.outcome == outcome).map(|challenge| &*challenge.name)
-}
-
-/// Why a cell's PASS can be believed: what it rests on, and what was tried against it.
-pub fn grounds(cell: &Trust) -> Option<String> {
-    let survived: Vec<_> = challenges(cell, ChallengeOutcome::Survived).map(|name| name.replace('_', " ")).collect();
-    let survived = (!survived.is_empty()).then(|| format!("The PASS stood when checked for: {}.", survived.join(", ")));
-    let sentences: Vec<_> =
-        held_out(cell).into_iter().chain(survived.filter(|_| cell.verdict == Verdict::Pass)).collect();
-    (!sentences.is_empty()).then(|| sentences.join(" "))
-}
-
-/// Says that the cell's figures are for held-out labels, if they are.
-pub fn held_out(cell: &Trust) -> Option<String> {
-    let tuning = cell.tuning.as_ref()?;
-    let (held_out, open) = (counted(cell.n, "held-out label"), count(tuning.n));
-    let on_the_rest =
-        tuning.kappa.value().map(|kappa| format!("; on the {open} open to tuning, kappa is {}", figure(kappa)));
-    Some(format!("The figures are for {held_out}{}.", on_the_rest.unwrap_or_default()))
-}
-
 pub fn comparison(drift: &Drift) -> String {
     let dimension = named(&drift.dimension).map_or(String::new(), |name| format!(" · {name}"));
     format!("{}{dimension} · {} → {}", drift.reviewer, drift.from, drift.to)
+}
+
+/// What a change of rubric did, for people, and the verdict whose colour it takes. A move toward people is no fault.
+pub fn drift_outcome(drift: &Drift) -> (String, Verdict) {
+    match (drift.is_toward_people(), drift.direction) {
+        (true, Direction::Better) => ("improved".into(), Verdict::Pass),
+        (true, _) => ("may be better".into(), Verdict::Blocked),
+        (false, _) => (code(drift.status), drift.status.verdict()),
+    }
 }
 
 /// The two reviewers of a comparison, after its dimension.
@@ -157,7 +139,6 @@ pub fn pair(pair: &Comparison) -> String {
     format!("{dimension}{} → {}", pair.a, pair.b)
 }
 
-/// An outcome for people. One that passes is not called inconclusive, since it has settled what matters.
 pub fn outcome(outcome: ComparisonOutcome) -> String {
     code(outcome).replace('_', " ")
 }
@@ -179,11 +160,6 @@ pub fn estimated(kind: Kind) -> &'static str {
 /// Shows a mean of this kind of rating.
 pub fn mean(kind: Kind) -> fn(f64) -> String {
     if kind == Kind::Scores { figure } else { percent }
-}
-
-pub fn routing_rule(route: &Route) -> String {
-    let pinned = if route.pinned { " (pinned)" } else { "" };
-    format!("{}{pinned}", route.rule.as_deref().unwrap_or("no rule"))
 }
 
 /// The dimension and version that people labelled.

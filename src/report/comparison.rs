@@ -74,6 +74,15 @@ pub struct Drift {
     pub human_kappa_change: Estimate,
 }
 
+impl Drift {
+    /// Whether the ratings moved toward people's, by a proved gain in kappa or by a large one.
+    pub(crate) fn is_toward_people(&self) -> bool {
+        const LARGE_GAIN: f64 = 0.1;
+        let is_large = self.direction == Direction::Unknown && self.human_kappa_change.value() >= Some(LARGE_GAIN);
+        self.status.verdict() == Verdict::Fail && (self.direction == Direction::Better || is_large)
+    }
+}
+
 /// What a change of rubric did to a reviewer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -17,6 +17,17 @@ impl Report {
         }
     }
 
+    /// The cells that enter the run's verdict.
+    pub(crate) fn gated(&self) -> impl Iterator<Item = &Trust> {
+        self.trust.iter().filter(|cell| cell.gated)
+    }
+
+    /// Whether the run's verdict is that of its cells, which no finding has overruled.
+    pub(crate) fn rests_on_cells(&self) -> bool {
+        let of_cells = Verdict::of_all(self.gated().map(|cell| cell.verdict));
+        self.blocker().is_none() && self.gated().next().is_some() && self.verdict == of_cells
+    }
+
     /// The worst finding that leaves nothing to be believed.
     pub(crate) fn blocker(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.severity == Severity::Blocker)
@@ -49,7 +60,7 @@ impl Conclusion {
 
     /// The verdict, the reason and the next step that the gated ones of `cells` give.
     pub fn of_cells(cells: &[&Trust], findings: &[Finding]) -> Self {
-        let gated: Vec<_> = cells.iter().filter(|cell| cell.gated).collect();
+        let gated: Vec<_> = cells.iter().copied().filter(|cell| cell.gated).collect();
         let verdict = Verdict::of_all(gated.iter().map(|cell| cell.verdict));
         let mut deciding: Vec<_> = gated.iter().filter(|cell| cell.verdict == verdict).collect();
         // The next step is about the first, so a cell that labels would settle goes before one that they would not.
@@ -76,24 +87,17 @@ impl Conclusion {
             ),
             Verdict::Fail => (
                 format!("Agreement with people is too low to trust{share}: {names}."),
-                format!(
-                    "Do not let {} gate work alone.{} {}",
-                    few_names(3, BTreeSet::from_iter(deciding.iter().map(|cell| &cell.cell.reviewer))),
-                    best_beside(first, &gated).unwrap_or_default(),
-                    fix_among(findings, &[Code::HumansDisagree]).unwrap_or_else(|| {
-                        "Read where a failing reviewer disagreed with people, then change its prompt or model, or retire it.".into()
-                    })
-                ),
+                fix_among(findings, &[Code::HumansDisagree]).unwrap_or_else(|| after_a_fail(&gated)),
             ),
             Verdict::Blocked if deciding.iter().all(|cell| matches!(cell.reasons[..], [Reason::Withheld(_), ..])) => (
                 format!("The figures would pass, but the PASS has not been earned{share}: {names}."),
-                format!("{}: {}", first.cell, first.explanation),
+                step_of(first, &gated),
             ),
             Verdict::Blocked if first.on_threshold => (
                 format!(
                     "Agreement with people sits on the threshold, where more labels are unlikely to settle it{share}: {names}."
                 ),
-                format!("{}: {}", first.cell, first.explanation),
+                step_of(first, &gated),
             ),
             Verdict::Blocked if let Some(finding) = findings.iter().find(|it| it.code == Code::NoOverlap) => {
                 (format!("The labels do not reach the reviews. {}", finding.message), finding.fix.clone())
@@ -101,7 +105,7 @@ impl Conclusion {
             Verdict::Blocked => (
                 format!("There is not yet enough evidence either way{share}: {names}."),
                 fix_among(findings, &[Code::GoldSourceUnknown, Code::QueueStarved])
-                    .unwrap_or_else(|| format!("{}: {}", first.cell, first.explanation)),
+                    .unwrap_or_else(|| step_of(first, &gated)),
             ),
         };
         let trusted: Vec<_> =
@@ -125,20 +129,33 @@ fn few_names(most: usize, names: impl IntoIterator<Item = impl ToString>) -> Str
     words::list_of(names.iter().take(most).take_while(fits).count().max(1), &names)
 }
 
-/// A sentence on the reviewer to prefer on the cell's dimension, if several rate it: one that passes, or else the one
-/// with the highest kappa.
-fn best_beside(cell: &Trust, gated: &[&&Trust]) -> Option<String> {
-    let rivals = gated.iter().filter(|other| other.cell.dimension == cell.cell.dimension);
-    let rivals: Vec<_> =
-        rivals.filter_map(|other| Some((other.verdict == Verdict::Pass, other.kappa.value()?, other))).collect();
-    let (passes, kappa, best) =
-        rivals.iter().max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).filter(|_| rivals.len() > 1)?;
-    let (name, kappa) = (&best.cell, words::figure(*kappa));
-    Some(if *passes {
-        format!(" Rely on {name}, which passes with kappa {kappa}.")
-    } else {
-        format!(" The closest to people is {name}, with kappa {kappa}, and it has not passed.")
-    })
+/// The cell's next step, after its name if there are others.
+fn step_of(cell: &Trust, gated: &[&Trust]) -> String {
+    let standing = if cell.verdict == Verdict::Fail { "falls short" } else { "is undecided" };
+    if gated.len() > 1 { format!("{} {standing}. {}", cell.cell, cell.next_step) } else { cell.next_step.clone() }
+}
+
+/// Names the cells that can take the place of failing ones, and gives the step for the most promising of the rest.
+///
+/// It names cells and never reviewers, since one may pass on one dimension and fail on another.
+fn after_a_fail(gated: &[&Trust]) -> String {
+    let dimensions_with =
+        |verdict| BTreeSet::from_iter(gated.iter().filter(|it| it.verdict == verdict).map(|it| &it.cell.dimension));
+    let (failing, passing) = (dimensions_with(Verdict::Fail), dimensions_with(Verdict::Pass));
+    let rivals = || gated.iter().copied().filter(|it| failing.contains(&it.cell.dimension));
+    let trusted = Vec::from_iter(rivals().filter(|it| it.verdict == Verdict::Pass).map(|it| &it.cell));
+    let reliance = if trusted.is_empty() { String::new() } else { format!("Rely on {}. ", few_names(3, &trusted)) };
+    let by_kappa = |a: &&Trust, b: &&Trust| a.kappa.value().unwrap_or(-1.0).total_cmp(&b.kappa.value().unwrap_or(-1.0));
+    let untrusted = Vec::from_iter(rivals().filter(|it| !passing.contains(&it.cell.dimension)));
+    let step = match untrusted.iter().copied().max_by(by_kappa) {
+        Some(best) if untrusted.len() > 1 => {
+            let among = if passing.is_empty() { "The" } else { "Where none passes, the" };
+            Some(format!("{among} closest to people is {}. {}", best.cell, best.next_step))
+        }
+        Some(only) => Some(step_of(only, gated)),
+        None => rivals().filter(|it| it.verdict == Verdict::Fail).max_by(by_kappa).map(|best| step_of(best, gated)),
+    };
+    reliance + &step.unwrap_or_default()
 }
 
 /// The meaning and the fix of the first major finding that has one of `codes`.

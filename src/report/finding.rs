@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::CellName;
 use crate::codes::{Code, Severity};
 
 /// One cause of trouble, however many cells it touches.
@@ -17,12 +18,23 @@ pub struct Finding {
     pub message: String,
     /// What to do.
     pub fix: String,
+    /// The cells that it is about. It is empty for a finding about the inputs, or about the run as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<CellName>,
 }
 
 impl Finding {
     /// A finding with a fix that is made for its case. [`Code::finding`] gives one with the usual fix.
     pub(crate) fn new(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { code, severity: code.severity(), message: message.into(), fix: fix.into() }
+        Self { code, severity: code.severity(), message: message.into(), fix: fix.into(), cells: Vec::new() }
+    }
+
+    /// The same finding, about these cells too.
+    pub(crate) fn about(mut self, cells: impl IntoIterator<Item = CellName>) -> Self {
+        self.cells.extend(cells);
+        self.cells.sort();
+        self.cells.dedup();
+        self
     }
 
     /// Ranks `findings`, worst first, and joins those that share a code, since one cause is one finding.
@@ -30,6 +42,7 @@ impl Finding {
         findings.sort_by_key(|finding| (finding.code, finding.severity));
         findings.dedup_by(|later, first| {
             if later.code == first.code {
+                *first = first.clone().about(later.cells.drain(..));
                 first.message = format!("{} {}", first.message, later.message);
                 if !first.fix.contains(&later.fix) {
                     first.fix = format!("{} {}", first.fix, later.fix);

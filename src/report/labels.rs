@@ -23,6 +23,19 @@ pub enum Picking {
     Either,
 }
 
+impl Picking {
+    /// The words that follow "picked".
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Random => "at random",
+            Self::ByRating => "by the reviewer's rating",
+            Self::ByLabel => "by people's label",
+            Self::BySlice => "by slice",
+            Self::Either => "either by the reviewer's rating or by people's label",
+        }
+    }
+}
+
 /// Why a labelled item is not among a cell's `n`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -6,6 +6,7 @@ mod compare;
 mod comparison;
 mod convergence;
 mod decision;
+mod disagreements;
 mod estimates;
 mod finding;
 mod history;
@@ -30,6 +31,7 @@ pub use compare::{
 pub use comparison::{Agreement, Drift, DriftStatus, Pair};
 pub use convergence::{Convergence, EarlyStop, LoopState, Window};
 pub(crate) use decision::Conclusion;
+pub use disagreements::{CellDisagreement, Disagreement, Disagreements};
 pub use estimates::{Estimates, SliceDifference, SliceEstimate};
 pub use finding::Finding;
 pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
@@ -40,8 +42,8 @@ pub use queue::{Queue, QueueItem, QueueState};
 pub use rates::{ErrorCounts, PassMark, Requirement};
 pub use route::{Route, RoutePoint, RoutedItem};
 pub use trust::{
-    CellName, Challenge, ChallengeOutcome, Confusion, Day, Disagreement, Kappas, Position, Reason, ScoreFigures,
-    Targeted, Trust, Tuning,
+    CellName, Challenge, ChallengeOutcome, Confusion, Day, Kappas, Position, Reason, ScoreFigures, Targeted, Trust,
+    Tuning,
 };
 pub use verdict::Verdict;
 

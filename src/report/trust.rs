@@ -1,15 +1,18 @@
 //! One reviewer against the humans.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ErrorCounts, Kind, LabelFigures, PassMark, Picking, Proof, Requirement, UnusedLabels, Verdict};
+use super::{
+    Disagreement, ErrorCounts, Kind, LabelFigures, PassMark, Picking, Proof, Requirement, UnusedLabels, Verdict,
+};
 use crate::{
     codes::Code,
     settings::fold,
     stats::{Estimate, Weights},
+    words,
 };
 
 /// A reviewer, a dimension and a rubric version.
@@ -73,8 +76,14 @@ pub struct Trust {
     /// What was tried against a PASS. Empty unless the pairs as they were logged would pass.
     #[serde(default)]
     pub challenges: Vec<Challenge>,
-    /// The verdict in a sentence or two: the meaning, the number, the next step.
+    /// The verdict in a few sentences: what the reviewer did, then `why`, and then `next_step`.
     pub explanation: String,
+    /// The reason for the verdict, and the labels that it rests on.
+    #[serde(default)]
+    pub why: String,
+    /// What to do about the cell. It is empty for a PASS that waits for nothing, and for a cell that is not in use.
+    #[serde(default)]
+    pub next_step: String,
     /// The kind of rating.
     pub kind: Kind,
     /// Items that both the reviewer and people rated.
@@ -179,7 +188,7 @@ pub struct Trust {
     /// Agreement with people by UTC day. Given only beside `changed_on`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Day>,
-    /// Where reviewer and people differ, worst first. JSON holds the first few. Held-out items are never among them.
+    /// Where reviewer and people differ, missed failures first. JSON holds the first few. Held-out items are never among them.
     #[serde(serialize_with = "super::first::<{ Trust::DISAGREEMENTS_SHOWN }, _, _>")]
     pub disagreements: Vec<Disagreement>,
     /// How many more disagreements there are under `tables/`.
@@ -188,6 +197,36 @@ pub struct Trust {
 
 impl Trust {
     pub(crate) const DISAGREEMENTS_SHOWN: usize = 10;
+
+    /// Whether the figures weigh some labels more than others, so that they differ from the plain counts.
+    pub(crate) fn is_weighed(&self) -> bool {
+        self.drawn.is_some() || self.sampling != Picking::Random
+    }
+
+    /// The labelled items, whether or not they were used.
+    pub(crate) fn labelled(&self) -> u64 {
+        self.n + self.unused.counts.values().sum::<u64>()
+    }
+
+    /// What the reviewer did on the labelled items, in a sentence. It is empty if there are none.
+    pub(crate) fn conduct(&self) -> String {
+        let Some(accuracy) = self.accuracy.value().map(words::percent) else { return String::new() };
+        let items = words::count(self.n, "item");
+        let rate = |rate: &Option<Estimate>| rate.as_ref()?.value().map(words::percent).filter(|_| self.is_weighed());
+        match (self.counts, self.scores.mae.zip(self.scores.bias)) {
+            (Some(counts), _) if let Some((caught, flagged)) = rate(&self.caught).zip(rate(&self.false_alarms)) => {
+                format!("It {counts}. Weighed to its log, it catches {caught} and flags {flagged}.")
+            }
+            (Some(counts), _) => format!("It {counts}."),
+            (_, Some((error, bias))) => {
+                let side = if bias > 0.0 { ", mostly too high" } else { ", mostly too low" };
+                let lean = if bias.abs() > error / 2.0 { side } else { "" };
+                format!("On {items}, its score was {} from people's on average{lean}.", words::figure(error))
+            }
+            _ if self.is_weighed() => format!("Going by {items}, it matches people on about {accuracy} of its log."),
+            _ => format!("It matched people on {accuracy} of {items}."),
+        }
+    }
 
     /// The cell's standing on the last draw that speaks for it.
     pub(crate) fn latest_proof(&self) -> Option<&Proof> {
@@ -228,26 +267,6 @@ pub enum Reason {
     /// Its figures would pass, but a challenge withheld the PASS. In JSON it is the code of that challenge's finding.
     #[serde(untagged)]
     Withheld(Code),
-}
-
-impl Reason {
-    /// The reason in a few words.
-    pub(crate) fn meaning(self) -> String {
-        let words = match self {
-            Self::ScaleMismatch => "rates on another scale",
-            Self::TooFewHuman => "too few human labels",
-            Self::OneClassGold => "people used one category",
-            Self::TooManyErrors => "answered too few items",
-            Self::Inconclusive => "not yet clear",
-            Self::LowKappa => "agrees too little",
-            Self::LowCaught => "misses too many failures",
-            Self::ManyFalseAlarms => "flags too much good work",
-            Self::LowAccuracy => "wrong too often",
-            Self::NoDraw => "no draw to prove it on",
-            Self::Withheld(code) => return format!("PASS withheld ({code})"),
-        };
-        words.into()
-    }
 }
 
 /// One way in which a PASS might not have been earned, and what came of looking for it.
@@ -356,25 +375,4 @@ pub struct Day {
     pub n: u64,
     /// How many of them it agreed on.
     pub agreed: f64,
-}
-
-/// An item on which the reviewer and people differ.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Disagreement {
-    /// The item's id.
-    pub item: Box<str>,
-    /// The reviewer's rating.
-    pub reviewer_said: Arc<str>,
-    /// The humans' consensus.
-    pub humans_said: Arc<str>,
-    /// How far apart they are, from 0 to 1.
-    pub gap: f64,
-    /// What was rated, up to 20,000 characters. Fetched only for the disagreements shown.
-    pub content: Option<Box<str>>,
-    /// What the reviewer cited, up to the same length. Fetched only for the disagreements shown.
-    pub evidence: Option<Box<str>>,
-    /// The evidence or the notes in the human labels, likewise.
-    #[serde(default)]
-    pub human_evidence: Option<Box<str>>,
 }

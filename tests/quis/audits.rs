@@ -162,8 +162,8 @@ fn people_who_disagree_are_named_before_the_reviewer_is_blamed() {
     };
     let (muddled, clear) = (run(0.3, 0.2), run(0.02, 0.35));
     assert!(finding(&muddled, "humans_disagree").is_some() && finding(&clear, "humans_disagree").is_none());
-    assert!(muddled.trust[0].explanation.starts_with("People disagree"), "{:?}", muddled.trust[0]);
-    assert!(clear.trust[0].verdict == Verdict::Fail && clear.trust[0].explanation.starts_with("It "));
+    assert!(muddled.trust[0].why.starts_with("People disagree"), "{:?}", muddled.trust[0]);
+    assert!(clear.trust[0].verdict == Verdict::Fail && clear.trust[0].why.starts_with("It "));
     assert!(muddled.next_step.contains("People do not agree") && !clear.next_step.contains("People do not agree"));
     assert!(audit(&muddled, "human_ceiling").results[0].summary.contains("passes the Alternative"));
     assert!(audit(&clear, "human_ceiling").results[0].summary.contains("fails the Alternative"));

@@ -47,7 +47,7 @@ fn errors_since_the_change_are_held_against_the_items_since() {
     let cell = log.assess("").trust.remove(0);
     assert_eq!((cell.changed_on, cell.verdict, cell.items), (Some(date(34)), Verdict::Blocked, 180));
     assert_close(cell.answered, 0.8);
-    assert!(cell.explanation.starts_with(&format!("It changed on {}", date(34))), "{}", cell.explanation);
+    assert!(cell.why.starts_with(&format!("It changed on {}", date(34))), "{}", cell.explanation);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod change;
 mod commands;
 mod comparisons;
 mod decisions;
+mod disagreements;
 mod drill;
 mod evidence;
 mod exact;

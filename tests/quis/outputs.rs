@@ -20,8 +20,11 @@ fn append(scratch: &Scratch, name: &str, text: &str) {
 }
 
 /// Each command ends in the flag that names its output.
-const WRITERS: [&str; 10] = [
+const WRITERS: [&str; 13] = [
     "route --csv",
+    "disagreements --csv",
+    "disagreements --jsonl",
+    "compare --out",
     "queue --csv",
     "init evals.jsonl gold.jsonl --config",
     "init evals.jsonl gold.jsonl --force --config",

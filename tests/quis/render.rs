@@ -1,8 +1,9 @@
 //! The report folder, as the binary writes it.
 
+use quis::report::Severity;
 use serde_json::json;
 
-use crate::support::{Scratch, assess, files_in, flipped, human, judged, rows, scores, truth};
+use crate::support::{Scratch, assess, files_in, finding, flipped, human, judged, rows, scores, truth, with};
 
 #[test]
 fn every_file_gives_the_same_verdict() {
@@ -73,11 +74,57 @@ fn scores_at_the_ends_of_the_numbers_can_be_drawn() {
 }
 
 #[test]
-fn the_next_step_names_every_failing_reviewer_and_the_one_to_prefer() {
-    let poor = |name| judged(name, &flipped(&truth(200), 3));
-    let next_step = |good| assess(&[poor("x"), poor("y"), good].concat(), &human(&truth(200)), "").next_step;
-    assert!(
-        next_step(judged("z", &truth(200))).starts_with("Do not let x, y gate work alone. Rely on z, which passes")
+fn the_next_step_names_the_reviewer_to_prefer_and_never_contradicts_itself() {
+    let next_step = |cells: &[(&str, &str, usize)]| {
+        let on = |rows, dimension| with(rows, json!({"dimension": dimension}));
+        let cell = |&(reviewer, dimension, every)| on(judged(reviewer, &flipped(&truth(200), every)), dimension);
+        let gold = ["tone", "facts"].map(|dimension| on(human(&truth(200)), dimension)).concat();
+        assess(&Vec::from_iter(cells.iter().flat_map(cell)), &gold, "").next_step
+    };
+    let crossed = next_step(&[("x", "tone", 200), ("y", "tone", 3), ("x", "facts", 2), ("y", "facts", 200)]);
+    assert!(crossed.starts_with("Rely on x · tone; y · facts. y · tone falls short."), "{crossed}");
+    let poor = next_step(&[("x", "facts", 2), ("y", "facts", 3), ("x", "tone", 2), ("y", "tone", 5)]);
+    assert!(poor.starts_with("The closest to people is y · tone."), "{poor}");
+}
+
+#[test]
+fn every_file_has_the_failures_caught_and_the_false_alarms() {
+    // Every third item is wrong, which is 20 of the 60 failures and 20 of the 60 good items.
+    let scratch = Scratch::project(&judged("j", &flipped(&truth(120), 3)), &human(&truth(120)), "");
+    assert!(scratch.quis(&["run"]).stderr.contains("40 of 60      20 of 60"));
+    for (file, words) in [
+        ("report.html", ">40 of 60<"),
+        ("report.md", "| 40 of 60 | 20 of 60 |"),
+        ("junit.xml", "caught 40 of 60 failures, and flagged 20 of 60 good items"),
+        (
+            "metrics.prom",
+            "quis_cell_false_alarms{reviewer=\"j\",dimension=\"overall\",rubric_version=\"unversioned\",gated=\"true\"} 20\n",
+        ),
+    ] {
+        assert!(scratch.read(&format!("out/{file}")).contains(words), "{file}");
+    }
+}
+
+#[test]
+fn a_better_version_is_not_shown_as_a_fault() {
+    let version = |name, labels: &[&str]| with(judged("j", labels), json!({"rubric_version": name}));
+    let scratch = Scratch::project(
+        &[version("v1", &flipped(&truth(200), 4)), version("v2", &truth(200))].concat(),
+        &human(&truth(200)),
+        "",
     );
-    assert!(next_step(judged("z", &flipped(&truth(200), 5))).contains("The closest to people is z, with kappa 0.60"));
+    scratch.quis(&["run"]);
+    assert!(scratch.read("out/report.md").contains("| **improved** | j · v1 → v2 |"));
+    assert_eq!(finding(&scratch.report(), "rubric_drift").unwrap().severity, Severity::Minor);
+}
+
+#[test]
+fn a_comparison_is_written_as_a_short_comment() {
+    let evals = [judged("old", &truth(200)), judged("@new", &flipped(&truth(200), 5))].concat();
+    let scratch = Scratch::project(&evals, &human(&truth(200)), "");
+    assert_eq!(scratch.quis(&["compare", "old", "@new", "--out", "comment.md"]).code, 1);
+    let comment = scratch.read("comment.md");
+    for words in ["**FAIL.**", "| \\@new | 80 of 100 (80%) | 20 of 100 (20%) |", "- New misses: 20 (i5, i15,"] {
+        assert!(comment.contains(words) && comment.lines().count() < 25, "{comment}");
+    }
 }

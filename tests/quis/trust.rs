@@ -171,7 +171,7 @@ fn a_cell_with_nothing_left_to_label_asks_for_new_items() {
     let explanation = |rated| assess(&judged("j", &truth(rated)), &human(&truth(10)), "").trust.remove(0).explanation;
     assert!(explanation(10).contains("all labelled: have it rate about"), "{}", explanation(10));
     assert!(explanation(20).contains("Only 10 of its items lack a label"), "{}", explanation(20));
-    assert!(explanation(5000).ends_with("more: quis label"));
+    assert!(explanation(5000).ends_with("more: `quis label`."));
 }
 
 /// The validity study finds medians of 30 and 170 labels for a good reviewer on such work.

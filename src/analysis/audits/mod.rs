@@ -85,11 +85,11 @@ pub struct TrustAdditions {
 impl TrustAdditions {
     /// The cell's entry with the audits' figures and, if the cell fails, with their remarks on why.
     pub fn added_to(&self, trust: Trust) -> Trust {
-        let explanation = match trust.verdict {
-            Verdict::Fail => explained(&trust.explanation, &self.remarks),
-            Verdict::Pass | Verdict::Blocked => trust.explanation,
+        let why = match trust.verdict {
+            Verdict::Fail => explained(&trust.why, &self.remarks),
+            Verdict::Pass | Verdict::Blocked => trust.why,
         };
-        Trust { position: self.position.clone(), explanation, ..trust }
+        Trust { position: self.position.clone(), why, ..trust }
     }
 }
 
@@ -151,7 +151,9 @@ fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], evidence: &Evidence
     let distinct = cases.iter().filter(|(_, test)| seen.insert(&test.subject));
     let list = words::list(distinct.map(|(_, test)| format!("{} {}", test.subject, test.case)));
     let message = format!("{} in {}: {list}.", raises.lead, words::of(flagged, tested, "check"));
-    (flagged > 0).then(|| raises.code.finding(message))
+    (flagged > 0).then(|| {
+        raises.code.finding(message).about(cases.iter().map(|(cell, _)| evidence.name(&evidence.cells[*cell])))
+    })
 }
 
 /// A failing cell's explanation: any caveat about the gold, the verdict, the main causes, and one remedy.

@@ -6,7 +6,7 @@ use super::non_empty;
 use crate::{
     analysis::Sections,
     ratings::Ratings,
-    report::{Agreement, CellName, Code, Drift, DriftStatus, Finding, Pair, Verdict},
+    report::{Agreement, CellName, Code, Drift, DriftStatus, Finding, Pair, Severity, Verdict},
     stats::reaches,
     words::{figure, list, of},
 };
@@ -44,8 +44,9 @@ pub fn rubric_unclear(ratings: &Ratings, sections: &Sections, agreement: &[Agree
     Some(Code::RubricUnclear.finding(message))
 }
 
-/// `what` happened in how many comparisons, and in which.
-fn with_status(comparisons: &[Drift], status: DriftStatus, what: &str) -> Option<String> {
+/// Says that `what` happened in how many comparisons, and in which. It is only worth knowing if each move was toward
+/// people, or has been followed by another.
+fn with_status(comparisons: &[Drift], (status, code, what): (DriftStatus, Code, &str)) -> Option<Finding> {
     let cases = non_empty(comparisons.iter().filter(|drift| drift.status == status))?;
     let name = |drift: &Drift| CellName {
         reviewer: drift.reviewer.clone(),
@@ -53,10 +54,22 @@ fn with_status(comparisons: &[Drift], status: DriftStatus, what: &str) -> Option
         rubric_version: format!("{} → {}", drift.from, drift.to),
     };
     let share = of(cases.len() as u64, comparisons.len() as u64, "comparison");
-    Some(match &cases[..] {
+    let message = match &cases[..] {
         [only] => format!("{what} in {share}: {}. {}", name(only), only.explanation),
-        _ => format!("{what} in {share}: {}.", list(cases.into_iter().map(name))),
-    })
+        _ => format!("{what} in {share}: {}.", list(cases.iter().copied().map(name))),
+    };
+    let is_past = |drift: &Drift| {
+        comparisons
+            .iter()
+            .any(|next| (&next.reviewer, &next.dimension, &next.from) == (&drift.reviewer, &drift.dimension, &drift.to))
+    };
+    let severity = if cases.iter().all(|drift| drift.is_toward_people() || is_past(drift)) {
+        Severity::Minor
+    } else {
+        code.severity()
+    };
+    let newer = cases.iter().map(|drift| CellName { rubric_version: drift.to.clone(), ..name(drift) });
+    Some(Finding { severity, ..code.finding(message) }.about(newer))
 }
 
 /// The findings on ratings that moved, that changed places, or that cannot be compared.
@@ -74,8 +87,5 @@ pub fn of_versions(comparisons: &[Drift]) -> Vec<Finding> {
             "A change of rubric cannot be told from a change in the work",
         ),
     ];
-    kinds
-        .into_iter()
-        .filter_map(|(status, code, what)| Some(code.finding(with_status(comparisons, status, what)?)))
-        .collect()
+    kinds.into_iter().filter_map(|kind| with_status(comparisons, kind)).collect()
 }

@@ -49,14 +49,14 @@ fn describe_rubber_stamp(evidence: &Evidence, cell: &Cell) -> Option<String> {
 }
 
 pub fn rubber_stamp(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let cases =
-        non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| describe_rubber_stamp(evidence, cell)))?;
-    Some(Code::RubberStamp.finding(format!("{}.", list(cases))))
+    let case = |(cell, _)| Some((evidence.name(cell), describe_rubber_stamp(evidence, cell)?));
+    let (cells, cases): (Vec<_>, Vec<_>) =
+        non_empty(live_cells(evidence, sections).filter_map(case))?.into_iter().unzip();
+    Some(Code::RubberStamp.finding(format!("{}.", list(cases))).about(cells))
 }
 
-/// The end of a message that lists the cells which rate higher than people (`sign` is 1) or lower (-1), largest gap
-/// first. `None` if there are none.
-fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<String> {
+/// The finding on the cells that rate higher than people (`sign` is 1) or lower (-1), largest gap first.
+fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<Finding> {
     let cells: Vec<_> = live_cells(evidence, sections)
         .filter(|(_, trust)| trust.n > 0)
         .map(|(cell, _)| cell)
@@ -82,24 +82,24 @@ fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<String
         let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
         let is_stamp = sign > 0.0 && describe_rubber_stamp(evidence, cell).is_some();
         (!is_stamp).then(|| {
-            (gap / scale.span(), format!("{} by {by} {}", evidence.name(cell), count(whole(gaps.count()), "item")))
+            (gap / scale.span(), evidence.name(cell), format!("by {by} {}", count(whole(gaps.count()), "item")))
         })
     };
     let mut cases = non_empty(cells.iter().filter_map(lean))?;
     cases.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Some(format!(
-        "in {}: {}.",
+    let (code, manner) = if sign > 0.0 { (Code::Lenient, "more generous") } else { (Code::Harsh, "stricter") };
+    let message = format!(
+        "The reviewer is {manner} than people in {}: {}.",
         of(cases.len() as u64, cells.len() as u64, "check"),
-        list(cases.iter().map(|(_, case)| case))
-    ))
+        list(cases.iter().map(|(_, name, gap)| format!("{name} {gap}")))
+    );
+    Some(code.finding(message).about(cases.into_iter().map(|(_, name, _)| name)))
 }
 
 pub fn lenient(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let message = format!("The reviewer is more generous than people {}", leaning(evidence, sections, 1.0)?);
-    Some(Code::Lenient.finding(message))
+    leaning(evidence, sections, 1.0)
 }
 
 pub fn harsh(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let message = format!("The reviewer is stricter than people {}", leaning(evidence, sections, -1.0)?);
-    Some(Code::Harsh.finding(message))
+    leaning(evidence, sections, -1.0)
 }

@@ -8,6 +8,7 @@ use crate::{
     evidence::{Evidence, LabelFates},
     ratings::Cell,
     report::{Code, Reason, Trust},
+    words::shell_word,
 };
 
 /// How far a cell's kappa may drop, when a challenge recomputes it on a part of its labels, before the challenge objects.
@@ -26,11 +27,9 @@ pub fn objection(
     with_tuning: bool,
 ) -> Option<String> {
     let name = &trust.cell;
-    let is_of_the_present = |reason: &&Reason| {
-        matches!(reason, Reason::Withheld(Code::ClockSetBack | Code::ModelChanged | Code::LabelsOutdated))
-    };
-    if let Some(reason) = trust.reasons.iter().find(is_of_the_present) {
-        return Some(format!("{name} has its {}. See: quis trust {}", reason.meaning(), name.reviewer));
+    let of_the_present = [Code::ClockSetBack, Code::ModelChanged, Code::LabelsOutdated];
+    if let Some(code) = of_the_present.into_iter().find(|&code| trust.reasons.contains(&Reason::Withheld(code))) {
+        return Some(format!("{name} has its PASS withheld ({code}). See: quis trust {}", shell_word(&name.reviewer)));
     }
     let sample = evidence.deciding(cell);
     let one_look = Bar { looks: Looks::One, ..Bar::new(evidence, cell) };

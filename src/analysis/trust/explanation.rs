@@ -1,201 +1,312 @@
-//! A cell's verdict in words: the meaning, the number, the next step.
+//! A cell's verdict in words: why it is so, and the one step that comes next.
 
+use super::disagreements;
 use crate::{
     analysis::{clock, exact},
     evidence::{Evidence, MOST_LABELS_NEEDED},
     ratings::Cell,
-    report::{Picking, Reason, Role, Trust, Verdict},
-    settings::{Rule, Settings},
-    stats::{Estimate, TOLERANCE, Table},
-    words::{count, figure, list, list_of, number, of, percent, whole},
+    report::{Code, Picking, Reason, Role, Trust, Verdict},
+    settings::Rule,
+    stats::{Estimate, TOLERANCE},
+    words::{count, figure, list, list_of, number, of, percent, sentences, shell_word, whole},
 };
 
 /// Failures are rare where it takes this many labels at random to find one.
 const RARE_FAILURES: u64 = 4;
 
-/// The sentences that open an explanation when only some of a cell's items count. It is empty otherwise.
-pub fn preface(evidence: &Evidence, cell: &Cell) -> String {
-    let changed = evidence
-        .changes
-        .get(&cell.id)
-        .map(|change| format!("It changed on {}, and only the items since then count. ", clock::day(change.day)));
-    let replaced = evidence.former_models.get(&cell.id).map(|models| {
-        let names = list(models.iter().map(|&model| &evidence.rows.vocabulary.models[model]));
-        format!("It no longer uses {names}, whose ratings do not count. ")
-    });
-    changed.into_iter().chain(replaced).collect()
+/// A forecast is a guess once it is this many times the labels at hand, and over [`FEW_LABELS`].
+const MANY_TIMES: u64 = 3;
+const FEW_LABELS: u64 = 100;
+
+/// Each part is whole sentences, or empty.
+#[derive(Default)]
+pub struct Explanation {
+    pub why: String,
+    pub next_step: String,
 }
 
-pub fn of_verdict(trust: &Trust, table: &Table, settings: &Settings) -> String {
-    // A guard may overrule a proof, and is then explained as under any rule.
-    let proof =
-        trust.proof.as_ref().filter(|proof| settings.trust.rule == Rule::Exact && proof.verdict == trust.verdict);
-    if let Some(proof) = proof {
-        let figures = if proof.verdict == Verdict::Blocked { None } else { Some(plainest_figure(trust, table)) };
-        let next = trust.next_proof.as_ref().map(exact::explanation::until_next);
-        return Vec::from_iter([Some(proof.statement.clone()), figures, next].into_iter().flatten()).join(" ");
+impl Explanation {
+    pub fn new(why: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { why: why.into(), next_step: next_step.into() }
     }
-    // Rounded down, so that too few never reads as enough.
-    let worth = trust.effective_n.filter(|_| trust.drawn.is_none() && trust.sampling == Picking::Random);
-    let worth = worth.map(|n| (n + TOLERANCE) as u64).filter(|&worth| worth < trust.n);
-    let labels = count(trust.n, if trust.tuning.is_some() { "held-out label" } else { "human label" })
-        + &worth.map_or(String::new(), |worth| format!(" (worth {}, as items share groups)", number(worth)));
-    let source = if worth.is_some() { ", from new groups" } else { "" };
-    let unlabelled = whole(trust.answered * trust.items as f64)
-        .saturating_sub(trust.n + trust.tuning.as_ref().map_or(0, |tuning| tuning.n));
-    let more = match trust.labels_needed {
-        Some(MOST_LABELS_NEEDED..) | None => {
-            "No practical number of labels would decide: improve the reviewer, or reconsider the bar.".into()
+}
+
+/// Whether a forecast of `needed` more labels is worth showing to a team that has so many.
+pub fn is_within_reach(needed: u64, labels: u64) -> bool {
+    needed < MOST_LABELS_NEEDED && needed <= FEW_LABELS.max(MANY_TIMES * labels)
+}
+
+/// `cause` is what decided, if the figures did not. Only a cell that is in use gets a next step.
+pub fn of_cell(evidence: &Evidence, cell: &Cell, trust: &Trust, cause: Option<Explanation>) -> Explanation {
+    let wording = Wording { evidence, cell, trust };
+    let Explanation { why, mut next_step } = cause.unwrap_or_else(|| wording.verdict());
+    if trust.reasons.first() == Some(&Reason::Withheld(Code::TuningUnchecked)) {
+        next_step.extend(wording.reading().map(|reading| format!(" {reading}")));
+    }
+    let why = sentences(wording.changes().chain([why]).chain(wording.basis()));
+    Explanation::new(why, if cell.is_live() { next_step } else { String::new() })
+}
+
+/// One figure that the bar names.
+struct Requirement<'a> {
+    /// The reason that a cell fails with, if this figure falls short.
+    shortfall: Reason,
+    figure: &'a Estimate,
+    bar: f64,
+}
+
+impl Requirement<'_> {
+    fn leans_to_pass(&self) -> bool {
+        let is_a_most = self.shortfall == Reason::ManyFalseAlarms;
+        self.figure.value().is_some_and(|value| if is_a_most { value <= self.bar } else { value >= self.bar })
+    }
+
+    fn is_open(&self) -> bool {
+        self.figure.interval().is_some_and(|it| (it.low..=it.high).contains(&self.bar))
+    }
+
+    /// The words that follow "the bar is".
+    fn bar(&self) -> String {
+        match self.shortfall {
+            Reason::LowCaught => format!("to catch {} of the failures", percent(self.bar)),
+            Reason::ManyFalseAlarms => format!("to flag at most {} of the good items", percent(self.bar)),
+            _ => format!("a kappa of {}", figure(self.bar)),
         }
-        Some(needed) if let Some(short) = short_of_a_class(trust, needed) => short,
-        Some(needed) if unlabelled == 0 => {
-            format!("Its items are all labelled: have it rate about {} more{source}, and label those.", number(needed))
-        }
-        Some(needed) if let Some(fewer) = trust.labels_needed_with_draw => format!(
-            "Label about {} more{source} with `quis label`, or only about {} under the exact rule: quis draw open",
-            number(needed),
-            number(fewer)
-        ),
-        Some(_)
-            if let Some(proof) = trust
-                .proof
-                .as_ref()
-                .filter(|proof| proof.verdict != Verdict::Blocked && settings.trust.rule != Rule::Exact) =>
-        {
-            format!(
-                "Its draw has reached {}, which counts under --rule exact. Or label more: quis label",
-                proof.verdict
-            )
-        }
-        Some(needed) if needed > unlabelled => format!(
-            "Label about {} more{source}. Only {} of its items lack a label, so have it rate more too: quis label",
-            number(needed),
-            number(unlabelled)
-        ),
-        Some(needed) => format!("Label about {} more{source}: quis label", number(needed)),
-    };
-    match trust.reasons.first() {
-        None if trust.counts.is_some() => plainest_figure(trust, table),
-        None => format!("It agrees with people well beyond chance. {}", plainest_figure(trust, table)),
-        Some(Reason::LowCaught) => {
-            format!(
-                "{} It has to catch {}.",
-                plainest_figure(trust, table),
-                percent(trust.required.min_caught.unwrap_or_default())
-            )
-        }
-        Some(Reason::ManyFalseAlarms) => {
-            format!(
-                "{} It may flag {}.",
-                plainest_figure(trust, table),
-                percent(trust.required.max_false_alarms.unwrap_or_default())
-            )
-        }
-        Some(Reason::LowKappa | Reason::LowAccuracy) => plainest_figure(trust, table),
-        Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
-            let fix = match settings.fields.for_role(Role::Evals).extract {
-                Some(_) => "Check that the `extract` pattern matches its replies.",
-                None => "Fix its errors and run it again.",
+    }
+
+    /// The words that follow "the labels show".
+    fn range(&self) -> Option<String> {
+        let figures = self.figure.interval().map(|it| [it.low, it.high, self.bar])?;
+        let [low, high, bar] = figures.map(if self.shortfall == Reason::LowKappa { figure } else { percent });
+        Some(match self.shortfall {
+            Reason::LowCaught => format!("that it catches {low} to {high} of the failures, against a bar of {bar}"),
+            Reason::ManyFalseAlarms => {
+                format!("that it flags {low} to {high} of the good items, against a bar of {bar}")
+            }
+            _ => format!("a kappa of {low} to {high}, against a bar of {bar}"),
+        })
+    }
+}
+
+struct Wording<'a> {
+    evidence: &'a Evidence,
+    cell: &'a Cell,
+    trust: &'a Trust,
+}
+
+impl Wording<'_> {
+    fn requirements(&self) -> Vec<Requirement<'_>> {
+        let Trust { required, caught, false_alarms, kappa, .. } = self.trust;
+        let parts = [
+            (Reason::LowCaught, caught.as_ref(), required.min_caught),
+            (Reason::ManyFalseAlarms, false_alarms.as_ref(), required.max_false_alarms),
+            (Reason::LowKappa, Some(kappa), required.min_kappa),
+        ];
+        let required = |(shortfall, figure, bar): (_, Option<_>, Option<_>)| {
+            Some(Requirement { shortfall, figure: figure?, bar: bar? })
+        };
+        parts.into_iter().filter_map(required).collect()
+    }
+
+    fn bar(&self, is_named: impl Fn(&Requirement) -> bool) -> String {
+        Vec::from_iter(self.requirements().into_iter().filter(is_named).map(|it| it.bar())).join(" and ")
+    }
+
+    fn verdict(&self) -> Explanation {
+        let (trust, settings) = (self.trust, &self.evidence.settings);
+        let decided = if trust.verdict == Verdict::Fail { self.improving() } else { String::new() };
+        // A guard may overrule a proof, and is then explained as under any rule.
+        let proof =
+            trust.proof.as_ref().filter(|proof| settings.trust.rule == Rule::Exact && proof.verdict == trust.verdict);
+        if let Some(proof) = proof {
+            let next = trust.next_proof.as_ref().map(exact::explanation::until_next);
+            return match proof.verdict {
+                Verdict::Blocked => Explanation::new("", &proof.statement),
+                _ => Explanation::new(&proof.statement, next.unwrap_or(decided)),
             };
-            format!("It answered none of its {}. {fix}", count(trust.items, "item"))
         }
-        Some(Reason::TooFewHuman) if trust.n == 0 && trust.tuning.as_ref().is_none_or(|tuning| tuning.n == 0) => {
-            format!("No person has labelled an item that it rated. {more}")
+        match trust.reasons.first() {
+            None => Explanation::new(format!("It clearly meets the bar, which is {}.", self.bar(|_| true)), decided),
+            Some(Reason::LowCaught | Reason::ManyFalseAlarms | Reason::LowKappa) => {
+                let bar = self.bar(|it| trust.reasons.contains(&it.shortfall));
+                Explanation::new(format!("It clearly falls short of the bar, which is {bar}."), decided)
+            }
+            Some(Reason::LowAccuracy) => {
+                Explanation::new("People gave every item the same rating, and it too often gave another.", decided)
+            }
+            Some(Reason::TooFewHuman) if trust.answered == 0.0 => Explanation::new(
+                format!("It answered none of its {}.", count(trust.items, "item")),
+                match settings.fields.for_role(Role::Evals).extract {
+                    Some(_) => "Check that the `extract` pattern matches its replies.",
+                    None => "Fix its errors and run it again.",
+                },
+            ),
+            Some(Reason::TooFewHuman) if self.labels_at_hand() == 0 => {
+                Explanation::new("No person has labelled an item that it rated.", self.labelling())
+            }
+            Some(Reason::TooFewHuman) => Explanation::new(
+                format!("It has {}, and nothing is decided on fewer than {}.", self.labels(), settings.trust.min_human),
+                self.labelling(),
+            ),
+            Some(Reason::OneClassGold) => Explanation::new(
+                format!(
+                    "People gave all {} the same rating, so agreeing with them shows nothing.",
+                    count(trust.n, "item")
+                ),
+                self.labelling(),
+            ),
+            Some(_) => self.undecided(),
         }
-        Some(Reason::TooFewHuman) => {
-            format!("It has {labels}, and nothing is decided on fewer than {}. {more}", settings.trust.min_human)
-        }
-        Some(Reason::OneClassGold) => format!(
-            "People gave all {} the same rating, so agreeing with them shows nothing. {more}",
-            count(trust.n, "item")
-        ),
-        Some(_) if trust.on_threshold => format!(
-            "It sits on the threshold: {labels} put its kappa at {}, and {} is needed. More labels are unlikely to settle that. Improve the reviewer, leave it only some items (quis route), or reconsider `min_kappa`.",
-            figure(trust.kappa.value().unwrap_or_default()),
-            figure(settings.trust.min_kappa)
-        ),
-        Some(_) if leans_to_pass(trust) => {
-            format!("It may well be good, but {labels} cannot show it. {more}")
-        }
-        Some(_) => format!("It looks weak, but {labels} cannot show it. {more}"),
     }
-}
 
-/// Whether each figure that the bar names is on the right side of it.
-fn leans_to_pass(Trust { required, kappa, caught, false_alarms, .. }: &Trust) -> bool {
-    let value = |rate: &Option<Estimate>| rate.as_ref().and_then(Estimate::value);
-    required.min_kappa.is_none_or(|least| kappa.value() >= Some(least))
-        && required.min_caught.is_none_or(|least| value(caught) >= Some(least))
-        && required.max_false_alarms.is_none_or(|most| value(false_alarms) <= Some(most))
-}
+    /// Labels are the step for a reviewer that looks good. Any other gains more from a better prompt.
+    fn undecided(&self) -> Explanation {
+        let (trust, requirements) = (self.trust, self.requirements());
+        let leans_to_pass = requirements.iter().all(Requirement::leans_to_pass);
+        let lean = match (trust.on_threshold, leans_to_pass) {
+            (true, _) => "It sits on the bar, where more labels are unlikely to settle it",
+            (_, true) => "It leans toward a PASS",
+            (_, false) => "It leans toward a FAIL",
+        };
+        let ranges = Vec::from_iter(requirements.iter().filter(|it| it.is_open()).filter_map(Requirement::range));
+        let why = match ranges.is_empty() {
+            true => format!("{lean}, but {} cannot show it.", self.labels()),
+            false => format!("{lean}: {} show {}.", self.labels(), ranges.join(", and ")),
+        };
+        let has_forecast = self.short_of_a_class().is_some() || self.forecast().is_some();
+        let labels_would_do = leans_to_pass && !trust.on_threshold && (has_forecast || trust.n < FEW_LABELS);
+        let reading = self.reading().filter(|_| !labels_would_do);
+        Explanation::new(why, reading.unwrap_or_else(|| self.labelling()))
+    }
 
-/// The step for a bar on rates, in the labels that are short. `labels` at random would hold that many.
-fn short_of_a_class(trust: &Trust, labels: u64) -> Option<String> {
-    let short = [(trust.failures_needed, "more failure"), (trust.good_needed, "more good item")];
-    let short: Vec<_> = short.into_iter().filter_map(|(items, noun)| Some(count(items?, noun))).collect();
-    let step = format!("Label about {}", Some(short.join(" and ")).filter(|short| !short.is_empty())?);
-    // Items that the reviewer flagged are the easy place to look, and would hold none of its misses.
-    let are_rare = trust.failures_needed.is_some_and(|failures| labels > RARE_FAILURES * failures);
-    Some(match are_rare && matches!(trust.sampling, Picking::Random | Picking::ByLabel) {
-        true => format!(
-            "{step}. At random that takes about {}. It is cheaper to add failures that were found without the reviewer's help, as from complaints, and pass --sampling by_label.",
-            count(labels, "label")
-        ),
-        false => format!("{step}: quis label"),
-    })
-}
+    /// The step of reading the cell's disagreements, if it has any that may be shown.
+    fn reading(&self) -> Option<String> {
+        let Self { evidence, cell, trust } = self;
+        let disagreements = Some(disagreements::count(evidence, cell)).filter(|&found| found > 0)?;
+        let others = || evidence.cells.all.iter().filter(|other| other.is_live() && other.id != cell.id);
+        let mut command = String::from("quis disagreements");
+        if others().any(|other| other.dimension == cell.dimension) {
+            let has_twin = others().any(|other| (other.reviewer, other.dimension) == (cell.reviewer, cell.dimension));
+            let name = if has_twin { trust.cell.versioned() } else { trust.cell.reviewer.clone() };
+            command += &format!(" --reviewer {}", shell_word(&name));
+        }
+        if others().any(|other| other.dimension != cell.dimension) {
+            command += &format!(" --dimension {}", shell_word(&trust.cell.dimension));
+        }
+        Some(format!("To improve it, read its {}: `{command}`.", count(disagreements, "disagreement")))
+    }
 
-/// The sentences that close every explanation: the labels that were used, and the work that the verdict is about.
-pub fn of_evidence(trust: &Trust) -> String {
-    let mut sentences = String::new();
-    if !trust.unused.counts.is_empty() {
+    fn improving(&self) -> String {
+        self.reading().unwrap_or_else(|| "Improve its prompt, or change its model.".into())
+    }
+
+    fn labels_at_hand(&self) -> u64 {
+        self.trust.n + self.trust.tuning.as_ref().map_or(0, |tuning| tuning.n)
+    }
+
+    /// What the labels are worth as independent ones, if groups make that less. It is rounded down, so that too few
+    /// never reads as enough.
+    fn worth(&self) -> Option<u64> {
+        let worth = self.trust.effective_n.filter(|_| !self.trust.is_weighed())?;
+        Some((worth + TOLERANCE) as u64).filter(|&worth| worth < self.trust.n)
+    }
+
+    fn labels(&self) -> String {
+        let labels = count(self.trust.n, if self.trust.tuning.is_some() { "held-out label" } else { "human label" });
+        self.worth()
+            .map_or(labels.clone(), |worth| format!("{labels} (worth {}, as items share groups)", number(worth)))
+    }
+
+    fn forecast(&self) -> Option<u64> {
+        let needed = self.trust.labels_needed?;
+        let fewest = self.trust.labels_needed_with_draw.unwrap_or(needed);
+        is_within_reach(fewest, self.labels_at_hand()).then_some(needed)
+    }
+
+    fn labelling(&self) -> String {
+        let trust = self.trust;
+        if let Some(short) = self.short_of_a_class() {
+            return short;
+        }
+        let source = if self.worth().is_some() { ", from new groups" } else { "" };
+        let more =
+            self.forecast().map_or(format!("more{source}"), |needed| format!("about {} more{source}", number(needed)));
+        let unlabelled = whole(trust.answered * trust.items as f64).saturating_sub(self.labels_at_hand());
+        let is_exact = self.evidence.settings.trust.rule == Rule::Exact;
+        let reached = trust.proof.as_ref().map(|proof| proof.verdict).filter(|&it| it != Verdict::Blocked && !is_exact);
+        match (trust.labels_needed_with_draw, reached) {
+            _ if unlabelled == 0 => format!("Its items are all labelled: have it rate {more}, and label those."),
+            (Some(_), _) if self.forecast().is_none() => {
+                format!("Label {more} with `quis label`. The exact rule needs fewer: `quis draw open`.")
+            }
+            (Some(fewer), _) => format!(
+                "Label {more} with `quis label`, or only about {} under the exact rule: `quis draw open`.",
+                number(fewer)
+            ),
+            (_, Some(verdict)) => {
+                format!("Its draw has reached {verdict}, which counts under --rule exact. Or label more: `quis label`.")
+            }
+            _ if self.forecast() > Some(unlabelled) => format!(
+                "Label {more}. Only {} of its items lack a label, so have it rate more too: `quis label`.",
+                number(unlabelled)
+            ),
+            _ => format!("Label {more}: `quis label`."),
+        }
+    }
+
+    /// The step for a bar on rates, in the labels that are short.
+    fn short_of_a_class(&self) -> Option<String> {
+        let trust = self.trust;
+        let short = [(trust.failures_needed, "more failure"), (trust.good_needed, "more good item")];
+        let short = Vec::from_iter(short.into_iter().filter_map(|(items, noun)| Some((items?, noun))));
+        if short.is_empty() || !short.iter().all(|&(items, _)| is_within_reach(items, self.labels_at_hand())) {
+            return None;
+        }
+        let short = Vec::from_iter(short.into_iter().map(|(items, noun)| count(items, noun))).join(" and ");
+        // Items that the reviewer flagged are the easy place to look, and would hold none of its misses.
+        let are_rare =
+            trust.failures_needed.is_some_and(|failures| trust.labels_needed > Some(RARE_FAILURES * failures));
+        Some(if are_rare && matches!(trust.sampling, Picking::Random | Picking::ByLabel) {
+            format!(
+                "Label about {short}. Failures are rare, so it is cheaper to add some that were found without the reviewer's help, as from complaints, and pass --sampling by_label."
+            )
+        } else if whole(trust.answered * trust.items as f64) <= self.labels_at_hand() {
+            format!("Its items are all labelled: have it rate new ones, and label about {short}.")
+        } else {
+            format!("Label about {short}: `quis label`.")
+        })
+    }
+
+    /// The sentences that open an explanation when only some of the cell's items count.
+    fn changes(&self) -> impl Iterator<Item = String> {
+        let Self { evidence, cell, .. } = self;
+        let changed = evidence
+            .changes
+            .get(&cell.id)
+            .map(|change| format!("It changed on {}, and only the items since then count.", clock::day(change.day)));
+        let replaced = evidence.former_models.get(&cell.id).map(|models| {
+            let names = list(models.iter().map(|&model| &evidence.rows.vocabulary.models[model]));
+            format!("It no longer uses {names}, whose ratings do not count.")
+        });
+        changed.into_iter().chain(replaced)
+    }
+
+    /// The sentences that close it: the labels that were used, how they were picked, and the work that it is about.
+    fn basis(&self) -> impl Iterator<Item = String> {
+        let trust = self.trust;
         let unused =
             trust.unused.counts.iter().map(|(cause, &labels)| format!("{} {}", number(labels), cause.meaning()));
-        let used = of(trust.n, trust.n + trust.unused.counts.values().sum::<u64>(), "label");
-        sentences += &format!(" It is judged on {used} ({}).", list_of(usize::MAX, unused));
-    }
-    if let Some(scope) = &trust.scope {
-        sentences += &format!(" That is for items with {scope}.");
-    }
-    if let Some([least, most]) = trust.holds_for.map(|shares| shares.map(percent)) {
-        let share = if least == most { format!("about {least}") } else { format!("{least} to {most}") };
-        sentences += &format!(" With no unlabelled log to go by, the PASS holds where {share} of the work fails.");
-    }
-    sentences
-}
-
-/// The plainest figure for a cell that has been decided.
-fn plainest_figure(trust: &Trust, table: &Table) -> String {
-    let is_weighed = trust.drawn.is_some() || trust.sampling != Picking::Random;
-    let rate = |rate: &Option<Estimate>| rate.as_ref()?.value().map(percent);
-    if let Some(counts) = trust.counts {
-        let weighed = rate(&trust.caught).zip(rate(&trust.false_alarms)).filter(|_| is_weighed);
-        let weighed =
-            weighed.map(|(caught, flagged)| format!(" Weighed to its log, it catches {caught} and flags {flagged}."));
-        return format!("It {counts}.{}", weighed.unwrap_or_default());
-    }
-    if is_weighed {
-        let share = percent(trust.accuracy.value().unwrap_or(0.0));
-        return format!("Going by {}, it matches people on about {share} of its items.", count(trust.n, "label"));
-    }
-    let matched = format!(
-        "It matched people on {} of {}",
-        percent(trust.accuracy.value().unwrap_or(0.0)),
-        count(trust.n, "item")
-    );
-    match (trust.scores.mae, trust.scores.bias) {
-        (Some(error), Some(bias)) => {
-            let lean = if bias.abs() > error / 2.0 {
-                format!(", mostly too {}", if bias > 0.0 { "high" } else { "low" })
-            } else {
-                String::new()
-            };
-            format!("On {}, its score was {} from people's on average{lean}.", count(trust.n, "item"), figure(error))
-        }
-        _ if trust.reasons.is_empty() => format!("{matched}."),
-        _ => {
-            let chance = table.row_totals().dot(&table.column_totals()) / table.total().powi(2);
-            format!("{matched}, where chance alone would match {}.", percent(chance))
-        }
+        let used = (!trust.unused.counts.is_empty()).then(|| {
+            format!("It is judged on {} ({}).", of(trust.n, trust.labelled(), "label"), list_of(usize::MAX, unused))
+        });
+        let picked = (trust.sampling != Picking::Random).then(|| {
+            format!("The labels are taken as picked {}, and are weighed to its log.", trust.sampling.meaning())
+        });
+        let scope = trust.scope.as_ref().map(|scope| format!("That is for items with {scope}."));
+        let holds_for = trust.holds_for.map(|shares| shares.map(percent)).map(|[least, most]| {
+            let share = if least == most { format!("about {least}") } else { format!("{least} to {most}") };
+            format!("With no unlabelled log to go by, the PASS holds where {share} of the work fails.")
+        });
+        [used, picked, scope, holds_for].into_iter().flatten()
     }
 }

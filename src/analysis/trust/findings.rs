@@ -46,10 +46,8 @@ pub fn of_doubts(evidence: &Evidence, doubts: &[Vec<Doubt>]) -> Vec<Finding> {
         let list = words::list(
             cases.iter().map(|(cell, doubt)| format!("{} ({})", evidence.name(cell), doubt.objection.what)),
         );
-        Finding {
-            severity: worst.severity,
-            ..Finding::new(worst.code, format!("{lead} {share}: {list}."), &worst.way_out)
-        }
+        let finding = Finding::new(worst.code, format!("{lead} {share}: {list}."), &worst.way_out);
+        Finding { severity: worst.severity, ..finding }.about(cases.iter().map(|(cell, _)| evidence.name(cell)))
     };
     raised
         .chunk_by(|(_, a), (_, b)| (a.objection.code, a.is_withheld) == (b.objection.code, b.is_withheld))

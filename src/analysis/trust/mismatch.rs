@@ -1,6 +1,6 @@
 //! Detects a reviewer that does not rate on the same scale as the people do.
 
-use super::synonyms::Synonyms;
+use super::{explanation::Explanation, synonyms::Synonyms};
 use crate::{
     analysis::bar::Bar,
     evidence::Evidence,
@@ -11,17 +11,19 @@ use crate::{
 };
 
 /// The mismatch and its fix, if there is one. `verdict` is what the cell would otherwise get.
-pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<String> {
+pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<Explanation> {
     let (scale, reviewer_ratings) = (evidence.scale(cell), &evidence.current(cell).ratings);
     let table = format!("[dimensions.{}]", evidence.rows.vocabulary.dimensions[cell.dimension]);
     let excluded = |reason| cell.row_kinds.iter().any(|&row_kind| evidence.account.of_row_kind(row_kind, reason) > 0);
     if reviewer_ratings.is_empty() && excluded(Exclusion::WrongKind) {
         return Some(match scale.kind {
-            Kind::Scores => {
-                format!("It gives labels where scores are needed. Declare `labels` or a `pass_mark` under {table}.")
-            }
-            _ => format!(
-                "It gives scores where labels are needed. Set a `pass_mark` under {table} to turn them into pass and fail."
+            Kind::Scores => Explanation::new(
+                "It gives labels where scores are needed.",
+                format!("Declare `labels` or a `pass_mark` under {table}."),
+            ),
+            _ => Explanation::new(
+                "It gives scores where labels are needed.",
+                format!("Set a `pass_mark` under {table} to turn them into pass and fail."),
             ),
         });
     }
@@ -43,22 +45,24 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<String
     let names = &evidence.rows.vocabulary;
     let written = || cell.row_kinds.iter().filter_map(|row_kind| names.row_kinds()[row_kind.index()].word);
     if shares_none && written().any(|word| is_phrase(&names.labels[word])) {
-        return Some(
-            "It answers in sentences. Set `extract` under [fields.evals] to a pattern that finds the rating in them."
-                .into(),
-        );
+        return Some(Explanation::new(
+            "It answers in sentences.",
+            "Set `extract` under [fields.evals] to a pattern that finds the rating in them.",
+        ));
     }
     if let Some(setting) = Synonyms::of(evidence, cell).setting().filter(|_| verdict != Verdict::Pass) {
-        return Some(format!(
-            "It and people seem to spell pass and fail differently. If so, write `{setting}` under {table}. If not, declare the `labels` there."
+        return Some(Explanation::new(
+            "It and people seem to spell pass and fail differently.",
+            format!("If they do, write `{setting}` under {table}. If not, declare the `labels` there."),
         ));
     }
     if shares_none {
         let mut theirs: Vec<_> = scale.gold_words.iter().collect();
         theirs.sort();
         let theirs = words::list(theirs.into_iter().map(|&level| scale.name(level)));
-        return Some(format!(
-            "It has no label in common with people, who use {theirs}. Map its labels with `synonyms` under {table}."
+        return Some(Explanation::new(
+            format!("It has no label in common with people, who use {theirs}."),
+            format!("Map its labels with `synonyms` under {table}."),
         ));
     }
     let mut own = ScoreTally::default();
@@ -70,14 +74,20 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<String
     let range_is_guessed = scale.range_assumed && scale.kind != Kind::Labels;
     let gives_pass_or_fail = scale.kind != Kind::Scores && own_top == 1.0;
     (verdict != Verdict::Pass && range_is_guessed && own_top != human_top && !gives_pass_or_fail).then(|| {
-        format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}. If they share a scale, declare its `range` under {table}.")
+        Explanation::new(
+            format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}."),
+            format!("If they share a scale, declare its `range` under {table}."),
+        )
     })
 }
 
 /// Says so if `failure` names no rating on the cell's scale, since no failure could then ever be counted.
-pub fn of_failure(evidence: &Evidence, cell: &Cell, bar: &Bar) -> Option<String> {
+pub fn of_failure(evidence: &Evidence, cell: &Cell, bar: &Bar) -> Option<Explanation> {
     bar.failures.as_ref().filter(|failures| bar.required.has_rates() && !failures.any())?;
     let (dimension, names) =
         (&evidence.rows.vocabulary.dimensions[cell.dimension], words::list(&evidence.scale(cell).names));
-    Some(format!("No rating is one that `failure` names under [dimensions.{dimension}]. Its ratings are: {names}."))
+    Some(Explanation::new(
+        format!("No rating is one that `failure` names under [dimensions.{dimension}]."),
+        format!("Set `failure` to one of its ratings: {names}."),
+    ))
 }

@@ -1,7 +1,7 @@
 //! Can this reviewer be trusted? Gives each cell its figures and its verdict.
 
 mod attempts;
-mod disagreements;
+pub mod disagreements;
 mod explanation;
 mod findings;
 mod mismatch;
@@ -13,7 +13,8 @@ pub mod synonyms;
 mod verdict;
 
 pub use attempts::bar;
-pub use explanation::preface;
+use explanation::Explanation;
+pub use explanation::is_within_reach;
 pub use policy::policy;
 use rayon::prelude::*;
 
@@ -61,7 +62,6 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
     let recall = |level| sample.share(|human| human == level, |_, reviewer| reviewer == level, rare_share);
     let (caught, false_alarms) = bar.rates(&sample).map(|[caught, false_alarms]| (caught, false_alarms)).unzip();
-    let (disagreements, disagreements_omitted) = disagreements::list(evidence, cell);
     let change = evidence.changes.get(&cell.id);
     let labels: Vec<_> = sample.levels().iter().map(|&level| scale.names[level].to_string()).collect();
     let has_labels = scale.kind != Kind::Scores && !sample.is_empty();
@@ -131,16 +131,9 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
             .flat_map(|change| &change.timeline)
             .map(|(&day, &(n, agreed))| Day { day: clock::day(day), n, agreed })
             .collect(),
-        disagreements,
-        disagreements_omitted,
         ..Trust::default()
     };
-    let explanation = decided.cause.unwrap_or_else(|| explanation::of_verdict(&figures, &table, &evidence.settings));
+    let Explanation { why, next_step } = explanation::of_cell(evidence, cell, &figures, decided.cause);
     let doubts = findings::doubts(evidence, &sample, figures.verdict, &decided.challenges);
-    // An explanation that is not a PASS or a FAIL may end in a command to copy, so nothing follows it.
-    let sentences = match figures.verdict {
-        Verdict::Blocked => [explanation::of_evidence(&figures), explanation],
-        Verdict::Pass | Verdict::Fail => [explanation, explanation::of_evidence(&figures)],
-    };
-    (Trust { explanation: sentences.map(|it| it.trim().to_owned()).join(" ").trim().into(), ..figures }, doubts)
+    (Trust { why, next_step, ..figures }, doubts)
 }

@@ -1,6 +1,6 @@
 //! The one place where a cell is given its verdict.
 
-use super::mismatch;
+use super::{explanation::Explanation, mismatch};
 use crate::{
     analysis::{
         bar::Standing,
@@ -23,7 +23,7 @@ pub struct CellVerdict {
     pub verdict: Verdict,
     pub reasons: Vec<Reason>,
     /// The explanation, if something other than the figures decided.
-    pub cause: Option<String>,
+    pub cause: Option<Explanation>,
     pub labels_needed: Option<u64>,
     pub forecast: Forecast,
     pub challenges: Vec<ChallengeResult>,
@@ -75,7 +75,8 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
         _ => {
             let undecided = undecided(candidate, reasons, proof);
             let asked = doubt.filter(|_| undecided.reasons.first() == Some(&Reason::Inconclusive));
-            let cause = asked.map(|doubt| format!("It cannot be decided, since {}. {}", doubt.what, doubt.way_out));
+            let cause = asked
+                .map(|doubt| Explanation::new(format!("It cannot be decided, since {}.", doubt.what), doubt.way_out));
             CellVerdict { cause: undecided.cause.or(cause), ..undecided }
         }
     }
@@ -92,7 +93,7 @@ fn undecided(candidate: &Candidate, mut reasons: Vec<Reason>, proof: Option<&Res
         _ => Some(evidence.labels_to_give(forecast.labels)),
     };
     let [failures, good] = [forecast.failures, forecast.good].map(|items| Some(evidence.labels_to_give(items?)));
-    let cause = proof.and_then(|proof| proof.clone().err());
+    let cause = proof.and_then(|proof| proof.as_ref().err()).map(|why_none| Explanation::new("", why_none));
     let forecast = Forecast { failures, good, ..forecast };
     CellVerdict { verdict: Verdict::Blocked, reasons, cause, labels_needed, forecast, challenges }
 }
@@ -106,7 +107,7 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
     reasons.dedup();
     CellVerdict {
         reasons,
-        cause: Some(format!("Its figures would pass, but {}. {}", first.what, first.way_out)),
+        cause: Some(Explanation::new(format!("Its figures would pass, but {}.", first.what), &first.way_out)),
         labels_needed: objections().filter_map(|objection| objection.labels_needed).max(),
         challenges,
         ..CellVerdict::default()
@@ -114,7 +115,7 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
 }
 
 /// Says so if the reviewer answered too few of its items, of those with gold, or of those with one human label.
-fn too_few_answers(Candidate { evidence, cell, .. }: &Candidate) -> Option<String> {
+fn too_few_answers(Candidate { evidence, cell, .. }: &Candidate) -> Option<Explanation> {
     let (current, scale) = (evidence.current(cell), evidence.scale(cell));
     let mut answered = vec![0.0; scale.levels()];
     evidence.as_logged(cell).items().flatten().for_each(|it| answered[usize::from(it.human_level)] += it.weight);
@@ -132,9 +133,10 @@ fn too_few_answers(Candidate { evidence, cell, .. }: &Candidate) -> Option<Strin
     let min_answered = evidence.settings.trust.min_answered;
     let (answered, asked, which) =
         overall.into_iter().chain(by_label).find(|(answered, asked, _)| !reaches(answered / asked, min_answered))?;
-    Some(format!(
-        "It agrees where it answers, but it answered only {}{which}, and {} is required. Fix its errors and run it again.",
+    let why = format!(
+        "It agrees where it answers, but it answered only {}{which}, and {} is required.",
         words::of(words::whole(answered), words::whole(asked), "item"),
         words::percent(min_answered),
-    ))
+    );
+    Some(Explanation::new(why, "Fix its errors and run it again."))
 }

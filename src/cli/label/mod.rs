@@ -22,7 +22,10 @@ use super::{
 use crate::{
     error::Result,
     labelling::team::TeamRequest,
-    render::terminal::{self as text, plain},
+    render::{
+        document::Page,
+        terminal::{self as text, plain},
+    },
     server::live::changed_scale,
     words,
 };
@@ -85,7 +88,7 @@ impl LabelCommand {
         }
 
         // People came for the reviewers' verdict, so they read that. The exit code is the queue's.
-        let summary = text::summary(after.report(), style());
+        let summary = text::page(&Page::summary(after.report()), style());
         let answer = queue::reply(&after.queue_with(&request, None), "");
         let answer = answer.saying_only(format!("{summary}\n{shown}{notices}"));
         let answer = answer.with("labelled", labelled).with("run_verdict", after.report().verdict);

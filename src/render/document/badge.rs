@@ -6,6 +6,7 @@ use crate::{
 };
 
 /// A verdict or other state, shown by a word and a symbol as well as by a colour.
+#[derive(Clone)]
 pub struct Badge {
     pub word: String,
     pub mark: char,
@@ -26,6 +27,11 @@ impl Badge {
             Verdict::Blocked => "unsure",
         };
         Self { word: word.into(), mark: words::mark(verdict), tone }
+    }
+
+    /// A word that is neither good nor bad.
+    pub fn plain(word: &str) -> Self {
+        Self { word: word.into(), mark: '·', tone: "quiet" }
     }
 
     pub fn severity(severity: Severity) -> Self {

@@ -2,12 +2,19 @@
 
 use super::{
     badge::Badge,
-    table::{PageTable, SENTENCE, TableCell},
+    table::{PARAGRAPH, PageTable, SENTENCE, TableCell},
 };
-use crate::render::{plots::Plot, text, words};
+use crate::render::{
+    content::{Content, Images, Prose},
+    plots::Plot,
+    text, words,
+};
 
-/// The most characters in a paragraph.
-pub const PARAGRAPH: usize = 1200;
+/// A part of the report that a command shows by itself.
+pub trait Shown {
+    /// `None` if it has nothing to say.
+    fn section(&self) -> Option<Section>;
+}
 
 pub struct Section {
     pub id: &'static str,
@@ -20,6 +27,18 @@ pub struct Section {
 impl Section {
     pub fn new(id: &'static str, title: &'static str, blocks: impl IntoIterator<Item = Option<PageBlock>>) -> Self {
         Self { id, title, blocks: blocks.into_iter().flatten().collect(), collapsibles: Vec::new() }
+    }
+
+    /// A section of nothing but [`Collapsible::line`]s.
+    pub fn of_lines(lines: impl IntoIterator<Item = Collapsible>) -> Self {
+        Self { collapsibles: lines.into_iter().collect(), ..Self::new("", "", []) }
+    }
+
+    /// The section with what only the report's page has room for: a lead, and further blocks such as plots.
+    pub fn on_the_page(mut self, lead: &str, further: impl IntoIterator<Item = Option<PageBlock>>) -> Self {
+        self.blocks =
+            PageBlock::text(lead).into_iter().chain(self.blocks).chain(further.into_iter().flatten()).collect();
+        self
     }
 }
 
@@ -39,6 +58,11 @@ impl Collapsible {
         let (title, blocks) = (text::clip(title, SENTENCE), blocks.into_iter().flatten().collect());
         Self { id, badge: None, title, hint, open: false, blocks }
     }
+
+    /// A line with a word in the margin, for a terminal.
+    pub fn line(badge: Badge, line: &str, blocks: impl IntoIterator<Item = Option<PageBlock>>) -> Self {
+        Self { badge: Some(badge), ..Self::new(String::new(), line, String::new(), blocks) }
+    }
 }
 
 /// The constructors give `None` for a block with nothing in it.
@@ -49,9 +73,13 @@ pub enum PageBlock {
     List(Vec<String>),
     /// Names with their values.
     Facts(Vec<(String, String)>),
+    /// Lines to be copied, which are never wrapped.
+    Code(Vec<String>),
     Findings(Vec<FindingCard>),
+    /// The way to findings that stand elsewhere on the page.
+    Links(Vec<Link>),
     Table(PageTable),
-    /// Each whole, and the same as a table of their first lines, for a page that cannot fold.
+    /// Each whole, and a table of the first lines of the first few, for a page that cannot fold.
     Disagreements(Vec<DisagreementCard>, PageTable),
     Plots(Vec<Plot>),
 }
@@ -85,17 +113,28 @@ impl PageBlock {
         Some(Self::Facts(facts.into_iter().filter_map(known).collect()))
     }
 
+    pub fn findings(cards: Vec<FindingCard>) -> Option<Self> {
+        (!cards.is_empty()).then_some(Self::Findings(cards))
+    }
+
     pub fn plots(plots: impl IntoIterator<Item = Plot>) -> Option<Self> {
         let plots: Vec<_> = plots.into_iter().collect();
         (!plots.is_empty()).then_some(Self::Plots(plots))
     }
 
     /// A table of the rows, less any column that is empty throughout.
-    pub fn table<const N: usize>(
-        heads: [&'static str; N],
-        rows: impl IntoIterator<Item = [TableCell; N]>,
-    ) -> Option<Self> {
+    pub fn table<const N: usize>(heads: [&str; N], rows: impl IntoIterator<Item = [TableCell; N]>) -> Option<Self> {
         PageTable::new(heads, rows).map(Self::Table)
+    }
+
+    /// The parts of the block that may advise a command.
+    pub fn advice(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Text(words) | Self::Note(words) => vec![words],
+            Self::Findings(cards) => cards.iter_mut().map(|card| &mut card.fix).collect(),
+            Self::Table(table) => table.advice().collect(),
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -106,17 +145,41 @@ pub struct FindingCard {
     pub code: &'static str,
     pub message: String,
     pub fix: String,
-    /// The id and the title of each part of the page that has its evidence.
-    pub links: Vec<(String, String)>,
+    /// The cells that it is about, if it does not stand under one.
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone)]
+pub struct Link {
+    pub badge: Option<Badge>,
+    pub title: String,
+    /// The id of a part of the page.
+    pub target: String,
 }
 
 /// One disagreement, which a reader can open to read whole.
 pub struct DisagreementCard {
+    pub badge: Badge,
     pub item: String,
-    pub reviewer_said: String,
-    pub humans_said: String,
-    /// These three are HTML, in which the users' text is escaped.
-    pub content: Option<String>,
-    pub evidence: Option<String>,
-    pub human_evidence: Option<String>,
+    /// What each side said, in a sentence.
+    pub said: String,
+    /// These three are as they were logged.
+    pub content: Option<Box<str>>,
+    pub evidence: Option<Box<str>>,
+    pub human_evidence: Option<Box<str>>,
+}
+
+impl DisagreementCard {
+    pub fn has_text(&self) -> bool {
+        self.content.is_some() || self.evidence.is_some() || self.human_evidence.is_some()
+    }
+
+    /// One of the three texts as HTML, in which what users wrote is escaped.
+    pub fn html(logged: &str) -> String {
+        Content::parse(logged).to_html(Prose::AsLogged, Images::Named)
+    }
+
+    pub fn text(logged: &str) -> String {
+        Content::parse(logged).to_text()
+    }
 }

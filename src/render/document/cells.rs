@@ -8,44 +8,68 @@ use crate::{
         order, plots,
         words::{self, estimate, figure, percent},
     },
-    report::{Challenge, ChallengeOutcome, LabelFigures, Trust, Verdict},
+    report::{CellName, Challenge, ChallengeOutcome, Kind, LabelFigures, PassMark, Trust, Verdict},
 };
 
-/// The most cells that are drawn.
-pub const MOST_CELLS: usize = 50;
-/// Up to this many cells are open from the start.
+/// The most cells that have a row and a fold, and the most of those that have plots.
+pub const MOST_CELLS: usize = 500;
+pub const MOST_PLOTTED: usize = 50;
+/// Up to this many cells in use are open from the start.
 const FEW_CELLS: usize = 2;
 const MOST_LABELS: usize = 12;
 
-/// The id of the collapsible for the cell at this place, if it has one.
-pub fn anchor(place: usize) -> Option<String> {
-    (place < MOST_CELLS).then(|| format!("cell-{}", place + 1))
+/// The id of the cell's fold, if it has one.
+pub fn anchor(data: &PageData, cell: &CellName) -> Option<String> {
+    Some(format!("cell-{}", data.shown.iter().position(|shown| shown.cell == *cell)? + 1))
 }
 
-pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> {
-    let show_kappa = words::beside(report.policy.min_kappa);
+pub(super) fn section(PageData { report, cells, shown }: &PageData) -> Option<Section> {
+    let (plotted, room) = (order::in_turns(shown, MOST_PLOTTED), disagreements::room_for_each(shown));
+    let is_few = cells.iter().filter(|cell| cell.current).count() <= FEW_CELLS;
     let collapsible = |(place, cell): (usize, &&Trust)| {
-        let kappa = cell.kappa.value().map_or("no kappa".into(), |kappa| format!("kappa {}", show_kappa(kappa)));
-        let aside = words::ungated(cell).map_or(String::new(), |why| format!("; {why}"));
-        let hint = format!("{kappa} on {}{aside}", words::counted(cell.n, "item"));
+        let has_plots = plotted.iter().any(|other| other.cell == cell.cell);
         let figures = [
             PageBlock::text(&cell.explanation),
-            PageBlock::text(words::held_out(cell).unwrap_or_default()),
-            facts(cell, show_kappa),
-            PageBlock::plots(plots::cell::all(cell, place + 1)),
-            fractions(cell),
-            per_label(cell),
+            PageBlock::plots(if has_plots { plots::cell::all(cell, place + 1) } else { Vec::new() }),
+            fractions(cell).filter(|_| has_plots),
+            facts(cell, words::kappa_of(cell)),
+            per_label(cell).filter(|_| cell.kind != Kind::PassFail),
             PageBlock::cut(MOST_LABELS, cell.per_label.len(), "labels, the commonest first", "report.json"),
         ];
-        let blocks =
-            figures.into_iter().chain(challenges(cell)).chain(disagreements::blocks(cell, cells.len().min(MOST_CELLS)));
-        let collapsible = Collapsible::new(anchor(place)?, &cell.cell.to_string(), hint, blocks);
-        Some(Collapsible { badge: Some(Badge::verdict(cell.verdict)), open: cells.len() <= FEW_CELLS, ..collapsible })
+        let blocks = figures
+            .into_iter()
+            .chain(pass_marks(cell))
+            .chain(challenges(cell))
+            .chain(disagreements::blocks(cell, room));
+        let findings = report.findings.iter().filter(|finding| finding.cells.contains(&cell.cell)).count();
+        let hints = [
+            words::ungated(cell).map(String::from),
+            Some(words::counted(cell.disagreements.len(), "disagreement")).filter(|_| cell.n > 0),
+            Some(words::counted(findings, "finding")).filter(|_| findings > 0),
+        ];
+        let hint = Vec::from_iter(hints.into_iter().flatten()).join(", ");
+        let collapsible = Collapsible::new(format!("cell-{}", place + 1), &cell.cell.to_string(), hint, blocks);
+        Collapsible { badge: Some(Badge::verdict(cell.verdict)), open: is_few && cell.current, ..collapsible }
     };
-    let collapsibles: Vec<_> = order::head(cells, MOST_CELLS).par_iter().enumerate().filter_map(collapsible).collect();
-    let cut =
-        PageBlock::cut(MOST_CELLS, cells.len(), "checks, with those that decide the verdict first", "report.json");
-    (!collapsibles.is_empty()).then(|| Section { collapsibles, ..Section::new("cells", "Each check", [cut]) })
+    let collapsibles: Vec<_> = shown.par_iter().enumerate().map(collapsible).collect();
+    let blocks = [
+        PageBlock::plots(plots::comparison::kappa(&plotted)),
+        PageBlock::cut(MOST_PLOTTED, cells.len(), "rows in the plots, with the best of each verdict", "report.json"),
+    ];
+    (!collapsibles.is_empty()).then(|| Section { collapsibles, ..Section::new("cells", "Each reviewer", blocks) })
+}
+
+/// What it would catch and flag at each pass mark, if it gives scores.
+fn pass_marks(cell: &Trust) -> [Option<PageBlock>; 2] {
+    let row = |it: &PassMark| {
+        let [caught, false_alarms] = [it.caught, it.false_alarms].map(|share| TableCell::figure(Some(share), percent));
+        [TableCell::figure(Some(it.mark), |mark| words::trimmed(mark, 4)), caught, false_alarms]
+    };
+    let lead = "If its scores under a pass mark were taken for failures, it would catch and flag these shares:";
+    [
+        PageBlock::text(lead).filter(|_| !cell.pass_marks.is_empty()),
+        PageBlock::table(["Pass mark", "Failures caught", "False alarms"], cell.pass_marks.iter().map(row)),
+    ]
 }
 
 fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> {
@@ -60,20 +84,17 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> 
         (format!("Kappa, {}", cell.weights.name()).as_str(), Some(estimate(&cell.kappa, &show_kappa))),
         ("Kappa on the labels open to tuning", cell.tuning.as_ref().map(|it| estimate(&it.kappa, &show_kappa))),
         ("Same rating as people", share(Some(&cell.accuracy))),
-        ("Passes what people pass", share(cell.tpr.as_ref())),
-        ("Fails what people fail", share(cell.tnr.as_ref())),
+        ("Failures caught", share(cell.caught.as_ref())),
+        ("False alarms", share(cell.false_alarms.as_ref())),
+        ("Labels used", Some(words::share(cell.n as f64, cell.labelled() as f64))),
+        ("Labels taken as picked", Some(cell.sampling.meaning().into()).filter(|_| cell.n > 0 && cell.drawn.is_none())),
+        ("Scope", cell.scope.clone()),
         ("Mean score minus people's", scores.bias.map(words::signed)),
         ("Mean distance from people's", scores.mae.map(figure)),
         ("Correlation", Some(correlations.join(", ")).filter(|list| !list.is_empty())),
         ("Answered", Some(format!("{} of {}", percent(cell.answered), words::counted(cell.items, "item")))),
-        ("Share of the labelled items that it reviewed", cell.coverage.map(percent)),
         ("Worth as independent items", cell.effective_n.map(|n| words::trimmed(n, 0))),
-        ("More labels needed", cell.labels_needed.map(|labels| format!("about {}", words::count(labels)))),
         ("Labels from a weighted draw", cell.drawn.map(words::count)),
-        (
-            "More labels needed by the exact rule",
-            cell.labels_needed_with_draw.map(|labels| format!("about {}", words::count(labels))),
-        ),
         (
             "Its draw",
             cell.latest_proof()
@@ -84,7 +105,6 @@ fn facts(cell: &Trust, show_kappa: impl Fn(f64) -> String) -> Option<PageBlock> 
         ("Chose the one shown first", share(position.map(|it| &it.first))),
         ("Same answer in both orders", share(position.map(|it| &it.consistent))),
         (words::estimated(cell.kind), cell.corrected.as_ref().map(|it| estimate(it, words::mean(cell.kind)))),
-        ("Changed on", cell.changed_on.as_ref().map(|day| format!("{day}; the figures are for the items since"))),
     ])
 }
 
@@ -107,8 +127,8 @@ fn per_label(cell: &Trust) -> Option<PageBlock> {
     PageBlock::table(heads, order::head(&labels, MOST_LABELS).iter().map(row))
 }
 
-/// What was tried against the cell's PASS. Challenges that had nothing to examine are only named.
-fn challenges(cell: &Trust) -> [Option<PageBlock>; 3] {
+/// What was tried against the cell's PASS, where the data held something to examine.
+fn challenges(cell: &Trust) -> [Option<PageBlock>; 2] {
     let row = |challenge: &Challenge| {
         let verdict = if challenge.outcome == ChallengeOutcome::Survived { Verdict::Pass } else { Verdict::Blocked };
         [
@@ -118,22 +138,19 @@ fn challenges(cell: &Trust) -> [Option<PageBlock>; 3] {
         ]
     };
     let tried = cell.challenges.iter().filter(|challenge| challenge.outcome != ChallengeOutcome::NotApplicable);
-    let idle =
-        words::challenges(cell, ChallengeOutcome::NotApplicable).collect::<Vec<_>>().join(", ").replace('_', " ");
     let lead = "Its figures are good enough to pass, so quis looked for ways in which they might flatter it.";
     [
-        PageBlock::text(if cell.challenges.is_empty() { "" } else { lead }),
+        PageBlock::text(if tried.clone().next().is_none() { "" } else { lead }),
         PageBlock::table(["Outcome", "Challenge", "What was found"], tried.map(row)),
-        PageBlock::note(format!("The data held nothing to examine for: {idle}.")).filter(|_| !idle.is_empty()),
     ]
 }
 
 /// Explains the parts of items in the counts, if there are any.
 fn fractions(cell: &Trust) -> Option<PageBlock> {
     let has_fraction = cell.confusion.counts.iter().flatten().any(|count| (count - count.round()).abs() > 1e-6);
-    if cell.drawn.is_some() {
+    if cell.is_weighed() {
         return PageBlock::note(
-            "A draw served rare ratings more often, so the counts are weighted to stand for all the items.",
+            "Some items were likelier than others to be labelled, so the plots weigh them to stand for all.",
         );
     }
     let why = "Some counts are not whole. An item counts once, so it is shared out where people were tied, or where the \

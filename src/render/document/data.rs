@@ -4,6 +4,8 @@ use crate::report::{Report, Trust};
 
 pub struct PageData<'a> {
     pub report: &'a Report,
-    /// Gated and worst first. A cell's place here names its anchor and its plots.
+    /// By dimension, and the best first.
     pub cells: Vec<&'a Trust>,
+    /// Those that the page has room for. A cell's place here names its anchor and its plots.
+    pub shown: Vec<&'a Trust>,
 }

@@ -6,14 +6,16 @@ use crate::render::words;
 pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let policy = &report.policy;
     let rule = format!(
-        "A reviewer needs a kappa of {} on at least {} with human labels, and has to answer {} of its items. {}",
-        words::figure(policy.min_kappa),
+        "A reviewer has to clear its bar on at least {} with human labels, and to answer {} of its items. {}",
         words::counted(policy.min_human, "item"),
         words::percent(policy.min_answered),
         policy.rule_note,
     );
     let terms = [
-        ("Check", "One reviewer, on one dimension, under one version of the rubric."),
+        (
+            "Check",
+            "A row of the first table: one reviewer, on one dimension, under one version of its prompt or rubric.",
+        ),
         ("Verdict", "PASS: assessed, and good. FAIL: assessed, and not good. BLOCKED: cannot be assessed yet."),
         (
             "Kappa",

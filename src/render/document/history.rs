@@ -11,7 +11,7 @@ use crate::{
 const MOST_CHANGES: usize = 30;
 const MOST_PLOTS: usize = 8;
 
-pub(super) fn section(PageData { report, cells }: &PageData) -> Option<Section> {
+pub(super) fn section(PageData { report, cells, .. }: &PageData) -> Option<Section> {
     let history = report.history.as_ref()?;
     let changes = history.since_last_run.as_ref().map_or(&[][..], |since| &since.changes);
 

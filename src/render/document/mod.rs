@@ -1,5 +1,7 @@
-//! The report as people read it: what is said, in what order, and where it is cut.
-//! The HTML and Markdown pages both render this one text.
+//! What people read: what is said, in what order, and where it is cut.
+//!
+//! HTML, Markdown, a notebook and the terminal all draw this one document. A question's command shows its section as
+//! [`Shown`] gives it, and the report's page adds a lead and plots to the same section.
 
 mod agreement;
 mod audits;
@@ -11,30 +13,32 @@ mod data;
 mod disagreements;
 mod drift;
 mod estimates;
-mod findings;
+pub mod findings;
 mod glossary;
 mod history;
 mod loops;
+mod overview;
+mod page;
 mod people;
-mod reviewers;
 mod route;
 mod sources;
+mod summary;
 mod table;
 
 use rayon::prelude::*;
 
 pub use badge::Badge;
-pub use block::{Collapsible, PageBlock, Section};
+pub use block::{Collapsible, DisagreementCard, PageBlock, Section, Shown};
 use data::PageData;
+pub use page::Page;
 pub use table::{PageTable, TableCell};
 
-use super::{order, plots::Plot, text, words};
+use super::{order, plots, words};
 use crate::report::{Report, Verdict};
 
 /// The sections in the order of the page. One with nothing to say gives `None`.
-const SECTIONS: [fn(&PageData) -> Option<Section>; 15] = [
-    findings::section,
-    reviewers::section,
+const SECTIONS: &[fn(&PageData) -> Option<Section>] = &[
+    overview::section,
     history::section,
     cells::section,
     compare::section,
@@ -50,63 +54,40 @@ const SECTIONS: [fn(&PageData) -> Option<Section>; 15] = [
     glossary::section,
 ];
 
-pub struct Page {
-    pub verdict: Badge,
-    /// The verdict as an answer to the page's question.
-    pub answer: &'static str,
-    pub reason: String,
-    pub next_step: String,
-    pub as_of: Option<String>,
-    /// The cells behind the verdict: each verdict, and how many have it, in words.
-    pub tally: Vec<(Badge, String)>,
-    pub sections: Vec<Section>,
-}
-
 impl Page {
-    pub const QUESTION: &str = "Can the AI reviewers be trusted?";
-
+    /// The whole report. Its first section is the table of every reviewer.
     pub fn of(report: &Report) -> Self {
-        let subject = PageData { report, cells: order::cells(&report.trust) };
-        let tally = words::tally(report.trust.iter().filter(|cell| cell.gated));
-        let gated: usize = tally.iter().map(|(_, cells)| cells).sum();
-        let share = |(verdict, cells)| {
-            let meaning = match verdict {
-                Verdict::Pass => "met the bar",
-                Verdict::Fail => "fell short",
-                Verdict::Blocked => "undecided",
-            };
-            (
-                Badge::verdict(verdict),
-                format!("{} of {} {meaning}", words::count(cells), words::counted(gated, "check")),
-            )
+        let cells = order::cells(&report.trust);
+        let data = PageData { report, shown: order::in_turns(&cells, cells::MOST_CELLS), cells };
+        let mut sections: Vec<_> = SECTIONS.par_iter().filter_map(|section| section(&data)).collect();
+        findings::place(&mut sections, &data);
+        let is_mixed = report.blocker().is_none() && report.gated().any(|cell| cell.verdict == Verdict::Pass);
+        let is_one = report.gated().count() == 1;
+        let reason = match report.gated().next() {
+            Some(only) if is_one && report.rests_on_cells() => crate::words::sentences([&only.conduct(), &only.why]),
+            _ => summary::reason(report),
         };
-        let trusted = tally.iter().find(|(verdict, _)| *verdict == Verdict::Pass).map_or(0, |(_, cells)| *cells);
-        let is_mixed = (1..gated).contains(&trusted) && report.blocker().is_none();
-        let mut sections: Vec<_> = SECTIONS.par_iter().filter_map(|section| section(&subject)).collect();
-        findings::link(&mut sections, &report.findings);
         Self {
-            verdict: Badge::verdict(report.verdict),
+            question: format!("Can the AI reviewer{} be trusted?", if is_one { "" } else { "s" }),
             answer: match report.verdict {
+                Verdict::Pass if is_one => "Yes: it agrees with people.",
                 Verdict::Pass => "Yes: they agree with people.",
-                Verdict::Fail if is_mixed => "Some can, but not all.",
+                Verdict::Fail if is_mixed && report.rests_on_cells() => "Some can, but not all.",
                 Verdict::Blocked if is_mixed => "Some can. For the rest, we cannot tell yet.",
                 Verdict::Fail => "Not as things stand.",
                 Verdict::Blocked => "We cannot tell yet.",
             },
-            reason: text::clip(&report.reason, block::PARAGRAPH),
-            next_step: text::clip(&report.next_step, block::PARAGRAPH),
             as_of: report.as_of.as_deref().map(words::moment),
-            tally: tally.into_iter().filter(|(_, cells)| *cells > 0).map(share).collect(),
-            sections,
+            ..Self::new(Badge::verdict(report.verdict), &reason, &report.next_step, sections)
         }
     }
 
-    /// Every plot on the page.
-    pub fn plots(&self) -> impl Iterator<Item = &Plot> {
-        let blocks = self
-            .sections
-            .iter()
-            .flat_map(|it| it.blocks.iter().chain(it.collapsibles.iter().flat_map(|it| &it.blocks)));
-        blocks.flat_map(|block| if let PageBlock::Plots(plots) = block { plots.as_slice() } else { &[] })
+    /// The same for a notebook, which shows only a few sections. The first has the plot, and the last has every finding.
+    pub fn for_notebook(report: &Report) -> Self {
+        let mut page = Self::of(report);
+        let plots = plots::comparison::kappa(&order::in_turns(&order::cells(&report.trust), cells::MOST_PLOTTED));
+        page.sections[0].blocks.extend(PageBlock::plots(plots));
+        page.sections.push(findings::section(&report.findings));
+        page
     }
 }

@@ -1,15 +1,27 @@
 //! The report's "Human labels" and "Inputs" sections: who wrote the gold, which files were read, and each dimension's
 //! scale.
 
-use super::{PageBlock, PageData, Section, TableCell};
+use super::{PageBlock, PageData, Section, Shown, TableCell};
 use crate::{
     render::{order, plots, words},
-    report::{Dimension, Input, Kind},
+    report::{Dimension, Input, Kind, Queue},
 };
 
 const MOST_INPUTS: usize = 30;
 const MOST_DIMENSIONS: usize = 40;
 const MOST_LABELS: usize = 12;
+const MOST_QUEUED: usize = 20;
+
+impl Shown for Queue {
+    fn section(&self) -> Option<Section> {
+        let items = self.items.as_deref()?;
+        let blocks = [
+            PageBlock::list(order::head(items, MOST_QUEUED).iter().map(|it| format!("{} · {}", it.item, it.dimension))),
+            PageBlock::cut(MOST_QUEUED, items.len(), "items", "the JSON"),
+        ];
+        Some(Section::new("queue", "To label", blocks))
+    }
+}
 
 pub(super) fn gold(PageData { report, .. }: &PageData) -> Option<Section> {
     let gold = &report.gold;
@@ -19,8 +31,11 @@ pub(super) fn gold(PageData { report, .. }: &PageData) -> Option<Section> {
          other sources wrote {machine}, and {unknown} do not say.",
         words::counted(gold.rows, "row")
     );
-    let blocks =
-        [PageBlock::text(lead), PageBlock::text(words::queue(&report.queue)), PageBlock::plots(plots::run::gold(gold))];
+    let blocks = [
+        PageBlock::text(lead),
+        PageBlock::text(words::queue(&report.queue)),
+        PageBlock::plots(plots::run::gold(gold).filter(|_| gold.human < gold.rows)),
+    ];
     Some(Section::new("gold", "Human labels", blocks))
 }
 

@@ -61,7 +61,7 @@ impl MeasureGroup<'_> {
             all if all > MOST_ROWS => {
                 format!("{MOST_ROWS} of {}, the flagged first. The mark is what is expected.", words::count(all))
             }
-            _ if self.measures.iter().all(|(_, it)| it.expected.is_none()) => "The bar is the plausible range.".into(),
+            _ if self.measures.iter().all(|(_, it)| it.expected.is_none()) => "The line is the plausible range.".into(),
             _ => "The upright mark is where it would be if nothing were wrong.".into(),
         };
         let rows = order::head(&self.measures, MOST_ROWS).iter().map(row).collect();

@@ -3,7 +3,7 @@
 use super::{
     Plot, WIDTH,
     axis::{AxisRange, FOOT},
-    canvas::{EDGE, Heading, TOP, TextLayout, measure},
+    canvas::{EDGE, Heading, TOP, TextLayout, fit_apart, measure},
     palette::Colour,
 };
 
@@ -24,9 +24,10 @@ pub fn draw(heading: Heading, axis_name: &str, bars: &[ShareBar]) -> Plot {
     heading.draw(bottom + FOOT, |canvas| {
         let scale = AxisRange::shares();
         let axis = scale.between(EDGE + names + 8, WIDTH - EDGE - readings - 8);
-        for (row, bar) in (0..).zip(bars) {
+        let fitted = fit_apart(&Vec::from_iter(bars.iter().map(|bar| &bar.name)), names);
+        for ((row, bar), name) in (0..).zip(bars).zip(&fitted) {
             let (y, end) = (TOP + ROW_HEIGHT * row + ROW_HEIGHT / 2, axis.pixel(bar.share));
-            canvas.text(&bar.name, (axis.start - 8, y), TextLayout::right(names));
+            canvas.text(name, (axis.start - 8, y), TextLayout::right(names));
             canvas.block((axis.start, y - 8), (end, y + 8), bar.colour, 0.85);
             canvas.text(&bar.annotation, (end + 6, y), TextLayout::left(readings).muted());
         }

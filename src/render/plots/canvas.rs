@@ -47,6 +47,15 @@ pub fn measure(text: &str) -> i32 {
     (hundredths * TEXT_SIZE as usize).div_ceil(100) as i32
 }
 
+/// The names, shortened to so many pixels in such a way that they can still be told apart.
+pub fn fit_apart(names: &[impl AsRef<str>], room: i32) -> Vec<String> {
+    text::fit_apart(names, hundredths(room), &advance)
+}
+
+fn hundredths(pixels: i32) -> usize {
+    (pixels.max(0) * 100 / TEXT_SIZE) as usize
+}
+
 /// How a line of text is set.
 #[derive(Clone, Copy)]
 pub struct TextLayout {
@@ -151,7 +160,7 @@ impl<'a> Canvas<'a> {
 
     /// One line, centred on `at` from top to bottom, and shortened to the label's room.
     pub fn text(&self, words: &str, at: Pixel, label: TextLayout) {
-        let words = text::fit(words, (label.room.max(0) * 100 / TEXT_SIZE) as usize, advance);
+        let words = text::fit(words, hundredths(label.room), advance);
         let weight = if label.bold { FontStyle::Bold } else { FontStyle::Normal };
         let turn = if label.upright { FontTransform::Rotate270 } else { FontTransform::None };
         // The real font size is set once, on the `<svg>` element. Plotters divides this size by 1.24 and so writes a

@@ -14,20 +14,23 @@ use crate::{
     report::{Agreement, Drift, Trust},
 };
 
-/// Kappa with its bounds, against the threshold.
-pub fn kappa(cells: &[&Trust], min_kappa: f64) -> Vec<Plot> {
+/// Kappa with its bounds, against the bar of each cell that is held to one.
+pub fn kappa(cells: &[&Trust]) -> Vec<Plot> {
+    let bar = cells.first().and_then(|cell| cell.required.min_kappa);
+    let shared_bar = bar.filter(|_| cells.iter().all(|cell| cell.required.min_kappa == bar));
     let row = |cell: &&Trust| ForestRow {
         name: words::cell(cell),
-        annotation: format!("{} {}", words::optional(cell.kappa.value(), words::beside(min_kappa)), cell.verdict),
+        annotation: format!("{} {}", words::optional(cell.kappa.value(), words::kappa_of(cell)), cell.verdict),
         interval: cell.kappa.interval(),
-        thresholds: vec![min_kappa],
+        thresholds: cell.required.min_kappa.into_iter().collect(),
         colour: Colour::of(cell.verdict),
     };
-    let caption = format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
+    let caption = shared_bar.map_or(String::new(), |bar| format!(" The shaded zone starts at {}.", words::figure(bar)));
+    let caption = format!("The line is the plausible range.{caption}");
     ForestPlot {
         heading: Heading::new("kappa", "Agreement with people", caption),
         axis: "Kappa (0 is chance, 1 is perfect)",
-        good_range: Some([min_kappa, 1.0]),
+        good_range: shared_bar.map(|bar| [bar, 1.0]),
         span: &[0.0, 1.0],
         rows: cells.iter().map(row).collect(),
     }
@@ -39,7 +42,11 @@ pub fn drift(comparisons: &[&Drift], number: usize) -> Vec<Plot> {
     let Some(&&Drift { margin, ref shift_label, .. }) = comparisons.first() else { return Vec::new() };
     let row = |drift: &&Drift| ForestRow {
         name: words::comparison(drift),
-        annotation: format!("{} {}", words::optional(drift.shift.value(), words::signed), words::code(drift.status)),
+        annotation: format!(
+            "{} {}",
+            words::optional(drift.shift.value(), words::signed),
+            words::drift_outcome(drift).0
+        ),
         interval: drift.shift.interval(),
         thresholds: vec![-margin, margin],
         // A shift is neither good nor bad, and a status also rests on what the plot does not show.

@@ -121,7 +121,7 @@ pub fn alphas(sections: &[HumanAgreement], min_kappa: f64) -> Vec<Plot> {
             colour: Colour::of(section.verdict),
         }
     };
-    let caption = format!("The bar is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
+    let caption = format!("The line is the plausible range. The shaded zone starts at {}.", words::figure(min_kappa));
     ForestPlot {
         heading: Heading::new("agree", "Agreement among people", caption),
         axis: "Alpha (0 is chance, 1 is perfect)",

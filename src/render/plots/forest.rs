@@ -3,7 +3,7 @@
 use super::{
     Plot, WIDTH,
     axis::{AxisRange, FOOT},
-    canvas::{Canvas, EDGE, Heading, TOP, TextLayout, measure},
+    canvas::{Canvas, EDGE, Heading, TOP, TextLayout, fit_apart, measure},
     palette::Colour,
 };
 use crate::stats::Interval;
@@ -33,7 +33,11 @@ pub struct ForestPlot<'a> {
 }
 
 impl ForestPlot<'_> {
-    pub fn draw(self) -> Vec<Plot> {
+    pub fn draw(mut self) -> Vec<Plot> {
+        let annotations = self.rows.iter().map(|row| measure(&row.annotation)).max().unwrap_or(0).min(WIDTH / 2);
+        let names = Vec::from_iter(self.rows.iter().map(|row| &row.name));
+        let names = fit_apart(&names, WIDTH - 2 * EDGE - annotations - 10);
+        self.rows.iter_mut().zip(names).for_each(|(row, name)| row.name = name);
         let bounds = self.rows.iter().filter_map(|row| row.interval).flat_map(|it| [it.low, it.value, it.high]);
         let thresholds = self.rows.iter().flat_map(|row| &row.thresholds).chain(self.span).copied();
         let scale = AxisRange::holding(bounds.chain(thresholds));

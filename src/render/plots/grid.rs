@@ -2,7 +2,7 @@
 
 use super::{
     Plot, WIDTH,
-    canvas::{EDGE, Heading, TOP, TextLayout, measure},
+    canvas::{EDGE, Heading, TOP, TextLayout, fit_apart, measure},
     palette::Colour,
 };
 
@@ -37,7 +37,8 @@ impl Heatmap<'_> {
         let lettered = widest(self.names) + 4 > column_width(widest(self.names).min(most_room));
         let row_name =
             |(at, name): (usize, &String)| if lettered { format!("{}: {name}", letter(at)) } else { name.clone() };
-        let rows: Vec<_> = self.names.iter().enumerate().map(row_name).collect();
+        let names = fit_apart(self.names, most_room - if lettered { measure("M: ") } else { 0 });
+        let rows: Vec<_> = names.iter().enumerate().map(row_name).collect();
         let room = widest(&rows).min(most_room);
         let (width, height) = (column_width(room), (170 / size).clamp(26, 64));
         let (left, bottom) = (margin + room, TOP + height * size);

@@ -3,7 +3,7 @@
 use super::{
     Plot, WIDTH,
     axis::{Axes, AxisRange},
-    canvas::{Canvas, EDGE, Heading, Pixel, TEXT_SIZE, TextLayout, measure},
+    canvas::{Canvas, EDGE, Heading, Pixel, TEXT_SIZE, TextLayout, fit_apart, measure},
     palette::Colour,
 };
 
@@ -32,7 +32,9 @@ pub struct ScatterPlot<'a> {
 
 impl ScatterPlot<'_> {
     pub fn draw(self) -> Plot {
-        let Self { heading, x, y_name, threshold, points } = self;
+        let Self { heading, x, y_name, threshold, mut points } = self;
+        let names = fit_apart(&Vec::from_iter(points.iter().map(|point| &point.name)), WIDTH / 3);
+        points.iter_mut().zip(names).for_each(|(point, name)| point.name = name);
         let heights = points.iter().flat_map(|point| point.bounds.unwrap_or([point.at.1; 2]));
         let y = AxisRange::holding(heights.chain([threshold - 0.1, 1.0]));
         heading.draw(HEIGHT, |canvas| {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Result,
     render::{internal, words::code},
-    report::{QueueItem, Report, RoutedItem, SliceDifference},
+    report::{CellDisagreement, QueueItem, Report, RoutedItem, SliceDifference},
 };
 
 /// The names of the report's tables.
@@ -29,6 +29,11 @@ pub fn of_report(report: &Report, name: &str) -> Result<Option<RecordBatch>> {
 pub fn of_routed_items<'a>(items: impl Iterator<Item = RoutedItem<'a>>) -> Result<RecordBatch> {
     let columns = Columns::of(items).text("item", |it| it.item).text("dimension", |it| it.dimension);
     batch(columns.optional_text("rating", |it| it.rating).text("source", |_| RoutedItem::SOURCE).frame())
+}
+
+/// The rows of `quis disagreements`, with the columns of the report's table.
+pub fn of_disagreements(all: &[CellDisagreement]) -> Result<RecordBatch> {
+    batch(lists::of_disagreements(all.iter().map(|it| (&it.cell, &it.disagreement))))
 }
 
 /// The items to label, under the names that their labels have to carry.

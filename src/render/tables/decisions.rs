@@ -17,6 +17,18 @@ pub fn compare(report: &Report) -> TableFrame {
         .count("differing", |it| it.differing)
         .count("labels_needed", |it| it.labels_needed)
         .text("explanation", |it| &it.explanation)
+        .count("new_misses", |it| it.new_misses)
+        .count("mended_misses", |it| it.mended_misses)
+        .count("new_false_alarms", |it| it.new_false_alarms)
+        .count("mended_false_alarms", |it| it.mended_false_alarms)
+        .estimate("a_caught", |it| it.sides.first().and_then(|side| side.caught.as_ref()))
+        .estimate("b_caught", |it| it.sides.last().and_then(|side| side.caught.as_ref()))
+        .estimate("a_false_alarms", |it| it.sides.first().and_then(|side| side.false_alarms.as_ref()))
+        .estimate("b_false_alarms", |it| it.sides.last().and_then(|side| side.false_alarms.as_ref()))
+        .number("a_cost", |it| it.sides.first().and_then(|side| side.cost))
+        .number("b_cost", |it| it.sides.last().and_then(|side| side.cost))
+        .count("head_to_head_a_right", |it| it.head_to_head.as_ref().map(|contest| contest.a_right))
+        .count("head_to_head_b_right", |it| it.head_to_head.as_ref().map(|contest| contest.b_right))
         .frame()
 }
 
@@ -54,6 +66,7 @@ pub fn estimates(report: &Report) -> TableFrame {
         .number("raw", |it| it.raw)
         .estimate("estimate", |it| &it.estimate)
         .count("labels_needed", |it| it.labels_needed)
+        .flag("assumes_stable", |it| it.assumes_stable)
         .frame()
 }
 

@@ -6,17 +6,18 @@ use super::{
 };
 use crate::{
     render::words::{self, code},
-    report::{Exclusion, Report},
+    report::{CellName, Disagreement, Exclusion, Report},
 };
 
 pub type List = fn(&Report) -> TableFrame;
 
 /// The two tables that can be long, `loops` and `disagreements`, are far apart, so that they start on different threads.
-pub const ALL: [(&str, List); 19] = [
+pub const ALL: [(&str, List); 20] = [
     ("loops", loops),
     ("trust", trust),
     ("challenges", challenges),
     ("confusion", confusion),
+    ("pass_marks", pass_marks),
     ("agreement", agreement),
     ("pairs", pairs),
     ("per_label", decisions::per_label),
@@ -70,6 +71,25 @@ fn trust(report: &Report) -> TableFrame {
         .estimate("corrected", |it| &it.corrected)
         .optional_text("changed_on", |it| it.changed_on.as_ref())
         .text("explanation", |it| &it.explanation)
+        .number("failures", |it| it.counts.map(|counts| counts.failures))
+        .number("failures_caught", |it| it.counts.map(|counts| counts.caught))
+        .number("good_items", |it| it.counts.map(|counts| counts.good))
+        .number("good_items_flagged", |it| it.counts.map(|counts| counts.false_alarms))
+        .estimate("caught", |it| &it.caught)
+        .estimate("false_alarms", |it| &it.false_alarms)
+        .count("unused", |it| it.labelled() - it.n)
+        .text("sampling", |it| code(it.sampling))
+        .optional_text("scope", |it| it.scope.as_ref())
+        .text("next_step", |it| &it.next_step)
+        .frame()
+}
+
+fn pass_marks(report: &Report) -> TableFrame {
+    Columns::of(report.trust.iter().flat_map(|trust| trust.pass_marks.iter().map(move |it| (&trust.cell, it))))
+        .cell(|(cell, _)| cell)
+        .number("mark", |(_, it)| it.mark)
+        .number("caught", |(_, it)| it.caught)
+        .number("false_alarms", |(_, it)| it.false_alarms)
         .frame()
 }
 
@@ -100,7 +120,11 @@ fn confusion(report: &Report) -> TableFrame {
 }
 
 fn disagreements(report: &Report) -> TableFrame {
-    Columns::of(report.trust.iter().flat_map(|trust| trust.disagreements.iter().map(move |it| (&trust.cell, it))))
+    of_disagreements(report.trust.iter().flat_map(|trust| trust.disagreements.iter().map(move |it| (&trust.cell, it))))
+}
+
+pub fn of_disagreements<'a>(rows: impl Iterator<Item = (&'a CellName, &'a Disagreement)>) -> TableFrame {
+    Columns::of(rows)
         .cell(|(cell, _)| cell)
         .text("item", |(_, it)| &it.item)
         .text("reviewer_said", |(_, it)| &it.reviewer_said)
@@ -108,6 +132,9 @@ fn disagreements(report: &Report) -> TableFrame {
         .number("gap", |(_, it)| it.gap)
         .optional_text("content", |(_, it)| it.content.as_ref())
         .optional_text("evidence", |(_, it)| it.evidence.as_ref())
+        .optional_text("human_evidence", |(_, it)| it.human_evidence.as_ref())
+        .optional_text("kind", |(_, it)| it.kind.map(code))
+        .flag("text_omitted", |(_, it)| it.text_omitted)
         .frame()
 }
 

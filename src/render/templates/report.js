@@ -72,13 +72,16 @@ function makeFilter(form) {
 }
 
 /**
- * Opens the fold that a link points at.
+ * Opens the fold that a link points at, or into.
  * @param {string} hash
  * @returns {void}
  */
 function reveal(hash) {
   const target = hash ? document.getElementById(hash.slice(1)) : null;
-  if (target instanceof HTMLDetailsElement) target.open = true;
+  const fold = target?.closest("details");
+  if (!fold || fold.open) return;
+  fold.open = true;
+  target?.scrollIntoView();
 }
 
 for (const table of document.querySelectorAll("table")) {

@@ -1,15 +1,11 @@
 //! Lines with a word in the margin, wrapped to the terminal.
 
 use anstyle::AnsiColor;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use crate::{
-    render::{text, words},
-    report::{Severity, Verdict},
-};
+use crate::render::{document::Badge, text};
 
-/// The most cells, comparisons or loops that a command about them lists.
-pub const MOST_LISTED: usize = 20;
+const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
 
 /// What the terminal can show.
 #[derive(Debug, Clone, Copy)]
@@ -18,98 +14,66 @@ pub struct Style {
     pub width: usize,
 }
 
-#[derive(Clone, Copy)]
-pub enum Tone {
-    Of(Verdict),
-    Severity(Severity),
-    Strong,
-    Faint,
-}
-
-impl Tone {
-    fn style(self) -> anstyle::Style {
-        match self {
-            Self::Of(Verdict::Pass) => AnsiColor::Green.on_default().bold(),
-            Self::Of(Verdict::Fail) | Self::Severity(Severity::Blocker) => AnsiColor::Red.on_default().bold(),
-            Self::Of(Verdict::Blocked) | Self::Severity(Severity::Major) => AnsiColor::Yellow.on_default().bold(),
-            Self::Strong => anstyle::Style::new().bold(),
-            Self::Faint | Self::Severity(Severity::Minor) => anstyle::Style::new().dimmed(),
-        }
-    }
-}
-
 pub struct Screen {
     style: Style,
-    /// The column at which the text beside a margin word starts.
+    /// The column at which the text beside the margin starts.
     indent: usize,
     lines: Vec<String>,
 }
 
 impl Screen {
-    pub fn new(style: Style) -> Self {
+    /// A screen whose margin has room for each of the badges.
+    pub fn new<'a>(style: Style, badges: impl Iterator<Item = &'a Badge>) -> Self {
+        let margin = badges.map(|badge| badge.word.width()).fold("BLOCKED".len(), usize::max);
         // Prose is hard to follow on a very wide screen.
-        let style = Style { width: style.width.clamp(40, 120), ..style };
-        Self { style, indent: 0, lines: Vec::new() }.with_margin("BLOCKED".len())
-    }
-
-    pub fn with_margin(self, longest_word: usize) -> Self {
-        Self { indent: longest_word + 2, ..self }
+        Self { style: Style { width: style.width.clamp(40, 120), ..style }, indent: margin + 2, lines: Vec::new() }
     }
 
     /// The columns beside the margin.
     pub fn room(&self) -> usize {
-        self.style.width - self.indent
+        self.style.width.saturating_sub(self.indent).max(20)
     }
 
-    fn paint(&self, words: &str, tone: Tone) -> String {
-        if self.style.colour && !words.is_empty() {
-            format!("{style}{words}{style:#}", style = tone.style())
-        } else {
-            words.into()
-        }
+    fn paint(&self, words: &str, style: anstyle::Style) -> String {
+        if self.style.colour && !words.is_empty() { format!("{style}{words}{style:#}") } else { words.into() }
     }
 
     /// One line that the caller has made safe and made to fit.
-    pub fn row(&mut self, word: &str, tone: Tone, line: &str) {
-        let pad = " ".repeat(self.indent.saturating_sub(word.len()));
-        self.lines.push(format!("{}{pad}{line}", self.paint(word, tone)).trim_end().into());
+    pub fn row(&mut self, badge: Option<&Badge>, line: &str) {
+        let word = badge.map_or("", |badge| &badge.word);
+        let style = match badge.map(|badge| badge.tone) {
+            Some("good") => AnsiColor::Green.on_default().bold(),
+            Some("bad") => AnsiColor::Red.on_default().bold(),
+            Some("unsure") => AnsiColor::Yellow.on_default().bold(),
+            _ => anstyle::Style::new().bold(),
+        };
+        let pad = " ".repeat(self.indent.saturating_sub(word.width()));
+        self.lines.push(format!("{}{pad}{line}", self.paint(word, style)).trim_end().into());
     }
 
-    pub fn entry(&mut self, word: &str, tone: Tone, prose: &str) {
-        for (at, line) in wrap(prose, self.room()).iter().enumerate() {
-            self.row(if at == 0 { word } else { "" }, tone, line);
+    /// The heads of a table's columns.
+    pub fn heads(&mut self, line: &str) {
+        self.row(None, &self.paint(line.trim_end(), FAINT));
+    }
+
+    pub fn entry(&mut self, badge: &Badge, prose: &str) {
+        for (at, line) in flow(prose, self.room()).iter().enumerate() {
+            self.row((at == 0).then_some(badge), line);
         }
     }
 
-    /// Rows of a margin word, its tone, a name and figures, with the names padded so that the figures line up.
-    pub fn columns(&mut self, rows: Vec<(String, Tone, String, String)>) {
-        const SHORTEST_NAME: usize = 16;
-        let figures = rows.iter().map(|(.., figures)| figures.width()).max().unwrap_or(0);
-        let room = self.room().saturating_sub(figures + 2);
-        if room < SHORTEST_NAME {
-            return rows
-                .iter()
-                .for_each(|(word, tone, name, figures)| self.entry(word, *tone, &format!("{name}: {figures}")));
-        }
-        let names: Vec<_> = rows.iter().map(|(_, _, name, _)| shorten(name, room)).collect();
-        let column = names.iter().map(|name| name.width()).max().unwrap_or(0);
-        for ((word, tone, _, figures), name) in rows.iter().zip(names) {
-            self.row(word, *tone, &format!("{name}{}  {figures}", " ".repeat(column - name.width())));
-        }
+    pub fn prose(&mut self, prose: &str) {
+        flow(prose, self.room()).iter().for_each(|line| self.row(None, line));
     }
 
-    /// Quieter text under an entry.
-    pub fn detail(&mut self, prose: &str) {
-        for line in wrap(prose, self.room()).iter().filter(|line| !line.is_empty()) {
-            self.row("", Tone::Faint, &self.paint(line, Tone::Faint));
-        }
+    pub fn note(&mut self, prose: &str) {
+        flow(prose, self.room()).iter().for_each(|line| self.row(None, &self.paint(line, FAINT)));
     }
 
-    /// Says that a list was cut, if it was, and what is in the rest.
-    pub fn more(&mut self, all: usize, shown: usize, rest: &str) {
-        if all > shown {
-            let colon = if rest.is_empty() { "" } else { ": " };
-            self.detail(&format!("… and {} more{colon}{rest}", words::count(all - shown)));
+    /// Users' text with its own line breaks, behind a rule so that no line of it can pass for one of quis's.
+    pub fn quote(&mut self, words: &str) {
+        for (at, line) in text::wrap(words, self.room() - 2).iter().enumerate() {
+            self.row(None, &format!("{} {line}", self.paint(if at == 0 { "├" } else { "│" }, FAINT)));
         }
     }
 
@@ -125,10 +89,28 @@ impl Screen {
     }
 }
 
-pub fn shorten(name: &str, columns: usize) -> String {
-    text::fit(name, columns, |c| c.width().unwrap_or(0))
-}
-
-fn wrap(prose: &str, room: usize) -> Vec<String> {
-    text::wrap(text::clip(prose, 1200).trim_start(), room)
+/// Wraps prose, but never a command, since that is to be copied. One that follows a colon stands bare and ends its line.
+fn flow(prose: &str, room: usize) -> Vec<String> {
+    let (mut lines, mut waiting) = (Vec::new(), String::new());
+    let wrapped = |words: &str| text::wrap(words.trim(), room);
+    let mut follows_step = false;
+    for (piece, is_code) in text::code_spans(prose) {
+        if !is_code || !text::is_command(piece) {
+            let piece = if std::mem::take(&mut follows_step) { piece.trim_start_matches('.') } else { piece };
+            waiting += &if is_code { format!("`{piece}`") } else { piece.into() };
+            continue;
+        }
+        let ends_line = waiting.ends_with(": ");
+        let command = if ends_line { text::visible(piece).into() } else { format!("`{}`", text::visible(piece)) };
+        let gap = if waiting.ends_with(' ') { " " } else { "" };
+        let mut before = wrapped(&std::mem::take(&mut waiting));
+        // Two columns are kept for the punctuation that follows.
+        let beside = before.pop_if(|last| last.width() + gap.len() + command.width() + 2 <= room);
+        let line = beside.map_or(command.clone(), |last| format!("{last}{gap}{command}"));
+        lines.extend(before);
+        follows_step = ends_line;
+        if ends_line || line.width() + 2 > room { lines.push(line) } else { waiting = line }
+    }
+    lines.extend(wrapped(&waiting));
+    lines
 }

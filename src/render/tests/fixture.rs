@@ -35,6 +35,7 @@ pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust
         content: Some(word.into()),
         evidence: Some(word.into()),
         human_evidence: Some(word.into()),
+        ..Disagreement::default()
     };
     Trust {
         cell: CellName { reviewer: format!("{word}{number}"), dimension: word.into(), rubric_version: word.into() },
@@ -44,6 +45,8 @@ pub fn cell(word: &str, number: usize, verdict: Verdict, levels: usize) -> Trust
         reasons,
         challenges: if verdict == Verdict::Pass { challenges(word) } else { Vec::new() },
         explanation: format!("{word} matches people on 80 of 100 items."),
+        why: format!("{word} has its reason."),
+        required: Requirement { min_kappa: Some(0.6), ..Requirement::default() },
         kind: Kind::Labels,
         n: 100,
         items: 120,

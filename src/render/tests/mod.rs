@@ -20,7 +20,7 @@ impl Folder {
 
     /// The pages and plots alone, which is quicker for a huge report.
     fn pages(report: &Report) -> Self {
-        Self(super::for_people(report).unwrap())
+        Self(super::for_people(&super::Page::of(report)).unwrap())
     }
 
     fn bytes(&self, path: &str) -> &[u8] {
@@ -66,8 +66,7 @@ fn a_build_says_whether_it_left_the_tables_out() {
     let files = Folder::of(&report);
     let left_out = !cfg!(feature = "columnar");
     assert_eq!(files.paths(".csv").is_empty(), left_out);
-    let summary = super::terminal::summary(&report, terminal::PLAIN);
-    for text in [files.text("report.md"), files.text("report.html"), &summary] {
+    for text in [files.text("report.md"), files.text("report.html")] {
         assert_eq!(text.contains("lacks the columnar feature"), left_out);
     }
     assert_eq!(files.text("report.md").contains("All are in tables/loops.csv"), !left_out);

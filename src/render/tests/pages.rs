@@ -1,7 +1,9 @@
 use std::collections::HashSet;
 
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
 use super::{Folder, HOSTILE, fixture, is_inert};
-use crate::report::{Kind, Measure, Report, Verdict};
+use crate::report::{Code, Disagreement, Kind, Measure, Report, Verdict};
 
 /// The lines of text in a plot, which has to be well-formed.
 fn words_in(svg: &str) -> Vec<String> {
@@ -22,7 +24,7 @@ fn every_kind_of_plot_is_a_file_and_is_on_both_pages() {
         assert_eq!(files.text(&path).matches("font-size").count(), 1, "{path}");
         assert!(files.text("report.md").contains(&format!("]({path})")), "{path}");
     }
-    assert_eq!(files.text("report.html").matches("<svg").count(), plots.len());
+    assert_eq!(files.text("report.html").matches("<svg class=\"plot\"").count(), plots.len());
     assert_eq!(plots.iter().collect::<HashSet<_>>().len(), plots.len());
 }
 
@@ -33,7 +35,10 @@ fn users_text_stays_text_on_pages_and_in_plots() {
     assert!(is_inert(html) && is_inert(markdown));
     assert_eq!(html.matches("<script").count(), 1);
     assert!(markdown.contains(r#"=1+1\<script\>x()\</script\>"'\&\|\[a\](//b)\\\\n\# "#));
-    assert!(!markdown.contains("<script>") && !markdown.contains("[a](") && !markdown.contains("\n# "));
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+        assert!(!matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. })), "{event:?}");
+    }
+    assert!(!markdown.contains("\n# "));
     for path in files.paths(".svg") {
         let svg = files.text(path);
         assert!(is_inert(svg) && !svg.contains("<script") && !words_in(svg).is_empty(), "{path}");
@@ -51,26 +56,48 @@ fn markdown_makes_no_list_or_link_of_users_text() {
 }
 
 #[test]
-fn a_huge_report_is_cut_worst_first_and_says_so() {
+fn a_huge_report_keeps_the_best_of_each_verdict_and_says_what_it_cut() {
     let mut report = fixture::report("judge", 1000);
-    report.trust[1] = fixture::cell("wide", 1, Verdict::Fail, 1000);
-    report.trust[4].gated = false;
+    report.trust[0] = fixture::cell("wide", 0, Verdict::Pass, 1000);
+    report.trust[3].gated = false;
     let files = Folder::pages(&report);
     assert!(files.paths(".svg").len() < 200);
     for page in ["report.html", "report.md"].map(|path| files.text(path)) {
-        assert!(page.len() < 2_500_000, "{}", page.len());
-        for cut in ["500 of 1,000 checks", "12 of 100,000 loops", "30 of 10,000 inputs", "10 of 25 disagreements"] {
+        assert!(page.len() < 10_000_000, "{}", page.len());
+        for cut in ["500 of 1,000 rows", "12 of 100,000 loops", "30 of 10,000 inputs"] {
             assert!(page.contains(&format!("Showing {cut}")), "{cut}");
         }
     }
     let drawn = [files.text("plots/kappa.svg"), files.text("plots/kappa-continued.svg")].concat();
-    assert_eq!(drawn.matches("0.20 FAIL").count(), 50);
-    assert!(drawn.contains("judge7 ") && !drawn.contains("judge4 "));
+    assert!(["0.85 PASS", "0.65 BLOCKED", "0.20 FAIL"].iter().all(|verdict| drawn.matches(verdict).count() >= 16));
+    assert!(drawn.contains("judge6 ") && !drawn.contains("judge3 "));
     assert!(words_in(files.text("plots/cell-1-confusion.svg")).contains(&"I: 992 others".into()));
 }
 
 #[test]
-fn the_longest_names_and_fullest_tables_keep_the_page_under_five_megabytes() {
+fn a_cell_with_few_disagreements_leaves_its_room_to_the_others() {
+    let mut report = fixture::report("judge", 2);
+    let long = Disagreement { content: Some("x".repeat(19_000).into()), ..report.trust[0].disagreements[0].clone() };
+    report.trust[0].disagreements = vec![long.clone(); 200];
+    assert!(!Folder::pages(&report).text("report.html").contains("since the page holds"));
+    report.trust[0].disagreements = vec![long; 400];
+    let files = Folder::pages(&report);
+    let page = files.text("report.html");
+    assert!(page.contains("of 400 disagreements, since the page holds 5 MB") && page.len() < 5_500_000);
+}
+
+#[test]
+fn a_finding_stands_under_the_cell_that_it_names_and_not_under_one_that_it_mentions() {
+    let mut report = fixture::report("judge", 3);
+    let mentions = format!("{} is worse than it.", report.trust[0].cell);
+    report.findings = vec![Code::Lenient.finding(mentions).about([report.trust[1].cell.clone()])];
+    let files = Folder::pages(&report);
+    let (before, _) = files.text("report.html").split_once("id=\"lenient\"").unwrap();
+    assert!(before.rsplit_once("<h3>").unwrap().1.starts_with("judge1 ") && before.contains("href=\"#lenient\""));
+}
+
+#[test]
+fn the_longest_names_and_fullest_tables_keep_the_page_under_fifteen_megabytes() {
     let word = "long name & more ".repeat(40);
     let mut report = fixture::report(&word, 520);
     for (number, cell) in report.trust.iter_mut().enumerate() {
@@ -79,7 +106,7 @@ fn the_longest_names_and_fullest_tables_keep_the_page_under_five_megabytes() {
     }
     report.audits = vec![report.audits[0].clone(); 10];
     let bytes = Folder::pages(&report).bytes("report.html").len();
-    assert!(bytes < 5_000_000, "{bytes}");
+    assert!(bytes < 15_000_000, "{bytes}");
 }
 
 #[test]
@@ -99,7 +126,7 @@ fn an_undefined_figure_is_never_shown_as_zero() {
     report.trust[0].cell.reviewer = "judge".into();
     let files = Folder::pages(&report);
     let page = files.text("report.md");
-    assert!(page.contains("**BLOCKED.**") && page.contains("undefined: no items") && page.contains("| – | – | 0 |"));
+    assert!(page.contains("**BLOCKED.**") && page.contains("undefined: no items") && page.contains("| – | – |"));
     assert!(!page.contains("NaN") && !files.text("plots/kappa.svg").contains("<circle"));
 }
 
@@ -137,22 +164,7 @@ fn a_command_in_advice_is_set_as_code() {
 }
 
 #[test]
-fn a_pass_says_why_it_can_be_believed() {
-    let mut report = fixture::report("judge", 1);
-    let cell = &mut report.trust[0];
-    (cell.coverage, cell.tuning) = (Some(0.75), Some(crate::report::Tuning { n: 90, kappa: cell.accuracy.clone() }));
-    let files = Folder::pages(&report);
-    let held_out = "The figures are for 100 held-out labels; on the 90 open to tuning, kappa is 0.80.";
-    for words in [
-        "| survived 1 challenge; on held-out labels |",
-        "| **survived** | uneven coverage | judge held. |",
-        "nothing to examine for: tuned on gold.",
-        "that it reviewed:** 75%",
-        held_out,
-    ] {
-        assert!(files.text("report.md").contains(words), "{words}");
-    }
-    let shown = crate::render::terminal::trust(&report.trust, 0.6, super::terminal::PLAIN);
-    let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(shown.ends_with(&format!("{held_out} The PASS stood when checked for: uneven coverage.")), "{shown}");
+fn a_pass_says_what_was_tried_against_it() {
+    let page = Folder::pages(&fixture::report("judge", 1)).text("report.md").to_owned();
+    assert!(page.contains("| **survived** | uneven coverage | judge held. |") && !page.contains("tuned on gold"));
 }

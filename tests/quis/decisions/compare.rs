@@ -46,7 +46,11 @@ fn the_exit_code_says_whether_b_is_no_worse() {
     // Of the multiples of 3 and of 25, those of 75 are wrong under both.
     let better = project.quis(&["compare", "poor", "good", "--limit", "2"]);
     assert_eq!(["fixed", "broken", "differing"].map(|key| pair(&better)[key].as_u64()), [Some(96), Some(8), Some(34)]);
-    assert!(better.stderr.contains("Broke: i25, i125") && better.stderr.contains("Fixed: i3, i9"), "{}", better.stderr);
+    assert!(
+        better.stderr.contains("New misses: 4 (i25, i125") && better.stderr.contains("Fixed: 96 (i3, i9"),
+        "{}",
+        better.stderr
+    );
 }
 
 #[test]

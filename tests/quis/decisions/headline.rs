@@ -15,10 +15,10 @@ fn the_headline_leads_with_what_can_be_trusted_and_gives_up_on_the_threshold() {
         "{}",
         report.reason
     );
-    assert!(report.next_step.contains("unlikely to settle") && !report.next_step.contains("Label about"));
+    assert!(report.trust[0].why.contains("unlikely to settle") && report.next_step.contains("300 disagreements"));
     // The same kappa on a few labels may be far from the threshold in truth.
     let early = assess(&evals, &human(&truth[..50]), "");
-    assert!(!early.trust[0].on_threshold && early.trust[0].explanation.contains("Label about"));
+    assert!(!early.trust[0].on_threshold && early.trust[0].why.contains("It leans toward"));
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn reviewers_that_fail_alone_pass_where_they_agree_and_the_file_has_every_item()
     let (evals, gold) = panel(0.45);
     let project = Scratch::project(&evals, &gold, "");
     assert_eq!(project.quis(&["run"]).code, 1);
-    assert!(project.report().next_step.ends_with("left to the reviewers: quis route"));
+    assert!(project.report().next_step.ends_with("left to the reviewers: `quis route`."));
     let outcome = project.quis(&["route", "--csv", "out/routes.csv"]);
     assert_eq!((outcome.code, outcome.json["route"][0]["rule"].as_str()), (0, Some("items on which x, y and z agree")));
 

@@ -131,7 +131,7 @@ fn a_draw_is_suggested_only_where_it_needs_clearly_fewer_labels_and_fits() {
     let cell = waiting(20_000, 20);
     let [usual, fewer] = [cell.labels_needed, cell.labels_needed_with_draw].map(Option::unwrap);
     assert!(4 * fewer <= 3 * usual, "{}", cell.explanation);
-    assert!(cell.explanation.contains(&format!("only about {fewer} under the exact rule")));
+    assert!(cell.next_step.ends_with("`quis draw open`."), "{}", cell.next_step);
     assert_eq!(waiting(400, 0).labels_needed_with_draw, None);
 }
 

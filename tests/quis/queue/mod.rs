@@ -135,7 +135,7 @@ fn a_reviewers_name_and_an_unknown_dimension_are_refused() {
 fn people_read_open_where_scripts_read_pass() {
     let outcome = Scratch::project(&with_content(judged("r", &truth(3))), &[], "").quis(&["queue"]);
     assert_eq!(outcome.json["verdict"], "PASS");
-    assert!(outcome.stderr.contains("\nopen  The queue is open") && !outcome.stderr.contains("PASS"), "{outcome:?}");
+    assert!(outcome.stderr.contains("\nopen     The queue is open") && !outcome.stderr.contains("PASS"), "{outcome:?}");
 }
 
 /// Reviews of the items numbered `items`, on a day of March 2026.

@@ -1,7 +1,7 @@
 //! A comparison in words: the outcome, what changed, and the next step.
 
 use crate::{
-    evidence::MOST_LABELS_NEEDED,
+    analysis::trust::is_within_reach,
     report::{Comparison, ComparisonOutcome, Verdict},
     stats::Estimate,
     words::{count, figure, number, shell_word},
@@ -80,7 +80,9 @@ fn next_step(comparison: &Comparison) -> Vec<String> {
             shell_word(&comparison.a),
             shell_word(&comparison.b)
         )),
-        (_, Some(MOST_LABELS_NEEDED..)) => Some("No practical number of labels would decide.".into()),
+        (_, Some(needed)) if !is_within_reach(needed, comparison.n) => {
+            Some("It would take many times these labels to decide.".into())
+        }
         (_, uniform) => {
             uniform.map(|needed| format!("Label about {} more that both rated: quis label", number(needed)))
         }
