@@ -1,18 +1,17 @@
 //! `quis baseline`.
 
 use clap::{Args, Subcommand};
-use serde_json::json;
 
 use super::{
     failure::hold_off_interrupts,
     options::{self, StateFolder},
-    reply::Reply,
+    reply::{self, Reply},
 };
 use crate::{
-    error::{Error, Result},
-    render::terminal::plain,
-    report::Verdict,
-    state::{BaselineDecision, State},
+    error::Result,
+    questions::baseline,
+    render::document::{Badge, PageBlock, Section, TableCell},
+    state::{CellState, Snapshot, State},
     store, words,
 };
 
@@ -51,72 +50,41 @@ enum Action {
 
 impl Baseline {
     pub fn run(self) -> Result<Reply> {
-        match self.action {
-            Action::Accept { reason, by, as_of, place } => accept(reason.trim(), by, as_of, place),
-            Action::Show { place } => Ok(show(&store::state::read(&place.folder()?)?)),
+        let state = match self.action {
+            Action::Accept { reason, by, as_of, place } => {
+                let (folder, _writing) = (place.folder()?, hold_off_interrupts());
+                baseline::accept(&folder, &reason, by, &as_of.unwrap_or_else(options::now))?
+            }
+            Action::Show { place } => store::state::read(&place.folder()?)?,
+        };
+        let answer = baseline::answer(&state);
+        let mut page = reply::page(&answer, "baseline", state.baseline.as_ref().map(|run| contents(run, &state)));
+        if state.baseline.is_none() {
+            page.next_step = "After a run: `quis baseline accept --reason TEXT`.".into();
         }
+        Ok(Reply::showing(&answer, &page))
     }
 }
 
-fn accept(reason: &str, by: Option<String>, as_of: Option<String>, place: StateFolder) -> Result<Reply> {
-    if reason.is_empty() {
-        return Err(Error::usage("the reason is empty", "Say why the baseline moves, with --reason TEXT."));
-    }
-    let at = crate::settings::parse_present(&as_of.unwrap_or_else(options::now))?;
-    let from_environment = ["GITHUB_ACTOR", "USER", "LOGNAME", "USERNAME"].map(|name| std::env::var(name).ok());
-    let by = by.into_iter().chain(from_environment.into_iter().flatten()).find(|name| !name.trim().is_empty());
-    let (by, folder) = (by.unwrap_or_else(account), place.folder()?);
-    let no_run = || {
-        Error::usage("no run is on record, so there is none to accept", "Run `quis run` with this --state first.")
-            .at(folder.display(), None)
+/// What the baseline holds, and the decisions before it.
+fn contents(run: &Snapshot, state: &State) -> Section {
+    let row = |cell: &CellState| {
+        let kappa = TableCell::figure(cell.kappa.map(|[kappa, ..]| kappa), words::figure);
+        [
+            TableCell::badge(Badge::verdict(cell.verdict)),
+            TableCell::name(&cell.name.to_string()),
+            kappa,
+            TableCell::count(cell.n),
+        ]
     };
-    if !folder.exists() {
-        return Err(no_run());
-    }
-    let _writing = hold_off_interrupts();
-    store::state::update(&folder, |state| {
-        state.accept(by, at, reason.into()).ok_or_else(no_run)?;
-        Ok(show(state))
-    })
-}
-
-/// Containers and cron often name no user, but the process has an owner.
-fn account() -> String {
-    #[cfg(unix)]
-    if let Ok(own) = tempfile::tempfile().and_then(|file| file.metadata()) {
-        return format!("uid {}", std::os::unix::fs::MetadataExt::uid(&own));
-    }
-    "an unnamed user".into()
-}
-
-/// PASS says that there is a baseline. The verdict of its run is a field of it.
-fn show(state: &State) -> Reply {
-    let (Some(run), Some((decision, earlier))) = (&state.baseline, state.decisions.split_last()) else {
-        let reason =
-            format!("No baseline has been accepted, with {} on record.", words::count(state.runs.len() as u64, "run"));
-        return Reply::new(Verdict::Blocked, &reason)
-            .section("baseline", ())
-            .section("decisions", &state.decisions)
-            .saying(format!("BLOCKED  {reason}\nNext     After a run: quis baseline accept --reason TEXT\n"));
-    };
-    let sentence = |BaselineDecision { by, at, reason, run_as_of, run_verdict, .. }: &BaselineDecision| {
-        format!("the run of {run_as_of} ({run_verdict}), accepted by {by} at {at}: {reason}")
-    };
-    let reason = format!("The baseline is {}", sentence(decision));
-    let cells: Vec<_> = run.cells.iter().filter(|cell| cell.gated).collect();
-    let mut lines = vec![reason.clone()];
-    lines.extend(cells.iter().map(|cell| {
-        let kappa = cell.kappa.map_or("no kappa".into(), |[kappa, ..]| format!("kappa {}", words::figure(kappa)));
-        format!("  {:<8} {}: {kappa} on {}", cell.verdict, cell.name, words::count(cell.n, "item"))
-    }));
-    lines.push(format!("It holds {} in place.", words::count(run.gold.len() as u64, "human row")));
-    lines.extend(earlier.iter().rev().map(|decision| format!("Before that: {}", sentence(decision))));
-    let mut baseline = json!({"human_rows": run.gold.len(), "cells": cells, "settings": run.settings});
-    if let (Some(fields), serde_json::Value::Object(decided)) = (baseline.as_object_mut(), json!(decision)) {
-        fields.extend(decided);
-    }
-    Reply::new(Verdict::Pass, reason)
-        .section("baseline", baseline)
-        .section("decisions", &state.decisions)
-        .saying(lines.iter().map(|line| plain(line) + "\n").collect::<String>())
+    let earlier = state.decisions.iter().rev().skip(1).map(|it| format!("Before that: {}", baseline::in_words(it)));
+    let blocks = [
+        PageBlock::table(
+            ["Verdict", "Reviewer", "Kappa", "Items"],
+            run.cells.iter().filter(|cell| cell.gated).map(row),
+        ),
+        PageBlock::text(format!("It holds {} in place.", words::count(run.gold.len() as u64, "human row"))),
+        PageBlock::list(earlier),
+    ];
+    Section::new("baseline", "Baseline", blocks)
 }

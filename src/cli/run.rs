@@ -8,6 +8,7 @@ use super::{
     failure::{hold_off_interrupts, withdraw_report},
     options::{self, Options},
     reply::{Reply, style},
+    suggestions,
 };
 use crate::{
     assessment::Assessment,
@@ -44,7 +45,7 @@ impl RunCommand {
 /// Writes the report folder, records the run once that stands, and sums it up.
 pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
     let report = assessment.report();
-    let files = render::folder(report)?;
+    let files = render::folder_with_commands(report, &suggestions::completed)?;
     let writing = hold_off_interrupts();
     store::folder::write(folder, &files, report)?;
     assessment.record()?;

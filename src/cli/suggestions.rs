@@ -56,13 +56,15 @@ pub fn completed(text: &str) -> String {
     };
     let Ok(matches) = Cli::command().try_get_matches_from(arguments) else { return text.into() };
     let given = std::iter::successors(Some(&matches), |outer| Some(outer.subcommand()?.1)).last().unwrap_or(&matches);
-    let cli = Cli::command();
+    let (cli, is_a_run) = (Cli::command(), matches.subcommand_name() == Some("run"));
     let complete = |found: &Captures| {
         let mut words: Vec<_> = found[2].split_whitespace().map(String::from).collect();
         let outer = cli.find_subcommand(&words[0]).filter(|command| command.get_name() != "init");
         let Some(outer) = outer else { return found[0].to_owned() };
         let command = words.get(1).and_then(|name| outer.find_subcommand(name)).unwrap_or(outer);
-        words.extend(shared_arguments(&cli, command, given, &inputs.files).iter().map(|word| plain(&shell_word(word))));
+        words.extend(
+            shared_arguments(&cli, command, given, &inputs.files, is_a_run).iter().map(|word| plain(&shell_word(word))),
+        );
         words.extend((outer.get_name() == "draw" && !inputs.has_state).then(|| "--state state".into()));
         words.extend((outer.get_name() == "label" && inputs.needs_label_file).then(|| "--to labels.jsonl".into()));
         words.extend(found[3].split_whitespace().map(String::from));
@@ -72,7 +74,13 @@ pub fn completed(text: &str) -> String {
 }
 
 /// Those of the `given` arguments that all commands on ratings share, and that `command` takes.
-fn shared_arguments(cli: &Command, command: &Command, given: &ArgMatches, files: &[PathBuf]) -> Vec<String> {
+fn shared_arguments(
+    cli: &Command,
+    command: &Command,
+    given: &ArgMatches,
+    files: &[PathBuf],
+    is_a_run: bool,
+) -> Vec<String> {
     let is_taken = |shared: &&Arg| command.get_arguments().any(|own| own.get_id() == shared.get_id());
     let mut words = Vec::new();
     // `agree` has no argument of its own.
@@ -82,7 +90,9 @@ fn shared_arguments(cli: &Command, command: &Command, given: &ArgMatches, files:
             words.extend(files.iter().map(|file| file.display().to_string()));
             continue;
         };
-        if id == "advisory" || given.value_source(id) != Some(ValueSource::CommandLine) {
+        // `--out` is a report folder for `run`, a comment for `compare`, and of no use to the other commands.
+        let is_of_use = id != "out" || (command.get_name() == "run" && is_a_run);
+        if id == "advisory" || !is_of_use || given.value_source(id) != Some(ValueSource::CommandLine) {
             continue;
         }
         for values in given.get_raw_occurrences(id).into_iter().flatten() {

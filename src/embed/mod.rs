@@ -4,6 +4,8 @@ mod kappa;
 
 use std::{any::Any, path::Path};
 
+use serde_json::{Map, Value};
+
 pub use self::kappa::{PairCounts, too_many_labels};
 #[cfg(feature = "columnar")]
 pub use crate::render::batches;
@@ -11,7 +13,9 @@ use crate::{
     dataset::{DataSource, DatasetBuilder},
     error::{Error, Result},
     ingest::infer::Occasion,
-    interrupt, render,
+    interrupt,
+    questions::{Answer, baseline},
+    render,
     report::Report,
     settings::{Config, Settings},
     store,
@@ -49,6 +53,17 @@ pub fn save(report: &Report, folder: &Path) -> Result<()> {
     let files = render::folder(report)?;
     interrupt::checkpoint();
     store::folder::write(folder, &files, report)
+}
+
+/// Does what `quis baseline accept` does, in the state folder of `config`. `now` is the present, unless that has one.
+pub fn accept_baseline(
+    config: &Config,
+    reason: &str,
+    by: Option<String>,
+    now: &str,
+) -> Result<Answer<Map<String, Value>>> {
+    let folder = config.state.as_ref().ok_or_else(|| Error::usage("no state folder was named", "Pass `state`."))?;
+    Ok(baseline::answer(&baseline::accept(folder, reason, by, config.as_of.as_deref().unwrap_or(now))?))
 }
 
 /// The error that a caught panic is reported as.

@@ -56,6 +56,7 @@ topics! {
     report::Convergence => Some("convergence"),
     report::Queue => Some("queue"),
     Option<report::DrawSummary> => Some("draw"),
+    Map<String, Value> => None,
 }
 
 impl<S: Topic> Answer<S> {

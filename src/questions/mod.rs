@@ -5,6 +5,7 @@
 
 mod agree;
 mod answer;
+pub mod baseline;
 mod compare;
 mod converge;
 mod disagreements;

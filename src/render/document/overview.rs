@@ -32,10 +32,12 @@ pub(super) fn section(data: &PageData) -> Option<Section> {
     let heads = [verdict, name, "Dimension", caught, false_alarms, beside, "Agreement (kappa)", used, "Next step"];
     let table = PageTable::new(heads, shown.iter().map(row));
     let rates = "A failure is an item that people failed, and a false alarm is a good item that the reviewer flagged. ";
+    let gaps = "\"Off by\" is how far its score is from people's on average, on so many items. ";
     let legend = format!(
-        "{}Kappa is agreement with people beyond chance: 0 is guessing, and 1 is perfect. The range is where it \
+        "{}{}Kappa is agreement with people beyond chance: 0 is guessing, and 1 is perfect. The range is where it \
          plausibly lies, and a reviewer passes when the whole range clears the bar.",
         if cells.iter().any(|cell| cell.counts.is_some()) { rates } else { "" },
+        if cells.iter().any(|cell| cell.counts.is_none() && cell.scores.mae.is_some()) { gaps } else { "" },
     );
     let blocks = [
         table.map(|table| PageBlock::Table(PageTable { filtered: cells.len() > MOST_LINES, ..table })),
@@ -48,7 +50,10 @@ pub(super) fn section(data: &PageData) -> Option<Section> {
 /// The same rows for a terminal, as a table for each dimension. `words` gives what is said under a row.
 pub(super) fn lines(all: &[Trust], words: impl Fn(&Trust) -> String) -> Section {
     let cells = order::cells(all);
-    let shown = order::in_turns(&cells, MOST_LINES);
+    // Where the rows do not all fit, a few stray versions of one of many reviewers would only confuse.
+    let in_use = cells.iter().filter(|cell| cell.gated).count();
+    let most = if cells.len() > MOST_LINES && in_use > 1 { in_use.min(MOST_LINES) } else { MOST_LINES };
+    let shown = order::in_turns(&cells, most);
     let table = |cells_of_one: &[&Trust]| {
         let [verdict, name, caught, false_alarms, beside, kappa, used] = HEADS;
         let name = words::named(&cells_of_one[0].cell.dimension).unwrap_or(name);
@@ -59,7 +64,7 @@ pub(super) fn lines(all: &[Trust], words: impl Fn(&Trust) -> String) -> Section 
         PageBlock::table([verdict, name, caught, false_alarms, beside, kappa, used, ""], cells_of_one.iter().map(row))
     };
     let tables = shown.chunk_by(|a, b| a.cell.dimension == b.cell.dimension).map(table);
-    let cut = PageBlock::cut(MOST_LINES, cells.len(), "rows, with the best of each verdict", "the report");
+    let cut = PageBlock::cut(most, cells.len(), "rows, with the best of each verdict", "the report");
     Section::new("reviewers", "Reviewers", tables.chain([cut]))
 }
 
@@ -84,7 +89,7 @@ fn row(cell: &Trust, all: &[&Trust]) -> [TableCell; 7] {
     let (required, items) = (cell.required, words::count(cell.n));
     let beside = match (cell.scores.mae, cell.accuracy.value()) {
         _ if cell.counts.is_some() => TableCell::default(),
-        (Some(gap), _) => TableCell::shown(format!("{} apart on {items}", words::figure(gap)), Some(gap)),
+        (Some(gap), _) => TableCell::shown(format!("off by {} on {items}", words::figure(gap)), Some(gap)),
         (_, Some(same)) if cell.is_weighed() => {
             TableCell::shown(format!("same on {}", words::percent(same)), Some(same))
         }

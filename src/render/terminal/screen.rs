@@ -67,7 +67,9 @@ impl Screen {
     }
 
     pub fn note(&mut self, prose: &str) {
-        flow(prose, self.room()).iter().for_each(|line| self.row(None, &self.paint(line, FAINT)));
+        for line in flow(prose, self.room()) {
+            self.lines.push(self.paint(&format!("{}{line}", " ".repeat(self.indent)), FAINT));
+        }
     }
 
     /// Users' text with its own line breaks, behind a rule so that no line of it can pass for one of quis's.
