@@ -11,7 +11,20 @@ from ._errors import NotPassed, QuisError
 from ._inputs import Data, Inputs, Settings
 from ._kappa import Kappa, kappa
 from ._native import VERSION as _VERSION
-from ._questions import agree, compare, converge, drift, estimate, open_draw, queue, route, run
+from ._questions import (
+    accept_baseline,
+    agree,
+    compare,
+    converge,
+    disagreements,
+    drift,
+    estimate,
+    open_draw,
+    queue,
+    route,
+    run,
+    trust,
+)
 from ._results import Answer, Report, Table, Verdict
 
 __version__: str = _VERSION
@@ -27,9 +40,11 @@ __all__ = [
     "Settings",
     "Table",
     "Verdict",
+    "accept_baseline",
     "agree",
     "compare",
     "converge",
+    "disagreements",
     "drift",
     "estimate",
     "kappa",
@@ -37,4 +52,5 @@ __all__ = [
     "queue",
     "route",
     "run",
+    "trust",
 ]

@@ -10,9 +10,11 @@ __all__ = [
     "Labels",
     "Outcome",
     "Source",
+    "accept_baseline",
     "agree",
     "compare",
     "converge",
+    "disagreements",
     "drift",
     "estimate",
     "kappa",
@@ -21,6 +23,7 @@ __all__ = [
     "queue",
     "route",
     "run",
+    "trust",
 ]
 
 VERSION: str
@@ -69,6 +72,9 @@ class Outcome:
 
 def main(arguments: list[str]) -> NoReturn: ...
 def run(call: Call, out: str | PathLike[str] | None) -> Outcome: ...
+def trust(call: Call, reviewer: str) -> Outcome: ...
+def disagreements(call: Call, filter: Mapping[str, object]) -> Outcome: ...
+def accept_baseline(call: Call, reason: str, by: str | None) -> Outcome: ...
 def compare(call: Call, pair: tuple[str, str] | None, dimensions: list[str], limit: int) -> Outcome: ...
 def estimate(
     call: Call, reviewer: str | None, dimensions: list[str], versus: tuple[str, str] | None, at_least: float | None

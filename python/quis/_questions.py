@@ -28,6 +28,60 @@ def run(*data: Data, out: str | os.PathLike[str] | None = None, **inputs: Unpack
     return Report(_native.run(Call(inputs, data=data, out=None if out is None else os.fspath(out)), out))
 
 
+def trust(reviewer: str, *data: Data, **inputs: Unpack[Inputs]) -> Answer:
+    """One reviewer's verdict, whatever the others' are. The table `trust` has its figures. `data` is as for `run`.
+
+    >>> import quis
+    >>> quis.trust("skeptic", settings="quis.toml").verdict
+    'PASS'
+    """
+    outcome = _native.trust(Call(inputs, data=data), reviewer)
+    return Answer(outcome, f"Can {reviewer} be trusted?", "reviewers", ["trust"])
+
+
+def disagreements(
+    *data: Data,
+    reviewer: str | None = None,
+    dimension: str | Iterable[str] = (),
+    kind: Literal["miss", "false_alarm"] | None = None,
+    slice: tuple[str, object] | None = None,
+    limit: int | None = None,
+    **inputs: Unpack[Inputs],
+) -> Answer:
+    """The items on which a reviewer and people differ, in the table `disagreements`. `data` is as for `run`.
+
+    Each row has the whole item and both sides' reasons. Missed failures come first, and held-out items stay hidden.
+    `slice` is a field and a value to keep to. PASS says only that there were labels to look at.
+
+    >>> import quis
+    >>> len(quis.disagreements(reviewer="speedy", kind="miss", limit=3, settings="quis.toml").table("disagreements"))
+    3
+    """
+    chosen = None if slice is None else _two("slice", slice)
+    wanted = {
+        "reviewer": reviewer,
+        "dimensions": _names(dimension),
+        "kind": kind,
+        "slice": chosen,
+        "limit": None if limit is None else _limit(limit),
+    }
+    outcome = _native.disagreements(Call(inputs, chosen[0] if chosen else None, data), wanted)
+    return Answer(outcome, "Were there labels to set beside the ratings?", None, ["disagreements"])
+
+
+def accept_baseline(reason: str, *, by: str | None = None, **inputs: Unpack[Inputs]) -> Answer:
+    """Makes the last run in `state` the one that later runs are held to, and records who decided, when and why.
+
+    It reads no ratings. `by` is the user's login name unless it is given.
+
+    >>> import quis
+    >>> _ = quis.run(settings="quis.toml", state="history")
+    >>> quis.accept_baseline("the first audit", by="ana", state="history").to_dict()["baseline"]["by"]
+    'ana'
+    """
+    return Answer(_native.accept_baseline(Call(inputs), reason, by), "Is there a baseline?", None, [])
+
+
 def compare(
     a: str | None = None,
     b: str | None = None,

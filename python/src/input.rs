@@ -58,7 +58,7 @@ pub struct Call {
     /// A JSON list of keys, each with its value.
     changes: String,
     slice_field: Option<String>,
-    now: String,
+    pub now: String,
 }
 
 impl Call {
@@ -86,7 +86,7 @@ impl Call {
         self.builder(&config)
     }
 
-    fn config(&self) -> PyResult<Config> {
+    pub fn config(&self) -> PyResult<Config> {
         let changes: Vec<_> = serde_json::from_str(&self.changes)
             .map_err(|cause| usage(format!("the settings cannot be read: {cause}"), "Use plain text and numbers."))?;
         let (file, slice_field) = (self.settings_file.as_deref(), self.slice_field.as_deref());

@@ -26,7 +26,10 @@ mod _native {
         kappa::kappa,
         labels::Labels,
         outcome::Outcome,
-        questions::{agree, compare, converge, drift, estimate, open_draw, queue, route, run},
+        questions::{
+            accept_baseline, agree, compare, converge, disagreements, drift, estimate, open_draw, queue, route, run,
+            trust,
+        },
         stream::Batch,
     };
 

@@ -5,11 +5,11 @@ use std::{path::PathBuf, sync::Arc};
 use arrow::array::RecordBatch;
 use pyo3::prelude::*;
 use quis::{
-    Answer, Report,
+    Answer, Report, Topic,
     embed::{self, batches},
     report::Severity,
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{error::usage, stream::Batch, task};
 
@@ -29,12 +29,10 @@ impl Outcome {
         Self { json: json!(report).to_string(), report: Arc::new(report), own_table: None }
     }
 
-    /// `place` puts the answer's section in the report, and returns the command's JSON for it.
-    pub fn of_answer<S>(mut report: Report, answer: Answer<S>, place: impl FnOnce(&mut Report, S) -> Value) -> Self {
-        let mut json = place(&mut report, answer.section);
-        json["verdict"] = json!(answer.verdict);
-        json["reason"] = json!(answer.reason);
-        json["findings"] = json!(answer.findings);
+    /// `place` puts the answer's section in the report, from which the tables and the notebook's view are made.
+    pub fn of_answer<S: Topic>(mut report: Report, answer: Answer<S>, place: impl FnOnce(&mut Report, S)) -> Self {
+        let json = json!(answer.to_json());
+        place(&mut report, answer.section);
         let blocker = answer.findings.iter().find(|finding| finding.severity == Severity::Blocker);
         report.next_step = blocker.map(|it| format!("{} {}", it.message, it.fix)).unwrap_or_default();
         (report.verdict, report.reason, report.findings) = (answer.verdict, answer.reason, answer.findings);

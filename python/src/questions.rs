@@ -1,13 +1,14 @@
-//! A function for each command. Each reads the inputs, asks the library, and names the sections as the command does.
+//! A function for each command. Each reads the inputs and asks the library.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use quis::{
-    Assessment, CompareRequest, DatasetBuilder, DrawRequest, EstimateRequest, LabelRequest, Pool, Report,
+    Assessment, CompareRequest, DatasetBuilder, DisagreementsRequest, DrawRequest, EstimateRequest, LabelRequest, Pool,
+    Report,
     embed::{self, batches},
+    report::ErrorKind,
 };
-use serde_json::json;
 
 use crate::{error::usage, input::Call, outcome::Outcome, task};
 
@@ -36,6 +37,53 @@ pub fn run(py: Python<'_>, call: Call, out: Option<PathBuf>) -> PyResult<Outcome
 }
 
 #[pyfunction]
+pub fn trust(py: Python<'_>, call: Call, reviewer: String) -> PyResult<Outcome> {
+    ask(py, call.of_reviewers()?, move |assessment, report| {
+        Ok(Outcome::of_answer(report, assessment.trust(&reviewer), |report, section| report.trust = section))
+    })
+}
+
+/// The keys of the dict that says which disagreements to list.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Filter {
+    reviewer: Option<String>,
+    dimensions: Vec<String>,
+    kind: Option<String>,
+    slice: Option<(String, String)>,
+    limit: Option<usize>,
+}
+
+#[pyfunction]
+pub fn disagreements(py: Python<'_>, call: Call, filter: Filter) -> PyResult<Outcome> {
+    let mut request = DisagreementsRequest::default();
+    request.kind = match filter.kind.as_deref() {
+        None => None,
+        Some("miss") => Some(ErrorKind::Miss),
+        Some("false_alarm") => Some(ErrorKind::FalseAlarm),
+        Some(other) => return Err(usage(format!("kind is {other:?}"), "Choose from: miss, false_alarm.")),
+    };
+    request.reviewer = filter.reviewer;
+    request.dimensions = filter.dimensions;
+    request.slice = filter.slice;
+    request.limit = filter.limit;
+    let data = call.of_reviewers()?;
+    task::run(py, move || {
+        let answer = data.build()?.assess()?.disagreements(&request);
+        let table = batches::of_disagreements(&answer.section.disagreements)?;
+        Ok(Outcome::of_answer(Report::default(), answer, |_, _| ()).with_table("disagreements", table))
+    })
+}
+
+#[pyfunction]
+pub fn accept_baseline(py: Python<'_>, call: Call, reason: String, by: Option<String>) -> PyResult<Outcome> {
+    let (config, now) = (call.config()?, call.now.clone());
+    task::run(py, move || {
+        Ok(Outcome::of_answer(Report::default(), embed::accept_baseline(&config, &reason, by, &now)?, |_, _| ()))
+    })
+}
+
+#[pyfunction]
 pub fn compare(
     py: Python<'_>,
     call: Call,
@@ -46,10 +94,7 @@ pub fn compare(
     let mut request = CompareRequest::default();
     (request.pair, request.dimensions, request.limit) = (pair, dimensions, limit);
     ask(py, call.of_reviewers()?, move |assessment, report| {
-        Ok(Outcome::of_answer(report, assessment.compare(&request), |report, section| {
-            report.compare = section;
-            json!({"compare": report.compare})
-        }))
+        Ok(Outcome::of_answer(report, assessment.compare(&request), |report, section| report.compare = section))
     })
 }
 
@@ -67,10 +112,7 @@ pub fn estimate(
     ask(py, call.of_reviewers()?, move |assessment, report| {
         let answer = assessment.estimate(&request);
         let differences = batches::of_differences(&answer.section.differences)?;
-        let outcome = Outcome::of_answer(report, answer, |report, section| {
-            report.estimates = section.estimates;
-            json!({"estimates": report.estimates, "differences": section.differences})
-        });
+        let outcome = Outcome::of_answer(report, answer, |report, section| report.estimates = section.estimates);
         Ok(outcome.with_table("differences", differences))
     })
 }
@@ -78,31 +120,26 @@ pub fn estimate(
 #[pyfunction]
 pub fn route(py: Python<'_>, call: Call) -> PyResult<Outcome> {
     ask(py, call.of_reviewers()?, |assessment, report| {
-        let outcome = Outcome::of_answer(report, assessment.route(), |_, section| json!({"route": section}));
+        let outcome = Outcome::of_answer(report, assessment.route(), |_, _| ());
         Ok(outcome.with_table("items", batches::of_routed_items(assessment.routed_items())?))
     })
 }
 
 #[pyfunction]
 pub fn agree(py: Python<'_>, call: Call) -> PyResult<Outcome> {
-    ask(py, call.of_people()?, |assessment, report| {
-        Ok(Outcome::of_answer(report, assessment.agree(), |_, section| json!({"agree": section})))
-    })
+    ask(py, call.of_people()?, |assessment, report| Ok(Outcome::of_answer(report, assessment.agree(), |_, _| ())))
 }
 
 #[pyfunction]
 pub fn drift(py: Python<'_>, call: Call) -> PyResult<Outcome> {
-    ask(py, call.of_reviewers()?, |assessment, report| {
-        Ok(Outcome::of_answer(report, assessment.drift(), |_, section| json!({"drift": section})))
-    })
+    ask(py, call.of_reviewers()?, |assessment, report| Ok(Outcome::of_answer(report, assessment.drift(), |_, _| ())))
 }
 
 #[pyfunction]
 pub fn converge(py: Python<'_>, call: Call, item: Option<String>) -> PyResult<Outcome> {
     ask(py, call.of_reviewers()?, move |assessment, report| {
         Ok(Outcome::of_answer(report, assessment.converge(item.as_deref()), |report, section| {
-            report.convergence = section;
-            json!({"convergence": report.convergence})
+            report.convergence = section
         }))
     })
 }
@@ -137,7 +174,7 @@ pub fn queue(py: Python<'_>, call: Call, selection: Selection, limit: usize) -> 
     ask(py, call.of_items()?, move |assessment, report| {
         let answer = assessment.queue(&request, limit)?;
         let items = batches::of_queue_items(answer.section.items.as_deref().unwrap_or_default())?;
-        Ok(Outcome::of_answer(report, answer, |_, section| json!({"queue": section})).with_table("items", items))
+        Ok(Outcome::of_answer(report, answer, |_, _| ()).with_table("items", items))
     })
 }
 
@@ -153,6 +190,6 @@ pub fn open_draw(
     (request.ids_only, request.without_earlier_labels, request.abandon) = (ids_only, without_earlier_labels, abandon);
     task::run(py, move || {
         let answer = data.build()?.open_draw(&request)?;
-        Ok(Outcome::of_answer(Report::default(), answer, |_, section| json!({"draw": section})))
+        Ok(Outcome::of_answer(Report::default(), answer, |_, _| ()))
     })
 }

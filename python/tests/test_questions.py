@@ -22,6 +22,10 @@ def test_run_gives_the_report_of_the_command(command):
 @pytest.mark.parametrize(
     ("function", "arguments", "flags"),
     [
+        (quis.trust, {"reviewer": "speedy"}, "speedy"),
+        (quis.disagreements, {}, ""),
+        (quis.disagreements, {"reviewer": "speedy", "kind": "miss"}, "--reviewer speedy --kind miss"),
+        (quis.disagreements, {"slice": ("area", "auth"), "limit": 2}, "--slice area=auth --limit 2"),
         (quis.compare, {}, ""),
         (quis.compare, {"a": "speedy", "b": "skeptic", "limit": 2}, "speedy skeptic --limit 2"),
         (quis.compare, {"dimension": "clarity", "margin": 0.5}, "--dimension clarity --margin 0.5"),
@@ -76,6 +80,25 @@ def test_a_run_is_held_to_the_baseline_that_the_command_accepted(command, evals,
     command("baseline", "accept", "--state", "state", "--by", "sim-1", "--reason", "a test")
     quis.run(evals=evals, gold=gold, state="state").require_pass()
     assert quis.run(evals=evals, gold=gold[:-10], state="state").verdict == "BLOCKED"
+
+
+def test_a_baseline_that_python_accepted_is_the_one_that_the_command_shows(command, evals, gold):
+    with pytest.raises(quis.QuisError, match="no run is on record"):
+        quis.accept_baseline("too early", state="state")
+    quis.run(evals=evals, gold=gold, state="state").require_pass()
+    accepted = quis.accept_baseline("a test", by="sim-1", state="state")
+    assert accepted.to_dict() == command("baseline", "show", "--state", "state")
+    assert quis.run(evals=evals, gold=gold[:-10], state="state").verdict == "BLOCKED"
+
+
+def test_the_table_of_disagreements_has_missed_failures_first_with_their_text(evals, gold):
+    evals[1] |= {"label": "fail", "content": "good work", "evidence": "too short"}
+    evals[2] |= {"label": "pass", "content": "bad work", "evidence": "reads well"}
+    table = pl.DataFrame(quis.disagreements(evals=evals, gold=gold).table("disagreements"))
+    assert table.select("item", "kind", "content", "evidence").rows() == [
+        ("2", "miss", "bad work", "reads well"),
+        ("1", "false_alarm", "good work", "too short"),
+    ]
 
 
 def test_the_exact_rule_passes_a_faultless_reviewer_on_the_labels_of_a_draw():

@@ -94,12 +94,6 @@ impl Reply {
         self
     }
 
-    /// Like [`Self::saying`], but ahead of what is there.
-    pub fn prefaced(mut self, text: &str) -> Self {
-        self.for_people.insert_str(0, text);
-        self
-    }
-
     /// Like [`Self::saying`], but in the place of what is there.
     pub fn saying_only(self, for_people: String) -> Self {
         Self { for_people, ..self }

@@ -4,7 +4,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{
-    document::{Page, PageBlock, Section},
+    document::{PARAGRAPH, Page, PageBlock, Section},
     internal,
     plots::Plot,
     text,
@@ -24,7 +24,11 @@ struct NotebookTemplate<'a> {
 /// The verdict, then the sections with the ids in `shown`, then those in `folded`, which a reader has to open.
 /// `question` names what the verdict is about, if that is not the run.
 pub fn fragment(report: &Report, question: Option<&str>, shown: &[&str], folded: &[&str]) -> Result<String> {
-    let document = &Page::for_notebook(report);
+    let mut document = Page::for_notebook(report);
+    if question.is_some() {
+        document.reason = text::clip(&report.reason, PARAGRAPH);
+    }
+    let document = &document;
     let sections = |ids: &[&str]| document.sections.iter().filter(|section| ids.contains(&section.id)).collect();
     let headline = &question.map_or_else(|| format!("{} {}", document.question, document.answer), String::from);
     let style = include_str!("templates/notebook.css");

@@ -36,7 +36,7 @@ function overflowing() {
 
 function crowdedText() {
   const faults = [];
-  for (const plot of document.querySelectorAll("svg")) {
+  for (const plot of document.querySelectorAll(".plot")) {
     const edge = plot.getBoundingClientRect();
     const texts = [...plot.querySelectorAll("text")].map((it) => [it.textContent, it.getBoundingClientRect()]);
     texts.forEach(([words, a], at) => {
@@ -93,7 +93,7 @@ for (const [name, file] of Object.entries(pages)) {
 
 test("a column sorts by its figures, in both directions", () =>
   visit(pages.many, DESKTOP, async (page) => {
-    const kappas = async () => (await column(page, 4)).map(Number.parseFloat);
+    const kappas = async () => (await column(page, 7)).map(Number.parseFloat);
     const ascending = (await kappas()).sort((a, b) => a - b);
     assert.equal(ascending.length, 48);
     const head = page.locator("#reviewers").getByRole("button", { name: "Kappa" });
@@ -101,7 +101,7 @@ test("a column sorts by its figures, in both directions", () =>
     assert.deepEqual(await kappas(), ascending);
     await head.press("Enter");
     assert.deepEqual(await kappas(), ascending.reverse());
-    assert.match(await page.innerText("th[aria-sort=descending]"), /Kappa/);
+    assert.match(await page.innerText("th[aria-sort=descending]"), /kappa/);
   }));
 
 test("the table filters by words and by verdict, on a phone too", () =>
@@ -118,12 +118,12 @@ test("the table filters by words and by verdict, on a phone too", () =>
 
 test("a reviewer's name leads to its plots and disagreements", () =>
   visit(pages.many, DESKTOP, async (page) => {
-    const link = page.locator("#reviewers a").nth(20);
+    const link = page.locator("#reviewers td a").nth(1);
     const fold = page.locator(await link.getAttribute("href"));
     assert.ok(await fold.locator(".disagreements").isHidden());
     await link.click();
-    assert.ok((await fold.locator("h3").innerText()).startsWith(await link.innerText()));
-    assert.ok((await fold.locator(".disagreements").isVisible()) && (await fold.locator("svg").first().isVisible()));
+    assert.ok((await fold.locator("h3").first().innerText()).startsWith(await link.innerText()));
+    assert.ok((await fold.locator(".disagreements").isVisible()) && (await fold.locator(".plot").first().isVisible()));
     assert.ok((await fold.boundingBox()).y < DESKTOP.viewport.height / 2);
   }));
 
@@ -148,11 +148,15 @@ test("a disagreement opens whole, with both sides' reasons, and the list can be 
     assert.ok(text.includes(HOSTILE[0].repeat(20)) && text.includes("People's reasons\n\nnote-100"), text);
   }));
 
-test("every link within the page leads somewhere, and each finding has one", () =>
+test("every link within the page leads somewhere, and a finding's opens the fold that it is in", () =>
   visit(pages.sample, DESKTOP, async (page) => {
     const isDead = (links) => links.filter((link) => !document.getElementById(link.hash.slice(1))).length;
     assert.equal(await page.locator("a").evaluateAll(isDead), 0);
-    assert.equal(await page.locator(".findings li:not(:has(.see a))").count(), 0);
+    const links = page.locator("#reviewers .links a");
+    assert.equal(await links.count(), await page.locator(".findings li").count());
+    assert.ok(await page.locator("#rubber_stamp").isHidden());
+    await links.filter({ hasText: "passes nearly everything" }).click();
+    assert.ok(await page.locator("#rubber_stamp").isVisible());
     await page.evaluate(openEveryFold);
     assert.doesNotMatch(await page.innerText("body"), /`|\b(cells?|(un)?gated)\b/i);
   }));

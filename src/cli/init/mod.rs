@@ -16,7 +16,10 @@ use crate::{
     dataset::Dataset,
     error::{Error, Result},
     ingest::infer::Kind,
-    render::terminal::{self, plain},
+    render::{
+        document::{Badge, Page, findings},
+        terminal::{self, plain},
+    },
     report::{Severity, Verdict},
     store,
     words::shell_word,
@@ -70,10 +73,11 @@ impl Init {
         let reason = format!("Wrote {name}. Next: quis run{flag}");
         let files = reading.inputs.iter().map(|input| json!({"path": input.place, "role": input.kind}));
         let advice = blockers.iter().map(|finding| format!("{} {}", finding.message, finding.fix));
+        let page = Page::new(Badge::plain("Wrote"), "", "", vec![findings::section(blockers.iter().copied())]);
         Ok(Reply::new(Verdict::Pass, &reason)
             .with("config", name)
             .section("files", Vec::from_iter(files))
             .section("advice", Vec::from_iter(advice))
-            .saying(format!("{}{}\n", terminal::findings(&blockers, style()), plain(&reason))))
+            .saying(format!("{}{}\n", terminal::page(&page, style()), plain(&reason))))
     }
 }

@@ -55,9 +55,7 @@ pub(super) fn section(PageData { report, .. }: &PageData) -> Option<Section> {
     let lead = "The pass rate or mean score that people would have given all the judged items. A reviewer errs \
                 differently on different work, so each slice is corrected by its own labels. A slice has no estimate if \
                 they are too few, or come from one stretch of its time.";
-    // Where every item is labelled, people's figure needs no estimate.
-    let all =
-        Some(&report.estimates).filter(|all| all.iter().any(|it| it.labelled < it.judged || !it.slice.is_empty()))?;
+    let all = &report.estimates;
     let by_field: Vec<_> = all.chunk_by(|a, b| a.cell == b.cell && a.slice.keys().eq(b.slice.keys())).collect();
     let plots =
         (1..=MOST_PLOTS).zip(&by_field).flat_map(|(number, slices)| plots::decisions::estimates(slices, number));

@@ -31,7 +31,7 @@ pub use badge::Badge;
 pub use block::{Collapsible, DisagreementCard, PageBlock, Section, Shown};
 use data::PageData;
 pub use page::Page;
-pub use table::{PageTable, TableCell};
+pub use table::{PARAGRAPH, PageTable, TableCell};
 
 use super::{order, plots, words};
 use crate::report::{Report, Verdict};
