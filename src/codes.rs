@@ -139,7 +139,7 @@ codes! {
         severity: Blocker,
         meaning: "The settings are looser than the baseline's",
         trigger: "A setting can make PASS easier than at the baseline, or tonight's rows would not pass under the baseline's settings ([nightly](nightly.md#baselines)).",
-        fix: "Put the settings back. If the change is agreed, record it: `quis run`, then `quis baseline accept --reason TEXT`.",
+        fix: "Put the settings back. If the change is agreed, make this run the baseline: `quis baseline accept --reason TEXT`.",
     }
     GoldChanged {
         name: "gold_changed",

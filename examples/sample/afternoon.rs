@@ -13,8 +13,9 @@ struct Topic {
     good_answer: &'static str,
     brief_answer: &'static str,
     bad_answer: &'static str,
-    /// What is wrong with the bad answer.
+    /// What is wrong with the bad answer, in the judge's words and in the expert's.
     fault: &'static str,
+    note: &'static str,
     /// The first prompt that looks for this fault.
     known_from: usize,
 }
@@ -26,6 +27,7 @@ const TOPICS: [Topic; 4] = [
         brief_answer: "Yes.",
         bad_answer: "Thank you for shopping with us!",
         fault: "It does not answer the question.",
+        note: "no answer",
         known_from: 1,
     },
     Topic {
@@ -34,6 +36,7 @@ const TOPICS: [Topic; 4] = [
         brief_answer: "Within 30 days.",
         bad_answer: "Of course, you have 90 days to return it.",
         fault: "Returns close after 30 days.",
+        note: "our limit is 30 days",
         known_from: 2,
     },
     Topic {
@@ -42,6 +45,7 @@ const TOPICS: [Topic; 4] = [
         brief_answer: "No.",
         bad_answer: "Use the code SAVE20 for a fifth off.",
         fault: "It invents a discount.",
+        note: "there is no such code",
         known_from: 3,
     },
     Topic {
@@ -50,6 +54,7 @@ const TOPICS: [Topic; 4] = [
         brief_answer: "See your email.",
         bad_answer: "I cannot be bothered to check.",
         fault: "It is rude.",
+        note: "bad tone",
         known_from: 1,
     },
 ];
@@ -80,7 +85,7 @@ fn trace(number: usize, random: &mut Rng) -> Vec<String> {
     let is_confusing = random.f64() < 0.04;
     let question = topic.question.replace("{}", PRODUCTS[random.usize(..PRODUCTS.len())]);
     let (answer, label, note) = match (is_bad, is_brief) {
-        (true, _) => (topic.bad_answer, "fail", topic.fault),
+        (true, _) => (topic.bad_answer, "fail", topic.note),
         (_, true) => (topic.brief_answer, "pass", ""),
         _ => (topic.good_answer, "pass", ""),
     };

@@ -10,6 +10,7 @@ use crate::{
         estimate::{SlicedCell, Terms, has_mean},
         names,
     },
+    analysis::trust::EVENLY_SPLIT,
     assessment::Assessment,
     ingest::Id,
     ratings::Cell,
@@ -48,7 +49,10 @@ impl Assessment {
         match self.estimates(request) {
             Ok(section) => {
                 let (verdict, reason) = conclude(&section, request);
-                self.answer(verdict, reason, section)
+                let evidence = &self.analysis.evidence;
+                let is_even = |cell: &Cell| cell.is_live() && evidence.deciding(cell).is_evenly_split();
+                let question = if evidence.cells.all.iter().any(is_even) { EVENLY_SPLIT } else { "" };
+                self.answer(verdict, words::sentences([question, &reason]), section)
             }
             Err(reason) => self.answer(Verdict::Blocked, reason, Estimates::default()),
         }

@@ -28,12 +28,12 @@ fn copy_of_the_sample() -> Scratch {
 
 /// Runs one of a page's commands in the copy of the sample, requires a verdict's exit code, and gives its standard error.
 #[cfg(unix)]
-fn run_in_shell(scratch: &Scratch, page: &std::path::Path, command: &str) -> String {
+fn run_in_shell(folder: &std::path::Path, page: &std::path::Path, command: &str) -> String {
     let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_quis")).parent().unwrap();
     let done = std::process::Command::new("sh")
         .args(["-c", command])
         .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()))
-        .current_dir(scratch.path("data"))
+        .current_dir(folder)
         .output()
         .unwrap();
     let stderr = String::from_utf8_lossy(&done.stderr).into_owned();
@@ -58,7 +58,7 @@ fn the_commands_shown_run() {
         let scratch = copy_of_the_sample();
         let script = blocks(&page, "sh").collect::<String>().replace("\\\n", " ");
         for command in script.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
-            run_in_shell(&scratch, &name, command);
+            run_in_shell(&scratch.path("data"), &name, command);
             commands_run += 1;
         }
     }
@@ -67,22 +67,23 @@ fn the_commands_shown_run() {
 
 #[cfg(unix)]
 #[test]
-fn the_tutorial_shows_what_its_commands_print() {
-    let name = repository().join("docs/tutorial.md");
-    let page = fs::read_to_string(&name).unwrap();
-    let session = format!("\n{}", blocks(&page, "console").collect::<String>());
-    let scratch = copy_of_the_sample();
-    let mut commands_run = 0;
-    for step in session.split("\n$ ").skip(1) {
-        let mut lines = step.lines();
-        let command = lines.next().unwrap();
-        let shown: Vec<&str> = lines.collect();
-        let stderr = run_in_shell(&scratch, &name, command);
-        let printed: Vec<&str> = stderr.lines().map(str::trim_end).collect();
-        assert!(is_shown_as(&printed, &shown), "docs/tutorial.md shows\n$ {step}\n\nbut the command printed\n{stderr}");
-        commands_run += 1;
+fn the_readme_and_the_tutorial_show_what_their_commands_print() {
+    for (page, fewest_commands) in [("README.md", 1), ("docs/tutorial.md", 8)] {
+        let name = repository().join(page);
+        let text = fs::read_to_string(&name).unwrap();
+        let of_quis = blocks(&text, "console").filter(|block| block.starts_with("$ quis"));
+        let session = format!("\n{}", of_quis.collect::<String>());
+        let scratch = copy_of_the_sample();
+        let steps = Vec::from_iter(session.split("\n$ ").skip(1));
+        for step in &steps {
+            let mut lines = step.lines();
+            let stderr = run_in_shell(&scratch.path("data/tutorial"), &name, lines.next().unwrap());
+            let printed: Vec<&str> = stderr.lines().map(str::trim_end).collect();
+            let is_shown = is_shown_as(&printed, &Vec::from_iter(lines));
+            assert!(is_shown, "{page} shows\n$ {step}\n\nbut the command printed\n{stderr}");
+        }
+        assert!(steps.len() >= fewest_commands);
     }
-    assert!(commands_run > 10);
 }
 
 #[test]

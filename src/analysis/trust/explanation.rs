@@ -18,6 +18,9 @@ const RARE_FAILURES: u64 = 4;
 const MANY_TIMES: u64 = 3;
 const FEW_LABELS: u64 = 100;
 
+/// A mild imbalance cannot be seen in the log, so labels that are split as guides advise are asked about.
+pub const EVENLY_SPLIT: &str = "The labels are split evenly, and are taken for a random sample. If you picked them, pass --sampling by_label or --sampling by_rating.";
+
 /// Each part is whole sentences, or empty.
 #[derive(Default)]
 pub struct Explanation {
@@ -307,6 +310,7 @@ impl Wording<'_> {
             let share = if least == most { format!("about {least}") } else { format!("{least} to {most}") };
             format!("With no unlabelled log to go by, the PASS holds where {share} of the work fails.")
         });
-        [used, picked, scope, holds_for].into_iter().flatten()
+        let even = self.evidence.deciding(self.cell).is_evenly_split().then(|| EVENLY_SPLIT.to_owned());
+        [used, picked, even, scope, holds_for].into_iter().flatten()
     }
 }

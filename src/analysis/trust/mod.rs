@@ -14,7 +14,7 @@ mod verdict;
 
 pub use attempts::bar;
 use explanation::Explanation;
-pub use explanation::is_within_reach;
+pub use explanation::{EVENLY_SPLIT, is_within_reach};
 pub use policy::policy;
 use rayon::prelude::*;
 

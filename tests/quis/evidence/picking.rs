@@ -89,3 +89,15 @@ fn labels_that_were_served_for_a_slice_are_weighed_without_a_setting() {
     assert_eq!(cell(&report).sampling, Picking::BySlice);
     assert_close(cell(&report).accuracy.value(), 7.0 / 9.0);
 }
+
+#[test]
+fn labels_that_are_split_evenly_are_asked_about_even_where_the_log_shows_no_gap() {
+    let is_asked = |labelled, flags: &[&str]| {
+        let (evals, gold) = two_by_two([490, 10, 10, 490], labelled);
+        let project = Scratch::project(&evals, &gold, "");
+        ["run", "estimate"].map(|command| project.quis(&[&[command], flags].concat()).stderr.contains("split evenly"))
+    };
+    assert_eq!(is_asked([49, 1, 1, 49], &[]), [true; 2]);
+    assert_eq!(is_asked([49, 1, 1, 49], &["--sampling", "random"]), [false; 2]);
+    assert_eq!(is_asked([46, 1, 1, 52], &[]), [false; 2]);
+}
