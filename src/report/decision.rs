@@ -28,6 +28,10 @@ impl Report {
         self.blocker().is_none() && self.gated().next().is_some() && self.verdict == of_cells
     }
 
+    pub(crate) fn rests_on_one_cell(&self) -> bool {
+        self.gated().count() == 1 && self.rests_on_cells()
+    }
+
     /// The worst finding that leaves nothing to be believed.
     pub(crate) fn blocker(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.severity == Severity::Blocker)

@@ -148,6 +148,16 @@ test("a disagreement opens whole, with both sides' reasons, and the list can be 
     assert.ok(text.includes(HOSTILE[0].repeat(20)) && text.includes("People's reasons\n\nnote-100"), text);
   }));
 
+test("the filter searches every disagreement, and one click opens them all", () =>
+  visit(pages.weak, DESKTOP, async (page) => {
+    const fold = page.locator("#cell-2");
+    await fold.getByRole("button", { name: "Open all" }).click();
+    // The second reviewer errs where 37 times the item's number ends in 00 to 06, and 392 is the last such item.
+    assert.equal(await fold.locator(".disagreements > details[open]").count(), 28);
+    await fold.getByLabel("Filter the disagreements").fill("note-392");
+    assert.equal(await fold.locator(".disagreements > details:visible").count(), 1);
+  }));
+
 test("every link within the page leads somewhere, and a finding's opens the fold that it is in", () =>
   visit(pages.sample, DESKTOP, async (page) => {
     const isDead = (links) => links.filter((link) => !document.getElementById(link.hash.slice(1))).length;

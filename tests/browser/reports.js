@@ -59,6 +59,7 @@ export function reports() {
   return {
     sample: quis("sample"),
     one: quis("one", ratings(["judge"], { overall: ["pass", "fail"] })),
+    weak: quis("weak", ratings(["good", "weak"], { overall: ["pass", "fail"] }, 400)),
     many: quis(
       "many",
       ratings(judges, { safety: ["pass", "fail"], pick: ["a", "b", "tie"], clarity: upTo(10), depth: upTo(100) }),

@@ -80,14 +80,14 @@ pub fn reviewer_behind(ratings: &Ratings, _: &Sections) -> Option<Finding> {
                     && is_ahead(other, cell)
             };
             let latest = cells.iter().rfind(has_left).map(|other| &ratings.rows.vocabulary.versions[other.version]);
-            behind.extend(latest.map(|latest| format!("{}, not {latest}", ratings.name(cell))));
+            behind.extend(latest.map(|latest| (ratings.name(cell), latest)));
         }
     }
     let behind = non_empty(behind)?;
     let message = format!(
         "{} rest on a rubric version that other reviewers have left: {}.",
         of(behind.len() as u64, live.len() as u64, "current check"),
-        list(&behind)
+        list(behind.iter().map(|(name, latest)| format!("{name}, not {latest}")))
     );
-    Some(Code::ReviewerBehind.finding(message))
+    Some(Code::ReviewerBehind.finding(message).about(behind.into_iter().map(|(name, _)| name)))
 }

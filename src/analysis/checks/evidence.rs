@@ -30,11 +30,11 @@ pub fn missing_evidence(ratings: &Ratings, sections: &Sections) -> Option<Findin
     }
     let is_often =
         |bare: u64, all: u64| wilson(bare as f64, all as f64).interval().is_some_and(|share| share.low > TOLERATED);
-    let cases = non_empty(
-        reviewers
-            .into_iter()
-            .filter(|(_, (bare, all))| is_often(*bare, *all))
-            .map(|(name, (bare, all))| format!("{name} on {}", of(bare, all, "rating"))),
-    )?;
-    Some(Code::MissingEvidence.finding(format!("No evidence was cited by {}.", list(cases))))
+    reviewers.retain(|_, (bare, all)| is_often(*bare, *all));
+    let cases =
+        non_empty(reviewers.iter().map(|(name, &(bare, all))| format!("{name} on {}", of(bare, all, "rating"))))?;
+    let cells = live_cells(ratings, sections)
+        .filter(|(cell, _)| reviewers.contains_key(&&ratings.rows.vocabulary.reviewers[cell.reviewer]));
+    let finding = Code::MissingEvidence.finding(format!("No evidence was cited by {}.", list(cases)));
+    Some(finding.about(cells.map(|(_, trust)| trust.cell.clone())))
 }

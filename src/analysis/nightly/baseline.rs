@@ -107,10 +107,12 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
         (is_clear && reaches(was - is, FALL))
             .then(|| format!("{} from {} to {} on {}", cell.name, figure(*was), figure(*is), count(cell.n, "item")))
     };
-    let cases: Vec<_> = compared.iter().filter_map(case).collect();
+    let (cells, cases): (Vec<_>, Vec<_>) =
+        compared.iter().filter_map(|it| Some((it.0.name.clone(), case(it)?))).unzip();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, compared.len() as u64, "check");
         Code::BaselineRegression
             .finding(format!("Kappa has clearly fallen since the baseline in {share}: {}.", list(cases)))
+            .about(cells)
     })
 }

@@ -29,7 +29,7 @@ pub(super) fn section(PageData { report, cells, shown }: &PageData) -> Option<Se
     let collapsible = |(place, cell): (usize, &&Trust)| {
         let has_plots = plotted.iter().any(|other| other.cell == cell.cell);
         let figures = [
-            PageBlock::text(&cell.explanation),
+            PageBlock::text(&cell.explanation).filter(|_| !(cell.gated && report.rests_on_one_cell())),
             PageBlock::plots(if has_plots { plots::cell::all(cell, place + 1) } else { Vec::new() }),
             fractions(cell).filter(|_| has_plots),
             facts(cell, words::kappa_of(cell)),
@@ -65,7 +65,9 @@ fn pass_marks(cell: &Trust) -> [Option<PageBlock>; 2] {
         let [caught, false_alarms] = [it.caught, it.false_alarms].map(|share| TableCell::figure(Some(share), percent));
         [TableCell::figure(Some(it.mark), |mark| words::trimmed(mark, 4)), caught, false_alarms]
     };
-    let lead = "If its scores under a pass mark were taken for failures, it would catch and flag these shares:";
+    let whose =
+        if cell.kind == Kind::Scores && cell.counts.is_none() { "its scores and people's" } else { "its scores" };
+    let lead = format!("If {whose} under a pass mark were taken for failures, it would catch and flag these shares:");
     [
         PageBlock::text(lead).filter(|_| !cell.pass_marks.is_empty()),
         PageBlock::table(["Pass mark", "Failures caught", "False alarms"], cell.pass_marks.iter().map(row)),

@@ -64,7 +64,7 @@ impl Page {
         let is_mixed = report.blocker().is_none() && report.gated().any(|cell| cell.verdict == Verdict::Pass);
         let is_one = report.gated().count() == 1;
         let reason = match report.gated().next() {
-            Some(only) if is_one && report.rests_on_cells() => crate::words::sentences([&only.conduct(), &only.why]),
+            Some(only) if report.rests_on_one_cell() => crate::words::sentences([&only.conduct(), &only.why]),
             _ => summary::reason(report),
         };
         Self {

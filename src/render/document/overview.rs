@@ -15,8 +15,8 @@ pub(super) fn section(data: &PageData) -> Option<Section> {
     if cells.is_empty() {
         return Some(Section::new("reviewers", "Reviewers", [PageBlock::text("No reviewer has a rating to check.")]));
     }
-    // With one reviewer, its step is the run's, which stands above the table.
-    let has_steps = report.gated().count() > 1;
+    // With one reviewer, its step is the run's, which stands above the table. A blocker's step comes before any other.
+    let has_steps = report.gated().count() > 1 && report.blocker().is_none();
     let row = |cell: &&Trust| {
         let step = match cell.verdict {
             _ if !has_steps || !cell.gated => "",
@@ -35,7 +35,7 @@ pub(super) fn section(data: &PageData) -> Option<Section> {
     let gaps = "\"Off by\" is how far its score is from people's on average, on so many items. ";
     let legend = format!(
         "{}{}Kappa is agreement with people beyond chance: 0 is guessing, and 1 is perfect. The range is where it \
-         plausibly lies, and a reviewer passes when the whole range clears the bar.",
+         plausibly lies, and a reviewer passes when the whole range clears the bar, which is the upright mark.",
         if cells.iter().any(|cell| cell.counts.is_some()) { rates } else { "" },
         if cells.iter().any(|cell| cell.counts.is_none() && cell.scores.mae.is_some()) { gaps } else { "" },
     );

@@ -33,14 +33,12 @@ impl Page {
         };
         let findings = Vec::from_iter(report.findings.iter().filter(|finding| !is_said(finding)));
         let sections = vec![overview::lines(&report.trust, words), news(report), worst_of(&findings, report)];
-        let verdict = Badge::verdict(report.verdict);
-        match report.gated().count() {
-            _ if report.blocker().is_some() && report.verdict == Verdict::Blocked => {
-                Self::new(verdict, "No verdict can be given.", &report.next_step, sections)
-            }
-            1 if report.rests_on_cells() => Self::new(verdict, "", &report.next_step, sections),
-            _ => Self::new(verdict, &reason(report), &report.next_step, sections),
-        }
+        let reason = match report.blocker() {
+            Some(_) if report.verdict == Verdict::Blocked => "No verdict can be given.".into(),
+            _ if report.rests_on_one_cell() => String::new(),
+            _ => reason(report),
+        };
+        Self::new(Badge::verdict(report.verdict), &reason, &report.next_step, sections)
     }
 }
 

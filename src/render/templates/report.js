@@ -72,6 +72,26 @@ function makeFilter(form) {
 }
 
 /**
+ * Adds a button before a list of disagreements that opens them all, so that they can be read through.
+ * @param {Element} list
+ * @returns {void}
+ */
+function addOpenAll(list) {
+  const folds = [...list.querySelectorAll("details")];
+  if (folds.length === 0) return;
+  const button = document.createElement("button");
+  button.type = "button";
+  button.className = "open-all";
+  button.textContent = "Open all";
+  button.addEventListener("click", () => {
+    const opens = button.textContent === "Open all";
+    for (const fold of folds) fold.open = opens;
+    button.textContent = opens ? "Close all" : "Open all";
+  });
+  list.previousElementSibling?.append(button);
+}
+
+/**
  * Opens the fold that a link points at, or into.
  * @param {string} hash
  * @returns {void}
@@ -88,6 +108,7 @@ for (const table of document.querySelectorAll("table")) {
   if (!table.closest(".item") && table.tBodies[0].rows.length > 1) makeSortable(table);
 }
 document.querySelectorAll("form").forEach(makeFilter);
+document.querySelectorAll(".disagreements").forEach(addOpenAll);
 
 // A second click on one link changes no hash, so clicks are followed too.
 addEventListener("click", ({ target }) => reveal(target instanceof HTMLAnchorElement ? target.hash : ""));

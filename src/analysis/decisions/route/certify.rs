@@ -11,7 +11,7 @@ use crate::{
         forecast::Forecast,
         trust,
     },
-    evidence::{Evidence, LabelFates, MOST_LABELS_NEEDED, Sample},
+    evidence::{Evidence, LabelFates, Sample},
     ingest::Id,
     ratings::{Cell, CellId, RatingPair},
     report::{ErrorKind, Reason, Route, Trust, Verdict},
@@ -177,7 +177,9 @@ impl<'a> Certifier<'a> {
                 let on_all_items =
                     (Forecast::of(&checked.bar, &checked.sample).labels as f64 / automated).ceil() as u64;
                 let more = match self.ratings.labels_to_give(on_all_items) {
-                    MOST_LABELS_NEEDED.. => "No practical number of labels would decide.".into(),
+                    needed if !trust::is_within_reach(needed, checked.sample.count()) => {
+                        "It would take many times these labels to decide.".into()
+                    }
                     needed if needed > unlabelled => {
                         format!(
                             "It needs about {} more labels, so more items have to be rated first.",
