@@ -164,8 +164,9 @@ fn of_estimates(estimates: &[SliceEstimate], at_least: Option<f64>) -> (Verdict,
         }
         (_, _, Some((it, cause))) => {
             let lacking = deciding.iter().filter(|it| it.estimate.value().is_none()).count() as u64;
-            let slice =
-                it.slice.iter().find_map(|(field, value)| Some(format!(" --slice {field}={}", value.as_ref()?)));
+            let slice = it.slice.iter().find_map(|(field, value)| {
+                Some(format!(" --slice {}", words::shell_word(&format!("{field}={}", value.as_ref()?))))
+            });
             let share = words::of(lacking, estimates.len() as u64, "estimate");
             format!(
                 "Labels are lacking for {share}. For {}, {cause}: quis label{}",

@@ -88,7 +88,7 @@ fn a_loop_s_target_is_the_pass_mark_and_settling_is_not_called_a_pass() {
         let toml = format!("[dimensions.overall]\npass_mark = 7\n{scale}");
         let outcome = Scratch::project(&review_loop("x", &[score; 3]), &[], &toml).quis(&["converge"]);
         assert_eq!(outcome.code, code, "{score} {scale}");
-        assert_eq!(outcome.stderr.contains("Settled."), code == 0);
+        assert_eq!(outcome.stderr.contains("\nsettled "), code == 0);
         assert!(!outcome.stderr.contains("PASS"), "{}", outcome.stderr);
     }
 }

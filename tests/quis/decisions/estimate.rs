@@ -59,7 +59,7 @@ fn a_slice_without_labels_blocks_and_the_queue_serves_it() {
     let outcome = project.quis(&["estimate", "--by", "release"]);
     let new = &outcome.json["estimates"][0];
     assert!(outcome.code == 3 && new["estimate"]["value"].is_null() && new["labels_needed"] == 6, "{outcome:?}");
-    assert!(outcome.stderr.contains("quis label --slice release=new"));
+    assert!(outcome.stderr.contains("quis label --by release --slice release=new"));
     let queue = project.quis(&["queue", "--slice", "release=new"]).json;
     assert!(
         queue["queue"]["items"].as_array().unwrap().iter().all(|it| it["item"].as_str().unwrap().starts_with("new"))

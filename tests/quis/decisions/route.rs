@@ -125,6 +125,8 @@ fn labels_are_not_asked_for_where_they_would_not_help() {
     };
     let under_the_bar = explanation(&flipped(&truth(300), 20), "route.min_accuracy = 0.96");
     assert!(under_the_bar.contains("unlikely to bring a PASS"), "{under_the_bar}");
-    let all_labelled = explanation(&flipped(&truth(100), 7), "");
+    let near_the_bar = explanation(&flipped(&truth(100), 7), "");
+    assert!(near_the_bar.contains("many times these labels"), "{near_the_bar}");
+    let all_labelled = explanation(&flipped(&truth(80), 10), "");
     assert!(all_labelled.contains("more items have to be rated first"), "{all_labelled}");
 }
