@@ -27,7 +27,7 @@ const TOPICS: [Topic; 4] = [
         brief_answer: "Yes.",
         bad_answer: "Thank you for shopping with us!",
         fault: "It does not answer the question.",
-        note: "no answer",
+        note: "ignores the question",
         known_from: 1,
     },
     Topic {

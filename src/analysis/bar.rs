@@ -1,5 +1,7 @@
 //! The bar that a cell is held to, resolved once from the settings. Every verdict on a sample, real or supposed, is given here.
 
+use smallvec::SmallVec;
+
 use crate::{
     evidence::{Reading, Sample},
     ratings::{Cell, FAIL, Level, RatingPair, Ratings},
@@ -73,10 +75,15 @@ impl Failures {
         self.0.contains(&true)
     }
 
-    /// The sample's items as they were labelled, with no weights.
+    /// The sample's items as they were labelled, with no weights. An item that is mainly one pair counts as that pair,
+    /// so that an allowance for selection is not shown as a count.
     pub fn count(&self, sample: &Sample) -> ErrorCounts {
         let mut counts = ErrorCounts::default();
-        for pair in sample.items().flatten() {
+        let as_counted = |item: &[RatingPair]| match item.iter().find(|pair| !reaches(0.5, pair.weight)) {
+            Some(&main) => SmallVec::<[_; 2]>::from_elem(RatingPair { weight: 1.0, ..main }, 1),
+            None => item.into(),
+        };
+        for pair in sample.items().flat_map(as_counted) {
             let (all, flagged) = match self.has(pair.human_level) {
                 true => (&mut counts.failures, &mut counts.caught),
                 false => (&mut counts.good, &mut counts.false_alarms),

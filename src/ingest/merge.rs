@@ -104,11 +104,13 @@ impl Merger {
         let mut input = std::mem::take(&mut self.input);
         input.notes.files_passed_over.clone_from(&planned.source.files_passed_over);
         if planned.wide {
-            // People's columns may be in one table and the reviewers' in another, but no side is split.
+            // People's columns may be in one table and the reviewers' in another. A table with people's has the whole of
+            // each side that it has a part of, while a log without them may be from the current version alone.
             let has = |name: &String| input.wide_columns.iter().any(|column| fold(column) == fold(name));
             let sides = [&settings.human_columns, &settings.judge_columns];
             let has_none = !settings.rater_columns().any(has);
-            let expected = sides.into_iter().filter(|side| has_none || side.iter().any(has));
+            let has_people = settings.human_columns.iter().any(has);
+            let expected = sides.into_iter().filter(|side| has_none || (has_people && side.iter().any(has)));
             require_columns(&input.wide_columns, expected.flatten())?;
             self.wide_columns.append(&mut input.wide_columns);
         }

@@ -109,9 +109,11 @@ impl Assessment {
         let detail = match section.disagreements_omitted {
             0 if kinds.is_empty() => String::new(),
             0 => format!(": {}", kinds.join(" and ")),
-            _ => format!(", of which the first {} are listed", words::number(listed)),
+            _ => format!(", with the first {} listed", words::number(listed)),
         };
         let held_out = if self.ratings.holdout.is_some() { " Held-out items stay hidden." } else { "" };
-        format!("{found} in {}{detail}.{held_out}", words::count(section.compared, "labelled rating"))
+        let recheck =
+            if listed > 0 { " If a label looks wrong, check them again blind: `quis label --recheck`." } else { "" };
+        format!("{found} in {}{detail}.{held_out}{recheck}", words::count(section.compared, "labelled rating"))
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     ratings::{Cell, OrderBasis},
     report::{Code, Verdict},
     stats::selection::Selection,
-    words::{count, list, of},
+    words::{count, list, list_of, of},
 };
 
 pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "tuning_unchecked", examine };
@@ -50,8 +50,9 @@ fn examine(candidate: &Candidate) -> Outcome {
     }
     let labels = candidate.labels_needed(bar, fresh);
     let way_out = format!(
-        "To confirm it, have it rate about {} and label those. Or run both versions on {}, which needs no labels.",
+        "To confirm it, have it rate about {} and label those. Or run it and {} on the same {}, which needs no labels.",
         count(labels, "new item"),
+        list_of(usize::MAX, &development.earlier),
         count(development.unlabelled_needed, "unlabelled item"),
     );
     Outcome::Withheld(Objection {
@@ -66,7 +67,7 @@ pub struct Development<'a> {
     /// The predecessors that did not pass on them.
     earlier: Vec<String>,
     /// The rest of the sample.
-    fresh: Sample<'a>,
+    pub fresh: Sample<'a>,
     unlabelled_needed: u64,
 }
 
@@ -86,7 +87,7 @@ impl<'a> Development<'a> {
         let mut found = Self { earlier: Vec::new(), fresh: sample.only(|_| true), unlabelled_needed: 0 };
         for old in evidence.predecessors(cell).filter(|old| old.cell.is_none_or(|old| came_before(evidence, old, cell)))
         {
-            let seen = found.fresh.only(|item| old.has_rated(item[0].item));
+            let seen = sample.only(|item| old.has_rated(item[0].item));
             let is_unpassed = match old.cell {
                 Some(_) => !bar.passes(&old.in_place_of(&seen)),
                 // No new version was declared. Chance alone can turn undecided answers into a PASS, so only a FAIL counts.

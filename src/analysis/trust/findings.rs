@@ -6,7 +6,7 @@ use crate::{
     analysis::challenges::{ChallengeResult, Objection, selected::picking_doubt},
     evidence::{Evidence, Sample},
     ratings::Cell,
-    report::{Finding, Severity, Verdict},
+    report::{Code, Finding, Severity, Verdict},
     words,
 };
 
@@ -26,7 +26,9 @@ pub fn doubts(evidence: &Evidence, sample: &Sample, verdict: Verdict, challenges
         taken_out.map(|it| Objection::new(it.code, format!("{}, so its figures rest on {}", it.what, it.instead)));
     for objection in taken_out.chain(picking_doubt(sample)) {
         if doubts.iter().all(|doubt| doubt.objection.code != objection.code) {
-            let severity = if verdict == Verdict::Blocked { objection.severity } else { Severity::Minor };
+            // What was taken out holds up no verdict, while an open question about the picking may.
+            let is_open = verdict == Verdict::Blocked && objection.code == Code::UnrepresentativeGold;
+            let severity = if is_open { objection.severity } else { Severity::Minor };
             doubts.push(Doubt { objection: Objection { severity, ..objection }, is_withheld: false });
         }
     }

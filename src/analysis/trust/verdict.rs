@@ -3,8 +3,8 @@
 use super::{explanation::Explanation, mismatch};
 use crate::{
     analysis::{
-        bar::Standing,
-        challenges::{self, Candidate, ChallengeResult, selected},
+        bar::{Bar, Looks, Standing},
+        challenges::{self, Candidate, ChallengeResult, selected, tuning::Development},
         forecast::Forecast,
     },
     evidence::MOST_LABELS_NEEDED,
@@ -86,7 +86,11 @@ fn undecided(candidate: &Candidate, mut reasons: Vec<Reason>, proof: Option<&Res
     let Candidate { evidence, cell, sample, bar, .. } = *candidate;
     let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
     reasons.extend(challenges.iter().filter_map(|result| Some(Reason::Withheld(result.objection()?.code))));
-    let forecast = Forecast::like(bar, sample, sample, &evidence.counts_by_level(cell));
+    // A version that is heading for a PASS on labels that were in view will have to earn it on fresh ones.
+    let leans_to_pass = Bar { looks: Looks::Point, ..bar.clone() }.passes(sample);
+    let development = leans_to_pass.then(|| Development::of(evidence, sample, bar)).flatten();
+    let deciding = development.as_ref().map_or(sample, |development| &development.fresh);
+    let forecast = Forecast::like(bar, deciding, sample, &evidence.counts_by_level(cell));
     let labels_needed = match proof {
         Some(Err(_)) => None,
         Some(Ok(proof)) if proof.verdict == Verdict::Blocked => Some(proof.labels_needed.unwrap_or(MOST_LABELS_NEEDED)),

@@ -34,7 +34,7 @@ impl Hint {
     pub const CERTAINTY: Self = Self("certainty");
     pub const CONTENT: Self = Self(
         "question query instruction input prompt context* answer response output completion messages conversation \
-         text summary instance content artifact",
+         text summary instance content artifact message msg reply",
     );
     /// Numbers and flags that are not ratings.
     pub const MEASURE: Self = Self(

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     report::Role,
     settings::{Field, Mapping, RATING_FIELDS, Settings},
-    words::list_of,
+    words::{list_of, shell_word},
 };
 
 /// One side's rows in one input.
@@ -84,6 +84,25 @@ pub fn as_sheet<'t>(
         return Sheet::of(table, &columns, Some(&theirs), settings).map(Some);
     }
     let judge_columns = columns.iter().map(|column| column.path.clone()).collect();
+    Sheet::of(table, &[], None, &Settings { judge_columns, ..settings.clone() }).map(Some)
+}
+
+/// The input as a sheet with no people, if it has a column that is a reviewer's in one of `sheets`.
+pub fn as_more_of<'s, 't: 's>(
+    input: &'t Surveyed,
+    kind: Kind,
+    sheets: impl Iterator<Item = &'s Sheet<'t>>,
+    settings: &Settings,
+) -> Result<Option<Sheet<'t>>> {
+    let may_be_more = kind == Kind::Evals && !input.is_sheet && !input.is_export;
+    let Some(table) = input.table(false).filter(|table| may_be_more && table.usual_ratings().next().is_none()) else {
+        return Ok(None);
+    };
+    let reviewers = sheets.flat_map(|sheet| sheet.side(false)).map(|rater| rater.column.path.clone());
+    let judge_columns = Vec::from_iter(BTreeSet::from_iter(reviewers.filter(|name| table.named(name).is_some())));
+    if judge_columns.is_empty() {
+        return Ok(None);
+    }
     Sheet::of(table, &[], None, &Settings { judge_columns, ..settings.clone() }).map(Some)
 }
 
@@ -162,6 +181,17 @@ pub fn describe(side: &Side, input: &Surveyed, settings: &Settings) -> impl Iter
         !is_mapped && !is_usual && !column.path.starts_with("scores.") && !column.is("note")
     };
     let unread: Vec<_> = side.table.filled().filter(is_unread).map(|column| &column.path).collect();
+    let texts = Vec::from_iter(side.table.filled().filter(is_unread).filter(|it| it.is_prose() && !it.holds_reasons()));
+    let shows_nothing = !mapping.maps(Field::Content) && side.table.usual(Field::Content).is_none();
+    if let [first, ..] = texts[..]
+        && side.is_of_sheet
+        && side.role == Role::Evals
+        && shows_nothing
+    {
+        let all = list_of(NAMES_SHOWN, texts.iter().map(|column| &column.path));
+        let flag = shell_word(&format!("fields.content={}", first.path));
+        lines.push(format!("not shown with the items: {all}. To show one, pass --set {flag}"));
+    }
     if !unread.is_empty() && !side.is_of_sheet && !input.is_export {
         lines.push(format!("not read: {}", list_of(NAMES_SHOWN, unread)));
     }

@@ -78,8 +78,13 @@ impl Surveyed {
         if let Some(sample) = plain.as_ref().ok().filter(|it| !it.is_export && self.input.kind != Some(Kind::Items)) {
             shapes::refuse_unreadable(&Table::of_records(sample), &settings.human_columns)?;
         }
+        let has_usual_keys = |sample: &InputSample| Table::of_records(sample).usual_ratings().next().is_some();
         let mut sample = match plain {
-            Ok(sample) if names.is_empty() || table_with_raters(&sample, &names).is_some() => sample,
+            Ok(sample)
+                if names.is_empty() || has_usual_keys(&sample) || table_with_raters(&sample, &names).is_some() =>
+            {
+                sample
+            }
             _ => survey::sample(source, settings, RECORDS_SAMPLED)?,
         };
         self.is_export = sample.is_export;

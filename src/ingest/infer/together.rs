@@ -2,6 +2,7 @@
 
 use super::{
     Input, Kind, Reading, paths, people, shared,
+    sheet::Sheet,
     sides::{self, Others},
     surveyed::Surveyed,
     vocabulary,
@@ -25,8 +26,13 @@ pub fn read(mut inputs: Vec<Surveyed>, given: &Settings) -> Result<Reading> {
     let reviews = first(Kind::Evals, false);
     let gold = first(Kind::Gold, true).or_else(|| inputs.iter().find(|input| input.is_sheet)?.table(true));
     let mut sides = Vec::new();
-    let mut sheets = Vec::new();
-    for (at, input) in inputs.iter().enumerate() {
+    let mut sheets: Vec<(usize, Sheet)> = Vec::new();
+    let (with_people, without): (Vec<_>, Vec<_>) = inputs.iter().enumerate().partition(|(_, input)| input.is_sheet);
+    for (at, input) in with_people.into_iter().chain(without) {
+        if let Some(sheet) = sides::as_more_of(input, kinds[at], sheets.iter().map(|(_, sheet)| sheet), &named)? {
+            sheets.push((at, sheet));
+            continue;
+        }
         let has_other =
             |kind| (0..inputs.len()).any(|other| other != at && kinds[other] == kind && !inputs[other].is_sheet);
         let others = Others {

@@ -40,3 +40,16 @@ fn a_label_from_the_queue_ends_with_the_question_that_it_answered() {
     let labels = |criteria| cell(&assess(&evals, &gold, &asking(criteria))).n;
     assert_eq!([labels("Is it  KIND?"), labels("Is it brief?")], [40, 0]);
 }
+
+#[test]
+fn the_advice_names_every_version_to_run_and_is_enough() {
+    let versions = [("v1", 2), ("v2", 3), ("v3", 5), ("v4", 59)];
+    let on = |items| {
+        let evals = versions.map(|(name, every)| under(name, &flipped(&truth(items), every))).concat();
+        assess(&evals, &human(&truth(120)), "")
+    };
+    let advice = cell(&on(120)).explanation.clone();
+    let (_, rest) = advice.split_once("run it and v1, v2, v3 on the same ").expect(&advice);
+    let unlabelled: usize = rest.split(' ').next().unwrap().parse().unwrap();
+    assert_eq!(on(120 + unlabelled).verdict, Verdict::Pass);
+}

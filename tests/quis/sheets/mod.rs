@@ -1,6 +1,7 @@
 //! One command on a sheet, given only whose labels are people's. Every label here is simulated.
 
 mod advice;
+mod beside;
 #[cfg(unix)]
 mod commands;
 mod published;

@@ -10,8 +10,13 @@ use crate::{
     stats::{TOLERANCE, Weights},
 };
 
-/// Whether the second cell is nearer to people on the item, or further from them.
+/// Whether the second cell is nearer to people on the item, or further from them. The same ratings are neither, even
+/// where a recheck has weighed the label differently for each.
 pub fn change(scale: &Scale, item: &SharedItem) -> Option<ItemChange> {
+    let [first, second] = item.map(|pairs| BTreeSet::from_iter(pairs.iter().map(|pair| pair.reviewer_level)));
+    if first == second && first.len() == 1 {
+        return None;
+    }
     let weights = scale.weights(Weights::Linear);
     let distance =
         |(human, reviewer, weight): (usize, usize, f64)| weight * weights.distance(human, reviewer, scale.levels());
