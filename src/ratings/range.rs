@@ -151,9 +151,13 @@ impl ScoreTally {
         self.count() == self.unit.count && !self.unit.fractional
     }
 
-    /// The first usual range that holds the bulk of the scores.
-    pub fn ends(&self) -> Option<[f64; 2]> {
-        self.bulk().map(ScoreBand::usual_ends)
+    /// The highest of these scores and of `people`'s, if they are too far apart to be on one scale.
+    ///
+    /// Whole scores that stop one short of people's are a harsh reviewer's, though a smaller range would hold them.
+    pub fn tops_if_on_another_scale(&self, people: &Self) -> Option<[f64; 2]> {
+        let (own, theirs) = (self.bulk()?, people.bulk()?);
+        let is_one_short = !own.fractional && theirs.most - own.most == 1.0;
+        (own.usual_ends()[1] != theirs.usual_ends()[1] && !is_one_short).then_some([own.most, theirs.most])
     }
 
     /// The highest of the bulk of the scores.

@@ -53,3 +53,12 @@ fn a_denominator_is_part_of_the_rating() {
     assert_eq!(Vec::from_iter(report.trust.iter().map(|cell| cell.n)), [100, 0]);
     assert!(finding(&report, "off_scale").unwrap().message.contains("1/10 from b"));
 }
+
+#[test]
+fn a_reviewer_that_never_gives_the_top_score_fails_and_another_scale_is_quoted_as_it_is() {
+    let truth = [0, 1, 2, 2, 2].repeat(20);
+    let harsh = assess(&judged("bot", &[1, 0, 0, 1].repeat(25)), &human(&truth), "");
+    assert_eq!(harsh.trust[0].verdict, quis::Verdict::Fail);
+    let fractions = assess(&judged("bot", &[0.1, 0.4, 0.9, 0.9, 0.9].repeat(20)), &human(&truth), "");
+    assert!(fractions.trust[0].explanation.contains("up to 0.9, and people's up to 2."), "{:?}", fractions.trust[0]);
+}

@@ -70,12 +70,12 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<Explan
         .iter()
         .filter(|&&row_kind| evidence.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
         .for_each(|&row_kind| own.merge(evidence.scales.tally(row_kind)));
-    let ([_, own_top], [_, human_top]) = (own.ends()?, scale.gold_scores.ends()?);
+    let [own_top, human_top] = own.tops_if_on_another_scale(&scale.gold_scores)?;
     let range_is_guessed = scale.range_assumed && scale.kind != Kind::Labels;
-    let gives_pass_or_fail = scale.kind != Kind::Scores && own_top == 1.0;
-    (verdict != Verdict::Pass && range_is_guessed && own_top != human_top && !gives_pass_or_fail).then(|| {
+    let gives_pass_or_fail = scale.kind != Kind::Scores && own_top <= 1.0;
+    (verdict != Verdict::Pass && range_is_guessed && !gives_pass_or_fail).then(|| {
         Explanation::new(
-            format!("Its scores look as if they go up to {own_top}, and people's up to {human_top}."),
+            format!("Its scores go up to {own_top}, and people's up to {human_top}."),
             format!("If they share a scale, declare its `range` under {table}."),
         )
     })
