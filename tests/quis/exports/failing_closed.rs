@@ -38,6 +38,18 @@ fn a_promptfoo_script_or_provider_that_failed_gave_no_review() {
     }
 }
 
+/// As plain nested rows, the failure would count as a rating.
+#[test]
+fn promptfoo_s_results_are_known_without_the_index_of_their_prompt() {
+    let export = promptfoo(|at, passes| {
+        let mut check = check(json!({"type": "python", "metric": "correct", "provider": "mock-judge"}), passes);
+        check["reason"] = json!(if at == 4 { "Python code execution failed: simulated" } else { "Fine." });
+        json!([check])
+    });
+    let export = export.replace("promptIdx", "other");
+    assert_paired_with_one_failure(&report_with_gold(export, GOLD, &[]), "promptfoo", "mock-judge");
+}
+
 #[test]
 fn a_promptfoo_assertion_that_was_declared_and_has_no_result_is_unanswered() {
     let export = changed("promptfoo.json", RESULTS, |at, result| {
@@ -146,7 +158,9 @@ fn two_evaluators_of_one_dimension_never_share_a_name() {
         let folder = Scratch::new();
         folder.write("pages/1.jsonl", lines(&[by("one"), others].concat()));
         assert_paired(&report_of(&folder, &["--ratings", "pages"]), file.split('.').next().unwrap(), kind);
-        folder.write("pages/2.jsonl", lines(&by("two")));
+        let second = lines(&by("two"));
+        assert!(second.contains("\"correct\""), "{second}");
+        folder.write("pages/2.jsonl", second.replace("\"correct\"", "\"Correct\""));
         let report = report_of(&folder, &["--ratings", "pages"]);
         for name in ["one", "two"] {
             assert_eq!(cell(&report, &format!("{kind}/{name}"))["n"], 4, "{file}");

@@ -76,7 +76,7 @@ const LONGEST_ID: usize = 120;
 const LONGEST_METRIC: usize = 1000;
 
 fn recognises(result: &Value, _: &Value) -> bool {
-    has(result, &["promptIdx"]) && has(result, &["testCase"])
+    has(result, &["promptIdx", "gradingResult"]) && has(result, &["testCase"])
 }
 
 fn add_rows(result: &Value, around: Surroundings, rows: &mut RowSink) -> Option<()> {

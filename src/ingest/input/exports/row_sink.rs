@@ -11,6 +11,7 @@ use super::{census::Census, value::number};
 use crate::{
     error::{Error, Result},
     limits,
+    settings::fold,
 };
 
 /// The bytes that each value is charged beside its text, for the memory that holds it.
@@ -121,7 +122,7 @@ impl<'c> RowSink<'c> {
     /// The reviewer and the source of a program's row. It is named for its `kind`, and never for the user whose key
     /// it ran under, who may well label too. Where several rate one dimension, each has its `id` added.
     pub fn program(&mut self, kind: &str, id: Option<&str>, dimension: &str) -> Value {
-        let key = ["evaluators", kind, dimension];
+        let key = ["evaluators", kind, &fold(dimension)];
         self.tally(&key, id.unwrap_or_default());
         let reviewer = match (id, self.tallied(&key).len()) {
             (Some(id), 2..=MOST_EVALUATORS) => format!("{kind}/{id}"),
