@@ -11,8 +11,8 @@ from ._values import is_instance, is_missing
 
 REVIEWER, PERSON = "judge", "human"
 
-# What no label has, and the name of a file, a glob or a template does.
-PATH_MARKS = re.compile(r"\.[a-z]{2,7}$|[*?]\W|\{\w+\}")
+# What no label has, and the name of a file, a folder, a glob or a template does.
+PATH_MARKS = re.compile(r"\.[a-z]{2,7}$|/$|[*?]\W|\{\w+\}")
 
 
 def ratings_in(data: object) -> list[object] | None:

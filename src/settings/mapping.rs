@@ -117,9 +117,8 @@ impl Fields {
             let set = self.for_role(role);
             let has_rating = RATING_FIELDS.iter().any(|&field| set.maps(field));
             let is_free = |field: &Field| {
-                !set.maps(*field)
-                    && !set.constants.contains_key(field)
-                    && !(has_rating && RATING_FIELDS.contains(field))
+                let is_set = set.maps(*field) || set.constants.contains_key(field);
+                !(is_set || (has_rating && RATING_FIELDS.contains(field)))
             };
             inferred.paths.retain(|field, _| is_free(field));
             inferred.lists.retain(|field, _| is_free(field));

@@ -21,7 +21,7 @@ pub struct UnreadColumn {
 /// Those of the last wide table, which is the newest where each night has a file.
 pub fn unread_columns(plan: &[PlannedInput], settings: &Settings) -> Vec<UnreadColumn> {
     let find = || {
-        let source = &plan.iter().rfind(|planned| planned.wide && planned.source.can_be_read_again())?.source;
+        let source = &plan.iter().rfind(|planned| planned.wide)?.source;
         let sample = survey::sample(source, settings, RECORDS_GLANCED_AT).ok()?;
         let table = table_with_raters(&sample, &Vec::from_iter(settings.rater_columns()))?;
         let named = |names: &[String]| Vec::from_iter(names.iter().filter_map(|name| table.named(name)));

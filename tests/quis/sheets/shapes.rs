@@ -234,3 +234,16 @@ fn rows_that_were_pasted_again_are_no_more_evidence() {
     // Nine independent copies would narrow it to a third.
     assert!(interval(9) > 0.7 * interval(1));
 }
+
+/// The Python package takes this way.
+#[test]
+fn rows_in_memory_are_read_as_a_file_is() {
+    let (said, truth) = verdicts();
+    let row = |row: usize| json!({"judge": said[row], "cache_hit": row.is_multiple_of(3), "expert": truth[row]});
+    let rows = quis::DataSource::bytes("<data>.jsonl", lines(&Vec::from_iter((0..ROWS).map(row))));
+    let config = quis::Settings::from_toml("human_columns = ['expert']").unwrap().validate().unwrap();
+    let (builder, reading) = quis::embed::infer(quis::Dataset::builder(&config), vec![rows], false).unwrap();
+    assert!(reading.contains("passed over: cache_hit"), "{reading}");
+    let report = builder.build().unwrap().assess().unwrap().report().clone();
+    assert_cells(&(report, reading), &[("judge", &said, &truth)]);
+}
