@@ -70,12 +70,17 @@ pub fn page(server: &Server) -> Result<String> {
         let more_waiting = waiting.len().saturating_sub(MOST_ROWS);
         waiting.truncate(MOST_ROWS);
         let person = |(name, token): (String, String)| {
+            let link = server.address.link(&token);
+            // The last reading that worked lacks the labels given since, which would seem to be lost.
+            if stop.is_some() {
+                return PersonRow { name, link, labels: NO_FIGURE.into(), agreement: NO_FIGURE.into() };
+            }
             let MemberProgress { labels, compared, agreed } = MemberProgress::of(&ratings, &name);
             let agreement = match compared {
                 0 => "No item shared yet".into(),
                 _ => format!("{} of {}", percent(agreed as f64 / compared as f64), count(compared, "comparison")),
             };
-            PersonRow { name, link: server.address.link(&token), labels: number(labels), agreement }
+            PersonRow { name, link, labels: number(labels), agreement }
         };
         let gated = report.trust.iter().filter(|cell| cell.gated);
         let page = LeadPage {
@@ -83,7 +88,7 @@ pub fn page(server: &Server) -> Result<String> {
             verdict: Badge::verdict(report.verdict),
             time: format!("{:.0}", Timestamp::try_from(standing.time).unwrap_or_default()),
             queue: (report.queue.judged > 0).then(|| render::queue_in_words(&report.queue)),
-            stop,
+            stop: stop.clone(),
             people: server.links.read()?.into_iter().flat_map(|tokens| tokens.people).map(person).collect(),
             waiting,
             more_waiting,

@@ -148,6 +148,7 @@ test("labelling stops while a file is unusable, the lead is told why, and it goe
     await ana.getByRole("alert").getByText("Not saved: Labelling has stopped").waitFor();
     await refresh(lead);
     assert.ok((await lead.innerText("#stop")).includes(name));
+    assert.doesNotMatch(await lead.locator("#people td.figure").first().innerText(), /\d/);
     await photograph(lead, "serve-lead-stopped");
     writeFileSync(file, whole);
     await click(ana, "Try again");
