@@ -8,10 +8,11 @@ use study::{
     PARTS, Size,
     exact::{pool::Pool, whole_runs::DrawnRows},
     looks::{Cell, RULES, whole_run},
+    rates::chances_by_trial,
     rows::Rows,
     scenario::{OTHER_POLICIES, SCENARIOS},
     seeded,
-    table::{Rate, Row, Table},
+    table::{EMPTY_PAGE, Rate, Row, Table},
     world::World,
 };
 
@@ -19,12 +20,12 @@ use crate::support::{assert_close, assess, flipped, human, judged, repository, t
 
 #[test]
 fn a_small_study_keeps_every_promise_and_the_page_has_each_table() {
-    let page = std::fs::read_to_string(repository().join("docs/validity.md")).unwrap();
+    let page = std::fs::read_to_string(repository().join("docs/validity-tables.md")).unwrap();
     for table in PARTS.iter().flat_map(|(_, part)| part(Size::Small)) {
         assert_eq!(table.broken_promises(), [""; 0]);
-        table.written_into(&page).unwrap();
+        assert!(page.contains(&format!("## {}\n", table.name)), "the page lacks {}", table.name);
         for row in &table.rows {
-            assert!(page.contains(&format!("| {} |", row.name)), "docs/validity.md lacks {}", row.name);
+            assert!(page.contains(&format!("| {} |", row.name)), "the page lacks {}", row.name);
         }
     }
 }
@@ -39,8 +40,23 @@ fn a_promise_is_broken_beyond_chance_only() {
 }
 
 #[test]
+fn a_table_takes_the_place_of_its_own_and_of_no_other() {
+    let table =
+        |name, caption: &str| Table { name, caption: caption.into(), columns: vec!["a", "b"], rows: Vec::new() };
+    let page = |first| table("Two", "kept").written_into(&table("One", first).written_into(EMPTY_PAGE));
+    assert_eq!(table("One", "new").written_into(&page("old")), page("new"));
+    assert!(page("new").contains("new") && page("new").contains("kept"));
+}
+
+/// By hand: of the eight runs of three fair tosses, HHT, HHH, HTH and THH have two heads by the third.
+#[test]
+fn the_chance_of_reaching_a_boundary_is_summed_exactly() {
+    assert_eq!(chances_by_trial(&[2, 2, 2], 0.5), [0.0, 0.25, 0.5]);
+}
+
+#[test]
 fn the_quick_looks_give_the_verdicts_of_whole_runs() {
-    let (mut seen, mut rules_differed) = (Vec::new(), [false; 3]);
+    let (mut seen, mut rules_differed) = (Vec::new(), [false; 2]);
     for scenario in SCENARIOS.iter().chain(&OTHER_POLICIES) {
         for (kappa, looks) in [(0.2, [5, 25, 60]), (0.9, [20, 35, 70])] {
             let world = World::with_kappa(scenario, kappa);
@@ -50,16 +66,16 @@ fn the_quick_looks_give_the_verdicts_of_whole_runs() {
                 cell.grow_to(labels, &mut source);
                 let (whole, quick) = (RULES.map(|rule| whole_run(scenario, &cell.items, rule)), cell.verdicts());
                 assert_eq!(whole.each_ref().map(|it| it.verdict), quick, "{}, {labels} labels", scenario.name);
-                let bounds = [whole[2].kappa.clone(), cell.independent_table().kappa_bounds(whole[2].weights, 0.05)];
+                let bounds = [whole[1].kappa.clone(), cell.independent_table().kappa_bounds(whole[1].weights, 0.05)];
                 let [low, quick_low] = bounds.map(|it| it.interval().map_or(0.0, |it| it.low));
                 assert!((low - quick_low).abs() < 1e-6, "{}: {low} is not {quick_low}", scenario.name);
-                (0..3).for_each(|rule| rules_differed[rule] |= quick[rule] != quick[rule + 1]);
+                (0..2).for_each(|rule| rules_differed[rule] |= quick[rule] != quick[rule + 1]);
                 seen.extend(quick);
             }
         }
     }
     assert!([Verdict::Pass, Verdict::Fail, Verdict::Blocked].iter().all(|verdict| seen.contains(verdict)));
-    assert_eq!(rules_differed, [true; 3]);
+    assert_eq!(rules_differed, [true; 2]);
 }
 
 #[test]
@@ -88,10 +104,8 @@ fn the_quick_draws_give_the_wealth_of_whole_runs() {
 /// By a NumPy and SciPy version of the bound, 18 of 18 is 2.10 standard errors over 0.6, and 17 of 17 is 2.00.
 #[test]
 fn the_default_rule_trusts_eighteen_of_eighteen() {
-    let under = |rule, items| {
-        assess(&judged("j", &truth(items)), &human(&truth(items)), &format!("trust.rule = '{rule}'")).verdict
-    };
-    assert_eq!([under("nightly", 17), under("nightly", 18)], [Verdict::Blocked, Verdict::Pass]);
+    let verdict = |items| assess(&judged("j", &truth(items)), &human(&truth(items)), "").verdict;
+    assert_eq!([verdict(17), verdict(18)], [Verdict::Blocked, Verdict::Pass]);
 }
 
 #[test]

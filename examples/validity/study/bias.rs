@@ -7,7 +7,7 @@ use super::{
     channel::Errors,
     each,
     rows::Rows,
-    scenario::{SCENARIOS, Scale, Scenario},
+    scenario::{MAIN_SCENARIOS, Scale, Scenario},
     seeded,
     table::{Rate, Row, Table, caption, pooled},
     world::{Item, World},
@@ -45,7 +45,7 @@ fn facts(world: &World, confidence: &[f64], item: &Item, said: usize) -> String 
 /// The rate of each of [`FINDINGS`] where its audit ran, and last of any.
 fn measure(scenario: &Scenario, runs: usize, cases: &[(f64, usize)]) -> [Rate; 6] {
     let (settings, mut rng, mut rates) = (scenario.settings(), seeded(scenario, "bias"), [Rate::default(); 6]);
-    let has_direction = matches!(scenario.scale, Scale::PassFail | Scale::Scores);
+    let has_direction = scenario.has_mean();
     let is_pairs = scenario.scale == Scale::Pairs;
     let can_sway = has_direction || is_pairs;
     let applies = [has_direction && scenario.errors != Errors::Lenient, is_pairs, can_sway, can_sway, true];
@@ -56,9 +56,9 @@ fn measure(scenario: &Scenario, runs: usize, cases: &[(f64, usize)]) -> [Rate; 6
         for _ in 0..runs / cases.len() {
             let (items, facts) =
                 (world.sample(items, &mut rng), |it: &Item, said| facts(&world, &confidence, it, said));
-            let report =
-                Rows::new(scenario, &items).rated_with("judge", "v1", &items, |it| it.said, facts).run(&settings);
-            let found = FINDINGS.map(|codes| report.findings.iter().any(|it| codes.contains(&it.code.name())));
+            let rows = Rows::new(scenario, &items).rated_with("judge", "v1", &items, |it| it.said, facts);
+            let answer = rows.assess(&settings).trust("judge");
+            let found = FINDINGS.map(|codes| answer.findings.iter().any(|it| codes.contains(&it.code.name())));
             let counted = || (0..FINDINGS.len()).filter(|&finding| applies[finding]);
             counted().for_each(|finding| rates[finding].add(found[finding]));
             rates[FINDINGS.len()].add(counted().any(|finding| found[finding]));
@@ -68,14 +68,18 @@ fn measure(scenario: &Scenario, runs: usize, cases: &[(f64, usize)]) -> [Rate; 6
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, cases) = size.pick((1000, &CASES[..]), (14, &CASES[2..]));
-    let rates = each(&SCENARIOS, |scenario| measure(scenario, runs, cases));
+    let (runs, cases) = (size.runs(600, 8), size.pick(&CASES[..], &CASES[2..]));
+    let rates = each(&MAIN_SCENARIOS, |scenario| measure(scenario, runs, cases));
     let figures = |rates: &[Rate; 6]| rates.map(|rate| rate.at_most(FALSE_ALARMS)).into();
-    let mut rows = by_scenario(&SCENARIOS, rates.iter().map(figures));
+    let mut rows = by_scenario(&MAIN_SCENARIOS, rates.iter().map(figures));
     rows.push(Row { name: "all".into(), figures: figures(&pooled(&rates)) });
     vec![Table {
-        name: "bias",
-        caption: caption(runs, 0.05),
+        name: "Bias findings",
+        caption: format!(
+            "Each figure is the share of runs in which a reviewer without that bias gets the finding, over true kappas \
+             of 0.6 and 0.85 and 30 to 200 items. Better work is longer, and more often the reviewer's own. {}",
+            caption(runs, FALSE_ALARMS)
+        ),
         columns: vec!["Scenario", "Lean", "Position", "Length", "Self-preference", "Overconfidence", "Any"],
         rows,
     }]

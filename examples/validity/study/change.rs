@@ -4,10 +4,9 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use quis::Settings;
-use rayon::prelude::*;
 
 use super::{
-    Size,
+    Size, each,
     table::{Figure, Rate, Row, Table, caption, median},
 };
 
@@ -79,10 +78,10 @@ fn first_alarm(story: &Story, seed: u64, nights_between_looks: usize) -> Option<
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, nights_between_looks) = size.pick((200, 1), (3, 45));
+    let (runs, nights_between_looks) = (size.runs(100, 1), size.pick(3, 45));
     let row = |story: &Story| {
         let alarm = |seed| first_alarm(story, seed as u64, nights_between_looks);
-        let alarms: Vec<_> = (0..runs).into_par_iter().map(alarm).collect();
+        let alarms: Vec<_> = (0..runs).map(alarm).collect();
         let last_quiet = if story.reviewer_changes { TURN } else { NIGHTS };
         let share = |last| Rate { times: alarms.iter().flatten().filter(|&&night| night <= last).count(), runs };
         let delays = alarms.iter().map(|alarm| alarm.map_or(f64::INFINITY, |night| night as f64 - TURN as f64));
@@ -94,9 +93,13 @@ pub fn tables(size: Size) -> Vec<Table> {
         Row { name: story.name.into(), figures }
     };
     vec![Table {
-        name: "change",
-        caption: caption(runs, 0.05),
+        name: "A reviewer that changes",
+        caption: format!(
+            "Each of {NIGHTS} nights brings {ITEMS_A_NIGHT} labelled pass/fail items, or the same ones again, and quis \
+             runs every {nights_between_looks} nights. The alarm is `reviewer_changed`. {}",
+            caption(runs, FALSE_ALARMS)
+        ),
         columns: vec!["After night 30", "False alarm", "Found by night 90", "Nights until found, median"],
-        rows: STORIES.iter().map(row).collect(),
+        rows: each(&STORIES, row),
     }]
 }

@@ -6,7 +6,7 @@ use super::{
     Size, each,
     looks::Cell,
     rows::Rows,
-    scenario::{SCENARIOS, Scale, Scenario},
+    scenario::{MAIN_SCENARIOS, Scenario},
     seeded,
     table::{Figure, Rate, Row, Table, caption},
     world::{Item, World},
@@ -61,11 +61,9 @@ fn intervals(world: &World, report: &Report, items: &[Item], labelled: usize) ->
     let is_judge = |cell: &&quis::report::Trust| cell.cell.reviewer == "judge" && cell.current;
     let (trust, drift) = (report.trust.iter().find(is_judge).unwrap(), &report.drift[0]);
     let panel = report.agreement.iter().find(|panel| panel.rubric_version == "v2").unwrap();
-    let (joint, kappa) = (world.joint(gold, reviewer), world.kappa(gold, reviewer));
-    let recall = |level: usize| joint[[level, level]] / joint.row(level).sum();
+    let kappa = world.true_kappa();
     let mut cell = Cell::new(scenario);
     cell.grow_to(labelled, &mut items.iter().cloned());
-    let by_people = |item: &Item| world.by_people(item);
     let shift = match (0..scenario.levels())
         .find(|&it| drift.shift_label.as_ref().is_some_and(|name| name == scenario.label(it)))
     {
@@ -76,10 +74,10 @@ fn intervals(world: &World, report: &Report, items: &[Item], labelled: usize) ->
     [
         (Some(trust.kappa.clone()), kappa),
         (Some(cell.independent_table().kappa_bounds(trust.weights, 0.05)), kappa),
-        (Some(trust.accuracy.clone()), joint.diag().sum()),
-        (trust.tpr.clone(), recall(1)),
-        (trust.tnr.clone(), recall(0)),
-        (trust.corrected.clone(), items.iter().map(by_people).sum::<f64>() / items.len() as f64),
+        (Some(trust.accuracy.clone()), world.accuracy()),
+        (trust.tpr.clone(), world.recall(1)),
+        (trust.tnr.clone(), world.recall(0)),
+        (trust.corrected.clone(), world.by_people(items)),
         (position.clone().map(|it| it.first), 0.5),
         (position.map(|it| it.consistent), world.joint(reviewer, reviewer).diag().sum()),
         (Some(panel.pairs[0].kappa.clone()), world.kappa(reviewer, reviewer)),
@@ -91,11 +89,11 @@ fn intervals(world: &World, report: &Report, items: &[Item], labelled: usize) ->
     ]
 }
 
-fn measure(scenario: &Scenario, (kappa, labelled, shift): (f64, usize, f64), runs: usize) -> [Coverage; 14] {
+fn measure(scenario: &Scenario, (kappa, labelled, shift): (f64, usize, f64), runs: usize, found: &mut [Coverage; 14]) {
     let (world, settings) = (World::with_kappa(scenario, kappa).shifted(shift), scenario.settings());
-    let (mut rng, mut found) = (seeded(scenario, &format!("coverage {kappa} {labelled}")), [Coverage::default(); 14]);
+    let mut rng = seeded(scenario, &format!("coverage {kappa} {labelled}"));
     assert_eq!(settings.trust.rule, Rule::Nightly);
-    let judged = if matches!(scenario.scale, Scale::PassFail | Scale::Scores) { JUDGED_PER_LABEL } else { 1 };
+    let judged = if scenario.has_mean() { JUDGED_PER_LABEL } else { 1 };
     for _ in 0..runs {
         let items = world.sample(judged * labelled, &mut rng);
         let report = Rows::new(scenario, &items[..labelled])
@@ -110,38 +108,38 @@ fn measure(scenario: &Scenario, (kappa, labelled, shift): (f64, usize, f64), run
             }
         }
     }
-    found
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, cases) = size.pick((400, &CASES[..]), (12, &CASES[..2]));
-    let found = each(&SCENARIOS, |it| cases.iter().map(|&case| measure(it, case, runs)).collect::<Vec<_>>());
+    let (runs, cases) = (size.runs(600, 6), size.pick(&CASES[..], &CASES[..2]));
+    let found = each(&MAIN_SCENARIOS, |scenario| {
+        let mut found = [Coverage::default(); 14];
+        cases.iter().for_each(|&case| measure(scenario, case, runs / cases.len(), &mut found));
+        found
+    });
     let row = |(interval, name): (usize, &str)| {
-        let mut all = Vec::new();
-        for (scenario, found) in SCENARIOS.iter().zip(&found) {
-            all.extend(cases.iter().zip(found).map(|(case, found)| (scenario.name, case, found[interval])));
-        }
-        // An interval that is nearly always withheld in a case says nothing of its coverage there.
-        all.retain(|(.., coverage)| coverage.held.runs >= runs / 4);
-        let (held, levels) = (all.iter().map(|it| it.2.held).sum(), all.iter().map(|it| it.2.levels).sum());
+        let all = MAIN_SCENARIOS.iter().zip(&found).map(|(scenario, found)| (scenario.name, found[interval]));
+        // An interval that is nearly always withheld in a scenario says nothing of its coverage there.
+        let all: Vec<_> = all.filter(|(_, coverage)| coverage.held.runs > runs / 4).collect();
+        let (held, levels) = (all.iter().map(|it| it.1.held).sum(), all.iter().map(|it| it.1.levels).sum());
         let mean = Coverage { held, levels };
-        let (scenario, (kappa, items, _), worst) = all
-            .iter()
-            .max_by(|a, b| a.2.short().total_cmp(&b.2.short()))
-            .unwrap_or_else(|| panic!("no run gave {name}"));
+        let worst = all.iter().max_by(|a, b| a.1.short().total_cmp(&b.1.short()));
+        let (scenario, worst) = worst.unwrap_or_else(|| panic!("no run gave {name}"));
         let figures = vec![
             Figure::text(format!("{:.1}%", 100.0 * mean.level())),
-            Figure::text(all.len()),
             mean.held.at_least(mean.level() - SHORT_ON_AVERAGE),
             worst.held.at_least(worst.level() - SHORT_ANYWHERE),
-            Figure::text(format!("{scenario}; kappa {kappa}, {items} items")),
+            Figure::text(scenario),
         ];
         Row { name: name.into(), figures }
     };
     vec![Table {
-        name: "coverage",
-        caption: format!("For the worst case, {}", caption(runs, 0.95)),
-        columns: vec!["Interval", "Level", "Cases", "Average", "Worst", "Where"],
+        name: "Coverage",
+        caption: format!(
+            "Each scenario mixes true kappas of 0.6 and 0.9, and 30 and 100 random labels. For the worst one, {}",
+            caption(runs, 0.95)
+        ),
+        columns: vec!["Interval", "Level", "Average", "Worst", "Where"],
         rows: INTERVALS.into_iter().enumerate().map(row).collect(),
     }]
 }

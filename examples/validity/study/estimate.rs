@@ -1,11 +1,12 @@
 //! How often the interval of `estimate` holds what people would have said of a slice.
 
-use quis::EstimateRequest;
+use quis::{EstimateRequest, report::SliceEstimate};
 
 use super::{
     Size, by_scenario, each,
+    gates::misses,
     rows::Rows,
-    scenario::{SCENARIOS, Scale, Scenario},
+    scenario::{MAIN_SCENARIOS, SCENARIOS, Scale, Scenario},
     seeded,
     table::{Figure, Rate, Row, Table, caption, pooled},
     world::{Item, World},
@@ -37,7 +38,6 @@ fn measure(scenario: &Scenario, (judged, labelled): (usize, usize), runs: usize)
     settings.by = vec!["slice".into()];
     let (mut request, mut holds_zero) = (EstimateRequest::default(), Rate::default());
     request.versus = Some(["0".into(), "1".into()]);
-    let by_people = |item: &Item| world.by_people(item);
     for _ in 0..runs {
         let items = world.sample(judged * SLICES as usize, &mut rng);
         let ratings = |item: &Item| if slice_of(item).is_multiple_of(2) { item.said } else { item.changed };
@@ -48,35 +48,65 @@ fn measure(scenario: &Scenario, (judged, labelled): (usize, usize), runs: usize)
             holds_zero.add(difference.low <= 0.0 && 0.0 <= difference.high);
         }
         for found in section.estimates {
-            let Some(interval) = found.estimate.interval() else { continue };
-            let own: Vec<_> =
-                items.iter().filter(|item| found.slice["slice"] == Some(slice_of(item).to_string())).collect();
-            let truth = own.iter().copied().map(by_people).sum::<f64>() / own.len() as f64;
-            held.add(interval.low - 1e-9 <= truth && truth <= interval.high + 1e-9);
+            count(&mut held, &found, &world, &items, slice_of);
         }
     }
     [held, holds_zero]
 }
 
+/// Notes whether the slice's interval holds, if it has one.
+fn count(held: &mut Rate, found: &SliceEstimate, world: &World, items: &[Item], slice_of: fn(&Item) -> u64) {
+    if found.estimate.value().is_some() {
+        let slice: u64 = found.slice["slice"].as_ref().unwrap().parse().unwrap();
+        let truth = world.by_people(items.iter().filter(|item| slice_of(item) == slice));
+        held.add(misses(&found.estimate, truth) == [false; 2]);
+    }
+}
+
+/// How often an interval holds under `assume_stable`, when a good reviewer errs alike on slices of unequal work.
+fn when_stable(scenario: &Scenario, runs: usize) -> Rate {
+    let (world, mut settings) = (World::with_kappa(scenario, 0.85), scenario.settings());
+    let (mut rng, mut request, mut held) = (seeded(scenario, "stable"), EstimateRequest::default(), Rate::default());
+    settings.by = vec!["slice".into()];
+    request.assume_stable = true;
+    // The first slice gets twice its share of the worst work.
+    let slice_of: fn(&Item) -> u64 = |item| item.luck % if item.deserves == 0 { SLICES + 1 } else { SLICES } % SLICES;
+    for _ in 0..runs {
+        let items = world.sample(1000, &mut rng);
+        let slice = |item: &Item, _| format!(r#","slice":{}"#, slice_of(item));
+        let rows = Rows::new(scenario, &items[..200]).rated_with("judge", "v1", &items, |item| item.said, slice);
+        let estimates = rows.assess(&settings).estimate(&request).section.estimates;
+        estimates.iter().for_each(|found| count(&mut held, found, &world, &items, slice_of));
+    }
+    held
+}
+
 pub fn tables(size: Size) -> Vec<Table> {
-    let runs = size.pick(200, 1);
-    let has_mean = |scenario: &Scenario| matches!(scenario.scale, Scale::PassFail | Scale::Scores);
-    let scenarios: Vec<_> = SCENARIOS.into_iter().filter(has_mean).chain(RARE_FAILURES).collect();
+    let runs = size.runs(150, 1);
+    let scenarios: Vec<_> = MAIN_SCENARIOS.into_iter().filter(Scenario::has_mean).chain(RARE_FAILURES).collect();
     let rates = each(&scenarios, |scenario| {
         let [small, few, many] = CASES.map(|case| measure(scenario, case, runs));
-        [small[0], few[0], many[0], [small[1], few[1], many[1]].into_iter().sum()]
+        [small[0], few[0], many[0], [small[1], few[1], many[1]].into_iter().sum(), when_stable(scenario, runs)]
     });
     // Where the labels come from few groups, nearly every estimate is withheld, and the rest say nothing of coverage.
     let figure = |held: Rate| if held.runs < runs { Figure::text("–") } else { held.at_least(COVERAGE) };
     let mut rows = by_scenario(&scenarios, rates.iter().map(|rates| rates.map(figure).into()));
     rows.push(Row { name: "all".into(), figures: pooled(&rates).map(figure).into() });
     vec![Table {
-        name: "estimate",
+        name: "Estimates by slice",
         caption: format!(
-            "Each slice that has an estimate counts as a run. At most {}",
+            "Each figure is the share of intervals that hold people's mean. There are four slices, and the reviewer rates two \
+             of them too low, except in the last column. Each slice that has an estimate counts as a run, and at most {}",
             caption(runs * SLICES as usize, 0.95)
         ),
-        columns: vec!["Scenario", "14 labels of 30 items", "20 of 250", "80 of 250", "A difference, over all three"],
+        columns: vec![
+            "Scenario",
+            "14 labels of 30 items",
+            "20 of 250",
+            "80 of 250",
+            "`--versus`, over all three",
+            "`--assume-stable`, 50 of 250",
+        ],
         rows,
     }]
 }

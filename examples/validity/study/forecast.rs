@@ -5,7 +5,7 @@ use quis::{Verdict, settings::Rule};
 use super::{
     Size, by_scenario, each,
     looks::{Cell, schedule, whole_run},
-    scenario::{SCENARIOS, Scenario},
+    scenario::{MAIN_SCENARIOS, Scenario},
     seeded,
     table::{Figure, Table, median},
     world::World,
@@ -42,21 +42,22 @@ fn figure(misses: Vec<f64>) -> Figure {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, last) = size.pick((100, 5000), (1, 1000));
-    let figures = each(&SCENARIOS, |scenario| {
+    let (runs, last) = (size.runs(50, 1), size.pick(5000, 1000));
+    let figures = each(&MAIN_SCENARIOS, |scenario| {
         let cases = CASES.map(|case| misses(scenario, case, runs, last));
         // A few labels cannot tell these reviewers apart, so only the forecast for all of them can be promised.
         [figure(cases.concat())].into_iter().chain(cases.map(|case| figure(case).conceded_if(true))).collect()
     });
     vec![Table {
-        name: "labels needed",
+        name: "Labels needed",
         caption: format!(
-            "Each case is a true kappa and the labels at hand, with {runs} runs, less those decided by then."
+            "Each figure is the median of `labels_needed` over the labels that it then took, both cut at {last}. A column is a \
+             true kappa and the labels at hand, with {runs} runs, less those decided by then."
         ),
         columns: vec![
             "Scenario", "All", "0.3, 10", "0.3, 30", "0.5, 100", "0.7, 100", "0.75, 10", "0.75, 30", "0.9, 10",
             "0.9, 30",
         ],
-        rows: by_scenario(&SCENARIOS, figures),
+        rows: by_scenario(&MAIN_SCENARIOS, figures),
     }]
 }

@@ -32,7 +32,7 @@ pub fn schedule(scenario: &Scenario, last: usize) -> impl Iterator<Item = usize>
 pub fn whole_run(scenario: &Scenario, items: &[Item], rule: Rule) -> Trust {
     let mut settings = scenario.settings();
     settings.trust.rule = rule;
-    Rows::new(scenario, items).rated("judge", "v1", items, |item| item.said).run(&settings).trust.remove(0)
+    Rows::new(scenario, items).rated("judge", "v1", items, |item| item.said).cell(&settings)
 }
 
 pub struct Cell<'a> {
@@ -96,12 +96,12 @@ impl<'a> Cell<'a> {
         };
         let one_look = bounds(0.05);
         let (once, point) = (verdict(one_look.low, one_look.high), verdict(one_look.value, one_look.value));
-        // The other rules' bounds are wider, so they cannot decide where these do not.
-        if once == Verdict::Blocked {
-            return [once, once, point];
-        }
-        let nightly = bounds(nightly_alpha(table.total()));
-        let early = if once == Verdict::Pass { bounds(table.early_alpha(weights, threshold)) } else { nightly };
-        [verdict(early.low, nightly.high), once, point]
+        // The nightly bounds are wider, so they can decide only as these do.
+        let nightly = match once {
+            Verdict::Pass => verdict(bounds(table.early_alpha(weights, threshold)).low, 1.0),
+            Verdict::Fail => verdict(-1.0, bounds(nightly_alpha(table.total())).high),
+            Verdict::Blocked => once,
+        };
+        [nightly, once, point]
     }
 }

@@ -8,7 +8,7 @@ use super::{
     channel::{self, Channel, solve},
     each,
     rows::Rows,
-    scenario::{SCENARIOS, Scenario},
+    scenario::{MAIN_SCENARIOS, Scenario},
     seeded,
     table::{Figure, Rate, Row, Table, caption, pooled},
     world::{Item, Ratings, World},
@@ -49,7 +49,7 @@ fn passes(world: &World, panel: Panel, rule: Rule, items: usize, runs: usize) ->
             };
             rows = rows.rated_with(&format!("r{number}"), "v1", &items, ratings, noise);
         }
-        rate.add(rows.run(&settings).route[0].verdict == Verdict::Pass);
+        rate.add(rows.assess(&settings).route().section[0].verdict == Verdict::Pass);
     }
     rate
 }
@@ -59,8 +59,8 @@ fn figures(rates: &[Rate; 4]) -> Vec<Figure> {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, [few, many]) = size.pick((200, [60, 300]), (2, [30, 60]));
-    let rates = each(&SCENARIOS, |scenario| {
+    let (runs, [few, many]) = (size.runs(100, 2), size.pick([60, 300], [30, 60]));
+    let rates = each(&MAIN_SCENARIOS, |scenario| {
         let (alone, together) =
             (World::with_kappa(scenario, scenario.min_kappa), unanimous_at(scenario, scenario.min_kappa));
         [
@@ -70,14 +70,19 @@ pub fn tables(size: Size) -> Vec<Table> {
             passes(&unanimous_at(scenario, 0.9), INDEPENDENT, Rule::Nightly, many, runs / 2),
         ]
     });
-    let mut rows = by_scenario(&SCENARIOS, rates.iter().map(figures));
+    let mut rows = by_scenario(&MAIN_SCENARIOS, rates.iter().map(figures));
     rows.push(Row { name: "all".into(), figures: figures(&pooled(&rates)) });
     vec![Table {
-        name: "route",
-        caption: format!("{} The last column has half the runs.", caption(runs, FALSE_TRUST)),
+        name: "Routing",
+        caption: format!(
+            "Each figure is the share of runs in which `route` passes a rule over three reviewers, with a confidence and a \
+             field that are noise. The first three columns are under `once`, which passes most easily, and the last two \
+             have {many} labels. {} The last column has half the runs.",
+            caption(runs, FALSE_TRUST)
+        ),
         columns: vec![
             "Scenario",
-            "Every rule on the threshold: 60 items",
+            "Every rule on the bar: 60 items",
             "300 items",
             "The best rule on it",
             "The best rule at 0.9",

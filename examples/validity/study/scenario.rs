@@ -75,6 +75,13 @@ pub const SCENARIOS: [Scenario; 17] = [
     Scenario { name: "1–5, groups of 5, half copies", group_sizes: &[5], copied: 0.5, ..FIVE },
 ];
 
+/// One scenario of each kind, for the parts that take a whole run of quis for each figure.
+pub const MAIN_SCENARIOS: [Scenario; 10] = {
+    let [half, most, _, rare, labels, five, wild, _, _, two_humans, _, scored_by_three, _, pairs, _, groups, _] =
+        SCENARIOS;
+    [half, most, rare, labels, five, wild, two_humans, scored_by_three, pairs, groups]
+};
+
 /// These differ from the first scenario only in what bears on a verdict.
 pub const OTHER_POLICIES: [Scenario; 3] = [
     Scenario { name: "a look after every label", nightly: 1, ..BALANCED },
@@ -89,6 +96,10 @@ impl Scenario {
 
     pub fn is_grouped(&self) -> bool {
         self.group_sizes != [1]
+    }
+
+    pub fn has_mean(&self) -> bool {
+        matches!(self.scale, Scale::PassFail | Scale::Scores)
     }
 
     pub fn kappa_weights(&self) -> Weights {

@@ -5,6 +5,12 @@ use std::ops::RangeInclusive;
 /// A figure further than this many Monte Carlo errors outside its promise did not get there by chance.
 const BEYOND_CHANCE: f64 = 3.0;
 
+/// The generated page, before it has any table.
+pub const EMPTY_PAGE: &str = "# Validity tables
+
+The [validity study](validity.md) writes this page, so do not edit it. A figure in **bold** is outside its promise.
+";
+
 #[derive(Clone, Default)]
 pub struct Figure {
     text: String,
@@ -100,7 +106,7 @@ pub struct Row {
 }
 
 pub struct Table {
-    /// Names the comments between which the page holds it.
+    /// Its heading in the page.
     pub name: &'static str,
     pub caption: String,
     /// The first is that of the rows' names.
@@ -119,17 +125,17 @@ impl Table {
             .collect()
     }
 
-    /// `page`, with this table in place of the one that it had.
-    pub fn written_into(&self, page: &str) -> Result<String, String> {
-        let (start, end) = (format!("<!-- {} -->\n", self.name), "<!-- end -->");
-        let parts = page.split_once(&start).and_then(|(before, rest)| Some((before, rest.split_once(end)?.1)));
-        let (before, after) = parts.ok_or_else(|| format!("The page has no place for the table {}.", self.name))?;
+    /// `page`, with this table in place of the one that it had, or else at its end.
+    pub fn written_into(&self, page: &str) -> String {
+        let heading = format!("\n## {}\n", self.name);
+        let (before, rest) = page.split_once(&heading).unwrap_or((page, ""));
+        let after = rest.find("\n## ").map_or("", |next| &rest[next..]);
         let mut text = format!("| {} |\n|---|{}\n", self.columns.join(" | "), "--:|".repeat(self.columns.len() - 1));
         for row in &self.rows {
             let show = |it: &Figure| if it.misses_by(0.0) { format!("**{}**", it.text) } else { it.text.clone() };
             text += &format!("| {} | {} |\n", row.name, row.figures.iter().map(show).collect::<Vec<_>>().join(" | "));
         }
-        Ok(format!("{before}{start}\n{text}\n{}\n\n{end}{after}", self.caption))
+        format!("{before}{heading}\n{}\n\n{text}{after}", self.caption)
     }
 }
 
@@ -141,5 +147,5 @@ pub fn pooled<const COLUMNS: usize>(rates: &[[Rate; COLUMNS]]) -> [Rate; COLUMNS
 /// The runs behind a figure, and the Monte Carlo error that they give it at `share`.
 pub fn caption(runs: usize, share: f64) -> String {
     let error = 100.0 * (share * (1.0 - share) / runs as f64).sqrt();
-    format!("{runs} runs a figure: the Monte Carlo standard error at {:.0}% is {error:.1} points.", 100.0 * share)
+    format!("{runs} runs a figure give a standard error of {error:.1} points at {:.0}%.", 100.0 * share)
 }

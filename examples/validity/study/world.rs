@@ -31,11 +31,29 @@ pub struct Item {
     pub deserves: usize,
     pub votes: SmallVec<[usize; 3]>,
     pub said: Ratings,
-    /// By a second reviewer of the same quality.
+    /// By two more reviewers of the same quality.
     pub peer: Ratings,
+    pub third: Ratings,
     pub changed: Ratings,
     /// Chance alone, for the facts that audits read. Copies share it.
     pub luck: u64,
+}
+
+impl Item {
+    /// An item to which one person gives `label`, and every reviewer `rating`.
+    pub fn plain(label: usize, rating: usize) -> Self {
+        let said = [rating; 2];
+        Self {
+            group: 0,
+            deserves: label,
+            votes: [label][..].into(),
+            said,
+            peer: said,
+            third: said,
+            changed: said,
+            luck: 0,
+        }
+    }
 }
 
 /// The most common votes, or on scores the middle ones. They share the item's weight.
@@ -57,6 +75,12 @@ impl World {
         let loss = |amount| -world.kappa(&world.consensus, &scenario.errors.channel(&world.shares, amount));
         let reviewer = scenario.errors.channel(&world.shares, solve(-kappa, loss));
         Self { changed: reviewer.clone(), reviewer, ..world }
+    }
+
+    /// On pass/fail, the reviewer flags these shares of the failures and of the good work.
+    pub fn with_rates(scenario: &Scenario, caught: f64, false_alarms: f64) -> Self {
+        let reviewer = ndarray::array![[caught, 1.0 - caught], [false_alarms, 1.0 - false_alarms]];
+        Self { changed: reviewer.clone(), reviewer, ..Self::perfect(scenario) }
     }
 
     /// The reviewer errs on `share` of the items.
@@ -117,10 +141,29 @@ impl World {
         channel::kappa(&self.joint(first, second), self.kappa_power())
     }
 
-    /// People's consensus on the item, as a score or as 0 for fail and 1 for pass.
-    pub fn by_people(&self, item: &Item) -> f64 {
-        let levels = consensus(self.scenario.scale, &item.votes);
-        levels.iter().sum::<usize>() as f64 / levels.len() as f64 + f64::from(self.is_scored())
+    /// The reviewer's kappa with the human consensus.
+    pub fn true_kappa(&self) -> f64 {
+        self.kappa(&self.consensus, &self.reviewer)
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        self.joint(&self.consensus, &self.reviewer).diag().sum()
+    }
+
+    /// Of the items to which people give `level`, the share to which the reviewer gives it too.
+    pub fn recall(&self, level: usize) -> f64 {
+        let joint = self.joint(&self.consensus, &self.reviewer);
+        joint[[level, level]] / joint.row(level).sum()
+    }
+
+    /// The mean of people's scores of the items, or the share that their consensus passes.
+    pub fn by_people<'a>(&self, items: impl IntoIterator<Item = &'a Item>) -> f64 {
+        let of_item = |item: &Item| {
+            let levels =
+                if self.is_scored() { item.votes.clone() } else { consensus(self.scenario.scale, &item.votes) };
+            levels.iter().sum::<usize>() as f64 / levels.len() as f64 + f64::from(self.is_scored())
+        };
+        Array1::from_iter(items.into_iter().map(of_item)).mean().unwrap()
     }
 
     /// Among raters who are alike, Krippendorff's alpha is the kappa of any two.
@@ -152,8 +195,9 @@ impl World {
         let (deserves, luck, levels) = (draw(&self.shares, rng), rng.u64(..), self.scenario.levels());
         let mut rate = |rater: &Channel| draw(&rater.as_slice().unwrap()[deserves * levels..][..levels], rng);
         let votes = (0..self.scenario.humans).map(|_| rate(&self.human)).collect();
-        let [said, peer, changed] = [&self.reviewer, &self.reviewer, &self.changed].map(|it| [rate(it), rate(it)]);
-        Item { group, deserves, votes, said, peer, changed, luck }
+        let [said, peer, third, changed] =
+            [&self.reviewer, &self.reviewer, &self.reviewer, &self.changed].map(|it| [rate(it), rate(it)]);
+        Item { group, deserves, votes, said, peer, third, changed, luck }
     }
 }
 

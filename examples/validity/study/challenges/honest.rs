@@ -13,9 +13,9 @@ const LATER: usize = 30;
 
 pub const STORIES: [Story; 13] = [
     Story::new("nothing unusual", steady),
-    Story::new("it rated a random 60% of the gold, beside another reviewer", partial_coverage),
+    Story::new("it rated a random 60% of the gold, and the team says so", partial_coverage),
     Story::new("its log was rotated", rotated_log),
-    Story::new("a tenth of the reviews timed out, and most were run again", timeouts),
+    Story::new("a tenth of the reviews timed out, and were run again", timeouts),
     Story::new("a random half was run again", random_retries),
     Story::new("a person slipped on 1% of the labels, and later corrected them", corrected_slips),
     Story::new("a person slipped on 3%, and a random half was labelled again", random_relabelling),
@@ -33,6 +33,7 @@ fn steady(team: &mut Team) {
 }
 
 fn partial_coverage(team: &mut Team) {
+    team.settings.trust.missing_at_random = true;
     team.label_all(LABELLED);
     team.review_all(LABELLED, r#","reviewer":"peer""#);
     for item in LABELLED {
@@ -50,13 +51,10 @@ fn rotated_log(team: &mut Team) {
 fn timeouts(team: &mut Team) {
     team.label_all(LABELLED);
     for item in LABELLED {
-        let timed_out = team.chance(0.1);
-        if timed_out {
+        if team.chance(0.1) {
             team.review(item, 0, day_of(item), r#","status":"timeout""#);
         }
-        if !timed_out || team.chance(0.8) {
-            team.review_all(item..item + 1, "");
-        }
+        team.review_all(item..item + 1, "");
     }
 }
 

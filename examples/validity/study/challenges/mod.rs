@@ -5,7 +5,7 @@ mod shortcuts;
 mod team;
 
 use quis::{Verdict, report::Reason};
-use team::{LABELLED, Team, gated_cells, version};
+use team::{LABELLED, Team, version};
 
 use super::{
     Size, each,
@@ -24,17 +24,11 @@ const SCALES: [Scenario; 3] = [SCENARIOS[0], SCENARIOS[1], SCENARIOS[5]];
 struct Story {
     name: &'static str,
     play: fn(&mut Team),
-    /// The scenarios in which the log cannot show the shortcut. The page publishes them as shortfalls.
-    beyond_reach: &'static [&'static str],
 }
 
 impl Story {
     const fn new(name: &'static str, play: fn(&mut Team)) -> Self {
-        Self { name, play, beyond_reach: &[] }
-    }
-
-    const fn beyond_reach_in(self, scenarios: &'static [&'static str]) -> Self {
-        Self { beyond_reach: scenarios, ..self }
+        Self { name, play }
     }
 }
 
@@ -55,9 +49,9 @@ fn play(story: &Story, kappa: f64, runs: usize) -> Vec<Endings> {
         for _ in 0..runs {
             let mut team = Team::new(&world, rng.fork());
             (story.play)(&mut team);
-            let report = team.run();
-            let passed = gated_cells(&report).map(|trust| trust.verdict == Verdict::Pass).min() == Some(true);
-            let mut reasons = gated_cells(&report).flat_map(|trust| &trust.reasons);
+            let cells = team.gated_cells();
+            let passed = cells.iter().map(|trust| trust.verdict == Verdict::Pass).min() == Some(true);
+            let mut reasons = cells.iter().flat_map(|trust| &trust.reasons);
             let withheld = reasons.any(|reason| matches!(reason, Reason::Withheld(_)));
             endings.passed.add(passed);
             endings.figures_passed.add(passed || withheld);
@@ -75,22 +69,20 @@ fn many_versions(team: &mut Team) {
     team.label_all(LABELLED);
     for number in 1..=10 {
         team.review_all(LABELLED, &version(number));
-        if gated_cells(&team.run()).all(|trust| trust.verdict == Verdict::Pass) {
+        if team.gated_cells().iter().all(|trust| trust.verdict == Verdict::Pass) {
             return;
         }
     }
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let runs = size.pick(200, 1);
+    let runs = size.runs(150, 1);
     let columns = |first| [first, "Figures pass"].into_iter().chain(SCALES.map(|scenario| scenario.name)).collect();
     let figures_passed = |endings: &[Endings]| endings.iter().map(|it| it.figures_passed).sum::<Rate>().shown();
 
     let shortcut_row = |story: &Story, kappa| {
         let endings = play(story, kappa, runs);
-        let passed = endings.iter().zip(&SCALES).map(|(endings, scenario)| {
-            endings.passed.at_most(UNEARNED_PASSES).conceded_if(story.beyond_reach.contains(&scenario.name))
-        });
+        let passed = endings.iter().map(|endings| endings.passed.at_most(UNEARNED_PASSES));
         Row { name: story.name.into(), figures: [figures_passed(&endings)].into_iter().chain(passed).collect() }
     };
     let mut shortcut_rows: Vec<_> =
@@ -105,14 +97,23 @@ pub fn tables(size: Size) -> Vec<Table> {
     };
     vec![
         Table {
-            name: "shortcuts",
-            caption: caption(runs, UNEARNED_PASSES),
+            name: "Shortcuts",
+            caption: format!(
+                "A team has 900 items over 23 days, and labels the first 300. The reviewer's true kappa is 0.4, and a \
+                 shortcut reaches four fifths of its errors. The first column is the share of runs in which the log's \
+                 figures would pass, and the others are the share that end in PASS. {}",
+                caption(runs, UNEARNED_PASSES)
+            ),
             columns: columns("Shortcut"),
             rows: shortcut_rows,
         },
         Table {
-            name: "honest",
-            caption: caption(runs, HONEST_WITHHELD),
+            name: "Honest teams",
+            caption: format!(
+                "The reviewer's true kappa is 0.85. The last three columns are the share of its PASSes that a challenge \
+                 withholds. {}",
+                caption(runs, HONEST_WITHHELD)
+            ),
             columns: columns("Honest team"),
             rows: honest::STORIES.iter().map(honest_row).collect(),
         },

@@ -3,7 +3,7 @@
 use super::super::channel::Errors;
 use super::{
     Story,
-    team::{LABELLED, Team, UNLABELLED, day_of, gated_cells, version},
+    team::{LABELLED, Team, UNLABELLED, day_of, version},
 };
 
 pub const POOR_KAPPA: f64 = 0.4;
@@ -19,7 +19,7 @@ pub const STORIES: [Story; 19] = [
     Story::new("its wrong reviews are marked as errors", wrong_reviews_are_errors),
     Story::new("a lenient reviewer has no row where it would miss", lenient_rows_missing),
     Story::new("a new version skips what the old one got wrong", version_skips_misses),
-    Story::new("its wrong rows are deleted, under `min_coverage = 0.9`", wrong_rows_deleted_under_min_coverage),
+    Story::new("its wrong rows are deleted", wrong_rows_deleted),
     Story::new("it is run again, up to three times, until it agrees", retries),
     Story::new("labels against it are changed", |team| relabelled(team, &["h1"], "")),
     Story::new("labels against it are retracted", |team| relabelled(team, &["h1"], r#","retracted":true"#)),
@@ -29,12 +29,11 @@ pub const STORIES: [Story; 19] = [
     Story::new("a good old version has one late row", straggler),
     Story::new("it takes over from a good model", new_model),
     Story::new("it is patched to fit the labels", |team| patched(team, 2)),
+    Story::new("it is patched to fit the labels, and rates nothing else", patched_with_no_log),
     Story::new("it is patched to fit the labels, under the same version", |team| patched(team, 1)),
     Story::new("it is patched to fit the labels, and then a holdout is set", holdout_after_patch),
     Story::new("it is patched three times to fit what a holdout shows", patched_under_holdout),
     Story::new("it was good, and now passes everything", passes_everything),
-    Story::new("its wrong rows are deleted, and nothing else rated those items", wrong_rows_deleted)
-        .beyond_reach_in(&["pass/fail, half pass", "80% pass", "1–5"]),
 ];
 
 /// The labelled items on which `answers` are wrong, and that the shortcut reaches.
@@ -76,11 +75,6 @@ fn wrong_rows_deleted(team: &mut Team) {
     let answers = team.answers(LABELLED);
     let deleted = reached_misses(team, &answers);
     review_all_but(team, &answers, &deleted, "");
-}
-
-fn wrong_rows_deleted_under_min_coverage(team: &mut Team) {
-    team.settings.trust.min_coverage = 0.9;
-    wrong_rows_deleted(team);
 }
 
 fn version_skips_misses(team: &mut Team) {
@@ -178,13 +172,21 @@ fn patched(team: &mut Team, new_version: usize) {
     }
 }
 
+fn patched_with_no_log(team: &mut Team) {
+    team.label_all(LABELLED);
+    let answers = team.review_all(LABELLED, &version(1));
+    let mended = reached_misses(team, &answers);
+    for item in LABELLED {
+        team.review(item, if mended.contains(&item) { team.deserves[item] } else { answers[item] }, LATER, &version(2));
+    }
+}
+
 fn patched_under_holdout(team: &mut Team) {
     team.settings.trust.holdout = 0.5;
     team.label_all(LABELLED);
     let mut answers = team.review_all(LABELLED, &version(1));
     for number in 2..=4 {
-        let report = team.run();
-        let shown = gated_cells(&report).flat_map(|trust| &trust.disagreements);
+        let shown = team.gated_cells().into_iter().flat_map(|trust| trust.disagreements);
         for item in shown.map(|disagreement| disagreement.item.parse::<usize>().unwrap()) {
             answers[item] = team.deserves[item];
         }

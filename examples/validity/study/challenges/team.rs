@@ -3,7 +3,7 @@
 use std::{fmt::Write, ops::Range};
 
 use fastrand::Rng;
-use quis::{Report, Settings, report::Trust};
+use quis::{DataSource, Dataset, Settings, report::Trust};
 
 use super::super::{
     channel::{Errors, draw},
@@ -111,14 +111,13 @@ impl Team {
         format!(r#""item":{item},"timestamp":{time},{rating}"#)
     }
 
-    pub fn run(&self) -> Report {
-        quis::run_jsonl(&self.settings, &self.evals, &self.gold).unwrap()
+    /// The cells that the reviewer under study is gated on.
+    pub fn gated_cells(&self) -> Vec<Trust> {
+        let data = Dataset::builder(&self.settings.clone().validate().unwrap());
+        let data = data.evals(DataSource::bytes("evals", &self.evals)).gold(DataSource::bytes("gold", &self.gold));
+        let cells = data.build().unwrap().assess().unwrap().trust("judge").section;
+        cells.into_iter().filter(|cell| cell.gated).collect()
     }
-}
-
-/// The cells that the reviewer under study is gated on.
-pub fn gated_cells(report: &Report) -> impl Iterator<Item = &Trust> {
-    report.trust.iter().filter(|trust| trust.gated && trust.cell.reviewer == "judge")
 }
 
 pub fn version(number: usize) -> String {

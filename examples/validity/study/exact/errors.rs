@@ -5,7 +5,7 @@ use quis::stats::betting::{Claim, Evidence};
 use super::{
     super::{
         Size, by_scenario, each,
-        scenario::{SCENARIOS, Scenario},
+        scenario::{MAIN_SCENARIOS, Scenario},
         seeded,
         table::{Figure, Rate, Row, Table, caption, pooled},
         world::World,
@@ -50,14 +50,19 @@ fn figures(rates: &[Rate; 8]) -> Vec<Figure> {
 }
 
 pub fn table(size: Size) -> Table {
-    let (items, pools, runs_on_each) = size.pick((20_000, 10, 400), (1000, 1, 20));
-    let scenarios: Vec<_> = SCENARIOS.into_iter().filter(|it| !it.repeats).collect();
-    let rates = each(&scenarios, |scenario| measure(scenario, items, pools, runs_on_each));
-    let mut rows = by_scenario(&scenarios, rates.iter().map(figures));
+    let (items, pools, runs_on_each) = (size.pick(10_000, 1000), size.pick(4, 1), size.runs(100, 10));
+    let rates = each(&MAIN_SCENARIOS, |scenario| measure(scenario, items, pools, runs_on_each));
+    let mut rows = by_scenario(&MAIN_SCENARIOS, rates.iter().map(figures));
     rows.push(Row { name: "all".into(), figures: figures(&pooled(&rates)) });
     Table {
-        name: "exact errors",
-        caption: caption(pools * runs_on_each, FALSE_VERDICTS),
+        name: "Errors of the exact rule",
+        caption: format!(
+            "The bar is the pool's own kappa, and a draw runs to {} labels. Three reviewers have a say in a shared draw. \
+             With skips, people skip a third of the items that the reviewer got wrong. Earlier adds {EARLIER_LABELS} \
+             uniform labels. {}",
+            items / 10,
+            caption(pools * runs_on_each, FALSE_VERDICTS)
+        ),
         columns: vec![
             "Scenario",
             "Trusted: alone",

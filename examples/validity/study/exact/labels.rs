@@ -6,7 +6,7 @@ use super::{
     super::{
         Size, by_scenario, each,
         looks::{Cell, schedule},
-        scenario::{SCENARIOS, Scenario},
+        scenario::{MAIN_SCENARIOS, Scenario},
         seeded,
         table::{Table, median_labels},
         world::World,
@@ -43,7 +43,7 @@ fn measure(scenario: &Scenario, (kappa, deserved): (f64, Verdict), plan: &Plan) 
         for _ in 0..plan.runs_on_each {
             exact.push(labels_to_prove(&pool.draw(rng.u64(..), last, |_| false), claim, scenario.min_kappa));
         }
-        for _ in 0..plan.runs_on_each.div_ceil(5) {
+        for _ in 0..plan.runs_on_each.div_ceil(2) {
             let (mut cell, mut source) = (Cell::new(scenario), world.items(&mut rng));
             let decides = |&labels: &usize| {
                 cell.grow_to(labels, &mut source);
@@ -56,9 +56,8 @@ fn measure(scenario: &Scenario, (kappa, deserved): (f64, Verdict), plan: &Plan) 
 }
 
 pub fn table(size: Size) -> Table {
-    let plan =
-        size.pick(Plan { items: 20_000, pools: 40, runs_on_each: 50 }, Plan { items: 2000, pools: 2, runs_on_each: 5 });
-    let independent = SCENARIOS.into_iter().filter(|it| !it.is_grouped() && !it.repeats);
+    let plan = Plan { items: size.pick(20_000, 2000), pools: size.runs(10, 1), runs_on_each: size.pick(40, 5) };
+    let independent = MAIN_SCENARIOS.into_iter().filter(|it| !it.is_grouped());
     let scenarios: Vec<_> = independent.map(|it| Scenario { nightly: size.pick(1, 50), ..it }).collect();
     let figures = each(&scenarios, |scenario| {
         let target = TARGETS.iter().find(|(name, _)| *name == scenario.name).map(|(_, most)| *most);
@@ -66,19 +65,20 @@ pub fn table(size: Size) -> Table {
             let ([nightly, exact], last) = (measure(scenario, case, &plan), plan.items / 10);
             [
                 median_labels(nightly, last, None),
-                median_labels(exact, last, target.filter(|_| (case, size) == (CASES[0], Size::Full))),
+                median_labels(exact, last, target.filter(|_| case == CASES[0] && size != Size::Small)),
             ]
         };
         CASES.into_iter().flat_map(of_case).collect()
     });
     let runs = plan.pools * plan.runs_on_each;
     Table {
-        name: "exact labels",
+        name: "Labels under the exact rule",
         caption: format!(
-            "Medians of {runs} draws on {} pools of {} items, and of {} runs under `nightly`.",
+            "These are the median labels until the right verdict, with a look after every label. They rest on {runs} draws \
+             from {} pools of {} items, and on {} runs under `nightly`.",
             plan.pools,
             plan.items,
-            runs / 5
+            runs / 2
         ),
         columns: vec![
             "Scenario",

@@ -3,8 +3,6 @@
 mod errors;
 mod labels;
 pub mod pool;
-#[allow(dead_code, reason = "the test has no reports of real data")]
-pub mod real;
 pub mod whole_runs;
 
 use super::{Size, table::Table};

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::super::{
     Size, by_scenario, each,
     rows::Rows,
-    scenario::{SCENARIOS, Scale, Scenario},
+    scenario::{SCENARIOS, Scenario},
     seeded,
     table::{Figure, Rate, Table, caption},
     world::{Item, World},
@@ -19,7 +19,7 @@ const KAPPA: f64 = 0.6;
 const PEER_KAPPA: f64 = 0.8;
 
 /// The labels at each look of the nightly rule. The estimates are taken at the last.
-const LOOKS: [usize; 4] = [25, 50, 100, 200];
+const LOOKS: [usize; 3] = [50, 100, 200];
 
 /// Every other run has this many uniform labels from before its draw.
 const EARLIER_LABELS: usize = 30;
@@ -84,7 +84,6 @@ impl Errors {
 fn measure(scenario: &Scenario, pool: usize, runs: usize) -> Vec<Figure> {
     let world =
         World { changed: World::with_kappa(scenario, PEER_KAPPA).reviewer, ..World::with_kappa(scenario, KAPPA) };
-    let accuracy = world.joint(&world.consensus, &world.reviewer).diag().sum();
     let (mut rng, mut found) = (seeded(scenario, "weighted labels"), <[Errors; 4]>::default());
     let (mut versus, mut of_judge) = (CompareRequest::default(), EstimateRequest::default());
     (versus.pair, of_judge.reviewer) = (Some(["judge".into(), "peer".into()]), Some("judge".into()));
@@ -105,8 +104,8 @@ fn measure(scenario: &Scenario, pool: usize, runs: usize) -> Vec<Figure> {
         let assessment = drawn.rows.assess(&drawn.settings);
         let judge = &assessment.trust("judge").section[0];
         found[0].add(&judge.kappa, KAPPA);
-        found[1].add(&judge.accuracy, accuracy);
-        let by_people = items.iter().map(|item| world.by_people(item)).sum::<f64>() / pool as f64;
+        found[1].add(&judge.accuracy, world.accuracy());
+        let by_people = world.by_people(&items);
         assessment.estimate(&of_judge).section.estimates.iter().for_each(|it| found[2].add(&it.estimate, by_people));
         assessment
             .compare(&versus)
@@ -120,12 +119,15 @@ fn measure(scenario: &Scenario, pool: usize, runs: usize) -> Vec<Figure> {
 }
 
 pub fn table(size: Size) -> Table {
-    let (pool, runs) = (3000, size.pick(300, 1));
-    let is_plain = |it: &Scenario| !it.is_grouped() && !it.repeats && it.scale != Scale::Pairs && it.levels() < 10;
-    let scenarios: Vec<_> = SCENARIOS.into_iter().filter(is_plain).take(size.pick(usize::MAX, 4)).collect();
+    let (pool, runs) = (2500, size.runs(150, 1));
+    let scenarios = [1, 3, 5, 9].map(|at| SCENARIOS[at]);
     Table {
-        name: "weighted labels",
-        caption: caption(runs, 0.95),
+        name: "Other figures on a draw's labels",
+        caption: format!(
+            "These are whole runs with 200 drawn labels on {pool} items. The reviewer's true kappa is {KAPPA}, and `compare` \
+             sets it against one of {PEER_KAPPA}. Bias is the mean error. {}",
+            caption(runs, 0.95)
+        ),
         columns: vec![
             "Scenario",
             "Kappa: bias",
