@@ -7,6 +7,7 @@ mod challenges;
 mod change;
 mod commands;
 mod comparisons;
+mod crossed;
 mod decisions;
 mod disagreements;
 mod drill;

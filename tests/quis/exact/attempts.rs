@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn wealth_needed(opened: &Outcome) -> f64 {
-    opened.json["draw"]["cells"][0]["wealth_needed"].as_f64().unwrap()
+fn wealth_needed(opened: &Opened) -> f64 {
+    opened.section.as_ref().unwrap().cells[0].wealth_needed
 }
 
 /// The v-th further attempt needs 20·v(v+1), which is 40 and then 120.
@@ -11,7 +11,7 @@ fn wealth_needed(opened: &Outcome) -> f64 {
 fn each_further_attempt_needs_more_until_one_passes() {
     let project = with_a_draw("");
     assert_eq!(project.quis(&["draw", "open"]).code, 3, "a draw that has no label is not given up by accident");
-    assert_eq!(wealth_needed(&project.quis(&["draw", "open", "--abandon"])), 40.0);
+    assert_eq!(project.quis(&["draw", "open", "--abandon"]).json["draw"]["cells"][0]["wealth_needed"], 40.0);
     label(&project, &queue(&project, 2), opposite);
     assert_eq!(wealth_needed(&open(&project)), 120.0);
     label(&project, &queue(&project, 100), rating);

@@ -69,7 +69,7 @@ fn ratings_that_were_changed_after_the_draw_void_it() {
 fn items_without_content_are_named_as_left_out() {
     let evals = [reviews(1000), judged("r", &Vec::from_iter((0..ITEMS).map(rating))).split_off(1000)].concat();
     let project = Scratch::project(&evals, &[], "state = 'state'");
-    assert!(open(&project).stderr.contains("leaves out 2,000 of 3,000"));
+    assert!(open(&project).reason.contains("leaves out 2,000 of 3,000"));
     label(&project, &queue(&project, 70), rating);
     assert!(exact(&project).explanation.contains("2,000 more, which are not in the draw"));
 }

@@ -1,6 +1,6 @@
 //! The exact rule, from `draw open` to a verdict, with the real binary. Every label here is simulated.
 //!
-//! Each draw has a fresh seed, as a user's has, so these tests assert only what holds for all but a negligible few.
+//! The command takes no seed, so a draw whose tickets matter is opened by the library, and a failure can be repeated.
 
 mod attempts;
 mod changing_log;
@@ -8,7 +8,10 @@ mod earlier;
 mod stored;
 mod weights;
 
-use quis::{Verdict, report::Trust};
+use quis::{
+    Answer, Dataset, DrawRequest, Settings, Verdict,
+    report::{DrawSummary, Trust},
+};
 use serde_json::{Value, json};
 
 use crate::{queue::with_content, support::*};
@@ -35,11 +38,25 @@ pub fn with_a_draw(toml: &str) -> Scratch {
     project
 }
 
+type Opened = Answer<Option<DrawSummary>>;
+
 #[track_caller]
-fn open(project: &Scratch) -> Outcome {
-    let outcome = project.quis(&["draw", "open"]);
-    assert_eq!(outcome.code, 0, "{}", outcome.stderr);
-    outcome
+pub fn open_seeded(project: &Scratch, seed: u64) -> Opened {
+    let (mut settings, mut request) = (Settings::from_file(project.path("quis.toml")).unwrap(), DrawRequest::default());
+    settings.as_of.get_or_insert_with(|| format!("{:.0}", jiff::Timestamp::now()));
+    request.seed = Some(seed);
+    let opened = Dataset::read(&settings.validate().unwrap()).unwrap().open_draw(&request).unwrap();
+    assert_eq!(opened.verdict, Verdict::Pass, "{}", opened.reason);
+    opened
+}
+
+/// The seed follows the rows, so a later draw of the same project has another.
+#[track_caller]
+fn open(project: &Scratch) -> Opened {
+    open_seeded(
+        project,
+        xxhash_rust::xxh3::xxh3_64((project.read("evals.jsonl") + &project.read("gold.jsonl")).as_bytes()),
+    )
 }
 
 fn queue(project: &Scratch, limit: usize) -> Vec<Value> {
