@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol, TypeAlias, TypedDict
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 from ._columns import PERSON, REVIEWER, sheet
 from ._errors import QuisError
@@ -36,6 +36,11 @@ class Inputs(TypedDict, total=False):
     judge_columns: its reviewers' columns, if they are not to be found by their values.
     settings: a dict with the keys of quis.toml, the path of such a file, or `(path, dict)` to change some of its keys.
     state: the folder that keeps history, the baseline and the draws.
+    min_caught: the share of the failures that a reviewer has to catch.
+    max_false_alarms: the share of the good work that it may flag. With `min_caught` it takes the place of kappa.
+    min_kappa: the kappa that it has to reach. If it is given, it holds beside both rates.
+    rule: how labels become a verdict. The default allows for asking again as labels arrive, and "once" for one look.
+    sampling: how the labelled items were picked: "random", "by_rating", "by_rating:REVIEWER" or "by_label".
     """
 
     evals: Data | None
@@ -46,6 +51,11 @@ class Inputs(TypedDict, total=False):
     judge_columns: str | Iterable[str] | None
     settings: Settings | None
     state: Path | None
+    min_caught: float | None
+    max_false_alarms: float | None
+    min_kappa: float | None
+    rule: Literal["nightly", "once", "point", "exact"] | None
+    sampling: str | None
 
 
 class Call:
@@ -70,6 +80,8 @@ class Call:
                 data, people, reviewers = (rows,), [PERSON], [REVIEWER]
                 evals = gold = None
         layers = [given, {"state": inputs.get("state"), "human_columns": people, "judge_columns": reviewers, **changes}]
+        bar = {key: inputs.get(key) for key in ("min_caught", "max_false_alarms", "min_kappa", "rule")}
+        layers.append({"trust": bar, "provenance": {"sampling": inputs.get("sampling")}})
         try:
             self.changes = to_json([change for layer in layers for change in _without_none(layer).items()])
         except (TypeError, ValueError) as cause:

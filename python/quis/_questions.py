@@ -1,5 +1,6 @@
 """A function for each command on ratings. The examples run in a copy of the simulated sample, `data/`."""
 
+import datetime
 import math
 import os
 from collections.abc import Iterable
@@ -114,6 +115,8 @@ def estimate(
     dimension: str | Iterable[str] = (),
     versus: tuple[object, object] | None = None,
     at_least: float | None = None,
+    assume_stable: bool = False,
+    since: str | datetime.date | None = None,
     **inputs: Unpack[Inputs],
 ) -> Answer:
     """The pass rate or mean score that people would have given all the judged items, for each value of `by`.
@@ -122,14 +125,24 @@ def estimate(
     PASS if every slice is shown to reach that. With neither, PASS says only that every slice has an estimate.
     The table `differences` has the outcome of `versus`.
 
+    `assume_stable` lets a trusted reviewer's error rates serve every slice, even one with no labels. `since` keeps to
+    the items that were rated from that date or time on, which is in UTC unless it names a zone.
+
     >>> import quis
     >>> quis.estimate(by="area", reviewer="skeptic", at_least=0.9, settings="quis.toml").verdict
     'FAIL'
     """
     if at_least is not None and not math.isfinite(at_least):
         raise QuisError("usage", f"at_least is {at_least}", "Give a number, such as 0.9.")
-    slices = None if versus is None else _two("versus", versus)
-    outcome = _native.estimate(Call(inputs, by=_names(by) or None), reviewer, _names(dimension), slices, at_least)
+    wanted = {
+        "reviewer": reviewer,
+        "dimensions": _names(dimension),
+        "versus": None if versus is None else _two("versus", versus),
+        "at_least": at_least,
+        "assume_stable": assume_stable,
+        "since": since.isoformat() if isinstance(since, datetime.date) else since,
+    }
+    outcome = _native.estimate(Call(inputs, by=_names(by) or None), wanted)
     has_bar = versus is not None or at_least is not None
     question = "Is the work good enough?" if has_bar else "Can people's rating of the work be estimated?"
     return Answer(outcome, question, "estimates", ["estimates", "differences"])

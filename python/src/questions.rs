@@ -98,17 +98,27 @@ pub fn compare(
     })
 }
 
-#[pyfunction]
-pub fn estimate(
-    py: Python<'_>,
-    call: Call,
+/// The keys of the dict that says what to estimate.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
     reviewer: Option<String>,
     dimensions: Vec<String>,
     versus: Option<[String; 2]>,
     at_least: Option<f64>,
-) -> PyResult<Outcome> {
+    assume_stable: bool,
+    since: Option<String>,
+}
+
+#[pyfunction]
+pub fn estimate(py: Python<'_>, call: Call, wanted: Wanted) -> PyResult<Outcome> {
     let mut request = EstimateRequest::default();
-    (request.reviewer, request.dimensions, request.versus, request.at_least) = (reviewer, dimensions, versus, at_least);
+    request.reviewer = wanted.reviewer;
+    request.dimensions = wanted.dimensions;
+    request.versus = wanted.versus;
+    request.at_least = wanted.at_least;
+    request.assume_stable = wanted.assume_stable;
+    request.since = wanted.since;
     ask(py, call.of_reviewers()?, move |assessment, report| {
         let answer = assessment.estimate(&request);
         let differences = batches::of_differences(&answer.section.differences)?;
