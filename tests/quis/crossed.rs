@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{exact::open_seeded, support::*};
 
-const ITEMS: usize = 400;
+const ITEMS: usize = 500;
 const LABELS: usize = 90;
 const DRAWN: usize = 30;
 
@@ -82,7 +82,9 @@ impl Case {
             evals.extend(missed.map(|&item| review(1, item, truth[item])));
         }
 
-        let mut toml = format!("as_of = '2026-03-01'\ntrust.holdout = {}\n", if self.holdout { 0.5 } else { 0.0 });
+        // A low bar lets so small a log have a draw, and brings many cases as far as the challenges.
+        let mut toml = String::from("as_of = '2026-03-01'\ntrust.min_kappa = 0.3\n");
+        toml.extend(self.holdout.then_some("trust.holdout = 0.5\n"));
         toml.extend(self.sampling.map(|way| format!("provenance.sampling = '{way}'\n")));
         toml.extend((self.draw || self.baseline).then_some("state = 'state'\n"));
         let project = Scratch::project(&evals, &gold, &toml);
