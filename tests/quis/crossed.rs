@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{exact::open_seeded, support::*};
 
-const ITEMS: usize = 500;
+const ITEMS: usize = 600;
 const LABELS: usize = 90;
 const DRAWN: usize = 30;
 
@@ -46,7 +46,7 @@ impl Case {
 
     fn row(&self, item: usize, level: usize, extra: Value) -> Value {
         let rating = if self.levels == 2 { json!({"label": level == 1}) } else { json!({"score": level + 1}) };
-        let row = json!({"item": format!("i{item}"), "group": self.groups.then_some(item / 2)});
+        let row = json!({"item": format!("i{item}"), "group": (self.groups && item % 6 < 2).then_some(item / 6)});
         with(with(vec![row], rating), extra).remove(0)
     }
 

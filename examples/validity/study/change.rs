@@ -17,6 +17,9 @@ const ITEMS_A_NIGHT: usize = 20;
 const TURN: usize = 30;
 const NIGHTS: usize = 90;
 
+/// The page names this story as a shortfall.
+const UNEVEN_NIGHTS: &str = "each night's work is easier or harder (sd 0.1)";
+
 struct Story {
     name: &'static str,
     same_items: bool,
@@ -42,11 +45,7 @@ const STORIES: [Story; 7] = [
         night: |turned, _| (if turned { 0.2 } else { 0.9 }, [0.6, 0.95]),
         ..STEADY
     },
-    Story {
-        name: "each night's work is easier or harder (sd 0.1)",
-        night: |_, rng| (0.5, [0.8 + 0.346 * (rng.f64() - 0.5); 2]),
-        ..STEADY
-    },
+    Story { name: UNEVEN_NIGHTS, night: |_, rng| (0.5, [0.8 + 0.346 * (rng.f64() - 0.5); 2]), ..STEADY },
     FALLS,
     Story { name: "the same, same items", same_items: true, ..FALLS },
     Story {
@@ -85,7 +84,8 @@ pub fn tables(size: Size) -> Vec<Table> {
         let last_quiet = if story.reviewer_changes { TURN } else { NIGHTS };
         let share = |last| Rate { times: alarms.iter().flatten().filter(|&&night| night <= last).count(), runs };
         let delays = alarms.iter().map(|alarm| alarm.map_or(f64::INFINITY, |night| night as f64 - TURN as f64));
-        let mut figures = vec![share(last_quiet).at_most(FALSE_ALARMS), Figure::text("–"), Figure::text("–")];
+        let false_alarms = share(last_quiet).at_most(FALSE_ALARMS).conceded_if(story.name == UNEVEN_NIGHTS);
+        let mut figures = vec![false_alarms, Figure::text("–"), Figure::text("–")];
         if story.reviewer_changes {
             figures[1] = share(NIGHTS).shown();
             figures[2] = Figure::new(median(delays.collect()).map(|(nights, _)| nights), |nights| nights.to_string());

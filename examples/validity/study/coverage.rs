@@ -111,7 +111,7 @@ fn measure(scenario: &Scenario, (kappa, labelled, shift): (f64, usize, f64), run
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, cases) = (size.runs(600, 6), size.pick(&CASES[..], &CASES[..2]));
+    let (runs, cases) = (size.runs(1000, 6), size.pick(&CASES[..], &CASES[..2]));
     let found = each(&MAIN_SCENARIOS, |scenario| {
         let mut found = [Coverage::default(); 14];
         cases.iter().for_each(|&case| measure(scenario, case, runs / cases.len(), &mut found));

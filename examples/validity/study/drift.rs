@@ -32,7 +32,7 @@ fn figures([few, many, shifted]: [Rate; 3], is_grouped: bool) -> Vec<Figure> {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let runs = size.runs(300, 3);
+    let runs = size.runs(600, 3);
     let rates = each(&MAIN_SCENARIOS, |scenario| {
         let noisy = World::with_kappa(scenario, 0.6);
         let shifted = World::with_error(scenario, 0.05).shifted(THREE_MARGINS);

@@ -82,7 +82,7 @@ fn when_stable(scenario: &Scenario, runs: usize) -> Rate {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let runs = size.runs(150, 1);
+    let runs = size.runs(250, 1);
     let scenarios: Vec<_> = MAIN_SCENARIOS.into_iter().filter(Scenario::has_mean).chain(RARE_FAILURES).collect();
     let rates = each(&scenarios, |scenario| {
         let [small, few, many] = CASES.map(|case| measure(scenario, case, runs));

@@ -42,7 +42,7 @@ fn figure(misses: Vec<f64>) -> Figure {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, last) = (size.runs(50, 1), size.pick(5000, 1000));
+    let (runs, last) = (size.runs(100, 1), size.pick(5000, 1000));
     let figures = each(&MAIN_SCENARIOS, |scenario| {
         let cases = CASES.map(|case| misses(scenario, case, runs, last));
         // A few labels cannot tell these reviewers apart, so only the forecast for all of them can be promised.

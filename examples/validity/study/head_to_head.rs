@@ -15,6 +15,7 @@ use super::{
 
 const FALSE_VERDICTS: f64 = 0.05;
 const LOG: usize = 1000;
+const EVERY_LABEL_UP_TO: usize = 25;
 const LAST: usize = 80;
 
 /// The share of the work that fails, and that on which both versions are wrong.
@@ -34,6 +35,8 @@ enum Deserves {
     Better(f64),
     NotBetter,
     NoPass,
+    /// No PASS either, but the first few labels may all be wins. The page names that as a shortfall.
+    NoPassOnceSeen,
 }
 
 const STORIES: [Story; 5] = [
@@ -45,7 +48,7 @@ const STORIES: [Story; 5] = [
     Story {
         name: "wins 70%, all by flagging less, and catches 10 points fewer",
         changes: [0.0, 0.03, 0.07, 0.0],
-        deserves: Deserves::NoPass,
+        deserves: Deserves::NoPassOnceSeen,
     },
 ];
 
@@ -65,26 +68,29 @@ fn measure(story: &Story, runs: usize) -> Vec<Figure> {
     let (scenario, request) = (&SCENARIOS[0], old_and_new());
     let (settings, mut rng) = (scenario.settings(), seeded(scenario, story.name));
     let (mut better, mut passed, mut labels) = (Rate::default(), Rate::default(), Vec::new());
-    let (most_labels, step) = if let Deserves::Better(most) = story.deserves { (Some(most), 1) } else { (None, 5) };
     for _ in 0..runs {
         let items: Vec<_> = (0..LOG).map(|_| item(&story.changes, &mut rng)).collect();
         let differing: Vec<_> = (0..LOG).filter(|&id| items[id].said != items[id].changed).take(LAST).collect();
         let (mut rows, mut has_passed) = (Rows::of_two_versions(scenario, &items), false);
-        let until_better = differing.chunks(step).position(|served| {
-            rows.label_all(served.iter().copied(), &items, BETWEEN);
+        let mut looks = (1..=differing.len()).filter(|labels| *labels <= EVERY_LABEL_UP_TO || labels % 5 == 0);
+        let mut labelled = 0;
+        let until_better = looks.find(|&labels| {
+            rows.label_all(differing[labelled..labels].iter().copied(), &items, BETWEEN);
+            labelled = labels;
             let pair = rows.assess(&settings).compare(&request).section.pairs.remove(0);
             has_passed |= pair.verdict == Verdict::Pass;
             pair.outcome == ComparisonOutcome::Better
         });
         better.add(until_better.is_some());
         passed.add(has_passed);
-        labels.push(until_better.map_or(f64::INFINITY, |looks| looks as f64 + 1.0));
+        labels.push(until_better.map_or(f64::INFINITY, |labels| labels as f64));
     }
-    vec![
-        if most_labels.is_some() { better.shown() } else { better.at_most(FALSE_VERDICTS) },
-        if story.deserves == Deserves::NoPass { passed.at_most(FALSE_VERDICTS) } else { passed.shown() },
-        if most_labels.is_some() { median_labels(labels, LAST, most_labels) } else { Figure::text("–") },
-    ]
+    let rarely = |rate: Rate| rate.at_most(FALSE_VERDICTS).conceded_if(story.deserves == Deserves::NoPassOnceSeen);
+    match story.deserves {
+        Deserves::Better(most) => vec![better.shown(), passed.shown(), median_labels(labels, LAST, Some(most))],
+        Deserves::NotBetter => vec![rarely(better), passed.shown(), Figure::text("–")],
+        Deserves::NoPass | Deserves::NoPassOnceSeen => vec![rarely(better), rarely(passed), Figure::text("–")],
+    }
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
@@ -94,7 +100,7 @@ pub fn tables(size: Size) -> Vec<Table> {
         name: "Head to head",
         caption: format!(
             "Two versions differ on a tenth of {LOG} items, and people label up to {LAST} of those. There is a look \
-             after every label in the first two rows, and after every 5 in the rest. {}",
+             after every label up to {EVERY_LABEL_UP_TO}, and then after every 5. {}",
             caption(runs, FALSE_VERDICTS)
         ),
         columns: vec!["The new version", "Ever `better`", "Ever PASS", "Labels until `better`"],

@@ -34,7 +34,7 @@ fn measure(scenario: &Scenario, items: usize, runs: usize) -> Vec<Figure> {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, items) = (size.runs(300, 1), size.pick(200, 60));
+    let (runs, items) = (size.runs(500, 1), size.pick(200, 60));
     vec![Table {
         name: "Telling reviewers apart",
         caption: format!("There is one look, at {items} random labels. {}", caption(runs, FALSE_ALARMS)),

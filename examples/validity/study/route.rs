@@ -59,7 +59,7 @@ fn figures(rates: &[Rate; 4]) -> Vec<Figure> {
 }
 
 pub fn tables(size: Size) -> Vec<Table> {
-    let (runs, [few, many]) = (size.runs(100, 2), size.pick([60, 300], [30, 60]));
+    let (runs, [few, many]) = (size.runs(200, 2), size.pick([60, 300], [30, 60]));
     let rates = each(&MAIN_SCENARIOS, |scenario| {
         let (alone, together) =
             (World::with_kappa(scenario, scenario.min_kappa), unanimous_at(scenario, scenario.min_kappa));

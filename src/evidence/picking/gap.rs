@@ -8,7 +8,7 @@ use crate::{
     ingest::ItemId,
     ratings::{
         Cell, DayNumber, ReviewerRating,
-        cell_ratings::{by_item, join},
+        cell_ratings::{by_item, join, of_item},
     },
     stats::{
         distribution::normal_quantile,
@@ -46,11 +46,19 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
             let stratum = design.strata[usize::from(rating.level)];
             day.others[stratum] -= rating.weight();
             if !is_weighed(rating.item) {
-                day.labelled[stratum] += rating.weight();
                 labelled.push(*rating);
             }
         }
     });
+    // A canary is rated again beside work that it was not picked from, so it belongs to the day of its first rating.
+    // Where most of the labels are rated again, they are a test set for that later work, and are held to it.
+    let first_day = |rating: &ReviewerRating| Some(of_item(evidence.repeated(cell), rating.item).first()?.day);
+    let is_canary = 2 * labelled.iter().filter_map(first_day).count() < labelled.len();
+    for rating in &labelled {
+        let day = first_day(rating).filter(|_| is_canary).or(evidence.day_of(rating)).unwrap_or(UNDATED);
+        let day = days.entry(day).or_insert_with(|| Day { labelled: vec![0.0; strata], others: vec![0.0; strata] });
+        day.labelled[design.strata[usize::from(rating.level)]] += rating.weight();
+    }
     let days = comparable(days.into_values().collect());
 
     let counted = |stratum: usize| {

@@ -294,6 +294,14 @@ mod tests {
         assert_close(mean(&fifty_labels(), false, Method::ErrorRates).value(), (171.0 / 250.0 - 0.2) / (0.9 - 0.2));
     }
 
+    /// By the beta-binomial under Jeffreys' prior, 16 more items all pass about three times in ten after 13 of 14.
+    #[test]
+    fn the_few_unlabelled_items_of_a_small_slice_may_all_pass() {
+        let labelled = [vec![(1.0, 1.0); 13], vec![(1.0, 0.0)]].concat();
+        let slice = sample(&labelled, std::iter::repeat_n(1.0, 16));
+        assert_close(mean(&slice, true, Method::GivenRating).interval().unwrap().high, 29.0 / 30.0);
+    }
+
     #[test]
     fn a_slice_takes_no_offset_from_another() {
         let scored = |bias: f64| {

@@ -27,8 +27,9 @@ impl Passes {
             return Self { passed: 0.0, items: 0.0 };
         }
         let share = slice.labelled.iter().map(|it| weight(it) * outcome(it)).sum::<f64>() / total;
-        // Kish's effective sample size allows for unequal weights, and the design effect for groups.
-        let effective = total * total / slice.labelled.iter().map(|it| it.weight * weight(it)).sum::<f64>();
+        // The heaviest item counts as one. Kish's effective size would be too large where the errors are on heavy items.
+        let effective =
+            total / slice.labelled.iter().filter(|it| part(it) > 0.0).map(|it| it.weight).fold(0.0, f64::max);
         let influences = slice.labelled.iter().map(|it| (part(it), part(it) * (outcome(it) - share)));
         let items = effective / slice.groups().design_effect(influences, share.max(1.0 - share));
         Self { passed: share * items, items }
@@ -60,8 +61,11 @@ fn mixed_bound(strata: [Passes; 2], mix: f64, unknown: f64, is_upper: bool, tail
         mean += share * own_mean;
         variance += share * share * own_variance;
     }
+    // The share moves in whole items. Without a continuity correction, no bound would reach "all of them pass".
+    let half_an_item = 0.5 / unknown.max(1.0);
     match beta_shapes(mean, variance) {
-        Some([a, b]) => beta_quantile(if is_upper { 1.0 - tail } else { tail }, a, b),
+        Some([a, b]) if is_upper => beta_quantile(1.0 - tail, a, b) + half_an_item,
+        Some([a, b]) => beta_quantile(tail, a, b) - half_an_item,
         None => f64::from(is_upper),
     }
 }

@@ -101,3 +101,16 @@ fn labels_that_are_split_evenly_are_asked_about_even_where_the_log_shows_no_gap(
     assert_eq!(is_asked([49, 1, 1, 49], &["--sampling", "random"]), [false; 2]);
     assert_eq!(is_asked([46, 1, 1, 52], &[]), [false; 2]);
 }
+
+#[test]
+fn a_canary_is_not_held_against_the_later_work_that_it_is_rated_beside_but_a_whole_test_set_is() {
+    let said = Vec::from_iter((0..700).map(|item| if (item % 5 == 0) == (item < 400) { "fail" } else { "pass" }));
+    let on = |day: &str, rows: &[Value]| with(rows.to_vec(), json!({"timestamp": day}));
+    let reviews = judged("j", &said);
+    let sampling = |rated_again: usize| {
+        let later = [&reviews[400..], &reviews[..rated_again]].concat();
+        let evals = [on("2026-03-01", &reviews[..400]), on("2026-03-05", &later)].concat();
+        cell(&assess(&evals, &human(&said[..100]), "")).sampling
+    };
+    assert_eq!([sampling(40), sampling(100)], [Picking::Random, Picking::Either]);
+}

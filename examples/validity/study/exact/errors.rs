@@ -4,10 +4,10 @@ use quis::stats::betting::{Claim, Evidence};
 
 use super::{
     super::{
-        Size, by_scenario, each,
+        Size, each,
         scenario::{MAIN_SCENARIOS, Scenario},
         seeded,
-        table::{Figure, Rate, Row, Table, caption, pooled},
+        table::{Rate, Row, Table, caption, pooled},
         world::World,
     },
     pool::{Pool, labels_to_prove},
@@ -16,7 +16,14 @@ use super::{
 const FALSE_VERDICTS: f64 = 0.05;
 const EARLIER_LABELS: usize = 100;
 
-/// False trust and then false FAIL, each alone, on a shared draw, with skips and with earlier labels.
+const DRAWS: [&str; 4] = [
+    "is for one reviewer",
+    "is shared by three",
+    "has skips on a third of the reviewer's errors",
+    "follows 100 uniform labels",
+];
+
+/// False trust on each of [`DRAWS`], and then false FAIL.
 ///
 /// The threshold is the pool's own kappa, which is near 0.6, so that both claims are just false.
 fn measure(scenario: &Scenario, items: usize, pools: usize, runs_on_each: usize) -> [Rate; 8] {
@@ -45,35 +52,23 @@ fn measure(scenario: &Scenario, items: usize, pools: usize, runs_on_each: usize)
     rates
 }
 
-fn figures(rates: &[Rate; 8]) -> Vec<Figure> {
-    rates.iter().map(|rate| rate.at_most(FALSE_VERDICTS)).collect()
-}
-
 pub fn table(size: Size) -> Table {
-    let (items, pools, runs_on_each) = (size.pick(10_000, 1000), size.pick(4, 1), size.runs(100, 10));
+    let (items, pools, runs_on_each) = (size.pick(10_000, 1000), size.pick(4, 1), size.runs(60, 10));
     let rates = each(&MAIN_SCENARIOS, |scenario| measure(scenario, items, pools, runs_on_each));
-    let mut rows = by_scenario(&MAIN_SCENARIOS, rates.iter().map(figures));
-    rows.push(Row { name: "all".into(), figures: figures(&pooled(&rates)) });
+    let rates = pooled(&rates);
+    let row = |(at, name): (usize, &str)| Row {
+        name: name.into(),
+        figures: [at, at + DRAWS.len()].map(|at| rates[at].at_most(FALSE_VERDICTS)).into(),
+    };
     Table {
         name: "Errors of the exact rule",
         caption: format!(
-            "The bar is the pool's own kappa, and a draw runs to {} labels. Three reviewers have a say in a shared draw. \
-             With skips, people skip a third of the items that the reviewer got wrong. Earlier adds {EARLIER_LABELS} \
-             uniform labels. {}",
+            "The bar is the pool's own kappa, and a draw runs to {} labels. Over {} scenarios, {}",
             items / 10,
-            caption(pools * runs_on_each, FALSE_VERDICTS)
+            MAIN_SCENARIOS.len(),
+            caption(rates[0].runs, FALSE_VERDICTS)
         ),
-        columns: vec![
-            "Scenario",
-            "Trusted: alone",
-            "shared",
-            "skips",
-            "earlier",
-            "Failed: alone",
-            "shared",
-            "skips",
-            "earlier",
-        ],
-        rows,
+        columns: vec!["The draw", "Ever PASS", "Ever FAIL"],
+        rows: DRAWS.into_iter().enumerate().map(row).collect(),
     }
 }
