@@ -39,6 +39,9 @@ pub struct Undefined {
 }
 
 impl Estimate {
+    /// The reason that a reading of the labels has no figure, when it contradicts the log.
+    pub(super) const RULED_OUT: &str = "no pass rate would give the reviewer's share of passes at these error rates";
+
     pub(crate) fn new(value: f64, low: f64, high: f64, level: f64) -> Self {
         if [value, low, high, level].iter().all(|figure| figure.is_finite()) {
             Self::Defined(Interval { value, low, high, level })
@@ -64,12 +67,14 @@ impl Estimate {
         self.interval().map(|interval| interval.value)
     }
 
-    /// The first figure, with bounds that cover those of all. It is undefined if any is.
+    /// The first figure, with bounds that cover those of all. It is undefined if any is, except that one which the
+    /// data rules out has nothing to cover.
     pub(crate) fn covering(estimates: impl IntoIterator<Item = Self>) -> Self {
         let cover = |first, other| match (first, other) {
             (Self::Defined(first), Self::Defined(other)) => {
                 Self::new(first.value, first.low.min(other.low), first.high.max(other.high), first.level)
             }
+            (Self::Undefined(it), other) | (other, Self::Undefined(it)) if it.reason == Self::RULED_OUT => other,
             (undefined @ Self::Undefined(_), _) | (_, undefined) => undefined,
         };
         estimates.into_iter().reduce(cover).unwrap_or_default()

@@ -87,7 +87,7 @@ pub fn open(
         return Err(format!(
             "{size}, and even a good reviewer would need about {}. Use the nightly rule, or wait for about {}.",
             number(needed),
-            count(needed * ITEMS_PER_LABEL, "rated item")
+            count((needed * ITEMS_PER_LABEL * items.len() as u64).div_ceil(independent as u64), "rated item")
         ));
     };
 

@@ -200,7 +200,7 @@ impl MeanModel {
     pub fn difference(&self, slices: [&SliceSample; 2], judged: [&[(Group, f64)]; 2], tail: f64) -> Estimate {
         let [first, second] = match slices.map(|slice| self.bounds(slice, 1.0, tail)) {
             [Estimate::Defined(first), Estimate::Defined(second)] => [first, second],
-            undefined => return Estimate::covering(undefined),
+            [undefined @ Estimate::Undefined(_), _] | [_, undefined] => return undefined,
         };
         // The judged items are themselves a sample of what each system makes.
         let of_judged = judged.map(|judged| {
@@ -300,6 +300,16 @@ mod tests {
         let labelled = [vec![(1.0, 1.0); 13], vec![(1.0, 0.0)]].concat();
         let slice = sample(&labelled, std::iter::repeat_n(1.0, 16));
         assert_close(mean(&slice, true, Method::GivenRating).interval().unwrap().high, 29.0 / 30.0);
+    }
+
+    /// Picked by label, the reviewer would flag a quarter of the good work, but it flags a tenth of the log.
+    #[test]
+    fn a_reading_that_the_log_rules_out_leaves_the_other() {
+        let labelled = [vec![(0.0, 0.0); 33], vec![(0.0, 1.0); 17], vec![(1.0, 1.0); 50]].concat();
+        let slice = sample(&labelled, (0..1900).map(|item| f64::from(item >= 150)));
+        let [by_label, by_rating] = [Method::ErrorRates, Method::GivenRating].map(|method| mean(&slice, true, method));
+        assert_eq!(by_label.value(), None);
+        assert_eq!(Estimate::covering([by_label, by_rating.clone()]), by_rating);
     }
 
     #[test]

@@ -114,7 +114,7 @@ pub fn from_error_rates(slice: &SliceSample, tail: f64) -> Estimate {
     };
     let (low, high) = (bound(false), bound(true));
     if high - low < 1e-5 {
-        return Estimate::undefined("no pass rate would give the reviewer's share of passes at these error rates");
+        return Estimate::undefined(Estimate::RULED_OUT);
     }
     Estimate::new(value.clamp(low, high), low, high, 1.0 - 2.0 * tail)
 }
