@@ -19,7 +19,7 @@ def labels(items, is_failure):
     ("function", "arguments", "flags"),
     [
         (quis.route, {"min_caught": 0.7, "max_false_alarms": 0.3}, "--min-caught 0.7 --max-false-alarms 0.3"),
-        (quis.agree, {"min_kappa": 0.3, "rule": "once"}, "--min-kappa 0.3 --rule once"),
+        (quis.agree, {"min_kappa": 0.99, "rule": "once"}, "--min-kappa 0.99 --rule once"),
         (quis.estimate, {"sampling": "by_label"}, "--sampling by_label"),
         (quis.estimate, {"reviewer": "skeptic", "assume_stable": True}, "--reviewer skeptic --assume-stable"),
     ],
