@@ -30,9 +30,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             page = table.written_into(&page);
             broken.extend(table.broken_promises());
         }
-        fs::write(&path, &page)?;
         eprintln!("{name}: {:.0} s", start.elapsed().as_secs_f64());
     }
+    fs::write(&path, page)?;
     broken.iter().for_each(|promise| eprintln!("broken: {promise}"));
     Ok(if broken.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

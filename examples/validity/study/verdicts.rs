@@ -91,7 +91,7 @@ pub fn tables(size: Size) -> Vec<Table> {
         let [_, at_30, at_100] = on.trusted_at[ONCE];
         [at_30, at_100, on.ever_trusted[ONCE], weak.trusted_at[POINT][0], under.ever_trusted[POINT]]
     };
-    let [at_30, at_100, misused, weak, under] = pooled(&Vec::from_iter(found.iter().map(of_other_rules)));
+    let [at_30, at_100, misused, weak, under] = pooled(&Vec::from_iter(found[..3].iter().map(of_other_rules)));
     let other_rules = [
         ("`once`, on the bar, at 30 labels", at_30.at_most(FALSE_VERDICTS)),
         ("`once`, on the bar, at 100 labels", at_100.at_most(FALSE_VERDICTS)),
@@ -120,7 +120,7 @@ pub fn tables(size: Size) -> Vec<Table> {
         },
         Table {
             name: "Rules for one look",
-            caption: "These figures pool the runs of all the scenarios above.".into(),
+            caption: "These figures pool the runs of the first three scenarios above.".into(),
             columns: vec!["Rule and reviewer", "PASS"],
             rows: other_rules.map(|(name, figure)| Row { name: name.into(), figures: vec![figure] }).into(),
         },
