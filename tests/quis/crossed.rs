@@ -1,7 +1,6 @@
 //! The features that decide which labels count, crossed with one another. Every label here is simulated.
 
 use fastrand::Rng;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::{exact::open_seeded, support::*};
@@ -147,5 +146,5 @@ impl Case {
 
 #[test]
 fn each_command_gives_its_section_of_the_report_however_the_features_are_crossed() {
-    (0..32).into_par_iter().for_each(|number| Case::numbered(number).check());
+    (0..32).for_each(|number| Case::numbered(number).check());
 }
