@@ -110,7 +110,7 @@ fn comparable(days: Vec<Day>) -> Vec<Day> {
 /// A stratum's one rating, or its first and last.
 pub fn stratum_name(scale: &crate::ratings::Scale, design: &Design, stratum: usize) -> String {
     let mut names = scale.names.iter().zip(&*design.strata).filter(|(_, own)| **own == stratum).map(|(name, _)| name);
-    match (names.next(), names.last()) {
+    match (names.next(), names.next_back()) {
         (Some(first), Some(last)) => format!("{first} to {last}"),
         (only, _) => only.map_or(String::new(), ToString::to_string),
     }
