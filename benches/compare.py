@@ -18,6 +18,7 @@ import polars as pl
 from generate import Workload, generate
 from label import print_times
 from measure import Command, Cost, in_turn, once, print_table
+from nights import Team
 
 MILLION = 1_000_000
 PEERS = Path(__file__).with_name("peers.py")
@@ -219,6 +220,25 @@ def history(bench: Bench) -> None:
     print_table(["Without `--state`", "With 365 runs and a baseline", "Added time", "State"], [row])
 
 
+def year(bench: Bench) -> None:
+    """A year of nights on a log that keeps 14 days, for a small team and for a large one."""
+    rows: list[list[object]] = []
+    for items in 300, 70_000:
+        team = Team(bench.folder / str(items))
+        inputs: Command = [bench.quis, "run", "--evals", team.logs, "--gold", team.gold, "--out", team.folder / "out"]
+        state: Command = ["--state", team.folder / "state"]
+        for day in range(365):
+            # The state grows with the labels and the days, so only the days that stay in the log need their full size.
+            night = [*inputs, "--max-age", "36h", "--as-of", team.work(items if day > 350 else 300)]
+            once([*night, *state])
+        once([bench.quis, "baseline", "accept", *state, "--by", "benchmark", "--reason", "to have one"])
+        plain, recorded = in_turn({"plain": night, "recorded": [*night, *state]}, 5 * bench.rounds).values()
+        size = sum(file.stat().st_size for file in (team.folder / "state").iterdir())
+        times = [f"{1000 * cost.seconds:.0f} ms" for cost in (plain, recorded)]
+        rows.append([f"{items:,}", *times, f"{recorded.seconds / plain.seconds - 1:.0%}", f"{size / 1e6:.2f} MB"])
+    print_table(["Items a day", "Without `--state`", "With a year of nights", "Added time", "State"], rows)
+
+
 def draws(bench: Bench) -> None:
     generate(bench.folder, Workload(5 * MILLION))
     state: Command = ["--state", bench.folder / "state"]
@@ -250,6 +270,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "formats": formats,
     "mappings": mappings,
     "history": history,
+    "year": year,
     "draw": draws,
     "label": labelling,
     "python": python,

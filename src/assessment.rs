@@ -3,8 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    analysis::Analysis, dataset::Dataset, error::Result, evidence::Evidence, ratings::Ratings, report::Report,
-    state::State, store,
+    analysis::Analysis,
+    dataset::Dataset,
+    error::Result,
+    evidence::{Evidence, memory},
+    ratings::Ratings,
+    report::Report,
+    state::State,
+    store,
 };
 
 /// The outcome of assessing a [`Dataset`]. It owns all that it needs, so it can outlive the data set.
@@ -51,7 +57,8 @@ impl Dataset {
 
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
         let draws = state.map_or(&[][..], |state| &state.draws);
-        let ratings = Arc::new(Evidence::new(Arc::new(Ratings::new(&self.rows, &self.config, draws)?), state.cloned()));
+        let rows = state.map_or_else(|| self.rows.clone(), |state| memory::restore(&self.rows, state, &self.config));
+        let ratings = Arc::new(Evidence::new(Arc::new(Ratings::new(&rows, &self.config, draws)?), state.cloned()));
         Ok(Assessment { analysis: Arc::new(Analysis::new(ratings.clone())?), ratings, report: OnceLock::new() })
     }
 }
@@ -68,6 +75,7 @@ impl Assessment {
             return Ok(());
         };
         store::state::update(folder, |state| {
+            self.analysis.remember(state);
             state.record(run, snapshot);
             state.note_proofs(&self.analysis.sections.trust, self.ratings.settings.trust.min_kappa);
             Ok(())

@@ -257,7 +257,7 @@ codes! {
         name: "reviewer_changed",
         severity: Major,
         meaning: "A reviewer changed under the same name",
-        trigger: "Agreement changed on a date, under one name ([nightly](nightly.md)).",
+        trigger: "Its errors, or its ratings of a canary, changed on a date. With a state, it stands until fresh labels clear the reviewer or a baseline is accepted ([nightly](nightly.md)).",
         fix: "Find what changed that day: its model, its prompt, its tools, or the people who label. Label recent items, and give a deliberate change a new `rubric_version`.",
     }
     BaselineRegression {
@@ -348,7 +348,7 @@ codes! {
         name: "errored_reviews",
         severity: Major,
         meaning: "Some reviews did not run",
-        trigger: "Reviews errored or did not finish.",
+        trigger: "Reviews errored or did not finish. It is minor if a nightly job's latest 24 hours had none.",
         fix: "Run them again. A later row for the same item makes up for an error.",
     }
     OrphanedReviews {
@@ -460,7 +460,7 @@ codes! {
         name: "queue_stalled",
         severity: Major,
         meaning: "Labels are needed and none arrive",
-        trigger: "Labels are needed and none have arrived.",
+        trigger: "Labels are needed, and none has arrived within `max_age` of the days on which people label.",
         fix: "Have someone run `quis label`, and check that their labels reach the files in `gold`.",
     }
     QueueStarved {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     ingest::Id,
-    report::{Comparisons, Conclusion, Report, SCHEMA_VERSION, SliceEstimate, Verdict},
+    report::{BlockedBy, Comparisons, Conclusion, Report, SCHEMA_VERSION, SliceEstimate, Verdict},
 };
 
 /// A report leaves out a field with more values than this. `quis estimate` lists them all.
@@ -36,6 +36,7 @@ impl Analysis {
         Report {
             schema_version: SCHEMA_VERSION,
             verdict,
+            blocked_by: (verdict == Verdict::Blocked).then(|| BlockedBy::of_cells(&trust, &findings)),
             reason: reason + &exact::explanation::of_run(verdict, &trust, evidence.settings.trust.rule),
             next_step: next_step + self.use_of_failing(verdict),
             as_of: evidence.settings.as_of.clone(),
@@ -53,7 +54,7 @@ impl Analysis {
             estimates,
             route,
             agree: self.people().to_vec(),
-            history: state.zip(self.record()).map(|(state, (run, _))| nightly::history(state, &run)),
+            history: state.zip(self.record()).map(|(state, (run, _))| nightly::history(evidence, state, &run)),
             earlier_baseline: state.and_then(|state| state.lost_baseline.clone()),
             findings,
             error: None,

@@ -47,6 +47,10 @@ pub struct QueueCommand {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     #[arg(conflicts_with_all = ["limit", "csv", "name", "disputed", "overlap", "slice", "source", "between", "recheck"])]
     canary: Option<u32>,
+    /// List the labelled items, without their labels, for a new prompt or reviewer to rate
+    #[arg(long, conflicts_with = "canary")]
+    #[arg(conflicts_with_all = ["limit", "csv", "name", "disputed", "overlap", "slice", "source", "between", "recheck"])]
+    labelled: bool,
     /// Who will label them
     #[arg(long = "as", value_name = "NAME", value_parser = name)]
     name: Option<String>,
@@ -175,6 +179,7 @@ impl QueueCommand {
     pub fn run(self) -> Result<Reply> {
         let reply = match self.canary {
             Some(size) => self.list_canary(size as usize),
+            None if self.labelled => self.list_labelled(),
             None => self.draw(),
         };
         Ok(reply?.advisory(self.options.advisory))
@@ -183,6 +188,11 @@ impl QueueCommand {
     fn list_canary(&self, size: usize) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.canary(&self.selection.request(None), size)?;
         Ok(Reply::headed(&answer, "canary"))
+    }
+
+    fn list_labelled(&self) -> Result<Reply> {
+        let answer = options::assess(&self.options.settings()?)?.labelled(&self.selection.request(None))?;
+        Ok(Reply::headed(&answer, "labelled"))
     }
 
     fn draw(&self) -> Result<Reply> {

@@ -14,11 +14,13 @@ use crate::{
         terminal::{self, Style},
         text,
     },
-    report::Verdict,
+    report::{BlockedBy, Verdict},
 };
 
 /// The exit code of a command that could not run, or could not print its answer.
 const COULD_NOT_RUN: u8 = 2;
+
+const BLOCKED_BY: &str = "blocked_by";
 
 pub struct Reply {
     body: Body,
@@ -44,7 +46,13 @@ impl Reply {
             Verdict::Fail => 1,
             Verdict::Blocked => 3,
         };
-        Self { body: Body::Json { head, sections: Map::new() }, for_people: String::new(), code }
+        let reply = Self { body: Body::Json { head, sections: Map::new() }, for_people: String::new(), code };
+        reply.blocked_by((verdict == Verdict::Blocked).then_some(BlockedBy::Fault))
+    }
+
+    /// Says what a BLOCKED answer is blocked by. Without this, it is a fault.
+    pub fn blocked_by(self, cause: Option<BlockedBy>) -> Self {
+        if cause.is_some() { self.with(BLOCKED_BY, cause) } else { self }
     }
 
     /// What a command says of the assessment's answer to its question.
@@ -63,7 +71,9 @@ impl Reply {
     }
 
     pub fn showing<S: Topic>(answer: &Answer<S>, page: &Page) -> Self {
-        let reply = Self::new(answer.verdict, &answer.reason).saying(terminal::page(page, style()));
+        let reply = Self::new(answer.verdict, &answer.reason)
+            .blocked_by(answer.blocked_by)
+            .saying(terminal::page(page, style()));
         answer.to_json().into_iter().fold(reply, |reply, (key, value)| reply.section(&key, value))
     }
 
@@ -106,6 +116,13 @@ impl Reply {
     /// With `--advisory` the verdict stays, and the exit code is 0.
     pub fn advisory(self, is_advisory: bool) -> Self {
         if is_advisory { self.exiting(0) } else { self }
+    }
+
+    /// With `--allow-waiting`, an answer that is blocked only by labels has the exit code 0.
+    pub fn allowing_waiting(self, is_allowed: bool) -> Self {
+        let labels = serde_json::json!(BlockedBy::Labels);
+        let is_waiting = matches!(&self.body, Body::Json { head, .. } if head.get(BLOCKED_BY) == Some(&labels));
+        self.advisory(is_allowed && is_waiting)
     }
 
     /// Prints, and returns the exit code.

@@ -24,6 +24,9 @@ use crate::{
 pub struct RunCommand {
     #[command(flatten)]
     options: Options,
+    /// Exit 0 if all that is missing is labels for a reviewer or version that has not been trusted yet
+    #[arg(long, help_heading = "Nightly")]
+    allow_waiting: bool,
 }
 
 impl RunCommand {
@@ -38,7 +41,9 @@ impl RunCommand {
         let writing = hold_off_interrupts();
         withdraw_report(&settings.out, &unfinished);
         drop(writing);
-        Ok(publish(&options::assess(&settings)?, &settings.out)?.advisory(self.options.advisory))
+        Ok(publish(&options::assess(&settings)?, &settings.out)?
+            .allowing_waiting(self.allow_waiting)
+            .advisory(self.options.advisory))
     }
 }
 
@@ -53,6 +58,7 @@ pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
     let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();
     let [json, page] = ["report.json", "report.html"].map(|name| folder.join(name).display().to_string());
     Ok(Reply::new(report.verdict, &report.reason)
+        .blocked_by(report.blocked_by)
         .with("report", json)
         .section("next_step", &report.next_step)
         .section("cells", serde_json::json!({"pass": cells(Verdict::Pass), "fail": cells(Verdict::Fail), "blocked": cells(Verdict::Blocked)}))

@@ -18,6 +18,9 @@ pub struct TrustCommand {
     reviewer: String,
     #[command(flatten)]
     options: Options,
+    /// Exit 0 if all that is missing is labels for a reviewer or version that has not been trusted yet
+    #[arg(long, help_heading = "Nightly")]
+    allow_waiting: bool,
 }
 
 impl TrustCommand {
@@ -28,6 +31,6 @@ impl TrustCommand {
         };
         let settings = self.options.settings()?;
         let answer = options::assess(&settings)?.trust(&reviewer);
-        Ok(Reply::of(&answer).advisory(self.options.advisory))
+        Ok(Reply::of(&answer).allowing_waiting(self.allow_waiting).advisory(self.options.advisory))
     }
 }

@@ -17,6 +17,7 @@ use crate::{
     error::Result,
     report::{Report, Verdict},
     settings::Rule,
+    state::Memory,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -44,6 +45,12 @@ pub struct DrillResult {
 pub fn run(data: &Dataset) -> Result<Vec<DrillResult>> {
     let state = data.read_state()?;
     let assessment = data.assess_against(state.as_ref())?;
+    // A fault goes into a copy of the rows that already has the remembered reviews, and they must not undo it.
+    let state = state.map(|mut state| {
+        state.memory = Memory { reviews: Vec::new(), ..Memory::clone(&state.memory.content) }.into();
+        state.baseline.iter_mut().chain(&mut state.last).for_each(|run| run.ratings.clear());
+        state
+    });
     let run = DrillRun::new(&assessment.ratings, assessment.report(), state.as_ref());
     faults::ALL.iter().chain(shortcuts::ALL).map(|&(name, inject)| run_one(&run, name, inject)).collect()
 }

@@ -1,4 +1,4 @@
-//! Human rows and reviewers' ratings, hashed to eight bytes each so that the state can remember them.
+//! Human rows, hashed to eight bytes each so that the state can remember them.
 //!
 //! The fingerprints are stored, so the way in which they are made is part of the state's format.
 
@@ -7,9 +7,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
     ingest::{Id, ItemId, OptionalField, RowKind, Rows},
-    ratings::{Cell, Level, Ratings, cell_ratings::join},
-    settings::fold_label,
-    state::{Fingerprint, Snapshot},
+    state::Fingerprint,
 };
 
 /// Spreadsheets and data frames save these as an empty cell.
@@ -56,53 +54,4 @@ pub fn of_gold(rows: &Rows) -> Vec<Fingerprint> {
     let mut all: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).flat_map_iter(of_item).collect();
     all.par_sort_unstable();
     all
-}
-
-/// A 16-bit hash of the name of each level of the cell's scale. A level's position could change between runs.
-fn level_bits(ratings: &Ratings, cell: &Cell) -> Vec<u64> {
-    ratings.scale(cell).names.iter().map(|name| xxh3_64(fold_label(name).as_bytes()) >> 48).collect()
-}
-
-/// One for each rating that a gated cell gave to a labelled item, sorted: 16 bits for the cell's position among the
-/// cells, 32 for the item and 16 for the level.
-pub fn of_ratings(ratings: &Ratings) -> Vec<Fingerprint> {
-    let of_cell = |cell: &Cell| {
-        let (levels, own, mut found) = (level_bits(ratings, cell), ratings.cell_ratings(cell), Vec::new());
-        join(&own.pairs, &own.ratings, |_, answers| {
-            let cell_and_item = (cell.id.index() as u64) << 48 | item_hash(&ratings.rows, answers[0].item) << 16;
-            found.extend(answers.iter().map(|answer| cell_and_item | levels[usize::from(answer.level)]));
-        });
-        found.sort_unstable();
-        found
-    };
-    ratings.cells.all.par_iter().take(1 << 16).filter(|cell| cell.gated).flat_map_iter(of_cell).collect()
-}
-
-/// What one cell said about the labelled items at the baseline.
-pub struct BaselineRatings<'a> {
-    rows: &'a Rows,
-    stored: &'a [Fingerprint],
-    /// The first 16 bits of its fingerprints, if it was gated then.
-    cells: Vec<u64>,
-    levels: Vec<u64>,
-}
-
-impl<'a> BaselineRatings<'a> {
-    pub fn new(ratings: &'a Ratings, cell: &Cell, baseline: &'a Snapshot) -> Self {
-        let name = ratings.name(cell);
-        let cells = baseline.cells.iter().zip(0..1 << 16).filter(|(then, _)| then.gated && then.name.is_same(&name));
-        let cells = cells.map(|(_, position)| position << 48).collect();
-        Self { rows: &ratings.rows, stored: &baseline.ratings, cells, levels: level_bits(ratings, cell) }
-    }
-
-    /// The levels that it gave the item, on today's scale.
-    pub fn of_item(&self, item: ItemId) -> Vec<Level> {
-        let of_cell = |cell: &u64| {
-            let first = cell | item_hash(self.rows, item) << 16;
-            let from_item = &self.stored[self.stored.partition_point(|&stored| stored < first)..];
-            from_item.iter().take_while(move |&&stored| stored >> 16 == first >> 16)
-        };
-        let level = |stored: &u64| self.levels.iter().position(|&bits| bits == stored & 0xffff);
-        self.cells.iter().flat_map(of_cell).filter_map(level).map(|level| level as Level).collect()
-    }
 }

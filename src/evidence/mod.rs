@@ -5,9 +5,12 @@
 
 mod between;
 pub mod change;
+mod days;
 pub mod fingerprints;
 pub mod groups;
+mod health;
 mod holdout;
+pub mod memory;
 mod missing;
 mod models;
 mod narrow;
@@ -20,6 +23,7 @@ mod selection;
 use std::{borrow::Cow, collections::BTreeMap, ops::Deref, sync::Arc};
 
 use change::{Changes, DailyRating};
+use days::Days;
 pub use holdout::Holdout;
 pub use missing::{LabelFates, MissingLabel};
 use picking::Design;
@@ -52,7 +56,8 @@ pub struct Evidence {
     repeated: Vec<Vec<DailyRating>>,
     /// The current ratings of the cells that changed or have former models.
     narrowed: BTreeMap<CellId, CellRatings>,
-    /// The next three have one entry for each cell, in the order of the cells.
+    /// The next four have one entry for each cell, in the order of the cells.
+    days: Vec<Days>,
     by_day: Vec<RatingsByDay>,
     designs: Vec<Design>,
     selected: Vec<Selected>,
@@ -64,7 +69,16 @@ impl Evidence {
         let repeated = change::daily_ratings(&ratings);
         let holdout = Holdout::new(&ratings);
         let may_show = |item| holdout.as_ref().is_none_or(|holdout| !holdout.contains(item));
-        let changes = change::find(&ratings, &repeated, &may_show);
+        let stored = state.iter().flat_map(|state| &state.memory.content.days);
+        let stored: foldhash::HashMap<_, _> = stored.map(|days| (days.cell.folded(), days)).collect();
+        let count = |cell: &Cell| {
+            let by_day = ratings_by_day::count(&ratings, cell, ratings.cell_ratings(cell));
+            let stored = stored.get(&ratings.name(cell).folded()).copied();
+            let last = repeated[cell.id.index()].chunk_by(|a, b| a.item == b.item).filter_map(<[_]>::last);
+            (Days::new(&ratings, cell, &by_day, last.map(|it| (it.day, it.level)), stored), by_day)
+        };
+        let (days, by_day): (Vec<_>, _) = ratings.cells.all.par_iter().map(count).unzip();
+        let changes = change::find(&ratings, state.as_ref(), &repeated, &days, &may_show);
         let former_models = models::former(&ratings);
         let mut evidence = Self {
             narrowed: narrow::to_current(&ratings, &changes, &former_models),
@@ -75,11 +89,17 @@ impl Evidence {
             former_models,
             holdout,
             repeated,
-            by_day: Vec::new(),
+            days,
+            by_day,
             designs: Vec::new(),
             selected: Vec::new(),
         };
-        evidence.by_day = evidence.for_each_cell(ratings_by_day::count);
+        for (cell, by_day) in evidence.all.cells.all.iter().zip(&mut evidence.by_day) {
+            if let Some(current) = evidence.narrowed.get(&cell.id) {
+                *by_day = ratings_by_day::count(&evidence.all, cell, current);
+            }
+            evidence.days[cell.id.index()].fill_in(by_day);
+        }
         evidence.designs = picking::designs(&evidence);
         evidence.selected = evidence.for_each_cell(Selected::of);
         evidence
@@ -121,6 +141,12 @@ impl Evidence {
             Some(_) => self.sample(cell, pairs.iter().filter(|pair| self.may_show(pair.item)).copied().collect()),
             None => self.sample(cell, pairs.into()),
         })
+    }
+
+    /// Like [`Self::open`], but whenever and by whichever model the cell rated each item.
+    pub fn ever_open<'a>(&'a self, cell: &'a Cell) -> OpenSample<'a> {
+        let pairs = self.cell_ratings(cell).pairs.iter().filter(|pair| self.may_show(pair.item));
+        OpenSample::new(self.sample(cell, pairs.copied().collect()))
     }
 
     /// A uniform sample for figures that say how to mend a reviewer. It leaves out a holdout, which they would tune to.
@@ -176,6 +202,11 @@ impl Evidence {
     /// The cell's current ratings, counted by day and level.
     pub fn ratings_by_day(&self, cell: &Cell) -> &RatingsByDay {
         &self.by_day[cell.id.index()]
+    }
+
+    /// All the cell's work, day by day.
+    pub fn days(&self, cell: &Cell) -> &Days {
+        &self.days[cell.id.index()]
     }
 
     /// How many of the cell's current items have each level.

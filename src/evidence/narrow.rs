@@ -7,10 +7,7 @@ use rayon::prelude::*;
 use crate::{
     evidence::change::Changes,
     ingest::{Id, ItemId, ModelId},
-    ratings::{
-        CellId, CellRatings, Ratings, ReviewBuffer,
-        cell_ratings::{OfItem, by_item},
-    },
+    ratings::{CellId, CellRatings, Ratings, ReviewBuffer, cell_ratings::OfItem},
 };
 
 const ITEMS_PER_JOB: usize = 1024;
@@ -51,10 +48,9 @@ fn only(all: &CellRatings, items: &[ItemId]) -> CellRatings {
     fn kept<T: OfItem + Copy>(entries: &[T], items: &[ItemId]) -> Vec<T> {
         entries.iter().filter(|entry| items.binary_search(&entry.item()).is_ok()).copied().collect()
     }
-    let ratings = kept(&all.ratings, items);
     CellRatings {
-        unanswered: (items.len() - by_item(&ratings).count()) as u64,
-        ratings,
+        ratings: kept(&all.ratings, items),
+        unanswered: kept(&all.unanswered, items),
         replaced: kept(&all.replaced, items),
         pairs: kept(&all.pairs, items),
         targeted: kept(&all.targeted, items),

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use ndarray::Array1;
 
-use crate::{
-    evidence::Evidence,
-    ratings::{Cell, DayNumber, ReviewerRating},
-};
+use crate::ratings::{Cell, CellRatings, DayNumber, Ratings, ReviewerRating};
 
 /// The day of a rating without a timestamp, which is taken to be older than those that have one.
 pub const UNDATED: DayNumber = DayNumber::MIN;
@@ -17,13 +14,13 @@ pub type LevelCounts = Array1<f64>;
 
 pub type RatingsByDay = BTreeMap<DayNumber, LevelCounts>;
 
-/// Counts the cell's current ratings.
-pub fn count(evidence: &Evidence, cell: &Cell) -> RatingsByDay {
-    let (levels, mut by_day) = (evidence.scale(cell).levels(), foldhash::HashMap::default());
+/// Counts `own`, which are some of the cell's ratings.
+pub fn count(ratings: &Ratings, cell: &Cell, own: &CellRatings) -> RatingsByDay {
+    let (levels, mut by_day) = (ratings.scale(cell).levels(), foldhash::HashMap::default());
     // Neighbouring ratings are mostly from one day, so each day's counts are looked up once for a run of them.
-    let is_same_day = |a: &ReviewerRating, b: &ReviewerRating| evidence.day_of(a) == evidence.day_of(b);
-    for of_day in evidence.current(cell).ratings.chunk_by(is_same_day) {
-        let counts = by_day.entry(evidence.day_of(&of_day[0]).unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
+    let is_same_day = |a: &ReviewerRating, b: &ReviewerRating| ratings.day_of(a) == ratings.day_of(b);
+    for of_day in own.ratings.chunk_by(is_same_day) {
+        let counts = by_day.entry(ratings.day_of(&of_day[0]).unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
         of_day.iter().for_each(|rating| counts[usize::from(rating.level)] += rating.weight());
     }
     by_day.into_iter().map(|(day, counts)| (day, counts.into())).collect()

@@ -182,6 +182,7 @@ impl<'a> KindCache<'a> {
             sampling: sampling.map(|sampling| vocabulary.intern_sampling(sampling)),
             asked: flags.asked,
             self_review: false,
+            remembered: false,
             has_score: flags.has_score,
             has_content: record.slots.filled & SURE_CONTENT != 0,
             has_evidence: record.has(Field::Evidence),

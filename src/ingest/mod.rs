@@ -6,6 +6,7 @@
 //!
 //! Chunks are built in parallel and merged in order.
 
+mod append;
 mod batch;
 mod builder;
 mod bytewise;
@@ -39,6 +40,7 @@ mod texts;
 pub mod time;
 mod value;
 
+pub use append::AddedRow;
 #[cfg(fuzzing)]
 pub use chunk::ChunkArena;
 pub use columns::{OptionalField, RoundAndTime};

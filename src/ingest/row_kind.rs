@@ -45,6 +45,8 @@ pub struct RowKind {
     /// The label comes from a person who marked whether they agreed with a reviewer's rating.
     pub saw_review: bool,
     pub self_review: bool,
+    /// The review has left the log, and comes from the state.
+    pub remembered: bool,
     pub has_score: bool,
     pub has_content: bool,
     pub has_evidence: bool,

@@ -35,6 +35,6 @@ impl Assessment {
             (_, Verdict::Blocked) => format!("Too few items have labels by two people to decide: {names}."),
         };
         let findings = self.analysis.findings.iter().filter(|finding| finding.code != Code::NoRatings);
-        Answer::new(verdict, reason, sections.to_vec(), findings.cloned().collect())
+        Answer::new(verdict, reason, sections.to_vec(), findings.cloned().collect()).or_waiting()
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     assessment::Assessment,
-    report::{self, Finding, Severity, Verdict},
+    report::{self, BlockedBy, Finding, Severity, Verdict},
 };
 
 /// The answer to one question about an [`Assessment`].
@@ -14,6 +14,8 @@ use crate::{
 pub struct Answer<S> {
     /// The verdict. It is BLOCKED whenever one of `findings` is a blocker.
     pub verdict: Verdict,
+    /// For a BLOCKED answer, whether it only waits for labels.
+    pub blocked_by: Option<BlockedBy>,
     /// Why, in a sentence or two.
     pub reason: String,
     /// The part of the report that the question is about.
@@ -29,7 +31,24 @@ impl<S> Answer<S> {
             Some(blocker) => (Verdict::Blocked, format!("No verdict can be given. {}.", blocker.code.meaning())),
             None => (verdict, reason),
         };
-        Self { verdict, reason, section, findings }
+        Self {
+            verdict,
+            blocked_by: (verdict == Verdict::Blocked).then_some(BlockedBy::Fault),
+            reason,
+            section,
+            findings,
+        }
+    }
+
+    /// The same answer, with this cause if it is BLOCKED.
+    pub(super) fn if_blocked(self, cause: BlockedBy) -> Self {
+        Self { blocked_by: self.blocked_by.and(Some(cause)), ..self }
+    }
+
+    /// The same answer, to a question that more labels would settle.
+    pub(super) fn or_waiting(self) -> Self {
+        let cause = BlockedBy::labels_unless(&self.findings);
+        self.if_blocked(cause)
     }
 }
 
@@ -65,6 +84,7 @@ impl<S: Topic> Answer<S> {
         let head =
             [("verdict", json!(self.verdict)), ("reason", json!(self.reason)), ("findings", json!(self.findings))];
         let mut fields = Map::from_iter(head.map(|(key, value)| (key.into(), value)));
+        fields.extend(self.blocked_by.map(|cause| ("blocked_by".into(), json!(cause))));
         match (S::KEY, json!(self.section)) {
             (None, Value::Object(own)) => fields.extend(own),
             (key, section) => fields.extend(key.map(|key| (key.into(), section))),

@@ -64,7 +64,7 @@ impl Assessment {
             (_, Verdict::Fail) => format!("{b} agrees with people less well than {a} on: {deciding}."),
             (_, Verdict::Blocked) => format!("{b} has not been shown to be as good as {a} on: {deciding}."),
         };
-        Ok(self.answer(verdict, reason, Comparisons { pairs, ..self.no_comparisons() }))
+        Ok(self.answer(verdict, reason, Comparisons { pairs, ..self.no_comparisons() }).or_waiting())
     }
 
     fn rank(&self, request: &CompareRequest) -> Result<Answer<Comparisons>, String> {

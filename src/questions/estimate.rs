@@ -52,7 +52,7 @@ impl Assessment {
                 let evidence = &self.analysis.evidence;
                 let is_even = |cell: &Cell| cell.is_live() && evidence.deciding(cell).is_evenly_split();
                 let question = if evidence.cells.all.iter().any(is_even) { EVENLY_SPLIT } else { "" };
-                self.answer(verdict, words::sentences([question, &reason]), section)
+                self.answer(verdict, words::sentences([question, &reason]), section).or_waiting()
             }
             Err(reason) => self.answer(Verdict::Blocked, reason, Estimates::default()),
         }

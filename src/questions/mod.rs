@@ -13,6 +13,7 @@ mod draw;
 mod drift;
 mod estimate;
 mod queue;
+mod rate_again;
 mod route;
 mod trust;
 

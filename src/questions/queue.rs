@@ -1,15 +1,15 @@
-//! What should a person label next, and what should the reviewers rate again every night?
+//! What should a person label next?
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::Answer;
 use crate::{
-    analysis::{self, sampler::canary},
+    analysis,
     assessment::Assessment,
     error::{Error, Result},
     ingest::DimensionId,
     labelling::{LabelRequest, LabelSession, OpenDraw, Pool, QuestionSource, Task},
-    report::{Code, Finding, Queue, QueueItem, QueueState, Severity, Verdict},
+    report::{Code, Finding, Queue, QueueItem, QueueState, Severity},
     words,
 };
 
@@ -33,40 +33,6 @@ impl Assessment {
     /// As for [`Assessment::queue`], and if the request names no labeller, or a source that does not mean a person.
     pub fn label(&self, request: &LabelRequest) -> Result<LabelSession> {
         LabelSession::new(self.question_source(request)?, request)
-    }
-
-    /// A fixed set of `size` items to have rated again every night. It stays the same as the log grows.
-    ///
-    /// Of the request, only `dimensions` and `ids_only` apply. It is BLOCKED if no item can be listed.
-    ///
-    /// # Errors
-    ///
-    /// If the request names a dimension that no review has.
-    pub fn canary(&self, request: &LabelRequest, size: usize) -> Result<Answer<Queue>> {
-        let (ratings, rows) = (&*self.ratings, &self.ratings.rows);
-        let mut chosen = Vec::new();
-        if self.analysis.blocker().is_none() {
-            chosen = canary::choose(ratings, &request.chosen_dimensions(ratings)?, !request.ids_only, size);
-        }
-        let mut items = Vec::new();
-        for canary in &chosen {
-            items.extend(canary.reviews.iter().map(|&(dimension, review)| QueueItem {
-                item: rows.items.name(canary.item).into(),
-                dimension: rows.vocabulary.dimensions[dimension].to_string(),
-                content: if request.ids_only { None } else { rows.content(canary.item, review) },
-                ..QueueItem::default()
-            }));
-        }
-        let (verdict, reason) = if chosen.is_empty() {
-            let lacking = if request.ids_only { "" } else { " that has content" };
-            (Verdict::Blocked, format!("There is no judged item{lacking} to make a canary of."))
-        } else {
-            let set = words::count(chosen.len() as u64, "item");
-            let shortage = if chosen.len() < size { ", which is all that there are so far" } else { "" };
-            let advice = "Have each reviewer rate them again every night, and log those ratings with their timestamps.";
-            (Verdict::Pass, format!("The canary is {set}{shortage}. {advice}"))
-        };
-        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.analysis.sections.queue.clone() }))
     }
 
     /// For each dimension, the most labels that any of its gated cells asks for. A labeller's screen does not revise

@@ -29,7 +29,7 @@ impl Assessment {
             (_, Verdict::Fail) => format!("{passing} No rule is good enough for: {names}."),
             (_, Verdict::Blocked) => format!("{passing} No rule can be trusted yet for: {names}."),
         };
-        self.answer(verdict, reason.trim_start().into(), routes.to_vec())
+        self.answer(verdict, reason.trim_start().into(), routes.to_vec()).or_waiting()
     }
 
     /// Every judged item of each dimension that [`Assessment::route`] lists, with the rating that its rule gives it.

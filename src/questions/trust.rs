@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Answer, MOST_CHOICES};
 use crate::{
     assessment::Assessment,
-    report::{Conclusion, Trust, Verdict},
+    report::{BlockedBy, Conclusion, Trust, Verdict},
     settings::fold,
     words,
 };
@@ -22,6 +22,7 @@ impl Assessment {
         }
         let findings = self.analysis.findings_on_trust();
         let Conclusion { verdict, reason, .. } = Conclusion::of_cells(&Vec::from_iter(&cells), &findings);
-        Answer::new(verdict, reason, cells, findings)
+        let blocked_by = BlockedBy::of_cells(&cells, &findings);
+        Answer::new(verdict, reason, cells, findings).if_blocked(blocked_by)
     }
 }

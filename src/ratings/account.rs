@@ -19,7 +19,7 @@ pub struct Account {
 impl Account {
     pub fn new(catalogue: &Catalogue) -> Self {
         let mut account = Self { inputs: Vec::new(), excluded: BTreeMap::new() };
-        catalogue.rows.inputs.iter().for_each(|input| account.add(input, catalogue));
+        catalogue.rows.inputs.iter().filter(|input| input.was_given()).for_each(|input| account.add(input, catalogue));
         account.inputs.sort_by_key(|input| input.role as usize);
         account
     }

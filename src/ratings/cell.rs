@@ -19,6 +19,8 @@ pub struct Cell {
     pub previous: Option<CellId>,
     /// No later version has taken over from this one.
     pub current: bool,
+    /// The log has a row of it. A version that only the state remembers is never current.
+    pub is_logged: bool,
     /// The reviewer is listed under `trust.retired`.
     pub retired: bool,
     /// The cell's verdict enters the run's verdict.

@@ -32,6 +32,15 @@ pub struct RatingPair {
     pub weight: f64,
 }
 
+/// An item whose last review holds no rating.
+#[derive(Debug, Clone, Copy)]
+pub struct NoAnswer {
+    pub item: ItemId,
+    /// The first of the reviews since it last had a rating, and the last of them.
+    pub first_row: RowId,
+    pub last_row: RowId,
+}
+
 /// A human rating of an item that the reviewer did not answer.
 #[derive(Debug, Clone, Copy)]
 pub struct Unanswered {
@@ -58,8 +67,8 @@ pub struct CellRatings {
     pub ratings: Vec<ReviewerRating>,
     /// For the items that people labelled, the answers that a later row replaced, oldest first.
     pub replaced: Vec<ReviewerRating>,
-    /// How many items have a row but no rating.
-    pub unanswered: u64,
+    /// The items that have a row but no rating.
+    pub unanswered: Vec<NoAnswer>,
     /// The pairs with labels that were drawn at random. Only these decide a verdict.
     pub pairs: Vec<RatingPair>,
     /// The pairs with labels on items that were picked on purpose.
@@ -97,7 +106,7 @@ macro_rules! impl_of_item {
         }
     )*};
 }
-impl_of_item!(ReviewerRating, RatingPair, Unanswered, Repeat);
+impl_of_item!(ReviewerRating, RatingPair, NoAnswer, Unanswered, Repeat);
 
 /// The entries of each item in turn.
 pub fn by_item<T: OfItem>(entries: &[T]) -> impl Iterator<Item = &[T]> + Clone {

@@ -90,14 +90,21 @@ impl Cells {
 
         let mut cells = Self { all: Vec::new(), panels: Vec::new(), by_dimension: HashMap::default(), placements };
         for (key, (scale, row_kinds)) in sorted(members, rows, order) {
-            cells.push(key, scale, row_kinds);
+            let is_logged = row_kinds.iter().any(|id| !rows.vocabulary.row_kinds()[id.index()].remembered);
+            cells.push(key, scale, row_kinds, is_logged);
         }
         succession::settle(&mut cells.all, rows, order, recency);
         cells.settle_gates(rows, settings);
         cells
     }
 
-    fn push(&mut self, (dimension, version, reviewer): CellKey, scale: ScaleId, row_kinds: Vec<RowKindId>) {
+    fn push(
+        &mut self,
+        (dimension, version, reviewer): CellKey,
+        scale: ScaleId,
+        row_kinds: Vec<RowKindId>,
+        is_logged: bool,
+    ) {
         let position = self.all.len();
         match self.panels.last_mut() {
             Some(panel) if (panel.dimension, panel.version) == (dimension, version) => panel.cells.end += 1,
@@ -117,6 +124,7 @@ impl Cells {
             panel,
             previous: None,
             current: true,
+            is_logged,
             retired: false,
             gated: false,
             row_kinds,

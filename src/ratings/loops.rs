@@ -20,7 +20,8 @@ pub struct Loop {
 impl Catalogue {
     /// The item's review loop, if it has one. `reviews` are the item's reviews in one dimension and version.
     pub(super) fn review_loop(&self, item: ItemId, reviews: &[Review]) -> Option<Loop> {
-        if reviews.iter().all(|review| review.round == reviews[0].round) {
+        let has_left_the_log = || reviews.iter().all(|review| self.rows.row_kind(review.row).remembered);
+        if reviews.iter().all(|review| review.round == reviews[0].round) || has_left_the_log() {
             return None;
         }
         let score = |same_round: &[Review]| {

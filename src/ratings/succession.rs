@@ -31,7 +31,7 @@ pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &R
         let uses: Vec<_> =
             versions.iter().map(|id| (&cells[id.index()], recency.of(&cells[id.index()].row_kinds))).collect();
         let is_superseded = |position: usize| {
-            uses[position + 1..].iter().rev().any(|later| {
+            uses[position + 1..].iter().rev().filter(|later| later.0.is_logged).any(|later| {
                 let basis = compare(later.0.id, versions[position]).1;
                 let by_name = order.compare(None, later.0.version, uses[position].0.version);
                 let is_return = basis == OrderBasis::Timestamps && by_name == (Ordering::Less, OrderBasis::Numbers);
@@ -43,7 +43,7 @@ pub fn settle(cells: &mut [Cell], rows: &Rows, order: &VersionOrder, recency: &R
         let superseded: Vec<_> = (0..versions.len()).map(is_superseded).collect();
         for (position, id) in versions.iter().enumerate() {
             cells[id.index()].previous = position.checked_sub(1).map(|before| versions[before]);
-            cells[id.index()].current = !superseded[position];
+            cells[id.index()].current = !superseded[position] && cells[id.index()].is_logged;
         }
     }
 }

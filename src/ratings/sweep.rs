@@ -3,7 +3,7 @@
 use std::{convert::Infallible, ops::Range};
 
 use super::{
-    Catalogue, CellId, CellRatings, HumanGold, Loop, RatingPair, Repeat, ReviewerRating, Unanswered,
+    Catalogue, CellId, CellRatings, HumanGold, Loop, NoAnswer, RatingPair, Repeat, ReviewerRating, Unanswered,
     ambiguity::{Ambiguities, Replacement},
     gold::Vote,
     item_day::ItemDay,
@@ -80,7 +80,7 @@ impl Sweep {
         let by_cell = &mut self.by_cell;
         output.ratings.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].ratings.push(rating));
         output.replaced.into_iter().for_each(|(cell, rating)| by_cell[cell.index()].replaced.push(rating));
-        output.unanswered.into_iter().for_each(|cell| by_cell[cell.index()].unanswered += 1);
+        output.unanswered.into_iter().for_each(|(cell, item)| by_cell[cell.index()].unanswered.push(item));
         output.pairs.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].pairs.push(pair));
         output.targeted.into_iter().for_each(|(cell, pair)| by_cell[cell.index()].targeted.push(pair));
         output.unanswered_gold.into_iter().for_each(|(cell, label)| by_cell[cell.index()].unanswered_gold.push(label));
@@ -104,7 +104,7 @@ impl Sweep {
 struct JobOutput {
     ratings: Vec<(CellId, ReviewerRating)>,
     replaced: Vec<(CellId, ReviewerRating)>,
-    unanswered: Vec<CellId>,
+    unanswered: Vec<(CellId, NoAnswer)>,
     pairs: Vec<(CellId, RatingPair)>,
     targeted: Vec<(CellId, RatingPair)>,
     unanswered_gold: Vec<(CellId, Unanswered)>,
@@ -188,7 +188,9 @@ impl SweepJob<'_> {
             self.output.replaced.extend(replaced.filter_map(|review| rating(review, false)));
         }
         if answers.is_empty() {
-            self.output.unanswered.push(cell.id);
+            let since_answer = reviews.iter().rposition(|review| review.reading.is_ok()).map_or(0, |at| at + 1);
+            let [first_row, last_row] = [since_answer, usize::MAX].map(|at| reviews[at.min(reviews.len() - 1)].row);
+            self.output.unanswered.push((cell.id, NoAnswer { item, first_row, last_row }));
         }
         if reviews.len() > 1 {
             self.add_repeats(item, reviews, answers.last().copied());

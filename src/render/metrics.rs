@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{text, words};
-use crate::report::{Drift, Report, Severity, Trust, Verdict};
+use crate::report::{BlockedBy, Drift, Report, Severity, Trust, Verdict};
 
 const VERDICTS: [Verdict; 3] = [Verdict::Pass, Verdict::Fail, Verdict::Blocked];
 
@@ -19,6 +19,12 @@ pub fn exposition(report: &Report) -> String {
 fn run(out: &mut Gauges, report: &Report) {
     let is = |verdict| (label("verdict", &words::code(verdict)), flag(verdict == report.verdict));
     out.add("verdict", "1 for the run's verdict, 0 for the other two.", VERDICTS.map(is));
+    let is = |cause| (label("cause", &words::code(cause)), flag(Some(cause) == report.blocked_by));
+    out.add(
+        "blocked_by",
+        "1 for what a BLOCKED run is blocked by, and otherwise 0.",
+        [BlockedBy::Labels, BlockedBy::Fault].map(is),
+    );
     let as_of = report.as_of.as_ref().and_then(|as_of| as_of.parse::<jiff::Timestamp>().ok());
     out.add("as_of_timestamp_seconds", "The run's present.", [("", as_of.map(|at| at.as_second() as f64))]);
     out.add("min_kappa", "The kappa that a reviewer has to reach.", [("", Some(report.policy.min_kappa))]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Code, Finding, Reason, Report, SCHEMA_VERSION, Severity, Trust, Verdict};
+use super::{BlockedBy, Code, Finding, Reason, Report, SCHEMA_VERSION, Severity, Trust, Verdict};
 use crate::{Error, words};
 
 impl Report {
@@ -12,6 +12,7 @@ impl Report {
             schema_version: SCHEMA_VERSION,
             reason: format!("quis could not run: {error}"),
             next_step: error.fix.clone(),
+            blocked_by: Some(BlockedBy::Fault),
             error: Some(error.clone()),
             ..Self::default()
         }

@@ -53,8 +53,10 @@ pub enum Unused {
     ContentChanged,
     /// The human row or the review does not count, as for a note under `error`.
     SetAside,
-    /// The review has left the log, and the state knows what it said.
+    /// The review has left the log, and a draw has frozen what it said.
     LeftTheLog,
+    /// The reviewer was down for the whole day, and has answered since.
+    Outage,
     /// The item is from before the reviewer or its version began.
     Earlier,
     /// The item is outside `trust.scope`.
@@ -82,7 +84,8 @@ impl Unused {
             Self::ContentChanged => "on content that has changed",
             Self::SetAside => "with a row that was set aside",
             Self::LeftTheLog => "whose review has left the log",
-            Self::Earlier => "from before it began",
+            Self::Outage => "from a day on which it was down",
+            Self::Earlier => "from before it began or changed",
             Self::OutOfScope => "outside its scope",
             Self::MissingAtRandom => "left unrated at random",
             Self::NotHeldOut => "open to tuning",

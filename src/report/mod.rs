@@ -34,7 +34,7 @@ pub(crate) use decision::Conclusion;
 pub use disagreements::{CellDisagreement, Disagreement, Disagreements};
 pub use estimates::{Estimates, SliceDifference, SliceEstimate};
 pub use finding::Finding;
-pub use history::{Decision, History, Night, Point, Series, SinceLastRun};
+pub use history::{Decision, History, Mark, MarkKind, Month, MonthDay, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
 pub use labels::{Picking, Unused, UnusedLabels};
 pub use proof::{DrawStanding, DrawSummary, Proof};
@@ -45,7 +45,7 @@ pub use trust::{
     CellName, Challenge, ChallengeOutcome, Confusion, Day, Kappas, Position, Reason, ScoreFigures, Targeted, Trust,
     Tuning,
 };
-pub use verdict::Verdict;
+pub use verdict::{BlockedBy, Verdict};
 
 pub use crate::codes::{Code, Severity};
 use crate::settings::Rule;
@@ -61,6 +61,9 @@ pub struct Report {
     pub schema_version: u32,
     /// The run's verdict.
     pub verdict: Verdict,
+    /// For a BLOCKED run, whether it only waits for labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<BlockedBy>,
     /// Why, in a sentence for someone who has never heard of kappa.
     pub reason: String,
     /// What to do next, in a sentence.

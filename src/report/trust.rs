@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Disagreement, ErrorCounts, Kind, LabelFigures, PassMark, Picking, Proof, Requirement, UnusedLabels, Verdict,
+    BlockedBy, Disagreement, ErrorCounts, Kind, LabelFigures, PassMark, Picking, Proof, Requirement, UnusedLabels,
+    Verdict,
 };
 use crate::{
     codes::Code,
@@ -28,11 +29,14 @@ pub struct CellName {
 }
 
 impl CellName {
+    /// The three names, in the form in which they are compared.
+    pub(crate) fn folded(&self) -> [String; 3] {
+        [&self.reviewer, &self.dimension, &self.rubric_version].map(|name| fold(name))
+    }
+
     /// Whether the two name one cell, in whatever case they are spelt.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        fold(&self.reviewer) == fold(&other.reviewer)
-            && fold(&self.dimension) == fold(&other.dimension)
-            && fold(&self.rubric_version) == fold(&other.rubric_version)
+        self.folded() == other.folded()
     }
 
     /// The cell as `quis compare` takes it: `REVIEWER`, or `REVIEWER@VERSION`.
@@ -71,6 +75,9 @@ pub struct Trust {
     pub gated: bool,
     /// The cell's verdict.
     pub verdict: Verdict,
+    /// For a BLOCKED cell, whether it only waits for labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<BlockedBy>,
     /// Why it is not a PASS.
     pub reasons: Vec<Reason>,
     /// What was tried against a PASS. Empty unless the pairs as they were logged would pass.
@@ -88,6 +95,9 @@ pub struct Trust {
     pub kind: Kind,
     /// Items that both the reviewer and people rated.
     pub n: u64,
+    /// How many of their reviews have left the log, and come from the state.
+    #[serde(default)]
+    pub remembered: u64,
     /// The other labelled items, and why they were not used.
     #[serde(default)]
     pub unused: UnusedLabels,

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Code, Finding, Severity, Trust};
+
 /// The answer to "can this be believed?".
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
@@ -16,6 +18,31 @@ pub enum Verdict {
     /// Cannot be assessed.
     #[default]
     Blocked,
+}
+
+/// What stands between a BLOCKED answer and a verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BlockedBy {
+    /// Nothing is wrong, and more labels would decide. A reviewer that has been trusted before never waits.
+    Labels,
+    /// Someone has to look.
+    Fault,
+}
+
+impl BlockedBy {
+    /// What blocks an answer that more labels could settle, unless one of `findings` stands in their way.
+    pub(crate) fn labels_unless(findings: &[Finding]) -> Self {
+        let keeps_labels_away = |code| matches!(code, Code::NoOverlap | Code::GoldSourceUnknown | Code::QueueStalled);
+        let has_fault = findings.iter().any(|it| it.severity == Severity::Blocker || keeps_labels_away(it.code));
+        if has_fault { Self::Fault } else { Self::Labels }
+    }
+
+    /// What blocks an answer that rests on the gated ones of `cells`.
+    pub(crate) fn of_cells(cells: &[Trust], findings: &[Finding]) -> Self {
+        let causes: Vec<_> = cells.iter().filter(|cell| cell.gated).filter_map(|cell| cell.blocked_by).collect();
+        if causes.is_empty() || causes.contains(&Self::Fault) { Self::Fault } else { Self::labels_unless(findings) }
+    }
 }
 
 impl Verdict {

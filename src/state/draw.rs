@@ -42,7 +42,7 @@ impl Draw {
     }
 }
 
-/// A large part of a draw, which is stored in a file of its own.
+/// A large part of the state, which is stored in a file of its own.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "T: Default")]
 pub struct InFile<T> {

@@ -1,11 +1,13 @@
 //! What is remembered from run to run. These types are the stored format, so add to them only fields with defaults.
 
 mod draw;
+mod memory;
 
 use std::collections::BTreeMap;
 
 pub use draw::{DRAWS_WITH_RATINGS, Draw, DrawCell, DrawPool, FrozenRatings, InFile, PoolRating, RatedWork};
 use jiff::Timestamp;
+pub use memory::{Alarm, CellDays, Memory, Review, ReviewKind, StoredDay};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -28,6 +30,9 @@ pub struct State {
     pub latest_as_of: Option<Timestamp>,
     /// Oldest first. None is ever removed.
     pub draws: Vec<Draw>,
+    pub memory: InFile<Memory>,
+    /// Oldest first.
+    pub alarms: Vec<Alarm>,
     /// The baseline that the last report names, if the folder has none. It is not stored.
     pub lost_baseline: Option<Decision>,
 }
@@ -86,7 +91,7 @@ pub struct Snapshot {
     /// Sorted. They are stored in a file of their own.
     #[serde(skip)]
     pub gold: Vec<Fingerprint>,
-    /// The gated cells' ratings of the labelled items, sorted. They too are stored in a file of their own.
+    /// In a run that version 2 or 3 recorded, the gated cells' ratings of the labelled items.
     #[serde(skip)]
     pub ratings: Vec<Fingerprint>,
 }
@@ -138,6 +143,18 @@ impl State {
         self.runs.iter().position(|run| run.id == id).map_or(after..after, |at| at..at + 1)
     }
 
+    /// The last run and then the baseline, as far as there are any.
+    pub fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
+        self.last.iter().chain(&self.baseline)
+    }
+
+    /// Whether any recorded run trusted the cell.
+    pub fn has_passed(&self, name: &CellName) -> bool {
+        let name = name.folded();
+        let mut cells = self.runs.iter().rev().flat_map(|run| &run.cells);
+        cells.any(|cell| cell.verdict() == Verdict::Pass && cell.names().map(fold) == name)
+    }
+
     /// The runs that are dated after the baseline's, or all of them if there is none.
     pub fn runs_since_baseline(&self) -> &[Run] {
         let since = self.baseline.as_ref().map(|baseline| baseline.as_of);
@@ -181,6 +198,14 @@ impl State {
         }
     }
 
+    /// Records an alarm, or what has become of one that is on record.
+    pub fn note_alarm(&mut self, alarm: Alarm) {
+        match self.alarms.iter_mut().rfind(|own| own.cell.is_same(&alarm.cell) && own.day >= alarm.day) {
+            Some(own) => own.is_cleared |= own.day == alarm.day && alarm.is_cleared,
+            None => self.alarms.push(alarm),
+        }
+    }
+
     pub fn add_draw(&mut self, draw: Draw) {
         self.draws.push(draw);
         self.draws.iter_mut().rev().skip(DRAWS_WITH_RATINGS).for_each(|old| old.ratings = None);
@@ -191,6 +216,7 @@ impl State {
         let run = self.baseline.insert(self.last.clone()?);
         let (run_id, run_as_of, run_verdict) = (run.id.clone(), run.as_of, run.verdict);
         self.latest_as_of = None;
+        self.alarms.iter_mut().for_each(|alarm| alarm.is_cleared = true);
         self.decisions.push(BaselineDecision { by, at, reason, run_id, run_as_of, run_verdict });
         self.decisions.last()
     }

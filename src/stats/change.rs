@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3, Axis, s};
-use statrs::function::gamma::ln_gamma;
+use statrs::function::{beta::ln_beta, gamma::ln_gamma};
 
 /// The evidence that there was a change, and where it most likely was.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,7 +15,11 @@ pub struct Evidence {
 
 /// Sums the evidence for each split, from the first, with weights 1/(s(s+1)). The largest term dates the change.
 fn mixture(ln_ratios: impl Iterator<Item = f64>) -> Option<Evidence> {
-    let terms: Vec<_> = ln_ratios.zip(1..).map(|(ratio, s)| (ratio - (s as f64 * (s as f64 + 1.0)).ln(), s)).collect();
+    sum(ln_ratios.zip(1..).map(|(ratio, s)| (ratio - (s as f64 * (s as f64 + 1.0)).ln(), s)).collect())
+}
+
+/// Sums terms, each the logarithm of the weighted evidence for one split.
+fn sum(terms: Vec<(f64, usize)>) -> Option<Evidence> {
     let &(largest, split) = terms.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Evidence { ln_e: largest + terms.iter().map(|(term, _)| (term - largest).exp()).sum::<f64>().ln(), split })
 }
@@ -43,6 +47,86 @@ pub fn in_counts(counts: ArrayView2<f64>) -> Option<Evidence> {
     Some(Evidence { split: periods[evidence.split], ..evidence })
 }
 
+/// How many times something happened in one period, and in how many trials.
+pub type Count = [f64; 2];
+
+/// The totals of the first 0, 1, 2… periods.
+fn running_totals(counts: &[Count]) -> Vec<Count> {
+    let mut totals = vec![[0.0; 2]];
+    for [times, trials] in counts {
+        let [times_before, trials_before] = totals[totals.len() - 1];
+        totals.push([times_before + times, trials_before + trials]);
+    }
+    totals
+}
+
+fn between(earlier: Count, later: Count) -> Count {
+    [(later[0] - earlier[0]).max(0.0), (later[1] - earlier[1]).max(0.0)]
+}
+
+/// The Shiryaev-Roberts statistic for a change in a rate of errors: the sum over splits of a Bayes factor.
+///
+/// A steady rate has Jeffreys' prior, and the rate after a change Beta(1, 2). `weight` is given a split and whether the
+/// rate rose across it. It does not shrink with the split, so a long good record does not dull the test.
+pub fn in_error_rate(errors: &[Count], weight: impl Fn(usize, bool) -> f64) -> Option<Evidence> {
+    let prior = |a: f64, b: f64| {
+        let scale = ln_beta(a, b);
+        move |[times, trials]: Count| ln_beta(times + a, (trials - times).max(0.0) + b) - scale
+    };
+    let (steady, changed, totals) = (prior(0.5, 0.5), prior(1.0, 2.0), running_totals(errors));
+    let all = totals[errors.len()];
+    let unchanged = steady(all);
+    let term = |split: usize| {
+        let (before, after) = (totals[split], between(totals[split], all));
+        let weight = weight(split, after[0] * before[1] > before[0] * after[1]);
+        let ln_term = || weight.ln() + steady(before) + changed(after) - unchanged;
+        (before[1] > 0.0 && after[1] > 0.0 && weight > 0.0).then(|| (ln_term(), split))
+    };
+    sum((1..errors.len()).filter_map(term).collect())
+}
+
+/// How many times more a rate varies from period to period than independent trials would make it, and at least 1.
+///
+/// It is the mean chi-squared of neighbouring periods, less the largest, so that a change itself adds nothing. Four
+/// imagined pairs at 1 steady it while there are few periods.
+pub fn dispersion(counts: impl Iterator<Item = Count>) -> f64 {
+    const IMAGINED: f64 = 4.0;
+    let counts: Vec<_> = counts.filter(|[_, trials]| *trials > 0.0).collect();
+    let chi_squared = |pair: &[Count]| {
+        let ([times_one, one], [times_other, other]) = (pair[0], pair[1]);
+        let share = (times_one + times_other) / (one + other);
+        let variance = share * (1.0 - share) * (1.0 / one + 1.0 / other) * (one + other) / (one + other - 1.0);
+        (variance > 1e-12).then(|| (times_one / one - times_other / other).powi(2) / variance)
+    };
+    let mut terms: Vec<_> = counts.windows(2).filter_map(chi_squared).collect();
+    terms.sort_by(f64::total_cmp);
+    terms.pop();
+    ((terms.iter().sum::<f64>() + IMAGINED) / (terms.len() as f64 + IMAGINED)).max(1.0)
+}
+
+/// For each period, the chance that a share dropped at its start, judged on the week on each side of it.
+///
+/// Within any week the chances add up to about 1 at most, so a share that jumps about from day to day points nowhere.
+pub fn drops(counts: &[Count]) -> Vec<f64> {
+    const WEEK: usize = 7;
+    // A drop of three standard errors is as likely as not, and one of thirty is as sure as any.
+    const EVEN_Z: f64 = 3.0;
+    const SURE_Z: f64 = 30.0;
+    let totals = running_totals(counts);
+    let around = |split: usize| split.saturating_sub(WEEK)..counts.len().min(split + WEEK);
+    let ratio = |z: f64| (z * z / 2.0).exp();
+    let of_split = |split: usize| {
+        let [times_before, before] = between(totals[around(split).start], totals[split]);
+        let [times_after, after] = between(totals[split], totals[around(split).end]);
+        let share = (times_before + times_after) / (before + after);
+        let error = (share * (1.0 - share) * (1.0 / before + 1.0 / after)).sqrt();
+        let z = (times_before / before - times_after / after) / error;
+        ratio(if z > 0.0 { z.min(SURE_Z) } else { 0.0 })
+    };
+    let ratios: Vec<_> = (0..counts.len()).map(of_split).collect();
+    (0..counts.len()).map(|split| ratios[split] / (ratio(EVEN_Z) + ratios[around(split)].iter().sum::<f64>())).collect()
+}
+
 /// The largest Cochran-Mantel-Haenszel z of any category across `split`, in counts by period, stratum and category.
 ///
 /// A change in the mix of strata alone does not move it.
@@ -66,6 +150,8 @@ pub fn within_strata(counts: ArrayView3<f64>, split: usize) -> f64 {
 /// Each item gives its values by rising period. At each split, the values after it are summed, centred and scaled as
 /// if each item's came in a random order, and the z that results is mixed over normal alternatives.
 pub fn in_repeats<'a>(periods: usize, items: impl Iterator<Item = &'a [(usize, f64)]>) -> Option<Evidence> {
+    // The weight of each split in a long series. It is tuned by simulation.
+    const LEAST_WEIGHT: f64 = 0.015;
     // Differences from one split to the next, so that the cost is that of the values.
     let mut steps = vec![[0.0; 3]; periods + 1];
     for values in items {
@@ -82,13 +168,16 @@ pub fn in_repeats<'a>(periods: usize, items: impl Iterator<Item = &'a [(usize, f
             }
         }
     }
+    // A log that rotates has a new first period every night, so no split may weigh more for being early.
+    let ln_weight = -((periods * periods.saturating_sub(1)) as f64).min(1.0 / LEAST_WEIGHT).ln();
     let mut sums = [0.0; 3];
-    mixture(steps.get(1..periods)?.iter().map(|step| {
+    let term = |(step, split): (&[f64; 3], usize)| {
         sums = std::array::from_fn(|at| sums[at] + step[at]);
         let [excess, variance, information] = sums;
         let z_squared = if variance > 1e-9 { excess * excess / variance } else { 0.0 };
-        (z_squared * information / (1.0 + information) - information.ln_1p()) / 2.0
-    }))
+        (ln_weight + (z_squared * information / (1.0 + information) - information.ln_1p()) / 2.0, split)
+    };
+    sum(steps.get(1..periods)?.iter().zip(1..).map(term).collect())
 }
 
 #[cfg(test)]
@@ -115,6 +204,31 @@ mod tests {
         assert_close(within_strata(changed.view(), 1), 4.159852038);
         let remixed = array![[[90.0, 10.0], [5.0, 5.0]], [[9.0, 1.0], [50.0, 50.0]]];
         assert_close(within_strata(remixed.view(), 1), 0.0);
+    }
+
+    /// Each Bayes factor was integrated with `scipy.integrate.quad` over `scipy.stats.beta.pdf`.
+    #[test]
+    fn the_shiryaev_roberts_statistic_matches_scipy() {
+        let errors = [[1.0, 20.0], [0.0, 10.0], [5.0, 10.0], [4.0, 8.0]];
+        let evidence = in_error_rate(&errors, |_, _| 0.5).unwrap();
+        assert_close(evidence.ln_e, 5.963887402);
+        assert_eq!(evidence.split, 2);
+        assert_eq!(in_error_rate(&errors, |_, rose| f64::from(!rose)), None);
+    }
+
+    #[test]
+    fn one_drop_takes_all_the_weight_and_a_rise_takes_none() {
+        let step = |before: f64, after: f64| drops(&[[[before, 300.0]; 9], [[after, 300.0]; 9]].concat());
+        assert!(step(100.0, 60.0)[9] > 0.99);
+        assert!(step(60.0, 100.0).iter().all(|&chance| chance < 0.02));
+    }
+
+    /// Pearson's statistic for 2 of 10 against 8 of 10 is 7.2, which times 19/20 has a mean of exactly 1 under chance.
+    #[test]
+    fn days_that_differ_are_dispersed_and_one_change_is_not() {
+        let [easy, hard] = [[2.0, 10.0], [8.0, 10.0]];
+        assert_close(dispersion([easy, hard, easy, hard].into_iter()), (2.0 * 7.2 * 0.95 + 4.0) / 6.0);
+        assert_close(dispersion([easy, easy, hard, hard].into_iter()), 1.0);
     }
 
     /// With two values an item, z² is McNemar's (9 − 1)² / 10, and the information is 10 / 2.

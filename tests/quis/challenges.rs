@@ -62,13 +62,11 @@ fn a_pass_lists_every_challenge_that_it_met() {
 }
 
 #[test]
-fn the_baseline_remembers_the_misses_that_left_the_log() {
+fn the_state_remembers_the_misses_that_left_the_log() {
     let scratch = Scratch::project(&judged("j", &poor()), &gold(), "state = 'state'");
     scratch.quis(&["run"]);
-    scratch.quis(&["baseline", "accept", "--reason", "first audit"]);
     scratch.write("evals.jsonl", lines(&keep(judged("j", &poor()), |item| !is_missed(item))));
-    assert_eq!(scratch.quis(&["run"]).code, 3);
-    assert_eq!(withheld_by(&scratch.report()), ["missing_labels"]);
+    assert_eq!(scratch.quis(&["run"]).code, 1);
 }
 
 #[test]

@@ -158,3 +158,16 @@ fn gold_serves_an_item_unless_both_sides_have_a_content_hash_and_they_differ() {
     assert_eq!((report.trust[0].n, report.queue.unlabelled), (33, 7));
     assert!(finding(&report, "content_changed").unwrap().message.contains("7 of 40"));
 }
+
+#[test]
+fn a_canary_that_was_picked_by_its_first_ratings_may_regress_to_the_mean() {
+    let mut log = Log::new(10);
+    for number in 0..2000 {
+        log.review(0, "skeptic", &number.to_string(), number % 20 != 0, 0.9);
+    }
+    let failed: Vec<_> = (0..2000).filter(|&number| log.evals[number]["label"] == false).take(50).collect();
+    for (night, number) in (1..8).flat_map(|night| failed.iter().map(move |number| (night, number))) {
+        log.review(night, "skeptic", &number.to_string(), number % 20 != 0, 0.9);
+    }
+    assert_eq!(changed_on(&log), None);
+}

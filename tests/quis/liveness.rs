@@ -64,13 +64,14 @@ fn the_queue_is_stalled_when_labels_are_needed_and_none_is_recent() {
 #[test]
 fn the_history_dates_gold_that_has_no_timestamps() {
     let scratch = Scratch::project(&[], &[], "state = 'state'\nmax_age = '36h'");
-    let stalled = [(0, 6), (1, 6), (2, 6), (3, 8), (4, 8), (5, 8)].map(|(night, labels)| {
+    let stalled = [(0, 6), (1, 6), (2, 6), (3, 8), (4, 8), (5, 8), (6, 8)].map(|(night, labels)| {
         scratch.write("evals.jsonl", lines(&at(judged("skeptic", &truth(60)), night, 0)));
         scratch.write("gold.jsonl", lines(&human(&truth(labels))));
         scratch.quis(&["run", "--as-of", &time(night, 1)]);
         finding(&scratch.report(), "queue_stalled").is_some()
     });
-    assert_eq!(stalled, [false, false, true, false, false, true]);
+    // Nights 2 and 3 are a weekend.
+    assert_eq!(stalled, [false, false, true, false, false, false, true]);
 }
 
 #[test]
@@ -83,4 +84,18 @@ fn a_library_caller_has_to_give_a_present_that_can_be_read() {
         let error = quis::run_jsonl(&Settings::from_toml(toml).unwrap(), "", "").unwrap_err();
         assert_eq!((error.code, error.message.as_str()), (ErrorCode::Settings, expected));
     }
+}
+
+#[test]
+fn silence_is_no_stall_on_the_weekdays_on_which_nobody_ever_labels() {
+    let mondays = |nights: [i64; 3]| {
+        let gold = human(&truth(6));
+        gold.chunks(2).zip(nights).flat_map(|(rows, night)| at(rows.to_vec(), night, 10)).collect::<Vec<_>>()
+    };
+    let is_stalled = |night| {
+        let toml = format!("max_age = '36h'\nas_of = '{}'", time(night, 3));
+        let report = assess(&at(judged("skeptic", &truth(60)), night, 0), &mondays([4, 11, 18]), &toml);
+        finding(&report, "queue_stalled").is_some()
+    };
+    assert_eq!([22, 25, 26].map(is_stalled), [false, false, true]);
 }

@@ -4,7 +4,10 @@ use std::{fs, process::Stdio};
 
 use serde_json::json;
 
-use crate::{nights::time, support::*};
+use crate::{
+    nights::{date, time},
+    support::*,
+};
 
 fn project() -> Scratch {
     Scratch::project(&judged("skeptic", &truth(400)), &human(&truth(200)), "state = 'state'")
@@ -135,18 +138,23 @@ fn any_file_that_is_cut_edited_or_gone_is_an_error_and_stays_as_it_is() {
         fs::write(&path, whole).unwrap();
     }
     scratch
-        .write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":2", "\"version\":99"));
+        .write("state/history.jsonl", scratch.read("state/history.jsonl").replace("\"version\":4", "\"version\":99"));
     assert!(run(&scratch, 5).stderr.contains("Upgrade quis"));
 }
 
 /// Each fixture was written by the first release of its version. None is ever regenerated.
+fn copy_of(fixture: &str) -> Scratch {
+    let scratch = Scratch::new();
+    for (name, bytes) in files_in(&repository().join("tests/fixtures").join(fixture)) {
+        scratch.write(name.to_str().unwrap(), bytes);
+    }
+    scratch
+}
+
 #[test]
 fn every_version_opens_and_its_baseline_still_holds() {
     for fixture in ["state-v1", "state-v2"] {
-        let scratch = Scratch::new();
-        for (name, bytes) in files_in(&repository().join("tests/fixtures").join(fixture)) {
-            scratch.write(name.to_str().unwrap(), bytes);
-        }
+        let scratch = copy_of(fixture);
         assert_eq!(recorded_after(&scratch, 3), [0, 1, 2, 3].map(|night| time(night, 0)));
         let history = scratch.report().history.unwrap();
         assert_eq!((history.baseline.unwrap().reason, history.series[0].points.len()), ("first audit".into(), 4));
@@ -154,4 +162,47 @@ fn every_version_opens_and_its_baseline_still_holds() {
         scratch.quis(&["run", "--min-kappa", "0.1"]);
         assert_eq!(crate::nights::serious(&scratch.report()), ["policy_loosened", "gold_changed"]);
     }
+}
+
+#[test]
+fn the_fingerprinted_ratings_of_earlier_versions_become_reviews() {
+    for fixture in ["state-v2", "state-v3"] {
+        let whole = copy_of(fixture);
+        whole.quis(&["run"]);
+        let (whole, scratch) = (whole.report().trust.remove(0), copy_of(fixture));
+        let evals = scratch.read("evals.jsonl");
+        scratch.write("evals.jsonl", evals.lines().step_by(2).collect::<Vec<_>>().join("\n"));
+        for command in [&["baseline", "accept", "--reason", "again"][..], &["run"]].repeat(2) {
+            scratch.quis(command);
+        }
+        let cell = scratch.report().trust.remove(0);
+        assert!(cell.remembered > 0 && cell.confusion == whole.confusion, "{fixture}: {cell:?}");
+    }
+}
+
+#[test]
+fn version_4_keeps_its_reviews_its_days_and_its_alarm() {
+    let scratch = copy_of("state-v4");
+    scratch.quis(&["run", "--as-of", &time(6, 3)]);
+    let report = scratch.report();
+    let cell = &report.trust[0];
+    assert_eq!((cell.changed_on.clone(), cell.n, cell.remembered), (Some(date(3)), 60, 40));
+    assert!(finding(&report, "reviewer_changed").is_some());
+    assert_eq!(Vec::from_iter(report.history.unwrap().months[0].days.iter().map(|day| day.ratings)), [40; 6]);
+}
+
+#[test]
+fn a_baseline_with_the_rule_early_is_one_with_the_rule_nightly() {
+    let scratch = copy_of("state-v2");
+    let history = scratch.read("state/history.jsonl");
+    let body = history.split_once('\n').unwrap().1.replace(r#"rule = \"nightly\""#, r#"rule = \"early\""#);
+    assert!(body.contains("early"));
+    let digest = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(body.as_bytes()));
+    scratch.write(
+        "state/history.jsonl",
+        format!("{}\n{body}", json!({"format": "quis-state", "version": 2, "digest": digest})),
+    );
+    assert_eq!(run(&scratch, 3).code, 0);
+    assert_eq!(scratch.report().history.unwrap().since_last_run.unwrap().changes, [""; 0]);
+    assert!(!scratch.read("state/history.jsonl").contains("early"));
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::non_empty;
 use crate::{
     analysis::Sections,
+    evidence::Evidence,
     ingest::{Id, RowId, RowKind, excerpt},
     ratings::Ratings,
-    report::{Code, Exclusion, Finding, Role},
+    report::{Code, Exclusion, Finding, Role, Severity},
     words::{count, list, number, of},
 };
 
@@ -82,13 +83,18 @@ pub fn no_ratings(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     Some(Finding::new(Code::NoRatings, message, fix))
 }
 
-pub fn errored_reviews(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+/// Errors that a nightly job has left behind are minor.
+pub fn errored_reviews(ratings: &Evidence, _: &Sections) -> Option<Finding> {
     let (rows, whose) = by_reviewer(ratings, Exclusion::Errored)?;
     let message = format!(
         "{} errored or did not finish ({whose}). Whatever value they carry was left out.",
         of(rows, eval_rows(ratings), "review")
     );
-    Some(Code::ErroredReviews.finding(message))
+    let mut live = ratings.cells.all.iter().filter(|cell| cell.is_live()).peekable();
+    let is_over = live.peek().is_some()
+        && live.all(|cell| ratings.latest_night(cell).is_some_and(|night| night.answered == night.items));
+    let severity = if is_over { Severity::Minor } else { Severity::Major };
+    Some(Finding { severity, ..Code::ErroredReviews.finding(message) })
 }
 
 pub fn self_review(ratings: &Ratings, _: &Sections) -> Option<Finding> {

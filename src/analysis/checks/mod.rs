@@ -42,7 +42,6 @@ const CHECKS: &[Check] = &[
     draws::draw_missing,
     draws::weighted_labels,
     evidence::missing_evidence,
-    exclusions::errored_reviews,
     exclusions::no_ratings,
     exclusions::off_scale,
     exclusions::self_review,
@@ -73,6 +72,7 @@ const CHECKS: &[Check] = &[
 /// The checks that look at pairs, which only the evidence can give.
 const CHECKS_OF_PAIRS: &[fn(&Evidence, &Sections) -> Option<Finding>] = &[
     as_shown::labels_as_shown,
+    exclusions::errored_reviews,
     habits::harsh,
     habits::lenient,
     habits::rubber_stamp,

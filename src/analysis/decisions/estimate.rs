@@ -130,7 +130,11 @@ impl<'a> SlicedCell<'a> {
         self.field.and_then(|(_, slicer)| slicer.key(self.evidence, item, row))
     }
 
+    /// Of a day that has left the log only the labelled items are known, and they cannot pass for all of its work.
     fn is_in_period(&self, rating: &ReviewerRating) -> bool {
+        if self.evidence.days(self.cell).has_left_the_log(self.evidence.day_of(rating)) {
+            return false;
+        }
         self.terms.since.is_none_or(|since| self.evidence.rows.columns.round_and_time(rating.row).time() >= Some(since))
     }
 

@@ -65,7 +65,16 @@ pub fn measure(ratings: &Evidence, trust: &[Trust]) -> Vec<Versions> {
 fn versions_to_compare(ratings: &Ratings) -> Vec<(&Cell, &Cell)> {
     let (cells, settings) = (&ratings.cells, &ratings.settings.drift);
     let (Some(from), Some(to)) = (&settings.from, &settings.to) else {
-        return cells.all.iter().filter_map(|cell| Some((&cells[cell.previous?], cell))).collect();
+        // A change of version stops being news once the log has nothing from before it.
+        let previous = |cell: &Cell| cell.previous.map(|id| &cells[id]);
+        let logged_before =
+            |cell| std::iter::successors(previous(cell), |cell| previous(cell)).find(|old| old.is_logged);
+        return cells
+            .all
+            .iter()
+            .filter(|cell| cell.is_logged)
+            .filter_map(|cell| Some((logged_before(cell)?, cell)))
+            .collect();
     };
     let under = |name: &str| {
         let version = ratings.rows.vocabulary.versions.find(name);

@@ -2,17 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::clock;
+use crate::analysis::{bar::Failures, clock};
 use crate::{
     evidence::{Evidence, change::Change},
     ingest::{Id, ModelId, RowId},
-    report::{Code, Finding},
-    state::Snapshot,
-    words::{count, list, of, percent},
+    ratings::{Cell, CellId},
+    report::{Code, Finding, Trust, Verdict},
+    state::{Alarm, Snapshot},
+    words::{count, list, of, percent, whole},
 };
 
-pub fn reviewer_changed(evidence: &Evidence) -> Option<Finding> {
-    let case = |(&cell, change): (_, &Change)| {
+/// The record of each change as tonight leaves it. `trust` is in the order of the cells.
+///
+/// A PASS on the labels since the change clears the alarm, but not on the night that raised it, so that each is heard.
+pub fn alarms(evidence: &Evidence, trust: &[Trust]) -> Vec<(CellId, Alarm)> {
+    let now = evidence.settings.present().unwrap_or_default();
+    let alarm = |(&cell, change): (&CellId, &Change)| {
+        let Trust { cell: name, verdict, .. } = &trust[cell.index()];
+        let new = || Alarm {
+            cell: name.clone(),
+            day: change.day,
+            rated_again: change.rated_again,
+            raised: now,
+            is_cleared: false,
+        };
+        let mut alarm = change.alarm.clone().unwrap_or_else(new);
+        alarm.is_cleared |= *verdict == Verdict::Pass && alarm.raised < now;
+        (cell, alarm)
+    };
+    evidence.changes.iter().map(alarm).collect()
+}
+
+pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Option<Finding> {
+    let standing: Vec<_> = alarms(evidence, trust).into_iter().filter(|(_, alarm)| !alarm.is_cleared).collect();
+    let case = |(cell, _): &(CellId, Alarm)| {
+        let change = &evidence.changes[cell];
         let agreement = |days: std::ops::Range<i64>| {
             let (items, agreed) =
                 change.timeline.range(days).fold((0, 0.0), |sum, (_, day)| (sum.0 + day.0, sum.1 + day.1));
@@ -21,18 +45,34 @@ pub fn reviewer_changed(evidence: &Evidence) -> Option<Finding> {
         let sides = agreement(change.previous.unwrap_or(i64::MIN)..change.day).zip(agreement(change.day..i64::MAX));
         let signs = [
             change.rated_again.map(|items| format!("it answers differently on {} rated again", count(items, "item"))),
-            sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since")),
+            errors_that_moved(evidence, &evidence.cells[*cell], change).or_else(|| {
+                sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since"))
+            }),
         ];
         let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-        format!("{} on {} ({signs})", evidence.name(&evidence.cells[cell]), clock::day(change.day))
+        format!("{} on {} ({signs})", evidence.name(&evidence.cells[*cell]), clock::day(change.day))
     };
     let live = evidence.cells.all.iter().filter(|cell| cell.is_live()).count();
-    (!evidence.changes.is_empty()).then(|| {
-        let (share, cases) =
-            (of(evidence.changes.len() as u64, live as u64, "check"), evidence.changes.iter().map(case));
+    (!standing.is_empty()).then(|| {
+        let (share, cases) = (of(standing.len() as u64, live as u64, "check"), standing.iter().map(case));
         Code::ReviewerChanged
             .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
     })
+}
+
+/// A clause on the kind of error whose rate moved most across the change, if the labels show both kinds on both sides.
+fn errors_that_moved(evidence: &Evidence, cell: &Cell, change: &Change) -> Option<String> {
+    let (failures, open) = (Failures::of(evidence, cell)?, evidence.ever_open(cell));
+    let rates = |days: std::ops::Range<i64>| {
+        let sample = open.only(|item| evidence.day(item[0].row).is_some_and(|day| days.contains(&day)));
+        let counts = Some(failures.count(&sample)).filter(|counts| counts.failures > 0.0 && counts.good > 0.0)?;
+        Some([(counts.caught, counts.failures), (counts.false_alarms, counts.good)])
+    };
+    let (before, since) = (rates(change.previous.unwrap_or(i64::MIN)..change.day)?, rates(change.day..i64::MAX)?);
+    let moved = |kind: usize| (before[kind].0 / before[kind].1 - since[kind].0 / since[kind].1).abs();
+    let (kind, verb, noun) = if moved(0) >= moved(1) { (0, "caught", "failure") } else { (1, "flagged", "good item") };
+    let [before, since] = [before[kind], since[kind]].map(|(flagged, items)| of(whole(flagged), whole(items), noun));
+    Some(format!("it {verb} {before} before, and {since} since"))
 }
 
 /// The rows of one model, under one reviewer and dimension.
@@ -71,7 +111,7 @@ fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
     for cell in evidence.cells.all.iter().filter(|cell| !cell.retired) {
         for (id, row_kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
-            if let Some(model) = row_kind.model.filter(|_| row_kind.has_value()) {
+            if let Some(model) = row_kind.model.filter(|_| row_kind.has_value() && !row_kind.remembered) {
                 lines.entry((cell.reviewer, cell.dimension)).or_default().entry(model).or_default().push(id);
             }
         }

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::{
+    evidence::Evidence,
     report::{Decision, History, Night, Point, Series, SinceLastRun},
     settings::fold,
     state::{CellFigures, Run, State},
@@ -18,7 +19,7 @@ pub fn up_to<'a>(state: &'a State, run: &'a Run) -> Vec<&'a Run> {
 }
 
 /// The report's history. It is the same whether or not `state` already holds `run`, so that a run made again gives the same report.
-pub fn section(state: &State, run: &Run) -> History {
+pub fn section(evidence: &Evidence, state: &State, run: &Run) -> History {
     let mut runs = up_to(state, run);
     let previous = runs.iter().nth_back(1).copied();
     runs.extend(&state.runs[state.place_of(&run.id, run.as_of).end..]);
@@ -37,6 +38,7 @@ pub fn section(state: &State, run: &Run) -> History {
             run_as_of: decision.run_as_of.to_string(),
         }),
         series: series(&runs, run),
+        months: super::month::months(evidence, state),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::labelling_week::LabellingWeek;
 use crate::{
     analysis::{Sections, clock},
     ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
@@ -39,6 +40,10 @@ impl<'a> Liveness<'a> {
                 *newest = columns.round_and_time(row).time().filter(|&time| time <= horizon).max(*newest);
             }
         }
+        // What the state remembers does not show that anything arrives.
+        for (id, ..) in ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.remembered) {
+            newest[id.index()] = None;
+        }
         let cutoff = now.saturating_sub(span.as_micros().try_into().unwrap_or(i64::MAX));
         Some(Self { ratings, now, cutoff, max_age: max_age.trim(), newest })
     }
@@ -68,7 +73,7 @@ impl<'a> Liveness<'a> {
     ///
     /// A row that errored or is still running shows that the logger lives, and not that the reviewer does.
     pub fn stale_input(&self) -> Option<Finding> {
-        let is_rating = |row_kind: &RowKind| row_kind.is_review() && row_kind.has_value();
+        let is_rating = |row_kind: &RowKind| row_kind.is_review() && row_kind.has_value() && !row_kind.remembered;
         let (row_counts, max_age) = (&self.ratings.row_counts, self.max_age);
         let rated = row_counts.count(is_rating);
         let is_dated = row_counts.row_kinds().any(|(_, row_kind, count)| is_rating(row_kind) && count.newest.is_some());
@@ -167,22 +172,26 @@ impl<'a> Liveness<'a> {
         let gated = sections.trust.iter().filter(|cell| cell.gated);
         let waiting =
             Some(gated.clone().filter(|cell| cell.labels_needed.is_some()).count()).filter(|&cells| cells > 0)?;
-        let grew = runs.windows(2).rfind(|pair| pair[1].human_rows > pair[0].human_rows).map(|pair| pair[1]);
-        let dated = self.newest_of(RowKind::is_human_gold);
-        let last = dated.max(grew.map(|run| run.as_of.as_microsecond()));
+        let grew = runs.windows(2).filter(|pair| pair[1].human_rows > pair[0].human_rows);
+        let grew: Vec<_> = grew.map(|pair| pair[1].as_of.as_microsecond()).collect();
+        let last = self.newest_of(RowKind::is_human_gold).max(grew.last().copied());
+        let columns = &self.ratings.rows.columns;
+        let dated = self.ratings.gold.votes().iter().filter_map(|vote| columns.round_and_time(vote.row).time());
+        let week = LabellingWeek::of(dated.filter(|&time| time <= self.now));
+        let is_too_old = |time: i64| week.time_between(time, self.now) > self.now - self.cutoff;
         let human = count(sections.gold.human, "human row");
         let sign = match last {
-            Some(last) if last >= self.cutoff => return None,
+            Some(last) if !is_too_old(last) => return None,
             Some(last) => format!("The last of {human} came at {}", self.ago(last)),
             None if sections.gold.human == 0 => "There are 0 human rows".into(),
             None => {
-                let first = runs.first().map(|run| run.as_of.as_microsecond()).filter(|&first| first < self.cutoff)?;
+                let first = runs.first().map(|run| run.as_of.as_microsecond()).filter(|&first| is_too_old(first))?;
                 format!("The {human} have not grown since {}", self.ago(first))
             }
         };
         let share = of(waiting as u64, gated.count() as u64, "check");
         Some(Code::QueueStalled.finding(format!(
-            "Labels are needed for {share}, and none has arrived in the last {}. {sign}.",
+            "Labels are needed for {share}, and none has arrived in the last {} of the days on which people label. {sign}.",
             self.max_age
         )))
     }

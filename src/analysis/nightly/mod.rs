@@ -5,7 +5,9 @@ mod baseline;
 mod changed;
 mod gold;
 mod history;
+mod labelling_week;
 mod liveness;
+mod month;
 mod policy;
 mod rubric;
 mod snapshot;
@@ -16,11 +18,11 @@ use liveness::Liveness;
 pub use snapshot::RunRecord;
 
 use crate::{
-    analysis::Sections,
+    analysis::{Analysis, Sections},
     error::Result,
-    evidence::Evidence,
-    report::{Finding, Severity, Verdict},
-    state::{Run, Snapshot},
+    evidence::{Evidence, memory},
+    report::{Code, Finding, Severity, Verdict},
+    state::{Run, Snapshot, State},
 };
 
 /// The nightly findings and, with a state, the record of this run for [`concluded`] to complete.
@@ -31,7 +33,7 @@ pub fn watch(evidence: &Evidence, sections: &Sections) -> Result<(Vec<Finding>, 
     let record = state.map(|_| snapshot::take(evidence, sections, &silent)).transpose()?;
     let (now, base) = (record.as_ref().map(|(_, now)| now), state.and_then(|state| state.baseline.as_ref()));
     let mut findings = vec![
-        changed::reviewer_changed(evidence),
+        changed::reviewer_changed(evidence, &sections.trust),
         changed::model_changed(evidence, now, base),
         baseline::baseline_missing(&evidence.settings, state),
     ];
@@ -49,6 +51,19 @@ pub fn watch(evidence: &Evidence, sections: &Sections) -> Result<(Vec<Finding>, 
         ]);
     }
     Ok((findings.into_iter().flatten().collect(), record))
+}
+
+impl Analysis {
+    /// Adds to the state what the reviewers said, and the changes that were found in them.
+    pub fn remember(&self, state: &mut State) {
+        // Ratings that are prose were read from the wrong field, which may hold anything.
+        if self.findings.iter().all(|finding| finding.code != Code::ProseRatings) {
+            state.memory = memory::keep(&self.evidence, state).into();
+        }
+        for (_, alarm) in changed::alarms(&self.evidence, &self.sections.trust) {
+            state.note_alarm(alarm);
+        }
+    }
 }
 
 /// The record of this run with its verdict and its serious findings.

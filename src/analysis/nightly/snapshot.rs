@@ -28,7 +28,8 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
     let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
 
     let cell = |(cell, trust)| cell_state(ratings, cell, trust, silent);
-    let cells: Vec<_> = ratings.cells.all.iter().zip(&sections.trust).map(cell).collect();
+    let cells: Vec<_> =
+        ratings.cells.all.iter().zip(&sections.trust).filter(|(cell, _)| cell.is_logged).map(cell).collect();
     let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
         // Round to four decimals: that is enough for the plots, and keeps the history file small.
         let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
@@ -43,9 +44,11 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
         findings: Vec::new(),
         cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
     };
-    let rubrics = ratings.cells.panels.iter().map(|panel| rubric_state(ratings, panel)).collect();
-    let (gold, ratings) = (fingerprints::of_gold(&ratings.rows), fingerprints::of_ratings(ratings));
-    Ok((run, Snapshot { id, as_of, verdict: Verdict::Blocked, settings, cells, rubrics, gold, ratings }))
+    let logged =
+        ratings.cells.panels.iter().filter(|panel| ratings.cells.of_panel(panel).iter().any(|cell| cell.is_logged));
+    let rubrics = logged.map(|panel| rubric_state(ratings, panel)).collect();
+    let gold = fingerprints::of_gold(&ratings.rows);
+    Ok((run, Snapshot { id, as_of, verdict: Verdict::Blocked, settings, cells, rubrics, gold, ratings: Vec::new() }))
 }
 
 /// Where the files lie, and what time it is, are no part of what was agreed.
@@ -56,12 +59,17 @@ fn without_places(settings: &Settings) -> Settings {
 
 fn cell_state(ratings: &Ratings, cell: &Cell, trust: &Trust, silent: &[bool]) -> CellState {
     let names = &ratings.rows.vocabulary;
-    let models: BTreeSet<_> = ratings.models(cell).into_iter().map(|model| names.models[model].to_string()).collect();
+    let logged = cell.row_kinds.iter().map(|id| &names.row_kinds()[id.index()]).filter(|kind| !kind.remembered);
+    let logged: Vec<_> = logged.filter(|kind| kind.has_value()).collect();
+    let models: BTreeSet<_> =
+        logged.iter().filter_map(|kind| kind.model).map(|model| names.models[model].to_string()).collect();
     CellState {
         name: trust.cell.clone(),
         current: cell.current,
         gated: cell.gated,
-        active: !ratings.cell_ratings(cell).ratings.is_empty() && silent.get(cell.id.index()) != Some(&true),
+        active: !logged.is_empty()
+            && !ratings.cell_ratings(cell).ratings.is_empty()
+            && silent.get(cell.id.index()) != Some(&true),
         verdict: trust.verdict,
         n: trust.n,
         kappa: trust.kappa.interval().map(|kappa| [kappa.value, kappa.low, kappa.high]),

@@ -89,7 +89,7 @@ impl<'a> Turns<'a> {
 
 fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {
     let rows = &ratings.rows;
-    let reviews = || rows.of_item(item).filter(|&row| rows.row_kind(row).is_review());
+    let reviews = || rows.of_item(item).filter(|&row| rows.row_kind(row).is_review() && !rows.row_kind(row).remembered);
     let times = || reviews().filter_map(|row| rows.columns.round_and_time(row).time());
     let mut days = SmallVec::<[i64; DAYS_OF_A_CANARY]>::new();
     for day in times().map(|time| time.div_euclid(MICROS_PER_DAY)) {

@@ -5,7 +5,7 @@ use crate::{
     analysis::{clock, exact},
     evidence::{Evidence, MOST_LABELS_NEEDED},
     ratings::Cell,
-    report::{Code, Picking, Reason, Role, Trust, Verdict},
+    report::{Code, Picking, Reason, Role, Trust, Unused, Verdict},
     settings::Rule,
     stats::{Estimate, TOLERANCE},
     words::{count, figure, list, list_of, number, of, percent, sentences, shell_word, whole},
@@ -45,6 +45,11 @@ pub fn of_cell(evidence: &Evidence, cell: &Cell, trust: &Trust, cause: Option<Ex
     let Explanation { why, mut next_step } = cause.unwrap_or_else(|| wording.verdict());
     if trust.reasons.first() == Some(&Reason::Withheld(Code::TuningUnchecked)) {
         next_step.extend(wording.reading().map(|reading| format!(" {reading}")));
+    }
+    let earlier = trust.unused.counts.get(&Unused::Earlier).filter(|_| trust.labels_needed.is_some());
+    if let Some(&items) = earlier.filter(|_| trust.changed_on.is_none()) {
+        let items = count(items, "older labelled item");
+        next_step += &format!(" Or have it rate the {items} too, which `quis queue --labelled` lists.");
     }
     let why = sentences(wording.changes().chain([why]).chain(wording.basis()));
     Explanation::new(why, if cell.is_live() { next_step } else { String::new() })

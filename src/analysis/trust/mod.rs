@@ -1,5 +1,6 @@
 //! Can this reviewer be trusted? Gives each cell its figures and its verdict.
 
+mod answered;
 mod attempts;
 pub mod disagreements;
 mod explanation;
@@ -11,6 +12,7 @@ mod rates;
 mod scores;
 pub mod synonyms;
 mod verdict;
+mod waiting;
 
 pub use attempts::bar;
 use explanation::Explanation;
@@ -58,7 +60,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     let drawn = sample.items().filter(|item| evidence.gold.is_drawn(item[0].item, cell.dimension)).count() as u64;
     let table = sample.table();
     let answered = by_item(&current.ratings).count() as u64;
-    let items = answered + current.unanswered;
+    let items = answered + current.unanswered.len() as u64;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
     let recall = |level| sample.share(|human| human == level, |_, reviewer| reviewer == level, rare_share);
     let (caught, false_alarms) = bar.rates(&sample).map(|[caught, false_alarms]| (caught, false_alarms)).unzip();
@@ -78,6 +80,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         challenges: decided.challenges.iter().map(ChallengeResult::for_report).collect(),
         kind: scale.kind,
         n: sample.count(),
+        remembered: sample.items().filter(|item| evidence.rows.row_kind(item[0].row).remembered).count() as u64,
         unused: UnusedLabels {
             counts: fates.unused.clone(),
             to_rate: to_rate.map(|missing| evidence.missing_name(missing).into()).collect(),
@@ -135,5 +138,6 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     };
     let Explanation { why, next_step } = explanation::of_cell(evidence, cell, &figures, decided.cause);
     let doubts = findings::doubts(evidence, &sample, figures.verdict, &decided.challenges);
-    (Trust { why, next_step, ..figures }, doubts)
+    let blocked_by = waiting::blocked_by(evidence, cell, &figures);
+    (Trust { blocked_by, why, next_step, ..figures }, doubts)
 }

@@ -1,6 +1,6 @@
 //! The one place where a cell is given its verdict.
 
-use super::{explanation::Explanation, mismatch};
+use super::{answered, explanation::Explanation, mismatch};
 use crate::{
     analysis::{
         bar::{Bar, Looks, Standing},
@@ -8,14 +8,8 @@ use crate::{
         forecast::Forecast,
     },
     evidence::MOST_LABELS_NEEDED,
-    ratings::cell_ratings::by_item,
     report::{Proof, Reason, Verdict},
-    stats::reaches,
-    words,
 };
-
-/// The fewest items with one human label on which the share answered is held to `min_answered`.
-const ITEMS_TO_JUDGE_A_LABEL: f64 = 10.0;
 
 /// A cell's verdict, and what led to it.
 #[derive(Default)]
@@ -48,18 +42,19 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
     // proof has allowed for looking again and again, so they take one look.
     let bar = &if matches!(proof, Some(Ok(_))) { bar.for_one_look() } else { bar.clone() };
     let candidate = &Candidate { bar, ..*candidate };
+    let too_few = || (verdict == Verdict::Pass).then(|| answered::too_few(evidence, cell))?;
+    if let Some(cause) = answered::bad_night(evidence, cell).filter(|_| verdict != Verdict::Fail).or_else(too_few) {
+        return CellVerdict { reasons: vec![Reason::TooManyErrors], cause: Some(cause), ..CellVerdict::default() };
+    }
     let is_selected = !evidence.selected(cell).found.is_empty();
     if verdict == Verdict::Pass {
-        return match too_few_answers(candidate) {
-            Some(cause) => {
-                CellVerdict { reasons: vec![Reason::TooManyErrors], cause: Some(cause), ..CellVerdict::default() }
-            }
-            // A proof takes the labels and ratings as they were logged, so its PASS has to hold without the selection too.
-            None if proof.is_some() && is_selected && !bar.passes(sample) => {
-                after_challenges(selected::results(candidate, false))
-            }
-            None => after_challenges(challenges::run(candidate)),
-        };
+        // A proof takes the labels and ratings as they were logged, so its PASS has to hold without the selection too.
+        let needs_selection = proof.is_some() && is_selected && !bar.passes(sample);
+        return after_challenges(if needs_selection {
+            selected::results(candidate, false)
+        } else {
+            challenges::run(candidate)
+        });
     }
 
     // A team that sees its own sheet pass is owed the reason that quis does not. Selection also keeps a cell from
@@ -116,31 +111,4 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
         challenges,
         ..CellVerdict::default()
     }
-}
-
-/// Says so if the reviewer answered too few of its items, of those with gold, or of those with one human label.
-fn too_few_answers(Candidate { evidence, cell, .. }: &Candidate) -> Option<Explanation> {
-    let (current, scale) = (evidence.current(cell), evidence.scale(cell));
-    let mut answered = vec![0.0; scale.levels()];
-    evidence.as_logged(cell).items().flatten().for_each(|it| answered[usize::from(it.human_level)] += it.weight);
-    let mut asked = answered.clone();
-    let unanswered = current.unanswered_gold.iter().filter(|it| evidence.may_decide(it.item));
-    unanswered.for_each(|it| asked[usize::from(it.human_level)] += it.weight);
-    let rated = by_item(&current.ratings).count() as f64;
-    let overall = [
-        (rated, rated + current.unanswered as f64, String::new()),
-        (answered.iter().sum(), asked.iter().sum(), " that people labelled".into()),
-    ];
-    let by_label = (0..scale.levels())
-        .filter(|&level| reaches(asked[level], ITEMS_TO_JUDGE_A_LABEL))
-        .map(|level| (answered[level], asked[level], format!(" that people rated {}", scale.names[level])));
-    let min_answered = evidence.settings.trust.min_answered;
-    let (answered, asked, which) =
-        overall.into_iter().chain(by_label).find(|(answered, asked, _)| !reaches(answered / asked, min_answered))?;
-    let why = format!(
-        "It agrees where it answers, but it answered only {}{which}, and {} is required.",
-        words::of(words::whole(answered), words::whole(asked), "item"),
-        words::percent(min_answered),
-    );
-    Some(Explanation::new(why, "Fix its errors and run it again."))
 }

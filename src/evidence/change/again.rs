@@ -2,15 +2,21 @@
 
 use rayon::prelude::*;
 
-use super::days::{days_since, latest_alarm};
+use super::days::{MOST_LEVELS_WATCHED, Search};
 use crate::{
+    evidence::days::Days,
     ingest::{Id, ItemId, OptionalField},
     ratings::{
         Catalogue, CellId, CellRatings, DayNumber, Level, Ratings, ReviewBuffer, Scale,
         cell_ratings::{OfItem, of_item},
     },
     report::Kind,
-    stats::{Moments, change::in_repeats, reaches, significance::t_test_p_value},
+    stats::{
+        Moments,
+        change::{Count, in_error_rate, in_repeats},
+        reaches,
+        significance::t_test_p_value,
+    },
 };
 
 /// The mean move that matters, as a share of the range or of the items.
@@ -18,6 +24,9 @@ const MOVE: f64 = 0.05;
 
 /// The move has to be this clear with items as the units, so that one borderline item cannot make a change.
 const SIGNIFICANCE: f64 = 0.05;
+
+/// The weight of a day as the start of more departures from the usual rating. It is tuned by simulation.
+const ANY_DAY: f64 = 0.003;
 
 /// Bounds the work of looking at earlier nights again, where a large set of items is rated every night.
 const MOST_VALUES_REREAD: usize = 20_000_000;
@@ -89,22 +98,28 @@ pub fn against_gold(cell_ratings: &CellRatings, daily: &DailyRating, figure: imp
         .reduce(|sum, next| sum + next)
 }
 
-/// The day of a change after `since`, and how many items were rated on both sides of it.
+/// The day of a change, and how many items were rated on both sides of it.
 pub fn change(
     daily_ratings: &[DailyRating],
     cell_ratings: &CellRatings,
     scale: &Scale,
-    since: DayNumber,
-    ln_alarm: f64,
+    work: &Days,
+    search: Search,
 ) -> Option<(DayNumber, u64)> {
-    let days = days_since(since, daily_ratings.iter().map(|daily| daily.day));
+    let days = search.days(daily_ratings.iter().map(|daily| daily.day));
     let top = scale.levels().saturating_sub(1).max(1) as f64;
     let has_order = scale.ordered || scale.kind == Kind::PassFail;
     let gap = |a: Level, b: Level| if has_order { f64::from(a.abs_diff(b)) / top } else { f64::from(a != b) };
     let (mut errors, mut ratings) = (ItemSeries::default(), ItemSeries::default());
+    let watched = if scale.levels() <= MOST_LEVELS_WATCHED { scale.levels() } else { 0 };
+    let mut departures = vec![vec![[0.0; 2]; days.len()]; watched];
     for item in daily_ratings.chunk_by(|a, b| a.item == b.item) {
-        let item = &item[item.partition_point(|daily| daily.day < since)..];
+        // An item may have been picked from among others for its first rating, and its later ones regress to the mean.
+        let is_picked = work.counts.get(&item[0].day).is_some_and(|day| day.levels.sum() > 0.0);
+        let item = &item[usize::from(is_picked)..];
+        let item = &item[item.partition_point(|daily| daily.day < search.since)..];
         let period = |daily: &DailyRating| days.partition_point(|&day| day < daily.day);
+        count_departures(&mut departures, item.iter().map(|daily| (period(daily), daily.level)));
         let usual = (!has_order).then(|| most_common(item)).flatten().unwrap_or(0);
         ratings.add(item.iter().map(|daily| (period(daily), gap(daily.level, usual))));
         let error = |daily: &DailyRating| {
@@ -112,19 +127,36 @@ pub fn change(
         };
         errors.add(item.iter().map_while(error));
     }
-    let test = |series: &ItemSeries, periods| {
-        let evidence = in_repeats(periods, series.items(periods)).filter(|evidence| evidence.ln_e >= ln_alarm)?;
-        Some((evidence, series.moved_across(evidence.split, periods)?))
-    };
     let strongest = |periods| {
-        [&errors, &ratings]
-            .into_iter()
-            .filter_map(|series| test(series, periods))
-            .max_by(|a, b| a.0.ln_e.total_cmp(&b.0.ln_e))
+        let moves = [&errors, &ratings].map(|series| (in_repeats(periods, series.items(periods)), series));
+        let weight = |_, rose| if rose { ANY_DAY * 2.0 / watched as f64 } else { 0.0 };
+        let departed = departures.iter().map(|counts| (in_error_rate(&counts[..periods], weight), &ratings));
+        let alarms = moves.into_iter().chain(departed).filter_map(|(evidence, series)| {
+            let evidence = evidence.filter(|evidence| evidence.ln_e >= search.ln_alarm)?;
+            Some((evidence, series.moved_across(evidence.split, periods)?))
+        });
+        alarms.max_by(|a, b| a.0.ln_e.total_cmp(&b.0.ln_e))
     };
-    let affordable_days = MOST_VALUES_REREAD / ratings.values.len().max(1);
-    let (evidence, items) = latest_alarm(days.len(), affordable_days, strongest)?;
+    let earlier_nights = search.earlier_nights.min(MOST_VALUES_REREAD / ratings.values.len().max(1));
+    let (evidence, items) = Search { earlier_nights, ..search }.latest_alarm(days.len(), strongest)?;
     Some((days[evidence.split], items))
+}
+
+/// Adds one item to the counts, by its usual level so far and by period, of the ratings that differ from that level.
+///
+/// A reviewer that stops catching failures moves only the items that it used to fail, and the others would dilute that.
+fn count_departures(departures: &mut [Vec<Count>], ratings: impl Iterator<Item = (usize, Level)>) {
+    let (mut given, mut usual) = ([0; MOST_LEVELS_WATCHED], None::<usize>);
+    for (period, level) in ratings.take(if departures.is_empty() { 0 } else { usize::MAX }) {
+        let level = usize::from(level);
+        if let Some(usual) = usual {
+            let [times, trials] = &mut departures[usual][period];
+            *times += f64::from(level != usual);
+            *trials += 1.0;
+        }
+        given[level] += 1;
+        usual = usual.filter(|&usual| given[usual] >= given[level]).or(Some(level));
+    }
 }
 
 fn most_common(daily_ratings: &[DailyRating]) -> Option<Level> {

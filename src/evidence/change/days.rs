@@ -2,19 +2,30 @@
 
 use crate::ratings::DayNumber;
 
-/// How many earlier nights are looked at again for an alarm that tonight's evidence alone would not raise.
-const NIGHTS_REMEMBERED: usize = 60;
+/// The most levels of a scale that are each watched on their own.
+pub const MOST_LEVELS_WATCHED: usize = 5;
 
-/// The distinct days from `since` on, in order.
-pub fn days_since(since: DayNumber, days: impl Iterator<Item = DayNumber>) -> Vec<DayNumber> {
-    let mut days: Vec<_> = days.filter(|&day| day >= since).collect::<foldhash::HashSet<_>>().into_iter().collect();
-    days.sort_unstable();
-    days
+/// One search for a change.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// The day of the last change, before which nothing is looked at.
+    pub since: DayNumber,
+    /// The logarithm of the evidence that raises the alarm.
+    pub ln_alarm: f64,
+    /// How many earlier nights are looked at again for an alarm that tonight's evidence alone would not raise.
+    pub earlier_nights: usize,
 }
 
-/// The alarm that the first `periods` days raise, or else the latest one that an earlier night raised.
-///
-/// Evidence rises and falls as days are added. Without looking back, an alarm could clear for a night and then return.
-pub fn latest_alarm<T>(periods: usize, most_nights: usize, alarm: impl Fn(usize) -> Option<T>) -> Option<T> {
-    (2..=periods).rev().take(1 + most_nights.min(NIGHTS_REMEMBERED)).find_map(alarm)
+impl Search {
+    /// Those of `days` that are searched, each once and in order.
+    pub fn days(self, days: impl Iterator<Item = DayNumber>) -> Vec<DayNumber> {
+        let mut days = Vec::from_iter(days.filter(|&day| day >= self.since).collect::<foldhash::HashSet<_>>());
+        days.sort_unstable();
+        days
+    }
+
+    /// The alarm that the first `periods` days raise, or else the latest one that an earlier night raised.
+    pub fn latest_alarm<T>(self, periods: usize, alarm: impl Fn(usize) -> Option<T>) -> Option<T> {
+        (2..=periods).rev().take(1 + self.earlier_nights).find_map(alarm)
+    }
 }

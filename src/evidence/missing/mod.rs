@@ -10,7 +10,7 @@ use std::{cell::LazyCell, collections::BTreeMap};
 pub use near_ids::NearIds;
 use smallvec::SmallVec;
 
-use super::{Evidence, Sample, Scope, fingerprints::BaselineRatings};
+use super::{Evidence, Sample, Scope};
 use crate::{
     ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind},
     ratings::{
@@ -62,14 +62,12 @@ impl Evidence {
     pub fn label_fates(&self, cell: &Cell) -> LabelFates {
         let current = self.current(cell);
         let counts = self.counts_by_level(cell);
-        let baseline = self.state.as_ref().and_then(|state| state.baseline.as_ref());
         let tracer = Tracer {
             evidence: self,
             cell,
             scale: self.scale(cell),
             used_levels: (0..counts.len()).filter(|&level| counts[level] > 0.0).map(|level| level as Level).collect(),
             counts,
-            remembered: baseline.map(|baseline| BaselineRatings::new(self, cell, baseline)),
         };
         let first_item = LazyCell::new(|| {
             let labelled = by_item(&current.pairs).map(|item| self.first_seen(item[0].item));
@@ -98,6 +96,9 @@ impl Evidence {
                 Err(None) => {
                     fates.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
                     continue;
+                }
+                Ok(missing) if missing.cause == Unused::Errored && self.was_lost_to_outage(cell, item) => {
+                    Unused::Outage
                 }
                 Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => {
                     fates.missing.push_mut(missing).cause
@@ -153,7 +154,6 @@ struct Tracer<'a> {
     /// The cell's ratings at each level, and the levels at which it has any.
     counts: Vec<f64>,
     used_levels: Vec<Level>,
-    remembered: Option<BaselineRatings<'a>>,
 }
 
 impl Tracer<'_> {
@@ -187,12 +187,7 @@ impl Tracer<'_> {
             },
             _ if evidence.near_ids.0.contains_key(&item) => (Unused::IdDiffers, Vec::new()),
             _ if self.has_review_kept_out(item) => (Unused::SetAside, Vec::new()),
-            // What an earlier self said does not speak for the cell as it is now.
-            _ if has_item(&evidence.cell_ratings(cell).ratings, item) => (Unused::NotRated, Vec::new()),
-            _ => match self.remembered.as_ref().map(|it| it.of_item(item)).filter(|levels| !levels.is_empty()) {
-                Some(levels) => (Unused::LeftTheLog, levels),
-                None => (Unused::NotRated, Vec::new()),
-            },
+            _ => (Unused::NotRated, Vec::new()),
         };
         Ok(self.missing(item, cause, &labels, &known))
     }

@@ -10,6 +10,7 @@ pub mod decisions;
 mod forest;
 mod grid;
 mod lines;
+pub mod month;
 mod palette;
 pub mod run;
 mod scatter;

@@ -92,11 +92,21 @@ fn history(word: &str, cells: &[Trust]) -> History {
     let point = |run| Point { run, kappa: 0.7, low: 0.3 + run as f64 / 100.0, high: 0.9 };
     let series = |trust: &Trust| Series { cell: trust.cell.clone(), points: (0..20).map(point).collect() };
     let as_of = |run| day(run) + "T02:00:00Z";
+    let counts = Some(ErrorCounts { failures: 4.0, caught: 3.0, good: 6.0, false_alarms: 1.0 });
+    let rates = MonthDay { counts, reviewer_pass_rate: Some(0.7), people_pass_rate: Some(0.6), ..MonthDay::default() };
+    let month = |trust: &Trust| Month {
+        cell: trust.cell.clone(),
+        days: (0..20)
+            .map(|at| MonthDay { day: day(at), ratings: 300, errors: 5, labels: 10, ..rates.clone() })
+            .collect(),
+        marks: vec![Mark { day: day(9), kind: MarkKind::Version, name: word.into() }],
+    };
     History {
         runs: (0..20).map(|run| Night { as_of: as_of(run), verdict: Verdict::Pass, human_rows: 100 }).collect(),
         since_last_run: Some(SinceLastRun { as_of: as_of(18), verdict: Verdict::Pass, changes: vec![word.into()] }),
         baseline: Some(Decision { by: word.into(), at: as_of(3), reason: word.into(), run_as_of: as_of(2) }),
         series: cells.iter().map(series).collect(),
+        months: cells.iter().map(month).collect(),
     }
 }
 
@@ -228,6 +238,7 @@ pub fn report(word: &str, cells: usize) -> Report {
     Report {
         error: None,
         earlier_baseline: None,
+        blocked_by: None,
         schema_version: SCHEMA_VERSION,
         verdict: Verdict::Fail,
         reason: format!("{word} does not agree with people."),

@@ -25,7 +25,8 @@ pub struct FileKind {
 
 pub const GOLD: FileKind = FileKind { prefix: "gold-", header: b"quis-gold-rows 1" };
 pub const RATINGS: FileKind = FileKind { prefix: "ratings-", header: b"quis-ratings 1  " };
-/// After its header comes JSON, compressed with Zstandard.
+/// After the header of these two comes JSON, compressed with Zstandard.
+pub const MEMORY: FileKind = FileKind { prefix: "memory-", header: b"quis-memory 1   " };
 pub const DRAW: FileKind = FileKind { prefix: "draw-", header: b"quis-draw 1     " };
 
 pub fn digest(bytes: &[u8]) -> String {
@@ -40,7 +41,8 @@ pub fn damaged(path: &Path, line: Option<u64>, cause: impl Display) -> Error {
 /// The files in `folder` that are of any kind here.
 pub fn all_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_ours = |name: &str| {
-        let digest = [GOLD, RATINGS, DRAW].iter().find_map(|kind| name.strip_prefix(kind.prefix)?.strip_suffix(".bin"));
+        let digest =
+            [GOLD, RATINGS, MEMORY, DRAW].iter().find_map(|kind| name.strip_prefix(kind.prefix)?.strip_suffix(".bin"));
         digest.is_some_and(|digest| digest.len() == 16 && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -96,7 +98,7 @@ impl FileKind {
             Some(digest) => digest,
             None => {
                 let json = serde_json::to_vec(&part.content).map_err(std::io::Error::from);
-                let packed = json.and_then(|json| zstd::encode_all(&json[..], 9));
+                let packed = json.and_then(|json| zstd::encode_all(&json[..], zstd::DEFAULT_COMPRESSION_LEVEL));
                 self.save(folder, &packed.map_err(|cause| Error::writing(folder, cause))?)?
             }
         };

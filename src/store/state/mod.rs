@@ -12,19 +12,18 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::files::{DRAW, GOLD, RATINGS, damaged, digest, sync, write_durably};
+use self::files::{DRAW, GOLD, MEMORY, RATINGS, damaged, digest, sync, write_durably};
 use crate::{
     error::{Error, ErrorCode, Result},
     interrupt,
-    state::{BaselineDecision, Draw, Run, Snapshot, State},
+    state::{Alarm, BaselineDecision, Draw, InFile, Memory, Run, Snapshot, State},
 };
 
 const HISTORY: &str = "history.jsonl";
 const FORMAT: &str = "quis-state";
-/// Version 2 added the ratings of the labelled items and the latest `as_of`, and version 3 the draws.
-const VERSION: u32 = 3;
-/// A state without draws is written as before, so that an earlier release can still read it.
-const VERSION_WITHOUT_DRAWS: u32 = 2;
+/// Version 2 added the latest `as_of` and fingerprints of ratings, version 3 the draws, and version 4 the memory and the
+/// alarms. `evidence::memory` migrates the fingerprints, so a run that has them keeps them.
+const VERSION: u32 = 4;
 
 /// The first line of the history.
 #[derive(Serialize, Deserialize)]
@@ -46,13 +45,15 @@ enum HistoryLine<R = Run, D = BaselineDecision, S = Box<Snapshot>> {
     Last(StoredSnapshot<S>),
     LatestAsOf(Timestamp),
     Draw(Box<Draw>),
+    Memory(InFile<Memory>),
+    Alarm(Alarm),
 }
 
 /// A snapshot, with the digests that name its files of fingerprints.
 #[derive(Serialize, Deserialize)]
 struct StoredSnapshot<S> {
     gold: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     ratings: Option<String>,
     run: S,
 }
@@ -127,6 +128,11 @@ fn load(folder: &Path) -> Result<Option<State>> {
             HistoryLine::Last(stored) => state.last = Some(load_snapshot(folder, stored)?),
             HistoryLine::LatestAsOf(time) => state.latest_as_of = Some(time),
             HistoryLine::Draw(draw) => state.draws.push(*draw),
+            HistoryLine::Memory(mut memory) => {
+                MEMORY.load_part(folder, &mut memory)?;
+                state.memory = memory;
+            }
+            HistoryLine::Alarm(alarm) => state.alarms.push(alarm),
         }
     }
     state.draws.par_iter_mut().try_for_each(|draw| {
@@ -140,6 +146,10 @@ fn load(folder: &Path) -> Result<Option<State>> {
             _ => true,
         };
         state.latest_as_of = state.runs.iter().filter(is_since).map(|run| run.as_of).max();
+    }
+    if header.version < 4 {
+        // These versions wrote out `min_kappa` whether or not the user had given it.
+        state.baseline.iter_mut().chain(&mut state.last).for_each(|run| run.settings.trust.gives_min_kappa = false);
     }
     state.refresh_settings_digest();
     Ok(Some(state))
@@ -156,23 +166,27 @@ fn save<'a>(folder: &Path, state: &'a mut State) -> Result<()> {
         in_use.push(DRAW.save_part(folder, &mut draw.pool)?);
         in_use.extend(draw.ratings.as_mut().map(|ratings| DRAW.save_part(folder, ratings)).transpose()?);
     }
+    let has_memory = *state.memory.content != Memory::default();
+    in_use.extend(has_memory.then(|| MEMORY.save_part(folder, &mut state.memory)).transpose()?);
     let mut lines: Vec<HistoryLine<&Run, &BaselineDecision, &Snapshot>> =
         state.runs.iter().map(HistoryLine::Run).collect();
     lines.extend(state.decisions.iter().map(HistoryLine::Decision));
     let mut store = |run: &'a Snapshot| -> Result<_> {
-        let Snapshot { gold, ratings, .. } = run;
-        let (gold, ratings) = (GOLD.save_fingerprints(folder, gold)?, RATINGS.save_fingerprints(folder, ratings)?);
-        in_use.extend([GOLD.path(folder, &gold), RATINGS.path(folder, &ratings)]);
-        Ok(StoredSnapshot { gold, ratings: Some(ratings), run })
+        let gold = GOLD.save_fingerprints(folder, &run.gold)?;
+        let ratings = (!run.ratings.is_empty()).then(|| RATINGS.save_fingerprints(folder, &run.ratings)).transpose()?;
+        in_use.push(GOLD.path(folder, &gold));
+        in_use.extend(ratings.iter().map(|ratings| RATINGS.path(folder, ratings)));
+        Ok(StoredSnapshot { gold, ratings, run })
     };
     lines.extend(state.baseline.as_ref().map(&mut store).transpose()?.map(HistoryLine::Baseline));
     lines.extend(state.last.as_ref().map(&mut store).transpose()?.map(HistoryLine::Last));
     lines.extend(state.latest_as_of.map(HistoryLine::LatestAsOf));
     lines.extend(state.draws.iter().map(|draw| HistoryLine::Draw(draw.clone().into())));
-    let version = if state.draws.is_empty() { VERSION_WITHOUT_DRAWS } else { VERSION };
+    lines.extend(has_memory.then(|| HistoryLine::Memory(state.memory.clone())));
+    lines.extend(state.alarms.iter().cloned().map(HistoryLine::Alarm));
     let body = lines.par_iter().map(json_line).collect::<serde_json::Result<Vec<_>>>();
     let body = body.map_err(|cause| Error::writing(&path, cause))?.concat();
-    let header = json_line(&HistoryHeader { format: FORMAT.into(), version, digest: digest(&body) });
+    let header = json_line(&HistoryHeader { format: FORMAT.into(), version: VERSION, digest: digest(&body) });
     write_durably(folder, &path, &[&header.map_err(|cause| Error::writing(&path, cause))?, &body])?;
     // A file that stays behind does no harm, and the next run tries again.
     files::all_in(folder).filter(|file| !in_use.contains(file)).for_each(|file| drop(fs::remove_file(file)));
