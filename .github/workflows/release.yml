@@ -1,4 +1,4 @@
-# Builds a wheel and a binary for each platform, and runs the demo from both. A tag such as v0.2.0 puts them in a draft
+# Builds a wheel and a binary for each platform, and runs the demo from both. A tag such as v0.3.0 puts them in a draft
 # release, for a person to publish. Run by hand, the workflow only keeps them as artifacts.
 name: release
 on:

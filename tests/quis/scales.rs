@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn people_s_rare_scores_are_on_the_scale_and_codes_for_no_answer_are_not() {
-    let cases: [(&[f64], &[f64], [f64; 3], u64); 8] = [
+    type Scores = &'static [f64];
+    let cases: [(Scores, Scores, [f64; 3], u64); 8] = [
         (&[0.0, 1.0], &[-1.0], [-1.0, 1.0, 1.0], 201),
         (&[0.0, 1.0], &[2.0], [0.0, 5.0, 1.0], 201),
         (&[0.0, 1.0, 2.0], &[-1.0, -2.0], [-2.0, 2.0, 1.0], 202),
