@@ -55,7 +55,10 @@ fn names_raters(settings: &Settings) -> bool {
 /// Puts the inputs in the order of reading. One that is named twice is read once, for both sides if need be.
 pub fn arrange(sources: NamedSources, settings: &Settings) -> Result<Vec<PlannedInput>> {
     if names_raters(settings) && sources.ratings.is_empty() {
-        return Err(Error::usage("rater columns were named, but no table", "Pass the table as --ratings."));
+        return Err(Error::usage(
+            "rater columns were named, but no input is a table with rows under them",
+            "Name the table, as in `quis run sheet.csv`, and check that it has rows.",
+        ));
     }
     let mut plan: Vec<PlannedInput> = Vec::new();
     let mut positions = HashMap::default();
