@@ -156,7 +156,7 @@ def route(*, min_accuracy: float | None = None, **inputs: Unpack[Inputs]) -> Ans
 
     >>> import quis
     >>> quis.route(settings="quis.toml").table("items").columns
-    ['item', 'dimension', 'rating']
+    ['item', 'dimension', 'rating', 'source']
     """
     outcome = _native.route(Call(inputs, route={"min_accuracy": min_accuracy}))
     return Answer(outcome, "Can some items be left to the reviewers?", "route", ["route", "items"])

@@ -34,7 +34,7 @@ def broken_batches():
         (lambda: quis.run(evals=[(1, "pass")]), "usage", "of type int"),
         (lambda: quis.run(evals=[{"item": 1}, 7]), "unreadable_input", "line 2"),
         (lambda: quis.run(evals=[{"item": object()}]), "unreadable_input", "line 1: a value of type object"),
-        (lambda: quis.run(evals=pd.Series([1])), "unreadable_input", "Arrow stream"),
+        (lambda: quis.run(evals=pd.Series([1])), "usage", "one column"),
         (lambda: quis.run(evals=pd.DataFrame([[1, 2]], columns=["a", "a"])), "unreadable_input", "two columns"),
         (lambda: quis.run(evals=stream_of(broken_batches())), "unreadable_input", "the connection was lost"),
         (lambda: quis.run(settings={"trust": {"min_kapa": 0.7}}), "settings", "min_kappa"),

@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import subprocess
+import time
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -87,11 +88,13 @@ def test_label_saves_a_key_and_gives_the_terminal_back(script):
     arguments = ["label", "--as", "sim-4", "--dimension", "clarity", "--to", "labels.jsonl"]
     child = subprocess.Popen([script, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True)
     # The screen hides the cursor as the last step of each frame.
-    for key in (b"7", b"q"):
+    for key in (b"7\r", b"q"):
         frame = b""
         while b"\x1b[?25l" not in frame:
             assert child.poll() is None, frame
             frame += os.read(ours, 1 << 16) if select.select([ours], [], [], 0.1)[0] else b""
+        # A key that comes before a person could have read the item is ignored.
+        time.sleep(1)
         os.write(ours, key)
     assert child.wait() == 0
     assert json.loads(Path("labels.jsonl").read_text())["score"] == 7

@@ -50,13 +50,13 @@ pub fn no_ratings(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         (
             Exclusion::NoRating,
             "have no value",
-            "If the rating is under another key, name it as `label` or `score` under [fields]. `quis init FILE` shows the keys.",
+            "If the rating is under another key, name it as `label` or `score` under [fields]. `quis init FILE --config trial.toml --force` shows the keys.",
         ),
         (Exclusion::Errored, "did not run", "Fix the reviewer's errors and run it again."),
         (
             Exclusion::Malformed,
             "cannot be read",
-            "Check the format of the evals. `quis init FILE` shows how a file is read.",
+            "Check the format of the evals. `quis init FILE --config trial.toml --force` shows how a file is read.",
         ),
         (
             Exclusion::HumanSource,
@@ -75,6 +75,10 @@ pub fn no_ratings(ratings: &Ratings, _: &Sections) -> Option<Finding> {
                     number(excluded(*reason))
                 ),
                 *fix,
+            ),
+            None if ratings.has_only_items() => (
+                "There are only items so far, and no reviewer's ratings.".into(),
+                "Once a reviewer has rated the items, name its log with --evals.",
             ),
             None => {
                 ("The evals hold 0 rows.".into(), "Check that the reviewers ran, and that --evals names their log.")

@@ -57,6 +57,7 @@ pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Option<Finding>
         let (share, cases) = (of(standing.len() as u64, live as u64, "check"), standing.iter().map(case));
         Code::ReviewerChanged
             .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
+            .about(standing.iter().map(|(_, alarm)| alarm.cell.clone()))
     })
 }
 
@@ -101,7 +102,10 @@ pub fn model_changed(evidence: &Evidence, now: Option<&Snapshot>, earlier: Optio
         evidence.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
     (!cases.is_empty()).then(|| {
         let share = of(cases.len() as u64, reviewers.len() as u64, "reviewer");
-        Code::ModelChanged.finding(format!("The model changed under the name of {share}: {}.", list(cases.values())))
+        let cells = evidence.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| evidence.name(cell));
+        Code::ModelChanged
+            .finding(format!("The model changed under the name of {share}: {}.", list(cases.values())))
+            .about(cells.filter(|cell| cases.contains_key(&cell.reviewer)))
     })
 }
 
