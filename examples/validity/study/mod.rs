@@ -13,6 +13,7 @@ mod gates;
 mod head_to_head;
 pub mod looks;
 mod missing;
+mod months;
 mod picking;
 mod ranking;
 pub mod rates;
@@ -30,7 +31,7 @@ use table::{Figure, Row, Table};
 
 type Part = fn(Size) -> Vec<Table>;
 
-pub const PARTS: [(&str, Part); 16] = [
+pub const PARTS: [(&str, Part); 17] = [
     ("verdicts", verdicts::tables),
     ("rates", rates::tables),
     ("picking", picking::tables),
@@ -47,6 +48,7 @@ pub const PARTS: [(&str, Part); 16] = [
     ("drift", drift::tables),
     ("bias", bias::tables),
     ("change", change::tables),
+    ("months", months::tables),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -23,7 +23,7 @@ const CANARY_DAYS: usize = 3;
 const OWN_Z: f64 = 3.5;
 
 /// The weights of a day as the start of more errors of one kind: any day's, and what a sure drop in the unlabelled
-/// ratings adds. They are tuned by simulation, for the rates in docs/validity.md.
+/// ratings adds. They are tuned by simulation, for the rates in docs/validity-tables.md.
 const ANY_DAY: f64 = 0.01;
 const DAY_OF_A_DROP: f64 = 1.5;
 
