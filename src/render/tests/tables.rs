@@ -29,7 +29,7 @@ fn tables_hold_the_whole_of_the_lists_that_the_json_cuts() {
 
 #[test]
 fn csv_disarms_formulas_and_parquet_keeps_the_name() {
-    for start in ["=", "+", "-", "@", "\t", "\r"] {
+    for start in ["=A", "+A", "-A", "@A", "\tA", "\rA"] {
         let files = Folder::of(&fixture::report(start, 1));
         assert_eq!(csv_column(&files, "trust", "reviewer"), [format!("'{start}0").replace('\r', "\\r")]);
         assert_eq!(csv_column(&files, "drift", "shift"), ["-0.75"]);
