@@ -34,7 +34,7 @@ mod rows;
 mod rules;
 mod spelling;
 mod split;
-mod survey;
+pub mod survey;
 mod text_store;
 mod texts;
 pub mod time;
