@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
 Row = dict[str, Any]
@@ -41,8 +41,8 @@ def main(quis: str, evals: list[Row], gold: list[Row], field: str, labels: int, 
     slices: dict[str, list[str]] = defaultdict(list)
     for row in evals:
         slices[row[field]].append(row["item"])
-    consensus = {item: median(row["score"] for row in rows) for item, rows in votes.items()}
-    truth = {name: mean(consensus[item] for item in items) for name, items in slices.items()}
+    of_item = {item: mean(row["score"] for row in rows) for item, rows in votes.items()}
+    truth = {name: mean(of_item[item] for item in items) for name, items in slices.items()}
 
     # Each draw is a dimension of its own, so that one run of quis serves them all.
     rng = random.Random(1)
