@@ -18,7 +18,7 @@ use crate::{
 /// It holds each reviewer's verdict. Any other question is computed when it is first asked, and so is the report.
 #[derive(Clone)]
 pub struct Assessment {
-    pub(crate) ratings: Arc<Evidence>,
+    pub(crate) evidence: Arc<Evidence>,
     pub(crate) analysis: Arc<Analysis>,
     report: OnceLock<Report>,
 }
@@ -58,8 +58,8 @@ impl Dataset {
     pub(crate) fn assess_against(&self, state: Option<&State>) -> Result<Assessment> {
         let draws = state.map_or(&[][..], |state| &state.draws);
         let rows = state.map_or_else(|| self.rows.clone(), |state| memory::restore(&self.rows, state, &self.config));
-        let ratings = Arc::new(Evidence::new(Arc::new(Ratings::new(&rows, &self.config, draws)?), state.cloned()));
-        Ok(Assessment { analysis: Arc::new(Analysis::new(ratings.clone())?), ratings, report: OnceLock::new() })
+        let evidence = Arc::new(Evidence::new(Arc::new(Ratings::new(&rows, &self.config, draws)?), state.cloned()));
+        Ok(Assessment { analysis: Arc::new(Analysis::new(evidence.clone())?), evidence, report: OnceLock::new() })
     }
 }
 
@@ -71,13 +71,13 @@ impl Assessment {
     ///
     /// If the state cannot be read or written.
     pub fn record(&self) -> Result<()> {
-        let (Some(folder), Some((run, snapshot))) = (&self.ratings.settings.state, self.analysis.record()) else {
+        let (Some(folder), Some((run, snapshot))) = (&self.evidence.settings.state, self.analysis.record()) else {
             return Ok(());
         };
         store::state::update(folder, |state| {
             self.analysis.remember(state);
             state.record(run, snapshot);
-            state.note_proofs(&self.analysis.sections.trust, self.ratings.settings.trust.min_kappa);
+            state.note_proofs(&self.analysis.trust, self.evidence.settings.trust.min_kappa);
             Ok(())
         })
     }

@@ -24,6 +24,7 @@ macro_rules! codes {
         meaning: $meaning:literal,
         trigger: $trigger:literal,
         fix: $fix:literal,
+        $(says: ($unit:literal, $sentence:literal),)?
     })*) => {
         /// The causes that quis can name, in the order in which it ranks them.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +61,12 @@ macro_rules! codes {
             pub fn fix(self) -> &'static str {
                 match self { $(Self::$variant => $fix,)* }
             }
+
+            /// What a finding counts, and its message. That may have `{share}`, which is the count with its denominator,
+            /// `{cases}` for the first few cases, `{all}` for many, and `{detail}`.
+            pub(crate) fn says(self) -> (&'static str, &'static str) {
+                match self { $($(Self::$variant => ($unit, $sentence),)?)* _ => ("", "{detail}") }
+            }
         }
     };
 }
@@ -77,6 +84,7 @@ codes! {
         meaning: "Too many rows cannot be read",
         trigger: "Over 1% of the rows of a file, or of all the evals or all the gold, cannot be read, and more than one.",
         fix: "Repair or remove those lines. If the item's id is under another key, name it as `item` under [fields].",
+        says: ("file", "{detail}Not readable: {cases}."),
     }
     FieldNeverPresent {
         name: "field_never_present",
@@ -84,6 +92,7 @@ codes! {
         meaning: "No row has a mapped field",
         trigger: "No row has a path that `[fields]` names.",
         fix: "Correct the path under [fields]. `quis init FILE --config trial.toml --force` shows the keys that a file has.",
+        says: ("field", "{cases}."),
     }
     ProseRatings {
         name: "prose_ratings",
@@ -91,6 +100,7 @@ codes! {
         meaning: "The ratings are prose",
         trigger: "Most of a gated cell's ratings, or most of the gold's, are phrases that are rarely repeated and that the other side never uses.",
         fix: "Set `extract` under [fields.evals] or [fields.gold] to a pattern that finds the rating, such as 'Verdict: (\\w+)', or name the right key as `label`. `quis init FILE --config trial.toml --force` proposes a pattern. If the phrases are labels, declare them as `labels` under [dimensions].",
+        says: ("rater", "Prose stands in the place of {cases}."),
     }
     NoRatings {
         name: "no_ratings",
@@ -112,6 +122,7 @@ codes! {
         meaning: "A rubric version is not declared",
         trigger: "Versions are declared and a row names another.",
         fix: "Add it to `versions` under [rubric], in its place from oldest to newest.",
+        says: ("row", "{share} name a rubric version that is not declared ({cases})."),
     }
     RequiredReviewerMissing {
         name: "required_reviewer_missing",
@@ -119,6 +130,7 @@ codes! {
         meaning: "A required reviewer did not run",
         trigger: "A required reviewer has no rating, or none under the latest declared version in use.",
         fix: "Run it.",
+        says: ("required reviewer", "{share} gave no rating{detail}: {cases}."),
     }
     StaleInput {
         name: "stale_input",
@@ -133,6 +145,7 @@ codes! {
         meaning: "A reviewer of the baseline is gone",
         trigger: "A reviewer or gated dimension of the baseline is gone.",
         fix: "Bring it back. If a reviewer has left for good, add it to `retired` under [trust]; for anything else that is meant, run `quis baseline accept --reason TEXT`.",
+        says: ("check", "The baseline had {share} that are now missing: {cases}."),
     }
     PolicyLoosened {
         name: "policy_loosened",
@@ -140,6 +153,7 @@ codes! {
         meaning: "The settings are looser than the baseline's",
         trigger: "A setting can make PASS easier than at the baseline, or tonight's rows would not pass under the baseline's settings ([nightly](nightly.md#baselines)).",
         fix: "Put the settings back. If the change is agreed, make this run the baseline: `quis baseline accept --reason TEXT`.",
+        says: ("setting", "Against the baseline, {share} can make PASS easier: {all}."),
     }
     GoldChanged {
         name: "gold_changed",
@@ -147,6 +161,7 @@ codes! {
         meaning: "Human rows of the baseline were changed",
         trigger: "Human rows of the baseline were edited or removed.",
         fix: "Restore them, and correct a label by appending a new row or a retraction. If the change is meant, record it with `quis baseline accept --reason TEXT`.",
+        says: ("human row", "Since the baseline, {share} have been edited or removed, on {cases}."),
     }
     BaselineMissing {
         name: "baseline_missing",
@@ -175,6 +190,7 @@ codes! {
         meaning: "Gold rows do not say who made them",
         trigger: "Gold rows have no source.",
         fix: "If people made them, pass --assume-human, or give each row \"source\": \"human\".",
+        says: ("gold row", "{share} do not say who made them, and were left out."),
     }
     MachineInGold {
         name: "machine_in_gold",
@@ -182,6 +198,7 @@ codes! {
         meaning: "Gold rows were not made by people",
         trigger: "Gold rows have a source that is not human.",
         fix: "Stop machines writing to the gold. If a source does mean a person, add it to `human_sources` under [provenance].",
+        says: ("gold row", "{share} have a source that is not a person ({cases}). They were left out, which leaves {detail}."),
     }
     SuspectGold {
         name: "suspect_gold",
@@ -245,6 +262,7 @@ codes! {
         meaning: "Some labels are from a draw that the state lacks",
         trigger: "A gold row says that a weighted draw served its item, and no draw in the state did ([the exact rule](exact.md)). Its odds are unknown, so it is set aside like a targeted label.",
         fix: "Pass the --state that the draw was opened in, or restore that folder.",
+        says: ("labelled item", "The labels on {share} are from a draw that the state does not have, so they were set aside."),
     }
     LowCoverage {
         name: "low_coverage",
@@ -259,6 +277,7 @@ codes! {
         meaning: "A reviewer changed under the same name",
         trigger: "Its errors, or its ratings of a canary, changed on a date. With a state, it stands until fresh labels clear the reviewer or a baseline is accepted ([nightly](nightly.md)).",
         fix: "Find what changed that day: its model, its prompt, its tools, or the people who label. Label recent items, and give a deliberate change a new `rubric_version`.",
+        says: ("check", "The reviewer changed in {share}: {cases}. Trust is decided on the items since."),
     }
     BaselineRegression {
         name: "baseline_regression",
@@ -266,6 +285,7 @@ codes! {
         meaning: "A reviewer is worse than at the baseline",
         trigger: "A reviewer is clearly worse than at the baseline.",
         fix: "Read where it now disagrees with people, and undo what changed. To live with it, run `quis baseline accept --reason TEXT`.",
+        says: ("check", "Kappa has clearly fallen since the baseline in {share}: {cases}."),
     }
     RubberStamp {
         name: "rubber_stamp",
@@ -273,6 +293,7 @@ codes! {
         meaning: "A reviewer passes nearly everything",
         trigger: "One rating in the top half of the scale goes to 90% of the labelled items, and to over half of those that people rated lower, by Wilson's lower bound.",
         fix: "Its approval carries no information. Show it examples of failing work, ask for the faults before the verdict, or retire it.",
+        says: ("check", "{cases}."),
     }
     UnanimousMiss {
         name: "unanimous_miss",
@@ -280,6 +301,7 @@ codes! {
         meaning: "Every reviewer passed what people failed",
         trigger: "Every reviewer, and at least three, passed an item that people failed.",
         fix: "More reviewers will not help. Read those items, and add what people saw to the rubric.",
+        says: ("item", "Every reviewer, and at least three, passed {share} that people failed: {cases}."),
     }
     HumansDisagree {
         name: "humans_disagree",
@@ -287,6 +309,7 @@ codes! {
         meaning: "People do not agree with one another",
         trigger: "People agree too little with one another ([audits](audits.md)).",
         fix: "Have them talk through the items that they split on, write what they settle into the rubric, and label those again. More people on each item also steady the consensus.",
+        says: ("check", "People agree with one another less than a reviewer has to agree with them in {share}: {cases}."),
     }
     Lenient {
         name: "lenient",
@@ -294,6 +317,7 @@ codes! {
         meaning: "A reviewer rates higher than people",
         trigger: "The reviewer is above people by a tenth of the scale (ten points of pass rate), with p ≤ 0.01 after Bonferroni's correction over the cells.",
         fix: "Put examples of work that people rated low into the rubric, or raise the pass mark.",
+        says: ("check", "The reviewer is more generous than people in {share}: {cases}."),
     }
     Harsh {
         name: "harsh",
@@ -301,6 +325,7 @@ codes! {
         meaning: "A reviewer rates lower than people",
         trigger: "The reviewer is below people by as much, and as clearly, as `lenient` asks.",
         fix: "Put examples of work that people accepted into the rubric, or lower the pass mark.",
+        says: ("check", "The reviewer is stricter than people in {share}: {cases}."),
     }
     LabelsAsShown {
         name: "labels_as_shown",
@@ -308,6 +333,7 @@ codes! {
         meaning: "Pairwise labels seem to be read the wrong way round",
         trigger: "Under the order `ba`, a reviewer's label is mostly the opposite of its own under `ab`, or of people's, whichever candidate won.",
         fix: "If a label names the place where the winner was shown, and not the candidate, set `pairwise_labels = \"as_shown\"`.",
+        says: ("check", "Under the order `ba`, {cases}."),
     }
     PositionBias {
         name: "position_bias",
@@ -315,6 +341,7 @@ codes! {
         meaning: "A reviewer is swayed by the order shown",
         trigger: "The candidate shown first, or second, is favoured ([audits](audits.md)).",
         fix: "Show every pair in both orders, and count it as a tie when the two answers differ.",
+        says: ("check", "The order shown sways the reviewer in {share}: {cases}."),
     }
     LengthBias {
         name: "length_bias",
@@ -322,6 +349,7 @@ codes! {
         meaning: "A reviewer is swayed by length",
         trigger: "Length sways the reviewer more than it does people.",
         fix: "Say in the rubric that length is not merit, and add a short good example and a long bad one (or the reverse, if it favours short work).",
+        says: ("check", "Length sways the reviewer more than it sways people in {share}: {cases}."),
     }
     SelfPreference {
         name: "self_preference",
@@ -329,6 +357,7 @@ codes! {
         meaning: "A reviewer favours its own work",
         trigger: "The reviewer favours its own work more than people do.",
         fix: "Have a different model review that author's work, and keep the author's name out of the prompt.",
+        says: ("check", "The reviewer favours its own work more than people do in {share}: {cases}."),
     }
     Overconfident {
         name: "overconfident",
@@ -336,6 +365,7 @@ codes! {
         meaning: "A reviewer is surer than it is right",
         trigger: "Stated confidence is above agreement with people.",
         fix: "Do not use its `confidence` to decide what people need not check. The share of repeated runs that agree is often a better guide.",
+        says: ("check", "The reviewer is surer than it is right in {share}: {cases}."),
     }
     WeakSlice {
         name: "weak_slice",
@@ -343,6 +373,7 @@ codes! {
         meaning: "A reviewer is weak on one kind of item",
         trigger: "Agreement is lower for one value of a `--by` field.",
         fix: "Read its disagreements there and add guidance for that kind to the rubric, or send those items to people.",
+        says: ("check", "The reviewer is weaker on one kind of item in {share}: {cases}."),
     }
     ErroredReviews {
         name: "errored_reviews",
@@ -350,6 +381,7 @@ codes! {
         meaning: "Some reviews did not run",
         trigger: "Reviews errored or did not finish. It is minor if a nightly job's latest 24 hours had none.",
         fix: "Run them again. A later row for the same item makes up for an error.",
+        says: ("review", "{share} errored or did not finish ({cases}). Whatever value they carry was left out."),
     }
     OrphanedReviews {
         name: "orphaned_reviews",
@@ -357,6 +389,7 @@ codes! {
         meaning: "Reviews were left running",
         trigger: "Reviews were left running or pending.",
         fix: "Find the worker that dropped them, and run them again.",
+        says: ("unfinished review", "{share} had no later row within {detail}: {cases}."),
     }
     SelfReview {
         name: "self_review",
@@ -364,6 +397,7 @@ codes! {
         meaning: "Authors reviewed their own work",
         trigger: "Reviewers rated their own items.",
         fix: "Have another reviewer rate those items.",
+        says: ("review", "In {share} the reviewer is the item's author ({cases}). They were left out."),
     }
     FailureAsRating {
         name: "failure_as_rating",
@@ -371,6 +405,7 @@ codes! {
         meaning: "A failure may be written as a rating",
         trigger: "A reviewer gives an undeclared word that no person gives, and does so often or with a word such as `error`; or it often gives a score of 0 or less that no person gives, to good work as well as bad.",
         fix: "If the value stands for a review that failed, list it as `missing` under [dimensions].",
+        says: ("rating", "No person gave these ratings: {cases}."),
     }
     GoldTypo {
         name: "gold_typo",
@@ -378,6 +413,7 @@ codes! {
         meaning: "The gold may have a typo",
         trigger: "No labels are declared, and a word is under 1% of the gold and is used by no reviewer. Beside pass and fail it is left out, and beside other labels it counts.",
         fix: "Correct the gold, or list the word under `synonyms` in [dimensions]. If it is a label of its own, declare all the `labels`.",
+        says: ("human label", "In {share} the word is rare, and no reviewer uses it: {all}."),
     }
     OffScale {
         name: "off_scale",
@@ -385,6 +421,7 @@ codes! {
         meaning: "Ratings are off the scale",
         trigger: "Ratings are outside the range or labels.",
         fix: "Under [dimensions], list values that mean \"no answer\" as `missing`, or correct `range`, `labels` or `synonyms`.",
+        says: ("rating", "{share} are off their scale and were left out, such as {cases}."),
     }
     UnevenCoverage {
         name: "uneven_coverage",
@@ -399,6 +436,7 @@ codes! {
         meaning: "People rated a dimension that no reviewer did",
         trigger: "People rated a dimension that no reviewer did.",
         fix: "Review it, or correct the spelling.",
+        says: ("dimension", "No reviewer rated {share} that people did: {cases}."),
     }
     RubricEdited {
         name: "rubric_edited",
@@ -406,6 +444,7 @@ codes! {
         meaning: "The rubric changed under the same version",
         trigger: "Criteria or scale changed under one version name.",
         fix: "Give the new rubric a new `rubric_version`, and keep the old settings under [dimensions.NAME.versions.OLD]. If its meaning is the same, run `quis baseline accept --reason TEXT`.",
+        says: ("rubric", "Since the baseline, {share} changed under the same version name: {cases}."),
     }
     RubricDrift {
         name: "rubric_drift",
@@ -413,6 +452,7 @@ codes! {
         meaning: "A rubric change moved the ratings",
         trigger: "A comparison is [`drifted`](methods.md#drift).",
         fix: "Do not compare ratings across these versions, and look again at any pass mark that was set under the old one.",
+        says: ("comparison", "A new rubric version moved the ratings of the same items in {share}: {cases}. {detail}"),
     }
     RatingsUnstable {
         name: "ratings_unstable",
@@ -420,6 +460,7 @@ codes! {
         meaning: "A rubric change reshuffled the ratings",
         trigger: "A comparison is `unstable`.",
         fix: "Rate some items twice under one version, to tell a noisy reviewer from a changed rubric.",
+        says: ("comparison", "The same items got different ratings under a new rubric version in {share}: {cases}. {detail}"),
     }
     VersionsIncomparable {
         name: "versions_incomparable",
@@ -427,6 +468,7 @@ codes! {
         meaning: "Rubric versions cannot be compared",
         trigger: "A comparison is `incomparable`.",
         fix: "Rate a fixed set of items under both versions, on one scale.",
+        says: ("comparison", "A change of rubric cannot be told from a change in the work in {share}: {cases}. {detail}"),
     }
     RubricUnclear {
         name: "rubric_unclear",
@@ -434,6 +476,7 @@ codes! {
         meaning: "Reviewers read the rubric differently",
         trigger: "Two reviewers agree under `min_kappa`, on at least `min_human` items, and either neither of them fails or people's alpha is under `min_kappa` too.",
         fix: "Read items that they split on (`quis queue --disputed`), and put what decides those into the rubric.",
+        says: ("pair", "Agreement is under kappa {detail} in {share} of reviewers. The lowest is {cases}."),
     }
     NeverConverges {
         name: "never_converges",
@@ -441,6 +484,7 @@ codes! {
         meaning: "Review loops do not settle",
         trigger: "A loop is exhausted.",
         fix: "Stop those loops and look at the checks, not the work: reviewers may be asking for opposite things.",
+        says: ("review loop", "After {detail} rounds the score still moves in {share}: {cases}."),
     }
     BelowTarget {
         name: "below_target",
@@ -448,6 +492,7 @@ codes! {
         meaning: "Review loops settled on poor work",
         trigger: "A loop has converged at a mean score under `convergence.target`, which defaults to the pass mark.",
         fix: "More rounds of the same will not help. Send that work to a person, or start it again.",
+        says: ("review loop", "The score settled under the target in {share}: {cases}."),
     }
     QueueMismatch {
         name: "queue_mismatch",
@@ -462,6 +507,7 @@ codes! {
         meaning: "Labels are needed and none arrive",
         trigger: "Labels are needed, and none has arrived within `max_age` of the days on which people label.",
         fix: "Have someone run `quis label`, and check that their labels reach the files in `gold`.",
+        says: ("check", "Labels are needed for {share}, and none has arrived in the last {detail}."),
     }
     QueueStarved {
         name: "queue_starved",
@@ -469,6 +515,7 @@ codes! {
         meaning: "The queue has nothing to show",
         trigger: "Items lack a label and none has content. It is minor if no verdict waits.",
         fix: "Log what was rated as `content`, name its key as `fields.content`, or supply it with --items. People who can look items up can use `quis queue --ids-only`.",
+        says: ("judged item", "No human label exists for {share}, and none of them has content to show a person. {detail}"),
     }
     ModelChanged {
         name: "model_changed",
@@ -476,6 +523,7 @@ codes! {
         meaning: "A reviewer's model changed",
         trigger: "One reviewer's rows name a new `model`; or a PASS rests on another model's ratings ([challenges](challenges.md)).",
         fix: "Trust that one model earned says little of another. Pin the model, or give each model its own reviewer name.",
+        says: ("reviewer", "The model changed under the name of {share}: {cases}."),
     }
     ContentChanged {
         name: "content_changed",
@@ -483,6 +531,7 @@ codes! {
         meaning: "Items changed after people labelled them",
         trigger: "A label's `content_hash` differs from the review's. It withholds a PASS that does not survive counting those labels as misses ([challenges](challenges.md)).",
         fix: "Label those items again. They are back in the queue.",
+        says: ("labelled item", "On {share}, people saw other content than the reviewer did, by `content_hash`. Those labels were left out."),
     }
     GoldUnused {
         name: "gold_unused",
@@ -490,6 +539,7 @@ codes! {
         meaning: "Human labels serve no reviewer",
         trigger: "An item's labels are all for another version or round, or the reviewer's own.",
         fix: "If labels for an earlier version still hold, set `carry_over = true` under [provenance]. If not, label again.",
+        says: ("labelled item", "On {share}, the human label is for another rubric version or round, or is the reviewer's own."),
     }
     TuningUnchecked {
         name: "tuning_unchecked",
@@ -504,6 +554,7 @@ codes! {
         meaning: "A few rows cannot be read",
         trigger: "A few rows cannot be read.",
         fix: "Repair or remove those lines. A logger that is killed leaves a torn last line.",
+        says: ("file", "Not readable: {cases}."),
     }
     WrongKind {
         name: "wrong_kind",
@@ -511,6 +562,7 @@ codes! {
         meaning: "Scores and labels are mixed",
         trigger: "A dimension of scores has words, such as a spreadsheet's `#DIV/0!`, or one of labels has scores.",
         fix: "Under [dimensions], list values that mean \"no answer\" as `missing`, or set a `pass_mark` to compare scores with pass and fail.",
+        says: ("rating", "{share} are words among scores, or scores among labels, such as {cases}. They say nothing of trust."),
     }
     PassedOver {
         name: "passed_over",
@@ -518,6 +570,7 @@ codes! {
         meaning: "Some things in the inputs are not read as ratings",
         trigger: "A folder has files of no known format, a table has a row of totals, or an export has records that are not ratings, or are ratings of a kind that quis does not read.",
         fix: "Nothing, unless one of them should count. Then name the file itself, or [map](inputs.md) its fields.",
+        says: ("kind", "Not read as ratings: {all}."),
     }
     UnreadableField {
         name: "unreadable_field",
@@ -525,6 +578,7 @@ codes! {
         meaning: "Some values of a field cannot be read",
         trigger: "A time, round, order or number cannot be understood, or a timestamp falls in 1970.",
         fix: "Write it as [rows](rows.md) describes.",
+        says: ("field", "These values were read as absent: {cases}."),
     }
     HumanInEvals {
         name: "human_in_evals",
@@ -532,6 +586,7 @@ codes! {
         meaning: "The evals hold rows by people",
         trigger: "Eval rows have a human source.",
         fix: "To use them as gold, pass the file as --ratings.",
+        says: ("eval row", "{share} have a human source, and were left out."),
     }
     ScaleAssumed {
         name: "scale_assumed",
@@ -539,6 +594,7 @@ codes! {
         meaning: "A scale was assumed",
         trigger: "A range was inferred.",
         fix: "Declare `range` under [dimensions], so that new scores cannot change the scale.",
+        says: ("dimension", "The range of {share} was inferred from the scores: {cases}."),
     }
     VersionOrderAssumed {
         name: "version_order_assumed",
@@ -546,6 +602,7 @@ codes! {
         meaning: "The order of versions was assumed",
         trigger: "The order of versions was inferred.",
         fix: "List them, oldest first, as `versions` under [rubric].",
+        says: ("change", "The order of {share} of rubric version was inferred: {cases}."),
     }
     RoundAssumed {
         name: "round_assumed",
@@ -553,6 +610,7 @@ codes! {
         meaning: "Gold was paired with the last round",
         trigger: "Gold without a round was paired with the last of several.",
         fix: "If people saw an earlier draft, give their rows its `round`.",
+        says: ("labelled item", "On {share}, the human label names no round and was paired with the last of several."),
     }
     ReviewerBehind {
         name: "reviewer_behind",
@@ -560,6 +618,7 @@ codes! {
         meaning: "A reviewer has not run under the latest version",
         trigger: "A reviewer has not run under the version that others moved to.",
         fix: "Run the reviewer under the latest version, or add it to `retired` under [trust].",
+        says: ("current check", "{share} rest on a rubric version that other reviewers have left: {cases}."),
     }
     MissingEvidence {
         name: "missing_evidence",
@@ -567,6 +626,7 @@ codes! {
         meaning: "A reviewer often gives no evidence",
         trigger: "Some reviews cite evidence, and over a tenth of one reviewer's do not, by Wilson's lower bound.",
         fix: "Ask the reviewer for its reasons and log them as `evidence`, so that a person can check a rating.",
+        says: ("reviewer", "No evidence was cited by {cases}."),
     }
     UnusedSetting {
         name: "unused_setting",
@@ -574,6 +634,7 @@ codes! {
         meaning: "A setting names something that no row has",
         trigger: "A setting names a reviewer, dimension, version, source or field that no row has.",
         fix: "Correct or remove it.",
+        says: ("name", "No row has {share} in the settings: {all}."),
     }
     RatingsReplaced {
         name: "ratings_replaced",
@@ -581,6 +642,7 @@ codes! {
         meaning: "Later ratings replaced earlier ones",
         trigger: "A reviewer or a person rated the same item again in the same round, and the rating changed.",
         fix: "Only the last counts. If the rows are about different items, raters or rounds, name that field under `[fields]`.",
+        says: ("side", "A later row from the same rater replaced {cases}."),
     }
     Converged {
         name: "converged",
@@ -588,6 +650,7 @@ codes! {
         meaning: "Review loops have settled",
         trigger: "A loop has settled.",
         fix: "More rounds will tell you little. A settled score is not a good one: compare it with the loop's best round.",
+        says: ("review loop", "The score has stopped moving in {share}: {cases}."),
     }
     WeightedLabels {
         name: "weighted_labels",
@@ -595,5 +658,6 @@ codes! {
         meaning: "Some labels are from a weighted draw",
         trigger: "A draw served some of the labelled items ([the exact rule](exact.md)). The message says which figures weigh them, and which leave them out.",
         fix: "For the figures that leave them out, label some items at random too: `quis label --uniform`.",
+        says: ("labelled item", "The labels on {share} are from a weighted draw. Every figure on a reviewer weighs them, and the agreement among people leaves them out."),
     }
 }

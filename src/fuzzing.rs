@@ -88,9 +88,8 @@ pub fn packed(bytes: &[u8]) {
     read("fuzz", bytes, Settings::default()).ok();
     parquet_footer::check_schema_depth(&mut Cursor::new(bytes)).ok();
     arrow_messages::check_file(&mut Cursor::new(bytes)).ok();
-    let mut passed = Vec::new();
-    arrow_messages::Messages::new(bytes).read_to_end(&mut passed).unwrap_err();
-    assert!(bytes.starts_with(&passed));
+    let (mut messages, mut stream) = (arrow_messages::Messages::default(), bytes);
+    while messages.read(&mut stream, &mut Vec::new()).is_ok() {}
 }
 
 /// The fuzzer stops at any panic, even one that quis catches and reports as a damaged file. Those are let pass.

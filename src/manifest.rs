@@ -6,6 +6,7 @@
 use std::{
     collections::BTreeMap,
     fmt, fs,
+    io::{BufRead, BufReader},
     path::{Component, Path},
 };
 
@@ -47,12 +48,13 @@ impl Entry {
     pub const UNVERIFIED: Self = Self { kind: OutputKind::Report, digest: None };
 
     pub fn new(kind: OutputKind, bytes: &[u8]) -> Self {
-        Self { kind, digest: Some(digest(bytes)) }
+        Self { kind, digest: digest(bytes) }
     }
 
     /// Whether the file at `path` is known to be as it was written.
     pub fn matches(&self, path: &Path) -> bool {
-        self.digest.is_some() && path.is_file() && fs::read(path).is_ok_and(|bytes| Some(digest(&bytes)) == self.digest)
+        let of_file = || digest(BufReader::with_capacity(128 << 10, fs::File::open(path).ok()?));
+        self.digest.is_some() && path.is_file() && of_file() == self.digest
     }
 
     fn parse(line: &str) -> Option<Self> {
@@ -64,13 +66,18 @@ impl Entry {
 }
 
 /// Carriage returns are left out, since a checkout may add them.
-fn digest(bytes: &[u8]) -> u64 {
+fn digest(mut content: impl BufRead) -> Option<u64> {
     let mut hasher = Xxh3::new();
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\r', bytes).chain([bytes.len()]) {
-        hasher.update(&bytes[std::mem::replace(&mut start, end + 1)..end]);
+    loop {
+        let bytes = content.fill_buf().ok()?;
+        if bytes.is_empty() {
+            return Some(hasher.digest());
+        }
+        let carriage_return = memchr::memchr(b'\r', bytes);
+        hasher.update(&bytes[..carriage_return.unwrap_or(bytes.len())]);
+        let read = carriage_return.map_or(bytes.len(), |at| at + 1);
+        content.consume(read);
     }
-    hasher.digest()
 }
 
 #[derive(Debug, Default)]
@@ -124,5 +131,5 @@ pub fn is_report(path: &Path) -> bool {
         _cells: Vec<serde::de::IgnoredAny>,
     }
     let file = Some(path).filter(|path| path.is_file()).and_then(|path| fs::File::open(path).ok());
-    file.is_some_and(|file| serde_json::from_reader::<_, Marks>(std::io::BufReader::new(file)).is_ok())
+    file.is_some_and(|file| serde_json::from_reader::<_, Marks>(BufReader::new(file)).is_ok())
 }

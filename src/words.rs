@@ -1,6 +1,6 @@
 //! Numbers and lists as people write them in a sentence.
 
-use std::fmt::Display;
+use std::{cmp::Reverse, collections::BTreeMap, fmt::Display};
 
 /// `12345` as `12,345`.
 pub fn number(count: u64) -> String {
@@ -65,6 +65,15 @@ pub fn list_of<T: Display>(most: usize, entries: impl IntoIterator<Item = T>) ->
         0 => shown.join(separator),
         more => format!("{}{separator}and {} more", shown.join(separator), number(more as u64)),
     }
+}
+
+/// Each name with the sum of its counts, as `name: 12`, largest first.
+pub fn largest_first<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> impl Iterator<Item = String> {
+    let mut sums = BTreeMap::<_, u64>::new();
+    counts.into_iter().for_each(|(name, count)| *sums.entry(name).or_default() += count);
+    let mut sums = Vec::from_iter(sums);
+    sums.sort_by_key(|&(_, sum)| Reverse(sum));
+    sums.into_iter().map(|(name, sum)| format!("{name}: {}", number(sum)))
 }
 
 /// The sentences as one text. An empty one leaves no gap.

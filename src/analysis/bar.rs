@@ -7,7 +7,7 @@ use crate::{
     ratings::{Cell, FAIL, Level, RatingPair, Ratings},
     report::{ErrorCounts, ErrorKind, Kind, Reason, Requirement, Verdict},
     settings::{Literal, Rule, Settings, fold_label},
-    stats::{Estimate, Table, exact_share, nightly_alpha, rare_share, reaches, sequential_share, wilson},
+    stats::{Estimate, Interval, Table, exact_share, nightly_alpha, rare_share, reaches, sequential_share, wilson},
 };
 
 /// The chance of false trust, and that of a false FAIL.
@@ -114,7 +114,7 @@ pub struct Bar {
 }
 
 /// What a sample alone says.
-pub struct Standing {
+pub struct SampleVerdict {
     pub verdict: Verdict,
     /// Why it is not a PASS.
     pub reasons: Vec<Reason>,
@@ -202,13 +202,8 @@ impl Bar {
     /// Whether a figure is shown to reach `least`, or to fall short of it.
     pub fn holds(&self, figure: &Estimate, least: f64) -> Verdict {
         let Some(figure) = figure.interval() else { return Verdict::Blocked };
-        let (low, high) =
-            if self.looks == Looks::Point { (figure.value, figure.value) } else { (figure.low, figure.high) };
-        match (reaches(low, least), reaches(high, least)) {
-            (true, _) => Verdict::Pass,
-            (_, false) => Verdict::Fail,
-            _ => Verdict::Blocked,
-        }
+        let point = Interval { low: figure.value, high: figure.value, ..figure };
+        Verdict::of_bounds(if self.looks == Looks::Point { point } else { figure }, least)
     }
 
     /// The verdict that every reading gives, and otherwise BLOCKED.
@@ -229,16 +224,16 @@ impl Bar {
         Some(Self::under_each(sample, |reading| self.holds(&sample.kappa_of(table, reading, tails), least)))
     }
 
-    pub fn judge(&self, sample: &Sample) -> Standing {
+    pub fn judge(&self, sample: &Sample) -> SampleVerdict {
         self.judge_with(sample, self.on_table(sample, &sample.independent_table()))
     }
 
     /// The same, where `by_kappa` is the verdict of a test of kappa. The pairs may be too few or too alike to bear one.
-    pub fn judge_with(&self, sample: &Sample, by_kappa: Option<Verdict>) -> Standing {
+    pub fn judge_with(&self, sample: &Sample, by_kappa: Option<Verdict>) -> SampleVerdict {
         let table = sample.independent_table();
         let is_one_class = table.row_totals().iter().filter(|&&items| items > 0.0).count() == 1;
-        let blocked = |reasons| Standing { verdict: Verdict::Blocked, reasons };
-        let failed = |reasons| Standing { verdict: Verdict::Fail, reasons };
+        let blocked = |reasons| SampleVerdict { verdict: Verdict::Blocked, reasons };
+        let failed = |reasons| SampleVerdict { verdict: Verdict::Fail, reasons };
         if !reaches(sample.count() as f64 / sample.design_effect(), self.min_human as f64) {
             return blocked(
                 [Reason::TooFewHuman].into_iter().chain(is_one_class.then_some(Reason::OneClassGold)).collect(),
@@ -264,7 +259,7 @@ impl Bar {
             }
             _ if is_one_class => blocked(vec![Reason::OneClassGold]),
             Verdict::Blocked => blocked(vec![Reason::Inconclusive]),
-            Verdict::Pass => Standing { verdict: Verdict::Pass, reasons: Vec::new() },
+            Verdict::Pass => SampleVerdict { verdict: Verdict::Pass, reasons: Vec::new() },
         }
     }
 

@@ -4,7 +4,7 @@ use super::bar::{Bar, Class};
 use crate::{
     evidence::{MOST_LABELS_NEEDED, Sample},
     report::Verdict,
-    stats::{TOLERANCE, Table, Weights},
+    stats::{TOLERANCE, Table, Weights, fewest},
     words,
 };
 
@@ -80,12 +80,8 @@ struct Part {
 
 /// The fewest further items after which `verdict` is not BLOCKED.
 fn until_decided(verdict: impl Fn(u64) -> Verdict) -> Part {
-    let (mut fewest, mut most) = (1, MOST_LABELS_NEEDED);
-    while fewest < most {
-        let middle = u64::midpoint(fewest, most);
-        (fewest, most) = if verdict(middle) == Verdict::Blocked { (middle + 1, most) } else { (fewest, middle) };
-    }
-    Part { labels: fewest, verdict: verdict(fewest) }
+    let labels = fewest(MOST_LABELS_NEEDED, |more| verdict(more) != Verdict::Blocked);
+    Part { labels, verdict: verdict(labels) }
 }
 
 /// Whether an undecided cell's kappa is known to be so near the threshold that labelling more is a poor plan.
@@ -112,11 +108,6 @@ fn likely_shares(bar: &Bar, min_kappa: f64, sample: &Sample) -> Option<Table> {
         true => Some(table.scaled(1.0 / table.total())),
         false => likely_reviewer(&table, sample.kappa_weights(), min_kappa),
     }
-}
-
-/// The true kappa that a forecast plans for.
-pub fn planned_kappa(bar: &Bar, min_kappa: f64, sample: &Sample) -> f64 {
-    likely_shares(bar, min_kappa, sample).and_then(|shares| shares.kappa(sample.kappa_weights())).unwrap_or(GOOD_KAPPA)
 }
 
 /// `common` is the share of the commonest class, which is planned for while the labels say too little.

@@ -14,25 +14,28 @@ mod forecast;
 mod inputs;
 mod label_span;
 mod nightly;
+mod problem;
 pub mod queue;
 mod report;
 pub mod sampler;
-mod sections;
 pub mod trust;
 
 use std::sync::{Arc, OnceLock};
 
 use decisions::estimate::{SlicedCell, Terms, has_mean};
 use nightly::RunRecord;
+use problem::Problem;
 use rayon::prelude::*;
-use sections::Sections;
 
 use crate::{
     error::Result,
     evidence::Evidence,
     ingest::Id,
     ratings::{Cell, Ratings},
-    report::{Agreement, Conclusion, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust, Verdict},
+    report::{
+        Agreement, Conclusion, Convergence, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust,
+        Verdict,
+    },
     settings::fold,
     words,
 };
@@ -42,67 +45,58 @@ use crate::{
 /// A lazy part does parallel work, so it must not be asked for from within a parallel loop.
 pub struct Analysis {
     pub evidence: Arc<Evidence>,
-    pub sections: Sections,
+    /// One entry for each cell, in the order of the cells.
+    pub trust: Vec<Trust>,
     /// Ranked, worst first.
     pub findings: Vec<Finding>,
     /// What a state would keep of this run, still without its verdict.
     record: Option<RunRecord>,
+    lazy: LazyParts,
+}
+
+#[derive(Default)]
+struct LazyParts {
     audits: OnceLock<audits::Audits>,
-    corrected: OnceLock<Vec<Option<SliceEstimate>>>,
     versions: OnceLock<Vec<drift::Versions>>,
     people: OnceLock<Vec<HumanAgreement>>,
     reviewers: OnceLock<Vec<Agreement>>,
     routes: OnceLock<Vec<Route>>,
+    all_findings: OnceLock<Vec<Finding>>,
 }
 
 impl Analysis {
     /// If tonight's settings differ from the baseline's, the rows are assessed under both.
     pub fn new(evidence: Arc<Evidence>) -> Result<Self> {
-        let mut analysis = Self::under_own_settings(evidence)?;
-        let loosened = analysis.against_agreed_policy()?;
-        analysis.findings = Finding::ranked(analysis.findings.into_iter().chain(loosened).collect());
-        Ok(analysis)
+        let analysis = Self::under_own_settings(evidence)?;
+        let findings = analysis.findings_with(analysis.against_agreed_policy()?);
+        // The verdict under tonight's settings may have gathered all the findings before this last one.
+        Ok(Self { findings, lazy: LazyParts::default(), ..analysis })
     }
 
     fn under_own_settings(evidence: Arc<Evidence>) -> Result<Self> {
-        let sections = Sections::new(&evidence);
-        let (nightly_findings, record) = nightly::watch(&evidence, &sections)?;
-        let findings = [checks::run(&evidence, &sections), sections.challenges.clone(), nightly_findings];
-        Ok(Self {
-            findings: Finding::ranked(findings.concat()),
-            evidence,
-            sections,
-            record,
-            audits: OnceLock::new(),
-            corrected: OnceLock::new(),
-            versions: OnceLock::new(),
-            people: OnceLock::new(),
-            reviewers: OnceLock::new(),
-            routes: OnceLock::new(),
-        })
+        let (trust, doubts) = trust::assess(&evidence);
+        let (of_the_night, record) = nightly::watch(&evidence, &trust)?;
+        let findings = problem::findings([checks::run(&evidence, &trust), doubts, of_the_night].concat());
+        Ok(Self { evidence, trust, findings, record, lazy: LazyParts::default() })
     }
 
-    /// The finding, if something passes under tonight's settings and would not under the baseline's.
-    fn against_agreed_policy(&self) -> Result<Option<Finding>> {
+    /// The problem, if something passes under tonight's settings and would not under the baseline's.
+    fn against_agreed_policy(&self) -> Result<Option<Problem>> {
         let Evidence { all: ratings, state, .. } = &*self.evidence;
-        let Some(state) = state.as_ref().filter(|_| self.sections.trust.iter().any(nightly::figures_pass)) else {
-            return Ok(None);
-        };
-        let Some(config) = state.baseline.as_ref().and_then(|baseline| nightly::agreed_config(ratings, baseline))
-        else {
-            return Ok(None);
-        };
+        let state = state.as_ref().filter(|_| self.trust.iter().any(nightly::figures_pass));
+        let agreed = state.and_then(|state| Some((state, nightly::agreed_config(ratings, state.baseline.as_ref()?)?)));
+        let Some((state, config)) = agreed else { return Ok(None) };
         let ratings = Arc::new(Ratings::new(&ratings.rows, &config, &state.draws)?);
         let agreed = Self::under_own_settings(Arc::new(Evidence::new(ratings, Some(state.clone()))))?;
-        let [tonight, agreed] = [self, &agreed].map(|it| (it.verdict(), &it.sections.trust[..]));
+        let [tonight, agreed] = [self, &agreed].map(|it| (it.verdict(), &it.trust[..]));
         Ok(nightly::passes_only_tonight(tonight, agreed))
     }
 
     /// The run's verdict. Only `fail_on` lets a finding that is no blocker bear on it.
     fn verdict(&self) -> Verdict {
         let fatal = self.evidence.settings.fatal_codes();
-        let findings = if fatal.is_empty() { self.findings.clone() } else { self.all_findings() };
-        Conclusion::of_run(&Vec::from_iter(&self.sections.trust), &findings, fatal).verdict
+        let findings = if fatal.is_empty() { &self.findings } else { self.all_findings(None) };
+        Conclusion::of_run(&Vec::from_iter(&self.trust), findings, fatal).verdict
     }
 
     /// The worst finding that leaves nothing to be believed.
@@ -111,39 +105,32 @@ impl Analysis {
     }
 
     fn audits(&self) -> &audits::Audits {
-        self.audits.get_or_init(|| audits::run(&self.evidence, &self.sections.trust))
+        self.lazy.audits.get_or_init(|| audits::run(&self.evidence, &self.trust))
     }
 
-    /// For each cell that has a mean, the estimate for all its items.
-    fn corrected(&self) -> &[Option<SliceEstimate>] {
-        let of_cell = |(cell, trust): (&Cell, &Trust)| {
-            let sliced = has_mean(&self.evidence, cell)
-                .then(|| SlicedCell::new(&self.evidence, cell, trust, None, Terms::default()));
-            sliced?.estimates().pop()
-        };
-        self.corrected
-            .get_or_init(|| self.evidence.cells.all.par_iter().zip(&self.sections.trust).map(of_cell).collect())
-    }
-
-    /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits and the estimates add to each.
-    pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool + Sync) -> Vec<Trust> {
-        let (audits, corrected) = (self.audits(), self.corrected());
+    /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits add to each. Beside each that has
+    /// a mean is the estimate for all its items.
+    pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool + Sync) -> Vec<(Trust, Option<SliceEstimate>)> {
+        let (evidence, audits) = (&*self.evidence, self.audits());
         let finished = |(cell, trust): (&Cell, &Trust)| {
-            let trust = audits.of_cells[cell.id.index()].added_to(trust.clone());
-            let corrected = corrected[cell.id.index()].as_ref().map(|whole| whole.estimate.clone());
-            let disagreements = trust::disagreements::for_report(&self.evidence, cell);
-            let disagreements_omitted = disagreements.len().saturating_sub(Trust::DISAGREEMENTS_SHOWN) as u64;
-            let explanation = words::sentences([&trust.conduct(), &trust.why, &trust.next_step]);
-            Trust { corrected, explanation, disagreements, disagreements_omitted, ..trust }
+            let whole =
+                has_mean(evidence, cell).then(|| SlicedCell::new(evidence, cell, trust, None, Terms::default()));
+            let whole = whole.and_then(|whole| whole.estimates().pop());
+            let mut trust = audits.of_cells[cell.id.index()].added_to(trust.clone());
+            trust.corrected = whole.as_ref().map(|whole| whole.estimate.clone());
+            trust.disagreements = trust::disagreements::for_report(evidence, cell);
+            trust.disagreements_omitted = trust.disagreements.len().saturating_sub(Trust::DISAGREEMENTS_SHOWN) as u64;
+            trust.explanation = words::sentences([&trust.conduct(), &trust.why, &trust.next_step]);
+            (trust, whole)
         };
-        let wanted = self.evidence.cells.all.par_iter().zip(&self.sections.trust).filter(|(_, trust)| is_wanted(trust));
+        let wanted = evidence.cells.all.par_iter().zip(&self.trust).filter(|(_, trust)| is_wanted(trust));
         let mut cells: Vec<_> = wanted.map(finished).collect();
-        cells.sort_by_cached_key(|cell| (fold(&cell.cell.reviewer), fold(&cell.cell.dimension)));
+        cells.sort_by_cached_key(|(trust, _)| (fold(&trust.cell.reviewer), fold(&trust.cell.dimension)));
         cells
     }
 
     fn versions(&self) -> &[drift::Versions] {
-        self.versions.get_or_init(|| drift::measure(&self.evidence, &self.sections.trust))
+        self.lazy.versions.get_or_init(|| drift::measure(&self.evidence, &self.trust))
     }
 
     pub fn drift(&self) -> Vec<Drift> {
@@ -152,36 +139,56 @@ impl Analysis {
 
     /// How far people agree among themselves.
     pub fn people(&self) -> &[HumanAgreement] {
-        self.people.get_or_init(|| decisions::agree::measure(&self.evidence))
+        self.lazy.people.get_or_init(|| decisions::agree::measure(&self.evidence))
     }
 
     /// How far the reviewers agree among themselves.
     fn reviewers(&self) -> &[Agreement] {
-        self.reviewers.get_or_init(|| agreement::measure(&self.evidence, self.people()))
+        self.lazy.reviewers.get_or_init(|| agreement::measure(&self.evidence, self.people()))
     }
 
     pub fn routes(&self) -> &[Route] {
-        self.routes.get_or_init(|| decisions::route::find(&self.evidence, &self.sections.trust))
+        self.lazy.routes.get_or_init(|| decisions::route::find(&self.evidence, &self.trust))
+    }
+
+    /// It is not kept, since it has an entry for every loop of the log.
+    pub fn convergence(&self) -> Convergence {
+        convergence::watch(&self.evidence)
+    }
+
+    fn findings_with(&self, more: impl IntoIterator<Item = Problem>) -> Vec<Finding> {
+        Finding::ranked([self.findings.clone(), problem::findings(more)].concat())
     }
 
     /// The findings that can block, and those on why reviewers go wrong.
     pub fn findings_on_trust(&self) -> Vec<Finding> {
-        Finding::ranked([&self.findings[..], &self.audits().findings].concat())
+        self.findings_with(self.audits().problems.clone())
     }
 
     /// The findings that can block, and those on changes of version.
     pub fn findings_on_drift(&self) -> Vec<Finding> {
-        Finding::ranked([self.findings.clone(), checks::comparisons::of_versions(&self.drift())].concat())
+        self.findings_with(checks::comparisons::of_versions(&self.drift()))
     }
 
-    fn all_findings(&self) -> Vec<Finding> {
-        let unclear = checks::comparisons::rubric_unclear(&self.evidence, &self.sections, self.reviewers());
-        let of_versions = checks::comparisons::of_versions(&self.drift());
-        Finding::ranked(self.findings_on_trust().into_iter().chain(of_versions).chain(unclear).collect())
+    /// The findings that can block, and those on these loops.
+    pub fn findings_on_loops(&self, loops: &Convergence) -> Vec<Finding> {
+        self.findings_with(checks::loops::check(&self.evidence.settings, loops))
+    }
+
+    /// A caller that has all the loops at hand passes them.
+    fn all_findings(&self, loops: Option<&Convergence>) -> &Vec<Finding> {
+        self.lazy.all_findings.get_or_init(|| {
+            let of_loops = |loops: &_| checks::loops::check(&self.evidence.settings, loops);
+            let mut problems = self.audits().problems.clone();
+            problems.extend(loops.map_or_else(|| of_loops(&self.convergence()), of_loops));
+            problems.extend(checks::comparisons::of_versions(&self.drift()));
+            problems.push(checks::comparisons::rubric_unclear(&self.evidence, &self.trust, self.reviewers()));
+            self.findings_with(problems)
+        })
     }
 
     /// What a state would keep of this run, if there is one.
     pub fn record(&self) -> Option<RunRecord> {
-        Some(nightly::concluded(self.record.clone()?, self.verdict(), &self.all_findings()))
+        Some(nightly::concluded(self.record.clone()?, self.verdict(), self.all_findings(None)))
     }
 }

@@ -5,29 +5,26 @@ use rayon::prelude::*;
 use super::{
     Analysis,
     decisions::{
-        estimate::{FEWEST_LABELS, SlicedCell, Terms, has_mean},
+        estimate::{FEWEST_LABELS, SlicedCell, Terms},
         ranking,
     },
-    exact, nightly,
+    exact, inputs, nightly, queue,
 };
-use crate::{
-    ingest::Id,
-    report::{BlockedBy, Comparisons, Conclusion, Report, SCHEMA_VERSION, SliceEstimate, Verdict},
-};
+use crate::report::{BlockedBy, Comparisons, Conclusion, Policy, Report, SCHEMA_VERSION, SliceEstimate, Verdict};
 
 /// A report leaves out a field with more values than this. `quis estimate` lists them all.
 const MOST_SLICES: usize = 100;
 
 impl Analysis {
     pub fn report(&self) -> Report {
-        let Self { evidence, sections, .. } = self;
-        // Agreement and drift need the most memory, so they go first and the later parts reuse it.
+        let evidence = &*self.evidence;
         rayon::join(|| self.reviewers(), || self.versions());
-        let ((trust, estimates), (route, ranking)) = rayon::join(
-            || (self.cells(|_| true), self.estimates()),
-            || (self.routes().to_vec(), ranking::rank(evidence, &sections.trust)),
+        let ((cells, convergence), (route, ranking)) = rayon::join(
+            || (self.cells(|_| true), self.convergence()),
+            || (self.routes().to_vec(), ranking::rank(evidence, &self.trust)),
         );
-        let findings = self.all_findings();
+        let (trust, wholes): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
+        let findings = self.all_findings(Some(&convergence)).clone();
         let Conclusion { verdict, reason, next_step } =
             Conclusion::of_run(&Vec::from_iter(&trust), &findings, evidence.settings.fatal_codes());
         let compared = self.versions().iter().filter(|versions| versions.is_live).map(|versions| &versions.comparison);
@@ -40,18 +37,18 @@ impl Analysis {
             reason: reason + &exact::explanation::of_run(verdict, &trust, evidence.settings.trust.rule),
             next_step: next_step + self.use_of_failing(verdict),
             as_of: evidence.settings.as_of.clone(),
-            policy: sections.policy.clone(),
+            policy: Policy::of(&evidence.settings),
             inputs: evidence.account.inputs.clone(),
-            gold: sections.gold.clone(),
-            dimensions: sections.dimensions.clone(),
+            gold: inputs::gold(evidence),
+            dimensions: inputs::dimensions(evidence),
             trust,
             agreement: self.reviewers().to_vec(),
             drift: self.drift(),
-            convergence: sections.convergence.clone(),
-            queue: sections.queue.clone(),
+            convergence,
+            queue: queue::count(evidence),
             audits: self.audits().sections.clone(),
             compare: Comparisons { margin: evidence.settings.compare.margin, pairs, ranking },
-            estimates,
+            estimates: self.estimates(wholes.into_iter().flatten()),
             route,
             agree: self.people().to_vec(),
             history: state.zip(self.record()).map(|(state, (run, _))| nightly::history(evidence, state, &run)),
@@ -62,16 +59,20 @@ impl Analysis {
     }
 
     /// The estimates of the cells in use, for each field in which some slice has one.
-    fn estimates(&self) -> Vec<SliceEstimate> {
-        let (evidence, corrected) = (&*self.evidence, self.corrected());
-        let cells = evidence.cells.all.par_iter().filter(|cell| cell.is_live() && has_mean(evidence, cell));
-        let by_field = cells.flat_map_iter(|cell| match (&corrected[cell.id.index()], &evidence.settings.by[..]) {
-            (Some(whole), _) if whole.labelled < FEWEST_LABELS => Vec::new(),
-            (whole, []) => vec![Vec::from_iter(whole.clone())],
-            _ => {
-                let sliced =
-                    SlicedCell::by_each_field(evidence, cell, &self.sections.trust[cell.id.index()], Terms::default());
-                sliced.iter().filter(|sliced| sliced.slices() <= MOST_SLICES).map(SlicedCell::estimates).collect()
+    ///
+    /// `wholes` are those for all the items of each cell.
+    fn estimates(&self, wholes: impl Iterator<Item = SliceEstimate>) -> Vec<SliceEstimate> {
+        let evidence = &*self.evidence;
+        let wholes: foldhash::HashMap<_, _> = wholes.map(|whole| (whole.cell.clone(), whole)).collect();
+        let cells = evidence.cells.all.par_iter().zip(&self.trust).filter(|(cell, _)| cell.is_live());
+        let by_field = cells.flat_map_iter(|(cell, trust)| {
+            match wholes.get(&trust.cell).filter(|it| it.labelled >= FEWEST_LABELS) {
+                None => Vec::new(),
+                Some(whole) if evidence.settings.by.is_empty() => vec![vec![whole.clone()]],
+                Some(_) => {
+                    let sliced = SlicedCell::by_each_field(evidence, cell, trust, Terms::default());
+                    sliced.iter().filter(|sliced| sliced.slices() <= MOST_SLICES).map(SlicedCell::estimates).collect()
+                }
             }
         });
         by_field.filter(|slices| slices.iter().any(|slice| slice.estimate.value().is_some())).flatten_iter().collect()
@@ -80,8 +81,9 @@ impl Analysis {
     /// A sentence for the next step of a run that fails, if a routing rule passes on a dimension where no reviewer does.
     fn use_of_failing(&self, verdict: Verdict) -> &'static str {
         let has_trusted = |dimension: &str| {
-            let mut cells = self.sections.trust.iter();
-            cells.any(|cell| cell.gated && cell.verdict == Verdict::Pass && cell.cell.dimension == dimension)
+            self.trust
+                .iter()
+                .any(|cell| cell.gated && cell.verdict == Verdict::Pass && cell.cell.dimension == dimension)
         };
         let mut passing = self.routes().iter().filter(|route| route.verdict == Verdict::Pass);
         match verdict == Verdict::Fail && passing.any(|route| !has_trusted(&route.dimension)) {

@@ -33,7 +33,7 @@ impl Demo {
         let config = Settings::from_toml(SETTINGS)?.validate()?;
         let plan = INPUTS.map(|(name, role, bytes)| PlannedInput::new(Source::memory(name, bytes), role));
         let assessment = Dataset::read_planned(&plan, &config, &|_| ())?.assess()?;
-        Ok(publish(&assessment, &self.out)?
+        Ok(publish(assessment, &self.out)?
             .saying("The sample is simulated, faults and all, so the demo exits 0 whatever the verdict.\n")
             .exiting(0))
     }

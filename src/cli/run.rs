@@ -41,19 +41,22 @@ impl RunCommand {
         let writing = hold_off_interrupts();
         withdraw_report(&settings.out, &unfinished);
         drop(writing);
-        Ok(publish(&options::assess(&settings)?, &settings.out)?
+        Ok(publish(options::assess(&settings)?, &settings.out)?
             .allowing_waiting(self.allow_waiting)
             .advisory(self.options.advisory))
     }
 }
 
 /// Writes the report folder, records the run once that stands, and sums it up.
-pub fn publish(assessment: &Assessment, folder: &Path) -> Result<Reply> {
-    let report = assessment.report();
+pub fn publish(assessment: Assessment, folder: &Path) -> Result<Reply> {
+    // The process ends next, and freeing a large report piece by piece would only keep the user waiting.
+    let report = &*Box::leak(Box::new(assessment.analysis.report()));
+    // Only a state needs the rows again. Without one they are freed here, and the files are made in their memory.
+    let to_record = assessment.evidence.state.is_some().then_some(assessment);
     let files = render::folder_with_commands(report, &suggestions::completed)?;
     let writing = hold_off_interrupts();
     store::folder::write(folder, &files, report)?;
-    assessment.record()?;
+    to_record.as_ref().map_or(Ok(()), Assessment::record)?;
     drop(writing);
     let cells = |verdict| report.trust.iter().filter(|cell| cell.gated && cell.verdict == verdict).count();
     let [json, page] = ["report.json", "report.html"].map(|name| folder.join(name).display().to_string());

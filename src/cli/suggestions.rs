@@ -54,16 +54,19 @@ pub fn completed(text: &str) -> String {
     let Some((inputs, arguments)) = INPUTS.get().zip(ARGUMENTS.get()).filter(|_| SUGGESTION.is_match(text)) else {
         return text.into();
     };
-    let Ok(matches) = Cli::command().try_get_matches_from(arguments) else { return text.into() };
-    let given = std::iter::successors(Some(&matches), |outer| Some(outer.subcommand()?.1)).last().unwrap_or(&matches);
-    let (cli, is_a_run) = (Cli::command(), matches.subcommand_name() == Some("run"));
+    // A report may advise thousands of commands, and describing the command line takes a while.
+    static PARSED: OnceLock<(Command, Option<ArgMatches>)> = OnceLock::new();
+    let parse = || (Cli::command(), Cli::command().try_get_matches_from(arguments).ok());
+    let (cli, Some(matches)) = PARSED.get_or_init(parse) else { return text.into() };
+    let given = std::iter::successors(Some(matches), |outer| Some(outer.subcommand()?.1)).last().unwrap_or(matches);
+    let is_a_run = matches.subcommand_name() == Some("run");
     let complete = |found: &Captures| {
         let mut words: Vec<_> = found[2].split_whitespace().map(String::from).collect();
         let outer = cli.find_subcommand(&words[0]).filter(|command| command.get_name() != "init");
         let Some(outer) = outer else { return found[0].to_owned() };
         let command = words.get(1).and_then(|name| outer.find_subcommand(name)).unwrap_or(outer);
         words.extend(
-            shared_arguments(&cli, command, given, &inputs.files, is_a_run).iter().map(|word| plain(&shell_word(word))),
+            shared_arguments(cli, command, given, &inputs.files, is_a_run).iter().map(|word| plain(&shell_word(word))),
         );
         words.extend((outer.get_name() == "draw" && !inputs.has_state).then(|| "--state state".into()));
         words.extend((outer.get_name() == "label" && inputs.needs_label_file).then(|| "--to labels.jsonl".into()));

@@ -51,7 +51,7 @@ pub fn run(data: &Dataset) -> Result<Vec<DrillResult>> {
         state.baseline.iter_mut().chain(&mut state.last).for_each(|run| run.ratings.clear());
         state
     });
-    let run = DrillRun::new(&assessment.ratings, assessment.report(), state.as_ref());
+    let run = DrillRun::new(&assessment.evidence, assessment.report(), state.as_ref());
     faults::ALL.iter().chain(shortcuts::ALL).map(|&(name, inject)| run_one(&run, name, inject)).collect()
 }
 

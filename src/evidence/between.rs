@@ -28,8 +28,7 @@ impl Evidence {
             };
             let labels = consensus(scale.kind, &self.human_ratings(second, votes, is_between));
             for label in &labels {
-                let weights = scale.weights(Weights::Linear);
-                let distance = |level: Level| weights.distance(label.level.into(), level.into(), scale.levels());
+                let distance = |level| scale.distance(Weights::Linear, label.level, level);
                 let by_distance = |a: &Level, b: &Level| distance(*a).total_cmp(&distance(*b));
                 let levels = match (answers(first).min_by(by_distance), answers(second).max_by(by_distance)) {
                     (Some(first), Some(second)) => [first, second],

@@ -5,9 +5,10 @@
 
 mod between;
 pub mod change;
+mod cross_table;
 mod days;
 pub mod fingerprints;
-pub mod groups;
+
 mod health;
 mod holdout;
 pub mod memory;
@@ -23,9 +24,10 @@ mod selection;
 use std::{borrow::Cow, collections::BTreeMap, ops::Deref, sync::Arc};
 
 use change::{Changes, DailyRating};
+pub use cross_table::CrossTable;
 use days::Days;
 pub use holdout::Holdout;
-pub use missing::{LabelFates, MissingLabel};
+pub use missing::{LabelAccount, MissingLabel};
 use picking::Design;
 use ratings_by_day::RatingsByDay;
 use rayon::prelude::*;
@@ -136,17 +138,17 @@ impl Evidence {
 
     /// The current pairs that may be shown item by item, as they stand in the log.
     pub fn open<'a>(&'a self, cell: &'a Cell) -> OpenSample<'a> {
-        let pairs = &self.current(cell).pairs;
-        OpenSample::new(match self.holdout {
-            Some(_) => self.sample(cell, pairs.iter().filter(|pair| self.may_show(pair.item)).copied().collect()),
-            None => self.sample(cell, pairs.into()),
-        })
+        self.open_among(cell, &self.current(cell).pairs)
     }
 
     /// Like [`Self::open`], but whenever and by whichever model the cell rated each item.
     pub fn ever_open<'a>(&'a self, cell: &'a Cell) -> OpenSample<'a> {
-        let pairs = self.cell_ratings(cell).pairs.iter().filter(|pair| self.may_show(pair.item));
-        OpenSample::new(self.sample(cell, pairs.copied().collect()))
+        self.open_among(cell, &self.cell_ratings(cell).pairs)
+    }
+
+    fn open_among<'a>(&'a self, cell: &'a Cell, pairs: &'a [RatingPair]) -> OpenSample<'a> {
+        let shown = || pairs.iter().filter(|pair| self.may_show(pair.item)).copied().collect();
+        OpenSample::new(self.sample(cell, if self.holdout.is_some() { shown() } else { pairs.into() }))
     }
 
     /// A uniform sample for figures that say how to mend a reviewer. It leaves out a holdout, which they would tune to.
@@ -160,7 +162,17 @@ impl Evidence {
     }
 
     fn sample<'a>(&'a self, cell: &'a Cell, pairs: Cow<'a, [RatingPair]>) -> Sample<'a> {
-        Sample::new(&self.all, cell, self.designs[cell.id.index()].clone(), pairs)
+        Sample::new(&self.all, cell, self.design(cell).clone(), pairs)
+    }
+
+    /// How the cell's labels were picked.
+    pub fn design(&self, cell: &Cell) -> &Design {
+        &self.designs[cell.id.index()]
+    }
+
+    /// Whether every item that the cell rated has a label, so that no log shows what they were picked from.
+    pub fn has_no_log(&self, cell: &Cell) -> bool {
+        self.current(cell).ratings.iter().all(|rating| !self.gold.on(rating.item, cell.dimension).is_empty())
     }
 
     fn only_deciding<'a>(&self, cell: &Cell, pairs: &'a [RatingPair]) -> Cow<'a, [RatingPair]> {

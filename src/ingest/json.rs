@@ -5,10 +5,13 @@
 use serde_json::Value;
 
 use super::{
-    bytewise::{find_in_first_words, same_bytes},
+    bytewise::{BLOCK, positions_of, same_bytes},
     value::FieldValue,
 };
 use crate::limits;
+
+/// The bytes that end a run of plain text in a string.
+const QUOTE_AND_BACKSLASH: [u8; 2] = *b"\"\\";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JsonFault {
@@ -175,17 +178,18 @@ impl<'a> JsonScanner<'a> {
         }
     }
 
-    /// The next value, if it is a string without escapes.
+    /// The next value, if it is a short string without escapes.
     ///
     /// This and [`Self::plain_digits`] cover most values. They return two words, which stay in registers, whereas a
     /// `FieldValue` that may be of any kind goes through memory and stalls the processor.
     #[inline(always)]
     pub fn plain_text(&mut self) -> Option<&'a str> {
-        let [b'"', inside @ ..] = self.rest() else { return None };
-        let length = quote_or_backslash(inside).filter(|&end| inside[end] == b'"')?;
-        let text = self.text.get(self.at + 1..self.at + 1 + length)?;
-        self.at += length + 2;
-        Some(text)
+        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
+        bytes.get(self.at).filter(|&&first| first == b'"')?;
+        let end = start + positions_of(bytes, start, QUOTE_AND_BACKSLASH).trailing_zeros() as usize;
+        bytes.get(end).filter(|&&last| last == b'"')?;
+        self.at = end + 1;
+        Some(&self.text[start..end])
     }
 
     /// The next value, if it is a number without a sign.
@@ -268,29 +272,30 @@ impl<'a> JsonScanner<'a> {
     }
 
     /// The rest of a string whose opening quote has been read.
-    #[inline(always)]
     fn string(&mut self) -> Result<FieldValue<'a>, JsonFault> {
-        let (start, mut has_escapes) = (self.at, false);
-        loop {
-            self.at += quote_or_backslash(self.rest()).ok_or(JsonFault::Syntax)?;
-            self.at += match self.rest() {
-                [b'"', ..] => break,
-                [_, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
-                [_, b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_hexdigit()) => 6,
-                _ => return Err(JsonFault::Syntax),
-            };
-            has_escapes = true;
+        let (bytes, start, mut has_escapes) = (self.text.as_bytes(), self.at, false);
+        let mut block = start;
+        while block < bytes.len() {
+            let (mut positions, mut next_block) = (positions_of(bytes, block, QUOTE_AND_BACKSLASH), block + BLOCK);
+            while positions != 0 {
+                let at = block + positions.trailing_zeros() as usize;
+                match &bytes[at..] {
+                    [b'"', ..] => {
+                        self.at = at + 1;
+                        let text = &self.text[start..at];
+                        return Ok(if has_escapes { FieldValue::EscapedText(text) } else { FieldValue::Text(text) });
+                    }
+                    [_, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => {}
+                    [_, b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_hexdigit()) => {}
+                    _ => return Err(JsonFault::Syntax),
+                }
+                has_escapes = true;
+                // The byte after a backslash is passed over too, even if it is the first of the next block.
+                positions &= !0b11 << positions.trailing_zeros();
+                next_block = next_block.max(at + 2);
+            }
+            block = next_block;
         }
-        self.at += 1;
-        let text = &self.text[start..self.at - 1];
-        Ok(if has_escapes { FieldValue::EscapedText(text) } else { FieldValue::Text(text) })
-    }
-}
-
-#[inline(always)]
-fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
-    match find_in_first_words(bytes, [b'"', b'\\']) {
-        (position, true) => Some(position),
-        (searched, false) => memchr::memchr2(b'"', b'\\', &bytes[searched..]).map(|found| searched + found),
+        Err(JsonFault::Syntax)
     }
 }

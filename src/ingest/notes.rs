@@ -75,7 +75,7 @@ impl Notes {
 
 /// The first `most` characters of `text`, marked if that is not all of it.
 pub fn excerpt(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

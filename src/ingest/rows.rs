@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
     infer::UnreadColumn,
     input::FileAsOpened,
     layout::{self, Layouts},
-    names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, VersionId},
+    names::{DimensionId, Id, ItemId, Items, ReviewerId, RowId, RowKindId, VersionId},
     notes::Notes,
     row_kind::{RowKind, Vocabulary},
     text_store::TextStore,
@@ -20,6 +21,9 @@ use crate::{
     report::Role,
     settings::{Field, Sampling},
 };
+
+/// Fewer rows than this are not worth a thread.
+const FEWEST_IN_A_PART: usize = 1 << 16;
 
 /// One input, read to its end.
 #[derive(Debug, Clone, Default)]
@@ -173,6 +177,29 @@ impl Rows {
             let row_kind = self.vocabulary.intern(RowKind { self_review: true, ..*self.row_kind(row) });
             self.columns.set_row_kind(row, row_kind);
         }
+    }
+
+    /// Folds each row into the entry for its kind. Parts of the rows are folded in parallel and merged in order.
+    pub fn fold_by_kind<T: Clone + Default + Send>(
+        &self,
+        add: impl Fn(&mut T, RowKindId, RowId) + Sync,
+        merge: impl Fn(&mut T, T),
+    ) -> Vec<T> {
+        let (rows, none) = (self.columns.len(), || vec![T::default(); self.vocabulary.row_kinds().len()]);
+        let part_rows = rows.div_ceil(rayon::current_num_threads()).max(FEWEST_IN_A_PART);
+        let of_part = |start: usize| {
+            let mut entries = none();
+            for row in (start..rows.min(start + part_rows)).map(RowId::at) {
+                let kind = self.columns.row_kind_id(row);
+                add(&mut entries[kind.index()], kind, row);
+            }
+            entries
+        };
+        let mut all = none();
+        for part in (0..rows).into_par_iter().step_by(part_rows).map(of_part).collect::<Vec<_>>() {
+            all.iter_mut().zip(part).for_each(|(entry, later)| merge(entry, later));
+        }
+        all
     }
 
     pub fn all_items(&self) -> impl Iterator<Item = ItemId> + Clone + use<> {

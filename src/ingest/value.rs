@@ -237,22 +237,31 @@ pub fn name_hash(name: &str) -> u64 {
 /// Undoes the escapes of a JSON string that has been scanned. Half of a surrogate pair, which a cut string leaves
 /// behind, becomes U+FFFD.
 fn unescape(raw: &str) -> String {
-    let mut units = Vec::with_capacity(raw.len());
+    let mut text = String::with_capacity(raw.len());
     let mut rest = raw;
     while let Some((before, escape)) = rest.split_once('\\') {
-        units.extend(before.encode_utf16());
-        let (unit, length) = match escape.as_bytes()[0] {
-            b'u' => (u16::from_str_radix(&escape[1..5], 16).unwrap_or(0xfffd), 5),
-            b'b' => (8, 1),
-            b'f' => (12, 1),
-            b'n' => (10, 1),
-            b'r' => (13, 1),
-            b't' => (9, 1),
-            itself => (itself.into(), 1),
+        text.push_str(before);
+        rest = &rest[before.len()..];
+        // A character may take two `\u` escapes, so a run of them is decoded together.
+        let units = std::iter::from_fn(|| {
+            let digits;
+            (digits, rest) = rest.strip_prefix("\\u")?.split_at(4);
+            u16::from_str_radix(digits, 16).ok()
+        });
+        let letter = match escape.as_bytes()[0] {
+            b'u' => {
+                text.extend(char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)));
+                continue;
+            }
+            b'b' => '\u{8}',
+            b'f' => '\u{c}',
+            b'n' => '\n',
+            b'r' => '\r',
+            b't' => '\t',
+            itself => itself.into(),
         };
-        units.push(unit);
-        rest = &escape[length..];
+        text.push(letter);
+        rest = &escape[1..];
     }
-    units.extend(rest.encode_utf16());
-    String::from_utf16_lossy(&units)
+    text + rest
 }

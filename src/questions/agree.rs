@@ -13,7 +13,7 @@ impl Assessment {
     /// It is PASS if the lower bound of alpha reaches `trust.min_kappa` on every dimension that has no `gate = false`,
     /// and FAIL if the upper bound is under that on any.
     pub fn agree(&self) -> Answer<Vec<HumanAgreement>> {
-        let (sections, settings) = (self.analysis.people(), &self.ratings.settings);
+        let (sections, settings) = (self.analysis.people(), &self.evidence.settings);
         let is_gated = |it: &&HumanAgreement| {
             it.current && settings.dimension(&it.dimension, Some(&it.rubric_version)).gate != Some(false)
         };
@@ -21,7 +21,7 @@ impl Assessment {
         let verdict = Verdict::of_all(gated.iter().map(|it| it.verdict));
         let names = words::list(gated.iter().filter(|it| it.verdict == verdict).map(|it| &it.dimension));
         let reason = match (&gated[..], verdict) {
-            ([], _) if self.ratings.gold.votes().iter().any(|vote| vote.drawn) => {
+            ([], _) if self.evidence.gold.votes().iter().any(|vote| vote.drawn) => {
                 "Labels from a weighted draw do not count here. Have two people label the same items, with --uniform."
                     .into()
             }

@@ -47,12 +47,11 @@ impl Assessment {
     }
 
     fn no_comparisons(&self) -> Comparisons {
-        Comparisons { margin: self.ratings.settings.compare.margin, ..Comparisons::default() }
+        Comparisons { margin: self.evidence.settings.compare.margin, ..Comparisons::default() }
     }
 
     fn compare_two(&self, [a, b]: [&str; 2], request: &CompareRequest) -> Result<Answer<Comparisons>, String> {
-        let pairs =
-            compare::named(&self.ratings, &self.analysis.sections.trust, [a, b], &request.dimensions, request.limit)?;
+        let pairs = compare::named(&self.evidence, &self.analysis.trust, [a, b], &request.dimensions, request.limit)?;
         let verdict = Verdict::of_all(pairs.iter().map(|pair| pair.verdict));
         let deciding = words::list(pairs.iter().filter(|pair| pair.verdict == verdict).map(|pair| &pair.dimension));
         let reason = match (&pairs[..], verdict) {
@@ -68,9 +67,9 @@ impl Assessment {
     }
 
     fn rank(&self, request: &CompareRequest) -> Result<Answer<Comparisons>, String> {
-        let names = &self.ratings.rows.vocabulary.dimensions;
-        let dimensions = names::dimensions_named(&self.ratings, &request.dimensions)?;
-        let mut ranking = ranking::rank(&self.ratings, &self.analysis.sections.trust);
+        let names = &self.evidence.rows.vocabulary.dimensions;
+        let dimensions = names::dimensions_named(&self.evidence, &request.dimensions)?;
+        let mut ranking = ranking::rank(&self.evidence, &self.analysis.trust);
         ranking.retain(|ranked| names.find(&ranked.cell.dimension).is_some_and(|id| dimensions.contains(&id)));
         if ranking.is_empty() {
             return Err(
@@ -80,7 +79,7 @@ impl Assessment {
         }
         let leaders: Vec<_> =
             ranking.chunk_by(|a, b| a.cell.dimension == b.cell.dimension).take(MOST_LEADERS).map(leaders).collect();
-        let withheld = self.analysis.sections.trust.iter().filter(|trust| trust.is_unearned());
+        let withheld = self.analysis.trust.iter().filter(|trust| trust.is_unearned());
         let left_out = match withheld.map(|trust| &trust.cell).collect::<Vec<_>>() {
             cells if cells.is_empty() => String::new(),
             cells => format!(" Left out, since a challenge withheld their PASS: {}.", words::list(cells)),

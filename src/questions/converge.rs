@@ -15,7 +15,7 @@ impl Assessment {
     ///
     /// It is PASS if all have converged, and FAIL if any is exhausted or has settled under its target.
     pub fn converge(&self, item: Option<&str>) -> Answer<Convergence> {
-        let (all, item) = (&self.analysis.sections.convergence.windows, item.map(str::trim));
+        let (all, item) = (self.analysis.convergence().windows, item.map(str::trim));
         let section = Convergence::of(
             all.iter().filter(|window| item.is_none_or(|item| item == &*window.item)).cloned().collect(),
         );
@@ -43,12 +43,13 @@ impl Assessment {
             }
             (Verdict::Blocked, _) => format!("The score has not settled yet in {}.", share(section.open)),
         };
-        self.answer(verdict, reason + &self.untrusted_reviewers(item), section)
+        let findings = self.analysis.findings_on_loops(&section);
+        Answer::new(verdict, reason + &self.untrusted_reviewers(item), section, findings)
     }
 
     /// A sentence that names the reviewers of the loops that have not earned a PASS. It is empty if all have.
     fn untrusted_reviewers(&self, item: Option<&str>) -> String {
-        let (ratings, rows) = (&self.ratings, &self.ratings.rows);
+        let (ratings, rows) = (&self.evidence, &self.evidence.rows);
         let mut scoring = vec![false; ratings.cells.all.len()];
         for review_loop in
             ratings.loops.iter().filter(|found| item.is_none_or(|item| item == rows.items.name(found.item)))
@@ -61,12 +62,8 @@ impl Assessment {
         }
         let names: BTreeSet<_> =
             ratings.cells.all.iter().filter(|cell| scoring[cell.id.index()]).map(|cell| ratings.name(cell)).collect();
-        let untrusted = self
-            .analysis
-            .sections
-            .trust
-            .iter()
-            .filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
+        let untrusted =
+            self.analysis.trust.iter().filter(|trust| trust.verdict != Verdict::Pass && names.contains(&trust.cell));
         let untrusted: Vec<_> = untrusted.map(|trust| format!("{} is {}", trust.cell, trust.verdict)).collect();
         if untrusted.is_empty() {
             return String::new();

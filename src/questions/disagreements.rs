@@ -43,10 +43,10 @@ impl Assessment {
     }
 
     fn find_disagreements(&self, request: &DisagreementsRequest) -> Result<Disagreements, String> {
-        let evidence = &*self.ratings;
+        let evidence = &*self.evidence;
         let mut cells: Vec<&Cell> = match &request.reviewer {
             Some(name) => names::cells_named(evidence, name)?,
-            None => evidence.cells.all.iter().filter(|cell| cell.is_live()).collect(),
+            None => evidence.cells.live().collect(),
         };
         if !request.dimensions.is_empty() {
             let dimensions = names::dimensions_named(evidence, &request.dimensions)?;
@@ -77,7 +77,7 @@ impl Assessment {
             found.retain(|it| slicer.key(evidence, it.item, it.row) == Some(key));
         }
         if request.kind.is_some() {
-            if cells.iter().all(|cell| self.analysis.sections.trust[cell.id.index()].counts.is_none()) {
+            if cells.iter().all(|cell| self.analysis.trust[cell.id.index()].counts.is_none()) {
                 return Err("No rating means a failure, so there are no kinds. Name those that do as `failure` under [dimensions].".into());
             }
             found.retain(|it| it.disagreement.kind == request.kind);
@@ -111,7 +111,7 @@ impl Assessment {
             0 => format!(": {}", kinds.join(" and ")),
             _ => format!(", with the first {} listed", words::number(listed)),
         };
-        let held_out = if self.ratings.holdout.is_some() { " Held-out items stay hidden." } else { "" };
+        let held_out = if self.evidence.holdout.is_some() { " Held-out items stay hidden." } else { "" };
         let recheck =
             if listed > 0 { " If a label looks wrong, check them again blind: `quis label --recheck`." } else { "" };
         format!("{found} in {}{detail}.{held_out}{recheck}", words::count(section.compared, "labelled rating"))

@@ -47,14 +47,14 @@ impl Dataset {
                 return Ok(before.answer(Verdict::Blocked, String::new(), None));
             }
             // How the last draw ended decides how hard the next one is, so that is noted first.
-            let cells = &before.analysis.sections.trust;
+            let cells = &before.analysis.trust;
             state.note_proofs(cells, self.config.trust.min_kappa);
             let opened = match untouched(cells).filter(|_| !request.abandon) {
                 Some(Proof { draw, .. }) => Err(format!(
                     "{draw} is open and has no label yet. Label it, or pass --abandon, which makes the next draw harder."
                 )),
                 None => exact::open(
-                    &before.ratings,
+                    &before.evidence,
                     &state.draws,
                     (now, seed),
                     request.ids_only,

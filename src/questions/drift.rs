@@ -16,8 +16,7 @@ impl Assessment {
     pub fn drift(&self) -> Answer<Vec<Drift>> {
         let comparisons = self.analysis.drift();
         if comparisons.is_empty() {
-            let versions: BTreeSet<_> =
-                self.analysis.sections.trust.iter().map(|trust| &trust.cell.rubric_version).collect();
+            let versions: BTreeSet<_> = self.analysis.trust.iter().map(|trust| &trust.cell.rubric_version).collect();
             let versions = words::list_of(MOST_CHOICES, versions);
             let reason = format!("No reviewer has rated under two versions to compare. The versions are: {versions}.");
             return self.answer(Verdict::Blocked, reason, Vec::new());

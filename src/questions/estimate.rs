@@ -50,7 +50,7 @@ impl Assessment {
             Ok(section) => {
                 let (verdict, reason) = conclude(&section, request);
                 let evidence = &self.analysis.evidence;
-                let is_even = |cell: &Cell| cell.is_live() && evidence.deciding(cell).is_evenly_split();
+                let is_even = |cell: &Cell| cell.is_live() && evidence.design(cell).is_evenly_split;
                 let question = if evidence.cells.all.iter().any(is_even) { EVENLY_SPLIT } else { "" };
                 self.answer(verdict, words::sentences([question, &reason]), section).or_waiting()
             }
@@ -59,11 +59,11 @@ impl Assessment {
     }
 
     fn estimates(&self, request: &EstimateRequest) -> Result<Estimates, String> {
-        let ratings = &*self.ratings;
+        let ratings = &*self.evidence;
         let dimensions = names::dimensions_named(ratings, &request.dimensions)?;
         let mut cells: Vec<&Cell> = match &request.reviewer {
             Some(name) => names::cells_named(ratings, name)?,
-            None => ratings.cells.all.iter().filter(|cell| cell.is_live()).collect(),
+            None => ratings.cells.live().collect(),
         };
         cells.retain(|cell| dimensions.contains(&cell.dimension) && has_mean(ratings, cell));
         let since = request.since.as_deref().map(|since| {
@@ -75,7 +75,7 @@ impl Assessment {
         let sliced: Vec<_> = cells
             .par_iter()
             .flat_map_iter(|cell| {
-                SlicedCell::by_each_field(ratings, cell, &self.analysis.sections.trust[cell.id.index()], terms)
+                SlicedCell::by_each_field(ratings, cell, &self.analysis.trust[cell.id.index()], terms)
             })
             .collect();
         let estimates: Vec<_> = sliced.iter().flat_map(SlicedCell::estimates).collect();

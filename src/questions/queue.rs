@@ -38,8 +38,8 @@ impl Assessment {
     /// For each dimension, the most labels that any of its gated cells asks for. A labeller's screen does not revise
     /// it as labels come in, since a jump in it would give away what the reviewer said.
     pub(crate) fn labels_needed(&self) -> BTreeMap<DimensionId, u64> {
-        let (mut needed, names) = (BTreeMap::new(), &self.ratings.rows.vocabulary.dimensions);
-        for cell in self.analysis.sections.trust.iter().filter(|cell| cell.gated) {
+        let (mut needed, names) = (BTreeMap::new(), &self.evidence.rows.vocabulary.dimensions);
+        for cell in self.analysis.trust.iter().filter(|cell| cell.gated) {
             let for_draw =
                 cell.latest_proof().filter(|proof| proof.awaits_labels()).and_then(|proof| proof.labels_needed);
             if let Some((dimension, labels)) = names.find(&cell.cell.dimension).zip(for_draw.or(cell.labels_needed)) {
@@ -51,7 +51,7 @@ impl Assessment {
 
     /// The findings that bear on labelling. That nothing has been rated is no fault where only items were given.
     fn labelling_findings(&self) -> impl Iterator<Item = &Finding> {
-        let has_only_items = self.ratings.has_only_items();
+        let has_only_items = self.evidence.has_only_items();
         self.analysis.findings.iter().filter(move |finding| !(has_only_items && finding.code == Code::NoRatings))
     }
 
@@ -62,12 +62,12 @@ impl Assessment {
 
     /// The questions that `request` asks for. Under a [blocker](Self::labelling_blocker) there are none.
     pub(crate) fn question_source(&self, request: &LabelRequest) -> Result<QuestionSource> {
-        let ratings = &self.ratings;
+        let ratings = &self.evidence;
         if self.labelling_blocker().is_some() {
             return Ok(QuestionSource::empty(ratings.all.clone(), request.pool));
         }
         if !ratings.has_only_items() {
-            let draw = OpenDraw::of(ratings, &self.analysis.sections.trust);
+            let draw = OpenDraw::of(ratings, &self.analysis.trust);
             return QuestionSource::new(ratings.all.clone(), request, draw, |item| ratings.may_show(item));
         }
         if request.recheck || request.between.is_some() || request.pool == Pool::Disputed {
@@ -79,10 +79,10 @@ impl Assessment {
 
     /// The state of the queue as `request` sees it, listing `tasks`.
     pub(crate) fn queue_with(&self, request: &LabelRequest, tasks: Option<Vec<Task>>) -> Answer<Queue> {
-        let has_only_items = self.ratings.has_only_items();
-        let stand_in = has_only_items.then(|| self.ratings.with_stand_in_reviews(&request.dimensions).ok()).flatten();
+        let has_only_items = self.evidence.has_only_items();
+        let stand_in = has_only_items.then(|| self.evidence.with_stand_in_reviews(&request.dimensions).ok()).flatten();
         let counted =
-            stand_in.map_or_else(|| self.analysis.sections.queue.clone(), |ratings| analysis::queue::count(&ratings));
+            stand_in.map_or_else(|| analysis::queue::count(&self.evidence), |ratings| analysis::queue::count(&ratings));
         let listed = |Task { question, scopes, .. }| QueueItem {
             sampling: scopes[0].sampling.as_ref().map(ToString::to_string),
             quis_asked: scopes[0].asked.text(),

@@ -23,7 +23,8 @@ impl Assessment {
     pub fn canary(&self, request: &LabelRequest, size: usize) -> Result<Answer<Queue>> {
         let mut chosen = Vec::new();
         if self.analysis.blocker().is_none() {
-            chosen = canary::choose(&self.ratings, &request.chosen_dimensions(&self.ratings)?, !request.ids_only, size);
+            chosen =
+                canary::choose(&self.evidence, &request.chosen_dimensions(&self.evidence)?, !request.ids_only, size);
         }
         let mut items = Vec::new();
         for canary in &chosen {
@@ -40,7 +41,7 @@ impl Assessment {
             let advice = "Have each reviewer rate them again every night, and log those ratings with their timestamps.";
             (Verdict::Pass, format!("The canary is {set}{shortage}. {advice}"))
         };
-        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.analysis.sections.queue.clone() }))
+        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..crate::analysis::queue::count(&self.evidence) }))
     }
 
     /// Every labelled item, without its label, for a new prompt or reviewer to rate. That gives it a verdict at once.
@@ -51,7 +52,7 @@ impl Assessment {
     ///
     /// If the request names a dimension that no review has.
     pub fn labelled(&self, request: &LabelRequest) -> Result<Answer<Queue>> {
-        let (ratings, mut items) = (&*self.ratings, Vec::new());
+        let (ratings, mut items) = (&*self.evidence, Vec::new());
         for of_dimension in request.chosen_dimensions(ratings)? {
             let labelled = ratings.gold.votes_by_item(of_dimension.dimension);
             for vote in labelled.filter_map(|votes| votes.iter().find(|vote| !vote.targeted)) {
@@ -75,11 +76,11 @@ impl Assessment {
         if bare > 0 {
             reason += &format!(" The inputs lack the content of {}, so look that up by id.", number(bare));
         }
-        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..self.analysis.sections.queue.clone() }))
+        Ok(self.answer(verdict, reason, Queue { items: Some(items), ..crate::analysis::queue::count(&self.evidence) }))
     }
 
     fn to_rate(&self, request: &LabelRequest, item: ItemId, dimension: DimensionId, row: RowId) -> QueueItem {
-        let rows = &self.ratings.rows;
+        let rows = &self.evidence.rows;
         QueueItem {
             item: rows.items.name(item).into(),
             dimension: rows.vocabulary.dimensions[dimension].to_string(),

@@ -37,6 +37,6 @@ impl Assessment {
     /// An item has no rating where a person has to look. That is every item under a blocker, or where no rule passed.
     pub fn routed_items(&self) -> impl Iterator<Item = RoutedItem<'_>> {
         let is_in_force = self.analysis.blocker().is_none();
-        self.analysis.routes().iter().flat_map(move |route| route::routed_items(&self.ratings, route, is_in_force))
+        self.analysis.routes().iter().flat_map(move |route| route::routed_items(&self.evidence, route, is_in_force))
     }
 }

@@ -64,6 +64,10 @@ impl Account {
         self.inputs.iter().filter(|input| input.role == role).map(figure).sum()
     }
 
+    pub fn rows(&self, role: Role) -> u64 {
+        self.total(role, |input| input.rows)
+    }
+
     pub fn total_excluded(&self, role: Role, reason: Exclusion) -> u64 {
         self.total(role, |input| input.excluded.get(&reason).copied().unwrap_or(0))
     }

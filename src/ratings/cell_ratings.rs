@@ -1,9 +1,11 @@
 //! One cell's ratings, and their pairs with human labels. Every list is sorted by item, so two lists join in one pass.
 
+use std::cmp::Ordering;
+
 use super::Level;
 use crate::{
     ingest::{ItemId, RowId},
-    stats::Table,
+    stats::{Square, Table},
 };
 
 /// The reviewer's rating of an item. An item that was shown in both orders has two.
@@ -79,15 +81,18 @@ pub struct CellRatings {
     pub repeats: Vec<Repeat>,
 }
 
+impl RatingPair {
+    /// Its row, its column and its weight in a confusion table.
+    #[inline]
+    pub fn square(&self) -> Square {
+        (self.human_level.into(), self.reviewer_level.into(), self.weight)
+    }
+}
+
 impl ReviewerRating {
     #[inline]
     pub fn weight(&self) -> f64 {
-        Self::weigh(self.halved)
-    }
-
-    #[inline]
-    pub fn weigh(halved: bool) -> f64 {
-        if halved { 0.5 } else { 1.0 }
+        if self.halved { 0.5 } else { 1.0 }
     }
 }
 
@@ -123,18 +128,21 @@ pub fn of_item<T: OfItem>(entries: &[T], item: ItemId) -> &[T] {
     &from_item[..from_item.iter().take_while(|entry| entry.item() == item).count()]
 }
 
-/// Visits the entries of each item that both lists have.
+/// The entries of each item that both lists have.
 #[inline]
-pub fn join<'a, A: OfItem, B: OfItem>(mut a: &'a [A], mut b: &'a [B], mut visit: impl FnMut(&'a [A], &'a [B])) {
-    while let ([first, ..], [second, ..]) = (a, b) {
-        if first.item() < second.item() {
-            a = skip_to(a, second.item());
-        } else if first.item() > second.item() {
-            b = skip_to(b, first.item());
-        } else {
-            visit(take_item(&mut a), take_item(&mut b));
+pub fn join<'a, A: OfItem, B: OfItem>(
+    mut a: &'a [A],
+    mut b: &'a [B],
+) -> impl Iterator<Item = (&'a [A], &'a [B])> + Clone {
+    std::iter::from_fn(move || {
+        loop {
+            match a.first()?.item().cmp(&b.first()?.item()) {
+                Ordering::Less => a = skip_to(a, b[0].item()),
+                Ordering::Greater => b = skip_to(b, a[0].item()),
+                Ordering::Equal => return Some((take_item(&mut a), take_item(&mut b))),
+            }
         }
-    }
+    })
 }
 
 /// The entries from `item` on. The search doubles its stride, so that a short list joins a long one quickly.
@@ -158,17 +166,12 @@ fn take_item<'a, T: OfItem>(entries: &mut &'a [T]) -> &'a [T] {
 
 /// The confusion table of `pairs`, with people in rows and the reviewer in columns. Each pair counts by its weight.
 pub fn confusion<'a>(levels: usize, pairs: impl IntoIterator<Item = &'a RatingPair>) -> Table {
-    let mut table = Table::new(levels);
-    pairs.into_iter().for_each(|pair| table.add(pair.human_level.into(), pair.reviewer_level.into(), pair.weight));
-    table
+    Table::of_squares(levels, pairs.into_iter().map(RatingPair::square))
 }
 
-/// Adds two cells' ratings of one item to `table`.
-#[inline(always)]
-pub fn cross(table: &mut Table, rows: &[ReviewerRating], columns: &[ReviewerRating]) {
-    for row in rows {
-        for column in columns {
-            table.add(row.level.into(), column.level.into(), row.weight() * column.weight());
-        }
-    }
+/// Whether two cells' ratings of one item differ. Each has one rating, or two where it saw both orders.
+#[inline]
+pub fn differ(a: &[ReviewerRating], b: &[ReviewerRating]) -> bool {
+    let [[a, b], [c, d]] = [a, b].map(|item| [item[0].level, item[item.len() - 1].level]);
+    (a.min(b), a.max(b)) != (c.min(d), c.max(d))
 }

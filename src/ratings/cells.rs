@@ -49,6 +49,11 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// The cells that are in use today.
+    pub fn live(&self) -> impl Iterator<Item = &Cell> + Clone {
+        self.all.iter().filter(|cell| cell.is_live())
+    }
+
     pub fn new(
         rows: &Rows,
         row_counts: &RowCounts,

@@ -140,6 +140,9 @@ pub fn keep_last_per_person(human_ratings: &mut HumanRatings) {
 
 /// Keeps the last rating with each key, and every rating that has none. It leaves them newest first.
 fn keep_last_by<K: Eq + Hash>(human_ratings: &mut HumanRatings, key: impl Fn(&HumanRating) -> Option<K>) {
+    if human_ratings.len() < 2 {
+        return;
+    }
     let mut seen = HashSet::default();
     human_ratings.reverse();
     human_ratings.retain(|rating| key(rating).is_none_or(|key| seen.insert(key)));

@@ -67,6 +67,8 @@ pub struct HumanGold {
     votes_by_item: HashMap<DimensionId, Vec<Range<u32>>>,
     /// For each dimension, every row by a person, by item and then in the order read.
     rows: HashMap<DimensionId, Vec<HumanRow>>,
+    /// For each item with a row by a person, the earliest time on any of its rows.
+    first_seen: HashMap<ItemId, i64>,
     /// For each dimension. It is empty if there is no draw and no row claims one.
     weights: HashMap<DimensionId, LabelWeights>,
     pub ambiguities: Ambiguities,
@@ -88,11 +90,14 @@ impl HumanGold {
             first_vote: vec![0; rows.items.len() + 1],
             votes_by_item: HashMap::default(),
             rows: HashMap::default(),
+            first_seen: HashMap::default(),
             weights: HashMap::default(),
             ambiguities: Ambiguities::default(),
         };
         for (item, (votes, ambiguities), all) in by_item {
             gold.add_rows(item, &all, rows, row_counts);
+            let first_seen = rows.of_item(item).filter_map(|row| rows.columns.round_and_time(row).time()).min();
+            gold.first_seen.extend(first_seen.map(|time| (item, time)));
             gold.ambiguities.append(&ambiguities);
             for of_dimension in votes.chunk_by(|a, b| a.dimension == b.dimension) {
                 let start = gold.votes.len() as u32;
@@ -175,6 +180,11 @@ impl HumanGold {
     /// Every row by a person on `dimension`, by item. No figure rests on these: they show how the votes came about.
     pub fn rows(&self, dimension: DimensionId) -> &[HumanRow] {
         self.rows.get(&dimension).map_or(&[], Vec::as_slice)
+    }
+
+    /// The earliest time on any row of a labelled item.
+    pub fn first_seen(&self, item: ItemId) -> Option<i64> {
+        self.first_seen.get(&item).copied()
     }
 
     pub fn votes(&self) -> &[Vote] {

@@ -3,7 +3,10 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::ingest::{Id, ItemId, OptionalField, Rows};
+use crate::{
+    ingest::{Id, ItemId, OptionalField, Rows},
+    stats::Groups,
+};
 
 /// The group of each item. Items with the same content are in one group, and so join any groups that they name.
 #[derive(Default)]
@@ -13,6 +16,11 @@ pub struct ItemGroups {
 }
 
 impl ItemGroups {
+    /// Which of `items` belong together. It costs nothing where no item is in a group.
+    pub fn among(&self, items: impl Iterator<Item = ItemId>) -> Groups {
+        if self.any() { Groups::new(items.map(|item| self.of(item))) } else { Groups::default() }
+    }
+
     pub fn new(rows: &Rows) -> Self {
         let columns = &rows.columns;
         if !columns.any(OptionalField::Group) && !columns.any(OptionalField::ContentHash) {

@@ -49,7 +49,7 @@ pub use range::{Range, ScoreTally};
 use recency::Recency;
 pub use recheck::is_recheck;
 pub use reviews::ReviewBuffer;
-pub use row_counts::RowCounts;
+pub use row_counts::{RowCount, RowCounts};
 pub use scale::{FAIL, LabelMeaning, Level, PASS, Reading, Scale};
 use scales::Scales;
 pub use slicing::Slicer;
@@ -80,7 +80,7 @@ pub struct Catalogue {
     pub versions: VersionOrder,
     pub cells: Cells,
     /// Whether any row has content that could be shown to a labeller.
-    has_content: bool,
+    pub has_content: bool,
 }
 
 /// All that the analyses work from. It dereferences to its [`Catalogue`].
@@ -104,9 +104,11 @@ impl Ratings {
     pub fn new(rows: &Arc<Rows>, settings: &Config, draws: &[Draw]) -> Result<Self> {
         let draws: Vec<_> = draws.iter().map(|draw| PlacedDraw::new(draw, rows)).collect();
         let row_counts = RowCounts::new(rows);
-        let scales = Scales::new(rows, &row_counts, settings)?;
+        let (scales, recency) =
+            rayon::join(|| Scales::new(rows, &row_counts, settings), || Recency::new(rows, &row_counts));
+        let scales = scales?;
         let questions = Questions::new(rows, &row_counts, settings);
-        let recency = Recency::new(rows, &row_counts);
+
         let versions = VersionOrder::new(rows, &row_counts, &recency, settings);
         let cells = Cells::new(rows, &row_counts, &scales, &versions, &recency, settings);
         let has_content = row_counts.row_kinds().any(|(_, row_kind, _)| row_kind.shows_content());

@@ -2,14 +2,24 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use crate::ingest::{DimensionId, Id, ReviewerId, RowId, RowKind, RowKindId, Rows, VersionId};
+use crate::ingest::{DimensionId, Id, ReviewerId, RowKind, RowKindId, Rows, VersionId};
 
 /// How many rows there are of one kind.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RowCount {
     pub rows: u64,
-    /// The newest timestamp.
+    /// The oldest and the newest timestamp.
+    pub oldest: Option<i64>,
     pub newest: Option<i64>,
+}
+
+impl RowCount {
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.rows += other.rows;
+        self.oldest = self.oldest.min(other.oldest).or(self.oldest).or(other.oldest);
+        self.newest = self.newest.max(other.newest);
+    }
 }
 
 pub struct RowCounts {
@@ -21,12 +31,11 @@ pub struct RowCounts {
 
 impl RowCounts {
     pub fn new(rows: &Arc<Rows>) -> Self {
-        let mut by_row_kind = vec![RowCount::default(); rows.vocabulary.row_kinds().len()];
-        for row in (0..rows.columns.len()).map(RowId::at) {
-            let row_count = &mut by_row_kind[rows.columns.row_kind_id(row).index()];
-            row_count.rows += 1;
-            row_count.newest = row_count.newest.max(rows.columns.round_and_time(row).time());
-        }
+        let add = |count: &mut RowCount, _, row| {
+            let time = rows.columns.round_and_time(row).time();
+            count.add(RowCount { rows: 1, oldest: time, newest: time });
+        };
+        let by_row_kind = rows.fold_by_kind(add, RowCount::add);
         let mut row_counts = Self { rows: rows.clone(), by_row_kind, unnamed_dimension: rows.unnamed.dimension };
         row_counts.unnamed_dimension = row_counts.sole_named_dimension().unwrap_or(rows.unnamed.dimension);
         row_counts
@@ -54,8 +63,8 @@ impl RowCounts {
             .map(|(index, (row_kind, count))| (RowKindId::at(index), row_kind, *count))
     }
 
-    pub fn rows_of(&self, row_kind: RowKindId) -> u64 {
-        self.by_row_kind[row_kind.index()].rows
+    pub fn of(&self, row_kind: RowKindId) -> RowCount {
+        self.by_row_kind[row_kind.index()]
     }
 
     /// How many rows are of a kind that passes `test`.

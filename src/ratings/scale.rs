@@ -1,6 +1,6 @@
 //! A dimension's scale, and how a row is read on it.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     ingest::{LabelId, ReviewerId, RowKind},
     report::{Exclusion, Kind},
-    stats::{Metric, Table, Weights, reaches},
+    stats::{Metric, Weights, reaches},
 };
 
 /// A position on a scale, from 0.
@@ -145,14 +145,20 @@ impl Scale {
         if self.kind == Kind::Scores { self.range.width() } else { self.levels().saturating_sub(1).max(1) as f64 }
     }
 
-    /// The levels that `table` keeps: an undeclared table holds only the labels seen in its pairs.
-    pub fn levels_kept(&self, table: &Table) -> Vec<usize> {
-        if self.open_ended { table.used_levels() } else { (0..self.levels()).collect() }
+    /// The distance between two levels under `weights`, from 0 to 1. Labels without an order are all equally far apart.
+    pub fn distance(&self, weights: Weights, a: Level, b: Level) -> f64 {
+        self.weights(weights).distance(a.into(), b.into(), self.levels())
     }
 
-    /// `table` on the levels that it keeps.
-    pub fn trimmed(&self, table: &Table) -> Table {
-        table.select(&self.levels_kept(table))
+    /// The name of one side's rating of an item, or those of the several that share it.
+    pub fn names_of(&self, levels: impl Iterator<Item = Level> + Clone) -> Arc<str> {
+        match (levels.clone().min(), levels.clone().max()) {
+            (Some(lowest), Some(highest)) if lowest == highest => self.name(lowest).clone(),
+            _ => {
+                let names = BTreeSet::from_iter(levels).into_iter().map(|level| &**self.name(level));
+                Vec::from_iter(names).join(crate::report::Disagreement::SEVERAL).into()
+            }
+        }
     }
 
     /// Whether each level means the same on the two scales.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    ingest::{DimensionId, Id, RowId, RowKind, RowKindId, Rows, VersionId, ids},
+    ingest::{DimensionId, Id, RowKind, RowKindId, Rows, VersionId, ids},
     settings::{Asked, DimensionSettings, Settings},
 };
 
@@ -150,17 +150,20 @@ fn tally_scores(rows: &Rows, undecided: &[UndecidedScale]) -> (Vec<ScoreTally>, 
     for (pending, missing) in undecided.iter().zip(&missing) {
         pending.row_kinds.iter().for_each(|(row_kind, _)| missing_of_row_kind[row_kind.index()] = missing);
     }
-    let mut tallies = vec![ScoreTally::default(); missing_of_row_kind.len()];
+
     let is_human: Vec<_> = rows.vocabulary.row_kinds().iter().map(RowKind::is_human_gold).collect();
-    let mut human_scores = vec![Vec::new(); tallies.len()];
-    for row in (0..rows.columns.len()).map(RowId::at) {
-        let row_kind = rows.columns.row_kind_id(row).index();
-        if let Some(score) = rows.columns.score(row).filter(|score| !missing_of_row_kind[row_kind].contains(score)) {
-            tallies[row_kind].add(score);
-            if is_human[row_kind] && score.abs() < ABSURD {
-                human_scores[row_kind].push(score);
+    let add = |(tally, human_scores): &mut (ScoreTally, Vec<f64>), kind: RowKindId, row| {
+        if let Some(score) = rows.columns.score(row).filter(|score| !missing_of_row_kind[kind.index()].contains(score))
+        {
+            tally.add(score);
+            if is_human[kind.index()] && score.abs() < ABSURD {
+                human_scores.push(score);
             }
         }
-    }
-    (tallies, human_scores)
+    };
+    let by_kind = rows.fold_by_kind(add, |(tally, human_scores), (later, later_scores)| {
+        tally.merge(&later);
+        human_scores.extend(later_scores);
+    });
+    by_kind.into_iter().unzip()
 }

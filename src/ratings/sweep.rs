@@ -3,7 +3,7 @@
 use std::{convert::Infallible, ops::Range};
 
 use super::{
-    Catalogue, CellId, CellRatings, HumanGold, Loop, NoAnswer, RatingPair, Repeat, ReviewerRating, Unanswered,
+    Catalogue, Cell, CellId, CellRatings, HumanGold, Loop, NoAnswer, RatingPair, Repeat, ReviewerRating, Unanswered,
     ambiguity::{Ambiguities, Replacement},
     gold::Vote,
     item_day::ItemDay,
@@ -64,11 +64,13 @@ impl Sweep {
             items.map(ItemId::at).for_each(|item| job.add_item(item, reviews.of_item(item, catalogue)));
             job.output
         };
-        let mut sweep = Self {
-            by_cell: vec![CellRatings::default(); catalogue.cells.all.len()],
-            ambiguities: gold.ambiguities.clone(),
-            ..Self::default()
+        // A cell has no more ratings than rows. Room that stays unused costs no memory, while growing would copy.
+        let with_room = |cell: &Cell| {
+            let rows: u64 = cell.row_kinds.iter().map(|&kind| catalogue.row_counts.of(kind).rows).sum();
+            CellRatings { ratings: Vec::with_capacity(rows as usize), ..CellRatings::default() }
         };
+        let by_cell = catalogue.cells.all.iter().map(with_room).collect();
+        let mut sweep = Self { by_cell, ambiguities: gold.ambiguities.clone(), ..Self::default() };
         let Ok(()) = ordered::for_each(jobs, work, |output| {
             sweep.append(output);
             Ok::<_, Infallible>(())

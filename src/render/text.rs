@@ -36,8 +36,10 @@ fn is_formula(text: &str) -> bool {
 }
 
 fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
-    // Most text is printable ASCII, which is told quickest by its bytes.
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(&needs_escape) {
+    // Most text is printable ASCII, so only the other bytes are decoded.
+    let is_suspect = |&(_, byte): &(usize, u8)| !matches!(byte, b' '..=b'~');
+    let mut suspects = text.bytes().enumerate().filter(is_suspect).filter_map(|(at, _)| text.get(at..)?.chars().next());
+    if !suspects.any(&needs_escape) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len() + 8);

@@ -24,17 +24,9 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A finding with a fix that is made for its case. [`Code::finding`] gives one with the usual fix.
+    #[cfg(test)]
     pub(crate) fn new(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { code, severity: code.severity(), message: message.into(), fix: fix.into(), cells: Vec::new() }
-    }
-
-    /// The same finding, about these cells too.
-    pub(crate) fn about(mut self, cells: impl IntoIterator<Item = CellName>) -> Self {
-        self.cells.extend(cells);
-        self.cells.sort();
-        self.cells.dedup();
-        self
     }
 
     /// Ranks `findings`, worst first, and joins those that share a code, since one cause is one finding.
@@ -42,7 +34,7 @@ impl Finding {
         findings.sort_by_key(|finding| (finding.code, finding.severity));
         findings.dedup_by(|later, first| {
             if later.code == first.code {
-                *first = first.clone().about(later.cells.drain(..));
+                first.cells.append(&mut later.cells);
                 first.message = format!("{} {}", first.message, later.message);
                 if !first.fix.contains(&later.fix) {
                     first.fix = format!("{} {}", first.fix, later.fix);
@@ -50,14 +42,11 @@ impl Finding {
             }
             later.code == first.code
         });
+        for Self { cells, .. } in &mut findings {
+            cells.sort();
+            cells.dedup();
+        }
         findings.sort_by_key(|finding| finding.severity);
         findings
-    }
-}
-
-impl Code {
-    /// A finding with this code's usual severity and fix.
-    pub(crate) fn finding(self, message: impl Into<String>) -> Finding {
-        Finding::new(self, message, self.fix())
     }
 }

@@ -12,6 +12,7 @@ mod finding;
 mod history;
 mod input;
 mod labels;
+mod policy;
 mod proof;
 mod queue;
 mod rates;
@@ -37,6 +38,7 @@ pub use finding::Finding;
 pub use history::{Decision, History, Mark, MarkKind, Month, MonthDay, Night, Point, Series, SinceLastRun};
 pub use input::{Dimension, Exclusion, Gold, Input, Kind, Role};
 pub use labels::{Picking, Unused, UnusedLabels};
+pub use policy::Policy;
 pub use proof::{DrawStanding, DrawSummary, Proof};
 pub use queue::{Queue, QueueItem, QueueState};
 pub use rates::{ErrorCounts, PassMark, Requirement};
@@ -48,7 +50,6 @@ pub use trust::{
 pub use verdict::{BlockedBy, Verdict};
 
 pub use crate::codes::{Code, Severity};
-use crate::settings::Rule;
 
 /// The version of the layout of `report.json`. Fields may be added within a version.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -112,24 +113,6 @@ pub struct Report {
     /// Set when the run could not finish, and this report only takes the place of an earlier one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<crate::Error>,
-}
-
-/// The thresholds in force.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Policy {
-    /// How kappa becomes a verdict.
-    pub rule: Rule,
-    /// What the rule promises, or how often it errs, in a sentence.
-    pub rule_note: String,
-    /// The kappa that a reviewer has to reach.
-    pub min_kappa: f64,
-    /// The fewest human-labelled items that can decide anything.
-    pub min_human: u64,
-    /// The share of its items that a reviewer has to answer.
-    pub min_answered: f64,
-    /// The shift between versions that matters, as a share of the range or of the items.
-    pub drift_margin: f64,
 }
 
 /// Serializes the head of a long list. The whole of it goes under `tables/`.

@@ -144,9 +144,6 @@ pub struct Trust {
     /// Likewise, how many more labelled good items.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub good_needed: Option<u64>,
-    /// About how many labels a draw and the exact rule would need instead, if that is clearly fewer.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub labels_needed_with_draw: Option<u64>,
     /// What a draw proves. Under the exact rule, the verdict and `kappa` rest on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Proof>,

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Code, Finding, Severity, Trust};
+use crate::stats::{Interval, reaches};
 
 /// The answer to "can this be believed?".
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -46,6 +47,15 @@ impl BlockedBy {
 }
 
 impl Verdict {
+    /// Whether a figure is shown to reach `least`, or to fall short of it.
+    pub(crate) fn of_bounds(figure: Interval, least: f64) -> Self {
+        match (reaches(figure.low, least), reaches(figure.high, least)) {
+            (true, _) => Self::Pass,
+            (_, false) => Self::Fail,
+            _ => Self::Blocked,
+        }
+    }
+
     /// FAIL if any part fails, else BLOCKED if any is blocked or there is none, else PASS.
     pub(crate) fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
         let worse = |a, b| match (a, b) {

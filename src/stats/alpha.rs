@@ -1,6 +1,6 @@
 //! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
 
-use super::{Estimate, Groups, Moments, StandardError};
+use super::{Estimate, Groups, StandardError};
 
 /// One rater's value for an item. A rater with several values shares a weight of 1 among them.
 #[derive(Debug, Clone, Copy)]
@@ -25,16 +25,17 @@ pub fn krippendorff_alpha(
     items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>)),
 ) -> Estimate {
     let (mut pool, mut scratch) = (ValuePool::new(metric), ValuePool::new(metric));
-    let (mut disagreements, mut ends, mut grouped) = (Vec::new(), Extremes::default(), false);
+    let (mut disagreements, mut groups, mut ends) = (Vec::new(), Vec::new(), [f64::MAX, f64::MIN]);
     items(&mut |codings, group| {
         let disagreement = disagreement(codings, &mut scratch);
         if disagreement.is_some() {
             pool.add(codings, 1.0);
-            codings.iter().for_each(|coding| ends.add(coding.value));
-            grouped |= group.is_some();
+            ends = codings.iter().fold(ends, |[low, high], coding| [low.min(coding.value), high.max(coding.value)]);
+            groups.push(group);
         }
         disagreements.push(disagreement);
     });
+    let groups = Groups::new(groups.into_iter());
     let observed: f64 = disagreements.iter().flatten().sum();
     let alpha = |pool: &ValuePool, observed: f64| {
         let expected = pool.distance();
@@ -47,44 +48,22 @@ pub fn krippendorff_alpha(
             "no item has two raters"
         });
     };
-    let (mut left_out, mut own, mut in_groups) = (Moments::default(), disagreements.iter(), Vec::new());
-    items(&mut |codings, group| {
+    let (mut left_out, mut own) = (Vec::new(), disagreements.iter());
+    items(&mut |codings, _| {
         let Some(Some(disagreement)) = own.next() else { return };
         pool.add(codings, -1.0);
         // With the one item that varies left out, nothing is left to agree on.
-        let without = alpha(&pool, observed - disagreement).unwrap_or(0.0);
-        left_out.add(without);
-        in_groups.extend(grouped.then_some((group, without)));
+        left_out.push(alpha(&pool, observed - disagreement).unwrap_or(0.0));
         pool.add(codings, 1.0);
     });
-    let unseen = pool.unseen_items(ends).map(|values| {
+    let worst_influence = pool.rare_items(ends).map(|values| {
         let codings = [0, 1].map(|rater| Coding { rater, weight: 1.0, value: values[rater as usize] });
         let mut with = pool.clone();
         with.add(&codings, 1.0);
         let observed = observed + disagreement(&codings, &mut scratch).unwrap_or(0.0);
         alpha(&with, observed).map_or(0.0, |alpha| (alpha - value).abs())
     });
-    let groups = Groups::new(in_groups.iter().map(|(group, _)| *group));
-    let effect = groups.effect_on_mean(in_groups.iter().map(|(_, without)| *without), unseen[0]);
-    let error = StandardError::of_left_out(&left_out, unseen).map(|error| error.grouped(effect));
-    StandardError::bounds(error, value, tail).clamped(-1.0, 1.0)
-}
-
-/// The lowest and the highest of some values.
-#[derive(Clone, Copy)]
-struct Extremes(f64, f64);
-
-impl Default for Extremes {
-    fn default() -> Self {
-        Self(f64::INFINITY, f64::NEG_INFINITY)
-    }
-}
-
-impl Extremes {
-    #[inline]
-    fn add(&mut self, value: f64) {
-        *self = Self(self.0.min(value), self.1.max(value));
-    }
+    StandardError::bounds(StandardError::jackknife(&left_out, worst_influence, &groups), value, tail).clamped(-1.0, 1.0)
 }
 
 /// The distance between the item's raters, or `None` if it has only one.
@@ -152,7 +131,7 @@ impl ValuePool {
     }
 
     /// Two items of two ratings that a small sample may lack: a disagreement, and an agreement on a rare value.
-    fn unseen_items(&self, Extremes(lowest, highest): Extremes) -> [[f64; 2]; 2] {
+    fn rare_items(&self, [lowest, highest]: [f64; 2]) -> [[f64; 2]; 2] {
         let Some(categories) = &self.categories else {
             let mean = self.origin.unwrap_or(0.0) + self.sum / self.weight;
             let rare = if mean - lowest > highest - mean { lowest } else { highest };

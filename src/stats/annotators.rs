@@ -17,7 +17,7 @@ pub fn wins(advantages: &[GroupedMean], epsilon: f64) -> usize {
         _ if it.mean >= epsilon || it.groups < 2.0 => 1.0,
         // Markov's bound on the chance of so many items in a row, where the t-test would divide by zero.
         ..1e-18 => ((1.0 - epsilon) / (1.0 - it.mean)).powf(it.groups),
-        variance => t_tail((epsilon - it.mean) / variance.sqrt(), it.freedom()),
+        variance => t_tail((epsilon - it.mean) / variance.sqrt(), it.degrees_of_freedom()),
     };
     benjamini_yekutieli(&advantages.iter().map(p_value).collect::<Vec<_>>()).into_iter().filter(|&p| p <= 0.05).count()
 }

@@ -20,14 +20,14 @@ pub fn overconfidence(forecasts: &[Forecast]) -> Option<(Estimate, f64)> {
     // A short run of misses shows little variance, so take at least what honest chances would have.
     let honest = forecasts.iter().map(|it| it.chance * (1.0 - it.chance)).sum::<f64>() / gap.count.powi(2);
     let least = honest.max(gap.mean.powi(2) / (4.0 * gap.groups));
-    Some((gap.padded([stated - 1.0, stated], 1.0, 0.0).clamped(-1.0, 1.0), gap.exceeds_zero(least)))
+    Some((gap.interval([stated - 1.0, stated], 1.0).clamped(-1.0, 1.0), gap.exceeds_zero(least)))
 }
 
 /// The mean squared difference between chance and outcome.
 pub fn brier(forecasts: &[Forecast]) -> Estimate {
     let loss = |it: &Forecast| it.outcome * (1.0 - it.chance).powi(2) + (1.0 - it.outcome) * it.chance.powi(2);
     let losses = GroupedMean::of(forecasts.iter().map(|it| (it.group, loss(it))));
-    losses.map_or_else(Estimate::default, |losses| losses.padded([0.0, 1.0], 1.0, 0.0).clamped(0.0, 1.0))
+    losses.map_or_else(Estimate::default, |losses| losses.interval([0.0, 1.0], 1.0).clamped(0.0, 1.0))
 }
 
 /// The expected calibration error over equal bins, each closed on the right.
@@ -43,8 +43,9 @@ pub fn calibration_error(forecasts: &[Forecast], bins: usize) -> Estimate {
     }
     let signed = forecasts.iter().map(|it| (it.group, sums[bin(it)][0].signum() * (it.chance - it.outcome)));
     let Some(error) = GroupedMean::of(signed) else { return Estimate::default() };
-    let noise: f64 = sums.iter().map(|[_, squares]| (squares * error.size * std::f64::consts::FRAC_2_PI).sqrt()).sum();
-    match error.padded([0.0, 1.0], 1.0, 0.0) {
+    let noise: f64 =
+        sums.iter().map(|[_, squares]| (squares * error.mean_group_size * std::f64::consts::FRAC_2_PI).sqrt()).sum();
+    match error.interval([0.0, 1.0], 1.0) {
         Estimate::Defined(it) => Estimate::new(it.value, it.low - noise / error.count, it.high, 0.95).clamped(0.0, 1.0),
         undefined => undefined,
     }

@@ -13,19 +13,16 @@ pub fn pearson(pairs: &[(f64, f64)]) -> Option<f64> {
 }
 
 pub fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
-    let (x, y) = (mid_ranks(pairs.iter().map(|pair| pair.0)), mid_ranks(pairs.iter().map(|pair| pair.1)));
-    pearson(&x.into_iter().zip(y).collect::<Vec<_>>())
+    let x_rank = mid_rank_among(pairs.iter().map(|pair| pair.0));
+    let y_rank = mid_rank_among(pairs.iter().map(|pair| pair.1));
+    pearson(&Vec::from_iter(pairs.iter().map(|&(x, y)| (x_rank(x), y_rank(y)))))
 }
 
-fn mid_ranks(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut sorted: Vec<_> = values.enumerate().collect();
-    sorted.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-    let (mut ranks, mut below) = (vec![0.0; sorted.len()], 0);
-    for tied in sorted.chunk_by(|a, b| a.1 == b.1) {
-        tied.iter().for_each(|&(index, _)| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
-        below += tied.len();
-    }
-    ranks
+/// Gives a value's mid-rank among `values`, from 0: how many are under it, and half of those that equal it.
+pub fn mid_rank_among<I: Iterator<Item = f64>>(values: I) -> impl Fn(f64) -> f64 + use<I> {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable_by(f64::total_cmp);
+    move |value| (values.partition_point(|&it| it < value) + values.partition_point(|&it| it <= value)) as f64 / 2.0
 }
 
 /// Kendall's tau-b, by Knight's method, which sorts instead of trying every pair.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Table, Weights};
+use super::{Square, Table, Weights};
 
 /// The cluster-robust variance of a figure, from each group's total influence on it (Liang and Zeger, 1986).
 pub(super) fn clustered_variance(influences: impl Iterator<Item = f64>) -> f64 {
@@ -63,18 +63,18 @@ impl Groups {
         }
     }
 
-    /// The design effect on the kappa of `table`. `items` gives the row, column and weight of each item's parts in it.
+    /// The design effect on the kappa of `table`. `items` gives each item's squares in it.
     pub fn effect_on_kappa(
         &self,
         table: &Table,
         weights: Weights,
-        items: impl Iterator<Item = impl Iterator<Item = (usize, usize, f64)>>,
+        items: impl Iterator<Item = impl Iterator<Item = Square>>,
     ) -> f64 {
         let Some(influences) = self.count().and_then(|_| table.kappa_influence(weights)) else {
             return self.design_effect(items.map(|_| (1.0, 0.0)), 0.0);
         };
         let worst = influences.fold(0.0, |worst: f64, &influence| worst.min(influence));
-        let influence = |(row, column, weight): (usize, usize, f64)| weight * influences[[row, column]];
+        let influence = |(row, column, weight): Square| weight * influences[[row, column]];
         self.design_effect(items.map(|parts| (1.0, parts.map(influence).sum())), worst)
     }
 

@@ -103,14 +103,14 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
         leverage_squares += own * own;
     }
     let carriers = Some(leverage * leverage / leverage_squares).filter(|&items| items >= FEWEST_ITEMS - 1e-9)?;
-    let freedom = (carriers - 1.0).min(groups.len() as f64 - 3.0);
+    let degrees_of_freedom = (carriers - 1.0).min(groups.len() as f64 - 3.0);
     let ends = [(0, left_out[0]), (2, left_out[1])].map(|(end, values)| {
         let jackknife = values.population_variance().unwrap_or(0.0) * (values.count() - 1.0);
         // Ratings that never differ show no noise, yet the next item might.
         let floor = (whole.of_reviewer / carriers).powi(2);
         (whole.excess[end], jackknife.max(whole.plain_variance[end]).max(floor).max(1e-18).sqrt())
     });
-    let critical = t_critical(0.025, freedom);
+    let critical = t_critical(0.025, degrees_of_freedom);
     let [low, high] = [-1.0, 1.0].map(|side| ends.map(|(value, error)| value + side * critical * error));
     let least = 0f64.clamp(ends[0].0.min(ends[1].0), ends[0].0.max(ends[1].0));
     let weakest = ends.map(|(value, error)| value.abs() / error).into_iter().fold(f64::MAX, f64::min);
@@ -119,7 +119,7 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
         of_people: whole.of_people,
         estimate: Estimate::new(whole.excess[1], low[0].min(low[1]), high[0].max(high[1]), 0.95),
         least,
-        p: if least == 0.0 { 1.0 } else { 2.0 * t_tail(weakest, freedom) },
+        p: if least == 0.0 { 1.0 } else { 2.0 * t_tail(weakest, degrees_of_freedom) },
     })
 }
 

@@ -1,4 +1,4 @@
-//! Fleiss' kappa, and the ranks that turn Krippendorff's interval alpha into the ordinal one.
+//! Fleiss' kappa: agreement among any number of raters, on labels without an order.
 
 use super::{Estimate, Groups, StandardError};
 
@@ -62,20 +62,8 @@ pub fn fleiss_kappa(categories: usize, items: &[Vec<usize>], groups: &Groups) ->
     let mut used: Vec<_> = (0..categories).filter(|&category| sums.shares[category] > 1e-9).collect();
     used.sort_by(|&a, &b| sums.shares[a].total_cmp(&sums.shares[b]));
     let (rare, common) = (used[0], used[used.len() - 1]);
-    let unseen = [[rare, common], [rare, rare]].map(|item| (sums.kappa_with(&item, 1.0) - kappa).abs());
-
-    let design_effect = groups.effect_on_mean(left_out.iter().copied(), unseen[0]);
-    let error = StandardError::of_left_out(&left_out.into_iter().collect(), unseen);
-    StandardError::around(error.map(|error| error.grouped(design_effect)), kappa).clamped(-1.0, 1.0)
-}
-
-/// Gives a value's mid-rank among `values`. Krippendorff's ordinal distance is the difference of two such ranks.
-pub fn mid_rank_among(mut values: Vec<f64>) -> impl Fn(f64) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    move |value| {
-        let (below, up_to) = (values.partition_point(|&it| it < value), values.partition_point(|&it| it <= value));
-        (below + up_to) as f64 / 2.0
-    }
+    let worst_influence = [[rare, common], [rare, rare]].map(|item| (sums.kappa_with(&item, 1.0) - kappa).abs());
+    StandardError::around(StandardError::jackknife(&left_out, worst_influence, groups), kappa).clamped(-1.0, 1.0)
 }
 
 #[cfg(test)]

@@ -32,9 +32,9 @@ pub struct GroupedMean {
     pub mean: f64,
     pub groups: f64,
     /// The size of the average item's group.
-    pub size: f64,
-    /// The squared departures of the groups' totals from what the mean would give them.
-    pub squares: f64,
+    pub mean_group_size: f64,
+    /// The cluster-robust variance of the sum of the values.
+    pub clustered_variance: f64,
 }
 
 impl GroupedMean {
@@ -46,32 +46,36 @@ impl GroupedMean {
     /// From each group's sum and count.
     pub fn of_totals(groups: impl Iterator<Item = [f64; 2]> + Clone) -> Option<Self> {
         let groups = groups.filter(|[_, count]| *count > 0.0);
-        let [sum, count, sizes, number] = groups
-            .clone()
-            .fold([0.0; 4], |all, [sum, count]| [all[0] + sum, all[1] + count, all[2] + count * count, all[3] + 1.0]);
-        let mean = (count > 0.0).then(|| sum / count)?;
-        let squares = clustered_variance(groups.map(|[sum, count]| sum - count * mean));
-        Some(Self { count, mean, groups: number, size: sizes / count, squares })
+        let total = |figure: fn([f64; 2]) -> f64| groups.clone().map(figure).sum::<f64>();
+        let count = Some(total(|[_, count]| count)).filter(|&count| count > 0.0)?;
+        let mean = total(|[sum, _]| sum) / count;
+        Some(Self {
+            count,
+            mean,
+            groups: total(|_| 1.0),
+            mean_group_size: total(|[_, count]| count * count) / count,
+            clustered_variance: clustered_variance(groups.clone().map(|[sum, count]| sum - count * mean)),
+        })
     }
 
-    /// Degrees of freedom. A few large groups among many small ones give few.
-    pub fn freedom(&self) -> f64 {
-        (self.count / self.size - 1.0).max(1.0)
+    /// A few large groups among many small ones give few.
+    pub fn degrees_of_freedom(&self) -> f64 {
+        (self.count / self.mean_group_size - 1.0).max(1.0)
     }
 
     /// The variance of the mean.
     pub fn variance(&self) -> f64 {
-        self.squares / self.count.powi(2) * (1.0 + 1.0 / self.freedom())
+        self.clustered_variance / self.count.powi(2) * (1.0 + 1.0 / self.degrees_of_freedom())
     }
 
     /// For values from 0 to 1: how many independent items these are worth, and never more than there are.
     pub fn effective_count(&self) -> f64 {
-        let spread = self.mean * (1.0 - self.mean);
-        if self.groups >= self.count || self.groups < 2.0 || spread < 1e-12 {
-            return self.count / self.size.max(1.0);
+        let binomial_variance = self.mean * (1.0 - self.mean);
+        if self.groups >= self.count || self.groups < 2.0 || binomial_variance < 1e-12 {
+            return self.count / self.mean_group_size.max(1.0);
         }
-        let caution = (t_critical(0.025, self.freedom()) / normal_quantile(0.975)).powi(2);
-        (spread / (self.variance() * caution)).clamp(self.count / self.size, self.count)
+        let t_inflation = (t_critical(0.025, self.degrees_of_freedom()) / normal_quantile(0.975)).powi(2);
+        (binomial_variance / (self.variance() * t_inflation)).clamp(self.count / self.mean_group_size, self.count)
     }
 
     /// For values from 0 to 1: Wilson's interval on the effective count.
@@ -80,19 +84,20 @@ impl GroupedMean {
         wilson(self.mean * count, count)
     }
 
-    /// The mean with a 95% t interval, each bound as if `unseen` more groups lay at that one of the `ends`.
+    /// The mean with a 95% t interval, each bound as if so many `pseudo_groups` lay at that one of the `ends`.
     ///
-    /// A plain t interval is far too narrow when a rare value happens not to be in the sample. `more_variance`
-    /// is that of an independent term.
-    pub fn padded(&self, ends: [f64; 2], unseen: f64, more_variance: f64) -> Estimate {
+    /// A plain t interval is far too narrow when a rare value happens not to be in the sample.
+    pub fn interval(&self, ends: [f64; 2], pseudo_groups: f64) -> Estimate {
         if self.groups < 2.0 {
             return Estimate::undefined("fewer than two independent items");
         }
-        let (critical, count) = (t_critical(0.025, self.freedom()), self.count + unseen * self.size);
+        let count = self.count + pseudo_groups * self.mean_group_size;
         let bound = |end: f64, side: f64| {
-            let pull = self.size * (end - self.mean);
-            let variance = (self.squares + unseen * pull * pull * self.count / count) / count.powi(2);
-            self.mean + unseen * pull / count + side * critical * (variance + more_variance).sqrt()
+            let influence = self.mean_group_size * (end - self.mean);
+            let variance = self.clustered_variance + pseudo_groups * influence.powi(2) * self.count / count;
+            self.mean
+                + (pseudo_groups * influence + side * t_critical(0.025, self.degrees_of_freedom()) * variance.sqrt())
+                    / count
         };
         Estimate::new(self.mean, bound(ends[0], -1.0).min(self.mean), bound(ends[1], 1.0).max(self.mean), 0.95)
     }
@@ -102,7 +107,7 @@ impl GroupedMean {
         if self.groups < 2.0 || self.mean <= 0.0 {
             return 1.0;
         }
-        t_tail(self.mean / self.variance().max(least_variance).max(1e-18).sqrt(), self.freedom())
+        t_tail(self.mean / self.variance().max(least_variance).max(1e-18).sqrt(), self.degrees_of_freedom())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Intervals at 95% for shares, and for statistics with no formula of their own.
 
 use super::{
-    Estimate, Moments,
+    Estimate, Groups, Moments,
     distribution::{t_critical, t_tail},
 };
 
@@ -17,48 +17,47 @@ pub fn wilson(successes: f64, trials: f64) -> Estimate {
     if trials <= 0.0 {
         return Estimate::undefined("no items");
     }
-    let (share, pull) = ((successes / trials).clamp(0.0, 1.0), Z_95 * Z_95 / trials);
-    let centre = (share + pull / 2.0) / (1.0 + pull);
-    let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    let (share, z_squared_per_trial) = ((successes / trials).clamp(0.0, 1.0), Z_95 * Z_95 / trials);
+    let centre = (share + z_squared_per_trial / 2.0) / (1.0 + z_squared_per_trial);
+    let half_width = (z_squared_per_trial * share * (1.0 - share) + z_squared_per_trial * z_squared_per_trial / 4.0)
+        .sqrt()
+        / (1.0 + z_squared_per_trial);
     Estimate::new(share, (centre - half_width).min(share), (centre + half_width).max(share), 0.95).clamped(0.0, 1.0)
 }
 
-/// The error of a figure that rests on independent items, for its t interval and its t-test.
+/// The standard error of a figure, for its t interval and its t-test.
 ///
 /// A small sample often lacks the rare items that would move the figure, and then shows too little variance or none.
 /// So each side allows for two such items more than were seen.
 #[derive(Debug, Clone, Copy)]
 pub struct StandardError {
     variance: f64,
+    /// How many independent items the figure rests on.
     items: f64,
-    /// How far one unseen item would lower the figure, and raise it.
-    unseen: [f64; 2],
+    /// How far one such item would lower the figure, and raise it.
+    worst_influence: [f64; 2],
     /// How many figures this one was picked from, as their largest.
     candidates: f64,
 }
 
 impl StandardError {
-    /// Of the mean of `values`, where an unseen value could lie `step` from the others.
-    pub fn of_mean(values: &Moments, step: f64) -> Option<Self> {
-        let items = values.count();
-        Some(Self { variance: values.sample_variance()? / items, items, unseen: [step / items; 2], candidates: 1.0 })
+    /// Of the mean of `values`, where a value that has not been seen could lie `step` from the others.
+    pub fn of_mean(values: &[f64], step: f64, groups: &Groups) -> Option<Self> {
+        let (items, design_effect) = (values.len() as f64, groups.effect_on_mean(values.iter().copied(), step));
+        let variance = values.iter().copied().collect::<Moments>().sample_variance()? / items;
+        Some(Self::new(variance, items, [step / items; 2], design_effect))
     }
 
     /// By the jackknife, from the figure's values with each item left out in turn.
-    pub fn of_left_out(left_out: &Moments, unseen: [f64; 2]) -> Option<Self> {
-        let items = left_out.count();
-        let variance = left_out.population_variance().filter(|_| items > 1.0)? * (items - 1.0);
-        Some(Self { variance, items, unseen, candidates: 1.0 })
+    pub fn jackknife(left_out: &[f64], worst_influence: [f64; 2], groups: &Groups) -> Option<Self> {
+        let (items, values) = (left_out.len() as f64, left_out.iter().copied());
+        let variance = values.clone().collect::<Moments>().sample_variance()? * (items - 1.0).powi(2) / items;
+        Some(Self::new(variance, items, worst_influence, groups.effect_on_mean(values, worst_influence[0])))
     }
 
-    /// The same on items of which `design_effect` are worth one.
-    pub fn grouped(self, design_effect: f64) -> Self {
-        Self {
-            variance: self.variance * design_effect,
-            items: self.items / design_effect,
-            unseen: self.unseen.map(|pull| pull * design_effect),
-            ..self
-        }
+    fn new(variance: f64, items: f64, worst_influence: [f64; 2], design_effect: f64) -> Self {
+        let worst_influence = worst_influence.map(|influence| influence * design_effect);
+        Self { variance: variance * design_effect, items: items / design_effect, worst_influence, candidates: 1.0 }
     }
 
     /// The largest of several figures overstates, so its interval has to hold for all at once (Bonferroni).
@@ -67,7 +66,7 @@ impl StandardError {
     }
 
     fn errors(&self) -> [f64; 2] {
-        self.unseen.map(|pull| (self.variance + 2.0 * pull * pull).sqrt())
+        self.worst_influence.map(|influence| (self.variance + 2.0 * influence.powi(2)).sqrt())
     }
 
     fn degrees_of_freedom(&self) -> f64 {
@@ -114,7 +113,7 @@ mod tests {
     /// SciPy's t.ppf(0.975, 29) is 2.045229642.
     #[test]
     fn values_that_never_vary_still_have_an_interval() {
-        let error = StandardError::of_mean(&[0.0; 30].into_iter().collect(), 1.0);
+        let error = StandardError::of_mean(&[0.0; 30], 1.0, &Groups::default());
         assert_close(StandardError::around(error, 0.0).interval().unwrap().high, 2.045229642 * 2f64.sqrt() / 30.0);
         assert_close(error.unwrap().p_value(2.045229642 * 2f64.sqrt() / 30.0), 0.05);
     }
@@ -123,11 +122,10 @@ mod tests {
     #[test]
     fn with_nothing_unseen_a_mean_has_its_t_interval_either_way() {
         let values = [2.0, 9.0, 4.0, 4.5, 7.0];
-        let left_out = values.iter().map(|value| (26.5 - value) / 4.0).collect();
-        for error in [
-            StandardError::of_mean(&values.into_iter().collect(), 0.0),
-            StandardError::of_left_out(&left_out, [0.0; 2]),
-        ] {
+        let (left_out, groups) = (values.map(|value| (26.5 - value) / 4.0), &Groups::default());
+        for error in
+            [StandardError::of_mean(&values, 0.0, groups), StandardError::jackknife(&left_out, [0.0; 2], groups)]
+        {
             let mean = StandardError::around(error, 5.3).interval().unwrap();
             assert_close(mean.low, 1.910916841);
             assert_close(mean.high, 8.689083159);

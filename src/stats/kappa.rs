@@ -1,14 +1,16 @@
 //! Cohen's kappa, and the plus-one Beta bounds on it. docs/methods.md gives the formulas.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
+use ndarray::{Array1, Array2, ArrayView1, aview1};
 
 use super::{
-    Estimate, Table, Weights,
+    Estimate, Groups, Square, StandardError, Table, Weights,
     distribution::{beta_quantile, beta_shapes},
 };
 
-/// A table's disagreement, seen and expected by chance, in items.
-struct DisagreementSums {
+/// A table's disagreement, seen and expected by chance, in items. Kappa is 1 − observed / expected.
+struct Disagreement {
+    /// The distance for each gap between two levels, from the most negative gap.
+    by_gap: Vec<f64>,
     items: f64,
     observed: f64,
     /// `items` times the disagreement expected by chance.
@@ -18,118 +20,134 @@ struct DisagreementSums {
     of_column: Array1<f64>,
 }
 
-impl DisagreementSums {
-    fn new(counts: ArrayView2<f64>, distances: &Array2<f64>) -> Self {
-        let (rows, columns) = (counts.sum_axis(Axis(1)), counts.sum_axis(Axis(0)));
-        let (of_row, of_column) = (distances.dot(&columns), distances.dot(&rows));
-        let observed = Zip::from(counts).and(distances).fold(0.0, |sum, count, distance| sum + count * distance);
-        Self { items: rows.sum(), observed, expected: rows.dot(&of_row), of_row, of_column }
+/// The distances from one level to each.
+fn distances_from(by_gap: &[f64], level: usize) -> ArrayView1<'_, f64> {
+    let levels = by_gap.len().div_ceil(2);
+    aview1(&by_gap[levels - 1 - level..][..levels])
+}
+
+impl Disagreement {
+    fn new(levels: usize, weights: Weights, squares: &[Square]) -> Self {
+        let by_gap: Vec<_> = (1..2 * levels).map(|at| weights.distance(at, levels, levels)).collect();
+        let (mut rows, mut columns, mut observed) = (Array1::zeros(levels), Array1::zeros(levels), 0.0);
+        for &(row, column, items) in squares {
+            rows[row] += items;
+            columns[column] += items;
+            observed += items * distances_from(&by_gap, row)[column];
+        }
+        let to_all = |totals| Array1::from_shape_fn(levels, |level| distances_from(&by_gap, level).dot(totals));
+        let (of_row, of_column) = (to_all(&columns), to_all(&rows));
+        Self { items: rows.sum(), observed, expected: rows.dot(&of_row), of_row, of_column, by_gap }
+    }
+
+    fn distance(&self, row: usize, column: usize) -> f64 {
+        distances_from(&self.by_gap, row)[column]
     }
 
     fn kappa(&self) -> Option<f64> {
         (self.expected > 0.0).then(|| 1.0 - self.items * self.observed / self.expected)
     }
 
-    /// The influence function of kappa: how far one item in each square moves it, times the number of items.
-    fn influence(&self, distances: &Array2<f64>) -> Option<Array2<f64>> {
-        let (kappa, chance) = (self.kappa()?, self.expected / (self.items * self.items));
-        Some(Array2::from_shape_fn(distances.dim(), |(row, column)| {
-            let margins = (self.of_row[row] + self.of_column[column]) / self.items;
-            ((1.0 - kappa) * (margins - chance) - distances[[row, column]]) / chance
-        }))
+    /// The influence function of kappa: how far one item in a square moves it, times the number of items.
+    fn influence(&self, row: usize, column: usize) -> f64 {
+        let (ratio, chance) = (self.items * self.observed / self.expected, self.expected / self.items.powi(2));
+        let margins = (self.of_row[row] + self.of_column[column]) / self.items;
+        (ratio * (margins - chance) - self.distance(row, column)) / chance
     }
-}
 
-/// Gives a table's kappa with any one item left out, without counting the table again.
-pub struct LeaveOut {
-    whole: DisagreementSums,
-    distances: Array2<f64>,
-}
+    /// The variance of kappa, times the number of items (Fleiss, Cohen and Everitt, 1969).
+    fn variance(&self, squares: &[Square]) -> f64 {
+        squares.iter().map(|&(row, column, items)| items * self.influence(row, column).powi(2)).sum::<f64>()
+            / self.items
+    }
 
-impl LeaveOut {
-    pub fn new(table: &Table, weights: Weights) -> Self {
-        let distances = table.distances(weights);
-        Self { whole: DisagreementSums::new(table.counts(), &distances), distances }
+    /// One more item, in the square that moves kappa furthest: down if `sign` is 1, and up if it is -1. Tied squares share it.
+    fn pseudo_item(&self, sign: f64) -> Vec<Square> {
+        let (mut furthest, mut found, mut ratios) = (f64::MIN, Vec::new(), self.of_column.clone());
+        for (row, of_row) in self.of_row.iter().enumerate() {
+            ndarray::azip!((ratio in &mut ratios, &distance in distances_from(&self.by_gap, row), &of_column in &self.of_column) {
+                *ratio = sign * (self.items + 1.0) * (self.observed + distance) / (self.expected + of_row + of_column + distance);
+            });
+            furthest = ratios.fold(furthest, |most, &next| if next > most { next } else { most });
+            let near = ratios.iter().enumerate().filter(|(_, ratio)| **ratio >= furthest - 1e-12);
+            found.extend(near.map(|(column, &ratio)| (row, column, ratio)));
+        }
+        found.retain(|&(.., ratio)| ratio >= furthest - 1e-12);
+        found.iter().map(|&(row, column, _)| (row, column, 1.0 / found.len() as f64)).collect()
     }
 
     /// About how far kappa falls when one item goes from agreement to an ordinary disagreement.
-    pub fn cost_of_a_miss(&self) -> f64 {
-        let chance = self.whole.expected / self.whole.items.powi(2);
-        let one_level = self.distances.get((0, 1)).copied().unwrap_or(1.0);
-        (one_level.max(chance) / (chance * self.whole.items)).min(1.0)
+    fn cost_of_a_miss(&self) -> f64 {
+        let chance = self.expected / self.items.powi(2);
+        (self.distance(0, 1).max(chance) / (chance * self.items)).min(1.0)
     }
 
-    /// `item` gives the row, column and weight of each of its parts.
-    pub fn kappa(&self, item: impl Iterator<Item = (usize, usize, f64)> + Clone) -> Option<f64> {
-        let (mut observed, mut expected) = (self.whole.observed, self.whole.expected);
-        let size: f64 = item.clone().map(|(.., weight)| weight).sum();
+    /// Kappa with one item left out, without counting the table again.
+    fn kappa_without(&self, item: impl Iterator<Item = Square> + Clone) -> Option<f64> {
+        let (mut items, mut observed, mut expected) = (self.items, self.observed, self.expected);
         for (row, column, weight) in item.clone() {
-            let within: f64 = item.clone().map(|(_, other, share)| share * self.distances[[row, other]]).sum();
-            observed -= weight * self.distances[[row, column]];
-            expected -= weight * (self.whole.of_row[row] + self.whole.of_column[column] - within);
+            let within: f64 = item.clone().map(|(_, other, share)| share * self.distance(row, other)).sum();
+            items -= weight;
+            observed -= weight * self.distance(row, column);
+            expected -= weight * (self.of_row[row] + self.of_column[column] - within);
         }
-        (expected > 1e-9).then(|| 1.0 - (self.whole.items - size) * observed / expected)
+        (expected > 1e-9).then(|| 1.0 - items * observed / expected)
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Bound {
-    Low,
-    High,
 }
 
 impl Table {
-    fn distances(&self, weights: Weights) -> Array2<f64> {
-        Array2::from_shape_fn(self.counts().dim(), |(a, b)| weights.distance(a, b, self.levels()))
+    fn disagreement(&self, weights: Weights) -> Disagreement {
+        Disagreement::new(self.levels(), weights, &self.squares())
     }
 
     /// Cohen's kappa: one minus the ratio of the disagreement seen to that expected by chance.
     ///
     /// `None` if there are no items, or both raters gave every item the same level.
     pub fn kappa(&self, weights: Weights) -> Option<f64> {
-        DisagreementSums::new(self.counts(), &self.distances(weights)).kappa()
+        self.disagreement(weights).kappa()
     }
 
     /// Kappa with its plus-one Beta bounds, each one-sided at `alpha`.
     ///
     /// The bounds assume independent items. They have simulation behind them, not a proof.
     pub fn kappa_bounds(&self, weights: Weights, alpha: f64) -> Estimate {
-        self.uneven_kappa_bounds(weights, alpha, alpha)
+        self.uneven_kappa_bounds(weights, [alpha; 2])
     }
 
     /// The same, with a level for each bound.
-    pub(crate) fn uneven_kappa_bounds(&self, weights: Weights, below: f64, above: f64) -> Estimate {
+    pub(crate) fn uneven_kappa_bounds(&self, weights: Weights, [below, above]: [f64; 2]) -> Estimate {
         if ![below, above].iter().all(|&alpha| alpha > 0.0 && alpha < 0.5) {
             return Estimate::undefined("alpha has to lie between 0 and 0.5");
         }
-        let distances = self.distances(weights);
-        let seen = DisagreementSums::new(self.counts(), &distances);
+        let squares = self.squares();
+        let seen = Disagreement::new(self.levels(), weights, &squares);
         let Some(kappa) = seen.kappa() else {
-            return Estimate::undefined(if seen.items > 0.0 {
-                "both sides used one and the same category"
-            } else {
-                "no items"
-            });
+            let cause = if seen.items > 0.0 { "both sides used one and the same category" } else { "no items" };
+            return Estimate::undefined(cause);
         };
-        let low = self.bound(&seen, &distances, Bound::Low, below).unwrap_or(-1.0);
-        let high = self.bound(&seen, &distances, Bound::High, 1.0 - above).unwrap_or(1.0);
-        Estimate::new(kappa, low, high, 1.0 - (below + above))
+        let plus_one = |sign: f64| {
+            let squares = [&squares[..], &seen.pseudo_item(sign)].concat();
+            let padded = Disagreement::new(self.levels(), weights, &squares);
+            Some([padded.kappa()?, padded.variance(&squares) / (padded.items + 1.0)])
+        };
+        beta_bounds(kappa, [1.0, -1.0].map(plus_one), [below, above], seen.items + 1.0)
     }
 
     /// The influence function of kappa: how far one item in each square moves it, times the number of items.
     pub(crate) fn kappa_influence(&self, weights: Weights) -> Option<Array2<f64>> {
-        let distances = self.distances(weights);
-        DisagreementSums::new(self.counts(), &distances).influence(&distances)
+        let seen = self.disagreement(weights);
+        seen.kappa().map(|_| Array2::from_shape_fn(self.counts().dim(), |(row, column)| seen.influence(row, column)))
     }
 
     /// The standard error of kappa, times the root of the number of items.
     pub(crate) fn kappa_deviation(&self, weights: Weights) -> Option<f64> {
-        Some(((self.kappa_influence(weights)?.pow2() * self.counts()).sum() / self.total()).sqrt())
+        let seen = self.disagreement(weights);
+        seen.kappa().map(|_| seen.variance(&self.squares()).sqrt())
     }
 
     /// The disagreement that chance alone would give, in items.
     pub(crate) fn chance_disagreements(&self, weights: Weights) -> f64 {
-        let seen = DisagreementSums::new(self.counts(), &self.distances(weights));
+        let seen = self.disagreement(weights);
         if seen.items > 0.0 { seen.expected / seen.items } else { 0.0 }
     }
 
@@ -144,40 +162,44 @@ impl Table {
         let mix = if kappa == furthest { 0.0 } else { ((wanted - kappa) / (furthest - kappa)).clamp(0.0, 1.0) };
         Some(shares.scaled(1.0 - mix).plus(&other.scaled(mix)))
     }
-
-    fn bound(&self, seen: &DisagreementSums, distances: &Array2<f64>, side: Bound, quantile: f64) -> Option<f64> {
-        let counts = &self.counts() + &pseudo_item(seen, distances, side);
-        let padded = DisagreementSums::new(counts.view(), distances);
-        let squares = Zip::from(&counts)
-            .and(&padded.influence(distances)?)
-            .fold(0.0, |sum, count, influence| sum + count * influence * influence);
-        let variance = squares / padded.items / (padded.items + 1.0);
-        kappa_quantile(quantile, padded.kappa()?, variance, (side == Bound::High).then_some(padded.items))
-    }
 }
 
-/// A quantile of the Beta distribution on -1 to 1 that has this mean and variance.
+/// `kappa` with bounds from two Beta distributions on -1 to 1. `moments` are the mean and the variance for each bound.
 ///
-/// An upper bound caps the Beta's sample size at `most_items`. Otherwise a small sample can give a bound so tight that
+/// The upper bound caps the Beta's sample size at `most_items`. Otherwise a small sample can give a bound so tight that
 /// a good reviewer fails.
-pub(super) fn kappa_quantile(quantile: f64, kappa: f64, variance: f64, most_items: Option<f64>) -> Option<f64> {
-    let [a, b] = beta_shapes((1.0 + kappa) / 2.0, variance / 4.0)?;
-    let shrink = most_items.map_or(1.0, |most| (most / (a + b)).min(1.0));
-    Some(2.0 * beta_quantile(quantile, shrink * a, shrink * b) - 1.0)
+pub(super) fn beta_bounds(
+    kappa: f64,
+    moments: [Option<[f64; 2]>; 2],
+    [below, above]: [f64; 2],
+    most_items: f64,
+) -> Estimate {
+    let bound = |moments: Option<[f64; 2]>, quantile: f64, most_items: f64| {
+        let [a, b] = moments.and_then(|[mean, variance]| beta_shapes((1.0 + mean) / 2.0, variance / 4.0))?;
+        let shrink = (most_items / (a + b)).min(1.0);
+        Some(2.0 * beta_quantile(quantile, shrink * a, shrink * b) - 1.0)
+    };
+    let low = bound(moments[0], below, f64::INFINITY).unwrap_or(-1.0);
+    let high = bound(moments[1], 1.0 - above, most_items).unwrap_or(1.0);
+    Estimate::new(kappa, low.min(kappa), high.max(kappa), 1.0 - (below + above))
 }
 
-/// One more item, in the square that moves kappa furthest toward `side`. Tied squares share it.
-fn pseudo_item(seen: &DisagreementSums, distances: &Array2<f64>, side: Bound) -> Array2<f64> {
-    let sign = if side == Bound::Low { 1.0 } else { -1.0 };
-    let moves = Array2::from_shape_fn(distances.dim(), |(row, column)| {
-        let distance = distances[[row, column]];
-        sign * (seen.items + 1.0) * (seen.observed + distance)
-            / (seen.expected + seen.of_row[row] + seen.of_column[column] + distance)
-    });
-    let furthest = moves.fold(f64::MIN, |most, &next| most.max(next));
-    let chosen = moves.mapv_into(|distance| f64::from(u8::from(distance >= furthest - 1e-12)));
-    let ties = chosen.sum();
-    chosen / ties
+/// The second rater's kappa with people minus the first's, and its standard error by the jackknife.
+///
+/// `items` gives each item's squares in the two raters' tables. Leaving an item out of both at once is what pairs the
+/// comparison. `None` if either kappa is undefined.
+pub fn kappa_difference<Squares: Iterator<Item = Square> + Clone>(
+    levels: usize,
+    weights: Weights,
+    items: impl Iterator<Item = [Squares; 2]> + Clone,
+    groups: &Groups,
+) -> Option<(f64, StandardError)> {
+    let table = |rater: usize| Table::of_squares(levels, items.clone().flat_map(|item| item[rater].clone()));
+    let [first, second] = [0, 1].map(|rater| table(rater).disagreement(weights));
+    let difference = second.kappa()? - first.kappa()?;
+    let without = |[a, b]: [Squares; 2]| second.kappa_without(b).unwrap_or(0.0) - first.kappa_without(a).unwrap_or(0.0);
+    let miss = first.cost_of_a_miss().max(second.cost_of_a_miss());
+    Some((difference, StandardError::jackknife(&Vec::from_iter(items.map(without)), [miss; 2], groups)?))
 }
 
 #[cfg(test)]
@@ -243,7 +265,7 @@ mod tests {
         let without = table.kappa(Weights::Linear).unwrap();
         let item = [(0, 2, 0.5), (1, 1, 0.5)];
         item.iter().for_each(|&(row, column, weight)| table.add(row, column, weight));
-        assert_close(LeaveOut::new(&table, Weights::Linear).kappa(item.into_iter()), without);
+        assert_close(table.disagreement(Weights::Linear).kappa_without(item.into_iter()), without);
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub(crate) mod fleiss;
 pub(crate) mod grouped;
 mod interval;
 mod kappa;
-pub(crate) mod kappa_difference;
+
 mod moments;
 pub(crate) mod selection;
 mod share;
@@ -43,17 +43,18 @@ mod weights;
 
 pub(crate) use alpha::{Coding, Metric, krippendorff_alpha};
 pub use boundary::nightly_alpha;
-pub(crate) use correlation::{kendall, pearson, spearman};
+pub(crate) use correlation::{kendall, mid_rank_among, pearson, spearman};
 // For the validity study, and no part of the stable API.
 #[doc(hidden)]
 pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
 pub(crate) use interval::StandardError;
 pub use interval::wilson;
-pub(crate) use kappa::LeaveOut;
+pub(crate) use kappa::kappa_difference;
 pub(crate) use moments::Moments;
 pub(crate) use share::{Share, exact_share, rare_share, sequential_share};
 pub(crate) use strata::{Side, Strata};
+pub(crate) use table::Square;
 pub use table::Table;
 pub use weights::Weights;
 
@@ -63,6 +64,22 @@ pub(crate) const TOLERANCE: f64 = 1e-9;
 /// Whether `value` is at or above `threshold`, allowing for rounding.
 pub(crate) fn reaches(value: f64, threshold: f64) -> bool {
     value >= threshold - TOLERANCE
+}
+
+/// The ends of a bracket no wider than `width` around the point from 0 to `end` at which `is_past` turns true.
+pub(crate) fn bisect(end: f64, width: f64, is_past: impl Fn(f64) -> bool) -> [f64; 2] {
+    let mut bracket = [0.0, end];
+    while bracket[1] - bracket[0] > width {
+        let middle = f64::midpoint(bracket[0], bracket[1]);
+        bracket[usize::from(is_past(middle))] = middle;
+    }
+    bracket
+}
+
+/// The lowest number from 1 at which `is_enough` turns true, or else `most`.
+pub(crate) fn fewest(most: u64, is_enough: impl Fn(u64) -> bool) -> u64 {
+    let whole_range = most.next_power_of_two() as f64;
+    (bisect(whole_range, 1.0, |count| is_enough(count as u64))[1] as u64).min(most)
 }
 
 #[cfg(test)]

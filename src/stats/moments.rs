@@ -32,11 +32,6 @@ impl Moments {
         self.squares += squares - sum * sum / count;
     }
 
-    /// The same mean and spread, on `factor` times the values.
-    pub fn scaled(&self, factor: f64) -> Self {
-        Self { count: self.count * factor, squares: self.squares * factor, ..*self }
-    }
-
     pub fn count(&self) -> f64 {
         self.count
     }

@@ -49,9 +49,9 @@ impl Selection {
     /// The hypergeometric chances of each likely `chosen_with_trait`, and the lowest of those counts.
     fn chances(&self) -> (u64, Vec<f64>) {
         let (mean, variance) = self.moments();
-        let (reach, without_trait) = (10.0 * variance.sqrt() + 10.0, self.items - self.with_trait);
-        let lowest = self.chosen.saturating_sub(without_trait).max((mean - reach) as u64);
-        let highest = self.chosen.min(self.with_trait).min((mean + reach) as u64);
+        let (half_width, without_trait) = (10.0 * variance.sqrt() + 10.0, self.items - self.with_trait);
+        let lowest = self.chosen.saturating_sub(without_trait).max((mean - half_width) as u64);
+        let highest = self.chosen.min(self.with_trait).min((mean + half_width) as u64);
         let ln_ways = |count| ln_binomial(self.with_trait, count) + ln_binomial(without_trait, self.chosen - count);
         (
             lowest,
@@ -108,7 +108,7 @@ mod tests {
         assert_close(selection_p_value([TEA.complement()]), 69.0 / 70.0);
     }
 
-    /// The ways to get 0 to 4 cups right are 1, 16, 36, 16 and 1, so two tastings reach six in 328 + 32 + 1 ways.
+    /// The ways to get 0 to 4 cups right are 1, 16, 36, 16 and 1, so two tastings half_width six in 328 + 32 + 1 ways.
     #[test]
     fn strata_add_up_and_one_without_a_choice_adds_nothing() {
         let all_chosen = Selection { items: 9, with_trait: 5, chosen: 9, chosen_with_trait: 5 };

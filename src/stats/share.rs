@@ -3,7 +3,7 @@
 use statrs::function::beta::ln_beta;
 
 use super::{
-    Estimate, TOLERANCE,
+    Estimate, TOLERANCE, bisect,
     distribution::{beta_cdf, beta_quantile},
     wilson,
 };
@@ -57,12 +57,8 @@ pub fn sequential_share(successes: f64, trials: f64, [below, above]: [f64; 2]) -
         return Estimate::undefined("no items");
     }
     let lower_bound = |successes: f64, level: f64| {
-        let (mut refuted, mut standing) = (0.0, (successes / trials).clamp(0.0, 1.0));
-        while standing - refuted > TOLERANCE / 10.0 {
-            let bar = f64::midpoint(refuted, standing);
-            *(if ln_wealth(successes, trials, bar) >= -level.ln() { &mut refuted } else { &mut standing }) = bar;
-        }
-        refuted
+        let is_standing = |bar: f64| ln_wealth(successes, trials, bar) < -level.ln();
+        bisect((successes / trials).clamp(0.0, 1.0), TOLERANCE / 10.0, is_standing)[0]
     };
     let (low, high) = (lower_bound(successes, below), 1.0 - lower_bound(trials - successes, above));
     Estimate::new(successes / trials, low, high, 1.0 - below - above)

@@ -6,7 +6,7 @@
 
 use ndarray::{Array1, Array2, Axis, Zip};
 
-use super::{Estimate, Share, Table, Weights, distribution::beta_shapes, kappa::kappa_quantile};
+use super::{Estimate, Share, Table, Weights, distribution::beta_shapes, kappa::beta_bounds};
 
 /// By chance the log can leave a stratum of people's labels a share under zero. It is given this share instead.
 const LEAST_SHARE: f64 = 0.002;
@@ -97,10 +97,10 @@ impl Strata {
         for (square, count) in counts.indexed_iter() {
             let Some(stratum) = self.stratum(square) else { continue };
             let residual = influence[square] - self.of_level[square.1].map_or(0.0, |rating| predicted[rating]);
-            let pull = weights[square] * residual / items.sum();
+            let change = weights[square] * residual / items.sum();
             let shrink = items[stratum] / (items[stratum] + 1.0);
-            moves[square] = pull * shrink;
-            variance += count * pull * pull * shrink;
+            moves[square] = change * shrink;
+            variance += count * change * change * shrink;
         }
         // The log is a sample of the work too, which matters when it is small.
         let shares = &self.log / self.log.sum();
@@ -122,13 +122,10 @@ impl Strata {
     }
 
     /// The kappa of the log, with plus-one Beta bounds that are one-sided at `below` and `above`.
-    pub fn kappa(&self, table: &Table, weights: Weights, [below, above]: [f64; 2]) -> Estimate {
+    pub fn kappa(&self, table: &Table, weights: Weights, tails: [f64; 2]) -> Estimate {
         let kappa = |table: &Table| table.kappa(weights).zip(table.kappa_influence(weights));
-        let Some((value, [lowered, raised])) = self.plus_one(table, kappa) else { return Estimate::default() };
-        let low = lowered.and_then(|[mean, variance]| kappa_quantile(below, mean, variance, None));
-        let most_items = Some(table.total() + 1.0);
-        let high = raised.and_then(|[mean, variance]| kappa_quantile(1.0 - above, mean, variance, most_items));
-        Estimate::new(value, low.unwrap_or(-1.0).min(value), high.unwrap_or(1.0).max(value), 1.0 - below - above)
+        let Some((value, moments)) = self.plus_one(table, kappa) else { return Estimate::default() };
+        beta_bounds(value, moments, tails, table.total() + 1.0)
     }
 
     /// The share of successes in the log. `is_success` takes a row and a column, and gives `None` where they are no trial.

@@ -13,7 +13,8 @@ pub fn is_worse(part: &GroupedMean, whole: &GroupedMean) -> f64 {
     if part.mean <= rate || rest <= 0.0 {
         return 1.0;
     }
-    let of_whole = whole.variance() * whole.count / part.count * (part.size / whole.size).max(1.0);
+    let of_whole =
+        whole.variance() * whole.count / part.count * (part.mean_group_size / whole.mean_group_size).max(1.0);
     let dispersion = |variance: f64, mean: f64| variance / (mean * (1.0 - mean)).max(1e-12);
     let trials = 1.0 / (dispersion(of_whole, rate).max(dispersion(part.variance(), part.mean)) * rest);
     let misses = trials * part.mean;

@@ -4,6 +4,9 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use super::{Estimate, wilson};
 
+/// A row, a column, and a number of items in that square of a [`Table`].
+pub(crate) type Square = (usize, usize, f64);
+
 /// Items counted by the level that each of two raters gave them.
 ///
 /// It has every level of the scale, used or not, since distances depend on that. Counts may be fractions.
@@ -51,6 +54,18 @@ impl Table {
         Some((self.counts.diag().sum() / total - chance) / (1.0 - chance))
     }
 
+    pub(crate) fn of_squares(levels: usize, squares: impl Iterator<Item = Square>) -> Self {
+        let mut table = Self::new(levels);
+        squares.for_each(|(row, column, items)| table.add(row, column, items));
+        table
+    }
+
+    /// The squares that hold something. A table with many levels has few.
+    pub(crate) fn squares(&self) -> Vec<Square> {
+        let filled = self.counts.iter().enumerate().filter(|(_, items)| **items != 0.0);
+        filled.map(|(at, &items)| (at / self.levels(), at % self.levels(), items)).collect()
+    }
+
     pub(crate) fn counts(&self) -> ArrayView2<'_, f64> {
         self.counts.view()
     }
@@ -84,13 +99,10 @@ impl Table {
         (0..self.levels()).filter(|&level| totals[level] > 0.0).collect()
     }
 
-    /// The table on only some of its levels.
-    pub(crate) fn select(&self, levels: &[usize]) -> Self {
-        Self {
-            counts: Array2::from_shape_fn((levels.len(), levels.len()), |(row, column)| {
-                self.counts[[levels[row], levels[column]]]
-            }),
-        }
+    /// The table without the levels that neither rater used.
+    pub(crate) fn without_unused_levels(&self) -> Self {
+        let used = self.used_levels();
+        Self { counts: self.counts.select(Axis(0), &used).select(Axis(1), &used) }
     }
 
     #[cfg(test)]

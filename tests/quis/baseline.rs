@@ -82,7 +82,7 @@ fn each_looser_setting_blocks_and_is_named() {
         ("trust.rule = 'once'", "rule went from nightly to once"),
         ("trust.weights = 'quadratic'", "weights"),
         ("trust.retired = ['Speedy']", "retired"),
-        ("provenance.human_sources = ['human', 'llm']", "human_sources gained llm"),
+        ("provenance.human_sources = ['human', 'llm']", "human_sources went from"),
         ("provenance.assume_human = true", "assume_human"),
         ("provenance.carry_over = true", "carry_over"),
         ("dimensions.tone.gate = false", "gate was turned off for tone"),

@@ -48,7 +48,7 @@ fn an_orphan_is_an_old_unfinished_review_that_nothing_followed() {
     let unfinished = vec![row("i0", "running", 2), row("lost", "Pending", 2), row("young", "running", 10)];
     let report = tonight(&[at(judged("skeptic", &truth(60)), 10, 0), unfinished].concat());
     let message = &finding(&report, "orphaned_reviews").unwrap().message;
-    assert!(message.starts_with("1 of the 3 reviews") && message.ends_with(": lost by skeptic."), "{message}");
+    assert!(message.starts_with("1 of 3 unfinished reviews") && message.ends_with(": lost by skeptic."), "{message}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Is the reviewer right as often as it says that it is?
 
-use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
 use crate::{
     evidence::Evidence,
     ingest::OptionalField,
@@ -15,7 +15,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     title: "Is the reviewer right as often as it says?",
     needs: "`confidence`, from 0 to 1, on 10 or more ratings of items with gold.",
     run: |evidence, _| each_cell(evidence, |cell| examine(evidence, cell)),
-    raises: Some(AuditFinding { code: Code::Overconfident, lead: "The reviewer is surer than it is right" }),
+    raises: Some(Code::Overconfident),
 };
 
 const FEWEST_ITEMS: usize = 10;

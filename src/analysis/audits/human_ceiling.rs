@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items, shortfall};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items, shortfall};
 use crate::{
-    evidence::Evidence,
+    evidence::{Evidence, last_round},
     ingest::ReviewerId,
     ratings::{Cell, HumanRating, RatingPair, Scale},
     report::{Code, Kind, Trust},
@@ -24,10 +24,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     title: "Does the reviewer agree with people as well as they agree with one another?",
     needs: "Labels by two or more people on each of 5 or more items.",
     run,
-    raises: Some(AuditFinding {
-        code: Code::HumansDisagree,
-        lead: "People agree with one another less than a reviewer has to agree with them",
-    }),
+    raises: Some(Code::HumansDisagree),
 };
 
 const FEWEST_ITEMS: usize = 5;
@@ -55,7 +52,7 @@ fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
         items: Vec::new(),
         advantages: BTreeMap::new(),
     };
-    for item in evidence.diagnostic(cell).items().map(|item| items::last_round(evidence, item)) {
+    for item in evidence.diagnostic(cell).items().map(|item| last_round(evidence, item)) {
         let mut human_ratings = items::human_ratings(evidence, cell, item[0].item, item[0].row);
         if human_ratings.len() > 1 {
             human_ratings.sort_by_key(|human_rating| human_rating.level);
@@ -65,7 +62,8 @@ fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
     let items = Some(tally.items.len()).filter(|&items| items >= FEWEST_ITEMS)?;
     let groups = Groups::new(tally.items.iter().map(|(group, _)| *group));
     let [among_people, with_reviewer] = [(&tally.among_people, 0), (&tally.with_reviewer, 1)].map(|(table, at)| {
-        scale.trimmed(table).scaled(1.0 / groups.effect_on_mean(tally.items.iter().map(|(_, agree)| agree[at]), 1.0))
+        let table = if scale.open_ended { &table.without_unused_levels() } else { table };
+        table.scaled(1.0 / groups.effect_on_mean(tally.items.iter().map(|(_, agree)| agree[at]), 1.0))
     });
     let weights = scale.weights(evidence.settings.trust.weights);
     let [ceiling, own] = [&among_people, &with_reviewer].map(|table| table.kappa_bounds(weights, 0.025));
@@ -86,7 +84,9 @@ fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
     let mut outcome = AuditOutcome::new(evidence, cell, items, summary);
     outcome.measure("kappa with one person", own, ceiling.value());
     outcome.measure("kappa of one person with another", ceiling.clone(), None);
-    if let Some(((p, size), kappa)) = shortfall(evidence, cell, &among_people).zip(ceiling.value().map(figure)) {
+    if let Some(((p, size), kappa)) =
+        shortfall(evidence, |tail| among_people.kappa_bounds(weights, tail)).zip(ceiling.value().map(figure))
+    {
         let ambiguity = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
         let case = format!("has kappa {kappa} between people on {on}");
         outcome.test(p, size, case, Remark::Caveat(ambiguity)).subject = outcome.result.cell.dimension.clone();

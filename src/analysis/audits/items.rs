@@ -1,6 +1,5 @@
 //! Helpers that read one item's pairs, labels and facts for the audits.
 
-pub use crate::evidence::last_round;
 use crate::{
     ingest::{ItemId, OptionalField, RowId},
     ratings::{Cell, HumanRatings, Level, RatingPair, Ratings, Scale, keep_last_per_person},
@@ -52,9 +51,4 @@ pub fn human_ratings(ratings: &Ratings, cell: &Cell, item: ItemId, row: RowId) -
         keep_last_per_person(&mut human_ratings);
     }
     human_ratings
-}
-
-/// A number drawn from the name of the item or of its group, so that a split keeps groups whole and ignores row order.
-pub fn split_key(ratings: &Ratings, item: &[RatingPair]) -> u64 {
-    ratings.groups.split_key(&ratings.rows, item[0].item)
 }

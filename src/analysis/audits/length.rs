@@ -1,7 +1,7 @@
 //! Does length move the reviewer's ratings more than it moves people's?
 
 use super::{
-    AuditDefinition, AuditFinding, AuditOutcome,
+    AuditDefinition, AuditOutcome,
     bias::{self, Wording},
     each_cell, items,
 };
@@ -10,7 +10,7 @@ use crate::{
     ingest::OptionalField,
     ratings::{Cell, RatingPair},
     report::Code,
-    stats::excess::Observation,
+    stats::{excess::Observation, mid_rank_among},
 };
 
 pub const AUDIT: AuditDefinition = AuditDefinition {
@@ -18,7 +18,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     title: "Does length sway the reviewer more than it sways people?",
     needs: "`length`, or `length_a` and `length_b` for pairs, on 10 or more items with gold that differ in length.",
     run: |evidence, _| each_cell(evidence, |cell| of_pairs(evidence, cell).or_else(|| of_single(evidence, cell))),
-    raises: Some(AuditFinding { code: Code::LengthBias, lead: "Length sways the reviewer more than it sways people" }),
+    raises: Some(Code::LengthBias),
 };
 
 const WORDING: Wording = Wording {
@@ -53,12 +53,10 @@ fn of_single(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
     let mut observations: Vec<_> = evidence.diagnostic(cell).items().filter_map(observe).collect();
     // Replace each length by its rank, so that one huge item cannot dominate. Ranks run from 0 to 2, so the longer half
     // of the items averages 1 more than the shorter half.
-    observations.sort_by(|a, b| a.feature.total_cmp(&b.feature));
-    let (count, mut below) = (observations.len(), 0);
-    for tied in observations.chunk_by_mut(|a, b| a.feature == b.feature) {
-        let rank = (2 * below + tied.len()) as f64 / count as f64;
-        tied.iter_mut().for_each(|it| it.feature = rank);
-        below += tied.len();
-    }
+    let (rank, half) = (
+        mid_rank_among(Vec::from_iter(observations.iter().map(|it| it.feature)).into_iter()),
+        observations.len() as f64 / 2.0,
+    );
+    observations.iter_mut().for_each(|it| it.feature = rank(it.feature) / half);
     bias::of_single(evidence, cell, &observations, &WORDING)
 }

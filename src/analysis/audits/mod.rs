@@ -8,13 +8,13 @@ use foldhash::HashSet;
 use outcome::{AuditOutcome, Remark};
 use rayon::prelude::*;
 
+use super::Problem;
 use crate::{
     evidence::Evidence,
     ingest::Id,
     ratings::Cell,
-    report::{Audit, Code, Finding, Position, Trust, Verdict},
-    stats::{Table, reaches},
-    words,
+    report::{Audit, Code, Position, Trust, Verdict},
+    stats::{Estimate, reaches},
 };
 
 /// Declares each file as a module, and lists its `AUDIT` in `AUDITS`.
@@ -57,20 +57,14 @@ struct AuditDefinition {
     needs: &'static str,
     /// Examines the cells. It is given one [`Trust`] for each cell, in the order of the cells.
     run: fn(&Evidence, &[Trust]) -> Vec<AuditOutcome>,
-    raises: Option<AuditFinding>,
-}
-
-/// The finding that an audit raises.
-struct AuditFinding {
-    code: Code,
-    /// The start of the message. Words such as "in 2 of 5 checks" follow it.
-    lead: &'static str,
+    /// The finding that it raises.
+    raises: Option<Code>,
 }
 
 /// All that the audits found.
 pub struct Audits {
     pub sections: Vec<Audit>,
-    pub findings: Vec<Finding>,
+    pub problems: Vec<Problem>,
     /// One entry for each cell, in the order of the cells.
     pub of_cells: Vec<TrustAdditions>,
 }
@@ -97,9 +91,9 @@ impl TrustAdditions {
 pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
     let outcomes: Vec<_> = AUDITS.par_iter().map(|audit| with_flags((audit.run)(evidence, trust))).collect();
     let mut found =
-        Audits { sections: Vec::new(), findings: Vec::new(), of_cells: vec![TrustAdditions::default(); trust.len()] };
+        Audits { sections: Vec::new(), problems: Vec::new(), of_cells: vec![TrustAdditions::default(); trust.len()] };
     for (audit, outcomes) in AUDITS.iter().zip(outcomes) {
-        found.findings.extend(audit.raises.as_ref().and_then(|raises| finding(raises, &outcomes, evidence)));
+        found.problems.extend(audit.raises.map(|code| problem(code, &outcomes, evidence)));
         let mut section = Audit { name: audit.name.into(), title: audit.title.into(), ..Audit::default() };
         for outcome in outcomes {
             let of_cell = &mut found.of_cells[outcome.cell.index()];
@@ -125,11 +119,11 @@ fn each_cell<T: IntoIterator<Item = AuditOutcome>>(
     evidence.cells.all.par_iter().flat_map_iter(examine).collect()
 }
 
-/// The p-value and size of a test that the kappa of `table` is under `min_kappa`. The bounds give no p-value, so it is
-/// 0 or 1 by the bound at the strictest level that an audit with a test for each cell could have.
-fn shortfall(evidence: &Evidence, cell: &Cell, table: &Table) -> Option<(f64, f64)> {
-    let (settings, level) = (&evidence.settings.trust, SIGNIFICANCE / evidence.cells.all.len() as f64);
-    let kappa = table.kappa_bounds(evidence.scale(cell).weights(settings.weights), level).interval()?;
+/// The p-value and size of a test that a kappa is under `min_kappa`. `bounded` gives it with bounds at a level. They give
+/// no p-value, so it is 0 or 1 by the bound at the strictest level that an audit with a test for each cell could have.
+fn shortfall(evidence: &Evidence, bounded: impl Fn(f64) -> Estimate) -> Option<(f64, f64)> {
+    let (settings, kappa) =
+        (&evidence.settings.trust, bounded(SIGNIFICANCE / evidence.cells.all.len() as f64).interval()?);
     Some((reaches(kappa.high, settings.min_kappa).into(), (settings.min_kappa - kappa.value) / SHORTFALL))
 }
 
@@ -140,7 +134,7 @@ fn with_flags(mut outcomes: Vec<AuditOutcome>) -> Vec<AuditOutcome> {
     outcomes
 }
 
-fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], evidence: &Evidence) -> Option<Finding> {
+fn problem(code: Code, outcomes: &[AuditOutcome], evidence: &Evidence) -> Problem {
     let live = outcomes.iter().filter(|outcome| evidence.cells[outcome.cell].is_live() && !outcome.tests.is_empty());
     let mut cases: Vec<_> =
         live.clone().flat_map(|outcome| outcome.flagged().map(|test| (outcome.cell, test))).collect();
@@ -149,11 +143,9 @@ fn finding(raises: &AuditFinding, outcomes: &[AuditOutcome], evidence: &Evidence
     let tested = live.map(|outcome| outcome.cell).collect::<HashSet<_>>().len() as u64;
     let mut seen = HashSet::default();
     let distinct = cases.iter().filter(|(_, test)| seen.insert(&test.subject));
-    let list = words::list(distinct.map(|(_, test)| format!("{} {}", test.subject, test.case)));
-    let message = format!("{} in {}: {list}.", raises.lead, words::of(flagged, tested, "check"));
-    (flagged > 0).then(|| {
-        raises.code.finding(message).about(cases.iter().map(|(cell, _)| evidence.name(&evidence.cells[*cell])))
-    })
+    let problem =
+        Problem::counted(code, flagged, tested).naming(distinct.map(|(_, it)| format!("{} {}", it.subject, it.case)));
+    Problem { cells: cases.iter().map(|(cell, _)| evidence.name(&evidence.cells[*cell])).collect(), ..problem }
 }
 
 /// A failing cell's explanation: any caveat about the gold, the verdict, the main causes, and one remedy.

@@ -1,7 +1,7 @@
 //! Does the order in which two candidates are shown bias the choice?
 
 use super::{
-    AuditDefinition, AuditFinding, AuditOutcome, Remark,
+    AuditDefinition, AuditOutcome, Remark,
     bias::{self, FEWEST_ITEMS, MATTERS_ON_CHOICES},
     each_cell,
     items::{self, Candidates},
@@ -24,7 +24,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     title: "Does the order of two candidates sway the reviewer?",
     needs: "`order` (`ab` or `ba`) on ratings whose labels are `a`, `b` and `tie`, best with each pair in both orders.",
     run: |evidence, _| each_cell(evidence, |cell| examine(evidence, cell)),
-    raises: Some(AuditFinding { code: Code::PositionBias, lead: "The order shown sways the reviewer" }),
+    raises: Some(Code::PositionBias),
 };
 
 /// With this many items in both orders, those seen in one order stay out of the test.

@@ -1,10 +1,10 @@
 //! Would another pass mark, or an offset, bring the reviewer into line?
 
-use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell};
 use crate::{
     evidence::Evidence,
     ingest::Id,
-    ratings::{Cell, FAIL, Level, PASS, RatingPair, cell_ratings::by_item},
+    ratings::{Cell, FAIL, Level, PASS, RatingPair},
     report::{Kind, Reason, Trust, Verdict},
     stats::{Table, Weights},
     words::{count, figure},
@@ -66,8 +66,7 @@ fn examine(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<AuditOutco
 
 /// The fold of the cross-validation that each pair is in.
 fn folds(evidence: &Evidence, pairs: &[RatingPair]) -> Vec<usize> {
-    let fold = |item| (items::split_key(evidence, item) % FOLDS as u64) as usize;
-    by_item(pairs).flat_map(|item| std::iter::repeat_n(fold(item), item.len())).collect()
+    pairs.iter().map(|pair| (evidence.groups.split_key(&evidence.rows, pair.item) % FOLDS as u64) as usize).collect()
 }
 
 /// The weight of each gap from the reviewer's level up to people's, starting at the most negative.

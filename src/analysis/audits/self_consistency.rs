@@ -2,9 +2,9 @@
 
 use super::{AuditDefinition, AuditOutcome, Remark, each_cell, shortfall};
 use crate::{
-    evidence::Evidence,
-    ratings::{Cell, Repeat, cell_ratings::join},
-    stats::{Groups, Table, grouped::GroupedMean},
+    evidence::{CrossTable, Evidence},
+    ratings::Cell,
+    stats::grouped::GroupedMean,
     words::{of, whole},
 };
 
@@ -17,28 +17,20 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
 };
 
 fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
-    let (scale, cell_ratings) = (evidence.scale(cell), evidence.current(cell));
-    let repeats = Some(&cell_ratings.repeats).filter(|repeats| !repeats.is_empty())?;
-    let mut groups = Vec::new();
-    if evidence.groups.any() {
-        join(repeats, &cell_ratings.ratings, |_, reviewer_ratings| {
-            groups.push(evidence.groups.of(reviewer_ratings[0].item))
-        });
-    }
-    let is_same = |repeat: &Repeat| f64::from(repeat.earlier == repeat.later);
+    let repeats = &evidence.current(cell).repeats;
     let same =
-        GroupedMean::of(repeats.iter().enumerate().map(|(at, it)| (groups.get(at).copied().flatten(), is_same(it))))?;
-    let weight = 1.0 / Groups::new(groups.into_iter()).effect_on_mean(repeats.iter().map(is_same), 1.0);
-    let mut table = Table::new(scale.levels());
-    repeats.iter().for_each(|repeat| table.add(repeat.earlier.into(), repeat.later.into(), weight));
-    let table = scale.trimmed(&table);
+        GroupedMean::of(repeats.iter().map(|it| (evidence.groups.of(it.item), f64::from(it.earlier == it.later))))?;
+    let crossed = CrossTable::of_levels(
+        evidence,
+        evidence.scale(cell),
+        repeats.iter().map(|it| (it.item, [it.earlier, it.later])),
+    );
 
     let case =
         format!("changed its rating on {}", of(whole(same.count * (1.0 - same.mean)), whole(same.count), "item"));
     let mut outcome = AuditOutcome::new(evidence, cell, repeats.len(), format!("Asked again, it {case}."));
-    let kappa = table.kappa_bounds(scale.weights(evidence.settings.trust.weights), 0.025);
-    outcome.measure("kappa with its own earlier rating", kappa, Some(1.0));
-    if let Some((p, size)) = shortfall(evidence, cell, &table) {
+    outcome.measure("kappa with its own earlier rating", crossed.kappa(0.025), Some(1.0));
+    if let Some((p, size)) = shortfall(evidence, |tail| crossed.kappa(tail)) {
         let remark = "It does not even agree with itself: lower its temperature, or take the majority of several runs.";
         outcome.test(p, size, case, Remark::Cause(remark.into()));
     }

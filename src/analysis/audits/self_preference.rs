@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
-    AuditDefinition, AuditFinding, AuditOutcome,
+    AuditDefinition, AuditOutcome,
     bias::{self, Wording},
     each_cell, items,
 };
@@ -20,10 +20,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     title: "Does the reviewer favour its own work?",
     needs: "`author`, or `author_a` and `author_b` for pairs, spelt as the reviewer is, and gold on its own work and on that of others.",
     run,
-    raises: Some(AuditFinding {
-        code: Code::SelfPreference,
-        lead: "The reviewer favours its own work more than people do",
-    }),
+    raises: Some(Code::SelfPreference),
 };
 
 const WORDING: Wording = Wording {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{AuditDefinition, AuditFinding, AuditOutcome, Remark, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
 use crate::{
     evidence::Evidence,
     ingest::OptionalField,
@@ -21,7 +21,7 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
             Vec::from_iter((0..evidence.settings.by.len()).flat_map(|by| examine(evidence, cell, by)))
         })
     },
-    raises: Some(AuditFinding { code: Code::WeakSlice, lead: "The reviewer is weaker on one kind of item" }),
+    raises: Some(Code::WeakSlice),
 };
 
 const FEWEST_ITEMS: f64 = 5.0;
@@ -36,15 +36,13 @@ const MATTERS_ON_SCORES: f64 = 0.05;
 fn examine(evidence: &Evidence, cell: &Cell, by: usize) -> Option<AuditOutcome> {
     let (rows, scale, field) = (&evidence.rows, evidence.scale(cell), &evidence.settings.by[by]);
     let graded = scale.ordered && scale.levels() > 2;
-    let weights = if graded { Weights::Linear } else { Weights::Unweighted };
+
     let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
     for item in evidence.diagnostic(cell).items() {
         let value = [item[0].row, item[0].gold_row]
             .into_iter()
             .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));
-        let loss = items::mean(item, |pair| {
-            weights.distance(pair.human_level.into(), pair.reviewer_level.into(), scale.levels())
-        });
+        let loss = items::mean(item, |pair| scale.distance(Weights::Linear, pair.human_level, pair.reviewer_level));
         all.push((items::group_of(evidence, item), loss));
         of_value.entry(value).or_default().extend(all.last().copied());
     }
@@ -77,8 +75,7 @@ fn examine(evidence: &Evidence, cell: &Cell, by: usize) -> Option<AuditOutcome> 
     let mut outcome = AuditOutcome::new(evidence, cell, whole.count as usize, summary);
     for (p, name, part, _) in slices.iter().take(MOST_SHOWN) {
         let agreement = GroupedMean { mean: 1.0 - part.mean, ..*part };
-        let estimate =
-            if graded { agreement.padded([0.0, 1.0], 0.5, 0.0).clamped(0.0, 1.0) } else { agreement.share() };
+        let estimate = if graded { agreement.interval([0.0, 1.0], 0.5).clamped(0.0, 1.0) } else { agreement.share() };
         outcome.measure(format!("agreement on items with {name}"), estimate, Some(1.0 - whole.mean)).n =
             part.count as u64;
         let size = (part.mean - rest(part)) / if graded { MATTERS_ON_SCORES } else { MATTERS_ON_LABELS };

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{bar::Bar, forecast::Forecast},
-    evidence::{Evidence, LabelFates, Sample},
+    evidence::{Evidence, LabelAccount, Sample},
     ratings::Cell,
 };
 
@@ -13,7 +13,7 @@ pub struct Candidate<'a> {
     /// The sample that the verdict rests on.
     pub sample: &'a Sample<'a>,
     pub bar: &'a Bar,
-    pub fates: &'a LabelFates,
+    pub account: &'a LabelAccount,
 }
 
 impl Candidate<'_> {

@@ -2,18 +2,13 @@
 
 use jiff::SignedDuration;
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome},
-};
+use super::{Candidate, Objection, Outcome};
 use crate::report::Code;
-
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "clock_set_back", examine };
 
 /// Runs that overlap, or that are on machines whose clocks differ, are recorded this far out of order.
 const ALLOWED_SKEW: SignedDuration = SignedDuration::from_mins(10);
 
-fn examine(candidate: &Candidate) -> Outcome {
+pub fn examine(candidate: &Candidate) -> Outcome {
     let latest = candidate.evidence.state.as_ref().and_then(|state| state.latest_as_of);
     // With a state folder but no earlier run, the outcome is `Survived` and not `NotApplicable`. Otherwise repeating
     // the first run would change its report.

@@ -1,14 +1,9 @@
 //! A PASS that rests on labels older than `trust.max_label_age`.
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome},
-};
+use super::{Candidate, Objection, Outcome};
 use crate::{analysis::clock, report::Code, words::of};
 
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "label_age", examine };
-
-fn examine(candidate: &Candidate) -> Outcome {
+pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, cell, sample, bar, .. } = candidate;
     let (Some(max_age), Some(now)) = (evidence.settings.max_label_age(), evidence.settings.present()) else {
         return Outcome::NotApplicable("no `trust.max_label_age` is set");

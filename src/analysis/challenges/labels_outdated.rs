@@ -3,10 +3,7 @@
 //! Either the reviewer changed or the work did. Fresh labels settle that, and so does a steady canary: a fixed set of
 //! items that is rated again every night.
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome},
-};
+use super::{Candidate, Objection, Outcome};
 use crate::{
     analysis::{bar::Bar, clock},
     evidence::ratings_by_day::{LevelCounts, RatingsByDay, UNDATED},
@@ -15,8 +12,6 @@ use crate::{
     stats::{reaches, shift::Shift},
     words::{count, percent},
 };
-
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "labels_outdated", examine };
 
 /// Fewer recent ratings than this show nothing.
 const FEWEST_RECENT: f64 = 30.0;
@@ -41,7 +36,7 @@ struct RecentRatings {
     is_rubber_stamp: bool,
 }
 
-fn examine(candidate: &Candidate) -> Outcome {
+pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, sample, bar, .. } = candidate;
     let by_day = evidence.ratings_by_day(candidate.cell);
     if by_day.keys().all(|&day| day == UNDATED) {

@@ -2,63 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome},
-};
+use super::{Candidate, Objection, Outcome};
 use crate::{
-    evidence::{Evidence, LabelFates, MissingLabel},
+    evidence::{Evidence, LabelAccount, MissingLabel},
     ratings::RatingPair,
     report::{Code, Severity, Unused},
     stats::reaches,
     words::{count, list, list_of, number, of, percent},
 };
 
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "missing_labels", examine };
-
 const ITEMS_NAMED: usize = 5;
 
-fn examine(Candidate { evidence, cell, sample, bar, fates }: &Candidate) -> Outcome {
+pub fn examine(Candidate { evidence, cell, sample, bar, account }: &Candidate) -> Outcome {
     let required = evidence.settings.trust.min_coverage;
-    if !reaches(fates.covered as f64 / fates.labelled.max(1) as f64, required) {
-        let share = of(fates.covered, fates.labelled, "labelled item");
+    if !reaches(account.covered as f64 / account.labelled.max(1) as f64, required) {
+        let share = of(account.covered, account.labelled, "labelled item");
         let what = format!("it has a row for {share}, and {} is required", percent(required));
         return Outcome::Withheld(Objection::new(Code::LowCoverage, what));
     }
-    if fates.missing.is_empty() {
+    if account.missing.is_empty() {
         return Outcome::Survived("it has a usable review of every labelled item that it owes one".into());
     }
-    let worst = sample.with_missing_as_misses(fates);
+    let worst = sample.with_missing_as_misses(account);
     if bar.passes(&worst) {
-        return Outcome::Survived(format!("{}, and it passes even so", causes(fates)));
+        return Outcome::Survived(format!("{}, and it passes even so", causes(account)));
     }
     // A reviewer that was run on some older items, such as a canary, does not owe the others if it can do without all.
     let began = evidence.began(cell);
-    let since = worst.only(|item| began.is_some() && evidence.first_seen(item[0].item) >= began);
+    let since = worst.only(|item| began.is_some() && evidence.gold.first_seen(item[0].item) >= began);
     if since.count() < worst.count() && bar.passes(&since) {
         return Outcome::Survived(format!("it passes on the {} since it began", count(since.count(), "labelled item")));
     }
-    Outcome::Withheld(objection(evidence, fates))
+    Outcome::Withheld(objection(evidence, account))
 }
 
 /// A clause that counts the missing labels by their cause.
-fn causes(fates: &LabelFates) -> String {
+fn causes(account: &LabelAccount) -> String {
     let mut counts = BTreeMap::<Unused, u64>::new();
-    fates.missing.iter().for_each(|missing| *counts.entry(missing.cause).or_default() += 1);
+    account.missing.iter().for_each(|missing| *counts.entry(missing.cause).or_default() += 1);
     let causes = counts.into_iter().map(|(cause, labels)| format!("{} {}", number(labels), cause.meaning()));
-    let treatment = match (fates.missing.iter().any(|it| it.is_known), fates.missing.iter().all(|it| it.is_known)) {
+    let treatment = match (account.missing.iter().any(|it| it.is_known), account.missing.iter().all(|it| it.is_known)) {
         (false, _) => "as misses",
         (true, false) => "as misses, or by what it said at the time",
         (true, true) => "by what it said at the time",
     };
-    format!("{} ({}) must be counted {treatment}", count(fates.missing.len() as u64, "label"), list_of(7, causes))
+    format!("{} ({}) must be counted {treatment}", count(account.missing.len() as u64, "label"), list_of(7, causes))
 }
 
 /// The objection to figures that do not hold once the missing labels are counted. It is named for the main cause.
-pub fn objection(evidence: &Evidence, fates: &LabelFates) -> Objection {
+pub fn objection(evidence: &Evidence, account: &LabelAccount) -> Objection {
     let is_miss = |pair: &RatingPair| pair.reviewer_level != pair.human_level;
     let mut by_cause = BTreeMap::<Unused, Vec<&MissingLabel>>::new();
-    for missing in fates.missing.iter().filter(|missing| missing.stand_in.iter().any(is_miss)) {
+    for missing in account.missing.iter().filter(|missing| missing.stand_in.iter().any(is_miss)) {
         by_cause.entry(missing.cause).or_default().push(missing);
     }
     let (cause, labels) =
@@ -93,7 +88,7 @@ pub fn objection(evidence: &Evidence, fates: &LabelFates) -> Objection {
     let severity = if is_mainly_notes { Severity::Blocker } else { Severity::Major };
     Objection {
         code,
-        what: format!("{}, and it does not pass then", causes(fates)),
+        what: format!("{}, and it does not pass then", causes(account)),
         way_out,
         severity,
         labels_needed: None,

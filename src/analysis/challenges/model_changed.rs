@@ -5,10 +5,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, ChallengeResult, Objection, Outcome},
-};
+use super::{Candidate, ChallengeResult, Objection, Outcome};
 use crate::{
     evidence::SIGNIFICANCE,
     ingest::RowId,
@@ -18,15 +15,13 @@ use crate::{
     words::{count, list, of},
 };
 
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "model_changed", examine };
-
 /// How many of the newest ratings show which models are in use.
 const RECENT_RATINGS: usize = 200;
 
 /// A model with a smaller share of the recent ratings is a fallback, which the pooled figures cover.
 const SHARE_IN_USE: f64 = 0.2;
 
-fn examine(candidate: &Candidate) -> Outcome {
+pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, cell, .. } = candidate;
     // Without a reviewer's name, `model` may be the system under test.
     if evidence.models(cell).len() < 2 || cell.reviewer == evidence.rows.unnamed.reviewer {
@@ -97,6 +92,7 @@ pub fn inherited_pass(candidate: &Candidate) -> Option<ChallengeResult> {
         let what =
             format!("it no longer uses {names}, and has {} since", count(candidate.sample.count(), "labelled item"));
         let way_out = "Label items that the new model rated, or run it on the items that are labelled already.".into();
-        CHALLENGE.result(Outcome::Withheld(Objection { way_out, ..Objection::new(Code::ModelChanged, what) }))
+        let outcome = Outcome::Withheld(Objection { way_out, ..Objection::new(Code::ModelChanged, what) });
+        ChallengeResult { name: Code::ModelChanged.name(), outcome }
     })
 }

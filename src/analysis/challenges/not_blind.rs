@@ -1,9 +1,6 @@
 //! A PASS that rests on a person who saw a reviewer's rating, and only marked whether they agreed with it.
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeResult, Objection, Outcome},
-};
+use super::{Candidate, ChallengeResult, Objection, Outcome};
 use crate::{
     ratings::{RatingPair, Vote},
     report::Code,

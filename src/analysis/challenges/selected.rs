@@ -1,9 +1,6 @@
 //! The selection that the evidence has already taken out of a cell's figures, as challenges that a report can list.
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeResult, Objection, Outcome},
-};
+use super::{Candidate, ChallengeResult, Objection, Outcome};
 use crate::report::Code;
 
 const KINDS: [(Code, &str); 3] = [
@@ -43,7 +40,7 @@ pub fn results(Candidate { evidence, cell, sample, .. }: &Candidate, passes: boo
 
 /// Why the labels may not stand for the log, with the question or the step that would settle it.
 pub fn picking_doubt(sample: &crate::evidence::Sample) -> Option<Objection> {
-    let (what, way_out) = match (sample.flaw(), sample.unexplained_gap()) {
+    let (what, way_out) = match (sample.flaw(), &sample.design.gap) {
         (Some(flaw), _) => (flaw, LABEL_AT_RANDOM),
         (None, Some(gap)) => (format!("the labelled items are unlike the rest: {gap}"), QUESTION),
         (None, None) => return None,

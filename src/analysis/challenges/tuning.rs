@@ -5,10 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{
-    candidate::Candidate,
-    challenge::{ChallengeDefinition, Objection, Outcome},
-};
+use super::{Candidate, Objection, Outcome};
 use crate::{
     analysis::bar::Bar,
     evidence::{Evidence, Predecessor, Sample},
@@ -19,12 +16,10 @@ use crate::{
     words::{count, list, list_of, of},
 };
 
-pub const CHALLENGE: ChallengeDefinition = ChallengeDefinition { name: "tuning_unchecked", examine };
-
 /// The unlabelled items have to be so many that, if the change carried over, about this many of them would show it.
 const TELLING_CHANGES: f64 = 8.0;
 
-fn examine(candidate: &Candidate) -> Outcome {
+pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, sample, bar, .. } = candidate;
     if evidence.holdout.is_some() {
         return Outcome::Survived(
@@ -85,8 +80,10 @@ impl<'a> Development<'a> {
             first.is_some_and(|labelled| began.is_some_and(|began| labelled > began))
         };
         let mut found = Self { earlier: Vec::new(), fresh: sample.only(|_| true), unlabelled_needed: 0 };
-        for old in evidence.predecessors(cell).filter(|old| old.cell.is_none_or(|old| came_before(evidence, old, cell)))
-        {
+        for old in evidence.predecessors(cell) {
+            if old.cell.is_some_and(|old| !came_before(evidence, old, cell)) {
+                continue;
+            }
             let seen = sample.only(|item| old.has_rated(item[0].item));
             let is_unpassed = match old.cell {
                 Some(_) => !bar.passes(&old.in_place_of(&seen)),

@@ -1,15 +1,14 @@
 //! Pairwise labels that name the place where the winner was shown, and are read as naming the candidate, or the reverse.
 
-use super::{live_cells, non_empty};
 use crate::{
-    analysis::Sections,
+    analysis::Problem,
     evidence::Evidence,
     ingest::{Id, Order, with_places_swapped},
     ratings::{Cell, Level, cell_ratings::by_item},
-    report::{Code, Finding},
+    report::{CellName, Code, Trust},
     settings::PairwiseLabels,
     stats::significance::mcnemar,
-    words::{list, of},
+    words::of,
 };
 
 /// The chance that one candidate's labels turn over so often by chance.
@@ -47,19 +46,18 @@ impl Turnover {
     }
 }
 
-pub fn labels_as_shown(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let cases = non_empty(live_cells(evidence, sections).filter_map(|(cell, _)| reversal(evidence, cell)))?;
-    let finding = Code::LabelsAsShown.finding(format!("Under the order `ba`, {}.", list(cases)));
-    if evidence.settings.pairwise_labels != Some(PairwiseLabels::AsShown) {
-        return Some(finding);
-    }
-    Some(Finding {
-        fix: "The labels seem to name the candidate already. Remove the setting `pairwise_labels`.".into(),
-        ..finding
-    })
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+    let cases = evidence.cells.live().filter_map(|cell| reversal(evidence, cell));
+    let problem = Problem::in_cells(Code::LabelsAsShown, cases, evidence.cells.live().count());
+    let undo = "The labels seem to name the candidate already. Remove the setting `pairwise_labels`.";
+    vec![if evidence.settings.pairwise_labels == Some(PairwiseLabels::AsShown) {
+        problem.fixed_by(undo)
+    } else {
+        problem
+    }]
 }
 
-fn reversal(evidence: &Evidence, cell: &Cell) -> Option<String> {
+fn reversal(evidence: &Evidence, cell: &Cell) -> Option<(CellName, String)> {
     let (rows, names, rated) = (&evidence.rows, &evidence.scale(cell).names, evidence.cell_ratings(cell));
     cell.row_kinds.iter().find(|kind| rows.vocabulary.row_kinds()[kind.index()].order == Some(Order::Ba))?;
     let opposite = |name: &str| {
@@ -80,9 +78,9 @@ fn reversal(evidence: &Evidence, cell: &Cell) -> Option<String> {
     };
     let (name, swapped) = (evidence.name(cell), against_people(Order::Ba));
     if against_itself.is_reversed() {
-        Some(format!("{name} gives the opposite of its own label under `ab` on {}", against_itself.share()))
+        Some((name, format!("gives the opposite of its own label under `ab` on {}", against_itself.share())))
     } else {
         let is_only_swapped = swapped.is_reversed() && !against_people(Order::Ab).is_reversed();
-        is_only_swapped.then(|| format!("{name} gives the opposite of people's label on {}", swapped.share()))
+        is_only_swapped.then(|| (name, format!("gives the opposite of people's label on {}", swapped.share())))
     }
 }

@@ -2,19 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::non_empty;
 use crate::{
-    analysis::Sections,
-    ingest::{OptionalField, ProvenanceRule},
+    analysis::Problem,
+    evidence::Evidence,
+    ingest::{OptionalField, ProvenanceRule, RowKind},
     ratings::{Ratings, Slicer},
-    report::{Code, Finding, Role},
+    report::{Code, Role, Trust},
     settings::{Field, Provenance, fold},
-    words::{count, list, list_of, number, of},
+    words::{count, list_of, number},
 };
 
 const CHOICES_SHOWN: usize = 12;
 
-pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+    [field_never_present, required_reviewer_missing, version_undeclared, unused_setting]
+        .map(|check| check(evidence))
+        .into()
+}
+
+fn is_rating(kind: &RowKind) -> bool {
+    kind.is_review() || kind.is_human_gold()
+}
+
+fn field_never_present(ratings: &Ratings) -> Problem {
     let fields = &ratings.settings.fields;
     let everywhere = [Role::Evals, Role::Gold, Role::Items];
     let tables = [
@@ -26,7 +36,7 @@ pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
     let mut absent = Vec::new();
     for (table, paths, roles) in tables {
         // An empty gold file is how every project starts.
-        let rows: u64 = roles.iter().map(|&role| ratings.account.total(role, |input| input.rows)).sum();
+        let rows: u64 = roles.iter().map(|&role| ratings.account.rows(role)).sum();
         let overrides = [&fields.evals, &fields.gold, &fields.items];
         for (&field, path) in paths.iter().filter(|_| rows > 0) {
             let applies =
@@ -37,7 +47,7 @@ pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         }
     }
     for (role, side) in [(Role::Evals, "the evals"), (Role::Gold, "the gold")] {
-        let rows = ratings.account.total(role, |input| input.rows);
+        let rows = ratings.account.rows(role);
         let columns = fields.for_role(role).lists.remove(&Field::Scores).filter(|_| rows > 0).unwrap_or_default();
         // People often rate only some of the metrics, so a column that both sides list may be absent from the gold.
         let is_shared = |path: &str| role == Role::Gold && ratings.rows.ever_listed(Role::Evals, path);
@@ -45,112 +55,82 @@ pub fn field_never_present(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             absent.push(format!("`{path}`, listed in fields.scores, is in 0 of {} of {side}", count(rows, "row")));
         }
     }
-    Some(Code::FieldNeverPresent.finding(format!("{}.", list(non_empty(absent)?))))
+    Problem::listed(Code::FieldNeverPresent, absent, fields.mappings().count())
 }
 
-pub fn required_reviewer_missing(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+fn required_reviewer_missing(ratings: &Ratings) -> Problem {
     let (names, settings) = (&ratings.rows.vocabulary, &ratings.settings);
-    let rated: BTreeSet<_> = ratings
-        .cells
-        .all
-        .iter()
-        .filter(|cell| !ratings.cell_ratings(cell).ratings.is_empty())
-        .map(|cell| (cell.reviewer, cell.version))
-        .collect();
-    let in_use = |name: &String| {
-        names.versions.find(name).filter(|&version| ratings.cells.panels.iter().any(|panel| panel.version == version))
+    let rated = ratings.cells.all.iter().filter(|cell| !ratings.cell_ratings(cell).ratings.is_empty());
+    let is_in_use = |version: &_| ratings.cells.panels.iter().any(|panel| panel.version == *version);
+    let latest = settings.rubric.versions.iter().filter_map(|name| names.versions.find(name)).rfind(is_in_use);
+    let has_run = |name: &str| {
+        let reviewer = names.reviewers.find(name);
+        rated.clone().any(|cell| Some(cell.reviewer) == reviewer && latest.is_none_or(|it| cell.version == it))
     };
-    let latest = settings.rubric.versions.iter().rev().find_map(in_use);
-    let has_run = |name: &&String| {
-        rated.iter().any(|&(reviewer, version)| {
-            Some(reviewer) == names.reviewers.find(name) && latest.is_none_or(|latest| version == latest)
-        })
-    };
-    let missing = non_empty(settings.trust.required.iter().filter(|name| !has_run(name)))?;
-    let under = latest.map(|version| format!(" under {}", names.versions[version])).unwrap_or_default();
-    let message = format!(
-        "{} gave no rating{under}: {}.",
-        of(missing.len() as u64, settings.trust.required.len() as u64, "required reviewer"),
-        list(&missing)
-    );
+    let missing = settings.trust.required.iter().filter(|name| !has_run(name));
     let present =
-        list_of(CHOICES_SHOWN, rated.iter().map(|(reviewer, _)| &names.reviewers[*reviewer]).collect::<BTreeSet<_>>());
-    Some(Finding::new(
-        Code::RequiredReviewerMissing,
-        message,
-        format!("Run it, or correct `required` under [trust]. The reviewers with ratings are: {present}."),
-    ))
+        list_of(CHOICES_SHOWN, BTreeSet::from_iter(rated.clone().map(|cell| &names.reviewers[cell.reviewer])));
+    Problem {
+        detail: latest.map(|version| format!(" under {}", names.versions[version])).unwrap_or_default(),
+        fix: format!("Run it, or correct `required` under [trust]. The reviewers with ratings are: {present}."),
+        ..Problem::listed(Code::RequiredReviewerMissing, missing, settings.trust.required.len())
+    }
 }
 
-pub fn version_undeclared(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let names = &ratings.rows.vocabulary.versions;
-    let declared: BTreeSet<_> =
-        non_empty(&ratings.settings.rubric.versions)?.into_iter().filter_map(|name| names.find(name)).collect();
+fn version_undeclared(ratings: &Ratings) -> Problem {
+    let (names, listed) = (&ratings.rows.vocabulary.versions, &ratings.settings.rubric.versions);
+    let declared: BTreeSet<_> = listed.iter().filter_map(|name| names.find(name)).collect();
     let mut others = BTreeMap::<_, u64>::new();
-    for (_, row_kind, count) in
-        ratings.row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_review() || row_kind.is_human_gold())
+    for (_, kind, count) in ratings.row_counts.row_kinds().filter(|(_, kind, _)| !listed.is_empty() && is_rating(kind))
     {
-        if let Some(version) = ratings.row_counts.named_version(row_kind).filter(|version| !declared.contains(version))
-        {
+        if let Some(version) = ratings.row_counts.named_version(kind).filter(|version| !declared.contains(version)) {
             *others.entry(&names[version]).or_default() += count.rows;
         }
     }
-    let rows = of(others.values().sum(), ratings.rows.columns.len() as u64, "row");
-    let others = list(non_empty(others)?.into_iter().map(|(name, rows)| format!("{name}: {}", number(rows))));
-    Some(Code::VersionUndeclared.finding(format!("{rows} name a rubric version that is not declared ({others}).")))
+    Problem::counted(Code::VersionUndeclared, others.values().sum(), ratings.rows.columns.len() as u64)
+        .naming(others.iter().map(|(name, rows)| format!("{name}: {}", number(*rows))))
 }
 
-pub fn unused_setting(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+fn unused_setting(ratings: &Ratings) -> Problem {
     let (names, settings, row_counts) = (&ratings.rows.vocabulary, &ratings.settings, &ratings.row_counts);
-    let rated = || {
-        row_counts
-            .row_kinds()
-            .map(|(_, row_kind, _)| row_kind)
-            .filter(|row_kind| row_kind.is_review() || row_kind.is_human_gold())
-    };
+    let rated = row_counts.row_kinds().map(|(_, kind, _)| kind).filter(|kind| is_rating(kind));
     let reviewers: BTreeSet<_> = ratings.cells.all.iter().map(|cell| cell.reviewer).collect();
-    let dimensions: BTreeSet<_> = rated().map(|row_kind| row_counts.dimension(row_kind)).collect();
-    let versions: BTreeSet<_> = rated().map(|row_kind| row_counts.version(row_kind)).collect();
-    let is_version = |name: &str| names.versions.find(name).is_some_and(|id| versions.contains(&id));
-    let is_source = |pattern: &str| {
-        let rule = ProvenanceRule::new(&Provenance { human_sources: vec![pattern.into()], ..Provenance::default() });
-        fold(pattern) == "human" || rule.is_ok_and(|rule| names.sources.all().any(|(_, source)| rule.is_human(source)))
-    };
-
+    let dimensions: BTreeSet<_> = rated.clone().map(|kind| row_counts.dimension(kind)).collect();
+    let versions: BTreeSet<_> = rated.map(|kind| row_counts.version(kind)).collect();
     let mut named = Vec::new();
-    named.extend(settings.trust.retired.iter().map(|name| {
-        (format!("the retired reviewer {name}"), names.reviewers.find(name).is_some_and(|id| reviewers.contains(&id)))
-    }));
-    let declared_versions = settings.rubric.versions.iter().chain(&settings.drift.from).chain(&settings.drift.to);
+    for name in &settings.trust.retired {
+        named.push((
+            format!("the retired reviewer {name}"),
+            names.reviewers.find(name).is_some_and(|id| reviewers.contains(&id)),
+        ));
+    }
     let version_tables = settings.dimensions.values().flat_map(|table| table.versions.keys());
-    named.extend(declared_versions.chain(version_tables).map(|name| (format!("the version {name}"), is_version(name))));
-    let is_dimension =
-        |name: &str| name == "*" || names.dimensions.find(name).is_some_and(|id| dimensions.contains(&id));
-    named.extend(settings.dimensions.keys().map(|name| (format!("the dimension {name}"), is_dimension(name))));
-    named.extend(
-        settings
-            .provenance
-            .human_sources
-            .iter()
-            .map(|pattern| (format!("the human source {pattern}"), is_source(pattern))),
-    );
-    named.extend(settings.by.iter().enumerate().map(|(index, path)| {
+    for name in
+        settings.rubric.versions.iter().chain(&settings.drift.from).chain(&settings.drift.to).chain(version_tables)
+    {
+        named.push((format!("the version {name}"), names.versions.find(name).is_some_and(|id| versions.contains(&id))));
+    }
+    for name in settings.dimensions.keys() {
+        let is_used = name == "*" || names.dimensions.find(name).is_some_and(|id| dimensions.contains(&id));
+        named.push((format!("the dimension {name}"), is_used));
+    }
+    for pattern in &settings.provenance.human_sources {
+        let rule = ProvenanceRule::new(&Provenance { human_sources: vec![pattern.into()], ..Provenance::default() });
+        let is_used = rule.is_ok_and(|rule| names.sources.all().any(|(_, source)| rule.is_human(source)));
+        named.push((format!("the human source {pattern}"), is_used || fold(pattern) == "human"));
+    }
+    for (index, path) in settings.by.iter().enumerate() {
         let is_period = !matches!(Slicer::named(ratings, path), Some(Slicer::Field(_)));
-        let is_used = is_period || ratings.rows.columns.any(OptionalField::Slice(index));
-        (format!("the field {path} to slice by"), is_used)
-    }));
-
-    let unused = non_empty(named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what))?;
-    let message = format!(
-        "No row has {} in the settings: {}.",
-        of(unused.len() as u64, named.len() as u64, "name"),
-        list_of(CHOICES_SHOWN, &unused)
-    );
-    let fix = format!(
+        named.push((
+            format!("the field {path} to slice by"),
+            is_period || ratings.rows.columns.any(OptionalField::Slice(index)),
+        ));
+    }
+    let unused = named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what);
+    Problem::listed(Code::UnusedSetting, unused, named.len()).fixed_by(format!(
         "Correct or remove them. The rows have these reviewers: {}. Dimensions: {}. Versions: {}.",
         list_of(CHOICES_SHOWN, reviewers.iter().map(|&id| &names.reviewers[id])),
         list_of(CHOICES_SHOWN, dimensions.iter().map(|&id| &names.dimensions[id])),
         list_of(CHOICES_SHOWN, versions.iter().map(|&id| &names.versions[id])),
-    );
-    Some(Finding::new(Code::UnusedSetting, message, fix))
+    ))
 }

@@ -1,14 +1,18 @@
-//! Checks for reviewers that rate higher than people (lenient), lower (harsh), or give nearly everything one high
-//! rating (a rubber stamp).
+//! Reviewers that rate higher than people (lenient) or lower (harsh), that give nearly everything one high rating (a
+//! rubber stamp), or that cite nothing in a log where others do.
 
-use super::{live_cells, non_empty};
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
 use crate::{
-    analysis::{Sections, bar::Failures},
-    evidence::{Evidence, groups},
-    ratings::{Cell, Level, PASS},
-    report::{Code, Finding, Kind},
-    stats::{Moments, reaches, significance::t_test_p_value, wilson},
-    words::{count, list, of, percent, whole},
+    analysis::{Problem, bar::Failures},
+    evidence::{Evidence, Sample},
+    ingest::Id,
+    ratings::{Cell, Level, PASS, Ratings},
+    report::{Code, Kind, Trust},
+    stats::{grouped::GroupedMean, reaches, wilson},
+    words::{count, of, percent, whole},
 };
 
 /// A reviewer can be a rubber stamp only if it gives the same rating to at least this share of the labelled items.
@@ -21,6 +25,30 @@ const SMALLEST_GAP: f64 = 0.1;
 /// The significance level of the test for a gap, divided among the cells (Bonferroni).
 const SIGNIFICANCE: f64 = 0.01;
 
+/// The share of a reviewer's ratings that may go without evidence.
+const TOLERATED: f64 = 0.1;
+
+pub fn check(evidence: &Evidence, trust: &[Trust]) -> Vec<Problem> {
+    let has_pairs = |cell: &&Cell| trust[cell.id.index()].n > 0 && rises_with_quality(evidence, cell);
+    let cells: Vec<_> = evidence.cells.live().filter(has_pairs).collect();
+    let habit = |cell: &&Cell| {
+        let sample = evidence.diagnostic(cell);
+        let stamp = rubber_stamp(&sample).map(|what| (Code::RubberStamp, 0.0, what));
+        Some((evidence.name(cell), stamp.or_else(|| lean(evidence, &sample, cells.len()))?))
+    };
+    let mut habits: Vec<_> = cells.par_iter().filter_map(habit).collect();
+    habits.sort_by(|(_, (_, a, _)), (_, (_, b, _))| b.total_cmp(a));
+    let with_code = |code| {
+        let cases = habits.iter().filter(|(_, (own, ..))| *own == code);
+        Problem::in_cells(code, cases.map(|(cell, (.., what))| (cell.clone(), what.clone())), cells.len())
+    };
+    [Code::RubberStamp, Code::Lenient, Code::Harsh]
+        .map(with_code)
+        .into_iter()
+        .chain([missing_evidence(evidence)])
+        .collect()
+}
+
 /// Whether a higher rating is better work. It is not where `failure` names the top of the scale.
 fn rises_with_quality(evidence: &Evidence, cell: &Cell) -> bool {
     let scale = evidence.scale(cell);
@@ -28,78 +56,53 @@ fn rises_with_quality(evidence: &Evidence, cell: &Cell) -> bool {
     (scale.ordered || scale.kind == Kind::PassFail) && !is_reversed()
 }
 
-/// Describes the cell if it gives one high rating to nearly everything, including most of what people rated lower.
-fn describe_rubber_stamp(evidence: &Evidence, cell: &Cell) -> Option<String> {
-    let scale = Some(evidence.scale(cell)).filter(|_| rises_with_quality(evidence, cell))?;
-    let sample = evidence.diagnostic(cell);
+/// Says so if the cell gives one high rating to nearly everything, including most of what people rated lower.
+fn rubber_stamp(sample: &Sample) -> Option<String> {
+    let scale = sample.scale();
     let table = Some(sample.table()).filter(|table| table.levels() == scale.levels())?;
-    let given = table.column_totals();
-    let level =
-        (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level] / table.total(), SAME_RATING_SHARE))?;
-    let (stamped, lower) =
-        (table.counts().column(level).iter().take(level).sum(), table.row_totals().iter().take(level).sum());
+    let given = table.column_totals() / table.total();
+    let level = (scale.levels() / 2..scale.levels()).find(|&level| reaches(given[level], SAME_RATING_SHARE))?;
+    let [stamped, lower] =
+        [table.counts().column(level), table.row_totals().view()].map(|it| whole(it.iter().take(level).sum()));
     let (gave, people_did) = match scale.kind {
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
     let share = sample.share(|human| usize::from(human) < level, |_, said| usize::from(said) == level, wilson);
-    (share.interval()?.low > 0.5).then(|| {
-        format!("{} {gave} {} that people {people_did}", evidence.name(cell), of(whole(stamped), whole(lower), "item"))
-    })
+    (share.interval()?.low > 0.5).then(|| format!("{gave} {} that people {people_did}", of(stamped, lower, "item")))
 }
 
-pub fn rubber_stamp(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    let case = |(cell, _)| Some((evidence.name(cell), describe_rubber_stamp(evidence, cell)?));
-    let (cells, cases): (Vec<_>, Vec<_>) =
-        non_empty(live_cells(evidence, sections).filter_map(case))?.into_iter().unzip();
-    Some(Code::RubberStamp.finding(format!("{}.", list(cases))).about(cells))
+/// The way in which the cell leans, as one of so many `cells`, with the gap as a share of the scale and in words.
+fn lean(evidence: &Evidence, sample: &Sample, cells: usize) -> Option<(Code, f64, String)> {
+    let gaps = sample.items().map(|item| {
+        let (reviewer, human) = evidence.values(sample.cell, item);
+        (evidence.groups.of(item[0].item), reviewer - human)
+    });
+    let (scale, signed) = (sample.scale(), GroupedMean::of(gaps)?);
+    let gap = GroupedMean { mean: signed.mean.abs(), ..signed };
+    let p_value = 2.0 * gap.exceeds_zero(gap.mean.powi(2) / (4.0 * gap.groups));
+    let by =
+        if scale.kind == Kind::PassFail { format!("{} of", percent(gap.mean)) } else { format!("{:.1} on", gap.mean) };
+    let (code, size) = (if signed.mean > 0.0 { Code::Lenient } else { Code::Harsh }, gap.mean / scale.span());
+    (reaches(size, SMALLEST_GAP) && p_value * cells as f64 <= SIGNIFICANCE)
+        .then(|| (code, size, format!("by {by} {}", count(sample.count(), "item"))))
 }
 
-/// The finding on the cells that rate higher than people (`sign` is 1) or lower (-1), largest gap first.
-fn leaning(evidence: &Evidence, sections: &Sections, sign: f64) -> Option<Finding> {
-    let cells: Vec<_> = live_cells(evidence, sections)
-        .filter(|(_, trust)| trust.n > 0)
-        .map(|(cell, _)| cell)
-        .filter(|cell| rises_with_quality(evidence, cell))
-        .collect();
-    let lean = |cell: &&Cell| {
-        let scale = evidence.scale(cell);
-        let sample = evidence.diagnostic(cell);
-        let item_gaps = sample
-            .items()
-            .map(|item| evidence.values(cell, item))
-            .map(|(reviewer_value, human_value)| sign * (reviewer_value - human_value));
-        let gaps: Moments = item_gaps.clone().collect();
-        let independent_gaps = || {
-            gaps.scaled(
-                1.0 / groups::of(evidence, sample.items().map(|item| item[0].item)).effect_on_mean(item_gaps, 0.0),
-            )
-        };
-        let gap = gaps.mean().filter(|gap| {
-            reaches(gap / scale.span(), SMALLEST_GAP)
-                && t_test_p_value(&independent_gaps()) * cells.len() as f64 <= SIGNIFICANCE
-        })?;
-        let by = if scale.kind == Kind::PassFail { format!("{} of", percent(gap)) } else { format!("{gap:.1} on") };
-        let is_stamp = sign > 0.0 && describe_rubber_stamp(evidence, cell).is_some();
-        (!is_stamp).then(|| {
-            (gap / scale.span(), evidence.name(cell), format!("by {by} {}", count(whole(gaps.count()), "item")))
-        })
-    };
-    let mut cases = non_empty(cells.iter().filter_map(lean))?;
-    cases.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (code, manner) = if sign > 0.0 { (Code::Lenient, "more generous") } else { (Code::Harsh, "stricter") };
-    let message = format!(
-        "The reviewer is {manner} than people in {}: {}.",
-        of(cases.len() as u64, cells.len() as u64, "check"),
-        list(cases.iter().map(|(_, name, gap)| format!("{name} {gap}")))
-    );
-    Some(code.finding(message).about(cases.into_iter().map(|(_, name, _)| name)))
-}
-
-pub fn lenient(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    leaning(evidence, sections, 1.0)
-}
-
-pub fn harsh(evidence: &Evidence, sections: &Sections) -> Option<Finding> {
-    leaning(evidence, sections, -1.0)
+fn missing_evidence(ratings: &Ratings) -> Problem {
+    let (rows, mut reviewers) = (&ratings.rows, BTreeMap::<_, ([u64; 2], Vec<_>)>::new());
+    let is_cited = ratings.row_counts.count(|kind| kind.is_review() && kind.has_evidence) > 0;
+    for cell in ratings.cells.live().filter(|_| is_cited) {
+        let ([bare, all], cells) = reviewers.entry(&rows.vocabulary.reviewers[cell.reviewer]).or_default();
+        let own = &ratings.cell_ratings(cell).ratings;
+        *bare += own.iter().filter(|rating| !rows.row_kind(rating.row).has_evidence).count() as u64;
+        *all += own.len() as u64;
+        cells.push(ratings.name(cell));
+    }
+    let examined = reviewers.len();
+    reviewers.retain(|_, ([bare, all], _)| {
+        wilson(*bare as f64, *all as f64).interval().is_some_and(|it| it.low > TOLERATED)
+    });
+    let cases = reviewers.iter().map(|(name, &([bare, all], _))| format!("{name} on {}", of(bare, all, "rating")));
+    let cells = reviewers.values().flat_map(|(_, cells)| cells.clone()).collect();
+    Problem { cells, ..Problem::listed(Code::MissingEvidence, cases, examined) }
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{live_cells, non_empty};
 use crate::{
-    analysis::Sections,
+    analysis::Problem,
     evidence::Evidence,
     ingest::{Id, RowKind, excerpt},
     ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase, likely_verdict},
-    report::{Code, Finding, Kind},
+    report::{Code, Kind, Trust},
     settings::fold,
     stats::Table,
-    words::{count, list, list_of, of, whole},
+    words::{count, of, whole},
 };
 
 /// Parts of the words that programs write in the place of a rating that they did not get.
@@ -26,7 +25,9 @@ const SIGNIFICANCE: f64 = 0.01;
 /// rated at least this share of its items highly.
 const ON_GOOD_WORK: f64 = 0.25;
 
-const TYPOS_SHOWN: usize = 8;
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+    vec![prose_ratings(evidence), gold_typo(evidence), failure_as_rating(evidence)]
+}
 
 /// The word in a review or a human row, if it is stray in this way on any scale that the row is read on.
 fn stray_word<'a>(ratings: &'a Ratings, row_kind: &RowKind, sought: StrayWord) -> Option<&'a str> {
@@ -36,7 +37,7 @@ fn stray_word<'a>(ratings: &'a Ratings, row_kind: &RowKind, sought: StrayWord) -
     is_stray.then(|| &*ratings.rows.vocabulary.labels[word])
 }
 
-pub fn prose_ratings(ratings: &Ratings, sections: &Sections) -> Option<Finding> {
+fn prose_ratings(ratings: &Ratings) -> Problem {
     let (row_counts, names) = (&ratings.row_counts, &ratings.rows.vocabulary);
     let describe = |rater: &str, rated: &mut dyn Iterator<Item = (&RowKind, u64)>| {
         let (mut all, mut prose, mut example) = (0, 0, None);
@@ -51,17 +52,18 @@ pub fn prose_ratings(ratings: &Ratings, sections: &Sections) -> Option<Finding> 
         let example = excerpt(example.filter(|_| 2 * prose > all)?, 60);
         Some(format!("{} of {rater}, such as \"{example}\"", of(prose, all, "rating")))
     };
-    let mut cases = Vec::new();
-    for (cell, _) in live_cells(ratings, sections).filter(|(_, trust)| trust.gated) {
-        let mut rated = cell.row_kinds.iter().map(|&id| (&names.row_kinds()[id.index()], row_counts.rows_of(id)));
-        cases.extend(describe(&ratings.name(cell).to_string(), &mut rated));
-    }
+    let gated = ratings.cells.all.iter().filter(|cell| cell.gated);
+    let of_cell = |cell: &Cell| {
+        let mut rated = cell.row_kinds.iter().map(|&id| (&names.row_kinds()[id.index()], row_counts.of(id).rows));
+        Some((ratings.name(cell), describe(&ratings.name(cell).to_string(), &mut rated)?))
+    };
+    let (cells, mut cases): (_, Vec<_>) = gated.clone().filter_map(of_cell).unzip();
     let gold = row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_human_gold());
     cases.extend(describe("the gold", &mut gold.map(|(_, row_kind, count)| (row_kind, count.rows))));
-    Some(Code::ProseRatings.finding(format!("Prose stands in the place of {}.", list(non_empty(cases)?))))
+    Problem { cells, ..Problem::listed(Code::ProseRatings, cases, gated.count() + 1) }
 }
 
-pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+fn gold_typo(ratings: &Ratings) -> Problem {
     let (row_counts, names) = (&ratings.row_counts, &ratings.rows.vocabulary);
     let mut typos = BTreeMap::<_, u64>::new();
     for (_, row_kind, rows) in row_counts.row_kinds().filter(|(_, row_kind, _)| row_kind.is_human_gold()) {
@@ -69,43 +71,31 @@ pub fn gold_typo(ratings: &Ratings, _: &Sections) -> Option<Finding> {
             *typos.entry((&names.dimensions[row_counts.dimension(row_kind)], word)).or_default() += rows.rows;
         }
     }
-    let typos = non_empty(typos)?;
     let cases = typos
         .iter()
-        .map(|((dimension, word), rows)| format!("\"{}\" on {dimension} ({})", excerpt(word, 30), count(*rows, "row")));
-    let share = of(typos.iter().map(|(_, rows)| rows).sum(), row_counts.count(RowKind::is_human_gold), "human label");
-    Some(
-        Code::GoldTypo
-            .finding(format!("In {share} the word is rare, and no reviewer uses it: {}.", list_of(TYPOS_SHOWN, cases))),
-    )
+        .map(|((name, word), &rows)| format!("\"{}\" on {name} ({})", excerpt(word, 30), count(rows, "row")));
+    Problem::counted(Code::GoldTypo, typos.values().sum(), row_counts.count(RowKind::is_human_gold)).naming(cases)
 }
 
-pub fn failure_as_rating(ratings: &Evidence, sections: &Sections) -> Option<Finding> {
-    let mut cases = Vec::new();
-    for (cell, _) in live_cells(ratings, sections) {
-        let (scale, sample) = (ratings.scale(cell), ratings.as_logged(cell));
-        if sample.is_empty() || scale.kind == Kind::PassFail {
-            continue;
-        }
-        let table = confusion(scale.levels(), sample.thinned().items().flatten());
+fn failure_as_rating(evidence: &Evidence) -> Problem {
+    let (mut cases, mut fix) = (Vec::new(), None);
+    for cell in evidence.cells.live().filter(|cell| evidence.scale(cell).kind != Kind::PassFail) {
+        let (scale, name) = (evidence.scale(cell), evidence.name(cell));
+        let table = confusion(scale.levels(), evidence.as_logged(cell).thinned().items().flatten());
         let (by_people, by_reviewer) = (table.row_totals(), table.column_totals());
         let unshared = (0..scale.levels()).filter(|&level| by_people[level] == 0.0 && by_reviewer[level] > 0.0);
-        for level in unshared.filter(|&level| looks_like_failure(ratings, cell, &table, level)) {
+        for level in unshared.filter(|&level| looks_like_failure(evidence, cell, &table, level)) {
             let items = of(whole(by_reviewer[level]), whole(table.total()), "labelled item");
-            let written = match scale.kind {
-                Kind::Scores => scale.names[level].to_string(),
-                _ => format!("{:?}", excerpt(&scale.names[level], 60)),
-            };
-            cases.push((format!("{} gave {written} to {items}", ratings.name(cell)), cell, written));
+            let written = excerpt(&scale.names[level], 60);
+            let written = if scale.kind == Kind::Scores { written } else { format!("{written:?}") };
+            cases.push((name.clone(), format!("gave {written} to {items}")));
+            fix.get_or_insert(format!(
+                "If it stands for a review that failed, set `missing = [{written}]` under [dimensions.{:?}]. It then counts as unanswered.",
+                name.dimension
+            ));
         }
     }
-    let (_, cell, written) = cases.first()?;
-    let fix = format!(
-        "If it stands for a review that failed, set `missing = [{written}]` under [dimensions.{:?}]. It then counts as unanswered.",
-        &ratings.rows.vocabulary.dimensions[cell.dimension]
-    );
-    let message = format!("No person gave these ratings: {}.", list(cases.iter().map(|(case, ..)| case)));
-    Some(Finding::new(Code::FailureAsRating, message, fix))
+    Problem::in_cells(Code::FailureAsRating, cases, evidence.cells.live().count()).fixed_by(fix.unwrap_or_default())
 }
 
 /// Whether a level that the reviewer gives and people do not looks like a placeholder. `table` has people in rows.

@@ -1,29 +1,33 @@
-//! Rows that could not be read, or could be read in two ways.
+//! Rows and columns that could not be read, or could be read in two ways.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::non_empty;
 use crate::{
-    analysis::Sections,
+    analysis::Problem,
+    evidence::Evidence,
     ingest::{InputRead, ReadProblem},
     ratings::{Ambiguity, Ratings},
-    report::{Code, Finding, Role},
+    report::{Code, Role, Severity, Trust},
     settings::{Field, Sampling},
-    words::{count, list, number, of},
+    words::{count, list, number, of, sentences, shell_word},
 };
 
-pub fn malformed_input(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    Some(Code::MalformedInput.finding(malformed(ratings, true)?))
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+    let mut problems = [passed_over, ratings_replaced, unreadable_field].map(|check| check(evidence)).to_vec();
+    problems.extend([Code::MalformedInput, Code::MalformedRows].map(|code| malformed(evidence, code)));
+    problems
+        .into_iter()
+        .chain(column_unread(evidence))
+        .chain(missing_id_parts(evidence))
+        .chain(ambiguous(evidence))
+        .collect()
 }
 
-pub fn malformed_rows(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    Some(Code::MalformedRows.finding(malformed(ratings, false)?))
-}
-
-/// Describes the files that have too many malformed rows, or else those that have only a few.
+/// The files that have too many malformed rows, or else those that have only a few.
 ///
 /// The limit of 1% holds for each file and for each role's total, since a log may have one file for each review.
-fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
+fn malformed(ratings: &Ratings, code: Code) -> Problem {
+    let many = code == Code::MalformedInput;
     let counts = |input: &InputRead| {
         let malformed = input.notes.get(ReadProblem::Malformed).map_or(0, |note| note.count);
         (malformed, input.rows.len() as u64 + malformed)
@@ -43,74 +47,110 @@ fn malformed(ratings: &Ratings, many: bool) -> Option<String> {
             cases.push(format!("{share} in {}, first on line {}, where {}", input.name, note.line, note.example));
         }
     }
-    Some(format!("{totals}Not readable: {}.", list(non_empty(cases)?)))
+    Problem { detail: totals, ..Problem::listed(code, cases, ratings.rows.inputs.len()) }
 }
 
-pub fn passed_over(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    const MOST_NAMED: usize = 20;
+fn passed_over(ratings: &Ratings) -> Problem {
     let mut kinds = BTreeMap::new();
     for input in &ratings.rows.inputs {
         for (kind, &(cases, line)) in &input.notes.passed_over {
             kinds.entry(kind).or_insert((0, &input.name, line)).0 += cases;
         }
     }
-    let kinds = kinds.into_iter().map(|(kind, (cases, file, line))| {
-        format!("{kind} ({}, first in {file} on line {line})", crate::words::number(cases))
-    });
+    let kinds = kinds
+        .iter()
+        .map(|(kind, (cases, file, line))| format!("{kind} ({}, first in {file} on line {line})", number(*cases)));
     let files = ratings.rows.inputs.iter().flat_map(|input| input.notes.files_passed_over.iter().cloned());
-    let names = crate::words::list_of(MOST_NAMED, non_empty(kinds.chain(files))?);
-    Some(Code::PassedOver.finding(format!("Not read as ratings: {names}.")))
+    Problem::listed(Code::PassedOver, kinds.chain(files), ratings.rows.inputs.len())
 }
 
-/// For each field that `pick` chooses, how many rows had the trouble and where the first was.
-fn by_field(ratings: &Ratings, pick: fn(ReadProblem) -> Option<Field>) -> BTreeMap<Field, (u64, String)> {
-    let mut fields = BTreeMap::new();
-    for input in &ratings.rows.inputs {
-        for (field, note) in input.notes.all().filter_map(|(problem, note)| Some((pick(problem)?, note))) {
-            fields
-                .entry(field)
-                .or_insert_with(|| (0, format!("{}, line {}: {}", input.name, note.line, note.example)))
-                .0 += note.count;
-        }
+/// Columns of a wide table that look like a rater's, and are not read.
+fn column_unread(ratings: &Ratings) -> Option<Problem> {
+    let (columns, first) = (&ratings.rows.unread_columns, ratings.rows.unread_columns.first()?);
+    let (input, names) = (&first.input, list(columns.iter().map(|column| format!("`{}`", column.name))));
+    if !first.is_by_people {
+        return Some(Problem::described(
+            Code::ColumnUnread,
+            format!("In {input}, what looks like a reviewer is not read: {names}."),
+        ));
     }
-    fields
+    let flags = Vec::from_iter(columns.iter().map(|column| format!("--human-column {}", shell_word(&column.name))));
+    let message = format!("In {input}, no column is named as people's. The likely one is {names}.");
+    let fix = format!("If people filled it in, add {} to the command, or list it in `human_columns`.", flags.join(" "));
+    Some(Problem { severity: Severity::Blocker, fix, ..Problem::described(Code::ColumnUnread, message) })
 }
 
-pub fn ambiguous_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let rows = ratings.rows.columns.len() as u64;
-    let within_rows =
-        by_field(ratings, |problem| if let ReadProblem::Ambiguous(field) = problem { Some(field) } else { None });
-    let within_rows = within_rows.into_iter().map(|(field, (cases, first))| {
-        let message = format!(
-            "In {}, two keys give different values for the {} ({first}).",
-            of(cases, rows, "row"),
-            field.name()
-        );
+/// Each field that had the `problem`, with how many rows had it and where the first was.
+fn by_field(
+    ratings: &Ratings,
+    problem: fn(Field) -> ReadProblem,
+) -> impl Iterator<Item = (Field, u64, String)> + Clone {
+    Field::ALL.iter().filter_map(move |&field| {
+        let notes =
+            ratings.rows.inputs.iter().filter_map(|input| Some((&input.name, input.notes.get(problem(field))?)));
+        let (file, first) = notes.clone().next()?;
+        Some((
+            field,
+            notes.map(|(_, note)| note.count).sum(),
+            format!("{file}, line {}: {}", first.line, first.example),
+        ))
+    })
+}
+
+fn ambiguous(ratings: &Ratings) -> impl Iterator<Item = Problem> {
+    let (rows, share) = (&ratings.rows, |cases| of(cases, ratings.rows.columns.len() as u64, "row"));
+    let within_rows = by_field(ratings, ReadProblem::Ambiguous).map(move |(field, cases, first)| {
+        let message =
+            format!("In {}, two keys give different values for the {} ({first}).", share(cases), field.name());
         (message, format!("Name the right key as `{}` under [fields].", field.name()))
     });
-    let between_rows = ratings.ambiguities.found(&ratings.rows).into_iter().map(|(ambiguity, (cases, item))| {
-        let (cause, fix) = match ambiguity {
-            Ambiguity::Item => {
-                let keys: std::collections::BTreeSet<_> = [Role::Evals, Role::Gold].iter().flat_map(|&role| ratings.rows.keys_seen(role, Field::Item)).collect();
-                (format!("differs in another id ({})", list(keys)), "Name the key that identifies the item as `item` under [fields].")
-            }
-            Ambiguity::Reviewer => ("has no reviewer and another `model`".into(), "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer."),
-            Ambiguity::File => ("is in another file, with no reviewer, time or round to tell the two apart".into(), "If each file is a reviewer's, name it in the rows or in the path, as in --evals 'runs/{reviewer}.jsonl'. If one is a later run, give the rows a timestamp."),
-            Ambiguity::Sequence => ("may be newer, since a round or timestamp cannot be read".into(), "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers."),
-            Ambiguity::Alias => ("differs from it, under another name that `aliases` gives the same dimension".into(), "If the names stand for two reviewers, take one out of `aliases`, or list their columns as `judge_columns`. If one corrects the other, give both the same name."),
-            Ambiguity::Unordered(inputs) => {
-                let [one, other] = inputs.map(|input| &ratings.rows.inputs[input].name);
-                (format!("differs from it in another file ({one} and {other}), with no time to say which is later"), "Put the correction below the row that it corrects, in the same file, or give both a timestamp. If they are by different raters, name each.")
-            }
-        };
-        (format!("{} would replace a row that {cause}, first on item {}.", of(cases, rows, "row"), ratings.rows.items.name(item)), fix.into())
+    let between_rows = ratings.ambiguities.found(rows).into_iter().map(move |(ambiguity, (cases, item))| {
+        let (cause, fix) = explain(ratings, ambiguity);
+        (
+            format!("{} would replace a row that {cause}, first on item {}.", share(cases), rows.items.name(item)),
+            fix.into(),
+        )
     });
-    let (messages, fixes): (Vec<_>, Vec<String>) =
-        non_empty(missing_id_parts(ratings).into_iter().chain(within_rows).chain(between_rows))?.into_iter().unzip();
-    Some(Finding::new(Code::AmbiguousField, messages.join(" "), fixes.join(" ")))
+    within_rows
+        .chain(between_rows)
+        .map(|(message, fix)| Problem::described(Code::AmbiguousField, message).fixed_by(fix))
 }
 
-pub fn ratings_replaced(ratings: &Ratings, _: &Sections) -> Option<Finding> {
+/// The words that follow "a row that", and the fix.
+fn explain(ratings: &Ratings, ambiguity: Ambiguity) -> (String, &'static str) {
+    match ambiguity {
+        Ambiguity::Item => {
+            let keys = [Role::Evals, Role::Gold].into_iter().flat_map(|role| ratings.rows.keys_seen(role, Field::Item));
+            let fix = "Name the key that identifies the item as `item` under [fields].";
+            (format!("differs in another id ({})", list(BTreeSet::from_iter(keys))), fix)
+        }
+        Ambiguity::Reviewer => (
+            "has no reviewer and another `model`".into(),
+            "If each model is a reviewer, set `reviewer = \"model\"` under [fields]. If not, give the rows a reviewer.",
+        ),
+        Ambiguity::File => (
+            "is in another file, with no reviewer, time or round to tell the two apart".into(),
+            "If each file is a reviewer's, name it in the rows or in the path, as in --evals 'runs/{reviewer}.jsonl'. If one is a later run, give the rows a timestamp.",
+        ),
+        Ambiguity::Sequence => (
+            "may be newer, since a round or timestamp cannot be read".into(),
+            "Write dates as 2026-03-14, or set `date_order`. Write rounds as whole numbers.",
+        ),
+        Ambiguity::Alias => (
+            "differs from it, under another name that `aliases` gives the same dimension".into(),
+            "If the names stand for two reviewers, take one out of `aliases`, or list their columns as `judge_columns`. If one corrects the other, give both the same name.",
+        ),
+        Ambiguity::Unordered(inputs) => {
+            let [one, other] = inputs.map(|input| &ratings.rows.inputs[input].name);
+            (
+                format!("differs from it in another file ({one} and {other}), with no time to say which is later"),
+                "Put the correction below the row that it corrects, in the same file, or give both a timestamp. If they are by different raters, name each.",
+            )
+        }
+    }
+}
+
+fn ratings_replaced(ratings: &Ratings) -> Problem {
     let sides = [
         (ratings.ambiguities.replaced_reviews, Role::Evals, "review"),
         (ratings.ambiguities.replaced_labels, Role::Gold, "human label"),
@@ -119,12 +159,11 @@ pub fn ratings_replaced(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         let all = ratings.account.total(role, |input| input.counted);
         format!("{} ({} by a different rating)", of(replaced.ratings, all, noun), number(replaced.changed))
     });
-    let cases = non_empty(cases)?.join(" and ");
-    Some(Code::RatingsReplaced.finding(format!("A later row from the same rater replaced {cases}.")))
+    Problem::listed(Code::RatingsReplaced, cases, sides.len())
 }
 
-/// The message and the fix, if both sides repeat ids that other keys tell apart.
-fn missing_id_parts(ratings: &Ratings) -> Option<(String, String)> {
+/// Both sides repeat ids that other keys tell apart.
+fn missing_id_parts(ratings: &Ratings) -> Option<Problem> {
     let missing = ratings.rows.missing_id_parts.as_ref()?;
     let message = format!(
         "Both sides repeat {}, such as {:?}, and the repeats differ in {}, which is not read as part of the id.",
@@ -132,35 +171,24 @@ fn missing_id_parts(ratings: &Ratings) -> Option<(String, String)> {
         missing.first_item,
         list(missing.keys[0].iter().map(|key| format!("`{key}`")))
     );
-    let [of_evals, of_gold] = [Role::Evals, Role::Gold].map(|role| ratings.rows.id_keys(role));
-    let setting = |keys: &[String], table| format!("`item = {keys:?}` under [{table}]");
-    let [for_evals, for_gold] = [[&of_evals[..], &missing.keys[0]].concat(), [&of_gold[..], &missing.keys[1]].concat()];
-    let settings = if for_evals == for_gold {
-        setting(&for_evals, "fields")
-    } else {
-        format!("{} and {}", setting(&for_evals, "fields.evals"), setting(&for_gold, "fields.gold"))
+    let ids = [Role::Evals, Role::Gold].map(|role| ratings.rows.id_keys(role));
+    let settings = match [0, 1].map(|side| [&ids[side][..], &missing.keys[side]].concat()) {
+        [evals, gold] if evals == gold => format!("`item = {evals:?}` under [fields]"),
+        [evals, gold] => format!("`item = {evals:?}` under [fields.evals] and `item = {gold:?}` under [fields.gold]"),
     };
-    let whole = if of_evals.len() == 1 {
-        format!(" If they are one item, say so with `item = {of_evals:?}`.")
-    } else {
-        String::new()
-    };
-    Some((message, format!("If they are different items, set {settings}.{whole}")))
+    let whole = (ids[0].len() == 1).then(|| format!(" If they are one item, say so with `item = {:?}`.", ids[0]));
+    let fix = format!("If they are different items, set {settings}.{}", whole.unwrap_or_default());
+    Some(Problem::described(Code::AmbiguousField, message).fixed_by(fix))
 }
 
-pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let rows = count(ratings.rows.columns.len() as u64, "row");
-    let fields =
-        non_empty(by_field(
-            ratings,
-            |problem| if let ReadProblem::Unreadable(field) = problem { Some(field) } else { None },
-        ))?;
+fn unreadable_field(ratings: &Ratings) -> Problem {
+    let (rows, fields) = (ratings.rows.columns.len() as u64, by_field(ratings, ReadProblem::Unreadable));
     let cases = fields
-        .iter()
-        .map(|(field, (cases, first))| format!("`{}` in {} of {rows} ({first})", field.name(), number(*cases)));
-    let form = |(field, _): &(Field, _)| match field {
+        .clone()
+        .map(|(field, cases, first)| format!("`{}` in {} ({first})", field.name(), of(cases, rows, "row")));
+    let forms = fields.map(|(field, ..)| match field {
         Field::Timestamp => {
-            "Write timestamps as 2026-03-14T15:04:00Z, or set `date_order` if they read like 03/04/2026.".to_owned()
+            "Write timestamps as 2026-03-14T15:04:00Z, or set `date_order` if they read like 03/04/2026.".into()
         }
         Field::Sampling => format!(
             "A label whose `sampling` is unknown is set aside like a targeted one. Write {}.",
@@ -171,10 +199,6 @@ pub fn unreadable_field(ratings: &Ratings, _: &Sections) -> Option<Finding> {
         Field::Confidence => "A confidence is from 0 to 1.".into(),
         Field::Scores => "`scores` is an object with a rating for each dimension.".into(),
         other => format!("`{}` is a number, 0 or more.", other.name()),
-    };
-    Some(Finding::new(
-        Code::UnreadableField,
-        format!("These values were read as absent: {}.", list(cases)),
-        fields.iter().map(form).collect::<Vec<_>>().join(" "),
-    ))
+    });
+    Problem::listed(Code::UnreadableField, cases, Field::ALL.len()).fixed_by(sentences(forms))
 }

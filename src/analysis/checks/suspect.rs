@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::non_empty;
 use crate::{
-    analysis::Sections,
+    analysis::Problem,
+    evidence::Evidence,
     ingest::{ItemId, ReviewerId, RowId},
     ratings::Ratings,
-    report::{Code, Finding, Severity},
+    report::{Code, Trust},
     words::{count, list, number, of},
 };
 
@@ -33,12 +33,11 @@ const FEWEST_COPIES: usize = 10;
 /// Shorter evidence is not compared, since anyone may write "ok".
 const SHORTEST_EVIDENCE: usize = 8;
 
-pub fn suspect_gold(ratings: &Ratings, _: &Sections) -> Option<Finding> {
-    let copies = copies(ratings);
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+    let problem = |sentence| Problem::described(Code::SuspectGold, sentence);
     // A script may have imported real labels quickly, and the user can vouch for that. Nothing explains a copy.
-    let is_vouched_for = copies.is_none() && ratings.settings.provenance.assume_human;
-    let finding = Code::SuspectGold.finding(non_empty(bursts(ratings).into_iter().chain(copies))?.join(" "));
-    Some(if is_vouched_for { Finding { severity: Severity::Minor, ..finding } } else { finding })
+    let bursts = bursts(evidence).map(|it| problem(it).minor_if(evidence.settings.provenance.assume_human));
+    bursts.into_iter().chain(copies(evidence).map(problem)).collect()
 }
 
 fn bursts(ratings: &Ratings) -> Option<String> {
@@ -65,7 +64,7 @@ fn bursts(ratings: &Ratings) -> Option<String> {
         labels.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
         cases.extend(describe(&format!("{} between them", count(crowd, "name")), &labels, &A_CROWD));
     }
-    Some(format!("Faster than people work: {}.", list(non_empty(cases)?)))
+    (!cases.is_empty()).then(|| format!("Faster than people work: {}.", list(cases)))
 }
 
 type TimedLabel = (Option<ReviewerId>, i64, ItemId);

@@ -2,19 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::non_empty;
 use crate::{
-    analysis::{Sections, bar::Failures},
+    analysis::{Problem, bar::Failures},
     evidence::Evidence,
-    report::{Code, ErrorKind, Finding},
-    words::{count, list, of},
+    report::{Code, ErrorKind, Trust},
 };
 
 const FEWEST_REVIEWERS: usize = 3;
 
-pub fn unanimous_miss(evidence: &Evidence, _: &Sections) -> Option<Finding> {
+pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
     let (mut failed, mut missed, mut is_weighted) = (BTreeSet::new(), BTreeMap::new(), false);
-    let cells: Vec<_> = evidence.cells.all.iter().filter(|cell| cell.is_live()).collect();
+    let cells: Vec<_> = evidence.cells.live().collect();
     for cells in cells.chunk_by(|a, b| a.dimension == b.dimension).filter(|cells| cells.len() >= FEWEST_REVIEWERS) {
         // The reviewers that passed each item that people failed, until one does not.
         let mut passers = BTreeMap::new();
@@ -37,12 +35,7 @@ pub fn unanimous_miss(evidence: &Evidence, _: &Sections) -> Option<Finding> {
         missed.extend(by_all.map(|(item, _)| *item));
         failed.extend(passers.into_keys());
     }
-    let missed = non_empty(missed.into_values())?;
     // A share of labels that were not picked uniformly would mislead.
-    let items = match is_weighted {
-        true => count(missed.len() as u64, "item"),
-        false => of(missed.len() as u64, failed.len() as u64, "item"),
-    };
-    let message = format!("Every reviewer, and at least three, passed {items} that people failed: {}.", list(&missed));
-    Some(Code::UnanimousMiss.finding(message))
+    let examined = (!is_weighted).then_some(failed.len() as u64);
+    vec![Problem::counted(Code::UnanimousMiss, missed.len() as u64, examined).naming(missed.values())]
 }

@@ -4,19 +4,15 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use rayon::prelude::*;
 
-use super::outliers::{self, PersonRating, SharedUnit};
+use super::outliers::{self, SharedUnit};
 use crate::{
     analysis::bar::Looks,
-    evidence::Evidence,
+    evidence::{CrossTable, Evidence},
     ingest::{DimensionId, ReviewerId, VersionId, excerpt},
-    ratings::{Level, Scale},
+    ratings::{HumanRating, Level, Scale},
     report::{Alphas, ConfusedRatings, HumanAgreement, Kind, Pair, SplitItem, Verdict},
     settings::fold,
-    stats::{
-        Coding, Estimate, Groups, Metric, Table, Weights,
-        fleiss::{fleiss_kappa, mid_rank_among},
-        krippendorff_alpha, reaches,
-    },
+    stats::{Coding, Estimate, Groups, Metric, Weights, fleiss::fleiss_kappa, krippendorff_alpha, mid_rank_among},
     words::{self, count, figure},
 };
 
@@ -25,6 +21,8 @@ const MOST_PAIRED: usize = 50;
 const MOST_CONFUSED: usize = 5;
 const MOST_TO_DISCUSS: usize = 20;
 const CHARACTERS_SHOWN: usize = 600;
+
+const SETTLE: &str = "Talk through the items that they split on, and write what is settled into the rubric.";
 
 /// The labels of one dimension under one rubric version.
 struct Labelling<'a> {
@@ -74,16 +72,7 @@ impl<'a> Labelling<'a> {
                 let (scale, version) = (&ratings.scales[scale], first.version);
                 let new = || Self { ratings, dimension, version, scale, people: BTreeMap::new(), units: Vec::new() };
                 let labelling = versions.entry(version).or_insert_with(new);
-                let mut given = Vec::new();
-                for vote in votes {
-                    if let Ok(level) = scale.read(scale.reader(rows.row_kind(vote.row)), rows.columns.score(vote.row)) {
-                        given.push(PersonRating {
-                            person: vote.person,
-                            level,
-                            value: ratings.value(scale, vote.row, level),
-                        });
-                    }
-                }
+                let mut given: Vec<_> = votes.iter().filter_map(|vote| ratings.human_rating(scale, vote.row)).collect();
                 for person in given.iter().filter_map(|rating| rating.person) {
                     *labelling.people.entry(person).or_default() += u64::from(given.len() > 1);
                 }
@@ -129,7 +118,7 @@ impl<'a> Labelling<'a> {
 
     /// Each bound is one-sided at `tail`.
     fn alphas(&self, tail: f64) -> Alphas {
-        let alpha = |metric, value: &dyn Fn(&PersonRating) -> f64| {
+        let alpha = |metric, value: &dyn Fn(&HumanRating) -> f64| {
             krippendorff_alpha(metric, tail, |visit| {
                 for unit in &self.units {
                     let coding = |(rating, rater)| Coding { rater, weight: 1.0, value: value(rating) };
@@ -146,8 +135,7 @@ impl<'a> Labelling<'a> {
             let unordered = Estimate::undefined("the labels have no order");
             return Alphas { nominal, ordinal: unordered.clone(), interval: unordered };
         }
-        let rank =
-            mid_rank_among(self.units.iter().flat_map(|unit| &unit.ratings).map(|rating| rating.value).collect());
+        let rank = mid_rank_among(self.units.iter().flat_map(|unit| &unit.ratings).map(|rating| rating.value));
         let ordinal = alpha(Metric::Interval, &|rating| rank(rating.value));
         Alphas { nominal, ordinal, interval: alpha(Metric::Interval, &|rating| rating.value) }
     }
@@ -170,25 +158,19 @@ impl<'a> Labelling<'a> {
             outliers => format!(" Far from the others: {}.", words::list(outliers)),
         };
         let (value, needed) = (figure(alpha.value), figure(settings.min_kappa));
-        if reaches(alpha.low, settings.min_kappa) {
-            (
-                Verdict::Pass,
-                format!("People agree well enough to check a reviewer: alpha is {value} on {items}.{apart}"),
-            )
-        } else if reaches(alpha.high, settings.min_kappa) {
-            (
-                Verdict::Blocked,
-                format!("Alpha is {value}, but {items} cannot show which side of {needed} it is on.{apart} {more}"),
-            )
-        } else {
-            let advice = "Talk through the items that they split on, and write what is settled into the rubric.";
-            (
-                Verdict::Fail,
-                format!(
-                    "People agree too little: alpha is {value} on {items}, and {needed} is needed.{apart} {advice}"
-                ),
-            )
-        }
+        let verdict = Verdict::of_bounds(alpha, settings.min_kappa);
+        let explanation = match verdict {
+            Verdict::Pass => {
+                format!("People agree well enough to check a reviewer: alpha is {value} on {items}.{apart}")
+            }
+            Verdict::Blocked => {
+                format!("Alpha is {value}, but {items} cannot show which side of {needed} it is on.{apart} {more}")
+            }
+            Verdict::Fail => {
+                format!("People agree too little: alpha is {value} on {items}, and {needed} is needed.{apart} {SETTLE}")
+            }
+        };
+        (verdict, explanation)
     }
 
     fn pairs(&self) -> Vec<Pair> {
@@ -201,11 +183,11 @@ impl<'a> Labelling<'a> {
 
         let mut shared = BTreeMap::<_, Vec<_>>::new();
         for unit in &self.units {
-            let placed = |rating: &PersonRating| Some((*places.get(&rating.person?)?, usize::from(rating.level)));
+            let placed = |rating: &HumanRating| Some((*places.get(&rating.person?)?, rating.level));
             let placed: Vec<_> = unit.ratings.iter().filter_map(placed).collect();
             for &(first, its_level) in &placed {
                 for &(second, other_level) in placed.iter().filter(|(second, _)| *second > first) {
-                    shared.entry((first, second)).or_default().push((unit.group, [its_level, other_level]));
+                    shared.entry((first, second)).or_default().push((unit.item, [its_level, other_level]));
                 }
             }
         }
@@ -213,26 +195,9 @@ impl<'a> Labelling<'a> {
             a: names[people[first]].to_string(),
             b: names[people[second]].to_string(),
             n: items.len() as u64,
-            kappa: self.cohens_kappa(&items),
+            kappa: CrossTable::of_levels(self.ratings, self.scale, items.iter().copied()).kappa(0.05),
         };
         shared.into_iter().map(pair).collect()
-    }
-
-    /// From each shared item's group and the two people's levels.
-    fn cohens_kappa(&self, items: &[(Option<u64>, [usize; 2])]) -> Estimate {
-        // Unordered labels that neither person used change nothing, and there may be a thousand of them.
-        let mut used: Vec<_> = match self.scale.ordered {
-            true => (0..self.scale.levels()).collect(),
-            false => items.iter().flat_map(|(_, levels)| *levels).collect(),
-        };
-        used.sort_unstable();
-        used.dedup();
-        let squares = items.iter().map(|(_, levels)| levels.map(|level| used.partition_point(|&lower| lower < level)));
-        let mut table = Table::new(used.len());
-        squares.clone().for_each(|[row, column]| table.add(row, column, 1.0));
-        let parts = squares.map(|[row, column]| std::iter::once((row, column, 1.0)));
-        let effect = Groups::new(items.iter().map(|(group, _)| *group)).effect_on_kappa(&table, self.weights(), parts);
-        table.scaled(1.0 / effect).kappa_bounds(self.weights(), 0.05)
     }
 
     fn confused(&self) -> Vec<ConfusedRatings> {
@@ -260,8 +225,8 @@ impl<'a> Labelling<'a> {
         };
         let mut gaps: Vec<_> = self.units.iter().filter_map(named).filter(|(gap, ..)| *gap > 0.0).collect();
         gaps.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.ratings.len().cmp(&a.1.ratings.len())));
-        let who_said = |same: &[PersonRating]| {
-            let name = |rating: &PersonRating| rating.person.map_or("unnamed", |it| &rows.vocabulary.reviewers[it]);
+        let who_said = |same: &[HumanRating]| {
+            let name = |rating: &HumanRating| rating.person.map_or("unnamed", |it| &rows.vocabulary.reviewers[it]);
             format!("{} ({})", self.scale.name(same[0].level), words::list(same.iter().map(name)))
         };
         let split = |&(gap, unit, name): &(f64, &SharedUnit, &str)| SplitItem {

@@ -5,7 +5,7 @@ use crate::{
         bar::{Bar, Looks},
         challenges::{self, Candidate},
     },
-    evidence::{Evidence, LabelFates},
+    evidence::{Evidence, LabelAccount},
     ratings::Cell,
     report::{Code, Reason, Trust},
     words::shell_word,
@@ -27,15 +27,16 @@ pub fn objection(
     with_tuning: bool,
 ) -> Option<String> {
     let name = &trust.cell;
-    let of_the_present = [Code::ClockSetBack, Code::ModelChanged, Code::LabelsOutdated];
-    if let Some(code) = of_the_present.into_iter().find(|&code| trust.reasons.contains(&Reason::Withheld(code))) {
+    let labels_no_longer_apply = [Code::ClockSetBack, Code::ModelChanged, Code::LabelsOutdated];
+    if let Some(code) = labels_no_longer_apply.into_iter().find(|&code| trust.reasons.contains(&Reason::Withheld(code)))
+    {
         return Some(format!("{name} has its PASS withheld ({code}). See: quis trust {}", shell_word(&name.reviewer)));
     }
     let sample = evidence.deciding(cell);
     let one_look = Bar { looks: Looks::One, ..Bar::new(evidence, cell) };
     let reached = one_look.kappa(&sample).interval()?.low;
     let bar = one_look.on_kappa(needed_kappa.min(reached - SLACK));
-    let candidate = Candidate { evidence, cell, sample: &sample, bar: &bar, fates: &LabelFates::default() };
+    let candidate = Candidate { evidence, cell, sample: &sample, bar: &bar, account: &LabelAccount::default() };
     let objection = challenges::first_objection(&candidate, with_tuning)?;
     Some(format!("The figures of {name} are not earned: {}. {}", objection.what, objection.way_out))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     ingest::{ItemId, ReviewerId, RowId},
-    ratings::{Level, Scale},
+    ratings::{HumanRating, Level, Scale},
     stats::{
         Moments, Weights,
         grouped::{Group, GroupedMean},
@@ -17,14 +17,6 @@ const SIGNIFICANCE: f64 = 0.05;
 /// How far a person's kappa with the others has to be under theirs with one another to matter.
 const SHORTFALL: f64 = 0.1;
 
-/// One person's rating of an item.
-pub struct PersonRating {
-    pub person: Option<ReviewerId>,
-    pub level: Level,
-    /// The raw score on a scale of scores, and otherwise the level.
-    pub value: f64,
-}
-
 /// An item, in one round, that two or more people rated.
 pub struct SharedUnit {
     pub item: ItemId,
@@ -32,18 +24,17 @@ pub struct SharedUnit {
     pub row: RowId,
     pub group: Group,
     /// Sorted by level, so that a crowd costs no more than the levels that it uses.
-    pub ratings: Vec<PersonRating>,
+    pub ratings: Vec<HumanRating>,
 }
 
 impl SharedUnit {
-    pub fn by_level(&self) -> impl Iterator<Item = &[PersonRating]> {
+    pub fn by_level(&self) -> impl Iterator<Item = &[HumanRating]> {
         self.ratings.chunk_by(|a, b| a.level == b.level)
     }
 
     /// The summed distance from `level` to each of the item's ratings.
     fn distance_from(&self, level: Level, scale: &Scale, weights: Weights) -> f64 {
-        let distance = |other: Level| weights.distance(level.into(), other.into(), scale.levels());
-        self.by_level().map(|same| same.len() as f64 * distance(same[0].level)).sum()
+        self.by_level().map(|same| same.len() as f64 * scale.distance(weights, level, same[0].level)).sum()
     }
 
     /// The mean distance between two of the item's ratings, from 0 to 1.

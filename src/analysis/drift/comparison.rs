@@ -1,16 +1,11 @@
 //! The figures of one comparison, before it is given a status.
 
-use std::iter::once;
-
 use crate::{
-    evidence::{Evidence, groups},
-    ratings::{
-        Cell, CellId, Level, PASS, Ratings, Repeat, ReviewerRating, Scale,
-        cell_ratings::{cross, join},
-    },
+    evidence::{CrossTable, Evidence},
+    ratings::{Cell, CellId, Level, PASS, ReviewerRating, Scale, cell_ratings::join},
     report::{Drift, Kind},
     stats::{
-        Estimate, Moments, StandardError, Table, Weights,
+        Estimate, StandardError, Table,
         significance::{mcnemar, stuart_maxwell, wilcoxon},
     },
     words,
@@ -31,16 +26,14 @@ pub struct VersionComparison {
 impl VersionComparison {
     pub fn gather(ratings: &Evidence, old: &Cell, new: &Cell) -> Self {
         let (name, scale, settings) = (ratings.name(new), ratings.scale(new), &ratings.settings);
-        let (cells, mut shared) = ([old.id, new.id], Vec::new());
-        join(&ratings.cell_ratings(old).ratings, &ratings.cell_ratings(new).ratings, |before, after| {
-            shared.push((before, after))
-        });
+        let (cells, rated) = ([old.id, new.id], [old, new].map(|cell| &ratings.cell_ratings(cell).ratings[..]));
+        let shared = join(rated[0], rated[1]);
         let drift = Drift {
             reviewer: name.reviewer,
             dimension: name.dimension,
             from: ratings.rows.vocabulary.versions[old.version].to_string(),
             to: name.rubric_version,
-            paired: shared.len() as u64,
+            paired: shared.clone().count() as u64,
             margin: settings.drift.margin * if scale.kind == Kind::Scores { scale.range.width() } else { 1.0 },
             ..Drift::default()
         };
@@ -48,47 +41,40 @@ impl VersionComparison {
             return Self::incomparable(cells, drift, "their scales differ".into());
         }
         if drift.paired < settings.trust.min_human {
-            let cause = format!(
-                "they share {}, and {} are needed",
-                words::count(drift.paired, "item"),
-                settings.trust.min_human
-            );
-            return Self::incomparable(cells, drift, cause);
+            let (shared, needed) = (words::count(drift.paired, "item"), settings.trust.min_human);
+            return Self::incomparable(cells, drift, format!("they share {shared}, and {needed} are needed"));
         }
 
-        let weights = scale.weights(settings.trust.weights);
-        let mut table = Table::new(scale.levels());
-        shared.iter().for_each(|(before, after)| cross(&mut table, before, after));
-        let groups = groups::of(ratings, shared.iter().map(|(_, new)| new[0].item));
-        let kappa_effect = groups::effect_between(ratings, [old, new], &table);
-        let (label, candidates) = followed_label(scale, &table);
+        let (crossed, groups) = (
+            CrossTable::of_cells(ratings, scale, rated),
+            ratings.groups.among(shared.clone().map(|(_, new)| new[0].item)),
+        );
+        let (label, candidates) = followed_label(scale, &crossed.table);
         let value = |rating: &ReviewerRating| {
             label.map_or_else(|| ratings.value_of(scale, rating), |label| u8::from(rating.level == label).into())
         };
-        let mean = |reviewer_ratings: &[ReviewerRating]| {
-            reviewer_ratings.iter().map(|rating| rating.weight() * value(rating)).sum::<f64>()
-        };
-        let changes: Vec<_> = shared.iter().map(|(before, after)| mean(after) - mean(before)).collect();
+        let mean = |item: &[ReviewerRating]| item.iter().map(|rating| rating.weight() * value(rating)).sum::<f64>();
+        let changes: Vec<_> = shared.map(|(before, after)| mean(after) - mean(before)).collect();
         let step = if label.is_some() { 1.0 } else { scale.span() / (scale.levels() - 1).max(1) as f64 };
-        let (moments, effect) =
-            (changes.iter().copied().collect::<Moments>(), groups.effect_on_mean(changes.iter().copied(), step));
-        let error = StandardError::of_mean(&moments, step).map(|error| error.grouped(effect).largest_of(candidates));
+        let error = StandardError::of_mean(&changes, step, &groups).map(|error| error.largest_of(candidates));
         let most = if label.is_some() { 1.0 } else { scale.span() };
-        let shift = StandardError::around(error, moments.mean().unwrap_or(0.0)).clamped(-most, most);
+        let shift =
+            StandardError::around(error, changes.iter().sum::<f64>() / changes.len() as f64).clamped(-most, most);
+        let (table, effect) = (&crossed.table, groups.effect_on_mean(changes.iter().copied(), step));
         let p = match scale.kind {
             Kind::Scores => wilcoxon(changes, effect),
             Kind::PassFail => mcnemar(table.counts()[[0, 1]] / effect, table.counts()[[1, 0]] / effect),
-            Kind::Labels => stuart_maxwell(&table.select(&table.used_levels()).scaled(1.0 / effect.max(kappa_effect))),
+            Kind::Labels => {
+                stuart_maxwell(&table.without_unused_levels().scaled(1.0 / effect.max(crossed.design_effect)))
+            }
         };
         let human_p = ratings.deciding(new).difference(&ratings.deciding(old)).ok().map(|it| it.p_value(1));
-        let drift = Drift {
-            shift,
-            shift_label: label.map(|label| scale.name(label).to_string()),
-            p_adjusted: Some(p),
-            kappa: scale.trimmed(&table).scaled(1.0 / kappa_effect).kappa_bounds(weights, 0.05),
-            ..drift
-        };
-        Self { cells, drift, incomparable: None, human_p, repeat_kappa: repeat_kappa(ratings, [old, new], weights) }
+        let shift_label = label.map(|label| scale.name(label).to_string());
+        let drift = Drift { shift, shift_label, p_adjusted: Some(p), kappa: crossed.kappa(0.05), ..drift };
+        let repeats = [old, new].into_iter().flat_map(|cell| &ratings.cell_ratings(cell).repeats);
+        let repeat_kappa =
+            CrossTable::of_levels(ratings, scale, repeats.map(|it| (it.item, [it.earlier, it.later]))).kappa(0.05);
+        Self { cells, drift, incomparable: None, human_p, repeat_kappa }
     }
 
     fn incomparable(cells: [CellId; 2], drift: Drift, cause: String) -> Self {
@@ -114,20 +100,4 @@ fn followed_label(scale: &Scale, table: &Table) -> (Option<Level>, usize) {
             (most.map(|level| level as Level), if used > 2 { used } else { 1 })
         }
     }
-}
-
-/// A cell's rating of each item against its rating before, under both versions.
-fn repeat_kappa(ratings: &Ratings, cells: [&Cell; 2], weights: Weights) -> Estimate {
-    let scale = ratings.scale(cells[1]);
-    let (mut table, mut repeated) = (Table::new(scale.levels()), Vec::new());
-    for cell_ratings in cells.map(|cell| ratings.cell_ratings(cell)) {
-        join(&cell_ratings.repeats, &cell_ratings.ratings, |repeat, reviewer_ratings| {
-            repeated.push((repeat[0], reviewer_ratings[0].row))
-        });
-    }
-    let part = |(repeat, _): &(Repeat, _)| (usize::from(repeat.earlier), usize::from(repeat.later), 1.0);
-    repeated.iter().map(part).for_each(|(earlier, later, weight)| table.add(earlier, later, weight));
-    let groups = groups::of(ratings, repeated.iter().map(|(repeat, _)| repeat.item));
-    let effect = groups.effect_on_kappa(&table, weights, repeated.iter().map(|entry| once(part(entry))));
-    scale.trimmed(&table).scaled(1.0 / effect).kappa_bounds(weights, 0.05)
 }

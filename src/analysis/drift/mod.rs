@@ -42,17 +42,13 @@ pub fn measure(ratings: &Evidence, trust: &[Trust]) -> Vec<Versions> {
     let concluded = |mut comparison: VersionComparison| {
         let compared = compare::of_versions(ratings, trust, comparison.cells.map(|cell| &ratings.cells[cell]));
         comparison.drift.human_kappa_change = compared.difference.clone();
-        let direction = match compared.outcome {
-            ComparisonOutcome::Better => Direction::Better,
-            ComparisonOutcome::Worse => Direction::Worse,
-            ComparisonOutcome::Equivalent => Direction::Same,
-            ComparisonOutcome::NoWorse | ComparisonOutcome::Inconclusive => Direction::Unknown,
-        };
-        let lead = match direction {
-            Direction::Better => "The new version agrees with people better.",
-            Direction::Worse => "The new version agrees with people less well.",
-            Direction::Same => "The new version agrees with people as well as the old.",
-            Direction::Unknown => "It is not known whether the new version is better.",
+        let (direction, lead) = match compared.outcome {
+            ComparisonOutcome::Better => (Direction::Better, "The new version agrees with people better."),
+            ComparisonOutcome::Worse => (Direction::Worse, "The new version agrees with people less well."),
+            ComparisonOutcome::Equivalent => {
+                (Direction::Same, "The new version agrees with people as well as the old.")
+            }
+            _ => (Direction::Unknown, "It is not known whether the new version is better."),
         };
         let (status, what_moved) = status(&comparison, &ratings.settings);
         let is_live = ratings.cells[comparison.cells[1]].is_live();
@@ -108,39 +104,27 @@ fn status(comparison: &VersionComparison, settings: &Settings) -> (DriftStatus, 
         return (DriftStatus::Drifted, format!("{what}, on {shared}."));
     }
     if let Some(change) = moved(&drift.human_kappa_change, HUMAN_KAPPA_MARGIN, comparison.human_p) {
-        return (
-            DriftStatus::Drifted,
-            format!("Agreement with people {} by {} in kappa.", direction(change), words::figure(change.abs())),
-        );
+        let (way, by) = (direction(change), words::figure(change.abs()));
+        return (DriftStatus::Drifted, format!("Agreement with people {way} by {by} in kappa."));
     }
-    let undecided = (
-        DriftStatus::Inconclusive,
-        format!("The {shared} cannot show whether the ratings stayed. Rate more under both versions."),
-    );
-    let Some(kappa) = drift.kappa.interval() else { return undecided };
-    let is_inside = drift
-        .shift
-        .interval()
-        .is_some_and(|shift| reaches(shift.low, -drift.margin) && reaches(drift.margin, shift.high));
-    match comparison.repeat_kappa.interval() {
-        Some(own) if kappa.high < own.low => (
-            DriftStatus::Drifted,
-            format!(
-                "The versions agree at kappa {}, clearly under the reviewer's {} with itself.",
-                words::figure(kappa.value),
-                words::figure(own.value)
-            ),
-        ),
-        _ if !reaches(kappa.high, min_kappa) => (
-            DriftStatus::Unstable,
-            format!(
-                "The level held but items changed places: the versions agree at kappa {} on {shared}.",
-                words::figure(kappa.value)
-            ),
-        ),
-        _ if is_inside && reaches(kappa.low, min_kappa) => {
+    let is_inside =
+        drift.shift.interval().is_some_and(|it| reaches(it.low, -drift.margin) && reaches(drift.margin, it.high));
+    let agreement = format!("versions agree at kappa {}", words::figure(drift.kappa.value().unwrap_or(0.0)));
+    match (drift.kappa.interval(), comparison.repeat_kappa.interval()) {
+        (Some(kappa), Some(own)) if kappa.high < own.low => {
+            let own = words::figure(own.value);
+            (DriftStatus::Drifted, format!("The {agreement}, clearly under the reviewer's {own} with itself."))
+        }
+        (Some(kappa), _) if !reaches(kappa.high, min_kappa) => {
+            (DriftStatus::Unstable, format!("The level held but items changed places: the {agreement} on {shared}."))
+        }
+        (Some(kappa), _) if is_inside && reaches(kappa.low, min_kappa) => {
             (DriftStatus::Stable, format!("The ratings stayed as they were, on {shared}."))
         }
-        _ => undecided,
+        _ => {
+            let unknown =
+                format!("The {shared} cannot show whether the ratings stayed. Rate more under both versions.");
+            (DriftStatus::Inconclusive, unknown)
+        }
     }
 }

@@ -29,7 +29,7 @@ pub fn labels(
     if labelled.is_empty() {
         return Ok(labelled);
     }
-    if evidence.deciding(cell).picking() != Picking::Random {
+    if evidence.design(cell).picking != Picking::Random {
         return Err("they were not picked at random");
     }
     if evidence.draws.iter().flat_map(|draw| &draw.stored.cells).any(|it| fold(&it.name.dimension) == dimension) {

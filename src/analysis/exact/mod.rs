@@ -6,10 +6,8 @@ pub mod explanation;
 mod opening;
 mod pool_ratings;
 mod proof;
-mod suggestion;
 
 pub use opening::{Opened, open};
-pub use suggestion::labels_with_a_draw;
 
 use super::forecast::GOOD_KAPPA;
 use crate::{

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::{ITEMS_PER_LABEL, attempts, earlier, good_kappa, pool_ratings};
 use crate::{
     analysis::sampler::ItemsWithContent,
-    evidence::{Evidence, groups},
+    evidence::Evidence,
     ingest::{Id, ItemId},
     limits,
     ratings::Cell,
@@ -49,7 +49,7 @@ pub fn open(
 ) -> Result<Opened, String> {
     let content = ItemsWithContent::new(evidence);
     let is_servable = |item| ids_only || content.includes(item);
-    let live: Vec<_> = evidence.cells.all.iter().filter(|cell| cell.is_live()).collect();
+    let live: Vec<_> = evidence.cells.live().collect();
     let earlier_of =
         |cell: &&Cell| if counts_earlier { earlier::labels(evidence, cell, is_servable) } else { Ok(Vec::new()) };
     let earlier: Vec<_> = live.par_iter().map(earlier_of).collect();
@@ -66,7 +66,7 @@ pub fn open(
     };
     let cells: Vec<_> = live.iter().zip(earlier).map(in_pool).filter(|it| !it.ratings.is_empty()).collect();
     let odds = mean_odds(evidence, &cells, items.len());
-    let independent = groups::of(evidence, items.iter().copied()).count().unwrap_or(items.len());
+    let independent = evidence.groups.among(items.iter().copied()).count().unwrap_or(items.len());
     let (most_tickets, lost_draws) = (independent as u64 / ITEMS_PER_LABEL, evidence.gold.lost_draws());
 
     let min_kappa = evidence.settings.trust.min_kappa;

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::snapshot::with_places_of;
 use crate::{
+    analysis::Problem,
     ratings::Ratings,
-    report::{Code, Finding, Reason, Requirement, Trust, Verdict},
+    report::{Code, Reason, Requirement, Trust, Verdict},
     settings::{Config, DimensionSettings, Settings, fold},
     state::Snapshot,
     words::{list, of},
@@ -22,22 +24,8 @@ pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
             .any(|settings| Requirement::of(settings, &cell.dimension, &cell.rubric_version).has_rates())
     });
     let with_tonights_inputs = |settings: &Settings, dimensions| {
-        let Settings { evals, gold, ratings, items, out, state, as_of, fields, by, rubric, trust, .. } =
-            tonight.clone();
-        let mut settings = Settings {
-            evals,
-            gold,
-            ratings,
-            items,
-            out,
-            state,
-            as_of,
-            fields,
-            by,
-            rubric,
-            dimensions,
-            ..settings.clone()
-        };
+        let Settings { fields, by, rubric, trust, .. } = tonight.clone();
+        let mut settings = Settings { fields, by, rubric, dimensions, ..with_places_of(settings, &tonight) };
         (settings.trust.required, settings.trust.retired) = (trust.required, trust.retired);
         // Without a bar on rates it changes nothing whether `min_kappa` was given, and every older baseline has it.
         settings.trust.gives_min_kappa &= has_rates;
@@ -73,10 +61,10 @@ pub fn figures_pass(trust: &Trust) -> bool {
     trust.gated && (trust.verdict == Verdict::Pass || is_withheld)
 }
 
-/// The finding, if the run or a gated cell passes under tonight's settings and not under the baseline's.
+/// The problem, if the run or a gated cell passes under tonight's settings and not under the baseline's.
 ///
 /// A move from FAIL to BLOCKED for want of evidence does not count, since a stricter rule causes that too.
-pub fn passes_only_tonight(tonight: (Verdict, &[Trust]), agreed: (Verdict, &[Trust])) -> Option<Finding> {
+pub fn passes_only_tonight(tonight: (Verdict, &[Trust]), agreed: (Verdict, &[Trust])) -> Option<Problem> {
     let as_agreed: BTreeMap<_, _> = agreed.1.iter().map(|trust| (&trust.cell, trust)).collect();
     let passing: Vec<_> = tonight.1.iter().filter(|trust| figures_pass(trust)).collect();
     let worse = |trust: &&Trust| {
@@ -93,5 +81,5 @@ pub fn passes_only_tonight(tonight: (Verdict, &[Trust]), agreed: (Verdict, &[Tru
     } else {
         return None;
     };
-    Some(Code::PolicyLoosened.finding(format!("Under the baseline's settings, {what}.")))
+    Some(Problem::described(Code::PolicyLoosened, format!("Under the baseline's settings, {what}.")))
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    report::{Code, Finding, Requirement},
+    analysis::Problem,
+    report::{Code, Requirement},
     settings::{Settings, fold},
     state::{CellState, Snapshot, State},
     stats::reaches,
-    words::{count, figure, list, of},
+    words::{count, figure},
 };
 
 /// The fall in kappa that matters.
@@ -21,7 +22,7 @@ pub fn is_gated(settings: &Settings, dimension: &str, version: &str) -> bool {
     settings.dimension(dimension, Some(version)).gate != Some(false)
 }
 
-pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Finding> {
+pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Problem> {
     let message = match state {
         Some(State { lost_baseline: Some(lost), .. }) => format!(
             "The last report in {} was held to the baseline that {} accepted at {}, and the state folder has no baseline.",
@@ -37,11 +38,11 @@ pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Fi
         ),
         None => "`require_baseline` is set, and no state folder was named. Pass --state DIR.".into(),
     };
-    Some(Code::BaselineMissing.finding(message))
+    Some(Problem::described(Code::BaselineMissing, message))
 }
 
 /// A gate that was turned off is `policy_loosened`, whether or not its dimension is still rated.
-pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Problem {
     let rating: BTreeSet<_> = now.cells.iter().filter(|cell| cell.active).map(CellState::reviewer_dimension).collect();
     let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) =
         rating.iter().map(|reviewer_dimension| (&reviewer_dimension.0, &reviewer_dimension.1)).unzip();
@@ -75,15 +76,12 @@ pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
         }
     };
     let cases: Vec<_> = expected.iter().filter_map(case).collect();
-    (!cases.is_empty()).then(|| {
-        let share = of(cases.len() as u64, expected.len() as u64, "check");
-        Code::ReviewerVanished
-            .finding(format!("The baseline had {share} that are now missing: {}.", list(BTreeSet::from_iter(cases))))
-    })
+    Problem::counted(Code::ReviewerVanished, cases.len() as u64, expected.len() as u64)
+        .naming(BTreeSet::from_iter(cases))
 }
 
 /// A cell is compared with its own version at the baseline, or else with the version that was then current.
-pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Problem {
     let before = base.current_versions();
     let with_old = |cell: &CellState| {
         let olds = before.get(&cell.reviewer_dimension())?;
@@ -94,25 +92,14 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
     let is_held_to_kappa = |CellState { name, .. }: &&CellState| {
         Requirement::of(&now.settings, &name.dimension, &name.rubric_version).min_kappa.is_some()
     };
-    let compared: Vec<_> = now
-        .cells
-        .iter()
-        .filter(|cell| cell.gated)
-        .filter(is_held_to_kappa)
-        .filter_map(|cell| Some((cell, with_old(cell)?)))
-        .collect();
-    let case = |(cell, ([was, was_low, _], [is, _, is_high])): &(&CellState, ([f64; 3], [f64; 3]))| {
+    let gated = now.cells.iter().filter(|cell| cell.gated).filter(is_held_to_kappa);
+    let compared = gated.filter_map(|cell| Some((cell, with_old(cell)?)));
+    let cases = compared.clone().filter_map(|(cell, ([was, was_low, _], [is, _, is_high]))| {
         // The lower bound of the difference, from the bounds of its two terms (Zou and Donner's method).
-        let is_clear = was - is > f64::hypot(was - was_low, is_high - is);
-        (is_clear && reaches(was - is, FALL))
-            .then(|| format!("{} from {} to {} on {}", cell.name, figure(*was), figure(*is), count(cell.n, "item")))
-    };
-    let (cells, cases): (Vec<_>, Vec<_>) =
-        compared.iter().filter_map(|it| Some((it.0.name.clone(), case(it)?))).unzip();
-    (!cases.is_empty()).then(|| {
-        let share = of(cases.len() as u64, compared.len() as u64, "check");
-        Code::BaselineRegression
-            .finding(format!("Kappa has clearly fallen since the baseline in {share}: {}.", list(cases)))
-            .about(cells)
-    })
+        let has_fallen = was - is > f64::hypot(was - was_low, is_high - is) && reaches(was - is, FALL);
+        has_fallen.then(|| {
+            (cell.name.clone(), format!("from {} to {} on {}", figure(was), figure(is), count(cell.n, "item")))
+        })
+    });
+    Problem::in_cells(Code::BaselineRegression, cases, compared.count())
 }

@@ -1,13 +1,13 @@
 //! The findings about a reviewer that changed, or changed its model, under the same name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::{bar::Failures, clock};
 use crate::{
+    analysis::{Problem, bar::Failures, clock},
     evidence::{Evidence, change::Change},
-    ingest::{Id, ModelId, RowId},
-    ratings::{Cell, CellId},
-    report::{Code, Finding, Trust, Verdict},
+    ingest::{Id, ModelId},
+    ratings::{Cell, CellId, RowCount},
+    report::{Code, Trust, Verdict},
     state::{Alarm, Snapshot},
     words::{count, list, of, percent, whole},
 };
@@ -33,9 +33,9 @@ pub fn alarms(evidence: &Evidence, trust: &[Trust]) -> Vec<(CellId, Alarm)> {
     evidence.changes.iter().map(alarm).collect()
 }
 
-pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Option<Finding> {
-    let standing: Vec<_> = alarms(evidence, trust).into_iter().filter(|(_, alarm)| !alarm.is_cleared).collect();
-    let case = |(cell, _): &(CellId, Alarm)| {
+pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Problem {
+    let standing = alarms(evidence, trust).into_iter().filter(|(_, alarm)| !alarm.is_cleared);
+    let case = |(ref cell, _): (CellId, Alarm)| {
         let change = &evidence.changes[cell];
         let agreement = |days: std::ops::Range<i64>| {
             let (items, agreed) =
@@ -50,15 +50,9 @@ pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Option<Finding>
             }),
         ];
         let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-        format!("{} on {} ({signs})", evidence.name(&evidence.cells[*cell]), clock::day(change.day))
+        (evidence.name(&evidence.cells[*cell]), format!("on {} ({signs})", clock::day(change.day)))
     };
-    let live = evidence.cells.all.iter().filter(|cell| cell.is_live()).count();
-    (!standing.is_empty()).then(|| {
-        let (share, cases) = (of(standing.len() as u64, live as u64, "check"), standing.iter().map(case));
-        Code::ReviewerChanged
-            .finding(format!("The reviewer changed in {share}: {}. Trust is decided on the items since.", list(cases)))
-            .about(standing.iter().map(|(_, alarm)| alarm.cell.clone()))
-    })
+    Problem::in_cells(Code::ReviewerChanged, standing.map(case), evidence.cells.live().count())
 }
 
 /// A clause on the kind of error whose rate moved most across the change, if the labels show both kinds on both sides.
@@ -76,81 +70,56 @@ fn errors_that_moved(evidence: &Evidence, cell: &Cell, change: &Change) -> Optio
     Some(format!("it {verb} {before} before, and {since} since"))
 }
 
-/// The rows of one model, under one reviewer and dimension.
-#[derive(Clone, Copy, Default)]
-struct ModelUsage {
-    rows: u64,
-    first: Option<i64>,
-    last: Option<i64>,
-}
-
-/// Several models among the rows, or else a model that the `earlier` run did not have.
-pub fn model_changed(evidence: &Evidence, now: Option<&Snapshot>, earlier: Option<&Snapshot>) -> Option<Finding> {
+/// Several models among the rows, or else a model that the earlier of two `runs`, tonight's and the baseline, did not have.
+pub fn model_changed(evidence: &Evidence, runs: Option<(&Snapshot, &Snapshot)>) -> Problem {
     let mut cases = within_rows(evidence);
-    if let (Some(now), Some(earlier)) = (now, earlier) {
+    if let Some((now, earlier)) = runs {
         let before = earlier.current_versions();
         for cell in now.cells.iter().filter(|cell| cell.gated && !cell.models.is_empty()) {
-            let old = before.get(&cell.reviewer_dimension()).into_iter().flatten().filter(|old| !old.models.is_empty());
-            if let Some(old) = old.into_iter().find(|old| !cell.shares_a_model(old)) {
-                let (new, was, then) = (list(&cell.models), list(&old.models), &earlier.as_of);
-                let case = format!("{} ({was} in the run of {then}, now {new})", cell.name.reviewer);
+            let mut olds = before.get(&cell.reviewer_dimension()).into_iter().flatten();
+            if let Some(old) = olds.find(|old| !old.models.is_empty() && !cell.shares_a_model(old)) {
+                let case = format!("{} in the run of {}, now {}", list(&old.models), earlier.as_of, list(&cell.models));
                 cases.entry(cell.name.reviewer.clone()).or_insert(case);
             }
         }
     }
-    let reviewers: std::collections::BTreeSet<_> =
+    let reviewers: BTreeSet<_> =
         evidence.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
-    (!cases.is_empty()).then(|| {
-        let share = of(cases.len() as u64, reviewers.len() as u64, "reviewer");
-        let cells = evidence.cells.all.iter().filter(|cell| cell.is_live()).map(|cell| evidence.name(cell));
-        Code::ModelChanged
-            .finding(format!("The model changed under the name of {share}: {}.", list(cases.values())))
-            .about(cells.filter(|cell| cases.contains_key(&cell.reviewer)))
-    })
+    let cells = evidence.cells.live().map(|cell| evidence.name(cell)).filter(|cell| cases.contains_key(&cell.reviewer));
+    let named = cases.iter().map(|(reviewer, models)| format!("{reviewer} ({models})"));
+    Problem { cells: cells.collect(), ..Problem::listed(Code::ModelChanged, named, reviewers.len()) }
 }
 
-/// The models that each reviewer uses. A reviewer that uses a different model for each dimension has not changed.
+/// The models of each reviewer that uses several. One that uses a different model for each dimension has not changed.
 fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
-    let (rows, names) = (&evidence.rows, &evidence.rows.vocabulary);
-    let mut lines = BTreeMap::<_, BTreeMap<ModelId, Vec<_>>>::new();
+    let names = &evidence.rows.vocabulary;
+    let mut lines = BTreeMap::<_, BTreeMap<ModelId, RowCount>>::new();
     for cell in evidence.cells.all.iter().filter(|cell| !cell.retired) {
-        for (id, row_kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
-            if let Some(model) = row_kind.model.filter(|_| row_kind.has_value() && !row_kind.remembered) {
-                lines.entry((cell.reviewer, cell.dimension)).or_default().entry(model).or_default().push(id);
+        for (id, kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
+            if let Some(model) = kind.model.filter(|_| kind.has_value() && !kind.remembered) {
+                lines
+                    .entry((cell.reviewer, cell.dimension))
+                    .or_default()
+                    .entry(model)
+                    .or_default()
+                    .add(evidence.row_counts.of(id));
             }
         }
     }
-    lines.retain(|_, models| models.len() > 1);
-    let mut of_row_kind = vec![ModelUsage::default(); names.row_kinds().len()];
-    for row in (0..if lines.is_empty() { 0 } else { rows.columns.len() }).map(RowId::at) {
-        let (usage, time) =
-            (&mut of_row_kind[rows.columns.row_kind_id(row).index()], rows.columns.round_and_time(row).time());
-        *usage = usage.with(ModelUsage { rows: 1, first: time, last: time });
-    }
     let mut cases = BTreeMap::new();
-    for ((reviewer, _), models) in lines {
-        let total = |row_kinds: Vec<_>| {
-            row_kinds.into_iter().map(|id| of_row_kind[Id::index(id)]).fold(ModelUsage::default(), ModelUsage::with)
-        };
-        let mut usages: Vec<_> = models.into_iter().map(|(model, row_kinds)| (model, total(row_kinds))).collect();
-        usages.sort_by_key(|(_, usage)| usage.first);
+    for ((reviewer, _), models) in lines.into_iter().filter(|(_, models)| models.len() > 1) {
+        let mut models = Vec::from_iter(models);
+        models.sort_by_key(|(_, rows)| rows.oldest);
         // Without a reviewer's name, `model` may be whatever was under test, unless one gave way to the next.
-        let in_turn = usages.windows(2).all(|pair| pair[0].1.last.is_some() && pair[0].1.last < pair[1].1.first);
-        if reviewer != rows.unnamed.reviewer || in_turn {
-            let usage = |(model, usage): &(ModelId, ModelUsage)| {
-                let from = usage.first.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
-                format!("{} in {}{from}", names.models[*model], count(usage.rows, "row"))
-            };
-            let name = names.reviewers[reviewer].to_string();
-            cases.entry(name.clone()).or_insert_with(|| format!("{name} ({})", list(usages.iter().map(usage))));
+        let in_turn =
+            models.array_windows().all(|[(_, old), (_, new)]| old.newest.is_some() && old.newest < new.oldest);
+        let usage = |(model, rows): &(ModelId, RowCount)| {
+            let from = rows.oldest.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
+            format!("{} in {}{from}", names.models[*model], count(rows.rows, "row"))
+        };
+        if reviewer != evidence.rows.unnamed.reviewer || in_turn {
+            cases.entry(names.reviewers[reviewer].to_string()).or_insert_with(|| list(models.iter().map(usage)));
         }
     }
     cases
-}
-
-impl ModelUsage {
-    fn with(self, other: Self) -> Self {
-        let first = self.first.into_iter().chain(other.first).min();
-        Self { rows: self.rows + other.rows, first, last: self.last.max(other.last) }
-    }
 }

@@ -4,12 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::labelling_week::LabellingWeek;
 use crate::{
-    analysis::{Sections, clock},
+    analysis::{Problem, clock},
     ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
     ratings::{Cell, Ratings},
-    report::{Code, Finding},
+    report::{Code, Trust},
     state::Run,
-    words::{count, list, number, of},
+    words::{count, list, of},
 };
 
 pub struct Liveness<'a> {
@@ -69,10 +69,10 @@ impl<'a> Liveness<'a> {
         newest.iter().map(|time| is_alive && time.is_some_and(|time| time < self.cutoff)).collect()
     }
 
-    /// The finding, if no rating is recent.
+    /// The problem, if no rating is recent.
     ///
     /// A row that errored or is still running shows that the logger lives, and not that the reviewer does.
-    pub fn stale_input(&self) -> Option<Finding> {
+    pub fn stale_input(&self) -> Option<Problem> {
         let is_rating = |row_kind: &RowKind| row_kind.is_review() && row_kind.has_value() && !row_kind.remembered;
         let (row_counts, max_age) = (&self.ratings.row_counts, self.max_age);
         let rated = row_counts.count(is_rating);
@@ -84,23 +84,18 @@ impl<'a> Liveness<'a> {
                 let fresh = of(0, rated, "rating");
                 (format!("{fresh} are from the last {max_age}. The newest is from {}.", self.ago(newest)), restart)
             }
-            None if is_dated => (
-                format!(
-                    "Of {}, every one with a timestamp is dated after the present, {}.",
-                    count(rated, "rating"),
-                    clock::instant(self.now)
-                ),
-                "Correct the logger's clock, or --as-of.",
-            ),
-            None => (
-                format!(
-                    "{} have a timestamp, so none can be shown to be from the last {max_age}.",
-                    of(0, rated, "rating")
-                ),
-                "Log a `timestamp` with each review, or name its key under [fields].",
-            ),
+            None if is_dated => {
+                let (ratings, now) = (count(rated, "rating"), clock::instant(self.now));
+                let message = format!("Of {ratings}, every one with a timestamp is dated after the present, {now}.");
+                (message, "Correct the logger's clock, or --as-of.")
+            }
+            None => {
+                let dated = of(0, rated, "rating");
+                let message = format!("{dated} have a timestamp, so none can be shown to be from the last {max_age}.");
+                (message, "Log a `timestamp` with each review, or name its key under [fields].")
+            }
         };
-        Some(Finding::new(Code::StaleInput, message, fix))
+        Some(Problem::described(Code::StaleInput, message).fixed_by(fix))
     }
 
     fn silent_required(&self) -> Option<String> {
@@ -120,56 +115,35 @@ impl<'a> Liveness<'a> {
     }
 
     /// Unfinished rows that nothing followed, and that cannot be shown to be recent.
-    pub fn orphaned_reviews(&self) -> Option<Finding> {
+    pub fn orphaned_reviews(&self) -> Option<Problem> {
         let (ratings, rows) = (self.ratings, &self.ratings.rows);
         let is_unfinished = |row_kind: &RowKind| row_kind.is_review() && row_kind.unfinished;
         let unfinished = Some(ratings.row_counts.count(is_unfinished)).filter(|&rows| rows > 0)?;
-        let (mut orphans, mut own, mut followed) = (Vec::new(), Vec::new(), HashSet::default());
+        let mut orphans = Vec::new();
         for item in rows.all_items().filter(|&item| rows.of_item(item).any(|row| is_unfinished(rows.row_kind(row)))) {
-            own.clear();
-            own.extend(rows.of_item(item));
+            let (mut own, mut followed) = (Vec::from_iter(rows.of_item(item)), HashSet::default());
             own.sort_by_key(|&row| rows.columns.round_and_time(row));
-            followed.clear();
-            for &row in own.iter().rev() {
-                let (Some(placement), row_kind) =
-                    (ratings.cells.placement(rows.columns.row_kind_id(row)), rows.row_kind(row))
-                else {
-                    continue;
-                };
+            for row in own.into_iter().rev() {
+                let Some(placement) = ratings.cells.placement(rows.columns.row_kind_id(row)) else { continue };
                 let is_last = placement.cells.iter().all(|cell| !followed.contains(cell));
                 followed.extend(placement.cells.iter().copied());
                 let matters = placement.cells.iter().any(|&cell| !ratings.cells[cell].retired);
-                if row_kind.unfinished
-                    && is_last
-                    && matters
-                    && rows.columns.round_and_time(row).time() < Some(self.cutoff)
-                {
-                    orphans.push((item, row_kind));
+                let (kind, is_old) = (rows.row_kind(row), rows.columns.round_and_time(row).time() < Some(self.cutoff));
+                if kind.unfinished && is_last && matters && is_old {
+                    let reviewer = &rows.vocabulary.reviewers[ratings.row_counts.reviewer(kind)];
+                    orphans.push(format!("{} by {reviewer}", rows.items.name(item)));
                 }
             }
         }
-        let name = |(item, row_kind): &(_, &RowKind)| {
-            format!(
-                "{} by {}",
-                rows.items.name(*item),
-                rows.vocabulary.reviewers[ratings.row_counts.reviewer(row_kind)]
-            )
-        };
-        (!orphans.is_empty()).then(|| {
-            let message = format!(
-                "{} of the {} logged as running or pending had no later row within {}: {}.",
-                number(orphans.len() as u64),
-                count(unfinished, "review"),
-                self.max_age,
-                list(orphans.iter().map(name))
-            );
-            Code::OrphanedReviews.finding(message)
+        Some(Problem {
+            detail: self.max_age.into(),
+            ..Problem::listed(Code::OrphanedReviews, orphans, unfinished as usize)
         })
     }
 
     /// `runs` are those up to this one. They date the arrival of gold that has no timestamps, or misleading ones.
-    pub fn queue_stalled(&self, sections: &Sections, runs: &[&Run]) -> Option<Finding> {
-        let gated = sections.trust.iter().filter(|cell| cell.gated);
+    pub fn queue_stalled(&self, trust: &[Trust], runs: &[&Run]) -> Option<Problem> {
+        let gated = trust.iter().filter(|cell| cell.gated);
         let waiting =
             Some(gated.clone().filter(|cell| cell.labels_needed.is_some()).count()).filter(|&cells| cells > 0)?;
         let grew = runs.windows(2).filter(|pair| pair[1].human_rows > pair[0].human_rows);
@@ -179,20 +153,18 @@ impl<'a> Liveness<'a> {
         let dated = self.ratings.gold.votes().iter().filter_map(|vote| columns.round_and_time(vote.row).time());
         let week = LabellingWeek::of(dated.filter(|&time| time <= self.now));
         let is_too_old = |time: i64| week.time_between(time, self.now) > self.now - self.cutoff;
-        let human = count(sections.gold.human, "human row");
+        let human_rows = self.ratings.row_counts.count(RowKind::is_human_gold);
+        let human = count(human_rows, "human row");
         let sign = match last {
             Some(last) if !is_too_old(last) => return None,
             Some(last) => format!("The last of {human} came at {}", self.ago(last)),
-            None if sections.gold.human == 0 => "There are 0 human rows".into(),
+            None if human_rows == 0 => "There are 0 human rows".into(),
             None => {
                 let first = runs.first().map(|run| run.as_of.as_microsecond()).filter(|&first| is_too_old(first))?;
                 format!("The {human} have not grown since {}", self.ago(first))
             }
         };
-        let share = of(waiting as u64, gated.count() as u64, "check");
-        Some(Code::QueueStalled.finding(format!(
-            "Labels are needed for {share}, and none has arrived in the last {} of the days on which people label. {sign}.",
-            self.max_age
-        )))
+        let detail = format!("{} of the days on which people label. {sign}", self.max_age);
+        Some(Problem { detail, ..Problem::counted(Code::QueueStalled, waiting as u64, gated.count() as u64) })
     }
 }

@@ -18,39 +18,41 @@ use liveness::Liveness;
 pub use snapshot::RunRecord;
 
 use crate::{
-    analysis::{Analysis, Sections},
+    analysis::{Analysis, Problem},
     error::Result,
     evidence::{Evidence, memory},
-    report::{Code, Finding, Severity, Verdict},
+    report::{Code, Finding, Severity, Trust, Verdict},
     state::{Run, Snapshot, State},
 };
 
-/// The nightly findings and, with a state, the record of this run for [`concluded`] to complete.
-pub fn watch(evidence: &Evidence, sections: &Sections) -> Result<(Vec<Finding>, Option<RunRecord>)> {
+/// The problems of the night and, with a state, the record of this run for [`concluded`] to complete.
+pub fn watch(evidence: &Evidence, trust: &[Trust]) -> Result<(Vec<Problem>, Option<RunRecord>)> {
     let state = evidence.state.as_ref();
     let liveness = Liveness::new(evidence);
     let silent = liveness.as_ref().map(Liveness::silent_cells).unwrap_or_default();
-    let record = state.map(|_| snapshot::take(evidence, sections, &silent)).transpose()?;
+    let record = state.map(|_| snapshot::take(evidence, trust, &silent)).transpose()?;
     let (now, base) = (record.as_ref().map(|(_, now)| now), state.and_then(|state| state.baseline.as_ref()));
-    let mut findings = vec![
-        changed::reviewer_changed(evidence, &sections.trust),
-        changed::model_changed(evidence, now, base),
-        baseline::baseline_missing(&evidence.settings, state),
-    ];
+    let mut problems =
+        vec![changed::reviewer_changed(evidence, trust), changed::model_changed(evidence, now.zip(base))];
+    problems.extend(baseline::baseline_missing(&evidence.settings, state));
     if let Some(liveness) = &liveness {
         let runs = state.zip(record.as_ref()).map(|(state, (run, _))| history::up_to(state, run)).unwrap_or_default();
-        findings.extend([liveness.stale_input(), liveness.orphaned_reviews(), liveness.queue_stalled(sections, &runs)]);
+        problems.extend(
+            [liveness.stale_input(), liveness.orphaned_reviews(), liveness.queue_stalled(trust, &runs)]
+                .into_iter()
+                .flatten(),
+        );
     }
     if let (Some(now), Some(base)) = (now, base) {
-        findings.extend([
+        problems.extend([
             baseline::reviewer_vanished(base, now),
             baseline::baseline_regression(base, now),
-            policy::policy_loosened(base, now, sections),
+            policy::policy_loosened(base, now, trust),
             gold::gold_changed(base, now, &evidence.rows),
             rubric::rubric_edited(base, now),
         ]);
     }
-    Ok((findings.into_iter().flatten().collect(), record))
+    Ok((problems, record))
 }
 
 impl Analysis {
@@ -60,7 +62,7 @@ impl Analysis {
         if self.findings.iter().all(|finding| finding.code != Code::ProseRatings) {
             state.memory = memory::keep(&self.evidence, state).into();
         }
-        for (_, alarm) in changed::alarms(&self.evidence, &self.sections.trust) {
+        for (_, alarm) in changed::alarms(&self.evidence, &self.trust) {
             state.note_alarm(alarm);
         }
     }

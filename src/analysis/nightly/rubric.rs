@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    report::{Code, Finding},
+    analysis::Problem,
+    report::Code,
     settings::{DimensionSettings, Literal, fold, fold_label},
     state::{RubricState, Snapshot},
-    words::{list, of},
 };
 
-pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
+pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Problem {
     let key = |rubric: &RubricState| (fold(&rubric.dimension), fold(&rubric.rubric_version));
     let before: BTreeMap<_, _> = base.rubrics.iter().map(|rubric| (key(rubric), rubric)).collect();
     let shared: Vec<_> = now.rubrics.iter().filter_map(|new| Some((*before.get(&key(new))?, new))).collect();
@@ -18,12 +18,7 @@ pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Option<Finding> {
         let edits = edits((old, &was), (new, &is));
         (!edits.is_empty()).then(|| format!("{} under {} ({})", new.dimension, new.rubric_version, edits.join(", ")))
     };
-    let cases: Vec<_> = shared.iter().filter_map(case).collect();
-    (!cases.is_empty()).then(|| {
-        let share = of(cases.len() as u64, shared.len() as u64, "rubric");
-        Code::RubricEdited
-            .finding(format!("Since the baseline, {share} changed under the same version name: {}.", list(cases)))
-    })
+    Problem::listed(Code::RubricEdited, shared.iter().filter_map(case), shared.len())
 }
 
 pub fn folded(literals: &[Literal]) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
-    analysis::Sections,
+    analysis::inputs,
     error::{Error, Result},
     evidence::fingerprints,
     ingest::Id,
@@ -19,17 +19,16 @@ use crate::{
 pub type RunRecord = (Run, Snapshot);
 
 /// `silent` is in the order of the cells, or empty. The verdict and the findings are not known yet.
-pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<RunRecord> {
+pub fn take(ratings: &Ratings, trust: &[Trust], silent: &[bool]) -> Result<RunRecord> {
     let as_of =
         ratings.settings.present().ok_or_else(|| Error::settings("a history needs the present", "Set as_of."))?;
-    let settings = without_places(&ratings.settings);
+    let settings = with_places_of(&ratings.settings, &Settings::default());
     let written = settings.to_toml()?;
-    let inputs: Vec<_> = ratings.account.inputs.iter().map(|input| (input.role, &input.digest)).collect();
-    let id = format!("{:032x}", xxh3_128(serde_json::json!([inputs, written, as_of]).to_string().as_bytes()));
+    let digests: Vec<_> = ratings.account.inputs.iter().map(|input| (input.role, &input.digest)).collect();
+    let id = format!("{:032x}", xxh3_128(serde_json::json!([digests, written, as_of]).to_string().as_bytes()));
 
     let cell = |(cell, trust)| cell_state(ratings, cell, trust, silent);
-    let cells: Vec<_> =
-        ratings.cells.all.iter().zip(&sections.trust).filter(|(cell, _)| cell.is_logged).map(cell).collect();
+    let cells: Vec<_> = ratings.cells.all.iter().zip(trust).filter(|(cell, _)| cell.is_logged).map(cell).collect();
     let figures = |CellState { name, verdict, n, kappa, .. }: &CellState| {
         // Round to four decimals: that is enough for the plots, and keeps the history file small.
         let kappa = kappa.map(|kappa| kappa.map(|figure| (figure * 1e4).round() / 1e4));
@@ -40,7 +39,7 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
         as_of,
         verdict: Verdict::Blocked,
         settings: settings_digest(&settings),
-        human_rows: sections.gold.human,
+        human_rows: inputs::gold(ratings).human,
         findings: Vec::new(),
         cells: cells.iter().filter(|cell| cell.gated).map(figures).collect(),
     };
@@ -52,8 +51,8 @@ pub fn take(ratings: &Ratings, sections: &Sections, silent: &[bool]) -> Result<R
 }
 
 /// Where the files lie, and what time it is, are no part of what was agreed.
-fn without_places(settings: &Settings) -> Settings {
-    let Settings { evals, gold, ratings, items, out, state, as_of, .. } = Settings::default();
+pub fn with_places_of(settings: &Settings, other: &Settings) -> Settings {
+    let Settings { evals, gold, ratings, items, out, state, as_of, .. } = other.clone();
     Settings { evals, gold, ratings, items, out, state, as_of, ..settings.clone() }
 }
 

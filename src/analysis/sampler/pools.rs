@@ -8,8 +8,8 @@ use super::{DimensionCells, ItemFlags, Person};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
     ratings::{
-        Cell, HumanRow, Level, Ratings, ReviewerRating,
-        cell_ratings::{by_item, has_item, join},
+        Cell, HumanRow, Level, Ratings,
+        cell_ratings::{by_item, differ, has_item, join},
         is_recheck,
     },
 };
@@ -131,7 +131,7 @@ fn labelled(ratings: &Ratings, dimension: &DimensionCells) -> Vec<ItemId> {
 pub fn differing(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId, Rank)> {
     let (rows, [a, b]) = (&ratings.rows, [0, 1].map(|side| ratings.cell_ratings(&dimension.cells[side])));
     let mut items = Vec::new();
-    join(&a.ratings, &b.ratings, |of_a, of_b| {
+    for (of_a, of_b) in join(&a.ratings, &b.ratings).filter(|(a, b)| differ(a, b)) {
         let item = of_a[0].item;
         let [rounds, hashes] = [
             [of_a, of_b].map(|own| rows.columns.round_and_time(own[0].row).round().map(|round| round as u64)),
@@ -139,17 +139,11 @@ pub fn differing(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId, 
         ];
         let is_same_work = [rounds, hashes].iter().all(|&[one, other]| one.zip(other).is_none_or(|(x, y)| x == y));
         let is_labelled = [a, b].iter().all(|own| has_item(&own.pairs, item) || has_item(&own.targeted, item));
-        if is_same_work && !is_labelled && levels(of_a) != levels(of_b) {
+        if is_same_work && !is_labelled {
             items.push((item, Rank::of(salted_place(ratings, item, BETWEEN_SALT))));
         }
-    });
+    }
     items
-}
-
-/// The lowest and the highest level of one item's ratings, which differ only between the two orders of a pair.
-fn levels(of_item: &[ReviewerRating]) -> [Option<Level>; 2] {
-    let levels = of_item.iter().map(|rating| rating.level);
-    [levels.clone().min(), levels.max()]
 }
 
 /// The labelled items that have had no second look: every disagreement, evenly mixed with a random share of the

@@ -1,12 +1,10 @@
 //! The items on which a reviewer and people differ: missed failures first, then false alarms, and the furthest apart first.
 
-use std::{collections::BTreeSet, sync::Arc};
-
 use crate::{
     analysis::bar::Failures,
     evidence::Evidence,
     ingest::{ItemId, RowId, excerpt},
-    ratings::{Cell, Level, RatingPair, Scale},
+    ratings::{Cell, RatingPair},
     report::{Disagreement, Trust},
     stats::Weights,
 };
@@ -34,7 +32,7 @@ impl Unread<'_> {
         let notes: Vec<_> = votes.filter_map(|vote| evidence.rows.texts(item, vote.row).evidence).collect();
         let cut = |text: String| excerpt(&text, characters).into();
         Disagreement {
-            content: evidence.rows.content(item, row).map(cut),
+            content: evidence.has_content.then(|| evidence.rows.content(item, row)).flatten().map(cut),
             evidence: evidence.rows.texts(item, row).evidence.map(cut),
             human_evidence: (!notes.is_empty()).then(|| notes.join("\n\n")).map(cut),
             text_omitted: false,
@@ -55,16 +53,14 @@ pub fn count(evidence: &Evidence, cell: &Cell) -> u64 {
 /// Every disagreement that may be shown, in order.
 pub fn find<'a>(evidence: &Evidence, cell: &'a Cell) -> Vec<Unread<'a>> {
     let (scale, failures) = (evidence.scale(cell), Failures::of(evidence, cell));
-    let (weights, levels) = (scale.weights(Weights::Linear), scale.levels());
-    let distance =
-        |pair: &RatingPair| pair.weight * weights.distance(pair.human_level.into(), pair.reviewer_level.into(), levels);
+    let distance = |it: &RatingPair| it.weight * scale.distance(Weights::Linear, it.human_level, it.reviewer_level);
     let describe = |(name, pairs): (&str, &[RatingPair])| {
         let &RatingPair { item, row, .. } = pairs.iter().rfind(|pair| differs(pair))?;
         let disagreement = Disagreement {
             item: name.into(),
             kind: pairs.iter().filter_map(|pair| failures.as_ref()?.error(pair)).min(),
-            reviewer_said: names(scale, pairs, |pair| pair.reviewer_level),
-            humans_said: names(scale, pairs, |pair| pair.human_level),
+            reviewer_said: scale.names_of(pairs.iter().map(|pair| pair.reviewer_level)),
+            humans_said: scale.names_of(pairs.iter().map(|pair| pair.human_level)),
             gap: pairs.iter().map(distance).sum(),
             text_omitted: true,
             ..Disagreement::default()
@@ -88,13 +84,4 @@ pub fn for_report(evidence: &Evidence, cell: &Cell) -> Vec<Disagreement> {
         disagreement
     };
     find(evidence, cell).into_iter().enumerate().map(with_text).collect()
-}
-
-/// One side's rating, or the several that share the item.
-fn names(scale: &Scale, pairs: &[RatingPair], side: fn(&RatingPair) -> Level) -> Arc<str> {
-    if pairs.iter().all(|pair| side(pair) == side(&pairs[0])) {
-        return scale.name(side(&pairs[0])).clone();
-    }
-    let levels: BTreeSet<_> = pairs.iter().map(side).collect();
-    levels.into_iter().map(|level| &**scale.name(level)).collect::<Vec<_>>().join(Disagreement::SEVERAL).into()
 }

@@ -226,9 +226,7 @@ impl Wording<'_> {
     }
 
     fn forecast(&self) -> Option<u64> {
-        let needed = self.trust.labels_needed?;
-        let fewest = self.trust.labels_needed_with_draw.unwrap_or(needed);
-        is_within_reach(fewest, self.labels_at_hand()).then_some(needed)
+        self.trust.labels_needed.filter(|&needed| is_within_reach(needed, self.labels_at_hand()))
     }
 
     fn labelling(&self) -> String {
@@ -242,16 +240,9 @@ impl Wording<'_> {
         let unlabelled = whole(trust.answered * trust.items as f64).saturating_sub(self.labels_at_hand());
         let is_exact = self.evidence.settings.trust.rule == Rule::Exact;
         let reached = trust.proof.as_ref().map(|proof| proof.verdict).filter(|&it| it != Verdict::Blocked && !is_exact);
-        match (trust.labels_needed_with_draw, reached) {
+        match reached {
             _ if unlabelled == 0 => format!("Its items are all labelled: have it rate {more}, and label those."),
-            (Some(_), _) if self.forecast().is_none() => {
-                format!("Label {more} with `quis label`. The exact rule needs fewer: `quis draw open`.")
-            }
-            (Some(fewer), _) => format!(
-                "Label {more} with `quis label`, or only about {} under the exact rule: `quis draw open`.",
-                number(fewer)
-            ),
-            (_, Some(verdict)) => {
+            Some(verdict) => {
                 format!("Its draw has reached {verdict}, which counts under --rule exact. Or label more: `quis label`.")
             }
             _ if self.forecast() > Some(unlabelled) => format!(
@@ -315,7 +306,7 @@ impl Wording<'_> {
             let share = if least == most { format!("about {least}") } else { format!("{least} to {most}") };
             format!("With no unlabelled log to go by, the PASS holds where {share} of the work fails.")
         });
-        let even = self.evidence.deciding(self.cell).is_evenly_split().then(|| EVENLY_SPLIT.to_owned());
+        let even = self.evidence.design(self.cell).is_evenly_split.then(|| EVENLY_SPLIT.to_owned());
         [used, picked, even, scope, holds_for].into_iter().flatten()
     }
 }

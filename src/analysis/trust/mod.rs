@@ -3,11 +3,11 @@
 mod answered;
 mod attempts;
 pub mod disagreements;
+mod doubts;
 mod explanation;
-mod findings;
 mod mismatch;
 mod per_label;
-mod policy;
+
 mod rates;
 mod scores;
 pub mod synonyms;
@@ -17,30 +17,31 @@ mod waiting;
 pub use attempts::bar;
 use explanation::Explanation;
 pub use explanation::{EVENLY_SPLIT, is_within_reach};
-pub use policy::policy;
+
 use rayon::prelude::*;
 
 use super::{
-    bar::accuracy,
+    Problem,
+    bar::{Bar, accuracy},
     challenges::{Candidate, ChallengeResult},
     clock, exact, forecast,
 };
 use crate::{
     evidence::{Evidence, Scope},
     ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
-    report::{Confusion, Day, Finding, Kappas, Kind, Reason, Targeted, Trust, Tuning, UnusedLabels, Verdict},
+    report::{Confusion, Day, Kappas, Kind, Reason, Targeted, Trust, Tuning, UnusedLabels, Verdict},
     settings::Rule,
     stats::{Weights, rare_share},
 };
 
-/// One entry for each cell, in the order of the cells, and the findings about their evidence.
-pub fn assess(evidence: &Evidence) -> (Vec<Trust>, Vec<Finding>) {
+/// One entry for each cell, in the order of the cells, and the problems with their evidence.
+pub fn assess(evidence: &Evidence) -> (Vec<Trust>, Vec<Problem>) {
     let (trust, doubts): (Vec<_>, Vec<_>) =
         evidence.cells.all.par_iter().map(|cell| assess_cell(evidence, cell)).unzip();
-    (trust, findings::of_doubts(evidence, &doubts))
+    (trust, doubts::problems(evidence, &doubts))
 }
 
-fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>) {
+fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) {
     let (scale, current) = (evidence.scale(cell), evidence.current(cell));
     let bar = bar(evidence, cell);
     let proofs = exact::assess(evidence, cell, bar.error_share);
@@ -52,11 +53,12 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     let sample = evidence.deciding(cell);
     let since = sample.with(evidence.selected(cell).since.iter().copied());
     let sample = if !since.is_empty() && !bar.passes(&sample) && bar.passes(&since) { since } else { sample };
-    let fates = evidence.label_fates(cell);
-    let decided = verdict::decide(&Candidate { evidence, cell, sample: &sample, bar: &bar, fates: &fates }, by_proof);
+    let account = evidence.label_account(cell);
+    let decided =
+        verdict::decide(&Candidate { evidence, cell, sample: &sample, bar: &bar, account: &account }, by_proof);
 
     let is_undecided = decided.reasons == [Reason::Inconclusive] && proof.is_none() && decided.cause.is_none();
-    let awaits_labels = decided.labels_needed.filter(|_| decided.cause.is_none() && by_proof.is_none());
+
     let drawn = sample.items().filter(|item| evidence.gold.is_drawn(item[0].item, cell.dimension)).count() as u64;
     let table = sample.table();
     let answered = by_item(&current.ratings).count() as u64;
@@ -67,9 +69,8 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
     let change = evidence.changes.get(&cell.id);
     let labels: Vec<_> = sample.levels().iter().map(|&level| scale.names[level].to_string()).collect();
     let has_labels = scale.kind != Kind::Scores && !sample.is_empty();
-    let has_no_log =
-        || by_item(&current.ratings).all(|item| !evidence.gold.on(item[0].item, cell.dimension).is_empty());
-    let to_rate = fates.unrated().take(if cell.is_live() { UnusedLabels::MOST_TO_RATE } else { 0 });
+
+    let to_rate = account.unrated().take(if cell.is_live() { UnusedLabels::MOST_TO_RATE } else { 0 });
     let targeted = evidence.targeted(cell);
     let figures = Trust {
         cell: evidence.name(cell),
@@ -82,17 +83,17 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         n: sample.count(),
         remembered: sample.items().filter(|item| evidence.rows.row_kind(item[0].row).remembered).count() as u64,
         unused: UnusedLabels {
-            counts: fates.unused.clone(),
+            counts: account.unused.clone(),
             to_rate: to_rate.map(|missing| evidence.missing_name(missing).into()).collect(),
         },
-        sampling: sample.picking(),
+        sampling: sample.design.picking,
         scope: Scope::of(evidence, cell).map(|scope| scope.to_string()),
         required: bar.required,
         caught,
         false_alarms,
         counts: bar.failures.as_ref().map(|failures| failures.count(&sample)),
         pass_marks: rates::pass_marks(evidence, cell, bar.failures.as_ref()),
-        holds_for: (decided.verdict == Verdict::Pass && has_no_log())
+        holds_for: (decided.verdict == Verdict::Pass && evidence.has_no_log(cell))
             .then(|| rates::holds_for(&bar, &sample))
             .flatten(),
         effective_n: (sample.groups().is_some() || drawn > 0 || sample.design_effect() > 1.0)
@@ -100,12 +101,11 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         drawn: (drawn > 0).then_some(drawn),
         items,
         answered: answered as f64 / items.max(1) as f64,
-        coverage: (fates.labelled > 0).then(|| fates.covered as f64 / fates.labelled as f64),
+        coverage: (account.labelled > 0).then(|| account.covered as f64 / account.labelled as f64),
         labels_needed: decided.labels_needed,
         failures_needed: decided.forecast.failures,
         good_needed: decided.forecast.good,
-        labels_needed_with_draw: awaits_labels
-            .and_then(|needed| exact::labels_with_a_draw(evidence, &bar, &sample, needed)),
+
         proof: proofs.deciding.clone().ok(),
         next_proof: proofs.next,
         on_threshold: is_undecided && forecast::is_on_threshold(&bar, &sample),
@@ -125,7 +125,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         scores: scores::figures(evidence, &sample),
         tuning: evidence.holdout.as_ref().map(|_| {
             let open = evidence.open(cell);
-            Tuning { n: open.count(), kappa: super::bar::Bar::new(evidence, cell).kappa(&open) }
+            Tuning { n: open.count(), kappa: Bar::new(evidence, cell).kappa(&open) }
         }),
         targeted: (!targeted.is_empty()).then(|| Targeted { n: targeted.count(), accuracy: accuracy(&targeted) }),
         changed_on: change.map(|change| clock::day(change.day)),
@@ -137,7 +137,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<findings::Doubt>
         ..Trust::default()
     };
     let Explanation { why, next_step } = explanation::of_cell(evidence, cell, &figures, decided.cause);
-    let doubts = findings::doubts(evidence, &sample, figures.verdict, &decided.challenges);
+    let doubts = doubts::of_cell(evidence, &sample, figures.verdict, &decided.challenges);
     let blocked_by = waiting::blocked_by(evidence, cell, &figures);
     (Trust { blocked_by, why, next_step, ..figures }, doubts)
 }

@@ -3,7 +3,7 @@
 use super::{answered, explanation::Explanation, mismatch};
 use crate::{
     analysis::{
-        bar::{Bar, Looks, Standing},
+        bar::{Bar, Looks, SampleVerdict},
         challenges::{self, Candidate, ChallengeResult, selected, tuning::Development},
         forecast::Forecast,
     },
@@ -28,10 +28,10 @@ pub struct CellVerdict {
 /// Under the exact rule, `proof` takes the place of the figures. It may hold sentences that say why there is none.
 pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> CellVerdict {
     let Candidate { evidence, cell, sample, bar, .. } = *candidate;
-    let Standing { verdict, mut reasons } = match proof {
+    let SampleVerdict { verdict, mut reasons } = match proof {
         None => bar.judge(sample),
         Some(Ok(proof)) => bar.judge_with(sample, Some(proof.verdict)),
-        Some(Err(_)) => Standing { verdict: Verdict::Blocked, reasons: vec![Reason::NoDraw] },
+        Some(Err(_)) => SampleVerdict { verdict: Verdict::Blocked, reasons: vec![Reason::NoDraw] },
     };
     if let Some(cause) = mismatch::find(evidence, cell, verdict).or_else(|| mismatch::of_failure(evidence, cell, bar)) {
         reasons.retain(|reason| matches!(reason, Reason::TooFewHuman | Reason::OneClassGold));

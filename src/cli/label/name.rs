@@ -17,8 +17,8 @@ pub fn default(settings: &Settings, is_recheck: bool) -> Result<String> {
         return Ok(login);
     }
     let assessment = options::assess(settings)?;
-    let names = &assessment.ratings.rows.vocabulary.reviewers;
-    let people = assessment.ratings.gold.votes().iter().filter_map(|vote| Some(&*names[vote.person?]));
+    let names = &assessment.evidence.rows.vocabulary.reviewers;
+    let people = assessment.evidence.gold.votes().iter().filter_map(|vote| Some(&*names[vote.person?]));
     match Vec::from_iter(BTreeSet::from_iter(people))[..] {
         [] => Ok(login),
         [only] => Ok(only.into()),

@@ -97,7 +97,7 @@ impl<'a> ScreenState<'a> {
         let mut desk = session.desk(now)?;
         let mut needed = assessment.labels_needed();
         needed.retain(|id, _| desk.team.source().dimensions().any(|served| served == *id));
-        let names = &assessment.ratings.rows.vocabulary.dimensions;
+        let names = &assessment.evidence.rows.vocabulary.dimensions;
         let mut state = Self {
             session,
             labeller,

@@ -12,7 +12,7 @@ use crate::{
     },
     report::Kind,
     stats::{
-        Moments,
+        Moments, Weights,
         change::{Count, in_error_rate, in_repeats},
         reaches,
         significance::t_test_p_value,
@@ -53,7 +53,7 @@ pub fn daily_ratings(ratings: &Ratings) -> Vec<Vec<DailyRating>> {
     if catalogue.row_counts.row_kinds().all(|(_, kind, count)| !kind.is_review() || count.newest.is_none()) {
         return vec![Vec::new(); by_cell.len()];
     }
-    let live = catalogue.cells.all.iter().filter(|cell| cell.is_live());
+    let live = catalogue.cells.live();
     let mut items: Vec<_> = live.flat_map(|cell| &by_cell[cell.id.index()].repeats).map(|repeat| repeat.item).collect();
     items.par_sort_unstable();
     items.dedup();
@@ -107,9 +107,9 @@ pub fn change(
     search: Search,
 ) -> Option<(DayNumber, u64)> {
     let days = search.days(daily_ratings.iter().map(|daily| daily.day));
-    let top = scale.levels().saturating_sub(1).max(1) as f64;
+
     let has_order = scale.ordered || scale.kind == Kind::PassFail;
-    let gap = |a: Level, b: Level| if has_order { f64::from(a.abs_diff(b)) / top } else { f64::from(a != b) };
+    let gap = |a, b| scale.distance(Weights::Linear, a, b);
     let (mut errors, mut ratings) = (ItemSeries::default(), ItemSeries::default());
     let watched = if scale.levels() <= MOST_LEVELS_WATCHED { scale.levels() } else { 0 };
     let mut departures = vec![vec![[0.0; 2]; days.len()]; watched];

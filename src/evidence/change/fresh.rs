@@ -7,7 +7,7 @@ use super::{
     days::{MOST_LEVELS_WATCHED, Search},
 };
 use crate::{
-    evidence::{days::Days, groups},
+    evidence::days::Days,
     ingest::ItemId,
     ratings::{
         Cell, DayNumber, Level, Ratings, Scale,
@@ -79,7 +79,7 @@ pub fn change(ratings: &Ratings, cell: &Cell, dated: &[DatedPair], work: &Days, 
 
     let items = || dated.chunk_by(|a, b| a.item == b.item);
     let errors = items().map(|item| item.iter().map(|pair| pair.share * f64::from(category(pair, scale) > 0)).sum());
-    let design_effect = groups::of(ratings, items().map(|item| item[0].item)).effect_on_mean(errors, 1.0);
+    let design_effect = ratings.groups.among(items().map(|item| item[0].item)).effect_on_mean(errors, 1.0);
     let mut counts = Array3::zeros((days.len(), scale.levels(), categories));
     // For each level, the unlabelled items that the reviewer gave it. They say nothing of the labelled items' luck.
     let of_level = |level: usize| -> Vec<Count> {

@@ -113,7 +113,7 @@ fn thin(memory: &mut Memory) {
 
 /// The daily counts of the cells in use, and the `earlier` ones of any other.
 fn days(evidence: &Evidence, earlier: &[CellDays]) -> Vec<CellDays> {
-    let live = evidence.cells.all.iter().filter(|cell| cell.is_live());
+    let live = evidence.cells.live();
     let mut days: Vec<_> = live.map(|cell| evidence.days(cell).to_stored(evidence, cell)).collect();
     days.retain(|own| !own.days.is_empty());
     let tonight: foldhash::HashSet<_> = days.iter().map(|own| own.cell.folded()).collect();

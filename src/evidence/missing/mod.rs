@@ -5,14 +5,14 @@
 
 mod near_ids;
 
-use std::{cell::LazyCell, collections::BTreeMap};
+use std::{cell::LazyCell, cmp::Ordering, collections::BTreeMap};
 
 pub use near_ids::NearIds;
 use smallvec::SmallVec;
 
 use super::{Evidence, Sample, Scope};
 use crate::{
-    ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind},
+    ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind, RowKindId},
     ratings::{
         Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Scale,
         cell_ratings::{by_item, has_item, of_item},
@@ -34,7 +34,7 @@ pub struct MissingLabel {
 
 /// What became of the labels on one cell's dimension.
 #[derive(Default)]
-pub struct LabelFates {
+pub struct LabelAccount {
     /// How many labelled items are not in the deciding sample, for each reason.
     pub unused: BTreeMap<Unused, u64>,
     /// Sorted by item.
@@ -44,7 +44,7 @@ pub struct LabelFates {
     pub labelled: u64,
 }
 
-impl LabelFates {
+impl LabelAccount {
     /// The stand-ins of all the missing labels, sorted by item.
     pub fn stand_ins(&self) -> Vec<RatingPair> {
         self.missing.iter().flat_map(|missing| missing.stand_in.iter().copied()).collect()
@@ -59,23 +59,16 @@ impl LabelFates {
 
 impl Evidence {
     /// Accounts for every labelled item of the cell's dimension.
-    pub fn label_fates(&self, cell: &Cell) -> LabelFates {
+    pub fn label_account(&self, cell: &Cell) -> LabelAccount {
         let current = self.current(cell);
-        let counts = self.counts_by_level(cell);
-        let tracer = Tracer {
-            evidence: self,
-            cell,
-            scale: self.scale(cell),
-            used_levels: (0..counts.len()).filter(|&level| counts[level] > 0.0).map(|level| level as Level).collect(),
-            counts,
-        };
+        let tracer = Tracer::new(self, cell);
         let first_item = LazyCell::new(|| {
-            let labelled = by_item(&current.pairs).map(|item| self.first_seen(item[0].item));
+            let labelled = by_item(&current.pairs).map(|item| self.gold.first_seen(item[0].item));
             labelled.chain([self.began(cell)]).min().flatten()
         });
         let scope = Scope::of(self, cell);
 
-        let mut fates = LabelFates::default();
+        let mut account = LabelAccount::default();
         let mut paired = by_item(&current.pairs).map(|item| item[0].item).peekable();
         for rows in by_item(self.gold.rows(cell.dimension)) {
             let item = rows[0].item;
@@ -84,8 +77,8 @@ impl Evidence {
             let is_in_scope = scope.as_ref().is_none_or(|scope| scope.holds(self, item));
             if is_in_scope && (has_pairs || traced.as_ref().is_ok_and(|it| it.cause != Unused::SetAside)) {
                 let ever = self.cell_ratings(cell);
-                fates.labelled += 1;
-                fates.covered +=
+                account.labelled += 1;
+                account.covered +=
                     u64::from(has_pairs || has_item(&ever.ratings, item) || has_item(&ever.unanswered_gold, item));
             }
             let cause = match traced {
@@ -94,16 +87,16 @@ impl Evidence {
                 _ if !is_in_scope => Unused::OutOfScope,
                 _ if !self.may_decide(item) => Unused::NotHeldOut,
                 Err(None) => {
-                    fates.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
+                    account.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
                     continue;
                 }
                 Ok(missing) if missing.cause == Unused::Errored && self.was_lost_to_outage(cell, item) => {
                     Unused::Outage
                 }
                 Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => {
-                    fates.missing.push_mut(missing).cause
+                    account.missing.push_mut(missing).cause
                 }
-                Ok(_) if self.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => {
+                Ok(_) if self.gold.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => {
                     Unused::Earlier
                 }
                 Ok(_) if self.settings.trust.missing_at_random => Unused::MissingAtRandom,
@@ -111,21 +104,16 @@ impl Evidence {
                 Ok(_) if self.settings.trust.rule == Rule::Exact && self.gold.is_drawn(item, cell.dimension) => {
                     Unused::LeftTheLog
                 }
-                Ok(missing) => fates.missing.push_mut(missing).cause,
+                Ok(missing) => account.missing.push_mut(missing).cause,
             };
-            *fates.unused.entry(cause).or_default() += 1;
+            *account.unused.entry(cause).or_default() += 1;
         }
-        fates
+        account
     }
 
     /// The time of the cell's first current rating. `None` if any of them lacks one.
     pub fn began(&self, cell: &Cell) -> Option<i64> {
         self.current(cell).ratings.iter().map(|rating| self.rows.columns.round_and_time(rating.row).time()).min()?
-    }
-
-    /// The earliest time on any row of the item.
-    pub fn first_seen(&self, item: ItemId) -> Option<i64> {
-        self.rows.of_item(item).filter_map(|row| self.rows.columns.round_and_time(row).time()).min()
     }
 
     /// The id of an item whose review is missing. Naming it does not say how any reviewer rated it.
@@ -141,8 +129,8 @@ impl Evidence {
 
 impl Sample<'_> {
     /// The worst that the sample could be, given what became of the other labels.
-    pub fn with_missing_as_misses(&self, fates: &LabelFates) -> Self {
-        self.replacing(&fates.stand_ins())
+    pub fn with_missing_as_misses(&self, account: &LabelAccount) -> Self {
+        self.replacing(&account.stand_ins())
     }
 }
 
@@ -151,12 +139,29 @@ struct Tracer<'a> {
     evidence: &'a Evidence,
     cell: &'a Cell,
     scale: &'a Scale,
-    /// The cell's ratings at each level, and the levels at which it has any.
-    counts: Vec<f64>,
-    used_levels: Vec<Level>,
+    /// For each level, the furthest rating that the cell uses, and of several as far the commonest.
+    furthest: Vec<Level>,
+    /// The kinds of the cell's reviews that belong to no cell: its self-reviews, and those with a person as their source.
+    kept_out: Vec<RowKindId>,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn new(evidence: &'a Evidence, cell: &'a Cell) -> Self {
+        let (scale, counts) = (evidence.scale(cell), evidence.counts_by_level(cell));
+        let used: Vec<_> = (0..).zip(counts).filter(|(_, items)| *items > 0.0).collect();
+        let furthest = |level: Level| {
+            let rank = |&(other, items): &(Level, f64)| (scale.distance(Weights::Linear, level, other), items);
+            used.iter().max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)).map_or(level, |it| it.0)
+        };
+        let (counts, own) = (&evidence.row_counts, (cell.reviewer, cell.dimension, cell.version));
+        let is_kept_out = |kind: &RowKind| {
+            let is_own = || (counts.reviewer(kind), counts.dimension(kind), counts.version(kind)) == own;
+            kind.role == Role::Evals && (kind.self_review || kind.made_by == MadeBy::Human) && is_own()
+        };
+        let kept_out = counts.row_kinds().filter(|(_, kind, _)| is_kept_out(kind)).map(|(id, ..)| id).collect();
+        Self { evidence, cell, scale, furthest: (0..scale.levels() as Level).map(furthest).collect(), kept_out }
+    }
+
     /// The missing label. Otherwise why the item has no label for this cell, which is `None` if it was withdrawn.
     fn trace(&self, rows: &[HumanRow]) -> Result<MissingLabel, Option<Unused>> {
         let Self { evidence, cell, .. } = self;
@@ -226,8 +231,8 @@ impl Tracer<'_> {
         let row = *set_aside.last().filter(|_| set_aside.len() >= votes.len())?;
         let rated = of_item(&evidence.current(cell).ratings, item).last()?.level;
         let (human_level, reviewer_level) = match self.carried_level(row) {
-            Ok(level) => (level, self.furthest_from(level)),
-            Err(_) => (self.furthest_from(rated), rated),
+            Ok(level) => (level, self.furthest[usize::from(level)]),
+            Err(_) => (self.furthest[usize::from(rated)], rated),
         };
         let pair = RatingPair { item, row, gold_row: row, reviewer_level, human_level, weight: 1.0 };
         Some(MissingLabel { item, cause: Unused::SetAside, stand_in: [pair].into(), is_known: false })
@@ -245,15 +250,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// Whether the cell's review of the item is a self-review or has a person as its source. Those belong to no cell.
     fn has_review_kept_out(&self, item: ItemId) -> bool {
-        let Self { evidence, cell, .. } = self;
-        let counts = &evidence.row_counts;
-        evidence.rows.of_item(item).map(|row| evidence.rows.row_kind(row)).any(|kind| {
-            let names = (counts.reviewer(kind), counts.dimension(kind), counts.version(kind));
-            let is_own = kind.role == Role::Evals && names == (cell.reviewer, cell.dimension, cell.version);
-            is_own && (kind.self_review || kind.made_by == MadeBy::Human)
-        })
+        let rows = &self.evidence.rows;
+        self.kept_out.iter().any(|&kind| rows.of_item(item).any(|row| rows.columns.row_kind_id(row) == kind))
     }
 
     /// What the cell last said of the content that `human_row` is about, if the log still has that review.
@@ -263,20 +262,10 @@ impl Tracer<'_> {
         Vec::from_iter(reviews.rfind(|review| content(review.row) == content(human_row)).map(|review| review.level))
     }
 
-    /// Of the ratings that the cell uses, the furthest from `level`, and of several as far the commonest.
-    fn furthest_from(&self, level: Level) -> Level {
-        let weights = self.scale.weights(Weights::Linear);
-        let rank = |other: Level| {
-            (weights.distance(level.into(), other.into(), self.scale.levels()), self.counts[usize::from(other)])
-        };
-        let by_rank = |a: &Level, b: &Level| rank(*a).partial_cmp(&rank(*b)).unwrap_or(std::cmp::Ordering::Equal);
-        self.used_levels.iter().copied().max_by(by_rank).unwrap_or(level)
-    }
-
     fn missing(&self, item: ItemId, cause: Unused, labels: &[HumanRating], known: &[Level]) -> MissingLabel {
         let mut stand_in = SmallVec::new();
         for label in labels {
-            let worst = [self.furthest_from(label.level)];
+            let worst = [self.furthest[usize::from(label.level)]];
             let said = if known.is_empty() { &worst[..] } else { known };
             stand_in.extend(said.iter().map(|&reviewer_level| RatingPair {
                 item,

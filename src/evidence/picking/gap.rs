@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::design::Design;
 use crate::{
-    evidence::{Evidence, groups, ratings_by_day::UNDATED},
+    evidence::{Evidence, ratings_by_day::UNDATED},
     ingest::ItemId,
     ratings::{
         Cell, DayNumber, ReviewerRating,
@@ -40,16 +40,13 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
     };
     let mut days: BTreeMap<_, _> = evidence.ratings_by_day(cell).iter().map(of_day).collect();
     let mut labelled = Vec::<ReviewerRating>::new();
-    join(&current.pairs, &current.ratings, |_, own| {
-        for rating in own {
-            let Some(day) = days.get_mut(&evidence.day_of(rating).unwrap_or(UNDATED)) else { continue };
-            let stratum = design.strata[usize::from(rating.level)];
-            day.others[stratum] -= rating.weight();
-            if !is_weighed(rating.item) {
-                labelled.push(*rating);
-            }
+    for rating in join(&current.pairs, &current.ratings).flat_map(|(_, own)| own) {
+        let Some(day) = days.get_mut(&evidence.day_of(rating).unwrap_or(UNDATED)) else { continue };
+        day.others[design.strata[usize::from(rating.level)]] -= rating.weight();
+        if !is_weighed(rating.item) {
+            labelled.push(*rating);
         }
-    });
+    }
     // A canary is rated again beside work that it was not picked from, so it belongs to the day of its first rating.
     // Where most of the labels are rated again, they are a test set for that later work, and are held to it.
     let first_day = |rating: &ReviewerRating| Some(of_item(evidence.repeated(cell), rating.item).first()?.day);
@@ -78,7 +75,7 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
     let (p_value, stratum) = tested.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(p, _)| p * (strata as f64) < 1.0)?;
 
     let is_in = |item: &[ReviewerRating]| f64::from(design.strata[usize::from(item[0].level)] == stratum);
-    let groups = groups::of(evidence, by_item(&labelled).map(|item| item[0].item));
+    let groups = evidence.groups.among(by_item(&labelled).map(|item| item[0].item));
     let design_effect = groups.effect_on_mean(by_item(&labelled).map(is_in), 1.0);
     let z = -normal_quantile((p_value * strata as f64 / 2.0).max(f64::MIN_POSITIVE)) / design_effect.sqrt();
     let all: Selection = counted(stratum).sum();

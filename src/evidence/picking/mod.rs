@@ -20,7 +20,7 @@ use crate::{
     ingest::{Id, ItemId, RowId},
     ratings::{
         Cell, Slicer,
-        cell_ratings::{by_item, confusion, has_item, of_item},
+        cell_ratings::{by_item, confusion, of_item},
     },
     report::Picking,
     settings::{Sampling, fold},
@@ -125,16 +125,13 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
 
     let unreached = weights.as_ref().map_or(0, |weights| weights.unreached.len()) as u64;
     let rated = uniform.log.iter().sum::<f64>();
-    let has_no_log = |picker: &Cell| {
-        let own = evidence.current(picker);
-        by_item(&own.ratings).all(|item| has_item(&own.pairs, item[0].item))
-    };
+
     let flaw = match (picker, declared.unknown_field) {
         (_, Some(field)) => Some(format!(
             "some labels are for a slice of {field}, and that field was not read from its rows, which --by {field} would do"
         )),
         (Some(None), _) => Some("the labels were picked by the rating of a reviewer that has no rows here".into()),
-        (Some(Some(picker)), _) if has_no_log(picker) => Some(
+        (Some(Some(picker)), _) if evidence.has_no_log(picker) => Some(
             "the labels were picked by rating, and the evals lack the unlabelled items that they were picked from"
                 .into(),
         ),
@@ -145,7 +142,7 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         )),
         _ => None,
     };
-    let is_evenly_split = even_side.is_some() && picking == Picking::Random && !has_no_log(cell);
+    let is_evenly_split = even_side.is_some() && picking == Picking::Random && !evidence.has_no_log(cell);
     Design {
         picking,
         sides,

@@ -2,9 +2,8 @@
 
 use super::Sample;
 use crate::{
-    evidence::groups,
     ratings::{RatingPair, cell_ratings::join},
-    stats::{Estimate, StandardError, kappa_difference::kappa_difference},
+    stats::{Estimate, StandardError, kappa_difference},
     words::count,
 };
 
@@ -40,9 +39,7 @@ impl KappaDifference {
 impl Sample<'_> {
     /// The items that `first` has too.
     pub fn shared_with<'s>(&'s self, first: &'s Sample) -> Vec<SharedItem<'s>> {
-        let mut shared = Vec::new();
-        join(&first.pairs, &self.pairs, |first, second| shared.push([first, second]));
-        shared
+        join(&first.pairs, &self.pairs).map(<[_; 2]>::from).collect()
     }
 
     /// For each reading, the weights of the items that `first` has too. Both samples were picked in the same way, so
@@ -59,12 +56,12 @@ impl Sample<'_> {
     }
 
     /// This sample's kappa minus that of `first`, or a clause that says why there is no difference to give.
-    pub fn difference(&self, first: &Sample) -> Result<KappaDifference, String> {
+    pub fn difference<'s>(&'s self, first: &'s Sample) -> Result<KappaDifference, String> {
         if !self.scale().is_like(first.scale()) {
             return Err("their scales differ".into());
         }
         let shared = self.shared_with(first);
-        let groups = groups::of(self.ratings, shared.iter().map(|[_, own]| own[0].item));
+        let groups = self.ratings.groups.among(shared.iter().map(|[_, own]| own[0].item));
         let independent = groups.count().unwrap_or(shared.len()) as u64;
         if independent < self.ratings.settings.trust.min_human.max(2) {
             let unit = if groups.count().is_some() { "labelled group" } else { "labelled item" };
@@ -79,13 +76,17 @@ impl Sample<'_> {
             return Err(flaw);
         }
         let under = |weights: Vec<f64>| {
-            let items = shared.iter().zip(&weights).map(|(item, &weight)| {
+            let weighed = |(item, &weight): (&SharedItem<'s>, &f64)| {
                 item.map(|pairs| {
-                    groups::parts(pairs).map(move |(human, reviewer, share)| (human, reviewer, share * weight))
+                    pairs.iter().map(move |pair| RatingPair { weight: pair.weight * weight, ..*pair }.square())
                 })
-            });
-            let (difference, error) = kappa_difference(self.scale().levels(), self.kappa_weights(), items, &groups)?;
-            Some((difference, error?))
+            };
+            kappa_difference(
+                self.scale().levels(),
+                self.kappa_weights(),
+                shared.iter().zip(&weights).map(weighed),
+                &groups,
+            )
         };
         self.shared_weights(first)
             .into_iter()

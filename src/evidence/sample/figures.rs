@@ -4,10 +4,7 @@ use std::borrow::Cow;
 
 use super::{Reading, Sample};
 use crate::{
-    evidence::{
-        groups,
-        picking::{Design, MOST_UNREACHED, stratum_name},
-    },
+    evidence::picking::{Design, MOST_UNREACHED, stratum_name},
     ratings::{Level, RatingPair},
     stats::{Estimate, Groups, Share, Side, Strata, Table},
     words::percent,
@@ -50,7 +47,7 @@ impl Sample<'_> {
         let mut counted = Counted {
             table: Table::new(levels.len()),
             levels,
-            groups: groups::of(self.ratings, self.items().map(|item| item[0].item)),
+            groups: self.ratings.groups.among(self.items().map(|item| item[0].item)),
             largest_weight,
             heaviest: 1.0,
             design_effect: 1.0,
@@ -145,7 +142,7 @@ impl Sample<'_> {
     pub fn kappa_of(&self, table: &Table, reading: Reading, tails: [f64; 2]) -> Estimate {
         match self.strata(reading) {
             Some(strata) => strata.kappa(table, self.kappa_weights(), tails),
-            None => table.uneven_kappa_bounds(self.kappa_weights(), tails[0], tails[1]),
+            None => table.uneven_kappa_bounds(self.kappa_weights(), tails),
         }
     }
 

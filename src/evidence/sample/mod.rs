@@ -17,7 +17,6 @@ use crate::{
         Cell, RatingPair, Ratings, Scale,
         cell_ratings::{by_item, has_item, of_item},
     },
-    report::Picking,
     stats::Weights,
 };
 
@@ -28,7 +27,7 @@ const THINNING_SEED: u64 = 0x7468_696e_6e65_6431;
 pub struct Sample<'a> {
     ratings: &'a Ratings,
     pub cell: &'a Cell,
-    design: Design,
+    pub design: Design,
     pairs: Cow<'a, [RatingPair]>,
     counted: OnceLock<Counted>,
 }
@@ -67,21 +66,6 @@ impl<'a> Sample<'a> {
 
     pub fn of_item(&self, item: ItemId) -> &[RatingPair] {
         of_item(&self.pairs, item)
-    }
-
-    /// How the labels are taken to have been picked.
-    pub fn picking(&self) -> Picking {
-        self.design.picking
-    }
-
-    /// A clause that says how the labelled items differ from the rest, if they do and nobody has said why.
-    pub fn unexplained_gap(&self) -> Option<&str> {
-        self.design.gap.as_deref()
-    }
-
-    /// Whether the labels are taken for a random sample, though they are split as evenly as picked ones are.
-    pub fn is_evenly_split(&self) -> bool {
-        self.design.is_evenly_split
     }
 
     /// Whether any item weighs more than another.

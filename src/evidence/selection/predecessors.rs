@@ -1,35 +1,20 @@
 //! The earlier selves of a reviewer, which it may have been tuned from: its earlier versions, the reviewers that were
 //! retired in its favour, and its own earlier answers.
 
-use std::{collections::BTreeMap, iter::successors};
+use std::{borrow::Cow, iter::successors};
 
 use crate::{
     evidence::{Evidence, Sample},
-    ingest::ItemId,
+    ingest::{ItemId, RowId},
     ratings::{
-        Cell, Level, RatingPair,
-        cell_ratings::{OfItem, join, of_item},
+        Cell, Level, RatingPair, ReviewerRating,
+        cell_ratings::{has_item, join, of_item},
     },
-    stats::{TOLERANCE, selection::Selection},
+    stats::{TOLERANCE, Table, selection::Selection},
 };
 
 /// A copy of a tuned version does not differ from the one before it, so older ones are compared too, up to this many.
 const MOST_CELLS: usize = 8;
-
-/// What a predecessor said of one item.
-#[derive(Clone, Copy)]
-struct EarlierRating {
-    item: ItemId,
-    level: Level,
-    /// The rating's share of its item, which is a half where the item was shown in both orders.
-    weight: f64,
-}
-
-impl OfItem for EarlierRating {
-    fn item(&self) -> ItemId {
-        self.item
-    }
-}
 
 pub struct Predecessor<'a> {
     /// What a sentence calls it, such as "v1" or "its first answers".
@@ -37,22 +22,12 @@ pub struct Predecessor<'a> {
     /// `None` for the reviewer's own earlier answers.
     pub cell: Option<&'a Cell>,
     /// Sorted by item.
-    ratings: Vec<EarlierRating>,
-}
-
-/// Where a predecessor's ratings come from.
-enum EarlierSelf<'a> {
-    Cell(&'a Cell),
-    /// The answer before the last, on each item that has one.
-    PreviousAnswers,
-    /// The first day's answer, on each item that was rated on several days.
-    FirstDay,
+    ratings: Cow<'a, [ReviewerRating]>,
 }
 
 impl Evidence {
-    /// The cell's predecessors that have ratings on its scale, oldest first. They are made one at a time, since each
-    /// may be large.
-    pub fn predecessors<'a>(&'a self, cell: &'a Cell) -> impl ExactSizeIterator<Item = Predecessor<'a>> {
+    /// The cell's predecessors that have ratings on its scale, oldest first.
+    pub fn predecessors<'a>(&'a self, cell: &'a Cell) -> Vec<Predecessor<'a>> {
         let previous = |cell: &&Cell| Some(&self.cells[cell.previous?]);
         let siblings = self.cells.of_dimension(cell.dimension).iter();
         let retired = siblings.filter(|other| other.retired && other.current && other.reviewer != cell.reviewer);
@@ -60,34 +35,18 @@ impl Evidence {
         // The oldest stays, since it is the least likely to have been tuned.
         cells.drain(MOST_CELLS.min(cells.len()).saturating_sub(1)..cells.len().saturating_sub(1));
         cells.retain(|other| self.scale(other).is_like(self.scale(cell)));
-        let mut sources: Vec<_> = cells.into_iter().rev().map(EarlierSelf::Cell).collect();
-        sources.extend((!self.repeated(cell).is_empty()).then_some(EarlierSelf::FirstDay));
-        sources.extend((!self.cell_ratings(cell).repeats.is_empty()).then_some(EarlierSelf::PreviousAnswers));
-        sources.into_iter().map(move |source| self.predecessor(cell, source))
-    }
-
-    fn predecessor<'a>(&self, cell: &Cell, source: EarlierSelf<'a>) -> Predecessor<'a> {
-        let whole = |item, level| EarlierRating { item, level, weight: 1.0 };
-        let own = |name: &str, ratings| Predecessor { name: name.into(), cell: None, ratings };
-        match source {
-            EarlierSelf::Cell(earlier) => {
-                let name = self.name(earlier);
-                let said = self.cell_ratings(earlier).ratings.iter();
-                Predecessor {
-                    name: if earlier.reviewer == cell.reviewer { name.rubric_version } else { name.reviewer },
-                    cell: Some(earlier),
-                    ratings: said.map(|it| EarlierRating { weight: it.weight(), ..whole(it.item, it.level) }).collect(),
-                }
-            }
-            EarlierSelf::PreviousAnswers => {
-                let repeats = self.cell_ratings(cell).repeats.iter();
-                own("its previous answers", repeats.map(|repeat| whole(repeat.item, repeat.earlier)).collect())
-            }
-            EarlierSelf::FirstDay => {
-                let items = self.repeated(cell).chunk_by(|a, b| a.item == b.item);
-                own("its first answers", items.map(|days| whole(days[0].item, days[0].level)).collect())
-            }
-        }
+        let of_cell = |earlier: &'a Cell| {
+            let name = self.name(earlier);
+            let name = if earlier.reviewer == cell.reviewer { name.rubric_version } else { name.reviewer };
+            Predecessor { name, cell: Some(earlier), ratings: self.cell_ratings(earlier).ratings[..].into() }
+        };
+        let answer = |item, level| ReviewerRating { item, row: RowId::default(), level, halved: false, rounded: false };
+        let first_day =
+            self.repeated(cell).chunk_by(|a, b| a.item == b.item).map(|days| answer(days[0].item, days[0].level));
+        let before_last = self.cell_ratings(cell).repeats.iter().map(|repeat| answer(repeat.item, repeat.earlier));
+        let own = [("its first answers", first_day.collect()), ("its previous answers", before_last.collect())];
+        let own = own.map(|(name, ratings)| Predecessor { name: name.into(), cell: None, ratings });
+        cells.into_iter().rev().map(of_cell).chain(own.into_iter().filter(|own| !own.ratings.is_empty())).collect()
     }
 }
 
@@ -96,7 +55,7 @@ impl Predecessor<'_> {
     pub const FEWEST_UNLABELLED: u64 = 30;
 
     pub fn has_rated(&self, item: ItemId) -> bool {
-        !of_item(&self.ratings, item).is_empty()
+        has_item(&self.ratings, item)
     }
 
     /// The sample, with each item as this rated it, where it did.
@@ -104,9 +63,9 @@ impl Predecessor<'_> {
         let mut pairs = Vec::new();
         for pair in sample.items().flatten() {
             let old = of_item(&self.ratings, pair.item);
-            let as_before = |old: &EarlierRating| RatingPair {
+            let as_before = |old: &ReviewerRating| RatingPair {
                 reviewer_level: old.level,
-                weight: pair.weight * old.weight,
+                weight: pair.weight * old.weight(),
                 ..*pair
             };
             pairs.extend(old.iter().map(as_before).chain(old.is_empty().then_some(*pair)));
@@ -117,10 +76,7 @@ impl Predecessor<'_> {
     /// Counts the items whose rating changed against those that are labelled, apart for each rating that this gave. Gold
     /// that was balanced by rating then does not look like tuning.
     pub fn changes(&self, evidence: &Evidence, sample: &Sample) -> Vec<Selection> {
-        let (cell, old) = (sample.cell, &self.ratings);
-        let new = &evidence.current(cell).ratings;
-        // Items are counted by the two ratings first, since a log has many items and a scale few levels.
-        let mut counts = foldhash::HashMap::<_, [u64; 2]>::default();
+        let (cell, scale) = (sample.cell, sample.scale());
         // A draw favours the items that the cell itself rated rarely, so those differ more often from any other version. But
         // the cell cannot have been fitted to labels that were drawn after its ratings were frozen.
         let name = evidence.name(cell);
@@ -135,34 +91,29 @@ impl Predecessor<'_> {
                 .is_some_and(|earlier| (0..evidence.draws.len()).find(|&index| served(index)) >= Some(earlier))
         };
         let mut labelled = sample.items().map(|item| item[0].item).filter(|&item| !came_later(item)).peekable();
-        join(old, new, |old, new| {
+        // The unlabelled items and the labelled ones, by their old rating and their new.
+        let mut tables = [(); 2].map(|()| Table::new(scale.levels()));
+        for (old, new) in join(&self.ratings, &evidence.current(cell).ratings) {
             while labelled.next_if(|&item| item < new[0].item).is_some() {}
             let is_labelled = labelled.peek() == Some(&new[0].item);
             // An item whose label does not decide the verdict may still have been tuned to, so it is on neither side.
-            if !is_labelled && !evidence.gold.on(new[0].item, cell.dimension).is_empty() {
-                return;
+            if is_labelled || evidence.gold.on(new[0].item, cell.dimension).is_empty() {
+                tables[usize::from(is_labelled)].add(
+                    old[old.len() - 1].level.into(),
+                    new[new.len() - 1].level.into(),
+                    1.0,
+                );
             }
-            counts.entry((old[old.len() - 1].level, new[new.len() - 1].level)).or_default()
-                [usize::from(is_labelled)] += 1;
-        });
-        let counts = BTreeMap::from_iter(counts);
-        let distance = |(old, new): (Level, Level)| {
-            sample.kappa_weights().distance(old.into(), new.into(), sample.scale().levels())
-        };
-        let items: u64 = counts.values().flatten().sum();
-        let total: f64 = counts.iter().map(|(levels, counts)| distance(*levels) * (counts[0] + counts[1]) as f64).sum();
-        let mut by_old_rating = BTreeMap::<_, Selection>::new();
-        for (levels, [unlabelled, labelled]) in counts {
-            let changed = u64::from(distance(levels) > total / items as f64 + TOLERANCE);
-            let more = Selection {
-                items: unlabelled + labelled,
-                with_trait: changed * (unlabelled + labelled),
-                chosen: labelled,
-                chosen_with_trait: changed * labelled,
-            };
-            let stratum = by_old_rating.entry(levels.0).or_default();
-            *stratum = [*stratum, more].into_iter().sum();
         }
-        by_old_rating.into_values().collect()
+        let all = tables[0].plus(&tables[1]);
+        let distance = |old: usize, new: usize| scale.distance(sample.kappa_weights(), old as Level, new as Level);
+        let squares = all.squares();
+        let usual = squares.iter().map(|&(old, new, items)| items * distance(old, new)).sum::<f64>() / all.total();
+        let of_square = |&(old, new, items): &(usize, usize, f64)| {
+            let [items, chosen] = [items, tables[1].counts()[[old, new]]].map(|items| items as u64);
+            let changed = u64::from(distance(old, new) > usual + TOLERANCE);
+            Selection { items, with_trait: changed * items, chosen, chosen_with_trait: changed * chosen }
+        };
+        squares.chunk_by(|a, b| a.0 == b.0).map(|of_old_rating| of_old_rating.iter().map(of_square).sum()).collect()
     }
 }

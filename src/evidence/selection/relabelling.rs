@@ -43,14 +43,14 @@ fn histories<'a>(
 ) -> SecondLooks<'a> {
     let is_dated = human_rows.iter().all(|human| evidence.rows.columns.round_and_time(human.row).time().is_some());
     let mut items = Vec::new();
-    join(human_rows, &evidence.cell_ratings(cell).ratings, |human_rows, answers| {
+    for (human_rows, answers) in join(human_rows, &evidence.cell_ratings(cell).ratings) {
         // A selective retry has been taken out of the pairs, and must not come back with the logged answer.
         let answers = match (answers, last_round(evidence, of_item(pairs, answers[0].item))) {
             ([only], [pair, ..]) if pair.row == only.row => &[ReviewerRating { level: pair.reviewer_level, ..*only }],
             _ => answers,
         };
         items.extend(labels(evidence, cell, human_rows, answers, is_dated));
-    });
+    }
     let scale = evidence.scale(cell);
     let weights = scale.weights(evidence.settings.trust.weights);
     SecondLooks { scale, weights, by: Rater::People, items }

@@ -127,10 +127,7 @@ impl SecondLooks<'_> {
 
     /// How far one item's pairs are from agreement, from 0 to 1.
     fn error(&self, item: &[RatingPair]) -> f64 {
-        let distance = |it: &RatingPair| {
-            self.weights.distance(it.human_level.into(), it.reviewer_level.into(), self.scale.levels())
-        };
-        item.iter().map(|pair| pair.weight * distance(pair)).sum()
+        item.iter().map(|it| it.weight * self.scale.distance(self.weights, it.human_level, it.reviewer_level)).sum()
     }
 
     /// Redoing all of a careless person's labels, or all of a bad day's reviews, picks no item for its disagreement.

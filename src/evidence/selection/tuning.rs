@@ -14,7 +14,7 @@ const FAR_MORE: f64 = 1.5;
 
 /// The selection, and the sample's pairs with only as much change from the predecessor as the other items show.
 pub fn find<'a>(evidence: &'a Evidence, sample: &Sample<'a>) -> Option<(Selection, Vec<RatingPair>)> {
-    let predecessors = evidence.predecessors(sample.cell).take(if sample.is_empty() { 0 } else { usize::MAX });
+    let predecessors = (!sample.is_empty()).then(|| evidence.predecessors(sample.cell))?;
     let level = SIGNIFICANCE / predecessors.len() as f64;
     let examine = |old: Predecessor<'a>| {
         let by_old_rating = old.changes(evidence, sample);
@@ -25,7 +25,8 @@ pub fn find<'a>(evidence: &'a Evidence, sample: &Sample<'a>) -> Option<(Selectio
             && selection_p_value(by_old_rating) <= level;
         is_tuned.then_some((carried_over, on_labelled, old))
     };
-    let (carried_over, on_labelled, old) = predecessors.filter_map(examine).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (carried_over, on_labelled, old) =
+        predecessors.into_iter().filter_map(examine).min_by(|a, b| a.0.total_cmp(&b.0))?;
     let what = format!(
         "it differs from {} on {} and on {} of the unlabelled ones",
         old.name,

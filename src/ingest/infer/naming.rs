@@ -147,9 +147,9 @@ pub fn assign_reasons(raters: &mut [Rater], reasons: &[&Column]) {
             let name = &column.path;
             let is_free = !columns.iter().any(|other| is_named_after(column, other));
             let is_general = topic(&without(name, |word| Hint::REASON.has(word))).is_empty();
-            let is_person_s =
+            let is_by_people =
                 !Hint::JUDGE.fits(name) && (Hint::HUMAN.fits(name) || Hint::RATER.fits(name) || Hint::NOTE.fits(name));
-            is_free && is_general && is_person_s == rater.is_person && (rater.is_person || is_one_reviewer)
+            is_free && is_general && is_by_people == rater.is_person && (rater.is_person || is_one_reviewer)
         };
         let own = reasons.iter().filter(|column| is_named_after(column, rater.column));
         let best = own.rev().max_by_key(|column| owner(column).len()).or_else(|| reasons.iter().find(is_of_its_side));

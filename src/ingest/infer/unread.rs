@@ -15,7 +15,7 @@ pub struct UnreadColumn {
     pub input: String,
     pub name: String,
     /// It looks like people's labels, and no column is named as theirs.
-    pub is_person_s: bool,
+    pub is_by_people: bool,
 }
 
 /// Those of the last wide table, which is the newest where each night has a file.
@@ -29,9 +29,9 @@ pub fn unread_columns(plan: &[PlannedInput], settings: &Settings) -> Vec<UnreadC
             let mut known = settings.rater_columns().chain(settings.side_columns());
             !known.any(|name| column.is(name)) && !settings.fields.mappings().any(|(_, path)| column.is(path))
         };
-        let unread = |columns: Vec<&Column>, is_person_s| {
+        let unread = |columns: Vec<&Column>, is_by_people| {
             let describe =
-                |it: &Column| UnreadColumn { input: source.name.clone(), name: it.path.clone(), is_person_s };
+                |it: &Column| UnreadColumn { input: source.name.clone(), name: it.path.clone(), is_by_people };
             columns.into_iter().filter(is_unread).map(describe).collect()
         };
         if settings.human_columns.is_empty() && settings.gold.is_empty() && plan.len() == 1 {

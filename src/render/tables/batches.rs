@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use arrow::array::{ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch};
+use arrow::{
+    array::{ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch},
+    compute::concat_batches,
+};
 use polars::prelude::{Column, DataFrame, DataType, PolarsResult};
 
 use super::{
-    columns::{Columns, TableFrame},
+    columns::{Columns, Frames},
     lists,
 };
 use crate::{
@@ -28,7 +31,7 @@ pub fn of_report(report: &Report, name: &str) -> Result<Option<RecordBatch>> {
 /// The rows that `quis route --csv` writes.
 pub fn of_routed_items<'a>(items: impl Iterator<Item = RoutedItem<'a>>) -> Result<RecordBatch> {
     let columns = Columns::of(items).text("item", |it| it.item).text("dimension", |it| it.dimension);
-    batch(columns.optional_text("rating", |it| it.rating).text("source", |_| RoutedItem::SOURCE).frame())
+    batch(columns.optional_text("rating", |it| it.rating).text("source", |_| RoutedItem::SOURCE).frames())
 }
 
 /// The rows of `quis disagreements`, with the columns of the report's table.
@@ -47,7 +50,7 @@ pub fn of_queue_items(items: &[QueueItem]) -> Result<RecordBatch> {
         .optional_text("draw", |it| it.draw.as_ref())
         .count("ticket", |it| it.ticket)
         .optional_text("quis_asked", |it| it.quis_asked.as_ref());
-    batch(columns.frame())
+    batch(columns.frames())
 }
 
 /// The differences between two slices, which `estimate` gives with `versus`.
@@ -60,11 +63,12 @@ pub fn of_differences(differences: &[SliceDifference]) -> Result<RecordBatch> {
         .estimate("difference", |it| &it.difference)
         .text("outcome", |it| code(it.outcome))
         .text("verdict", |it| code(it.verdict));
-    batch(columns.frame())
+    batch(columns.frames())
 }
 
-fn batch(frame: TableFrame) -> Result<RecordBatch> {
-    of_frame(&frame.map_err(internal)?)
+fn batch(frames: Frames) -> Result<RecordBatch> {
+    let batches = frames.map(|frame| of_frame(&frame.map_err(internal)?)).collect::<Result<Vec<_>>>()?;
+    concat_batches(&batches[0].schema(), &batches).map_err(internal)
 }
 
 pub(super) fn of_frame(frame: &DataFrame) -> Result<RecordBatch> {

@@ -1,9 +1,9 @@
 //! The columns of the tables of `compare`, `estimate`, `route` and `agree`. docs/report.md describes them.
 
-use super::columns::{Columns, TableFrame};
+use super::columns::{Columns, Frames};
 use crate::{render::words::code, report::Report};
 
-pub fn compare(report: &Report) -> TableFrame {
+pub fn compare(report: &Report) -> Frames<'_> {
     Columns::of(&report.compare.pairs)
         .text("dimension", |it| &it.dimension)
         .text("a", |it| &it.a)
@@ -29,10 +29,10 @@ pub fn compare(report: &Report) -> TableFrame {
         .number("b_cost", |it| it.sides.last().and_then(|side| side.cost))
         .count("head_to_head_a_right", |it| it.head_to_head.as_ref().map(|contest| contest.a_right))
         .count("head_to_head_b_right", |it| it.head_to_head.as_ref().map(|contest| contest.b_right))
-        .frame()
+        .frames()
 }
 
-pub fn ranking(report: &Report) -> TableFrame {
+pub fn ranking(report: &Report) -> Frames<'_> {
     Columns::of(&report.compare.ranking)
         .cell(|it| &it.cell)
         .text("verdict", |it| code(it.verdict))
@@ -41,10 +41,10 @@ pub fn ranking(report: &Report) -> TableFrame {
         .count("best_rank", |it| it.best_rank)
         .count("worst_rank", |it| it.worst_rank)
         .number("cost", |it| it.cost)
-        .frame()
+        .frames()
 }
 
-pub fn per_label(report: &Report) -> TableFrame {
+pub fn per_label(report: &Report) -> Frames<'_> {
     Columns::of(report.trust.iter().flat_map(|trust| trust.per_label.iter().map(move |it| (&trust.cell, it))))
         .cell(|(cell, _)| cell)
         .text("label", |(_, it)| &it.label)
@@ -52,10 +52,10 @@ pub fn per_label(report: &Report) -> TableFrame {
         .estimate("precision", |(_, it)| &it.precision)
         .estimate("recall", |(_, it)| &it.recall)
         .estimate("f1", |(_, it)| &it.f1)
-        .frame()
+        .frames()
 }
 
-pub fn estimates(report: &Report) -> TableFrame {
+pub fn estimates(report: &Report) -> Frames<'_> {
     Columns::of(&report.estimates)
         .cell(|it| &it.cell)
         .optional_text("field", |it| it.slice.keys().next())
@@ -67,10 +67,10 @@ pub fn estimates(report: &Report) -> TableFrame {
         .estimate("estimate", |it| &it.estimate)
         .count("labels_needed", |it| it.labels_needed)
         .flag("assumes_stable", |it| it.assumes_stable)
-        .frame()
+        .frames()
 }
 
-pub fn route(report: &Report) -> TableFrame {
+pub fn route(report: &Report) -> Frames<'_> {
     Columns::of(&report.route)
         .text("dimension", |it| &it.dimension)
         .text("verdict", |it| code(it.verdict))
@@ -85,10 +85,10 @@ pub fn route(report: &Report) -> TableFrame {
         .estimate("missed_failures", |it| &it.missed_failures)
         .number("cost", |it| it.cost)
         .text("explanation", |it| &it.explanation)
-        .frame()
+        .frames()
 }
 
-pub fn agree(report: &Report) -> TableFrame {
+pub fn agree(report: &Report) -> Frames<'_> {
     Columns::of(&report.agree)
         .text("dimension", |it| &it.dimension)
         .text("rubric_version", |it| &it.rubric_version)
@@ -100,10 +100,10 @@ pub fn agree(report: &Report) -> TableFrame {
         .estimate("alpha_interval", |it| &it.alpha.interval)
         .estimate("fleiss", |it| &it.fleiss)
         .text("explanation", |it| &it.explanation)
-        .frame()
+        .frames()
 }
 
-pub fn human_pairs(report: &Report) -> TableFrame {
+pub fn human_pairs(report: &Report) -> Frames<'_> {
     Columns::of(report.agree.iter().flat_map(|section| section.pairs.iter().map(move |pair| (section, pair))))
         .text("dimension", |(section, _)| &section.dimension)
         .text("rubric_version", |(section, _)| &section.rubric_version)
@@ -111,5 +111,5 @@ pub fn human_pairs(report: &Report) -> TableFrame {
         .text("b", |(_, pair)| &pair.b)
         .count("n", |(_, pair)| pair.n)
         .estimate("kappa", |(_, pair)| &pair.kappa)
-        .frame()
+        .frames()
 }

@@ -1,7 +1,7 @@
 //! The columns of each table. docs/report.md describes them.
 
 use super::{
-    columns::{Columns, TableFrame},
+    columns::{Columns, Frames},
     decisions,
 };
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     report::{CellName, Disagreement, Exclusion, Report},
 };
 
-pub type List = fn(&Report) -> TableFrame;
+pub type List = fn(&Report) -> Frames<'_>;
 
 /// The two tables that can be long, `loops` and `disagreements`, are far apart, so that they start on different threads.
 pub const ALL: [(&str, List); 20] = [
@@ -35,7 +35,7 @@ pub const ALL: [(&str, List); 20] = [
     ("inputs", inputs),
 ];
 
-fn trust(report: &Report) -> TableFrame {
+fn trust(report: &Report) -> Frames<'_> {
     Columns::of(&report.trust)
         .cell(|it| &it.cell)
         .flag("current", |it| it.current)
@@ -81,29 +81,29 @@ fn trust(report: &Report) -> TableFrame {
         .text("sampling", |it| code(it.sampling))
         .optional_text("scope", |it| it.scope.as_ref())
         .text("next_step", |it| &it.next_step)
-        .frame()
+        .frames()
 }
 
-fn pass_marks(report: &Report) -> TableFrame {
+fn pass_marks(report: &Report) -> Frames<'_> {
     Columns::of(report.trust.iter().flat_map(|trust| trust.pass_marks.iter().map(move |it| (&trust.cell, it))))
         .cell(|(cell, _)| cell)
         .number("mark", |(_, it)| it.mark)
         .number("caught", |(_, it)| it.caught)
         .number("false_alarms", |(_, it)| it.false_alarms)
-        .frame()
+        .frames()
 }
 
-fn challenges(report: &Report) -> TableFrame {
+fn challenges(report: &Report) -> Frames<'_> {
     Columns::of(report.trust.iter().flat_map(|trust| trust.challenges.iter().map(move |it| (&trust.cell, it))))
         .cell(|(cell, _)| cell)
         .text("challenge", |(_, it)| &it.name)
         .text("outcome", |(_, it)| code(it.outcome))
         .text("explanation", |(_, it)| &it.explanation)
-        .frame()
+        .frames()
 }
 
 /// Only the squares that hold something: a table of a thousand labels has a million.
-fn confusion(report: &Report) -> TableFrame {
+fn confusion(report: &Report) -> Frames<'_> {
     let squares = report.trust.iter().flat_map(|it| {
         let labels = &it.confusion.labels;
         it.confusion.counts.iter().zip(labels).flat_map(move |(row, human)| {
@@ -116,14 +116,14 @@ fn confusion(report: &Report) -> TableFrame {
         .text("humans_said", |(_, human, ..)| human)
         .text("reviewer_said", |(.., reviewer, _)| reviewer)
         .number("count", |(.., count)| count)
-        .frame()
+        .frames()
 }
 
-fn disagreements(report: &Report) -> TableFrame {
+fn disagreements(report: &Report) -> Frames<'_> {
     of_disagreements(report.trust.iter().flat_map(|trust| trust.disagreements.iter().map(move |it| (&trust.cell, it))))
 }
 
-pub fn of_disagreements<'a>(rows: impl Iterator<Item = (&'a CellName, &'a Disagreement)>) -> TableFrame {
+pub fn of_disagreements<'a>(rows: impl Iterator<Item = (&'a CellName, &'a Disagreement)>) -> Frames<'a> {
     Columns::of(rows)
         .cell(|(cell, _)| cell)
         .text("item", |(_, it)| &it.item)
@@ -135,19 +135,19 @@ pub fn of_disagreements<'a>(rows: impl Iterator<Item = (&'a CellName, &'a Disagr
         .optional_text("human_evidence", |(_, it)| it.human_evidence.as_ref())
         .optional_text("kind", |(_, it)| it.kind.map(code))
         .flag("text_omitted", |(_, it)| it.text_omitted)
-        .frame()
+        .frames()
 }
 
-fn agreement(report: &Report) -> TableFrame {
+fn agreement(report: &Report) -> Frames<'_> {
     Columns::of(&report.agreement)
         .text("dimension", |it| &it.dimension)
         .text("rubric_version", |it| &it.rubric_version)
         .estimate("alpha", |it| &it.alpha)
         .estimate("human_alpha", |it| &it.human_alpha)
-        .frame()
+        .frames()
 }
 
-fn pairs(report: &Report) -> TableFrame {
+fn pairs(report: &Report) -> Frames<'_> {
     Columns::of(report.agreement.iter().flat_map(|panel| panel.pairs.iter().map(move |pair| (panel, pair))))
         .text("dimension", |(panel, _)| &panel.dimension)
         .text("rubric_version", |(panel, _)| &panel.rubric_version)
@@ -155,10 +155,10 @@ fn pairs(report: &Report) -> TableFrame {
         .text("b", |(_, pair)| &pair.b)
         .count("n", |(_, pair)| pair.n)
         .estimate("kappa", |(_, pair)| &pair.kappa)
-        .frame()
+        .frames()
 }
 
-fn drift(report: &Report) -> TableFrame {
+fn drift(report: &Report) -> Frames<'_> {
     Columns::of(&report.drift)
         .text("reviewer", |it| &it.reviewer)
         .text("dimension", |it| &it.dimension)
@@ -174,10 +174,10 @@ fn drift(report: &Report) -> TableFrame {
         .estimate("kappa", |it| &it.kappa)
         .estimate("human_kappa_change", |it| &it.human_kappa_change)
         .text("explanation", |it| &it.explanation)
-        .frame()
+        .frames()
 }
 
-fn loops(report: &Report) -> TableFrame {
+fn loops(report: &Report) -> Frames<'_> {
     Columns::of(&report.convergence.windows)
         .text("item", |it| &it.item)
         .text("dimension", |it| &it.dimension)
@@ -192,11 +192,11 @@ fn loops(report: &Report) -> TableFrame {
         .integer("best_round", |it| it.best_round)
         .count("rounds", |it| it.scores.len() as u64)
         .number("last_score", |it| it.scores.last().map(|&(_, score)| score))
-        .frame()
+        .frames()
 }
 
 /// A row for each measure, and one for a result that has none.
-fn audits(report: &Report) -> TableFrame {
+fn audits(report: &Report) -> Frames<'_> {
     let results = report.audits.iter().flat_map(|audit| audit.results.iter().map(move |result| (audit, result)));
     let measures = results.flat_map(|(audit, result)| {
         (0..result.measures.len().max(1)).map(move |at| (audit, result, result.measures.get(at)))
@@ -210,10 +210,10 @@ fn audits(report: &Report) -> TableFrame {
         .number("expected", |(.., measure)| measure.and_then(|it| it.expected))
         .flag("flagged", |(.., measure)| measure.is_some_and(|it| it.flagged))
         .text("summary", |(_, result, _)| &result.summary)
-        .frame()
+        .frames()
 }
 
-fn history(report: &Report) -> TableFrame {
+fn history(report: &Report) -> Frames<'_> {
     let points = report.history.iter().flat_map(|history| {
         history.series.iter().flat_map(move |series| {
             series.points.iter().filter_map(move |point| Some((history.runs.get(point.run)?, &series.cell, point)))
@@ -225,19 +225,19 @@ fn history(report: &Report) -> TableFrame {
         .number("kappa", |(.., point)| point.kappa)
         .number("kappa_low", |(.., point)| point.low)
         .number("kappa_high", |(.., point)| point.high)
-        .frame()
+        .frames()
 }
 
-fn findings(report: &Report) -> TableFrame {
+fn findings(report: &Report) -> Frames<'_> {
     Columns::of(&report.findings)
         .text("code", |it| it.code.name())
         .text("severity", |it| code(it.severity))
         .text("message", |it| &it.message)
         .text("fix", |it| &it.fix)
-        .frame()
+        .frames()
 }
 
-fn inputs(report: &Report) -> TableFrame {
+fn inputs(report: &Report) -> Frames<'_> {
     use Exclusion::*;
     let columns = Columns::of(&report.inputs)
         .text("path", |it| &it.path)
@@ -249,5 +249,5 @@ fn inputs(report: &Report) -> TableFrame {
     [Malformed, NotHuman, HumanSource, Errored, NoRating, SelfReview, WrongKind, OffScale]
         .iter()
         .fold(columns, |columns, why| columns.count(&code(why), |it| it.excluded.get(why).copied().unwrap_or(0)))
-        .frame()
+        .frames()
 }

@@ -90,7 +90,10 @@ fn a_cell_with_few_disagreements_leaves_its_room_to_the_others() {
 fn a_finding_stands_under_the_cell_that_it_names_and_not_under_one_that_it_mentions() {
     let mut report = fixture::report("judge", 3);
     let mentions = format!("{} is worse than it.", report.trust[0].cell);
-    report.findings = vec![Code::Lenient.finding(mentions).about([report.trust[1].cell.clone()])];
+    report.findings = vec![crate::report::Finding {
+        cells: vec![report.trust[1].cell.clone()],
+        ..crate::report::Finding::new(Code::Lenient, mentions, "")
+    }];
     let files = Folder::pages(&report);
     let (before, _) = files.text("report.html").split_once("id=\"lenient\"").unwrap();
     assert!(before.rsplit_once("<h3>").unwrap().1.starts_with("judge1 ") && before.contains("href=\"#lenient\""));

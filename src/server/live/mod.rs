@@ -183,8 +183,8 @@ fn blocker(assessment: &Assessment) -> Option<Error> {
 
 /// An undeclared scale follows the gold, so a first few labels that are all 1, or all `pass`, make it pass/fail.
 pub fn changed_scale(before: &Assessment, after: &Assessment) -> Option<Error> {
-    let kinds: BTreeMap<_, _> = before.analysis.sections.trust.iter().map(|cell| (&cell.cell, cell.kind)).collect();
-    after.analysis.sections.trust.iter().filter(|cell| cell.kind == Kind::PassFail).find_map(|cell| {
+    let kinds: BTreeMap<_, _> = before.analysis.trust.iter().map(|cell| (&cell.cell, cell.kind)).collect();
+    after.analysis.trust.iter().filter(|cell| cell.kind == Kind::PassFail).find_map(|cell| {
         let setting = match kinds.get(&cell.cell)? {
             Kind::Scores => "range",
             Kind::Labels => "labels",

@@ -68,12 +68,7 @@ impl Logs {
             return Some(0);
         }
         // The mixed wealth is convex in the number of labels, so once it has risen past the goal it stays there.
-        let (mut too_few, mut enough) = (0, Some(LONGEST_FORECAST).filter(|&labels| is_enough(labels))?);
-        while too_few + 1 < enough {
-            let middle = too_few.midpoint(enough);
-            (too_few, enough) = if is_enough(middle) { (too_few, middle) } else { (middle, enough) };
-        }
-        Some(enough)
+        is_enough(LONGEST_FORECAST).then(|| super::fewest(LONGEST_FORECAST, is_enough))
     }
 }
 

@@ -88,16 +88,17 @@ impl SliceSample {
 
     /// The regression of the rating on the label.
     fn response(&self) -> Option<Response> {
-        let spread = Some(self.covariance(|it| it.human, |it| it.human)).filter(|&spread| spread > 1e-12)?;
-        let slope = self.covariance(|it| it.human, |it| it.reviewer) / spread;
+        let label_variance =
+            Some(self.covariance(|it| it.human, |it| it.human)).filter(|&label_variance| label_variance > 1e-12)?;
+        let slope = self.covariance(|it| it.human, |it| it.reviewer) / label_variance;
         let human_mean = self.mean(|it| it.human);
         let intercept = self.mean(|it| it.reviewer) - slope * human_mean;
         let residual = |it: &Labelled| it.reviewer - intercept - slope * it.human;
-        let influence = |it: &Labelled| (it.group, it.weight * (it.human - human_mean) * residual(it) / spread);
+        let influence = |it: &Labelled| (it.group, it.weight * (it.human - human_mean) * residual(it) / label_variance);
         // One more mistake is allowed for, so that perfect agreement still leaves an error.
         let slope_variance =
             GroupedMean::of(self.labelled.iter().map(influence))?.variance() + 2.0 / self.count().powi(2);
-        let residual_variance = self.mean(|it| residual(it).powi(2)) + spread / self.count();
+        let residual_variance = self.mean(|it| residual(it).powi(2)) + label_variance / self.count();
         let response = Response { intercept, slope, slope_variance, residual_variance };
         (slope > CLEAR_SLOPE * slope_variance.sqrt()).then_some(response)
     }

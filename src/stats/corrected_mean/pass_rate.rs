@@ -2,7 +2,7 @@
 
 use super::{Labelled, SliceSample};
 use crate::stats::{
-    Estimate, TOLERANCE,
+    Estimate, TOLERANCE, bisect,
     distribution::{beta_quantile, beta_shapes},
 };
 
@@ -102,15 +102,10 @@ pub fn from_error_rates(slice: &SliceSample, tail: f64) -> Estimate {
     let (rated_pass, unknown) = (slice.judged.mean().unwrap_or(0.0), unknown_items(slice));
     let [of_failures, of_good] = strata.map(|stratum| stratum.share().unwrap_or(0.0));
     let value = (rated_pass - of_failures) / (of_good - of_failures);
+    // More good work means more passes, so the highest rate is the one whose fewest passes are those seen.
     let bound = |is_upper: bool| {
-        // More good work means more passes, so the highest rate is the one whose fewest passes are those seen.
-        let (mut low, mut high) = (0.0, 1.0);
-        while high - low > 1e-6 {
-            let rate = f64::midpoint(low, high);
-            let is_under = mixed_bound(strata, rate, unknown, !is_upper, tail) < rated_pass;
-            *(if is_under { &mut low } else { &mut high }) = rate;
-        }
-        if is_upper { high } else { low }
+        bisect(1.0, 1e-6, |rate| mixed_bound(strata, rate, unknown, !is_upper, tail) >= rated_pass)
+            [usize::from(is_upper)]
     };
     let (low, high) = (bound(false), bound(true));
     if high - low < 1e-5 {

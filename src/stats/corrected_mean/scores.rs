@@ -31,7 +31,7 @@ pub fn residuals(slice: &SliceSample, slope: f64) -> impl Iterator<Item = f64> +
 pub struct PooledResiduals {
     squares: f64,
     degrees_of_freedom: f64,
-    /// The degrees of freedom that a slice spends on its mean and on its part of the slope.
+    /// The degrees of degrees_of_freedom that a slice spends on its mean and on its part of the slope.
     spent: f64,
 }
 
@@ -50,14 +50,14 @@ impl PooledResiduals {
             return Estimate::undefined(TOO_FEW);
         }
         let [squares, cubes] = [2, 3].map(|power| residuals.clone().map(|residual| residual.powi(power)).sum::<f64>());
-        let own_freedom = (count - self.spent).max(1.0);
-        let others_freedom = self.degrees_of_freedom - own_freedom;
-        let others_variance = (self.squares - squares).max(0.0) / others_freedom.max(1.0);
-        let is_alike = others_freedom >= 1.0 && squares / own_freedom <= UNLIKE_RATIO * others_variance;
-        let borrowed = if is_alike { others_freedom.min(BORROWED_LABELS) } else { 0.0 };
-        let variance = (squares + borrowed * others_variance) / (own_freedom + borrowed);
+        let own_degrees = (count - self.spent).max(1.0);
+        let others_degrees = self.degrees_of_freedom - own_degrees;
+        let others_variance = (self.squares - squares).max(0.0) / others_degrees.max(1.0);
+        let is_alike = others_degrees >= 1.0 && squares / own_degrees <= UNLIKE_RATIO * others_variance;
+        let borrowed = if is_alike { others_degrees.min(BORROWED_LABELS) } else { 0.0 };
+        let variance = (squares + borrowed * others_variance) / (own_degrees + borrowed);
         let error = (variance * unlabelled / independent).sqrt();
-        let critical = t_critical(tail, ((own_freedom + borrowed) * independent / count).max(1.0));
+        let critical = t_critical(tail, ((own_degrees + borrowed) * independent / count).max(1.0));
 
         // Skew moves the quantiles of t by this much, to first order (Johnson, 1978). The slight skew that chance gives
         // is left out.
@@ -82,8 +82,8 @@ pub fn from_response(slice: &SliceSample, response: &Response, tail: f64) -> Est
     let Some(residuals) = GroupedMean::of(slice.labelled.iter().map(residual)) else { return Estimate::default() };
     let of_intercept = residuals.variance().max(response.residual_variance / residuals.groups);
     let of_slope = response.slope_variance * (value - slice.mean(|it| it.human)).powi(2);
-    let of_judged = response.residual_variance * residuals.size / slice.judged.count();
+    let of_judged = response.residual_variance * residuals.mean_group_size / slice.judged.count();
     let error = (of_intercept + of_slope + of_judged).sqrt() / response.slope;
-    let half_width = t_critical(tail, residuals.freedom()) * error;
+    let half_width = t_critical(tail, residuals.degrees_of_freedom()) * error;
     Estimate::new(value, value - half_width, value + half_width, 1.0 - 2.0 * tail)
 }

@@ -134,25 +134,6 @@ fn without_a_draw_or_on_a_small_pool_it_says_so() {
 }
 
 #[test]
-fn a_draw_is_suggested_only_where_it_needs_clearly_fewer_labels_and_fits() {
-    let waiting = |items: usize, labels: usize| {
-        let said: Vec<_> = (0..items).map(|item| if item % 20 == 0 { "fail" } else { "pass" }).collect();
-        assess(
-            &with_content(judged("r", &said)),
-            &Vec::from_iter(human(&said).into_iter().skip(1).step_by(1000).take(labels)),
-            "",
-        )
-        .trust
-        .remove(0)
-    };
-    let cell = waiting(20_000, 20);
-    let [usual, fewer] = [cell.labels_needed, cell.labels_needed_with_draw].map(Option::unwrap);
-    assert!(4 * fewer <= 3 * usual, "{}", cell.explanation);
-    assert!(cell.next_step.ends_with("`quis draw open`."), "{}", cell.next_step);
-    assert_eq!(waiting(400, 0).labels_needed_with_draw, None);
-}
-
-#[test]
 fn skips_count_against_the_reviewer_and_are_served_first() {
     let project = with_a_draw("");
     let (skipped, answered): (Vec<_>, Vec<_>) =

@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::{
     analysis::bar::Failures,
-    evidence::{Evidence, SharedItem, groups},
-    ratings::{Cell, Level, ReviewerRating, Scale, cell_ratings::join},
+    evidence::{Evidence, SharedItem},
+    ratings::{
+        Cell, RatingPair, Scale,
+        cell_ratings::{differ, join},
+    },
     report::{ChangedItem, ErrorKind, ItemChange},
     stats::{TOLERANCE, Weights},
 };
@@ -17,10 +20,8 @@ pub fn change(scale: &Scale, item: &SharedItem) -> Option<ItemChange> {
     if first == second && first.len() == 1 {
         return None;
     }
-    let weights = scale.weights(Weights::Linear);
-    let distance =
-        |(human, reviewer, weight): (usize, usize, f64)| weight * weights.distance(human, reviewer, scale.levels());
-    let [before, after] = item.map(|pairs| groups::parts(pairs).map(distance).sum::<f64>());
+    let error = |it: &RatingPair| it.weight * scale.distance(Weights::Linear, it.human_level, it.reviewer_level);
+    let [before, after] = item.map(|pairs| pairs.iter().map(error).sum::<f64>());
     ((after - before).abs() > TOLERANCE).then_some(if after < before { ItemChange::Fixed } else { ItemChange::Broken })
 }
 
@@ -51,9 +52,9 @@ impl ChangedItems {
                 item: evidence.open_name(wrong[0].item)?.into(),
                 change,
                 error: failures.and_then(|failures| wrong.iter().filter_map(|pair| failures.error(pair)).min()),
-                a_said: rating_names(scale, item[0].iter().map(|pair| pair.reviewer_level)),
-                b_said: rating_names(scale, item[1].iter().map(|pair| pair.reviewer_level)),
-                humans_said: Some(rating_names(scale, item[1].iter().map(|pair| pair.human_level))),
+                a_said: scale.names_of(item[0].iter().map(|pair| pair.reviewer_level)).to_string(),
+                b_said: scale.names_of(item[1].iter().map(|pair| pair.reviewer_level)).to_string(),
+                humans_said: Some(scale.names_of(item[1].iter().map(|pair| pair.human_level)).to_string()),
             })
         };
         let mut labelled: Vec<_> = shared.iter().chain(contested).filter_map(describe).collect();
@@ -61,31 +62,17 @@ impl ChangedItems {
         let kinds = labelled.chunk_by(|a, b| a.change == b.change);
         let mut listed: Vec<_> = kinds.flat_map(|of_kind| of_kind.iter().take(limit)).cloned().collect();
 
-        let (dimension, mut differing) = (b.dimension, 0);
-        join(&evidence.current(a).ratings, &evidence.current(b).ratings, |a, b| {
-            let item = a[0].item;
-            if lowest_and_highest(a) == lowest_and_highest(b) || !evidence.gold.on(item, dimension).is_empty() {
-                return;
-            }
+        let is_unlabelled = |item| evidence.gold.on(item, b.dimension).is_empty();
+        let (rated, mut differing) = (join(&evidence.current(a).ratings, &evidence.current(b).ratings), 0);
+        for (a, b) in rated.filter(|(a, b)| differ(a, b) && is_unlabelled(a[0].item)) {
             differing += 1;
-            if let Some(name) = (differing <= limit).then(|| evidence.open_name(item)).flatten() {
-                let [a_said, b_said] = [a, b].map(|rated| rating_names(scale, rated.iter().map(|rating| rating.level)));
+            if let Some(name) = (differing <= limit).then(|| evidence.open_name(a[0].item)).flatten() {
+                let [a_said, b_said] =
+                    [a, b].map(|rated| scale.names_of(rated.iter().map(|rating| rating.level)).to_string());
                 let change = ItemChange::Differs;
                 listed.push(ChangedItem { item: name.into(), change, error: None, a_said, b_said, humans_said: None });
             }
-        });
+        }
         Self { omitted: (labelled.len() + differing - listed.len()) as u64, differing: differing as u64, listed }
     }
-}
-
-/// The levels of an item's one rating from a cell, or of its two where the cell saw both orders.
-fn lowest_and_highest(ratings: &[ReviewerRating]) -> (Level, Level) {
-    let (first, last) = (ratings[0].level, ratings[ratings.len() - 1].level);
-    (first.min(last), first.max(last))
-}
-
-/// One rating, or the several that share an item.
-fn rating_names(scale: &Scale, levels: impl Iterator<Item = Level>) -> String {
-    let levels: BTreeSet<_> = levels.collect();
-    levels.into_iter().map(|level| &**scale.name(level)).collect::<Vec<_>>().join(" / ")
 }

@@ -8,7 +8,7 @@ use crate::{
     ratings::Cell,
     report::{HeadToHead, ItemChange, Verdict},
     stats::{
-        Share,
+        Share, fewest,
         grouped::{GroupedMean, totals},
     },
 };
@@ -38,7 +38,7 @@ pub struct Contest {
     /// The second's share of the items on which one of the two is nearer to people.
     decisive: Option<Share>,
     /// Its share of all the items, with the bounds that decide.
-    pub least_won: f64,
+    pub least_share_right: f64,
 }
 
 impl Contest {
@@ -58,7 +58,7 @@ impl Contest {
             b_right: counted(ItemChange::Fixed),
             b_share: bounded(decisive).unwrap_or_default(),
         };
-        Some(Self { figures, decisive, least_won: bounded(share(|_| true))?.interval()?.low })
+        Some(Self { figures, decisive, least_share_right: bounded(share(|_| true))?.interval()?.low })
     }
 
     /// PASS if the second is shown to be right more often, and FAIL if the first is.
@@ -73,6 +73,5 @@ pub fn labels_needed(contest: Option<&Contest>, bar: &Bar) -> u64 {
     let usual = if 2.0 * won >= all { USUAL_SHARE } else { 1.0 - USUAL_SHARE };
     let planned = (won + USUAL_WEIGHT * usual) / (all + USUAL_WEIGHT);
     let decides = |more: f64| bar.holds(&bar.rate_bounds(won + planned * more, all + more), 0.5) != Verdict::Blocked;
-    let mut steps = std::iter::successors(Some(5.0), |more: &f64| Some((more + 5.0).max((more * 1.1).round())));
-    steps.find(|&more| decides(more) || more >= MOST_LABELS_NEEDED as f64).unwrap_or_default() as u64
+    fewest(MOST_LABELS_NEEDED, |more| decides(more as f64)).next_multiple_of(5)
 }

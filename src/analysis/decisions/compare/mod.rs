@@ -117,8 +117,7 @@ impl<'a> Pairing<'a> {
         let shared = second.shared_with(first);
         let between = evidence.between(*cells);
         let between: [Vec<RatingPair>; 2] = [0, 1].map(|side| between.iter().map(|pairs| pairs[side]).collect());
-        let mut contested = Vec::new();
-        join(&between[0], &between[1], |first, second| contested.push([first, second]));
+        let contested: Vec<_> = join(&between[0], &between[1]).map(<[_; 2]>::from).collect();
         let contest = Contest::of(evidence, cells[1], &contested, bar);
 
         let has_labels = (shared.len() + contested.len()) as u64 >= bar.min_human;
@@ -169,7 +168,7 @@ impl<'a> Pairing<'a> {
     fn narrowed(&self, by_labels: Estimate, closeness: Option<&Closeness>, contest: Option<&Contest>) -> Estimate {
         let Some(closeness) = closeness else { return by_labels };
         let least_kappa = self.bar.kappa(&self.samples[0]).interval().map_or(-1.0, |kappa| kappa.low);
-        let low = -closeness.widest_gap(least_kappa, contest.map_or(0.0, |contest| contest.least_won));
+        let low = -closeness.widest_gap(least_kappa, contest.map_or(0.0, |contest| contest.least_share_right));
         let high = closeness.widest_gap(least_kappa, 0.0);
         match by_labels.interval() {
             // Labels that contradict the log show that the labelled items are unlike the rest, and then they stand alone.
@@ -242,17 +241,17 @@ impl<'a> Pairing<'a> {
     /// labels are about.
     fn objection(&self, bounds: &Estimate) -> Option<String> {
         let Self { evidence, cells: [a, b], samples: [first, second], trust, .. } = self;
-        let fates = evidence.label_fates(b);
-        if fates.missing.iter().any(|missing| first.has(missing.item)) {
+        let account = evidence.label_account(b);
+        if account.missing.iter().any(|missing| first.has(missing.item)) {
             // Where the log narrowed the bounds, the missing labels move the narrowed ones as far as they move the value.
-            let (_, worst) = self.difference(&second.with_missing_as_misses(&fates));
+            let (_, worst) = self.difference(&second.with_missing_as_misses(&account));
             let [worst, as_logged] = [worst, self.difference(second).1].map(|bounds| bounds.interval());
             let moved = worst
                 .zip(as_logged)
                 .zip(bounds.interval())
                 .map(|((worst, as_logged), narrowed)| worst.low.max(narrowed.low + worst.value - as_logged.value));
             if !moved.is_some_and(|low| reaches(low, -evidence.settings.compare.margin)) {
-                let objection = missing_labels::objection(evidence, &fates);
+                let objection = missing_labels::objection(evidence, &account);
                 return Some(format!("Its {}. {}", objection.what, objection.way_out));
             }
         }

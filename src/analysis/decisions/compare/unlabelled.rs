@@ -3,14 +3,13 @@
 //! Kappa is 1 − O/E, for the disagreement O that is observed and the disagreement E that chance would give. If the
 //! second cell adds at most `o` to O and takes at most `e` from E, its kappa is lower by at most (o + (1 − κ)e) / (E − e).
 
+use ndarray::Array1;
+
 use crate::{
     analysis::bar::Bar,
-    evidence::{Evidence, groups},
-    ratings::{
-        Cell,
-        cell_ratings::{cross, join},
-    },
-    stats::{Table, Weights},
+    evidence::{CrossTable, Evidence},
+    ratings::Cell,
+    stats::Weights,
 };
 
 /// How far two cells' ratings of the same items are apart.
@@ -29,28 +28,21 @@ impl Closeness {
     pub fn of(evidence: &Evidence, [first, second]: [&Cell; 2], bar: &Bar) -> Option<Self> {
         let scale = evidence.scale(second);
         let (weights, levels) = (scale.weights(evidence.settings.trust.weights), scale.levels());
-        let mut table = Table::new(levels);
-        join(&evidence.current(first).ratings, &evidence.current(second).ratings, |a, b| cross(&mut table, a, b));
+        let rated = [first, second].map(|cell| &evidence.current(cell).ratings[..]);
+        let CrossTable { table, design_effect, .. } = CrossTable::of_cells(evidence, scale, rated);
         let items = Some(table.total()).filter(|&items| items > 0.0)?;
 
         // A squared distance is no metric, and can move twice as far as the linear distance between the two ratings.
         let metric = if weights == Weights::Quadratic { Weights::Linear } else { weights };
         let stretch = if weights == Weights::Quadratic && levels > 2 { 2.0 } else { 1.0 };
-        let distances =
-            table.counts().indexed_iter().map(|((a, b), count)| count * metric.distance(a, b, levels)).sum::<f64>();
-        let independent = items / groups::effect_between(evidence, [first, second], &table);
+        let distances: f64 = table.squares().iter().map(|&(a, b, count)| count * metric.distance(a, b, levels)).sum();
+        let independent = items / design_effect;
         let apart = bar.rate_bounds(distances / items * independent, independent).interval()?;
 
         let shares = [table.row_totals() / items, table.column_totals() / items];
         let to_all = |label: usize| {
-            let of = |shares: &ndarray::Array1<f64>| {
-                shares
-                    .iter()
-                    .enumerate()
-                    .map(|(level, share)| share * weights.distance(label, level, levels))
-                    .sum::<f64>()
-            };
-            shares.each_ref().map(of)
+            let distances = Array1::from_shape_fn(levels, |level| weights.distance(label, level, levels));
+            shares.each_ref().map(|shares| shares.dot(&distances))
         };
         let (mut moved, mut least_chance) = (0.0f64, 1.0f64);
         for [before, after] in (0..levels).map(to_all) {
@@ -66,9 +58,9 @@ impl Closeness {
     }
 
     /// The most by which the kappas can differ in favour of one cell, if the first's is at least `least_kappa`, and the
-    /// other is right on at least `least_won` of the items where they differ.
-    pub fn widest_gap(&self, least_kappa: f64, least_won: f64) -> f64 {
-        let added = if self.is_flat { self.apart * (1.0 - 2.0 * least_won).max(0.0) } else { self.apart };
+    /// other is right on at least `least_share_right` of the items where they differ.
+    pub fn widest_gap(&self, least_kappa: f64, least_share_right: f64) -> f64 {
+        let added = if self.is_flat { self.apart * (1.0 - 2.0 * least_share_right).max(0.0) } else { self.apart };
         let chance = self.least_chance - self.chance_moved;
         if chance > 0.0 { ((added + (1.0 - least_kappa) * self.chance_moved) / chance).min(2.0) } else { 2.0 }
     }

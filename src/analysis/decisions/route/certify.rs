@@ -5,13 +5,13 @@ use std::{collections::BTreeMap, sync::OnceLock};
 use super::{opinions::LabelledOpinions, rule::RoutingRule};
 use crate::{
     analysis::{
-        bar::{Bar, Looks, Standing, accuracy},
+        bar::{Bar, Looks, SampleVerdict, accuracy},
         challenges::missing_labels,
         decisions::{challenger, cost::mean_cost},
         forecast::Forecast,
         trust,
     },
-    evidence::{Evidence, LabelFates, Sample},
+    evidence::{Evidence, LabelAccount, Sample},
     ingest::Id,
     ratings::{Cell, CellId, RatingPair},
     report::{ErrorKind, Reason, Route, Trust, Verdict},
@@ -27,7 +27,7 @@ pub struct Certifier<'a> {
     pub trust: &'a [Trust],
     /// For each cell of the dimension, what became of its labels and any objection to its figures. They are sought only
     /// once a rule of it would pass.
-    doubts: BTreeMap<CellId, OnceLock<(LabelFates, Option<String>)>>,
+    doubts: BTreeMap<CellId, OnceLock<(LabelAccount, Option<String>)>>,
     pub dimension: &'a str,
     /// The dimension's judged items.
     pub judged: u64,
@@ -37,7 +37,7 @@ pub struct Certifier<'a> {
 pub struct CheckedRule<'a> {
     sample: Sample<'a>,
     bar: Bar,
-    standing: Standing,
+    by_bar: SampleVerdict,
     accuracy: Estimate,
     pub verdict: Verdict,
 }
@@ -45,7 +45,7 @@ pub struct CheckedRule<'a> {
 impl CheckedRule<'_> {
     /// The bar is met, and it is `min_accuracy` that is not.
     fn lacks_accuracy(&self) -> bool {
-        self.standing.verdict == Verdict::Pass && self.verdict != Verdict::Pass
+        self.by_bar.verdict == Verdict::Pass && self.verdict != Verdict::Pass
     }
 }
 
@@ -66,7 +66,7 @@ impl<'a> Certifier<'a> {
         let looks = if searched.is_some() && bars[0].looks == Looks::Point { Looks::One } else { bars[0].looks };
         let bar = Bar { error_share, looks, ..bars[0].clone() };
         let sample = opinions.weighed_sample(rule);
-        let standing = bar.judge(&sample);
+        let by_bar = bar.judge(&sample);
         // With `min_accuracy`, the bounds on accuracy are as strict as those on a rate.
         let (accuracy, by_accuracy) = match self.ratings.settings.route.min_accuracy {
             None => (accuracy(&sample), Verdict::Pass),
@@ -77,7 +77,7 @@ impl<'a> Certifier<'a> {
                 (accuracy, verdict)
             }
         };
-        CheckedRule { verdict: Verdict::of_all([standing.verdict, by_accuracy]), sample, bar, standing, accuracy }
+        CheckedRule { verdict: Verdict::of_all([by_bar.verdict, by_accuracy]), sample, bar, by_bar, accuracy }
     }
 
     /// Applies the rule to all the judged items, challenges its reviewers if it would pass, and says the result.
@@ -112,9 +112,9 @@ impl<'a> Certifier<'a> {
     pub fn objection(&self, opinions: &LabelledOpinions, rule: &RoutingRule, checked: &CheckedRule) -> Option<String> {
         let evidence = self.ratings;
         rule.members.iter().map(|&member| opinions.cells[member]).find_map(|cell| {
-            let (fates, objection) = self.doubts[&cell.id].get_or_init(|| {
+            let (account, objection) = self.doubts[&cell.id].get_or_init(|| {
                 let (trust, needed) = (&self.trust[cell.id.index()], evidence.settings.trust.min_kappa);
-                (evidence.label_fates(cell), challenger::objection(evidence, cell, trust, needed, true))
+                (evidence.label_account(cell), challenger::objection(evidence, cell, trust, needed, true))
             });
             // A rule of several reviewers sends an item to a person unless all have rated it, so a gap in one of them
             // hides a miss only where the others missed too.
@@ -125,10 +125,10 @@ impl<'a> Certifier<'a> {
                     .iter()
                     .all(|other| other.of_item(pair.item).iter().all(|it| it.reviewer_level == pair.reviewer_level))
             };
-            let stand_ins: Vec<_> = fates.stand_ins().into_iter().filter(would_agree).collect();
+            let stand_ins: Vec<_> = account.stand_ins().into_iter().filter(would_agree).collect();
             let rests_on_gaps = !stand_ins.is_empty() && !checked.bar.passes(&checked.sample.replacing(&stand_ins));
             objection.clone().or_else(|| {
-                let objection = rests_on_gaps.then(|| missing_labels::objection(evidence, fates))?;
+                let objection = rests_on_gaps.then(|| missing_labels::objection(evidence, account))?;
                 Some(format!("For {}, {}. {}", evidence.name(cell), objection.what, objection.way_out))
             })
         })
@@ -162,14 +162,14 @@ impl<'a> Certifier<'a> {
             }
             Verdict::Fail
                 if let Some(failures) =
-                    checked.bar.failures.as_ref().filter(|_| checked.standing.reasons != [Reason::LowKappa]) =>
+                    checked.bar.failures.as_ref().filter(|_| checked.by_bar.reasons != [Reason::LowKappa]) =>
             {
                 format!("It {}, which is short of the bar.", failures.count(&checked.sample))
             }
             Verdict::Fail => {
                 format!("Its kappa is {kappa} on {labels}, and {} is needed.", figure(settings.trust.min_kappa))
             }
-            Verdict::Blocked if checked.standing.reasons.contains(&Reason::OneClassGold) => {
+            Verdict::Blocked if checked.by_bar.reasons.contains(&Reason::OneClassGold) => {
                 format!("People gave its {labels} the same rating, which shows nothing. Label more: quis label")
             }
             Verdict::Blocked => {

@@ -1,81 +1,48 @@
 //! Arrow's messages, looked at before they are decoded, since Arrow expands a buffer to any size that it declares.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
 use arrow::ipc::{Message, RecordBatch, reader::read_footer_length, root_as_footer, root_as_message};
 
-use crate::{
-    ingest::input::errors::{check_expansion, check_rows, damaged},
-    limits,
-};
+use crate::ingest::input::errors::{check_expansion, check_rows, damaged};
 
 pub const WHAT: &str = "Arrow data";
 
 /// Comes before a message's length, except in streams from before Arrow 0.15.
 const MARKER: [u8; 4] = [0xff; 4];
 
-/// A stream whose messages are passed on once they have been checked.
-///
-/// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
-pub struct Messages<R> {
-    stream: R,
-    held: Cursor<Vec<u8>>,
-    /// The bytes of a body that follow `held`, and go from the stream to Arrow without a copy.
-    unheld: u64,
+/// What the messages of a stream have declared so far.
+#[derive(Default)]
+pub struct Messages {
     packed: u64,
     expanded: u64,
     rows: u64,
 }
 
-impl<R: Read> Messages<R> {
-    pub fn new(stream: R) -> Self {
-        Self { stream, held: Cursor::default(), unheld: 0, packed: 0, expanded: 0, rows: 0 }
-    }
-
-    #[cfg(feature = "columnar")]
-    pub fn stream_mut(&mut self) -> &mut R {
-        &mut self.stream
-    }
-
-    fn next_message(&mut self) -> io::Result<Vec<u8>> {
-        let mut message = Vec::new();
-        let mut more = |message: &mut Vec<u8>, count: i64| {
-            let read = self.stream.by_ref().take(count.max(0) as u64).read_to_end(message)?;
+impl Messages {
+    /// Reads and checks the next message, puts its body in `body`, and returns the rest. `None` is the end marker.
+    ///
+    /// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
+    pub fn read(&mut self, stream: &mut impl Read, body: &mut Vec<u8>) -> io::Result<Option<Vec<u8>>> {
+        let mut more = |bytes: &mut Vec<u8>, count: i64| {
+            let read = stream.by_ref().take(count.max(0) as u64).read_to_end(bytes)?;
             if read as i64 == count { Ok(()) } else { Err(damaged(WHAT, "the stream has no end marker")) }
         };
-        more(&mut message, 4)?;
-        if message == MARKER {
-            more(&mut message, 4)?;
+        let mut header = Vec::new();
+        more(&mut header, 4)?;
+        if header == MARKER {
+            more(&mut header, 4)?;
         }
-        let (header, length) = (message.len(), message.last_chunk().map_or(0, |bytes| i32::from_le_bytes(*bytes)));
-        more(&mut message, length.into())?;
-        let body = message.len();
-        let length = root_as_message(&message[header..]).map_or(0, |header| header.bodyLength());
-        // Arrow sets aside all that a body declares, so a very long one has to show first that it is there.
-        let is_plain = batch_of(&message).is_some_and(|batch| batch.compression().is_none());
-        match u64::try_from(length) {
-            Ok(length @ ..=limits::EXPANSION_FLOOR) if is_plain => self.unheld = length,
-            _ => more(&mut message, length)?,
-        }
-        self.packed += message.len() as u64 + self.unheld;
-        self.expanded = self.expanded.saturating_add(declared_size(&message, body).unwrap_or(0));
-        self.rows = self.rows.saturating_add(declared_rows(&message));
+        let length = header.last_chunk().map_or(0, |bytes| i32::from_le_bytes(*bytes));
+        more(&mut header, length.into())?;
+        body.clear();
+        more(body, header_of(&header).map_or(0, |header| header.bodyLength()))?;
+        self.packed += (header.len() + body.len()) as u64;
+        self.expanded = self.expanded.saturating_add(declared_size(&header, body).unwrap_or(0));
+        self.rows = self.rows.saturating_add(declared_rows(&header));
         check_expansion(self.packed, self.expanded)?;
-        check_rows(self.packed, self.rows).map(|()| message)
-    }
-}
-
-impl<R: Read> Read for Messages<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !buffer.is_empty() && self.held.position() == self.held.get_ref().len() as u64 {
-            if self.unheld > 0 {
-                let count = self.stream.by_ref().take(self.unheld).read(buffer)?;
-                self.unheld -= count as u64;
-                return if count > 0 { Ok(count) } else { Err(damaged(WHAT, "the stream has no end marker")) };
-            }
-            self.held = Cursor::new(self.next_message()?);
-        }
-        self.held.read(buffer)
+        check_rows(self.packed, self.rows)?;
+        Ok((length > 0).then_some(header))
     }
 }
 
@@ -101,7 +68,8 @@ pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
         check_rows(size, rows)?;
         // Only a compressed body declares sizes, so a plain one need not be read.
         let is_plain = batch_of(&header).is_some_and(|batch| batch.compression().is_none());
-        let declared = if is_plain { None } else { declared_size(&read(start, length)?, body) };
+        let declared =
+            if is_plain { None } else { declared_size(&header, read(start, length)?.get(body..).unwrap_or_default()) };
         // Plain messages count too, since a footer can list the same bytes many times.
         expanded = expanded.saturating_add(declared.unwrap_or(0).max(length.min(size)));
         check_expansion(size, expanded)?;
@@ -110,9 +78,8 @@ pub fn check_file(file: &mut (impl Read + Seek)) -> io::Result<()> {
 }
 
 /// What a message's buffers say that they expand to. `None` if they are not compressed, or if Arrow will refuse it anyway.
-fn declared_size(message: &[u8], body: usize) -> Option<u64> {
-    let batch = batch_of(message)?;
-    let (_, body) = (batch.compression()?, message.get(body..)?);
+fn declared_size(header: &[u8], body: &[u8]) -> Option<u64> {
+    let batch = batch_of(header).filter(|batch| batch.compression().is_some())?;
     let sizes = batch.buffers()?.iter().filter(|buffer| buffer.length() > 0).filter_map(|buffer| {
         u64::try_from(i64::from_le_bytes(*body.get(buffer.offset() as usize..)?.first_chunk()?)).ok()
     });

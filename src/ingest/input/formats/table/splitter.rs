@@ -7,7 +7,7 @@ use std::io;
 
 use crate::{
     error::Error,
-    ingest::{bytewise::find_in_first_words, chunk::ChunkArena, input::errors::on_line},
+    ingest::{bytewise::find_from, chunk::ChunkArena, input::errors::on_line},
 };
 
 /// Where the last whole row ends, in text that starts with a row.
@@ -121,12 +121,7 @@ impl<'a> RowSplitter<'a> {
     }
 }
 
-/// Most cells are short, so their end is sought in eight bytes at a time before `memchr` is called.
 #[inline(always)]
 fn cell_length(bytes: &[u8], delimiter: u8) -> usize {
-    let (searched, found) = find_in_first_words(bytes, [delimiter, b'\n', b'\r']);
-    if found {
-        return searched;
-    }
-    searched + memchr::memchr3(delimiter, b'\n', b'\r', &bytes[searched..]).unwrap_or(bytes.len() - searched)
+    find_from(bytes, 0, [delimiter, b'\n', b'\r']).unwrap_or(bytes.len())
 }

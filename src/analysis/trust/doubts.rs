@@ -1,14 +1,18 @@
-//! The findings that come of giving the cells their verdicts.
-
-use std::collections::BTreeSet;
+//! The doubts about each cell's evidence that come of giving it a verdict.
 
 use crate::{
-    analysis::challenges::{ChallengeResult, Objection, selected::picking_doubt},
+    analysis::{
+        Problem,
+        challenges::{ChallengeResult, Objection, selected::picking_doubt},
+    },
     evidence::{Evidence, Sample},
     ratings::Cell,
-    report::{Code, Finding, Severity, Verdict},
-    words,
+    report::{Code, Severity, Verdict},
 };
+
+/// A doubt has one of these messages, whatever its code.
+const WITHHELD: &str = "A PASS was withheld from {share}: {cases}.";
+const SELECTED: &str = "The evidence was selected in {share}: {cases}.";
 
 /// A doubt about one cell's evidence.
 pub struct Doubt {
@@ -18,7 +22,7 @@ pub struct Doubt {
 }
 
 /// The objections that withheld a cell's PASS, or else the selection that its figures allow for.
-pub fn doubts(evidence: &Evidence, sample: &Sample, verdict: Verdict, challenges: &[ChallengeResult]) -> Vec<Doubt> {
+pub fn of_cell(evidence: &Evidence, sample: &Sample, verdict: Verdict, challenges: &[ChallengeResult]) -> Vec<Doubt> {
     let withheld = challenges.iter().filter_map(ChallengeResult::objection).cloned();
     let mut doubts: Vec<_> = withheld.map(|objection| Doubt { objection, is_withheld: true }).collect();
     let taken_out = evidence.selected(sample.cell).found.iter();
@@ -35,24 +39,21 @@ pub fn doubts(evidence: &Evidence, sample: &Sample, verdict: Verdict, challenges
     doubts
 }
 
-/// One finding for each code that was raised against a cell in use. `doubts` are in the order of the cells.
-pub fn of_doubts(evidence: &Evidence, doubts: &[Vec<Doubt>]) -> Vec<Finding> {
+/// One problem for each code that was raised against a cell in use. `doubts` are in the order of the cells.
+pub fn problems(evidence: &Evidence, doubts: &[Vec<Doubt>]) -> Vec<Problem> {
     let live = || evidence.cells.all.iter().zip(doubts).filter(|(cell, _)| cell.is_live());
     let mut raised: Vec<_> = live().flat_map(|(cell, doubts)| doubts.iter().map(move |doubt| (cell, doubt))).collect();
     raised.sort_by_key(|(_, doubt)| (doubt.objection.code, !doubt.is_withheld, doubt.objection.severity));
-    let finding = |cases: &[(&Cell, &Doubt)]| {
-        let Doubt { objection: worst, is_withheld } = cases[0].1;
-        let cells = cases.iter().map(|(cell, _)| cell.id).collect::<BTreeSet<_>>();
-        let share = words::of(cells.len() as u64, live().count() as u64, "check");
-        let lead = if *is_withheld { "A PASS was withheld from" } else { "The evidence was selected in" };
-        let list = words::list(
-            cases.iter().map(|(cell, doubt)| format!("{} ({})", evidence.name(cell), doubt.objection.what)),
-        );
-        let finding = Finding::new(worst.code, format!("{lead} {share}: {list}."), &worst.way_out);
-        Finding { severity: worst.severity, ..finding }.about(cases.iter().map(|(cell, _)| evidence.name(cell)))
+    let problem = |cases: &[(&Cell, &Doubt)]| {
+        let Doubt { objection: Objection { code, severity, way_out, .. }, is_withheld } = cases[0].1;
+        let named = cases.iter().map(|(cell, doubt)| (evidence.name(cell), format!("({})", doubt.objection.what)));
+        let mut problem = Problem::in_cells(*code, named, live().count()).fixed_by(way_out);
+        problem.cells.dedup();
+        let says = if *is_withheld { WITHHELD } else { SELECTED };
+        Problem { severity: *severity, count: problem.cells.len() as u64, says: ("check", says), ..problem }
     };
     raised
         .chunk_by(|(_, a), (_, b)| (a.objection.code, a.is_withheld) == (b.objection.code, b.is_withheld))
-        .map(finding)
+        .map(problem)
         .collect()
 }

@@ -1,17 +1,9 @@
-//! What a challenge is, and what it can conclude.
+//! What a challenge can conclude.
 
-use super::candidate::Candidate;
 use crate::{
     report::{Challenge, ChallengeOutcome, Code, Severity},
     words,
 };
-
-/// One challenge.
-pub struct ChallengeDefinition {
-    /// The name under `trust[].challenges`.
-    pub name: &'static str,
-    pub examine: fn(&Candidate) -> Outcome,
-}
 
 /// What a challenge found. Each text is a clause about the cell, such as "it has a row for every labelled item".
 pub enum Outcome {
@@ -55,12 +47,6 @@ impl Objection {
 pub struct ChallengeResult {
     pub name: &'static str,
     pub outcome: Outcome,
-}
-
-impl ChallengeDefinition {
-    pub fn result(&self, outcome: Outcome) -> ChallengeResult {
-        ChallengeResult { name: self.name, outcome }
-    }
 }
 
 impl ChallengeResult {

@@ -1,0 +1,59 @@
+//! Whether more labels can be had. The items that wait are counted twice, from the rows and by the sampler, so that a
+//! dead queue cannot pass for a finished one.
+
+use crate::{
+    analysis::{Problem, queue, sampler},
+    evidence::Evidence,
+    report::{Code, QueueState, Trust},
+    words::{count, number, of},
+};
+
+pub fn check(evidence: &Evidence, trust: &[Trust]) -> Vec<Problem> {
+    let (queue, (unlabelled, servable)) = (queue::count(evidence), sampler::tally(evidence));
+    let mismatch = ((unlabelled, servable) != (queue.unlabelled, queue.servable)).then(|| {
+        let message = format!(
+            "The rows show no human label for {}, {} with content, but the sampler holds {}, {} with content.",
+            of(queue.unlabelled, queue.judged, "judged item"),
+            number(queue.servable),
+            number(unlabelled),
+            number(servable),
+        );
+        Problem::described(Code::QueueMismatch, message)
+    });
+    let waiting = trust.iter().filter(|cell| cell.gated && cell.labels_needed.is_some()).count() as u64;
+    let starved = (queue.state == QueueState::Starved).then(|| Problem {
+        detail: if waiting > 0 {
+            format!("Labels are needed for {}.", count(waiting, "verdict"))
+        } else {
+            String::new()
+        },
+        ..Problem::counted(Code::QueueStarved, queue.unlabelled, queue.judged).minor_if(waiting == 0)
+    });
+    mismatch.into_iter().chain(starved).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Settings,
+        ingest::{self, PlannedInput, input::Source},
+        ratings::Ratings,
+        report::Role,
+    };
+
+    #[test]
+    fn a_count_that_loses_an_item_is_a_finding() {
+        let evals = "{\"item\":1,\"label\":true,\"content\":\"a\"}\n{\"item\":2,\"label\":true}\n";
+        let plan = [PlannedInput::new(Source::memory("evals", evals.as_bytes()), Role::Evals)];
+        let settings = Settings::default().validate().unwrap();
+        let rows = ingest::read_rows(&plan, &settings, &|_| ()).unwrap().into();
+        let problems = |lost| {
+            let mut ratings = Ratings::new(&rows, &settings, &[]).unwrap();
+            ratings.queue_counts.labelled += lost;
+            check(&Evidence::new(ratings.into(), None), &[])
+        };
+        assert!(problems(0).is_empty());
+        assert!(problems(1)[0].detail.contains("1 of 2 judged items, 1 with content, but the sampler holds 2"));
+    }
+}
