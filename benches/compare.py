@@ -86,6 +86,17 @@ def peers(bench: Bench) -> None:
     print_table(["Work", "quis", "DuckDB", "Polars", "Time ratio", "Memory ratio"], rows)
 
 
+def commands(bench: Bench) -> None:
+    generate(bench.folder, Workload(5 * MILLION))
+    inputs = bench.command()[2:6]
+    asked: dict[str, Command] = {
+        "`run`": bench.command(),
+        "`trust`": [bench.quis, "trust", "code-reviewer0", *inputs],
+        "`queue`": [bench.quis, "queue", *inputs],
+    }
+    print_ratios("5 million rows with", in_turn(asked, bench.rounds))
+
+
 def growth(bench: Bench, sizes: tuple[int, ...] = (MILLION // 2, 5 * MILLION)) -> None:
     demo = bench.cost([bench.quis, "demo", "--out", bench.folder / "demo"])
     rows: list[list[object]] = [["the sample", f"{1000 * demo.seconds:.0f} ms, {demo.megabytes:.0f} MB", ""]]
@@ -127,11 +138,13 @@ def shapes(bench: Bench) -> None:
 
 def scaling(bench: Bench) -> None:
     """Ten times the reviewers on the same items, and ten times the labels on the same rows."""
-    costs = {}
-    for reviewers in (100, 1000):
-        generate(bench.folder, Workload(900 * reviewers, reviewers=reviewers, dimensions=1, gold_share=0.3))
-        costs[f"{reviewers:,}"] = bench.cost()
-    print_ratios("Reviewers, with 900 rows each", costs)
+    for percent, scale, fewest in (False, "1 to 10", 100), (True, "0 to 100", 10), (True, "0 to 100", 100):
+        costs = {}
+        for reviewers in fewest, 10 * fewest:
+            work = Workload(900 * reviewers, reviewers=reviewers, dimensions=1, gold_share=0.3, percent=percent)
+            generate(bench.folder, work)
+            costs[f"{reviewers:,}"] = bench.cost()
+        print_ratios(f"Reviewers, with 900 scores from {scale} each", costs)
 
     costs = {}
     generate(bench.folder, Workload(100_000, dimensions=1, gold_share=1))
@@ -264,6 +277,7 @@ def python(bench: Bench) -> None:
 
 TABLES: dict[str, Callable[[Bench], None]] = {
     "peers": peers,
+    "commands": commands,
     "growth": growth,
     "shapes": shapes,
     "scaling": scaling,

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 ROWS_PER_CHUNK = 500_000
 # Five items' passes: the item among the five, whether under the newer version, and the round.
@@ -28,10 +29,17 @@ class Workload:
     # Pairs of rubric versions, which follow one another through the log.
     eras: int = 1
     gold_share: float = 0.02
+    # Scores run from 0 to 100, and not from 1 to 10.
+    percent: bool = False
 
 
 def named(prefix: str, column: str) -> pl.Expr:
     return pl.format(prefix + "{}", column)
+
+
+def on_scale(work: Workload, score: NDArray[np.float64]) -> NDArray[np.int64]:
+    scaled = np.clip(10 * score, 0, 100) if work.percent else np.clip(score, 1, 10)
+    return np.rint(scaled).astype(np.int64)
 
 
 def chunk(work: Workload, first_item: int, items: int, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -46,7 +54,7 @@ def chunk(work: Workload, first_item: int, items: int, seed: int) -> tuple[pl.Da
     score = quality[item, dimension] + 0.5 * (1 - newer) + draft + random.normal(0, 1, item.shape)
     era = (first_item + item) // 5 % work.eras
     columns = {"serial": first_item + item, "who": reviewer, "what": dimension, "version": 2 * era + newer + 1}
-    columns |= {"round": round_, "score": np.clip(np.rint(score), 1, 10).astype(int)}
+    columns |= {"round": round_, "score": on_scale(work, score)}
     evals = pl.DataFrame({name: values.ravel() for name, values in columns.items()}).select(
         ids.gather(item.ravel()),
         named("code-reviewer", "who").alias("reviewer"),
@@ -63,12 +71,13 @@ def chunk(work: Workload, first_item: int, items: int, seed: int) -> tuple[pl.Da
 
     draw = random.random(items)
     labelled, aspect = np.nonzero(np.broadcast_to(draw[:, None] < 6 * work.gold_share, quality.shape))
-    gold = pl.DataFrame({"what": aspect, "draw": draw[labelled], "quality": quality[labelled, aspect]}).select(
+    label = on_scale(work, quality[labelled, aspect])
+    gold = pl.DataFrame({"what": aspect, "draw": draw[labelled], "label": label}).select(
         ids.gather(labelled),
         reviewer=pl.lit("sim-1"),
         source=pl.when(pl.col("draw") < work.gold_share).then(pl.lit("human")).otherwise(pl.lit("backfill")),
         dimension=named("quality-", "what"),
-        score=pl.col("quality").round().clip(1, 10).cast(int),
+        score=pl.col("label"),
     )
     return evals, gold
 

@@ -1,4 +1,4 @@
-//! The stated limits on input. Each is well above real use; docs/inputs.md lists them.
+//! The stated limits on input. Each is well above real use. docs/inputs.md gives the common ones, and links here for the rest.
 
 /// The most rows in one run, so that a row's number fits in 31 bits.
 pub const ROWS: usize = 2_000_000_000;

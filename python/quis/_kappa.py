@@ -79,7 +79,7 @@ def _labels(values: Any, name: str) -> Labels:  # noqa: ANN401
     if is_instance(values, "numpy", "ndarray"):
         is_masked = is_instance(values, "numpy.ma", "MaskedArray")
         if values.ndim == 1 and values.dtype.kind in FIXED_WIDTH_KINDS and not is_masked:
-            return Labels.of_buffer(values.ravel().view("u1"), values.itemsize, lambda position: str(values[position]))
+            return Labels.of_bytes(values.tobytes(), values.itemsize, lambda position: str(values[position]))
         values = values.tolist()
     return Labels.of_list(_in_order(values, name), _text)
 

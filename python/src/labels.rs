@@ -1,5 +1,7 @@
 //! One rater's labels as small codes. Only the first of each distinct value is ever turned into text.
 
+use std::num::NonZeroUsize;
+
 use arrow::{
     array::{Array, AsArray, downcast_integer_array},
     datatypes::{DataType, Float32Type, Float64Type},
@@ -9,7 +11,6 @@ use arrow::{
 };
 use foldhash::HashMap;
 use pyo3::{
-    buffer::PyBuffer,
     prelude::*,
     types::{PyCapsule, PyDict, PyList},
 };
@@ -62,12 +63,8 @@ impl Labels {
 
     /// The bytes of a numpy array whose values are `width` bytes each. `text_at` gives the text at a position.
     #[staticmethod]
-    fn of_buffer(buffer: PyBuffer<u8>, width: usize, text_at: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let Some(bytes) = buffer.as_slice_ptr().filter(|_| width > 0) else {
-            return Err(usage("the labels do not lie side by side in memory", "Pass them as a list."));
-        };
-        // SAFETY: `buffer` keeps the bytes in place. As for numpy's own functions, the caller must not change them meanwhile.
-        let bytes = unsafe { bytes.as_ref() };
+    fn of_bytes(bytes: &[u8], width: NonZeroUsize, text_at: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let width = width.get();
         let distinct = text_at.py().detach(|| match width {
             1 => Distinct::of_integers(bytes.iter().copied()),
             4 => Distinct::of_integers(bytes.as_chunks().0.iter().map(|&value| u32::from_ne_bytes(value))),

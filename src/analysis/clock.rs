@@ -2,8 +2,7 @@
 
 use jiff::Timestamp;
 
-pub use crate::ingest::time::MICROS_PER_DAY;
-use crate::ratings::DayNumber;
+use crate::{ingest::time::MICROS_PER_DAY, ratings::DayNumber};
 
 const MINUTE: i64 = 60_000_000;
 
@@ -12,13 +11,13 @@ fn timestamp(time: i64) -> Timestamp {
 }
 
 /// `2026-03-14`.
-pub fn date(time: i64) -> String {
-    timestamp(time).strftime("%Y-%m-%d").to_string()
+pub fn date(day: DayNumber) -> String {
+    timestamp(day.saturating_mul(MICROS_PER_DAY)).strftime("%Y-%m-%d").to_string()
 }
 
-/// A UTC day as `2026-03-14`.
-pub fn day(day: DayNumber) -> String {
-    date(day.saturating_mul(MICROS_PER_DAY))
+/// The UTC day of a time.
+pub fn day_of(time: i64) -> DayNumber {
+    time.div_euclid(MICROS_PER_DAY)
 }
 
 /// `2026-03-14T15:04:00Z`.
@@ -28,7 +27,7 @@ pub fn instant(time: i64) -> String {
 
 /// In the largest unit of which there are at least two.
 pub fn span(micros: i64) -> String {
-    let units = [(24 * 60 * MINUTE, "day"), (60 * MINUTE, "hour"), (MINUTE, "minute")];
+    let units = [(MICROS_PER_DAY, "day"), (60 * MINUTE, "hour"), (MINUTE, "minute")];
     let (length, unit) = units.into_iter().find(|(length, _)| micros >= 2 * length).unwrap_or((1_000_000, "second"));
     crate::words::count((micros / length).max(0) as u64, unit)
 }

@@ -135,7 +135,7 @@ fn for_rate(bar: &Bar, class: Class, sample: &Sample, model: &Sample) -> Option<
     }
     let is_of_class = |level| failures.has(level) == (class == Class::Failures);
     let trials = |sample: &Sample| {
-        let share = sample.share_under(sample.readings().next().flatten(), is_of_class, |_, it| is_of_class(it));
+        let share = sample.share_under(sample.first_reading(), is_of_class, |_, it| is_of_class(it));
         share.map_or([0.0; 2], |share| [share.value * share.trials(), share.trials()])
     };
     let ([right, all], [model_right, model_all]) = (trials(sample), trials(model));

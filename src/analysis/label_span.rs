@@ -63,8 +63,7 @@ pub fn find(
 
 fn gap_in_time(ratings: &Ratings, judged: &[JudgedItem], labelled: &[JudgedItem]) -> Option<(f64, String)> {
     let [judged, labelled] = [judged, labelled].map(|reviews| {
-        let mut times: Vec<_> =
-            reviews.iter().filter_map(|&(_, row)| ratings.rows.columns.round_and_time(row).time()).collect();
+        let mut times: Vec<_> = reviews.iter().filter_map(|&(_, row)| ratings.rows.columns.time(row)).collect();
         times.sort_unstable();
         times
     });

@@ -64,6 +64,7 @@ impl Problem {
 
     fn message(&self) -> String {
         let (unit, template) = self.says;
+
         // The template is cut at its braces once, so that braces in users' text stay text.
         let fill = |piece: &str| match piece {
             "share" => self.examined.map_or(words::count(self.count, unit), |all| words::of(self.count, all, unit)),
@@ -72,7 +73,9 @@ impl Problem {
             "detail" => self.detail.clone(),
             text => text.into(),
         };
-        template.split(['{', '}']).map(fill).collect::<String>().trim_end().into()
+        let message: String = template.split(['{', '}']).map(fill).collect();
+        debug_assert!(!message.is_empty(), "{} has no message", self.code);
+        message.trim_end().into()
     }
 }
 
@@ -86,4 +89,19 @@ pub fn findings(problems: impl IntoIterator<Item = Problem>) -> Vec<Finding> {
         cells: it.cells,
     };
     Finding::ranked(problems.into_iter().filter(|problem| problem.count > 0).map(worded).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_message_is_filled_in_and_keeps_the_braces_of_a_users_text() {
+        for &code in Code::ALL.iter() {
+            let (unit, template) = code.says();
+            let problem = Problem { detail: "{detail}".into(), ..Problem::counted(code, 2, 3).naming(["{cases}"]) };
+            let filled = template.replace("{share}", &format!("2 of 3 {unit}s")).replace("{all}", "{cases}");
+            assert_eq!(problem.message(), filled.trim_end(), "{code}");
+        }
+    }
 }

@@ -1,5 +1,5 @@
 //! Counts the items that wait for a human label, and says whether any can be shown to a labeller. The counts do not
-//! come from `sampler`, so that `checks/pool.rs` can compare the two.
+//! come from `sampler`, so that `checks/queue.rs` can compare the two.
 
 use crate::{
     ratings::Ratings,

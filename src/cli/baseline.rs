@@ -20,7 +20,7 @@ use crate::{
 #[command(
     after_help = "Examples:\n  quis baseline accept --state state --reason 'first audit'\n  quis baseline show --state state"
 )]
-pub struct Baseline {
+pub struct BaselineCommand {
     #[command(subcommand)]
     action: Action,
 }
@@ -48,7 +48,7 @@ enum Action {
     },
 }
 
-impl Baseline {
+impl BaselineCommand {
     pub fn run(self) -> Result<Reply> {
         let state = match self.action {
             Action::Accept { reason, by, as_of, place } => {

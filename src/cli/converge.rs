@@ -11,7 +11,7 @@ use crate::error::Result;
 /// Whether review loops have settled
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis converge --item pr-412 --evals logs/")]
-pub struct Converge {
+pub struct ConvergeCommand {
     /// Only this item's loops
     #[arg(long, value_name = "ID")]
     item: Option<String>,
@@ -19,7 +19,7 @@ pub struct Converge {
     options: Options,
 }
 
-impl Converge {
+impl ConvergeCommand {
     pub fn run(self) -> Result<Reply> {
         let answer = options::assess(&self.options.settings()?)?.converge(self.item.as_deref());
         Ok(Reply::headed(&answer, "settled").advisory(self.options.advisory))

@@ -22,13 +22,13 @@ const INPUTS: [(&str, Role, &[u8]); 3] = [
 
 /// Assess a built-in, simulated sample and write its report
 #[derive(Args)]
-pub struct Demo {
+pub struct DemoCommand {
     /// The report folder
     #[arg(long, value_name = "DIR", default_value = "quis-demo")]
     out: PathBuf,
 }
 
-impl Demo {
+impl DemoCommand {
     pub fn run(self) -> Result<Reply> {
         let config = Settings::from_toml(SETTINGS)?.validate()?;
         let plan = INPUTS.map(|(name, role, bytes)| PlannedInput::new(Source::memory(name, bytes), role));

@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Reply {
-    /// Writes a file through the guard, and names it to people and under `key`.
+    /// Writes the file unless `store::guard` refuses, prints its path, and adds that to the JSON reply under `key`.
     pub fn writing(
         self,
         key: &str,

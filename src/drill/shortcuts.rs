@@ -1,4 +1,4 @@
-//! A drill for each challenge: a reviewer that is no better than chance takes the shortcut that it guards against.
+//! The drills of the challenges: a reviewer that is no better than chance takes a shortcut that one of them guards against.
 
 use super::{
     drill_run::DrillRun,
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{ingest::time::MICROS_PER_DAY, report::Code, settings::Settings};
 
-/// Each challenge has a drill under its name. The others are causes of missing labels, under the names of their findings.
+/// A drill has the name of its challenge or, for a cause of missing labels, of its finding. `labels_not_blind` has none.
 pub const ALL: &[(&str, Inject)] = &[
     ("missing_labels", uneven_coverage),
     ("low_coverage", low_coverage),

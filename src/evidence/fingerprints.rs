@@ -27,9 +27,9 @@ fn row_kind_digest(rows: &Rows, row_kind: &RowKind) -> Option<u64> {
         let person = row_kind.reviewer.map(|person| names.reviewers.folded(person));
         let dimension = names.dimensions.folded(row_kind.dimension.unwrap_or(rows.unnamed.dimension));
         let version = names.versions.folded(row_kind.version.unwrap_or(rows.unnamed.version));
-        let reviewer_level =
+        let said =
             serde_json::json!([person, dimension, version, word, names.is_targeted(row_kind), row_kind.retracted]);
-        xxh3_64(reviewer_level.to_string().as_bytes())
+        xxh3_64(said.to_string().as_bytes())
     })
 }
 
@@ -45,7 +45,7 @@ pub fn of_gold(rows: &Rows) -> Vec<Fingerprint> {
         rows.of_item(item).filter_map(move |row| {
             let row_kind = row_kinds[columns.row_kind_id(row).index()]?;
             let score = columns.score(row).map_or(u32::MAX, |score| (score as f32 + 0.0).to_bits());
-            let round = columns.round_and_time(row).round().unwrap_or(i32::MIN).cast_unsigned();
+            let round = columns.round(row).unwrap_or(i32::MIN).cast_unsigned();
             let content = columns.optional(row, OptionalField::ContentHash).unwrap_or(0);
             let own = u128::from(score) | u128::from(round) << 32 | u128::from(content) << 64;
             Some(item_hash(rows, item) << 32 | xxh3_64_with_seed(&own.to_le_bytes(), row_kind) >> 32)

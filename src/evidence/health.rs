@@ -29,8 +29,8 @@ impl Evidence {
 
     /// The items of the 24 hours that end with the cell's newest row. `None` unless a nightly job has dated rows.
     pub fn latest_night(&self, cell: &Cell) -> Option<Answered> {
-        let horizon = self.settings.present().filter(|_| self.is_nightly())?.as_microsecond() + MICROS_PER_DAY;
-        let time = |row: RowId| self.rows.columns.round_and_time(row).time().filter(|&time| time <= horizon);
+        let horizon = self.horizon().filter(|_| self.is_nightly())?;
+        let time = |row: RowId| self.rows.columns.time(row).filter(|&time| time <= horizon);
         let own = self.cell_ratings(cell);
         let errors: Vec<_> = own.unanswered.iter().filter_map(|it| time(it.last_row)).collect();
         // Only the ratings of the last days can be among them, and a rating's day is cheaper to read than its time.

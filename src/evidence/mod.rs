@@ -103,12 +103,13 @@ impl Evidence {
             evidence.days[cell.id.index()].fill_in(by_day);
         }
         evidence.designs = picking::designs(&evidence);
-        evidence.selected = evidence.for_each_cell(Selected::of);
+        evidence.selected = evidence.cells.all.par_iter().map(|cell| Selected::of(&evidence, cell)).collect();
         evidence
     }
 
-    fn for_each_cell<T: Send>(&self, work: impl Fn(&Self, &Cell) -> T + Sync) -> Vec<T> {
-        self.cells.all.par_iter().map(|cell| work(self, cell)).collect()
+    /// Whether the cell's reviewer, or its model, has changed under the same name.
+    pub fn has_changed(&self, cell: &Cell) -> bool {
+        self.narrowed.contains_key(&cell.id)
     }
 
     /// The cell's ratings since it last changed, by the models that it uses now. That is usually all of them.

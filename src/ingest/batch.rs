@@ -23,7 +23,7 @@ pub struct Batch {
     pub slice_names: HashMap<u64, String>,
     pub notes: Notes,
     /// For each role, the slots whose key any record had.
-    pub named: [u64; 3],
+    pub slots_seen: [u64; 3],
     /// For each role, the score columns and the parts of a compound id that any record had.
     pub listed_keys_seen: [BTreeSet<String>; 3],
     /// The rows' text, if it cannot be read from the input again. It is bound for the text store.

@@ -95,7 +95,7 @@ impl<'a> RowBuilder<'a> {
     pub fn finish(self) -> Batch {
         let mut batch = self.writer.batch;
         for (role, record) in [(self.planned.role.unwrap_or(Role::Evals), &self.own), (Role::Gold, &self.gold)] {
-            batch.named[role as usize] |= record.ever_named;
+            batch.slots_seen[role as usize] |= record.ever_named;
             batch.wide_columns.extend(record.raters_seen().map(String::from));
             batch.listed_keys_seen[role as usize].extend(record.listed_keys_seen().map(String::from));
         }

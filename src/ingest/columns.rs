@@ -218,6 +218,17 @@ impl RowColumns {
         self.rounds_and_times[self.rows[row.index()].round_and_time as usize]
     }
 
+    /// In microseconds since 1970.
+    #[inline(always)]
+    pub fn time(&self, row: RowId) -> Option<i64> {
+        self.round_and_time(row).time()
+    }
+
+    #[inline(always)]
+    pub fn round(&self, row: RowId) -> Option<i32> {
+        self.round_and_time(row).round()
+    }
+
     #[inline(always)]
     pub fn score(&self, row: RowId) -> Option<f64> {
         match self.rows[row.index()].score {

@@ -61,7 +61,7 @@ impl Edit<'_> {
         let Self { original, vocabulary, items, added } = self;
         let mut rows = Rows::new(original.layouts.clone(), original.text_store.clone());
         (rows.vocabulary, rows.items) = (vocabulary, items);
-        (rows.slice_names, rows.named) = (original.slice_names.clone(), original.named);
+        (rows.slice_names, rows.slots_seen) = (original.slice_names.clone(), original.slots_seen);
         rows.listed_keys_seen = original.listed_keys_seen.clone();
         rows.reading_ends = original.reading_ends.clone();
 

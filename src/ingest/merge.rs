@@ -88,7 +88,7 @@ impl Merger {
         for (hash, name) in batch.slice_names {
             rows.slice_names.entry(hash).or_insert(name);
         }
-        rows.named = std::array::from_fn(|role| rows.named[role] | batch.named[role]);
+        rows.slots_seen = std::array::from_fn(|role| rows.slots_seen[role] | batch.slots_seen[role]);
         rows.listed_keys_seen.iter_mut().zip(batch.listed_keys_seen).for_each(|(all, more)| all.extend(more));
 
         input.notes.append(batch.notes, input.lines);

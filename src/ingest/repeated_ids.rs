@@ -61,13 +61,7 @@ fn repeats(rows: &Rows, item: ItemId, on_side: fn(&RowKind) -> bool) -> Vec<Vec<
     let scope = |&row: &RowId| {
         let kind = rows.row_kind(row);
         let reviewer = kind.reviewer.filter(|_| kind.is_review());
-        (
-            reviewer,
-            kind.dimension,
-            kind.version,
-            kind.order.map(|order| order as u8),
-            rows.columns.round_and_time(row).round(),
-        )
+        (reviewer, kind.dimension, kind.version, kind.order.map(|order| order as u8), rows.columns.round(row))
     };
     let mut own: Vec<_> =
         rows.of_item(item).filter(|&row| on_side(rows.row_kind(row)) && rows.row_kind(row).has_value()).collect();

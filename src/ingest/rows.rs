@@ -83,7 +83,7 @@ pub struct Rows {
     pub(super) layouts: Arc<Layouts>,
     pub(super) text_store: Arc<TextStore>,
     /// For each role, the slots whose key any record had.
-    pub(super) named: [u64; 3],
+    pub(super) slots_seen: [u64; 3],
     /// For each role, the score columns and the parts of a compound id that any record had.
     pub(super) listed_keys_seen: [BTreeSet<String>; 3],
     /// Each item's rows, as spans: those of item `i` are `spans[first_span[i]..first_span[i + 1]]`.
@@ -108,7 +108,7 @@ impl Rows {
             unread_columns: Vec::new(),
             layouts,
             text_store,
-            named: [0; 3],
+            slots_seen: [0; 3],
             listed_keys_seen: Default::default(),
             spans: Vec::new(),
             first_span: Vec::new(),
@@ -245,7 +245,7 @@ impl Rows {
 
     /// Whether any record in `role` had the field's mapped path, even as null.
     pub fn ever_mapped(&self, role: Role, field: Field) -> bool {
-        self.named[role as usize] & layout::first_slot(field) != 0
+        self.slots_seen[role as usize] & layout::first_slot(field) != 0
     }
 
     /// Whether any record in `role` had `path`, which is one of the score columns or of the parts of the id.
@@ -264,6 +264,6 @@ impl Rows {
 
     /// The usual keys of `field` that any record in `role` had.
     pub fn keys_seen(&self, role: Role, field: Field) -> impl Iterator<Item = &'static str> {
-        layout::keys_among(field, self.named[role as usize])
+        layout::keys_among(field, self.slots_seen[role as usize])
     }
 }

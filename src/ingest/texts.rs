@@ -66,7 +66,7 @@ impl Rows {
     /// Of the item's rows whose content the rater may have seen, the one that is most like the `rating`.
     pub fn content_row(&self, item: ItemId, rating: RowId) -> Option<RowId> {
         let hash = |row| self.fact(item, row, OptionalField::ContentHash);
-        let round = |row| self.columns.round_and_time(row).round();
+        let round = |row| self.columns.round(row);
         let may_have_seen = |&row: &RowId| match (hash(row), hash(rating)) {
             (Some(held), Some(judged)) if held != judged => false,
             (Some(_), Some(_)) if self.columns.optional(row, OptionalField::ContentHash).is_some() => true,

@@ -50,7 +50,7 @@ impl Labeller {
         let now = Timestamp::try_from(now).map_err(|cause| Error::usage(cause, "Set the clock to the present."))?;
         let rows = &self.ratings.rows;
         let own = rows.of_item(task.item).filter(|&row| self.person.is(rows.row_kind(row).reviewer));
-        let times = own.filter_map(|row| Timestamp::from_microsecond(rows.columns.round_and_time(row).time()?).ok());
+        let times = own.filter_map(|row| Timestamp::from_microsecond(rows.columns.time(row)?).ok());
         let just_after = times.filter_map(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
         self.last_timestamp = just_after.fold(now.max(self.last_timestamp), Timestamp::max);
         Ok(format!("{:.3}", self.last_timestamp))

@@ -314,7 +314,7 @@ impl QuestionSource {
     }
 
     fn round(&self, row: RowId) -> Option<i32> {
-        self.ratings.rows.columns.round_and_time(row).round()
+        self.ratings.rows.columns.round(row)
     }
 
     /// Finds the content that the review saw. If only another round's content was logged, that round is asked about

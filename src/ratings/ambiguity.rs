@@ -121,7 +121,7 @@ impl Ambiguities {
             *tally += Replaced { ratings: 1, changed: differs.into() };
         }
 
-        let times = both.map(|row| rows.columns.round_and_time(row).time());
+        let times = both.map(|row| rows.columns.time(row));
         // A review without a time is older than one with, but a label without one may be a correction typed by hand.
         let has_times = times[0] != times[1] && (kinds[0].is_review() || !times.contains(&None));
         if !differs || has_times {

@@ -77,7 +77,7 @@ impl Catalogue {
             value: self.value(scale, row, level),
             row,
             person: kind.reviewer,
-            round: columns.round_and_time(row).round(),
+            round: columns.round(row),
             version: self.row_counts.named_version(kind),
         })
     }
@@ -85,11 +85,11 @@ impl Catalogue {
     /// Whether a human row is about the work that the cell's `review` saw, and is of a kind that may enter the gate.
     pub fn could_serve(&self, cell: &Cell, item: ItemId, human_row: RowId, review: RowId) -> bool {
         let (kind, columns) = (self.rows.row_kind(human_row), &self.rows.columns);
-        let round = columns.round_and_time(human_row).round();
+        let round = columns.round(human_row);
         !self.rows.vocabulary.is_targeted(kind)
             && kind.reviewer != Some(cell.reviewer)
             && self.serves(cell, kind)
-            && (round.is_none() || round == columns.round_and_time(review).round())
+            && (round.is_none() || round == columns.round(review))
             && !self.saw_other_content(item, human_row, review)
     }
 

@@ -96,7 +96,7 @@ impl HumanGold {
         };
         for (item, (votes, ambiguities), all) in by_item {
             gold.add_rows(item, &all, rows, row_counts);
-            let first_seen = rows.of_item(item).filter_map(|row| rows.columns.round_and_time(row).time()).min();
+            let first_seen = rows.of_item(item).filter_map(|row| rows.columns.time(row)).min();
             gold.first_seen.extend(first_seen.map(|time| (item, time)));
             gold.ambiguities.append(&ambiguities);
             for of_dimension in votes.chunk_by(|a, b| a.dimension == b.dimension) {
@@ -223,7 +223,7 @@ fn standing_votes(
     let (mut later_rows, mut withdrawn) = (HashMap::default(), HashMap::default());
     let replaced = |earlier, next, standing| Replacement { item, earlier, next, standing, is_labelled: true };
     for &row in human_rows.iter().rev() {
-        let (row_kind, round) = (rows.row_kind(row), rows.columns.round_and_time(row).round());
+        let (row_kind, round) = (rows.row_kind(row), rows.columns.round(row));
         let (dimension, version, person) =
             (row_counts.dimension(row_kind), row_counts.named_version(row_kind), row_kind.reviewer);
         if row_kind.retracted {
@@ -281,7 +281,7 @@ fn sort_by_time(human_rows: &mut [RowId], rows: &Rows) {
     let mut newest = HashMap::default();
     let mut timed: SmallVec<[_; 4]> = SmallVec::new();
     for &row in &*human_rows {
-        let time = rows.columns.round_and_time(row).time();
+        let time = rows.columns.time(row);
         let of_person = newest.entry(rows.row_kind(row).reviewer).or_insert(time);
         *of_person = time.max(*of_person);
         timed.push((time.or(*of_person), row));

@@ -61,7 +61,7 @@ use versions::VersionOrder;
 
 use crate::{
     error::Result,
-    ingest::{Id, ModelId, RowId, Rows, time::MICROS_PER_DAY},
+    ingest::{Id, ItemId, ModelId, RowId, RowKind, Rows, time::MICROS_PER_DAY},
     report::CellName,
     settings::Config,
     state::Draw,
@@ -136,6 +136,15 @@ impl Ratings {
         crate::interrupt::checkpoint();
         &self.by_cell[cell.id.index()]
     }
+
+    /// The items that any of `cells` has rated, in the order of the log.
+    pub fn rated_by<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> Vec<ItemId> {
+        let mut is_rated = vec![false; self.rows.items.len()];
+        for cell in cells {
+            self.cell_ratings(cell).ratings.iter().for_each(|rating| is_rated[rating.item.index()] = true);
+        }
+        self.rows.all_items().filter(|item| is_rated[item.index()]).collect()
+    }
 }
 
 impl std::ops::Deref for Ratings {
@@ -154,13 +163,22 @@ impl Catalogue {
     /// The UTC day of a row that has a timestamp.
     #[inline]
     pub fn day(&self, row: RowId) -> Option<DayNumber> {
-        Some(self.rows.columns.round_and_time(row).time()?.div_euclid(MICROS_PER_DAY))
+        Some(self.rows.columns.time(row)?.div_euclid(MICROS_PER_DAY))
+    }
+
+    /// The kinds of the cell's rows.
+    pub fn kinds<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a RowKind> + Clone {
+        cell.row_kinds.iter().map(|id| &self.rows.vocabulary.row_kinds()[id.index()])
+    }
+
+    /// The latest time that a row can honestly have, if the present is known. A day allows for a missing time zone.
+    pub fn horizon(&self) -> Option<i64> {
+        Some(self.settings.present()?.as_microsecond() + MICROS_PER_DAY)
     }
 
     /// The models that the cell's ratings name.
     pub fn models(&self, cell: &Cell) -> BTreeSet<ModelId> {
-        let kinds = cell.row_kinds.iter().map(|id| &self.rows.vocabulary.row_kinds()[id.index()]);
-        kinds.filter(|kind| kind.has_value()).filter_map(|kind| kind.model).collect()
+        self.kinds(cell).filter(|kind| kind.has_value()).filter_map(|kind| kind.model).collect()
     }
 
     pub fn name(&self, cell: &Cell) -> CellName {

@@ -22,14 +22,14 @@ impl Range {
     pub fn new(declared: &DimensionSettings, scores: &ScoreTally, human_scores: &[f64]) -> Self {
         let bulk = scores.bulk();
         let [low, high] = declared.range.or(bulk.map(ScoreBand::usual_ends)).unwrap_or([0.0, 1.0]);
-        let is_unit = high - low <= 1.0 && (scores.unit.fractional || [low, high] != [0.0, 1.0]);
-        let finest = declared.step.unwrap_or(if is_unit && (high - low < 1.0 || low == 0.0) { 0.1 } else { 1.0 });
+        let has_tenths = high - low < 1.0 || ([low, high] == [0.0, 1.0] && scores.unit.has_score_inside_unit);
+        let finest = declared.step.unwrap_or(if has_tenths { 0.1 } else { 1.0 });
         // The step suits the bulk, however far a few of people's scores then stretch the range.
         let stretched = bulk.filter(|_| declared.range.is_none()).map(|bulk| bulk.stretched_to(human_scores));
         let [low, high] = stretched.map_or([low, high], ScoreBand::usual_ends);
         let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|times| finest * times * 10f64.powi(power)));
-        let step = steps.find(|step| (high - low) / step < limits::SCORE_LEVELS as f64).unwrap_or(high - low);
-        Self { low, high, step }
+        let has_room = |step: &f64| ((high - low) / step).round() < limits::SCORE_LEVELS as f64;
+        Self { low, high, step: steps.find(has_room).unwrap_or(finest) }
     }
 
     pub fn width(&self) -> f64 {
@@ -63,12 +63,13 @@ struct ScoreBand {
     count: u64,
     least: f64,
     most: f64,
-    fractional: bool,
+    /// Some score lies strictly between 0 and 1.
+    has_score_inside_unit: bool,
 }
 
 impl Default for ScoreBand {
     fn default() -> Self {
-        Self { count: 0, least: f64::MAX, most: f64::MIN, fractional: false }
+        Self { count: 0, least: f64::MAX, most: f64::MIN, has_score_inside_unit: false }
     }
 }
 
@@ -79,7 +80,7 @@ impl ScoreBand {
             count: self.count + other.count,
             least: if other.least < self.least { other.least } else { self.least },
             most: if other.most > self.most { other.most } else { self.most },
-            fractional: self.fractional | other.fractional,
+            has_score_inside_unit: self.has_score_inside_unit | other.has_score_inside_unit,
         }
     }
 
@@ -92,7 +93,8 @@ impl ScoreBand {
 
     /// The band with every plausible one of `scores`, which are distinct and in rising order.
     ///
-    /// A score is plausible if it is no further from the range than that is wide, or if it is one of a tail of several.
+    /// A score is plausible if it is no further from the range than that is wide, or if several scores lie that far
+    /// out or further.
     /// What remains is a lone, far-off value, such as 99 for "no answer". So is -1 on a scale that never reaches 0.
     fn stretched_to(mut self, scores: &[f64]) -> Self {
         let above = &scores[scores.partition_point(|&score| score <= self.most)..];
@@ -132,7 +134,12 @@ impl ScoreTally {
             _ if score.abs() < ABSURD => &mut self.beyond,
             _ => return,
         };
-        *band = band.with(ScoreBand { count: 1, least: score, most: score, fractional: score > 0.0 && score < 1.0 });
+        *band = band.with(ScoreBand {
+            count: 1,
+            least: score,
+            most: score,
+            has_score_inside_unit: score > 0.0 && score < 1.0,
+        });
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -148,15 +155,15 @@ impl ScoreTally {
     }
 
     pub fn only_zero_or_one(&self) -> bool {
-        self.count() == self.unit.count && !self.unit.fractional
+        self.count() == self.unit.count && !self.unit.has_score_inside_unit
     }
 
     /// The highest of these scores and of `people`'s, if they are too far apart to be on one scale.
     ///
-    /// Whole scores that stop one short of people's are a harsh reviewer's, though a smaller range would hold them.
+    /// Scores that stop one short of people's are a harsh reviewer's, though a smaller range would hold them.
     pub fn tops_if_on_another_scale(&self, people: &Self) -> Option<[f64; 2]> {
         let (own, theirs) = (self.bulk()?, people.bulk()?);
-        let is_one_short = !own.fractional && theirs.most - own.most == 1.0;
+        let is_one_short = !own.has_score_inside_unit && theirs.most - own.most == 1.0;
         (own.usual_ends()[1] != theirs.usual_ends()[1] && !is_one_short).then_some([own.most, theirs.most])
     }
 

@@ -38,7 +38,7 @@ impl Recency {
         let mut cutoffs: Vec<_> = ratings.iter().map(|&count| if count > 0 { i64::MIN } else { i64::MAX }).collect();
         for row in (0..rows_to_scan).rev().map(RowId::at) {
             let kind = rows.columns.row_kind_id(row).index();
-            let Some(time) = rows.columns.round_and_time(row).time().filter(|&time| time > cutoffs[kind]) else {
+            let Some(time) = rows.columns.time(row).filter(|&time| time > cutoffs[kind]) else {
                 continue;
             };
             newest[kind].push(Reverse(time));

@@ -45,7 +45,7 @@ impl ReviewBuffer {
                 self.unsorted.push(Review {
                     cell,
                     row,
-                    round: columns.round_and_time(row).round(),
+                    round: columns.round(row),
                     reading,
                     order: rows.row_kind(row).order,
                 });

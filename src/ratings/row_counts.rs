@@ -32,7 +32,7 @@ pub struct RowCounts {
 impl RowCounts {
     pub fn new(rows: &Arc<Rows>) -> Self {
         let add = |count: &mut RowCount, _, row| {
-            let time = rows.columns.round_and_time(row).time();
+            let time = rows.columns.time(row);
             count.add(RowCount { rows: 1, oldest: time, newest: time });
         };
         let by_row_kind = rows.fold_by_kind(add, RowCount::add);

@@ -4,7 +4,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use super::Ratings;
 use crate::{
-    ingest::{ItemId, OptionalField, RowId, name_hash, time::MICROS_PER_DAY},
+    ingest::{ItemId, OptionalField, RowId, name_hash},
     settings::fold,
 };
 
@@ -38,7 +38,7 @@ impl Slicer {
     /// A person's row never decides it, since only the labelled items would then have a slice.
     #[inline]
     pub fn key(self, ratings: &Ratings, item: ItemId, row: RowId) -> Option<u64> {
-        let day = || Some(ratings.rows.columns.round_and_time(row).time()?.div_euclid(MICROS_PER_DAY));
+        let day = || ratings.day(row);
         let first_day = match self {
             Self::Field(position) => return ratings.rows.fact(item, row, OptionalField::Slice(position)),
             Self::Day => day()?,

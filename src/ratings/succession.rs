@@ -93,7 +93,7 @@ fn has_taken_over(
     let rows = index.rows;
     let is_in = |cell: &Cell, row: RowId| cell.row_kinds.contains(&rows.columns.row_kind_id(row));
     let is_new_work = |item: &ItemId| {
-        let is_late = |row: RowId| rows.columns.round_and_time(row).time() > Some(end) && is_in(earlier_cell, row);
+        let is_late = |row: RowId| rows.columns.time(row) > Some(end) && is_in(earlier_cell, row);
         rows.of_item(*item).any(is_late) && !rows.of_item(*item).any(|row| is_in(later_cell, row))
     };
     index.items_of(&[earlier_cell]).into_iter().filter(is_new_work).nth(FEWEST_IN_USE as usize - 1).is_none()
@@ -105,7 +105,7 @@ fn is_comparison_run(index: &ItemIndex, old: &Cell, new: &Cell) -> bool {
     let rows = index.rows;
     let first_rated = |cell: &Cell, item| {
         let own = rows.of_item(item).filter(|&row| cell.row_kinds.contains(&rows.columns.row_kind_id(row)));
-        own.map(|row| rows.columns.round_and_time(row).time()).min()
+        own.map(|row| rows.columns.time(row)).min()
     };
     let (mut new_began, mut only_new, mut only_old) = (None, 0, Vec::new());
     for item in index.items_of(&[old, new]) {

@@ -138,7 +138,7 @@ struct SweepJob<'a> {
 impl SweepJob<'_> {
     fn add_item(&mut self, item: ItemId, reviews: &[Review]) {
         let (cells, rows) = (&self.catalogue.cells, &self.catalogue.rows);
-        let times = reviews.iter().map(|review| rows.columns.round_and_time(review.row).time());
+        let times = reviews.iter().map(|review| rows.columns.time(review.row));
         self.output.item_days.push(ItemDay::of(times));
         let has_content =
             self.catalogue.has_content && rows.of_item(item).any(|row| rows.row_kind(row).shows_content());

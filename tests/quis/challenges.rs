@@ -207,6 +207,14 @@ fn labels_can_be_given_an_expiry() {
 }
 
 #[test]
+fn a_fresh_label_that_does_not_serve_a_version_does_not_renew_its_old_ones() {
+    let of_version = |rows, version| with(rows, json!({"rubric_version": version}));
+    let labels = [of_version(on_night(0, gold()), "v1"), of_version(on_night(30, gold()), "v0")].concat();
+    let settings = format!("as_of = '{}'\ntrust.max_label_age = '30d'", time(31, 0));
+    assert_eq!(withheld_by(&assess(&of_version(judged("j", &good()), "v1"), &labels, &settings)), ["label_age"]);
+}
+
+#[test]
 fn an_alarm_does_not_clear_and_come_back() {
     let mut nights_with_alarm = 0;
     for seed in 0..4 {

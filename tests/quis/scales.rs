@@ -63,3 +63,9 @@ fn a_reviewer_that_never_gives_the_top_score_fails_and_another_scale_is_quoted_a
     let fractions = assess(&judged("bot", &[0.1, 0.4, 0.9, 0.9, 0.9].repeat(20)), &human(&truth), "");
     assert!(fractions.trust[0].explanation.contains("up to 0.9, and people's up to 2."), "{:?}", fractions.trust[0]);
 }
+
+#[test]
+fn no_range_has_more_levels_than_the_limit() {
+    let report = assess(&judged("j", &[0, 511]), &human(&[0, 511]), "dimensions.overall.range = [0, 511]");
+    assert_eq!(report.dimensions[0].step, Some(5.0));
+}

@@ -53,6 +53,18 @@ fn a_copy_of_a_reviewers_evidence_is_suspect_and_mere_agreement_is_not() {
 }
 
 #[test]
+fn copies_are_found_on_any_one_dimension_of_many_labels() {
+    let on = |rows, dimension: &str, words: &str| {
+        with(each(rows, "evidence", |at| format!("{words} in line {at}").into()), json!({"dimension": dimension}))
+    };
+    let evals = ["a", "b"].map(|dimension| on(judged("echo", &truth(300)), dimension, "A fault")).concat();
+    for [own, copied] in [["a", "b"], ["b", "a"]] {
+        let gold = [on(human(&truth(300)), own, "I saw it"), on(human(&truth(300)), copied, "A fault")].concat();
+        assert!(said(&evals, &gold).is_some_and(|said| said.starts_with("200 of 400 human labels")), "{copied}");
+    }
+}
+
+#[test]
 fn suspect_labels_earn_no_pass_and_only_speed_can_be_vouched_for() {
     use quis::Verdict::{Blocked, Pass};
     let explained = |rows| each(rows, "evidence", |at| format!("A fault in line {at}").into());

@@ -111,7 +111,7 @@ pub fn of_pairs(
 
 pub fn choice(evidence: &Evidence, item: &[RatingPair], candidates: items::Candidates, feature: f64) -> Observation {
     Observation {
-        group: items::group_of(evidence, item),
+        group: evidence.groups.of(item[0].item),
         feature,
         reviewer: items::mean(item, |pair| candidates.lean(pair.reviewer_level)),
         human: items::mean(item, |pair| candidates.lean(pair.human_level)),

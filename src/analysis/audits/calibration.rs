@@ -31,7 +31,7 @@ fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
             |pair: &RatingPair| columns.optional(pair.row, OptionalField::Confidence).map(OptionalField::number);
         let weight = Some(items::mean(item, |pair| stated(pair).map_or(0.0, |_| 1.0))).filter(|&it| it > 0.0)?;
         Some(Forecast {
-            group: items::group_of(evidence, item),
+            group: evidence.groups.of(item[0].item),
             chance: items::mean(item, |pair| stated(pair).unwrap_or(0.0)) / weight,
             outcome: items::mean(item, |pair| {
                 f64::from(stated(pair).is_some() && pair.reviewer_level == pair.human_level)

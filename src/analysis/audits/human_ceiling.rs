@@ -101,7 +101,7 @@ impl AgreementTables {
     /// Adds one item, which weighs 1 in each table. `human_ratings` have to be sorted by level, so that people who agree
     /// are counted together.
     fn add(&mut self, evidence: &Evidence, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
-        let (people, group) = (human_ratings.len() as f64, items::group_of(evidence, item));
+        let (people, group) = (human_ratings.len() as f64, evidence.groups.of(item[0].item));
         let (level_groups, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
         let mut agree = [0.0; 2];
         for same_level in level_groups.clone() {

@@ -9,12 +9,6 @@ pub fn number(ratings: &Ratings, item: ItemId, row: RowId, detail: OptionalField
     ratings.rows.fact(item, row, detail).map(OptionalField::number)
 }
 
-/// The group of the item that `pairs` are about.
-#[inline]
-pub fn group_of(ratings: &Ratings, pairs: &[RatingPair]) -> Option<u64> {
-    ratings.groups.of(pairs[0].item)
-}
-
 /// The weighted mean of a figure over one item's pairs.
 #[inline]
 pub fn mean(item: &[RatingPair], figure: impl Fn(&RatingPair) -> f64) -> f64 {

@@ -48,7 +48,7 @@ fn of_single(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
     let observe = |item: &[RatingPair]| {
         let feature = items::number(evidence, item[0].item, item[0].row, OptionalField::Length)?;
         let (reviewer, human) = evidence.values(cell, item);
-        Some(Observation { group: items::group_of(evidence, item), feature, reviewer, human })
+        Some(Observation { group: evidence.groups.of(item[0].item), feature, reviewer, human })
     };
     let mut observations: Vec<_> = evidence.diagnostic(cell).items().filter_map(observe).collect();
     // Replace each length by its rank, so that one huge item cannot dominate. Ranks run from 0 to 2, so the longer half

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     evidence::Evidence,
-    ingest::{Id, Order, RowId},
+    ingest::{Order, RowId},
     ratings::{Cell, RatingPair, ReviewerRating, cell_ratings::by_item},
     report::{Code, Position},
     stats::{
@@ -37,8 +37,7 @@ const DOUBT_OF_RANDOM_ORDER: f64 = 0.2;
 type PositionEffect = (f64, f64);
 
 fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
-    let row_kinds = evidence.rows.vocabulary.row_kinds();
-    cell.row_kinds.iter().find(|row_kind| row_kinds[row_kind.index()].order.is_some())?;
+    evidence.kinds(cell).find(|kind| kind.order.is_some())?;
     let candidates = Candidates::of(evidence.scale(cell))?;
     let (mut items, mut reviewer_ratings) = (0, 0);
     let tally = |item: &[ReviewerRating]| {

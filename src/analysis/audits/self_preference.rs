@@ -79,7 +79,7 @@ fn of_single(evidence: &Evidence, cell: &Cell, own: &[(ItemId, RowId)]) -> Optio
     let sample = evidence.diagnostic(cell);
     let of_others = sample.items().map(|item| {
         let (reviewer, human) = evidence.values(cell, item);
-        Observation { group: items::group_of(evidence, item), feature: 0.0, reviewer, human }
+        Observation { group: evidence.groups.of(item[0].item), feature: 0.0, reviewer, human }
     });
     let last_rows = own.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
     let observations: Vec<_> =

@@ -43,7 +43,7 @@ fn examine(evidence: &Evidence, cell: &Cell, by: usize) -> Option<AuditOutcome> 
             .into_iter()
             .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));
         let loss = items::mean(item, |pair| scale.distance(Weights::Linear, pair.human_level, pair.reviewer_level));
-        all.push((items::group_of(evidence, item), loss));
+        all.push((evidence.groups.of(item[0].item), loss));
         of_value.entry(value).or_default().extend(all.last().copied());
     }
     let whole = GroupedMean::of(all).filter(|_| of_value.len() > 1)?;

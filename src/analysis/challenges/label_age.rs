@@ -1,7 +1,7 @@
 //! A PASS that rests on labels older than `trust.max_label_age`.
 
 use super::{Candidate, Objection, Outcome};
-use crate::{analysis::clock, report::Code, words::of};
+use crate::{analysis::clock, ratings::RatingPair, report::Code, words::of};
 
 pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, cell, sample, bar, .. } = candidate;
@@ -9,15 +9,14 @@ pub fn examine(candidate: &Candidate) -> Outcome {
         return Outcome::NotApplicable("no `trust.max_label_age` is set");
     };
     let max_age = max_age.as_micros().try_into().unwrap_or(i64::MAX);
-    // A label from the future has a wrong clock, and would never expire. A day allows for a missing time zone.
-    let allowed = now.as_microsecond().saturating_sub(max_age)..=now.as_microsecond() + clock::MICROS_PER_DAY;
-    let has_fresh_label = |item| {
-        let votes = evidence.gold.on(item, cell.dimension).iter().filter(|vote| !vote.targeted);
-        votes
-            .filter_map(|vote| evidence.rows.columns.round_and_time(vote.row).time())
-            .any(|time| allowed.contains(&time))
+    // A label from the future has a wrong clock, and would never expire.
+    let allowed = now.as_microsecond().saturating_sub(max_age)..=evidence.horizon().unwrap_or(i64::MAX);
+    let has_fresh_label = |pair: &RatingPair| {
+        let labels = evidence.gold.on(pair.item, cell.dimension).iter().map(|vote| vote.row);
+        let serving = labels.filter(|&label| evidence.could_serve(cell, pair.item, label, pair.row));
+        serving.filter_map(|label| evidence.rows.columns.time(label)).any(|time| allowed.contains(&time))
     };
-    let fresh = sample.only(|item| has_fresh_label(item[0].item));
+    let fresh = sample.only(|pairs| pairs.iter().any(has_fresh_label));
     let dated =
         format!("{} are dated within the last {}", of(fresh.count(), sample.count(), "label"), clock::span(max_age));
     if fresh.count() == sample.count() || bar.passes(&fresh) {

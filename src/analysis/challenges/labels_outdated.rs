@@ -52,7 +52,7 @@ pub fn examine(candidate: &Candidate) -> Outcome {
     let what = format!(
         "its {} since {} differ by {} {moved} from those of the period that most labels come from",
         count(recent.counts.sum().round() as u64, "rating"),
-        clock::day(recent.since),
+        clock::date(recent.since),
         percent(recent.shift.size),
     );
     let last_day = by_day.last_key_value().map_or(recent.since, |(day, _)| *day);

@@ -23,7 +23,7 @@ pub fn examine(Candidate { evidence, cell, sample, bar, account }: &Candidate) -
     if account.missing.is_empty() {
         return Outcome::Survived("it has a usable review of every labelled item that it owes one".into());
     }
-    let worst = sample.with_missing_as_misses(account);
+    let worst = sample.replacing(&account.stand_ins());
     if bar.passes(&worst) {
         return Outcome::Survived(format!("{}, and it passes even so", causes(account)));
     }

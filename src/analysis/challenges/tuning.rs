@@ -76,7 +76,7 @@ impl<'a> Development<'a> {
         let began = std::cell::LazyCell::new(|| evidence.began(cell));
         let was_labelled_later = |item: ItemId| {
             let votes = evidence.gold.on(item, cell.dimension).iter();
-            let first = votes.map(|vote| evidence.rows.columns.round_and_time(vote.row).time()).min().flatten();
+            let first = votes.map(|vote| evidence.rows.columns.time(vote.row)).min().flatten();
             first.is_some_and(|labelled| began.is_some_and(|began| labelled > began))
         };
         let mut found = Self { earlier: Vec::new(), fresh: sample.only(|_| true), unlabelled_needed: 0 };

@@ -3,7 +3,7 @@
 use crate::{
     analysis::Problem,
     evidence::Evidence,
-    ingest::{Id, Order, with_places_swapped},
+    ingest::{Order, with_places_swapped},
     ratings::{Cell, Level, cell_ratings::by_item},
     report::{CellName, Code, Trust},
     settings::PairwiseLabels,
@@ -59,7 +59,7 @@ pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
 
 fn reversal(evidence: &Evidence, cell: &Cell) -> Option<(CellName, String)> {
     let (rows, names, rated) = (&evidence.rows, &evidence.scale(cell).names, evidence.cell_ratings(cell));
-    cell.row_kinds.iter().find(|kind| rows.vocabulary.row_kinds()[kind.index()].order == Some(Order::Ba))?;
+    evidence.kinds(cell).find(|kind| kind.order == Some(Order::Ba))?;
     let opposite = |name: &str| {
         let swapped = Some(with_places_swapped(name)).filter(|swapped| !swapped.eq_ignore_ascii_case(name))?;
         names.iter().position(|other| other.eq_ignore_ascii_case(&swapped)).map(|level| level as Level)

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use crate::{
     analysis::Problem,
-    evidence::Evidence,
+    evidence::{Evidence, fingerprints::item_hash},
     ingest::{ItemId, ReviewerId, RowId},
-    ratings::Ratings,
+    ratings::{Ratings, Vote},
     report::{Code, Trust},
     words::{count, list, number, of},
 };
@@ -26,7 +26,8 @@ const A_CROWD: Pace = Pace { gap: 10_000, items: 100 };
 /// If more items than this share one timestamp, they were imported together and their time says nothing.
 const MOST_AT_ONCE: usize = 50;
 
-/// Evidence is on disk, so only this many labels, evenly spread, are compared, each with so many reviews.
+/// The rows' `evidence` texts are on disk, so only this many labels, picked by a hash of their items,
+/// are compared, each with so many reviews.
 const LABELS_COMPARED: usize = 400;
 const REVIEWS_COMPARED: usize = 32;
 const FEWEST_COPIES: usize = 10;
@@ -42,14 +43,13 @@ pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
 
 fn bursts(ratings: &Ratings) -> Option<String> {
     let (votes, rows) = (ratings.gold.votes(), &ratings.rows);
-    let mut labels: Vec<_> = votes
-        .iter()
-        .filter_map(|vote| Some((vote.person, rows.columns.round_and_time(vote.row).time()?, vote.item)))
-        .collect();
+    let timed =
+        |vote: &Vote| Some(TimedLabel { person: vote.person, time: rows.columns.time(vote.row)?, item: vote.item });
+    let mut labels: Vec<_> = votes.iter().filter_map(timed).collect();
     labels.par_sort_unstable();
     let describe = |who: &str, labels: &[TimedLabel], pace| {
         let (items, micros) = longest_run(labels, pace)?;
-        let all = labels.iter().map(|label| label.2).collect::<BTreeSet<_>>().len().max(items);
+        let all = labels.iter().map(|label| label.item).collect::<BTreeSet<_>>().len().max(items);
         let gap = micros as f64 / 1000.0 / (items - 1) as f64;
         Some(format!(
             "{who} labelled {} in one run, {gap:.1} ms apart on average",
@@ -57,23 +57,28 @@ fn bursts(ratings: &Ratings) -> Option<String> {
         ))
     };
     let name = |person: Option<ReviewerId>| person.map_or("someone with no name", |id| &rows.vocabulary.reviewers[id]);
-    let people = labels.chunk_by(|a, b| a.0 == b.0);
-    let mut cases: Vec<_> = people.clone().filter_map(|own| describe(name(own[0].0), own, &ONE_PERSON)).collect();
+    let people = labels.chunk_by(|a, b| a.person == b.person);
+    let mut cases: Vec<_> = people.clone().filter_map(|own| describe(name(own[0].person), own, &ONE_PERSON)).collect();
     let crowd = people.count() as u64;
     if cases.is_empty() && crowd > 1 {
-        labels.par_sort_unstable_by_key(|&(_, time, item)| (time, item));
+        labels.par_sort_unstable_by_key(|label| (label.time, label.item));
         cases.extend(describe(&format!("{} between them", count(crowd, "name")), &labels, &A_CROWD));
     }
     (!cases.is_empty()).then(|| format!("Faster than people work: {}.", list(cases)))
 }
 
-type TimedLabel = (Option<ReviewerId>, i64, ItemId);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TimedLabel {
+    person: Option<ReviewerId>,
+    time: i64,
+    item: ItemId,
+}
 
 /// The items and the microseconds of the longest run at `pace`, among labels sorted by time.
 fn longest_run(labels: &[TimedLabel], pace: &Pace) -> Option<(usize, i64)> {
-    let instants = labels.chunk_by(|a, b| a.1 == b.1);
-    let single = instants.filter(|instant| instant.chunk_by(|a, b| a.2 == b.2).count() <= MOST_AT_ONCE);
-    let mut steps: Vec<_> = single.flatten().map(|&(_, time, item)| (time, item)).collect();
+    let instants = labels.chunk_by(|a, b| a.time == b.time);
+    let not_imported = instants.filter(|instant| instant.chunk_by(|a, b| a.item == b.item).count() <= MOST_AT_ONCE);
+    let mut steps: Vec<_> = not_imported.flatten().map(|label| (label.time, label.item)).collect();
     // Count consecutive labels on one item once, since a labelling form saves all of an item's dimensions together.
     steps.dedup_by_key(|(_, item)| *item);
     let runs = steps.chunk_by(|a, b| b.0.saturating_sub(a.0) <= pace.gap).filter(|run| run.len() >= pace.items);
@@ -84,18 +89,19 @@ fn longest_run(labels: &[TimedLabel], pace: &Pace) -> Option<(usize, i64)> {
 
 fn copies(ratings: &Ratings) -> Option<String> {
     let (rows, row_counts) = (&ratings.rows, &ratings.row_counts);
-    row_counts.row_kinds().find(|(_, row_kind, _)| row_kind.is_human_gold() && row_kind.has_evidence)?;
-    let explained: Vec<_> = ratings.gold.votes().iter().filter(|vote| rows.row_kind(vote.row).has_evidence).collect();
-    let compared: Vec<_> = explained.iter().step_by(explained.len().div_ceil(LABELS_COMPARED).max(1)).collect();
+    let mut explained: Vec<_> =
+        ratings.gold.votes().iter().filter(|vote| rows.row_kind(vote.row).has_evidence).collect();
+    explained.sort_by_cached_key(|vote| item_hash(rows, vote.item));
+    let compared = &explained[..explained.len().min(LABELS_COMPARED)];
     let rating =
         |row: RowId| (row_counts.dimension(rows.row_kind(row)), rows.row_kind(row).word, rows.columns.score(row));
     let originals = compared.par_iter().filter_map(|vote| {
-        let evidence = |row| Some(rows.texts(vote.item, row).evidence?.trim().to_owned());
-        let text = evidence(vote.row).filter(|text| text.chars().count() >= SHORTEST_EVIDENCE)?;
+        let text_of = |row| Some(rows.texts(vote.item, row).evidence?.trim().to_owned());
+        let text = text_of(vote.row).filter(|text| text.chars().count() >= SHORTEST_EVIDENCE)?;
         let alike = rows.of_item(vote.item).filter(|&row| {
             rows.row_kind(row).is_review() && rows.row_kind(row).has_evidence && rating(row) == rating(vote.row)
         });
-        let copied = alike.take(REVIEWS_COMPARED).filter(|&row| evidence(row).as_ref() == Some(&text));
+        let copied = alike.take(REVIEWS_COMPARED).filter(|&row| text_of(row).as_ref() == Some(&text));
         Some((copied.map(|row| row_counts.reviewer(rows.row_kind(row))).collect::<BTreeSet<_>>(), text))
     });
     let originals: Vec<_> = originals.collect();
@@ -111,7 +117,7 @@ fn copies(ratings: &Ratings) -> Option<String> {
     let (reviewer, texts) =
         by_reviewer.into_iter().filter(|(_, texts)| is_copy(texts)).max_by_key(|(_, texts)| texts.len())?;
     let among = if compared.len() < explained.len() {
-        format!(" (a sample of {})", number(explained.len() as u64))
+        format!(" (sampled from {})", number(explained.len() as u64))
     } else {
         String::new()
     };

@@ -135,7 +135,7 @@ impl<'a> SlicedCell<'a> {
         if self.evidence.days(self.cell).has_left_the_log(self.evidence.day_of(rating)) {
             return false;
         }
-        self.terms.since.is_none_or(|since| self.evidence.rows.columns.round_and_time(rating.row).time() >= Some(since))
+        self.terms.since.is_none_or(|since| self.evidence.rows.columns.time(rating.row) >= Some(since))
     }
 
     fn split(

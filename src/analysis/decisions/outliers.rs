@@ -18,7 +18,7 @@ const SIGNIFICANCE: f64 = 0.05;
 const SHORTFALL: f64 = 0.1;
 
 /// An item, in one round, that two or more people rated.
-pub struct SharedUnit {
+pub struct SharedRound {
     pub item: ItemId,
     /// One of the human rows.
     pub row: RowId,
@@ -27,7 +27,7 @@ pub struct SharedUnit {
     pub ratings: Vec<HumanRating>,
 }
 
-impl SharedUnit {
+impl SharedRound {
     pub fn by_level(&self) -> impl Iterator<Item = &[HumanRating]> {
         self.ratings.chunk_by(|a, b| a.level == b.level)
     }
@@ -45,17 +45,17 @@ impl SharedUnit {
 }
 
 /// Only items with three or more ratings count, since of two people who differ either may be the one that is off.
-pub fn find(units: &[SharedUnit], scale: &Scale, weights: Weights) -> Vec<ReviewerId> {
+pub fn find(rounds: &[SharedRound], scale: &Scale, weights: Weights) -> Vec<ReviewerId> {
     let (mut excesses, mut shares) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<usize, f64>::new());
-    for unit in units.iter().filter(|unit| unit.ratings.len() > 2) {
-        let (all, others) = (unit.ratings.len() as f64, unit.ratings.len() as f64 - 1.0);
-        let total = unit.mean_distance(scale, weights) * all * others;
-        for same in unit.by_level() {
+    for round in rounds.iter().filter(|round| round.ratings.len() > 2) {
+        let (all, others) = (round.ratings.len() as f64, round.ratings.len() as f64 - 1.0);
+        let total = round.mean_distance(scale, weights) * all * others;
+        for same in round.by_level() {
             *shares.entry(same[0].level.into()).or_default() += same.len() as f64;
-            let own = unit.distance_from(same[0].level, scale, weights);
+            let own = round.distance_from(same[0].level, scale, weights);
             let excess = own / others - (total - 2.0 * own) / (others * (others - 1.0));
             for person in same.iter().filter_map(|rating| rating.person) {
-                excesses.entry(person).or_default().push((unit.group, excess));
+                excesses.entry(person).or_default().push((round.group, excess));
             }
         }
     }
@@ -72,7 +72,7 @@ pub fn find(units: &[SharedUnit], scale: &Scale, weights: Weights) -> Vec<Review
             excess.mean >= SHORTFALL * by_chance && excess.exceeds_zero(least_variance) < level
         })
     };
-    let further = further_than_average(units, scale, weights);
+    let further = further_than_average(rounds, scale, weights);
     excesses
         .into_iter()
         .filter(|(person, items)| further.contains(person) && is_outlier(items))
@@ -83,11 +83,11 @@ pub fn find(units: &[SharedUnit], scale: &Scale, weights: Weights) -> Vec<Review
 /// The people whose mean distance from the others, over all their shared items, is above everyone's.
 ///
 /// Where a third person only breaks ties, the items with three ratings would make one of the first two look far off.
-fn further_than_average(units: &[SharedUnit], scale: &Scale, weights: Weights) -> BTreeSet<ReviewerId> {
+fn further_than_average(rounds: &[SharedRound], scale: &Scale, weights: Weights) -> BTreeSet<ReviewerId> {
     let (mut of_all, mut of_each) = (Moments::default(), BTreeMap::<_, Moments>::new());
-    for unit in units {
-        for same in unit.by_level() {
-            let distance = unit.distance_from(same[0].level, scale, weights) / (unit.ratings.len() - 1) as f64;
+    for round in rounds {
+        for same in round.by_level() {
+            let distance = round.distance_from(same[0].level, scale, weights) / (round.ratings.len() - 1) as f64;
             of_all.add_many(distance, same.len() as f64);
             same.iter()
                 .filter_map(|rating| rating.person)

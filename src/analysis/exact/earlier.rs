@@ -44,7 +44,7 @@ pub fn labels(
     }
 
     let pool: Vec<_> = by_item(&current.ratings).map(|item| item[0]).filter(|it| is_servable(it.item)).collect();
-    let time = |row| evidence.rows.columns.round_and_time(row).time();
+    let time = |row| evidence.rows.columns.time(row);
     if let Some(first_label) = current.pairs.iter().filter_map(|pair| time(pair.gold_row)).min() {
         let late = pool.iter().filter(|rating| time(rating.row) > Some(first_label)).count();
         if late as f64 > LATE_SHARE * pool.len() as f64 {

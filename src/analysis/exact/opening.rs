@@ -157,7 +157,7 @@ fn choose_pool(
 fn mean_odds(evidence: &Evidence, cells: &[CellInPool], items: usize) -> Vec<f64> {
     let mut odds = vec![1.0; items];
     for it in cells {
-        let (scale, rated) = (evidence.scale(it.cell), it.ratings.iter().map(|rating| (rating.levels, 1.0)));
+        let (scale, rated) = (evidence.scale(it.cell), it.ratings.iter().map(|rating| rating.levels));
         let own = odds_of(scale.levels(), scale.weights(evidence.settings.trust.weights), rated);
         it.ratings.iter().zip(own).for_each(|(rating, own)| odds[rating.position] += (own - 1.0) / cells.len() as f64);
     }

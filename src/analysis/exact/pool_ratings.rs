@@ -33,14 +33,14 @@ pub fn tonight(evidence: &Evidence, cell: &Cell, position: usize, item: ItemId) 
         Some((first, last)) => (last.row, [first.reviewer_level, last.reviewer_level]),
         None => (rated.last()?.row, [rated.first()?.level, rated.last()?.level]),
     };
-    let round = evidence.rows.columns.round_and_time(row).round();
+    let round = evidence.rows.columns.round(row);
     let work = RatedWork::new(round, evidence.rows.fact(item, row, OptionalField::ContentHash));
     Some(PoolRating { position, levels: levels.map(usize::from), work })
 }
 
 /// The ratings as the betting test takes them. `odds` are those of the whole pool.
 pub fn entries(ratings: &[PoolRating], odds: &[f64]) -> Vec<PoolEntry> {
-    ratings.iter().map(|it| PoolEntry { rating: it.levels, odds: odds[it.position], copies: 1.0 }).collect()
+    ratings.iter().map(|it| PoolEntry { rating: it.levels, odds: odds[it.position] }).collect()
 }
 
 /// The cell's ratings of the items that may decide, or sentences that say why the draw cannot speak for it.
@@ -94,8 +94,7 @@ fn as_frozen(
         }
     }
     let kappa = against_itself.kappa(scale.weights(evidence.settings.trust.weights)).unwrap_or(1.0);
-    let has_changed = evidence.changes.contains_key(&cell.id) || evidence.former_models.contains_key(&cell.id);
-    let is_left_behind = has_changed && !reaches(still_rated / then.len() as f64, SAME_REVIEWER);
+    let is_left_behind = evidence.has_changed(cell) && !reaches(still_rated / then.len() as f64, SAME_REVIEWER);
     if is_left_behind || !reaches(kappa, SAME_REVIEWER) {
         return Err(format!("Its ratings are no longer those that the draw froze. {OPEN_ANOTHER}"));
     }

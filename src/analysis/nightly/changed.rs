@@ -50,7 +50,7 @@ pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Problem {
             }),
         ];
         let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-        (evidence.name(&evidence.cells[*cell]), format!("on {} ({signs})", clock::day(change.day)))
+        (evidence.name(&evidence.cells[*cell]), format!("on {} ({signs})", clock::date(change.day)))
     };
     Problem::in_cells(Code::ReviewerChanged, standing.map(case), evidence.cells.live().count())
 }
@@ -114,7 +114,8 @@ fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
         let in_turn =
             models.array_windows().all(|[(_, old), (_, new)]| old.newest.is_some() && old.newest < new.oldest);
         let usage = |(model, rows): &(ModelId, RowCount)| {
-            let from = rows.oldest.map(|time| format!(" from {}", clock::date(time))).unwrap_or_default();
+            let from =
+                rows.oldest.map(|time| format!(" from {}", clock::date(clock::day_of(time)))).unwrap_or_default();
             format!("{} in {}{from}", names.models[*model], count(rows.rows, "row"))
         };
         if reviewer != evidence.rows.unnamed.reviewer || in_turn {

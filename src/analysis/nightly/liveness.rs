@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::labelling_week::LabellingWeek;
 use crate::{
     analysis::{Problem, clock},
-    ingest::{Id, ReviewerId, RowId, RowKind, time::MICROS_PER_DAY},
+    ingest::{Id, ReviewerId, RowId, RowKind},
     ratings::{Cell, Ratings},
     report::{Code, Trust},
     state::Run,
@@ -31,13 +31,13 @@ impl<'a> Liveness<'a> {
         let now = now.as_microsecond();
         let mut newest = vec![None; ratings.rows.vocabulary.row_kinds().len()];
         ratings.row_counts.row_kinds().for_each(|(id, _, count)| newest[id.index()] = count.newest);
-        // One row from a wrong clock must not keep a dead log fresh. A day allows for a missing time zone.
-        let horizon = now + MICROS_PER_DAY;
+        // One row from a wrong clock must not keep a dead log fresh.
+        let horizon = ratings.horizon()?;
         if newest.iter().any(|&time| time > Some(horizon)) {
             newest.fill(None);
             for row in (0..columns.len()).map(RowId::at) {
                 let newest = &mut newest[columns.row_kind_id(row).index()];
-                *newest = columns.round_and_time(row).time().filter(|&time| time <= horizon).max(*newest);
+                *newest = columns.time(row).filter(|&time| time <= horizon).max(*newest);
             }
         }
         // What the state remembers does not show that anything arrives.
@@ -128,7 +128,7 @@ impl<'a> Liveness<'a> {
                 let is_last = placement.cells.iter().all(|cell| !followed.contains(cell));
                 followed.extend(placement.cells.iter().copied());
                 let matters = placement.cells.iter().any(|&cell| !ratings.cells[cell].retired);
-                let (kind, is_old) = (rows.row_kind(row), rows.columns.round_and_time(row).time() < Some(self.cutoff));
+                let (kind, is_old) = (rows.row_kind(row), rows.columns.time(row) < Some(self.cutoff));
                 if kind.unfinished && is_last && matters && is_old {
                     let reviewer = &rows.vocabulary.reviewers[ratings.row_counts.reviewer(kind)];
                     orphans.push(format!("{} by {reviewer}", rows.items.name(item)));
@@ -150,7 +150,7 @@ impl<'a> Liveness<'a> {
         let grew: Vec<_> = grew.map(|pair| pair[1].as_of.as_microsecond()).collect();
         let last = self.newest_of(RowKind::is_human_gold).max(grew.last().copied());
         let columns = &self.ratings.rows.columns;
-        let dated = self.ratings.gold.votes().iter().filter_map(|vote| columns.round_and_time(vote.row).time());
+        let dated = self.ratings.gold.votes().iter().filter_map(|vote| columns.time(vote.row));
         let week = LabellingWeek::of(dated.filter(|&time| time <= self.now));
         let is_too_old = |time: i64| week.time_between(time, self.now) > self.now - self.cutoff;
         let human_rows = self.ratings.row_counts.count(RowKind::is_human_gold);

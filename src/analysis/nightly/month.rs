@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter::successors, ops::RangeInclusive};
 use crate::{
     analysis::{
         bar::{Bar, Failures},
-        clock::{self, MICROS_PER_DAY},
+        clock,
     },
     evidence::Evidence,
     ratings::{Cell, DayNumber, Level},
@@ -22,7 +22,7 @@ const SMALLEST_GAP: f64 = 0.3;
 
 /// One entry for each gated cell that has dated rows in the month up to the present.
 pub fn months(evidence: &Evidence, state: &State) -> Vec<Month> {
-    let today = evidence.settings.present().map_or(0, |now| now.as_microsecond().div_euclid(MICROS_PER_DAY));
+    let today = evidence.settings.present().map_or(0, |now| clock::day_of(now.as_microsecond()));
     let gated = evidence.cells.all.iter().filter(|cell| cell.gated);
     gated
         .map(|cell| month(evidence, state, cell, today - DAYS..=today))
@@ -44,13 +44,8 @@ fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<D
         let changes = recorded.chain(evidence.changes.get(&version.id).map(|change| change.day));
         marks.extend(changes.map(|day| (day, MarkKind::Alarm, "changed".into())));
     }
-    for decision in &state.decisions {
-        marks.push((
-            decision.run_as_of.as_microsecond().div_euclid(MICROS_PER_DAY),
-            MarkKind::Baseline,
-            "baseline".into(),
-        ));
-    }
+    let accepted = state.decisions.iter().map(|decision| clock::day_of(decision.run_as_of.as_microsecond()));
+    marks.extend(accepted.map(|day| (day, MarkKind::Baseline, "baseline".into())));
     marks.retain(|(day, ..)| span.contains(day));
     marks.sort();
     marks.dedup();
@@ -62,8 +57,8 @@ fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<D
     }
     Month {
         cell: evidence.name(cell),
-        days: days.into_iter().map(|(day, counts)| MonthDay { day: clock::day(day), ..counts }).collect(),
-        marks: marks.into_iter().map(|(day, kind, name)| Mark { day: clock::day(day), kind, name }).collect(),
+        days: days.into_iter().map(|(day, counts)| MonthDay { day: clock::date(day), ..counts }).collect(),
+        marks: marks.into_iter().map(|(day, kind, name)| Mark { day: clock::date(day), kind, name }).collect(),
     }
 }
 

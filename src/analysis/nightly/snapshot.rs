@@ -57,23 +57,21 @@ pub fn with_places_of(settings: &Settings, other: &Settings) -> Settings {
 }
 
 fn cell_state(ratings: &Ratings, cell: &Cell, trust: &Trust, silent: &[bool]) -> CellState {
-    let names = &ratings.rows.vocabulary;
-    let logged = cell.row_kinds.iter().map(|id| &names.row_kinds()[id.index()]).filter(|kind| !kind.remembered);
-    let logged: Vec<_> = logged.filter(|kind| kind.has_value()).collect();
+    let logged = ratings.kinds(cell).filter(|kind| !kind.remembered && kind.has_value());
     let models: BTreeSet<_> =
-        logged.iter().filter_map(|kind| kind.model).map(|model| names.models[model].to_string()).collect();
+        logged.clone().filter_map(|kind| Some(&ratings.rows.vocabulary.models[kind.model?])).collect();
     CellState {
         name: trust.cell.clone(),
         current: cell.current,
         gated: cell.gated,
-        active: !logged.is_empty()
+        active: logged.count() > 0
             && !ratings.cell_ratings(cell).ratings.is_empty()
             && silent.get(cell.id.index()) != Some(&true),
         verdict: trust.verdict,
         n: trust.n,
         kappa: trust.kappa.interval().map(|kappa| [kappa.value, kappa.low, kappa.high]),
         weights: trust.weights,
-        models: models.into_iter().collect(),
+        models: models.into_iter().map(ToString::to_string).collect(),
     }
 }
 

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::{DimensionCells, place_in_queue};
 use crate::{
-    ingest::{DimensionId, Id, ItemId, RowId, time::MICROS_PER_DAY},
-    ratings::{CellId, Level, Ratings, ReviewBuffer, cell_ratings::has_item},
+    ingest::{DimensionId, Id, ItemId, RowId},
+    ratings::{CellId, Level, Ratings, ReviewBuffer, cell_ratings::of_item},
 };
 
 /// An item that was rated on this many days is taken to be in the canary already.
@@ -35,14 +35,8 @@ struct CanaryOrder {
 /// `size` items that a current cell of `dimensions` rated: the first with each rating, then the second, and so on.
 pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: bool, size: usize) -> Vec<CanaryItem> {
     let rows = &ratings.rows;
-    let mut is_judged = vec![false; rows.items.len()];
-    for cell in dimensions.iter().flat_map(|dimension| &dimension.cells) {
-        ratings.cell_ratings(cell).ratings.iter().for_each(|rating| is_judged[rating.item.index()] = true);
-    }
-    let can_serve = |&item: &ItemId| {
-        is_judged[item.index()] && (!needs_content || rows.of_item(item).any(|row| rows.row_kind(row).shows_content()))
-    };
-    let items = (0..rows.items.len()).into_par_iter().map(ItemId::at);
+    let items = ratings.rated_by(dimensions.iter().flat_map(|dimension| &dimension.cells)).into_par_iter();
+    let can_serve = |&item: &ItemId| !needs_content || rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
     let mut orders: Vec<_> = items.filter(can_serve).filter_map(|item| order(ratings, item)).collect();
     orders.par_sort_unstable();
     let mut turns = Turns::new(ratings, dimensions);
@@ -90,23 +84,22 @@ impl<'a> Turns<'a> {
 fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {
     let rows = &ratings.rows;
     let reviews = || rows.of_item(item).filter(|&row| rows.row_kind(row).is_review() && !rows.row_kind(row).remembered);
-    let times = || reviews().filter_map(|row| rows.columns.round_and_time(row).time());
+
     let mut days = SmallVec::<[i64; DAYS_OF_A_CANARY]>::new();
-    for day in times().map(|time| time.div_euclid(MICROS_PER_DAY)) {
+    for day in reviews().filter_map(|row| ratings.day(row)) {
         if days.len() < DAYS_OF_A_CANARY && !days.contains(&day) {
             days.push(day);
         }
     }
     Some(CanaryOrder {
         is_rarely_rated: days.len() < DAYS_OF_A_CANARY,
-        first_rated: times().min().ok_or(reviews().next()?),
+        first_rated: reviews().filter_map(|row| rows.columns.time(row)).min().ok_or(reviews().next()?),
         hash: place_in_queue(ratings, item),
         item,
     })
 }
 
 fn review(ratings: &Ratings, dimension: &DimensionCells, item: ItemId) -> Option<(DimensionId, RowId)> {
-    let mut of_cells = dimension.cells.iter().map(|cell| &ratings.cell_ratings(cell).ratings);
-    let rated = of_cells.find(|rated| has_item(rated, item))?;
-    Some((dimension.dimension, rated[rated.partition_point(|rating| rating.item < item)].row))
+    let rated = dimension.cells.iter().find_map(|cell| of_item(&ratings.cell_ratings(cell).ratings, item).first())?;
+    Some((dimension.dimension, rated.row))
 }

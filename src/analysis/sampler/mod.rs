@@ -171,7 +171,7 @@ pub struct ItemsWithContent(Vec<bool>);
 impl ItemsWithContent {
     pub fn new(ratings: &Ratings) -> Self {
         let rows = &ratings.rows;
-        if !ratings.row_counts.row_kinds().any(|(_, row_kind, _)| row_kind.shows_content()) {
+        if !ratings.has_content {
             return Self(Vec::new());
         }
         let has_content = |item| rows.of_item(ItemId::at(item)).any(|row| rows.row_kind(row).shows_content());

@@ -134,7 +134,7 @@ pub fn differing(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId, 
     for (of_a, of_b) in join(&a.ratings, &b.ratings).filter(|(a, b)| differ(a, b)) {
         let item = of_a[0].item;
         let [rounds, hashes] = [
-            [of_a, of_b].map(|own| rows.columns.round_and_time(own[0].row).round().map(|round| round as u64)),
+            [of_a, of_b].map(|own| rows.columns.round(own[0].row).map(|round| round as u64)),
             [of_a, of_b].map(|own| rows.fact(item, own[0].row, OptionalField::ContentHash)),
         ];
         let is_same_work = [rounds, hashes].iter().all(|&[one, other]| one.zip(other).is_none_or(|(x, y)| x == y));

@@ -27,22 +27,15 @@ fn attempts(evidence: &Evidence, cell: &Cell) -> usize {
     let held_out = evidence.as_logged(cell);
     let shares_labels =
         |other: &&Cell| held_out.items().any(|item| has_item(&evidence.cell_ratings(other).ratings, item[0].item));
-    let candidates = evidence
-        .cells
-        .of_dimension(cell.dimension)
-        .iter()
-        .filter(|other| other.reviewer == cell.reviewer || other.retired);
+    let cells = evidence.cells.of_dimension(cell.dimension).iter();
+    let candidates = cells.clone().filter(|other| other.reviewer == cell.reviewer || other.retired);
     let in_rows = candidates.filter(|other| other.id != cell.id).filter(shares_labels).count();
 
     let names = &evidence.rows.vocabulary;
     let own = [names.reviewers.folded(cell.reviewer), names.dimensions.folded(cell.dimension)];
     let has_rows = |version: &str| {
         let version = names.versions.find(version);
-        evidence
-            .cells
-            .of_dimension(cell.dimension)
-            .iter()
-            .any(|other| other.reviewer == cell.reviewer && Some(other.version) == version)
+        cells.clone().any(|other| other.reviewer == cell.reviewer && Some(other.version) == version)
     };
     let recorded = evidence.state.iter().flat_map(State::runs_since_baseline).flat_map(|run| &run.cells);
     let spellings: BTreeSet<_> =

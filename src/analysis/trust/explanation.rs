@@ -282,7 +282,7 @@ impl Wording<'_> {
         let changed = evidence
             .changes
             .get(&cell.id)
-            .map(|change| format!("It changed on {}, and only the items since then count.", clock::day(change.day)));
+            .map(|change| format!("It changed on {}, and only the items since then count.", clock::date(change.day)));
         let replaced = evidence.former_models.get(&cell.id).map(|models| {
             let names = list(models.iter().map(|&model| &evidence.rows.vocabulary.models[model]));
             format!("It no longer uses {names}, whose ratings do not count.")

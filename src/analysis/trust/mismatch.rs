@@ -4,7 +4,6 @@ use super::{explanation::Explanation, synonyms::Synonyms};
 use crate::{
     analysis::bar::Bar,
     evidence::Evidence,
-    ingest::Id,
     ratings::{Cell, LabelMeaning, ScoreTally, is_phrase},
     report::{Exclusion, Kind, Verdict},
     words,
@@ -27,24 +26,18 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<Explan
             ),
         });
     }
-    let words = || {
-        cell.row_kinds
-            .iter()
-            .filter_map(|&row_kind| evidence.cells.placement(row_kind))
-            .map(|placement| placement.reader.word)
-    };
+    let reader = |kind| Some(evidence.cells.placement(kind)?.reader);
     let shares_none = if scale.open_ended {
         !reviewer_ratings.is_empty()
             && !scale.gold_words.is_empty()
             && !reviewer_ratings.iter().any(|rating| scale.gold_words.contains(&rating.level))
     } else {
         reviewer_ratings.is_empty()
-            && words().any(|word| word == LabelMeaning::Unknown)
+            && cell.row_kinds.iter().any(|&kind| reader(kind).is_some_and(|it| it.word == LabelMeaning::Unknown))
             && excluded(Exclusion::OffScale)
     };
-    let names = &evidence.rows.vocabulary;
-    let written = || cell.row_kinds.iter().filter_map(|row_kind| names.row_kinds()[row_kind.index()].word);
-    if shares_none && written().any(|word| is_phrase(&names.labels[word])) {
+    let mut written = evidence.kinds(cell).filter_map(|kind| kind.word);
+    if shares_none && written.any(|word| is_phrase(&evidence.rows.vocabulary.labels[word])) {
         return Some(Explanation::new(
             "It answers in sentences.",
             "Set `extract` under [fields.evals] to a pattern that finds the rating in them.",
@@ -66,10 +59,8 @@ pub fn find(evidence: &Evidence, cell: &Cell, verdict: Verdict) -> Option<Explan
         ));
     }
     let mut own = ScoreTally::default();
-    cell.row_kinds
-        .iter()
-        .filter(|&&row_kind| evidence.cells.placement(row_kind).is_some_and(|placement| !placement.reader.is_blank()))
-        .for_each(|&row_kind| own.merge(evidence.scales.tally(row_kind)));
+    let with_ratings = cell.row_kinds.iter().filter(|&&kind| reader(kind).is_some_and(|it| !it.is_blank()));
+    with_ratings.for_each(|&kind| own.merge(evidence.scales.tally(kind)));
     let [own_top, human_top] = own.tops_if_on_another_scale(&scale.gold_scores)?;
     let range_is_guessed = scale.range_assumed && scale.kind != Kind::Labels;
     let gives_pass_or_fail = scale.kind != Kind::Scores && own_top <= 1.0;

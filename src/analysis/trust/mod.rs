@@ -128,11 +128,11 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) 
             Tuning { n: open.count(), kappa: Bar::new(evidence, cell).kappa(&open) }
         }),
         targeted: (!targeted.is_empty()).then(|| Targeted { n: targeted.count(), accuracy: accuracy(&targeted) }),
-        changed_on: change.map(|change| clock::day(change.day)),
+        changed_on: change.map(|change| clock::date(change.day)),
         timeline: change
             .into_iter()
             .flat_map(|change| &change.timeline)
-            .map(|(&day, &(n, agreed))| Day { day: clock::day(day), n, agreed })
+            .map(|(&day, &(n, agreed))| Day { day: clock::date(day), n, agreed })
             .collect(),
         ..Trust::default()
     };

@@ -27,7 +27,7 @@ pub fn pass_marks(evidence: &Evidence, cell: &Cell, failures: Option<&Failures>)
     let scored =
         |row, human_level, weight| Some(Scored { score: evidence.rows.columns.score(row)?, human_level, weight });
     let mut items = Vec::new();
-    for (item, weight) in open.items().zip(open.item_weights(open.readings().next().flatten())) {
+    for (item, weight) in open.items().zip(open.item_weights(open.first_reading())) {
         items.extend(item.iter().filter_map(|pair| scored(pair.row, pair.human_level, weight * pair.weight)));
     }
     // Until a pass mark is set, scores beside people's pass and fail make no pairs. That is when the marks are wanted most.

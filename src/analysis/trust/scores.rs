@@ -11,7 +11,7 @@ pub fn figures(evidence: &Evidence, sample: &Sample) -> ScoreFigures {
         return ScoreFigures::default();
     }
     let values = |sample: &Sample| sample.items().map(|item| evidence.values(sample.cell, item)).collect::<Vec<_>>();
-    let (all, weights) = (values(sample), sample.item_weights(sample.readings().next().flatten()));
+    let (all, weights) = (values(sample), sample.item_weights(sample.first_reading()));
     let mean = |of_error: fn(f64) -> f64| {
         let mut errors = Moments::default();
         for (&(reviewer, human), &weight) in all.iter().zip(&weights).filter(|(_, weight)| **weight > 0.0) {

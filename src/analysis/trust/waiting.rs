@@ -12,10 +12,13 @@ pub fn blocked_by(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<Blo
         use Reason::{Inconclusive, OneClassGold, TooFewHuman, Withheld};
         matches!(reason, TooFewHuman | OneClassGold | Inconclusive | Withheld(Code::TuningUnchecked))
     };
-    let has_changed = evidence.changes.contains_key(&cell.id) || evidence.former_models.contains_key(&cell.id);
+
     let has_passed = || evidence.state.as_ref().is_some_and(|state| state.has_passed(&trust.cell));
     (trust.verdict == Verdict::Blocked).then(|| {
-        let is_waiting = trust.reasons.iter().all(wants_labels) && !trust.on_threshold && !has_changed && !has_passed();
+        let is_waiting = trust.reasons.iter().all(wants_labels)
+            && !trust.on_threshold
+            && !evidence.has_changed(cell)
+            && !has_passed();
         if is_waiting { BlockedBy::Labels } else { BlockedBy::Fault }
     })
 }

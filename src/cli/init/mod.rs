@@ -28,7 +28,7 @@ use crate::{
 /// Write how your files are read to quis.toml, so that later commands need no flags
 #[derive(Args)]
 #[command(after_help = "Examples:\n  quis init sheet.csv --human-column expert\n  quis init logs/ labels.csv")]
-pub struct Init {
+pub struct InitCommand {
     /// Replace the settings file if it exists
     #[arg(long)]
     force: bool,
@@ -36,7 +36,7 @@ pub struct Init {
     options: Options,
 }
 
-impl Init {
+impl InitCommand {
     pub fn run(self) -> Result<Reply> {
         let reading = self.options.reading_of_flags()?;
         let places = reading.inputs.iter().filter_map(|input| input.place.as_deref());

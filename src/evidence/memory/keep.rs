@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{LoggedReviews, fingerprinted, is_logged_review, item_hash, kept_fields, position};
 use crate::{
     evidence::Evidence,
-    ingest::{ItemId, OptionalField, Order, RowId, time::MICROS_PER_DAY},
+    ingest::{ItemId, OptionalField, Order, RowId},
     ratings::LabelMeaning,
     settings::fold,
     state::{CellDays, Memory, Review, ReviewKind, State},
@@ -38,7 +38,7 @@ fn add_reviews(memory: &mut Memory, evidence: &Evidence, items: &[ItemId]) {
     let in_use = kept_fields(&evidence.settings).into_iter().filter(|(_, field)| rows.columns.any(*field));
     let fields: Vec<_> = in_use.map(|(name, field)| (position(&mut memory.fields, name), field)).collect();
     // A row from a wrong clock would outrank every later review for good.
-    let horizon = evidence.settings.present().map_or(i64::MAX, |now| now.as_microsecond() + MICROS_PER_DAY);
+    let horizon = evidence.horizon().unwrap_or(i64::MAX);
     let mut kinds = HashMap::default();
     for &item in items {
         let is_labelled = |row| {
@@ -46,7 +46,7 @@ fn add_reviews(memory: &mut Memory, evidence: &Evidence, items: &[ItemId]) {
             of_dimension.binary_search_by_key(&item, |human| human.item).is_ok()
         };
         let is_kept = |&row: &RowId| {
-            let (kind, time) = (rows.row_kind(row), rows.columns.round_and_time(row).time());
+            let (kind, time) = (rows.row_kind(row), rows.columns.time(row));
             is_logged_review(kind) && !kind.self_review && time <= Some(horizon) && is_labelled(row)
         };
         for row in rows.of_item(item).filter(is_kept) {

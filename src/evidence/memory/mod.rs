@@ -84,7 +84,7 @@ impl<'a> LoggedReviews<'a> {
             for row in rows.of_item(item).filter(|&row| is_logged_review(rows.row_kind(row))) {
                 let cell = cell_key(rows, rows.row_kind(row));
                 logged.rated.insert((item, cell));
-                logged.rated_at.insert((item, cell, rows.columns.round_and_time(row).time()));
+                logged.rated_at.insert((item, cell, rows.columns.time(row)));
             }
         }
         logged

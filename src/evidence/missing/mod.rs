@@ -10,7 +10,7 @@ use std::{cell::LazyCell, cmp::Ordering, collections::BTreeMap};
 pub use near_ids::NearIds;
 use smallvec::SmallVec;
 
-use super::{Evidence, Sample, Scope};
+use super::{Evidence, Scope};
 use crate::{
     ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind, RowKindId},
     ratings::{
@@ -113,7 +113,7 @@ impl Evidence {
 
     /// The time of the cell's first current rating. `None` if any of them lacks one.
     pub fn began(&self, cell: &Cell) -> Option<i64> {
-        self.current(cell).ratings.iter().map(|rating| self.rows.columns.round_and_time(rating.row).time()).min()?
+        self.current(cell).ratings.iter().map(|rating| self.rows.columns.time(rating.row)).min()?
     }
 
     /// The id of an item whose review is missing. Naming it does not say how any reviewer rated it.
@@ -124,13 +124,6 @@ impl Evidence {
     /// Each labelled id that no review has, beside the reviewed id that it nearly matches.
     pub fn near_ids(&self) -> impl ExactSizeIterator<Item = [&str; 2]> {
         self.near_ids.0.iter().map(|(&labelled, &reviewed)| [labelled, reviewed].map(|item| self.rows.items.name(item)))
-    }
-}
-
-impl Sample<'_> {
-    /// The worst that the sample could be, given what became of the other labels.
-    pub fn with_missing_as_misses(&self, account: &LabelAccount) -> Self {
-        self.replacing(&account.stand_ins())
     }
 }
 

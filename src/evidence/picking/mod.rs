@@ -91,13 +91,14 @@ struct Picked<'a> {
 
 /// One design for each cell, in the order of the cells.
 pub fn designs(evidence: &Evidence) -> Vec<Design> {
-    let picked = evidence.for_each_cell(|_, cell| {
+    let examine = |cell| {
         let declared = Declared::of(evidence, cell);
         let uniform = Design::uniform(evidence.scale(cell), &evidence.counts_by_level(cell));
         let has_labels = !evidence.current(cell).pairs.is_empty();
         let gap = has_labels.then(|| gap::find(evidence, cell, &uniform, |item| declared.weighed.contains(&item)));
         Picked { declared, uniform, gap: gap.flatten() }
-    });
+    };
+    let picked: Vec<_> = evidence.cells.all.par_iter().map(examine).collect();
     evidence.cells.all.par_iter().map(|cell| design(evidence, cell, &picked)).collect()
 }
 

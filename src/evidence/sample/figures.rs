@@ -104,7 +104,7 @@ impl Sample<'_> {
 
     /// The table under the first reading.
     pub fn table(&self) -> Cow<'_, Table> {
-        self.table_under(self.readings().next().flatten())
+        self.table_under(self.first_reading())
     }
 
     /// What each item weighs under `reading`, where the heaviest weighs 1.

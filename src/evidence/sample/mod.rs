@@ -84,6 +84,10 @@ impl<'a> Sample<'a> {
         sides.iter().copied().map(Some).chain(sides.is_empty().then_some(None))
     }
 
+    pub fn first_reading(&self) -> Reading {
+        self.design.sides.first().copied()
+    }
+
     /// Other pairs of the same cell, which were picked in the same way. They may come in any order.
     pub fn with(&self, pairs: impl IntoIterator<Item = RatingPair>) -> Self {
         let mut pairs = Vec::from_iter(pairs);
@@ -118,7 +122,7 @@ impl<'a> Sample<'a> {
         if !self.is_weighted() {
             return Self::new(self.ratings, self.cell, self.design.clone(), self.pairs.clone());
         }
-        let weights = self.item_weights(self.readings().next().flatten());
+        let weights = self.item_weights(self.first_reading());
         let is_kept = |(item, weight): &(&[RatingPair], f64)| {
             let key = self.ratings.groups.split_key(&self.ratings.rows, item[0].item);
             xxh3_64_with_seed(&key.to_le_bytes(), THINNING_SEED) as f64 <= weight * u64::MAX as f64
@@ -152,6 +156,6 @@ impl<'a> Deref for OpenSample<'a> {
 /// Of one item's pairs, those of the last round that has gold. They weigh the same as one another.
 #[inline]
 pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
-    let round = |pair: &RatingPair| ratings.rows.columns.round_and_time(pair.row).round();
+    let round = |pair: &RatingPair| ratings.rows.columns.round(pair.row);
     item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
 }

@@ -41,7 +41,7 @@ fn histories<'a>(
     pairs: &[RatingPair],
     human_rows: &[HumanRow],
 ) -> SecondLooks<'a> {
-    let is_dated = human_rows.iter().all(|human| evidence.rows.columns.round_and_time(human.row).time().is_some());
+    let is_dated = human_rows.iter().all(|human| evidence.rows.columns.time(human.row).is_some());
     let mut items = Vec::new();
     for (human_rows, answers) in join(human_rows, &evidence.cell_ratings(cell).ratings) {
         // A selective retry has been taken out of the pairs, and must not come back with the logged answer.
@@ -67,7 +67,7 @@ fn labels(
     let (rows, scale, item) = (&evidence.rows, evidence.scale(cell), answers[0].item);
     // Without timestamps, rows of larger files are taken to be older, since a file of corrections is usually smaller
     // than the original. A recheck is known to be the later look.
-    let when = |row: RowId| match rows.columns.round_and_time(row).time().filter(|_| is_dated) {
+    let when = |row: RowId| match rows.columns.time(row).filter(|_| is_dated) {
         Some(time) => (time, row),
         None if is_recheck(rows, row) => (0, row),
         None => (-(rows.input_of(row).map_or(0, |input| input.rows.len()) as i64), row),
@@ -113,7 +113,7 @@ fn labels(
 /// One item's human rows in order, less each label that its author undid at once, and the retraction that did so.
 fn without_undone(evidence: &Evidence, in_order: &[RowId]) -> Vec<RowId> {
     let (rows, mut kept) = (&evidence.rows, Vec::<RowId>::new());
-    let time = |row| rows.columns.round_and_time(row).time();
+    let time = |row| rows.columns.time(row);
     for &row in in_order {
         let kind = rows.row_kind(row);
         let is_undone = |earlier: RowId| {

@@ -37,7 +37,7 @@ pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Op
 /// after a timeout is no retry. An answer in the other order is one.
 fn answers(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> ItemHistory {
     let (all, columns, last) = (evidence.cell_ratings(cell), &evidence.rows.columns, pairs[pairs.len() - 1]);
-    let round = |row| columns.round_and_time(row).round();
+    let round = |row| columns.round(row);
     let is_same_work = |rating: &&ReviewerRating| match [rating.row, last.row]
         .map(|row| columns.optional(row, OptionalField::ContentHash))
     {
@@ -45,7 +45,7 @@ fn answers(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> ItemHistor
         _ => round(rating.row) == round(last.row),
     };
     let look = |rating: &ReviewerRating| RatingEvent {
-        when: (columns.round_and_time(rating.row).time().unwrap_or(i64::MIN), rating.row),
+        when: (columns.time(rating.row).unwrap_or(i64::MIN), rating.row),
         rating: Some(rating.level),
         standing: [rating.level][..].into(),
         is_next_due: false,
@@ -68,7 +68,7 @@ fn answers(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> ItemHistor
 fn excuse_routine_retries(evidence: &Evidence, cell: &Cell, labelled: &mut [ItemHistory]) {
     let (rows, all) = (&evidence.rows, &evidence.cell_ratings(cell).ratings);
     let answer_count = |last: &ReviewerRating| {
-        let round = |row| rows.columns.round_and_time(row).round();
+        let round = |row| rows.columns.round(row);
         let is_answer = |&row: &RowId| {
             cell.row_kinds.contains(&rows.columns.row_kind_id(row))
                 && evidence.exclusion(row).is_none()

@@ -235,5 +235,5 @@ pub fn is_copy(rows: &Rows, one: RowId, other: RowId) -> bool {
         )
     };
     let file = |row| rows.input_of(row).map(|input| input.rows.start);
-    rows.columns.round_and_time(one).time().is_some() && said(one) == said(other) && file(one) != file(other)
+    rows.columns.time(one).is_some() && said(one) == said(other) && file(one) != file(other)
 }

@@ -277,7 +277,7 @@ impl<'t> Sheet<'t> {
             format!("{people}: {}", list_of(NAMES_SHOWN, self.side(true).map(describe))),
             format!("reviewers: {}", list_of(NAMES_SHOWN, self.side(false).map(describe))),
         ];
-        lines.retain(|line| !line.ends_with(": "));
+
         let is_id = |it: &Column| self.misleading.iter().all(|other| other.path != it.path);
         let is_numbered = !self.mapping.maps(Field::Item) && !self.table.usual(Field::Item).is_some_and(is_id);
         lines.extend(is_numbered.then(|| "no column tells the items apart, so each row is one".into()));

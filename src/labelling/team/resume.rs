@@ -76,7 +76,7 @@ impl TeamSession {
 
     fn label_of(&self, vote: &Vote, task: &Task) -> Label {
         let rows = &self.ratings.rows;
-        let time = rows.columns.round_and_time(vote.row).time().and_then(|time| Timestamp::from_microsecond(time).ok());
+        let time = rows.columns.time(vote.row).and_then(|time| Timestamp::from_microsecond(time).ok());
         Label {
             person: vote.person.map(|person| fold(&rows.vocabulary.reviewers[person])).unwrap_or_default(),
             rating: self.rating_of(vote, task),

@@ -9,6 +9,7 @@ use crate::{
     store::gold,
 };
 
+/// The team at work, beside the gold file that its labels go to.
 pub struct Desk {
     pub team: TeamSession,
     /// How far the team knows the gold file.

@@ -47,11 +47,11 @@ struct Reading {
     inputs: Result<Inputs>,
     gold: FileMark,
     standing: Standing,
-    served: Served,
+    served: LastReading,
 }
 
 /// The last reading that people were asked from.
-struct Served {
+struct LastReading {
     settings: Settings,
     assessment: Arc<Assessment>,
 }
@@ -81,7 +81,7 @@ impl LiveSession {
         let team = TeamSession::new(assessment.question_source(&request.items)?, request)?;
         let desk = Desk { team, gold: gold_mark.clone(), inputs: marks, is_behind: false, stop: blocker(&assessment) };
         let reading = Reading {
-            served: Served { settings: inputs.settings.clone(), assessment: assessment.clone() },
+            served: LastReading { settings: inputs.settings.clone(), assessment: assessment.clone() },
             inputs: Ok(inputs),
             gold: gold_mark,
             standing: Standing { assessment: Ok(assessment.clone()), time: now },
@@ -165,14 +165,19 @@ impl LiveSession {
         drop(replaced);
     }
 
-    fn new_team(&self, served: &mut Served, settings: &Settings, assessment: &Arc<Assessment>) -> Result<TeamSession> {
+    fn new_team(
+        &self,
+        served: &mut LastReading,
+        settings: &Settings,
+        assessment: &Arc<Assessment>,
+    ) -> Result<TeamSession> {
         let changed = changed_scale(&served.assessment, assessment).filter(|_| served.settings == *settings);
         if let Some(stop) = blocker(assessment).or(changed) {
             return Err(stop);
         }
         let request = locked(&self.desk).team.request().clone();
         let team = TeamSession::new(assessment.question_source(&request.items)?, &request)?;
-        *served = Served { settings: settings.clone(), assessment: assessment.clone() };
+        *served = LastReading { settings: settings.clone(), assessment: assessment.clone() };
         Ok(team)
     }
 }

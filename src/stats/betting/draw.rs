@@ -7,12 +7,11 @@ use crate::stats::Weights;
 ///
 /// An item's odds follow the root of how far its rating is from the others. Any positive odds would keep the test
 /// valid, and these make it about as quick as it can be.
-pub fn odds_of(levels: usize, weights: Weights, ratings: impl Iterator<Item = (Rating, f64)> + Clone) -> Vec<f64> {
+pub fn odds_of(levels: usize, weights: Weights, ratings: impl Iterator<Item = Rating> + Clone) -> Vec<f64> {
     let chance = chance_distances(levels, weights, ratings.clone());
     let root = |[first, second]: Rating| chance[first].midpoint(chance[second]).sqrt();
-    let (mut items, mut sum) = (0.0, 0.0);
-    ratings.clone().for_each(|(rating, copies)| (items, sum) = (items + copies, sum + copies * root(rating)));
-    ratings.map(|(rating, _)| if sum > 0.0 { root(rating) * items / sum } else { 1.0 }).collect()
+    let (items, sum) = (ratings.clone().count() as f64, ratings.clone().map(root).sum::<f64>());
+    ratings.map(|rating| if sum > 0.0 { root(rating) * items / sum } else { 1.0 }).collect()
 }
 
 /// The position of the item that each ticket goes to, without end. `odds` may not be empty.

@@ -8,15 +8,13 @@ use crate::stats::Weights;
 /// The levels that a reviewer gave an item in its two orders. They are the same if it saw the item once.
 pub type Rating = [usize; 2];
 
-/// Items of a pool that have the same rating and the same odds.
+/// One item of a pool.
 #[derive(Debug, Clone, Copy)]
 pub struct PoolEntry {
-    /// What the reviewer said of them.
+    /// What the reviewer said of it.
     pub rating: Rating,
-    /// How much likelier each is to be drawn than under a uniform draw.
+    /// How much likelier it is to be drawn than under a uniform draw.
     pub odds: f64,
-    /// How many they are.
-    pub copies: f64,
 }
 
 /// The items of a pool that one reviewer rated.
@@ -34,14 +32,10 @@ struct DistinctRating {
     least_odds: f64,
 }
 
-/// For each level, its mean distance from `ratings`. Each rating comes with its number of items.
-pub(super) fn chance_distances(
-    levels: usize,
-    weights: Weights,
-    ratings: impl Iterator<Item = (Rating, f64)>,
-) -> Vec<f64> {
+/// For each level, its mean distance from `ratings`.
+pub(super) fn chance_distances(levels: usize, weights: Weights, ratings: impl Iterator<Item = Rating>) -> Vec<f64> {
     let mut counts = vec![0.0; levels];
-    ratings.for_each(|(rating, copies)| rating.iter().for_each(|&level| counts[level] += copies));
+    ratings.flatten().for_each(|level| counts[level] += 1.0);
     let total: f64 = counts.iter().sum();
     let to_all = |level| {
         counts.iter().enumerate().map(|(other, count)| count * weights.distance(level, other, levels)).sum::<f64>()
@@ -62,13 +56,13 @@ impl RatedPool {
             ratings[position].least_odds = ratings[position].least_odds.min(entry.odds);
             (*entry, position)
         };
-        let chance = chance_distances(levels, weights, entries.iter().map(|entry| (entry.rating, entry.copies)));
+        let chance = chance_distances(levels, weights, entries.iter().map(|entry| entry.rating));
         Self { entries: entries.iter().map(&mut with_position).collect(), ratings, chance }
     }
 
     /// The number of items.
     pub fn size(&self) -> f64 {
-        self.entries.iter().map(|(entry, _)| entry.copies).sum()
+        self.entries.len() as f64
     }
 
     pub(super) fn odds(&self, entry: usize) -> f64 {
@@ -90,8 +84,8 @@ impl RatedPool {
         let (mut groups, mut shares) = (vec![(0, 0.0, 0.0); self.ratings.len()], vec![0.0; self.chance.len()]);
         for (index, (entry, rating)) in self.entries.iter().enumerate() {
             let (_, items, odds) = groups[*rating];
-            groups[*rating] = (index, items + entry.copies, odds + entry.copies * entry.odds);
-            entry.rating.iter().for_each(|&level| shares[level] += entry.copies / 2.0);
+            groups[*rating] = (index, items + 1.0, odds + entry.odds);
+            entry.rating.iter().for_each(|&level| shares[level] += 0.5);
         }
         let (size, agreeing) = (self.size(), (kappa / self.best_kappa()).clamp(0.0, 1.0));
         let (mut of_tickets, mut of_uniform) = (Vec::new(), Vec::new());
@@ -113,7 +107,7 @@ impl RatedPool {
         let (mut observed, mut expected) = (0.0, f64::MIN_POSITIVE);
         for (index, (entry, _)) in self.entries.iter().enumerate() {
             let [own, chance] = self.distances(index, &entry.rating.map(|level| (level, 0.5)));
-            (observed, expected) = (observed + entry.copies * own, expected + entry.copies * chance);
+            (observed, expected) = (observed + own, expected + chance);
         }
         1.0 - observed / expected
     }
@@ -166,7 +160,7 @@ impl<'a> Payoffs<'a> {
     pub fn mean_step(&self, is_skipped: bool) -> Logs {
         Logs::mean(self.pool.entries.iter().enumerate().map(|(index, (entry, _))| {
             let own = entry.rating.map(|level| (level, 0.5));
-            (entry.copies * entry.odds, Logs::of_payoff(self.of_ticket(index, if is_skipped { &[] } else { &own })))
+            (entry.odds, Logs::of_payoff(self.of_ticket(index, if is_skipped { &[] } else { &own })))
         }))
     }
 }

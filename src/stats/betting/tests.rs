@@ -15,8 +15,8 @@ struct Example {
 impl Example {
     fn check<T>(&self, check: impl Fn(&Evidence) -> T) -> T {
         let levels: Vec<_> = self.counts.iter().enumerate().flat_map(|(level, &count)| vec![level; count]).collect();
-        let odds = odds_of(self.counts.len(), self.weights, levels.iter().map(|&level| ([level; 2], 1.0)));
-        let entry = |(&level, &odds): (&usize, &f64)| PoolEntry { rating: [level; 2], odds, copies: 1.0 };
+        let odds = odds_of(self.counts.len(), self.weights, levels.iter().map(|&level| [level; 2]));
+        let entry = |(&level, &odds): (&usize, &f64)| PoolEntry { rating: [level; 2], odds };
         let pool =
             RatedPool::new(self.counts.len(), self.weights, &Vec::from_iter(levels.iter().zip(&odds).map(entry)));
         let drawn: Vec<_> = tickets(&odds, 1).take(self.tickets).collect();
@@ -46,10 +46,10 @@ const BALANCED: Example =
 
 #[test]
 fn the_tickets_follow_the_odds_and_the_seed() {
-    let odds = odds_of(2, Weights::Unweighted, (0..1000).map(|item| ([usize::from(item >= 50); 2], 1.0)));
+    let odds = odds_of(2, Weights::Unweighted, (0..1000).map(|item| [usize::from(item >= 50); 2]));
     assert!((odds[0] - 3.73211).abs() < 1e-6 && (odds[999] - 0.856205).abs() < 1e-6, "{:?}", [odds[0], odds[999]]);
     assert_eq!(Vec::from_iter(tickets(&odds, 1).take(6)), [493, 703, 966, 351, 350, 723]);
-    assert_eq!(odds_of(2, Weights::Unweighted, [([1, 1], 1.0); 3].into_iter()), [1.0; 3]);
+    assert_eq!(odds_of(2, Weights::Unweighted, [[1, 1]; 3].into_iter()), [1.0; 3]);
 }
 
 #[test]

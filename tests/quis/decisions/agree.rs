@@ -51,3 +51,17 @@ fn a_careless_person_is_named_with_what_to_discuss() {
     assert_eq!((&section["confused"][0]["a"], &section["confused"][0]["items"]), (&json!("fail"), &json!(108)));
     assert_eq!(section["discuss"][0]["ratings"], "fail (h3, h4), pass (h1, h2)");
 }
+
+#[test]
+fn the_rounds_of_one_item_are_not_independent_items() {
+    let in_round = |round| with(people(&[truth(4), truth(4)]), json!({"round": round}));
+    let found = agree(&(1..=20).flat_map(in_round).collect::<Vec<_>>());
+    let section = &found.json["agree"][0];
+    assert_eq!((found.code, &section["items"], &section["pairs"][0]["n"]), (3, &json!(4), &json!(4)));
+}
+
+#[test]
+fn too_few_groups_are_not_called_too_few_items() {
+    let found = agree(&with(people(&[truth(200), truth(200)]), json!({"group": "one"})));
+    assert!(found.json["agree"][0]["explanation"].as_str().unwrap().contains("200 items in 1 group"), "{found:?}");
+}

@@ -37,7 +37,7 @@ impl Pool {
         let scenario = &world.scenario;
         let (levels, weights, mut odds) = (scenario.levels(), scenario.kappa_weights(), vec![0.0; items.len()]);
         for said in &REVIEWERS[..reviewers] {
-            let own = betting::odds_of(levels, weights, items.iter().map(|item| (rating(scenario, said(item)), 1.0)));
+            let own = betting::odds_of(levels, weights, items.iter().map(|item| rating(scenario, said(item))));
             odds.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / reviewers as f64);
         }
         let (mut entries, mut labelled, mut disagrees) = (Vec::new(), Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ impl Pool {
             for (&human, said) in label.iter().flat_map(|human| rating.map(|said| (human, said))) {
                 joint[[human, said]] += share / 2.0 / items.len() as f64;
             }
-            entries.push(PoolEntry { rating, odds: odds[entry], copies: 1.0 });
+            entries.push(PoolEntry { rating, odds: odds[entry] });
             disagrees.push(label.iter().any(|&level| rating != [level; 2]));
             labelled.push(Observation { entry, label: label.iter().map(|&level| (level, share)).collect() });
         }

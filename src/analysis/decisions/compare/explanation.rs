@@ -19,7 +19,7 @@ pub fn of(comparison: &Comparison, hindrance: Option<&Hindrance>, margin: f64, i
     let Comparison { a, b, outcome, verdict, .. } = comparison;
     let meaning = match (hindrance, outcome, &comparison.difference) {
         (Some(Hindrance::Objection(objection)), ..) => {
-            return format!("{b} looks no worse than {a}, but that cannot stand. {objection}");
+            return format!("{b} cannot yet be compared with {a}. {objection}");
         }
         (Some(Hindrance::MoreMisses), ..) => format!("{b} misses more failures than {a}"),
         (_, ComparisonOutcome::Better, _) => format!("{b} agrees with people better than {a}"),
@@ -57,7 +57,8 @@ pub fn of(comparison: &Comparison, hindrance: Option<&Hindrance>, margin: f64, i
         ));
     }
     if comparison.in_view && *verdict == Verdict::Pass && comparison.fixed > comparison.broken {
-        sentences.push("That gain is on labels that were in view when it was written.".into());
+        sentences
+            .push(format!("That gain is on labels that were in view when {b} was written, and may not carry over."));
     }
     match (hindrance, verdict) {
         (Some(Hindrance::MoreMisses), _) => {
@@ -72,7 +73,7 @@ pub fn of(comparison: &Comparison, hindrance: Option<&Hindrance>, margin: f64, i
 fn next_step(comparison: &Comparison) -> Vec<String> {
     let supported = comparison
         .margin_supported
-        .map(|margin| format!("They do show that it is no worse by more than {} in kappa.", figure(margin)));
+        .map(|margin| format!("The labels do show that it is no worse by more than {} in kappa.", figure(margin)));
     let step = match (comparison.labels_needed_between, comparison.labels_needed) {
         (Some(between), uniform) if uniform.is_none_or(|uniform| between < uniform) => Some(format!(
             "Label about {} of the items on which they differ: quis label --between {} {}",

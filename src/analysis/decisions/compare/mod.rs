@@ -136,8 +136,7 @@ impl<'a> Pairing<'a> {
 
         let changed = ChangedItems::of(evidence, *cells, bar.failures.as_ref(), &contested, limit);
         if comparison.verdict == Verdict::Blocked && hindrance.is_none() {
-            let between = head_to_head::labels_needed(contest.as_ref(), bar);
-            comparison.labels_needed_between = (between <= changed.differing).then_some(between);
+            comparison.labels_needed_between = head_to_head::labels_needed(contest.as_ref(), bar, changed.differing);
             comparison.labels_needed = Some(evidence.labels_to_give(labels_needed(&by_labels, shared.len(), margin)));
             let supported = comparison.bounds.interval().map(|bounds| (-bounds.low * 100.0).ceil() / 100.0);
             comparison.margin_supported = supported.filter(|&supported| supported > margin && supported < 1.0);
@@ -244,7 +243,7 @@ impl<'a> Pairing<'a> {
         let account = evidence.label_account(b);
         if account.missing.iter().any(|missing| first.has(missing.item)) {
             // Where the log narrowed the bounds, the missing labels move the narrowed ones as far as they move the value.
-            let (_, worst) = self.difference(&second.with_missing_as_misses(&account));
+            let (_, worst) = self.difference(&second.replacing(&account.stand_ins()));
             let [worst, as_logged] = [worst, self.difference(second).1].map(|bounds| bounds.interval());
             let moved = worst
                 .zip(as_logged)

@@ -12,12 +12,16 @@ use crate::{
     stats::Weights,
 };
 
+/// Kappa runs from -1 to 1.
+const WIDEST_GAP: f64 = 2.0;
+
 /// How far two cells' ratings of the same items are apart.
 pub struct Closeness {
-    /// An upper bound on how much the second can add to an item's distance from any label, on average.
-    apart: f64,
-    /// An upper bound on how far the disagreement by chance can differ between them, and a lower bound on the first's.
-    chance_moved: f64,
+    /// `o`: an upper bound on how much the second can add to an item's distance from any label, on average.
+    most_added: f64,
+    /// `e`: an upper bound on how far the disagreement by chance can differ between them.
+    most_chance_shift: f64,
+    /// A lower bound on the first's `E`.
     least_chance: f64,
     /// Every disagreement counts the same, so an item that the second gets right makes up for one that it gets wrong.
     is_flat: bool,
@@ -40,18 +44,18 @@ impl Closeness {
         let apart = bar.rate_bounds(distances / items * independent, independent).interval()?;
 
         let shares = [table.row_totals() / items, table.column_totals() / items];
-        let to_all = |label: usize| {
+        let mean_distances_from = |label: usize| {
             let distances = Array1::from_shape_fn(levels, |level| weights.distance(label, level, levels));
             shares.each_ref().map(|shares| shares.dot(&distances))
         };
         let (mut moved, mut least_chance) = (0.0f64, 1.0f64);
-        for [before, after] in (0..levels).map(to_all) {
+        for [before, after] in (0..levels).map(mean_distances_from) {
             moved = moved.max((after - before).abs());
             least_chance = least_chance.min(before);
         }
         Some(Self {
-            apart: stretch * apart.high,
-            chance_moved: moved + stretch * (apart.high - apart.value),
+            most_added: stretch * apart.high,
+            most_chance_shift: moved + stretch * (apart.high - apart.value),
             least_chance,
             is_flat: levels == 2 || weights == Weights::Unweighted,
         })
@@ -60,8 +64,10 @@ impl Closeness {
     /// The most by which the kappas can differ in favour of one cell, if the first's is at least `least_kappa`, and the
     /// other is right on at least `least_share_right` of the items where they differ.
     pub fn widest_gap(&self, least_kappa: f64, least_share_right: f64) -> f64 {
-        let added = if self.is_flat { self.apart * (1.0 - 2.0 * least_share_right).max(0.0) } else { self.apart };
-        let chance = self.least_chance - self.chance_moved;
-        if chance > 0.0 { ((added + (1.0 - least_kappa) * self.chance_moved) / chance).min(2.0) } else { 2.0 }
+        let added =
+            if self.is_flat { self.most_added * (1.0 - 2.0 * least_share_right).max(0.0) } else { self.most_added };
+        let chance = self.least_chance - self.most_chance_shift;
+        let gap = (added + (1.0 - least_kappa) * self.most_chance_shift) / chance;
+        if chance > 0.0 { gap.min(WIDEST_GAP) } else { WIDEST_GAP }
     }
 }

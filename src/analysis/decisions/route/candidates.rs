@@ -30,7 +30,7 @@ pub struct CandidateRule {
 
 /// `eligible` is the number of cells from which those of `opinions` were shortlisted.
 pub fn all(opinions: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
-    let (ratings, cells) = (opinions.ratings, &opinions.cells);
+    let (evidence, cells) = (opinions.evidence, &opinions.cells);
     let for_each_reviewer = |rules: &dyn Fn(usize) -> Vec<CandidateRule>| {
         let rules = (0..cells.len()).flat_map(rules);
         rules.map(|it| CandidateRule { error_share: it.error_share / eligible as f64, ..it }).collect::<Vec<_>>()
@@ -39,21 +39,21 @@ pub fn all(opinions: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
     let mut kinds = vec![
         for_each_reviewer(&|member| whole(alone(member))),
         panels(cells.len(), eligible),
-        for_each_reviewer(&|member| match ratings.cell_ratings(cells[member]).repeats.is_empty() {
+        for_each_reviewer(&|member| match evidence.cell_ratings(cells[member]).repeats.is_empty() {
             true => Vec::new(),
             false => whole(RoutingRule { repeats_agree: true, ..alone(member) }),
         }),
         for_each_reviewer(&|member| {
-            let stated = opinions.of_member(member).filter_map(|opinion| opinion.confidence(ratings));
+            let stated = opinions.of_member(member).filter_map(|opinion| opinion.confidence(evidence));
             thresholds(stated.collect(), |least| RoutingRule { min_confidence: Some(least), ..alone(member) })
         }),
         for_each_reviewer(&|member| {
-            let margins = opinions.of_member(member).filter_map(|opinion| opinion.margin(ratings, cells[member]));
+            let margins = opinions.of_member(member).filter_map(|opinion| opinion.margin(evidence, cells[member]));
             thresholds(margins.collect(), |least| RoutingRule { min_margin: Some(least), ..alone(member) })
         }),
     ];
     kinds.extend(
-        (0..ratings.settings.by.len()).map(|field| for_each_reviewer(&|member| slices(opinions, member, field))),
+        (0..evidence.settings.by.len()).map(|field| for_each_reviewer(&|member| slices(opinions, member, field))),
     );
     kinds.retain(|rules| !rules.is_empty());
     let share = 1.0 / kinds.len() as f64;
@@ -91,15 +91,15 @@ fn thresholds(mut values: Vec<f64>, rule: impl Fn(f64) -> RoutingRule) -> Vec<Ca
 
 /// The reviewer's most accurate slice, its two most accurate, and so on. Each number of slices gets an equal part.
 fn slices(opinions: &LabelledOpinions, member: usize, field: usize) -> Vec<CandidateRule> {
-    let (ratings, slicer) = (opinions.ratings, Slicer::Field(field));
-    if !ratings.rows.columns.any(OptionalField::Slice(field)) {
+    let (evidence, slicer) = (opinions.evidence, Slicer::Field(field));
+    if !evidence.rows.columns.any(OptionalField::Slice(field)) {
         return Vec::new();
     }
     // For each slice, the items that the reviewer got right, and all its items.
     let mut counts = BTreeMap::<u64, [f64; 2]>::new();
     for pair in opinions.sample(&alone(member)).items().flatten() {
         let opinion = Opinion::of(pair.item, std::iter::once((pair.reviewer_level, pair.row)));
-        if let Some(key) = opinion.and_then(|opinion| opinion.slice(ratings, slicer)) {
+        if let Some(key) = opinion.and_then(|opinion| opinion.slice(evidence, slicer)) {
             let [right, all] = counts.entry(key).or_default();
             *right += pair.weight * f64::from(pair.reviewer_level == pair.human_level);
             *all += pair.weight;
@@ -110,7 +110,7 @@ fn slices(opinions: &LabelledOpinions, member: usize, field: usize) -> Vec<Candi
     }
     let values = counts.len();
     // A value that is too long to be kept whole could not be pinned.
-    counts.retain(|&key, _| name_hash(&slicer.name(ratings, key)) == key);
+    counts.retain(|&key, _| name_hash(&slicer.name(evidence, key)) == key);
     let mut ranked: Vec<_> = counts.into_iter().map(|(key, [right, all])| ((right + 1.0) / (all + 2.0), key)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = |size: usize| {

@@ -22,7 +22,7 @@ use crate::{
 
 /// What is needed to check the rules of one dimension.
 pub struct Certifier<'a> {
-    pub ratings: &'a Evidence,
+    pub evidence: &'a Evidence,
     /// In the order of all the cells.
     pub trust: &'a [Trust],
     /// For each cell of the dimension, what became of its labels and any objection to its figures. They are sought only
@@ -51,15 +51,15 @@ impl CheckedRule<'_> {
 
 impl<'a> Certifier<'a> {
     /// `cells` are all those of one dimension.
-    pub fn new(ratings: &'a Evidence, trust: &'a [Trust], cells: &[Cell], judged: u64) -> Self {
+    pub fn new(evidence: &'a Evidence, trust: &'a [Trust], cells: &[Cell], judged: u64) -> Self {
         let doubts = cells.iter().map(|cell| (cell.id, OnceLock::new())).collect();
-        Self { ratings, trust, doubts, dimension: &ratings.rows.vocabulary.dimensions[cells[0].dimension], judged }
+        Self { evidence, trust, doubts, dimension: &evidence.rows.vocabulary.dimensions[cells[0].dimension], judged }
     }
 
     /// `searched` is the rule's part of the chance of false trust, if it was found by a search.
     pub fn check(&self, opinions: &LabelledOpinions<'a>, rule: &RoutingRule, searched: Option<f64>) -> CheckedRule<'a> {
         let bars: Vec<_> =
-            rule.members.iter().map(|&member| trust::bar(self.ratings, opinions.cells[member])).collect();
+            rule.members.iter().map(|&member| trust::bar(self.evidence, opinions.cells[member])).collect();
         // Held-out labels have been spent on each member's earlier versions too.
         let error_share = bars.iter().map(|bar| bar.error_share).fold(1.0, f64::min) * searched.unwrap_or(1.0);
         // A search has to divide its error rate among its rules, and a point estimate has none to divide.
@@ -68,7 +68,7 @@ impl<'a> Certifier<'a> {
         let sample = opinions.weighed_sample(rule);
         let by_bar = bar.judge(&sample);
         // With `min_accuracy`, the bounds on accuracy are as strict as those on a rate.
-        let (accuracy, by_accuracy) = match self.ratings.settings.route.min_accuracy {
+        let (accuracy, by_accuracy) = match self.evidence.settings.route.min_accuracy {
             None => (accuracy(&sample), Verdict::Pass),
             Some(least) => {
                 let accuracy =
@@ -82,11 +82,11 @@ impl<'a> Certifier<'a> {
 
     /// Applies the rule to all the judged items, challenges its reviewers if it would pass, and says the result.
     pub fn route(&self, opinions: &LabelledOpinions, rule: &RoutingRule, checked: &CheckedRule) -> Route {
-        let (ratings, cells) = (self.ratings, &opinions.cells);
-        let automated = (rule.apply(ratings, cells).count() as f64 / self.judged.max(1) as f64).min(1.0);
+        let (evidence, cells) = (self.evidence, &opinions.cells);
+        let automated = (rule.apply(evidence, cells).count() as f64 / self.judged.max(1) as f64).min(1.0);
         let objection = (checked.verdict == Verdict::Pass).then(|| self.objection(opinions, rule, checked)).flatten();
         let verdict = if objection.is_some() { Verdict::Blocked } else { checked.verdict };
-        let conditions = rule.conditions(ratings, cells);
+        let conditions = rule.conditions(evidence, cells);
         Route {
             dimension: self.dimension.into(),
             verdict,
@@ -94,7 +94,7 @@ impl<'a> Certifier<'a> {
                 Some(objection) => format!("The rule's figures would pass, but that cannot stand. {objection}"),
                 None => self.explanation(checked, automated, self.judged.saturating_sub(opinions.items() as u64)),
             },
-            rule: Some(rule.in_words(ratings, cells)),
+            rule: Some(rule.in_words(evidence, cells)),
             settings: (verdict == Verdict::Pass).then(|| self.as_settings(&conditions)).flatten(),
             conditions: Some(conditions),
             judged: self.judged,
@@ -103,14 +103,14 @@ impl<'a> Certifier<'a> {
             kappa: checked.bar.kappa(&checked.sample),
             accuracy: checked.accuracy.clone(),
             missed_failures: missed_failures(&opinions.samples[rule.members[0]], checked),
-            cost: rule.members.iter().map(|&member| mean_cost(ratings, cells[member])).sum(),
+            cost: rule.members.iter().map(|&member| mean_cost(evidence, cells[member])).sum(),
             ..Route::default()
         }
     }
 
     /// Says so if the figures of one of the rule's reviewers were not earned, or if the rule's rest on missing labels.
     pub fn objection(&self, opinions: &LabelledOpinions, rule: &RoutingRule, checked: &CheckedRule) -> Option<String> {
-        let evidence = self.ratings;
+        let evidence = self.evidence;
         rule.members.iter().map(|&member| opinions.cells[member]).find_map(|cell| {
             let (account, objection) = self.doubts[&cell.id].get_or_init(|| {
                 let (trust, needed) = (&self.trust[cell.id.index()], evidence.settings.trust.min_kappa);
@@ -135,7 +135,7 @@ impl<'a> Certifier<'a> {
     }
 
     fn explanation(&self, checked: &CheckedRule, automated: f64, unlabelled: u64) -> String {
-        let (settings, share) = (&self.ratings.settings, percent(automated));
+        let (settings, share) = (&self.evidence.settings, percent(automated));
         let labels = count(checked.sample.count(), "labelled item");
         let matched = percent(checked.accuracy.value().unwrap_or(0.0));
         let kappa = checked.bar.kappa(&checked.sample).value().map_or("undefined".into(), figure);
@@ -176,7 +176,7 @@ impl<'a> Certifier<'a> {
                 // Only the labels that fall on the rule's items count.
                 let on_all_items =
                     (Forecast::of(&checked.bar, &checked.sample).labels as f64 / automated).ceil() as u64;
-                let more = match self.ratings.labels_to_give(on_all_items) {
+                let more = match self.evidence.labels_to_give(on_all_items) {
                     needed if !trust::is_within_reach(needed, checked.sample.count()) => {
                         "It would take many times these labels to decide.".into()
                     }

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use self::{certify::Certifier, opinions::LabelledOpinions, rule::RoutingRule};
 use crate::{
     evidence::Evidence,
-    ingest::{Id, ItemId},
-    ratings::{Cell, Ratings},
+    ingest::ItemId,
+    ratings::Cell,
     report::{Route, RoutedItem, Trust, Verdict},
     settings::{RouteRule, fold},
     words,
@@ -21,22 +21,22 @@ use crate::{
 /// One route for each gated dimension, and one for each pinned rule whose dimension nobody rated.
 ///
 /// `trust` is in the order of the cells.
-pub fn find(ratings: &Evidence, trust: &[Trust]) -> Vec<Route> {
-    let (names, pins) = (&ratings.rows.vocabulary.dimensions, &ratings.settings.route.rules);
+pub fn find(evidence: &Evidence, trust: &[Trust]) -> Vec<Route> {
+    let (names, pins) = (&evidence.rows.vocabulary.dimensions, &evidence.settings.route.rules);
     let of_dimension = |cells: &[Cell]| {
         let dimension = &*names[cells[0].dimension];
         let pinned = pins.iter().find(|(name, _)| fold(name) == fold(dimension)).map(|(_, rule)| rule);
         if pinned.is_none() && !cells.iter().any(|cell| cell.gated) {
             return None;
         }
-        let judged = judged_items(ratings, cells).count() as u64;
-        let certifier = Certifier::new(ratings, trust, cells, judged);
+        let judged = judged_items(evidence, cells).len() as u64;
+        let certifier = Certifier::new(evidence, trust, cells, judged);
         Some(match pinned {
             Some(conditions) => check_pinned(&certifier, cells, conditions),
             None => search::best_route(&certifier, cells),
         })
     };
-    let dimensions = ratings.cells.all.par_chunk_by(|a, b| a.dimension == b.dimension);
+    let dimensions = evidence.cells.all.par_chunk_by(|a, b| a.dimension == b.dimension);
     let mut routes: Vec<_> = dimensions.filter_map(of_dimension).collect();
     for (name, conditions) in pins {
         if routes.iter().all(|route| fold(&route.dimension) != fold(name)) {
@@ -52,9 +52,9 @@ pub fn find(ratings: &Evidence, trust: &[Trust]) -> Vec<Route> {
 }
 
 fn check_pinned(certifier: &Certifier, cells: &[Cell], conditions: &RouteRule) -> Route {
-    match RoutingRule::resolve(certifier.ratings, cells[0].dimension, conditions) {
+    match RoutingRule::resolve(certifier.evidence, cells[0].dimension, conditions) {
         Ok((members, rule)) => {
-            let opinions = LabelledOpinions::new(certifier.ratings, members);
+            let opinions = LabelledOpinions::new(certifier.evidence, members);
             let checked = certifier.check(&opinions, &rule, None);
             Route { pinned: true, rules_tried: 1, ..certifier.route(&opinions, &rule, &checked) }
         }
@@ -73,27 +73,23 @@ fn unusable(dimension: &str, conditions: &RouteRule, cause: &str) -> Route {
 }
 
 /// The items that any cell in use has rated, in the order of the log.
-fn judged_items(ratings: &Ratings, cells: &[Cell]) -> impl Iterator<Item = ItemId> + use<> {
-    let mut is_judged = vec![false; ratings.rows.items.len()];
-    for cell in cells.iter().filter(|cell| cell.is_live()) {
-        ratings.cell_ratings(cell).ratings.iter().for_each(|rating| is_judged[rating.item.index()] = true);
-    }
-    (0..is_judged.len()).filter(move |&item| is_judged[item]).map(ItemId::at)
+fn judged_items(evidence: &Evidence, cells: &[Cell]) -> Vec<ItemId> {
+    evidence.rated_by(cells.iter().filter(|cell| cell.is_live()))
 }
 
 /// Every judged item of the route's dimension. It has a rating only if `is_in_force` and the route passed.
-pub fn routed_items<'a>(ratings: &'a Evidence, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
-    let Some(dimension) = ratings.rows.vocabulary.dimensions.find(&route.dimension) else { return Vec::new() };
+pub fn routed_items<'a>(evidence: &'a Evidence, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
+    let Some(dimension) = evidence.rows.vocabulary.dimensions.find(&route.dimension) else { return Vec::new() };
     let conditions = route.conditions.as_ref().filter(|_| is_in_force && route.verdict == Verdict::Pass);
     let mut automated = Vec::new();
-    if let Some((members, rule)) = conditions.and_then(|it| RoutingRule::resolve(ratings, dimension, it).ok()) {
-        let scale = ratings.scale(members[0]);
-        automated.extend(rule.apply(ratings, &members).map(|(item, level)| (item, &**scale.name(level))));
+    if let Some((members, rule)) = conditions.and_then(|it| RoutingRule::resolve(evidence, dimension, it).ok()) {
+        let scale = evidence.scale(members[0]);
+        automated.extend(rule.apply(evidence, &members).map(|(item, level)| (item, &**scale.name(level))));
     }
     let routed = |item: ItemId| RoutedItem {
-        item: ratings.rows.items.name(item),
+        item: evidence.rows.items.name(item),
         dimension: &route.dimension,
         rating: automated.binary_search_by_key(&item, |(item, _)| *item).ok().map(|place| automated[place].1),
     };
-    judged_items(ratings, ratings.cells.of_dimension(dimension)).map(routed).collect()
+    judged_items(evidence, evidence.cells.of_dimension(dimension)).into_iter().map(routed).collect()
 }

@@ -16,7 +16,7 @@ struct CellOnItem {
 
 /// A table of labelled items by cells, so that trying a rule needs no search.
 pub struct LabelledOpinions<'a> {
-    pub ratings: &'a Evidence,
+    pub evidence: &'a Evidence,
     pub cells: Vec<&'a Cell>,
     /// Each cell's deciding sample.
     pub samples: Vec<Sample<'a>>,
@@ -25,14 +25,14 @@ pub struct LabelledOpinions<'a> {
 }
 
 impl<'a> LabelledOpinions<'a> {
-    pub fn new(ratings: &'a Evidence, cells: Vec<&'a Cell>) -> Self {
-        let samples: Vec<_> = cells.iter().map(|cell| ratings.deciding(cell)).collect();
+    pub fn new(evidence: &'a Evidence, cells: Vec<&'a Cell>) -> Self {
+        let samples: Vec<_> = cells.iter().map(|cell| evidence.deciding(cell)).collect();
         let mut items: Vec<_> = samples.iter().flat_map(Sample::items).map(|pairs| pairs[0].item).collect();
         items.sort();
         items.dedup();
         let mut entries = vec![CellOnItem::default(); items.len() * cells.len()];
         for (column, sample) in samples.iter().enumerate() {
-            for pairs in sample.items().map(|item| last_round(ratings, item)) {
+            for pairs in sample.items().map(|item| last_round(evidence, item)) {
                 let item = pairs[0].item;
                 let opinion = Opinion::of(item, pairs.iter().map(|pair| (pair.reviewer_level, pair.row)));
                 let pairs = pairs.iter().map(|pair| RatingPair { weight: 1.0 / pairs.len() as f64, ..*pair }).collect();
@@ -40,7 +40,7 @@ impl<'a> LabelledOpinions<'a> {
                     CellOnItem { opinion, pairs };
             }
         }
-        Self { ratings, cells, samples, entries }
+        Self { evidence, cells, samples, entries }
     }
 
     pub fn items(&self) -> usize {
@@ -57,15 +57,15 @@ impl<'a> LabelledOpinions<'a> {
     pub fn sample(&self, rule: &RoutingRule) -> Sample<'a> {
         let items = self.entries.chunks(self.cells.len());
         let admitted =
-            items.filter(|item| rule.rating(self.ratings, &self.cells, |member| item[member].opinion).is_some());
+            items.filter(|item| rule.rating(self.evidence, &self.cells, |member| item[member].opinion).is_some());
         self.samples[rule.members[0]].with(admitted.flat_map(|item| item[rule.members[0]].pairs.iter().copied()))
     }
 
     /// The same, weighed to the items of the log that the rule admits.
     pub fn weighed_sample(&self, rule: &RoutingRule) -> Sample<'a> {
         self.sample(rule).within(|| {
-            let mut counts = vec![0.0; self.ratings.scale(self.cells[0]).levels()];
-            rule.apply(self.ratings, &self.cells).for_each(|(_, level)| counts[usize::from(level)] += 1.0);
+            let mut counts = vec![0.0; self.evidence.scale(self.cells[0]).levels()];
+            rule.apply(self.evidence, &self.cells).for_each(|(_, level)| counts[usize::from(level)] += 1.0);
             counts
         })
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{
     analysis::decisions::names,
     evidence::Evidence,
-    ingest::{DimensionId, Id, ItemId, OptionalField, Order, RowId, name_hash},
+    ingest::{DimensionId, ItemId, OptionalField, Order, RowId, name_hash},
     ratings::{
         Cell, Level, Ratings, Slicer,
         cell_ratings::{by_item, of_item},
@@ -173,11 +173,8 @@ impl RoutingRule {
     /// Which items are left to the reviewers, such as `items on which x and y agree`.
     pub fn in_words(&self, ratings: &Ratings, cells: &[&Cell]) -> String {
         let conditions = self.conditions(ratings, cells);
-        let sees_both_orders = self
-            .members
-            .iter()
-            .flat_map(|&member| &cells[member].row_kinds)
-            .any(|&kind| ratings.rows.vocabulary.row_kinds()[kind.index()].order == Some(Order::Ba));
+        let mut kinds = self.members.iter().flat_map(|&member| ratings.kinds(cells[member]));
+        let sees_both_orders = kinds.any(|kind| kind.order == Some(Order::Ba));
         let mut clauses = vec![match (&conditions.reviewers[..], sees_both_orders) {
             ([only], false) => format!("items that {only} rates"),
             ([only], true) => format!("items that {only} rates alike in both orders"),

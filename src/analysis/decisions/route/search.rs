@@ -38,7 +38,7 @@ struct TriedRule {
 
 impl TriedRule {
     fn new(opinions: &LabelledOpinions, candidate: CandidateRule) -> Option<Self> {
-        let (settings, sample) = (&opinions.ratings.settings.trust, opinions.sample(&candidate.rule));
+        let (settings, sample) = (&opinions.evidence.settings.trust, opinions.sample(&candidate.rule));
         let (table, weights) = (sample.table(), sample.kappa_weights());
         let items = table.total();
         if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * opinions.items() as f64)) {
@@ -59,8 +59,8 @@ impl TriedRule {
 
 /// The best rule that passes, or else the one that came nearest.
 pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
-    let Certifier { ratings, trust, .. } = *certifier;
-    let (shortlist, eligible) = shortlist(ratings, cells, trust);
+    let Certifier { evidence, trust, .. } = *certifier;
+    let (shortlist, eligible) = shortlist(evidence, cells, trust);
     let nothing_to_try = || {
         Route {
         dimension: certifier.dimension.into(),
@@ -72,7 +72,7 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
     if shortlist.is_empty() {
         return nothing_to_try();
     }
-    let opinions = LabelledOpinions::new(ratings, shortlist);
+    let opinions = LabelledOpinions::new(evidence, shortlist);
     let candidates = candidates::all(&opinions, eligible);
     let mut tried: Vec<_> = candidates.into_par_iter().filter_map(|it| TriedRule::new(&opinions, it)).collect();
     tried.sort_by_key(|it| (Reverse(key(it.items)), it.candidate.rule.members.len(), Reverse(key(it.kappa))));
@@ -114,17 +114,17 @@ fn key(figure: f64) -> i64 {
 }
 
 /// The gated cells with the highest lower bounds on kappa, and how many there were to choose from.
-fn shortlist<'a>(ratings: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
+fn shortlist<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
     let figures = |cell: &Cell| &trust[cell.id.index()];
     let is_eligible = |cell: &&Cell| {
         let Trust { n, reasons, .. } = figures(cell);
-        cell.gated && *n >= ratings.settings.trust.min_human && !reasons.contains(&Reason::ScaleMismatch)
+        cell.gated && *n >= evidence.settings.trust.min_human && !reasons.contains(&Reason::ScaleMismatch)
     };
     let mut cells: Vec<_> = cells.iter().filter(is_eligible).collect();
     let eligible = cells.len();
     cells.sort_by_key(|cell| Reverse(figures(cell).kappa.interval().map(|kappa| key(kappa.low))));
     if let Some(&best) = cells.first() {
-        cells.retain(|cell| cell.scale == best.scale || ratings.scale(cell).is_like(ratings.scale(best)));
+        cells.retain(|cell| cell.scale == best.scale || evidence.scale(cell).is_like(evidence.scale(best)));
     }
     cells.truncate(SHORTLIST);
     (cells, eligible)
@@ -135,7 +135,7 @@ fn tradeoff(opinions: &LabelledOpinions, tried: &[TriedRule]) -> Vec<RoutePoint>
     let mut points = Vec::<RoutePoint>::new();
     for it in tried {
         if points.last().is_none_or(|last| key(it.kappa) > key(last.kappa)) {
-            let rule = it.candidate.rule.in_words(opinions.ratings, &opinions.cells);
+            let rule = it.candidate.rule.in_words(opinions.evidence, &opinions.cells);
             points.push(RoutePoint { rule, automated: it.items / opinions.items() as f64, kappa: it.kappa });
         }
     }

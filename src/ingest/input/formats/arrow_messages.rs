@@ -24,19 +24,26 @@ impl Messages {
     ///
     /// Arrow takes the end of input for the end of a stream, which would hide a writer that died between batches.
     pub fn read(&mut self, stream: &mut impl Read, body: &mut Vec<u8>) -> io::Result<Option<Vec<u8>>> {
-        let mut more = |bytes: &mut Vec<u8>, count: i64| {
-            let read = stream.by_ref().take(count.max(0) as u64).read_to_end(bytes)?;
-            if read as i64 == count { Ok(()) } else { Err(damaged(WHAT, "the stream has no end marker")) }
+        let mut fill = |bytes: &mut Vec<u8>, start: usize, count: i64| {
+            let cut_short = || damaged(WHAT, "the stream has no end marker");
+            let end = usize::try_from(count).map_err(|_| cut_short())?.saturating_add(start);
+            // The bytes that are there already are overwritten, and the rest grow only as input arrives.
+            bytes.truncate(end);
+            stream
+                .read_exact(&mut bytes[start..])
+                .map_err(|cause| if cause.kind() == io::ErrorKind::UnexpectedEof { cut_short() } else { cause })?;
+            stream.by_ref().take((end - bytes.len()) as u64).read_to_end(bytes)?;
+            if bytes.len() == end { Ok(()) } else { Err(cut_short()) }
         };
         let mut header = Vec::new();
-        more(&mut header, 4)?;
+        fill(&mut header, 0, 4)?;
         if header == MARKER {
-            more(&mut header, 4)?;
+            fill(&mut header, 4, 4)?;
         }
         let length = header.last_chunk().map_or(0, |bytes| i32::from_le_bytes(*bytes));
-        more(&mut header, length.into())?;
-        body.clear();
-        more(body, header_of(&header).map_or(0, |header| header.bodyLength()))?;
+        let start = header.len();
+        fill(&mut header, start, length.into())?;
+        fill(body, 0, header_of(&header).map_or(0, |header| header.bodyLength()))?;
         self.packed += (header.len() + body.len()) as u64;
         self.expanded = self.expanded.saturating_add(declared_size(&header, body).unwrap_or(0));
         self.rows = self.rows.saturating_add(declared_rows(&header));

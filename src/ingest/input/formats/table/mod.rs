@@ -1,4 +1,4 @@
-//! Tables with a header, as spreadsheets and data frames save them.
+//! Reads CSV and TSV. Its handling of headers and cells serves the readers of other tables too.
 
 pub mod cell;
 mod delimited;
