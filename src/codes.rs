@@ -153,7 +153,7 @@ codes! {
         meaning: "The settings are looser than the baseline's",
         trigger: "A setting can make PASS easier than at the baseline, or tonight's rows would not pass under the baseline's settings ([nightly](nightly.md#baselines)).",
         fix: "Put the settings back. If the change is agreed, make this run the baseline: `quis baseline accept --reason TEXT`.",
-        says: ("setting", "Against the baseline, {share} can make PASS easier: {all}."),
+        says: ("setting", "Against the baseline, a PASS may have become easier: {all}."),
     }
     GoldChanged {
         name: "gold_changed",

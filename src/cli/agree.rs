@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{dataset::Dataset, error::Result, settings::Settings};
 
-/// Whether the people who label agree with one another. It needs only the gold
+/// Whether the people who label agree with one another. It needs only their labels
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis agree --gold labels/")]
 pub struct AgreeCommand {

@@ -83,7 +83,10 @@ fn contents(run: &Snapshot, state: &State) -> Section {
             ["Verdict", "Reviewer", "Kappa", "Items"],
             run.cells.iter().filter(|cell| cell.gated).map(row),
         ),
-        PageBlock::text(format!("It holds {} in place.", words::count(run.gold.len() as u64, "human row"))),
+        PageBlock::text(format!(
+            "It records {}, so that later changes to them show.",
+            words::count(run.gold.len() as u64, "label")
+        )),
         PageBlock::list(earlier),
     ];
     Section::new("baseline", "Baseline", blocks)

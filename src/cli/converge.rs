@@ -8,7 +8,7 @@ use super::{
 };
 use crate::error::Result;
 
-/// Whether review loops have settled
+/// Whether the scores of work that is revised and reviewed in rounds have settled
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis converge --item pr-412 --evals logs/")]
 pub struct ConvergeCommand {

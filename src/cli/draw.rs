@@ -19,7 +19,7 @@ use crate::{
 /// The most cells that are listed for one draw. The JSON has them all.
 const MOST_CELLS: usize = 20;
 
-/// Freeze the rated items, so that fewer labels give a proved verdict
+/// Freeze the rated items, for a verdict whose error rate is proved
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  quis draw open --state state\n  quis label --as ana --state state\n  quis run --state state --rule exact"

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::error::Result;
 
-/// Compare rubric versions on the items that they share
+/// How a reviewer's ratings moved from one version to the next
 #[derive(Args)]
 #[command(after_help = "Example:\n  quis drift --from v1 --to v3 --evals logs/")]
 pub struct DriftCommand {

@@ -43,7 +43,8 @@ Examples:
   quis trust skeptic
 
 Standard output is one JSON document with a verdict. People read standard error.
-Exit codes: 0 PASS, 1 FAIL, 2 could not run, 3 BLOCKED.";
+Exit codes: 0 PASS, 1 FAIL, 2 could not run, 3 BLOCKED.
+For a command that only lists or writes, PASS means that it did.";
 
 /// Evaluates the evaluators: can an AI reviewer be believed?
 #[derive(Parser)]

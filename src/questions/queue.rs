@@ -111,6 +111,7 @@ fn state_in_words(queue: &Queue, noun: &str) -> String {
     let waiting = words::of(queue.unlabelled, queue.judged, noun);
     match queue.state {
         QueueState::Empty => format!("There is no {noun} to label."),
+        QueueState::Done if queue.lists_items() => format!("Every {noun} has a label, and these are for another look."),
         QueueState::Done => format!("The queue is done: a human label is missing for {waiting}."),
         QueueState::Starved => format!("A human label is missing for {waiting}, and none has content to show."),
         QueueState::Open => format!(

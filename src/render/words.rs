@@ -121,7 +121,7 @@ pub fn cell(cell: &Trust) -> String {
 
 pub fn comparison(drift: &Drift) -> String {
     let dimension = named(&drift.dimension).map_or(String::new(), |name| format!(" · {name}"));
-    format!("{}{dimension} · {} → {}", drift.reviewer, drift.from, drift.to)
+    format!("{}@{} → {}{dimension}", drift.reviewer, drift.from, drift.to)
 }
 
 /// What a change of rubric did, for people, and the verdict whose colour it takes. A move toward people is no fault.
@@ -246,6 +246,7 @@ pub fn queue(queue: &Queue) -> String {
     let progress = format!("People have labelled {labelled} of the {judged} judged items");
     match queue.state {
         QueueState::Empty => "The queue is empty: no reviewer has judged anything.".into(),
+        QueueState::Done if queue.lists_items() => format!("{progress}, and these are for another look."),
         QueueState::Done => format!("The queue is done. {progress}."),
         QueueState::Starved => {
             format!(

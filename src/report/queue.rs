@@ -76,3 +76,9 @@ pub struct QueueItem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quis_asked: Option<String>,
 }
+
+impl Queue {
+    pub(crate) fn lists_items(&self) -> bool {
+        self.items.as_ref().is_some_and(|items| !items.is_empty())
+    }
+}

@@ -51,14 +51,8 @@ impl CellName {
 /// Leaves out the two default names, which tell a reader nothing.
 impl fmt::Display for CellName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reviewer)?;
-        if self.dimension != "overall" {
-            write!(f, " · {}", self.dimension)?;
-        }
-        if self.rubric_version != "unversioned" {
-            write!(f, " · {}", self.rubric_version)?;
-        }
-        Ok(())
+        f.write_str(&self.versioned())?;
+        if self.dimension == "overall" { Ok(()) } else { write!(f, " · {}", self.dimension) }
     }
 }
 

@@ -114,8 +114,8 @@ fn each_version_gets_one_line_and_only_the_last_gets_advice() {
     let line = |version| {
         Vec::from_iter(shown.lines().find(|line| line.contains(version)).unwrap().split_whitespace()).join(" ")
     };
-    assert!(line("· v3").starts_with("earlier judge · v3 (best) 50 of 50 2 of 50 0.96"), "{shown}");
-    assert!(line("· v4").starts_with("BLOCKED judge · v4 50 of 50 10 of 50 0.80"), "{shown}");
+    assert!(line("@v3 (").starts_with("earlier judge@v3 (best) 50 of 50 2 of 50 0.96"), "{shown}");
+    assert!(line("BLOCKED").starts_with("BLOCKED judge@v4 50 of 50 10 of 50 0.80"), "{shown}");
     assert!(shown.contains("Since judge@v3, it fixed 0 items and broke 8.") && shown.lines().count() <= 15, "{shown}");
     assert_eq!(
         Vec::from_iter(scratch.report().trust.iter().map(|it| it.next_step.is_empty())),

@@ -105,7 +105,7 @@ fn cases() -> Vec<Case> {
         ("converged", "1 of 1", review_loop("x", &[7.0; 3]), vec![], ""),
         (
             "reviewer_behind",
-            "bot · v1 (not v2)",
+            "bot@v1 (not v2)",
             [under("v1", good()), under("v1", judged("x", &truth(9))), under("v2", judged("x", &truth(9)))].concat(),
             gold(),
             "",

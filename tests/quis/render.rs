@@ -114,7 +114,7 @@ fn a_better_version_is_not_shown_as_a_fault() {
         "",
     );
     scratch.quis(&["run"]);
-    assert!(scratch.read("out/report.md").contains("| **improved** | j · v1 → v2 |"));
+    assert!(scratch.read("out/report.md").contains(r"| **improved** | j\@v1 → v2 |"));
     assert_eq!(finding(&scratch.report(), "rubric_drift").unwrap().severity, Severity::Minor);
 }
 

@@ -30,7 +30,7 @@ use crate::{
     words,
 };
 
-/// Label items from the queue, on a full screen
+/// Label items on a full screen, without seeing what reviewers said
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  quis label --as ana\n  quis label --as ana --dimension clarity --to gold/ana.jsonl"

@@ -92,7 +92,7 @@ pub fn read(mut inputs: Vec<Surveyed>, given: &Settings) -> Result<Reading> {
             _ => {}
         }
         let what = match kinds[at] {
-            _ if sheets.iter().any(|(sheet, _)| *sheet == at) => "a column for each rater",
+            _ if sheets.iter().any(|(sheet, _)| *sheet == at) => "a column for each person or reviewer",
             Kind::Evals => "reviews",
             Kind::Gold => "people's labels",
             Kind::Ratings => "both sides",

@@ -79,8 +79,10 @@ fn collapsible((pair, number): (&Comparison, usize)) -> Collapsible {
         PageBlock::table(["Reviewer", "Failures caught", "False alarms", "Cost an item"], sides),
         PageBlock::list(changes(pair)),
     ];
-    let difference =
-        pair.difference.value().map(|_| format!("kappa {}", words::estimate(&pair.difference, words::signed)));
+    let difference = pair
+        .difference
+        .value()
+        .map(|_| format!("kappa changes by {}", words::estimate(&pair.difference, words::signed)));
     let badge = Some(Badge::like(pair.verdict, words::outcome(pair.outcome)));
     let collapsible =
         Collapsible::new(format!("compare-{number}"), &words::pair(pair), difference.unwrap_or_default(), blocks);

@@ -128,6 +128,6 @@ fn name(cell: &Trust, all: &[&Trust]) -> String {
         cell.scope.as_deref(),
     ];
     let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(", ");
-    let name = words::rubric(&cell.cell.reviewer, &cell.cell.rubric_version);
+    let name = cell.cell.versioned();
     if remarks.is_empty() { name } else { format!("{name} ({remarks})") }
 }

@@ -70,7 +70,7 @@ fn a_huge_report_keeps_the_best_of_each_verdict_and_says_what_it_cut() {
     }
     let drawn = [files.text("plots/kappa.svg"), files.text("plots/kappa-continued.svg")].concat();
     assert!(["0.85 PASS", "0.65 BLOCKED", "0.20 FAIL"].iter().all(|verdict| drawn.matches(verdict).count() >= 16));
-    assert!(drawn.contains("judge6 ") && !drawn.contains("judge3 "));
+    assert!(drawn.contains("judge6@") && !drawn.contains("judge3@"));
     assert!(words_in(files.text("plots/cell-1-confusion.svg")).contains(&"I: 992 others".into()));
 }
 
@@ -96,7 +96,7 @@ fn a_finding_stands_under_the_cell_that_it_names_and_not_under_one_that_it_menti
     }];
     let files = Folder::pages(&report);
     let (before, _) = files.text("report.html").split_once("id=\"lenient\"").unwrap();
-    assert!(before.rsplit_once("<h3>").unwrap().1.starts_with("judge1 ") && before.contains("href=\"#lenient\""));
+    assert!(before.rsplit_once("<h3>").unwrap().1.starts_with("judge1@") && before.contains("href=\"#lenient\""));
 }
 
 #[test]

@@ -89,6 +89,8 @@ fn with_slips(toml: &str) -> Scratch {
 fn a_recheck_hides_the_disagreements_among_a_sample_of_the_agreements() {
     let project = with_slips("");
     let served = listed(&project, &["--recheck"]);
+    let told = project.quis(&["queue", "--recheck"]);
+    assert!(!told.stderr.contains("is done") && !told.json["reason"].to_string().contains("is done"), "{told:?}");
     let is_slip = |entry: &&Value| number(entry).is_multiple_of(10);
     assert_eq!(served.iter().filter(is_slip).count(), 30);
     // Binomial: a third of 270 agreements is 90, with a standard deviation of 7.7.
