@@ -41,14 +41,14 @@ jobs:
           target: ${{ matrix.target }}
           rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --profile dist --out .
+          args: --release --out .
       # On Linux the binary needs the runner's glibc or a later one. An older system can use the wheel.
       - name: Build the binary
         env:
           TARGET: ${{ matrix.target }}
           CARGO_TARGET_DIR: ${{ runner.temp }}/target
         run: |
-          cargo install --locked --profile dist --path . --root staged
+          cargo install --locked --path . --root staged
           cp LICENSE staged/bin/
           tar -czf "quis-$TARGET.tar.gz" -C staged/bin .
       - name: Run the demo from each
