@@ -103,10 +103,9 @@ fn each_looser_setting_blocks_and_is_named() {
     let cases = added.map(|(line, named)| (format!("{BASE}{line}"), named));
     for (toml, named) in cases.into_iter().chain(replaced.map(|(old, new, named)| (BASE.replace(old, new), named))) {
         let found = loosened(&toml).unwrap_or_else(|| panic!("{toml}"));
-        assert!(
-            found.message.contains(named) && found.message.matches(" went from ").count() <= 1,
-            "{toml}: {found:?}"
-        );
+        let cases = [" went from ", " was turned off ", " was changed ", " was lowered", " has another path "];
+        let cases: usize = cases.iter().map(|verb| found.message.matches(verb).count()).sum();
+        assert!(found.message.contains(named) && cases == 1, "{toml}: {found:?}");
     }
     let stricter =
         "trust.min_kappa = 0.7\ntrust.min_human = 9\ntrust.weights = 'unweighted'\ndrift.margin = 0.01\nqueue.seed = 3";
