@@ -15,11 +15,6 @@ pub fn date(day: DayNumber) -> String {
     timestamp(day.saturating_mul(MICROS_PER_DAY)).strftime("%Y-%m-%d").to_string()
 }
 
-/// The UTC day of a time.
-pub fn day_of(time: i64) -> DayNumber {
-    time.div_euclid(MICROS_PER_DAY)
-}
-
 /// `2026-03-14T15:04:00Z`.
 pub fn instant(time: i64) -> String {
     timestamp(time).to_string()

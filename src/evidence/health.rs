@@ -2,7 +2,10 @@
 
 use super::Evidence;
 use crate::{
-    ingest::{ItemId, RowId, time::MICROS_PER_DAY},
+    ingest::{
+        ItemId, RowId,
+        time::{MICROS_PER_DAY, day_of},
+    },
     ratings::{
         Cell,
         cell_ratings::{by_item, of_item},
@@ -34,7 +37,7 @@ impl Evidence {
         let own = self.cell_ratings(cell);
         let errors: Vec<_> = own.unanswered.iter().filter_map(|it| time(it.last_row)).collect();
         // Only the ratings of the last days can be among them, and a rating's day is cheaper to read than its time.
-        let mut days = self.ratings_by_day(cell).range(..horizon.div_euclid(MICROS_PER_DAY));
+        let mut days = self.ratings_by_day(cell).range(..day_of(horizon));
         let since = days.next_back().map(|(day, _)| day.saturating_sub(1));
         let recent = by_item(&own.ratings).filter(|item| self.day_of(&item[0]) >= since);
         let answers: Vec<_> = recent.filter_map(|item| time(item[0].row)).collect();

@@ -54,8 +54,7 @@ impl Holdout {
     /// It is 1 if no unlabelled item is held out, since the user then has to add test items.
     fn share_of_unlabelled(&self) -> f64 {
         let rows = &self.ratings.rows;
-        let is_unlabelled = |&item: &ItemId| !rows.of_item(item).any(|row| rows.row_kind(row).is_human_gold());
-        let unlabelled: Vec<_> = rows.all_items().filter(is_unlabelled).collect();
+        let unlabelled: Vec<_> = rows.all_items().filter(|&item| !rows.is_labelled(item)).collect();
         match unlabelled.iter().filter(|&&item| self.contains(item)).count() {
             0 => 1.0,
             held_out => held_out as f64 / unlabelled.len() as f64,

@@ -202,8 +202,7 @@ impl Evidence {
 
     /// The item's id, for an output that says how it was rated. `None` if it has a label that is held out.
     pub fn open_name(&self, item: ItemId) -> Option<&str> {
-        let is_labelled = || self.rows.of_item(item).any(|row| self.rows.row_kind(row).is_human_gold());
-        (self.may_show(item) || !is_labelled()).then(|| self.rows.items.name(item))
+        (self.may_show(item) || !self.rows.is_labelled(item)).then(|| self.rows.items.name(item))
     }
 
     /// How many labels people have to give for `deciding` of them to count, since only a holdout's share does.

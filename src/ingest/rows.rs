@@ -202,6 +202,16 @@ impl Rows {
         all
     }
 
+    /// Whether a person has a row on the item, on any dimension.
+    pub fn is_labelled(&self, item: ItemId) -> bool {
+        self.of_item(item).any(|row| self.row_kind(row).is_human_gold())
+    }
+
+    /// Whether any reviewer has a row on the item.
+    pub fn is_reviewed(&self, item: ItemId) -> bool {
+        self.of_item(item).any(|row| self.row_kind(row).is_review())
+    }
+
     pub fn all_items(&self) -> impl Iterator<Item = ItemId> + Clone + use<> {
         (0..self.items.len()).map(ItemId::at)
     }

@@ -25,6 +25,12 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
     parse_any(text, order).filter(|&micros| is_plausible(micros))
 }
 
+/// The UTC day of a time, counted from 1970.
+#[inline]
+pub fn day_of(micros: i64) -> i64 {
+    micros.div_euclid(MICROS_PER_DAY)
+}
+
 /// Nothing was rated before 1971. Such a time is a counter, a duration, or a zero that stands for "unknown".
 pub fn is_plausible(micros: i64) -> bool {
     (365 * MICROS_PER_DAY..Timestamp::MAX.as_microsecond()).contains(&micros)

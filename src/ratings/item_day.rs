@@ -4,7 +4,7 @@
 //! reviews on one day, and that day is kept for the item.
 
 use super::{DayNumber, Ratings, ReviewerRating};
-use crate::ingest::{Id, time::MICROS_PER_DAY};
+use crate::ingest::{Id, time::day_of};
 
 /// The UTC day that all of an item's reviews share, or one of two markers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl ItemDay {
     /// From the time of each of the item's reviews.
     #[inline]
     pub(super) fn of(mut times: impl Iterator<Item = Option<i64>>) -> Self {
-        let day = |time: Option<i64>| time.map_or(Self::UNDATED, |time| Self(time.div_euclid(MICROS_PER_DAY) as i32));
+        let day = |time: Option<i64>| time.map_or(Self::UNDATED, |time| Self(day_of(time) as i32));
         let first = times.next().flatten();
         if times.all(|time| time == first || day(time) == day(first)) { day(first) } else { Self::SEVERAL }
     }

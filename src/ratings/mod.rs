@@ -61,7 +61,10 @@ use versions::VersionOrder;
 
 use crate::{
     error::Result,
-    ingest::{Id, ItemId, ModelId, RowId, RowKind, Rows, time::MICROS_PER_DAY},
+    ingest::{
+        Id, ItemId, ModelId, RowId, RowKind, Rows,
+        time::{MICROS_PER_DAY, day_of},
+    },
     report::CellName,
     settings::Config,
     state::Draw,
@@ -163,7 +166,7 @@ impl Catalogue {
     /// The UTC day of a row that has a timestamp.
     #[inline]
     pub fn day(&self, row: RowId) -> Option<DayNumber> {
-        Some(self.rows.columns.time(row)?.div_euclid(MICROS_PER_DAY))
+        self.rows.columns.time(row).map(day_of)
     }
 
     /// The kinds of the cell's rows.

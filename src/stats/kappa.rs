@@ -141,8 +141,9 @@ impl Table {
 
     /// The standard error of kappa, times the root of the number of items.
     pub(crate) fn kappa_deviation(&self, weights: Weights) -> Option<f64> {
-        let seen = self.disagreement(weights);
-        seen.kappa().map(|_| seen.variance(&self.squares()).sqrt())
+        let squares = self.squares();
+        let seen = Disagreement::new(self.levels(), weights, &squares);
+        seen.kappa().map(|_| seen.variance(&squares).sqrt())
     }
 
     /// The disagreement that chance alone would give, in items.

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use crate::{
     analysis::{Problem, challenges::missing_labels::ZEROS},
     evidence::Evidence,
-    ingest::ItemId,
     ratings::Ratings,
     report::{Code, Trust},
     words::{likeness, list, of},
@@ -31,9 +30,10 @@ fn no_overlap(evidence: &Evidence) -> Option<Problem> {
             Problem::described(Code::NoOverlap, message).fixed_by(format!("Write them the same way. {ZEROS}")),
         );
     }
-    let is_reviewed = |item: &ItemId| rows.of_item(*item).any(|row| rows.row_kind(row).is_review());
-    let labelled = votes.first().filter(|_| !votes.iter().any(|vote| is_reviewed(&vote.item)))?.item;
-    let [reviewed, labelled] = [rows.all_items().find(is_reviewed)?, labelled].map(|item| rows.items.name(item));
+
+    let labelled = votes.first().filter(|_| !votes.iter().any(|vote| rows.is_reviewed(vote.item)))?.item;
+    let [reviewed, labelled] =
+        [rows.all_items().find(|&item| rows.is_reviewed(item))?, labelled].map(|item| rows.items.name(item));
     let message = format!(
         "{} that people labelled are in the evals. The evals have ids like {reviewed:?}, and the gold like {labelled:?}.",
         of(0, items, "item"),

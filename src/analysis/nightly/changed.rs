@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     analysis::{Problem, bar::Failures, clock},
     evidence::{Evidence, change::Change},
-    ingest::{Id, ModelId},
+    ingest::{Id, ModelId, time::day_of},
     ratings::{Cell, CellId, RowCount},
     report::{Code, Trust, Verdict},
     state::{Alarm, Snapshot},
@@ -114,8 +114,7 @@ fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
         let in_turn =
             models.array_windows().all(|[(_, old), (_, new)]| old.newest.is_some() && old.newest < new.oldest);
         let usage = |(model, rows): &(ModelId, RowCount)| {
-            let from =
-                rows.oldest.map(|time| format!(" from {}", clock::date(clock::day_of(time)))).unwrap_or_default();
+            let from = rows.oldest.map(|time| format!(" from {}", clock::date(day_of(time)))).unwrap_or_default();
             format!("{} in {}{from}", names.models[*model], count(rows.rows, "row"))
         };
         if reviewer != evidence.rows.unnamed.reviewer || in_turn {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::{ingest::time::MICROS_PER_DAY, ratings::DayNumber};
+use crate::{
+    ingest::time::{MICROS_PER_DAY, day_of},
+    ratings::DayNumber,
+};
 
 /// Labels have to span this many days to show which weekdays a team leaves out.
 const DAYS_TO_SHOW_A_HABIT: DayNumber = 14;
@@ -19,7 +22,7 @@ impl LabellingWeek {
     /// The days from Monday to Friday on which labels with these times have come. A weekend counts only for a team that
     /// labels on no other day, since one busy weekend must not make every later one a stall.
     pub fn of(times: impl Iterator<Item = i64>) -> Self {
-        let days: BTreeSet<_> = times.map(|time| time.div_euclid(MICROS_PER_DAY)).collect();
+        let days: BTreeSet<_> = times.map(day_of).collect();
         let has_habit = days.first().zip(days.last()).is_some_and(|(first, last)| last - first >= DAYS_TO_SHOW_A_HABIT);
         let mut week = [!has_habit; 7];
         days.into_iter().for_each(|day| week[weekday(day)] = true);
@@ -31,7 +34,7 @@ impl LabellingWeek {
 
     /// How much of the time from `start` to `end` falls on those days.
     pub fn time_between(&self, start: i64, end: i64) -> i64 {
-        let days = start.div_euclid(MICROS_PER_DAY)..=end.div_euclid(MICROS_PER_DAY);
+        let days = day_of(start)..=day_of(end);
         let of_day = |day: DayNumber| (end.min((day + 1) * MICROS_PER_DAY) - start.max(day * MICROS_PER_DAY)).max(0);
         days.filter(|&day| self.0[weekday(day)]).map(of_day).sum()
     }

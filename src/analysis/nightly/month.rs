@@ -8,6 +8,7 @@ use crate::{
         clock,
     },
     evidence::Evidence,
+    ingest::time::day_of,
     ratings::{Cell, DayNumber, Level},
     report::{ErrorCounts, Mark, MarkKind, Month, MonthDay},
     state::State,
@@ -22,7 +23,7 @@ const SMALLEST_GAP: f64 = 0.3;
 
 /// One entry for each gated cell that has dated rows in the month up to the present.
 pub fn months(evidence: &Evidence, state: &State) -> Vec<Month> {
-    let today = evidence.settings.present().map_or(0, |now| clock::day_of(now.as_microsecond()));
+    let today = evidence.settings.present().map_or(0, |now| day_of(now.as_microsecond()));
     let gated = evidence.cells.all.iter().filter(|cell| cell.gated);
     gated
         .map(|cell| month(evidence, state, cell, today - DAYS..=today))
@@ -44,7 +45,7 @@ fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<D
         let changes = recorded.chain(evidence.changes.get(&version.id).map(|change| change.day));
         marks.extend(changes.map(|day| (day, MarkKind::Alarm, "changed".into())));
     }
-    let accepted = state.decisions.iter().map(|decision| clock::day_of(decision.run_as_of.as_microsecond()));
+    let accepted = state.decisions.iter().map(|decision| day_of(decision.run_as_of.as_microsecond()));
     marks.extend(accepted.map(|day| (day, MarkKind::Baseline, "baseline".into())));
     marks.retain(|(day, ..)| span.contains(day));
     marks.sort();

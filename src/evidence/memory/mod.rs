@@ -76,7 +76,7 @@ struct LoggedReviews<'a> {
 
 impl<'a> LoggedReviews<'a> {
     fn new(rows: &'a Rows) -> Self {
-        let is_labelled = |&item: &ItemId| rows.of_item(item).any(|row| rows.row_kind(row).is_human_gold());
+        let is_labelled = |&item: &ItemId| rows.is_labelled(item);
         let labelled: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).filter(is_labelled).collect();
         let items = labelled.iter().map(|&item| (item_hash(rows, item), item)).collect();
         let mut logged = Self { rows, items, rated: HashSet::default(), rated_at: HashSet::default() };

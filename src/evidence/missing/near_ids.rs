@@ -17,15 +17,15 @@ pub struct NearIds(pub BTreeMap<ItemId, ItemId>);
 impl NearIds {
     pub fn new(ratings: &Ratings) -> Self {
         let rows = &ratings.rows;
-        let is_reviewed = |item: ItemId| rows.of_item(item).any(|row| rows.row_kind(row).is_review());
+
         let labelled = ratings.gold.votes().chunk_by(|a, b| a.item == b.item).map(|votes| votes[0].item);
         let loosely = |item| loose_id(rows.items.name(item));
         let orphans: HashMap<_, _> =
-            labelled.filter(|&item| !is_reviewed(item)).map(|item| (loosely(item), item)).collect();
+            labelled.filter(|&item| !rows.is_reviewed(item)).map(|item| (loosely(item), item)).collect();
         if orphans.is_empty() {
             return Self(BTreeMap::new());
         }
-        let near = |item| Some((*orphans.get(&loosely(item)).filter(|_| is_reviewed(item))?, item));
+        let near = |item| Some((*orphans.get(&loosely(item)).filter(|_| rows.is_reviewed(item))?, item));
         Self(BTreeMap::from_iter(
             (0..rows.items.len()).into_par_iter().map(ItemId::at).filter_map(near).collect::<Vec<_>>(),
         ))
