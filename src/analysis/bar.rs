@@ -7,7 +7,9 @@ use crate::{
     ratings::{Cell, FAIL, Level, RatingPair, Ratings},
     report::{ErrorCounts, ErrorKind, Kind, Reason, Requirement, Verdict},
     settings::{Literal, Rule, Settings, fold_label},
-    stats::{Estimate, Interval, Table, exact_share, nightly_alpha, rare_share, reaches, sequential_share, wilson},
+    stats::{
+        Estimate, Interval, Share, Table, exact_share, nightly_alpha, rare_share, reaches, sequential_share, wilson,
+    },
 };
 
 /// The chance of false trust, and that of a false FAIL.
@@ -68,6 +70,12 @@ impl Failures {
             (false, true) => Some(ErrorKind::FalseAlarm),
             _ => None,
         }
+    }
+
+    /// The share of a class that the reviewer puts in that class.
+    pub fn right_on(&self, class: Class, sample: &Sample, reading: Reading) -> Option<Share> {
+        let is_of_class = |level| self.has(level) == (class == Class::Failures);
+        sample.share_under(reading, |human, reviewer| is_of_class(human).then_some(is_of_class(reviewer)))
     }
 
     /// Whether any level of the scale is a failure.
@@ -179,8 +187,8 @@ impl Bar {
 
     fn right_under(&self, sample: &Sample, class: Class, reading: Reading) -> Option<Estimate> {
         let failures = self.failures.as_ref()?;
-        let is_of_class = |human| failures.has(human) == (class == Class::Failures);
-        let share = sample.share_under(reading, is_of_class, |_, reviewer| is_of_class(reviewer));
+
+        let share = failures.right_on(class, sample, reading);
         Some(match (share, self.least_right(class)) {
             (None, _) => Estimate::default(),
             (Some(share), Some(_)) => share.bounded_by(|successes, trials| self.rate_bounds(successes, trials)),
@@ -195,8 +203,8 @@ impl Bar {
     }
 
     /// The share of the failures that it catches, and that of the good work that it flags.
-    pub fn rates(&self, sample: &Sample) -> Option<[Estimate; 2]> {
-        Some([self.right(sample, Class::Failures)?, self.right(sample, Class::Good)?.complement()])
+    pub fn rates(&self, sample: &Sample) -> [Option<Estimate>; 2] {
+        [self.right(sample, Class::Failures), self.right(sample, Class::Good).map(|it| it.map(|right| 1.0 - right))]
     }
 
     /// Whether a figure is shown to reach `least`, or to fall short of it.
@@ -235,9 +243,8 @@ impl Bar {
         let blocked = |reasons| SampleVerdict { verdict: Verdict::Blocked, reasons };
         let failed = |reasons| SampleVerdict { verdict: Verdict::Fail, reasons };
         if !reaches(sample.count() as f64 / sample.design_effect(), self.min_human as f64) {
-            return blocked(
-                [Reason::TooFewHuman].into_iter().chain(is_one_class.then_some(Reason::OneClassGold)).collect(),
-            );
+            let one_class = is_one_class.then_some(Reason::OneClassGold);
+            return blocked([Reason::TooFewHuman].into_iter().chain(one_class).collect());
         }
         if sample.flaw().is_some() {
             return blocked(vec![if is_one_class { Reason::OneClassGold } else { Reason::Inconclusive }]);
@@ -270,5 +277,5 @@ impl Bar {
 
 /// The share of exact agreement, with 95% bounds.
 pub fn accuracy(sample: &Sample) -> Estimate {
-    sample.share(|_| true, |human, reviewer| human == reviewer, wilson)
+    sample.share(|human, reviewer| Some(human == reviewer), wilson)
 }

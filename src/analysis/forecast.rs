@@ -61,13 +61,10 @@ impl Forecast {
         // One part that fails is enough for a FAIL, and a PASS needs them all.
         let failing = parts.iter().filter(|part| part.verdict == Verdict::Fail).map(|part| part.labels).min();
         let labels = failing.or(parts.iter().map(|part| part.labels).max()).unwrap_or(0);
-        let of_class = |class: Option<(Part, u64)>| {
-            class
-                .filter(|(part, items)| *items > 0 && failing.is_none_or(|labels| part.labels == labels))
-                .map(|it| it.1)
-        };
+        let decides = |(part, items): &(Part, u64)| *items > 0 && failing.is_none_or(|labels| part.labels == labels);
+        let [failures, good] = [failures, good].map(|class| Some(class.filter(decides)?.1));
         let too_few = least_labels(bar, sample).saturating_sub(sample.count());
-        Self { labels: labels.max(too_few).max(1), failures: of_class(failures), good: of_class(good) }
+        Self { labels: labels.max(too_few).max(1), failures, good }
     }
 }
 
@@ -114,7 +111,9 @@ fn likely_shares(bar: &Bar, min_kappa: f64, sample: &Sample) -> Option<Table> {
 fn for_kappa(bar: &Bar, min_kappa: f64, sample: &Sample, model: &Sample, common: f64) -> Part {
     let (table, design_effect) = (sample.independent_table(), model.design_effect());
     let Some(likely) = likely_shares(bar, min_kappa, model) else {
-        let (planned, uniform) = (good_reviewer(common), sample.with([]).unweighted());
+        let perfect = Table::of_squares(2, [(0, 0, common), (1, 1, 1.0 - common)].into_iter());
+        let planned = perfect.with_kappa(Weights::Unweighted, GOOD_KAPPA).unwrap_or(perfect);
+        let uniform = sample.with([]).unweighted();
         let then = |more| planned.scaled((sample.count() + more) as f64 / design_effect);
         return until_decided(|more| bar.on_table(&uniform, &then(more)).unwrap_or_default());
     };
@@ -133,9 +132,8 @@ fn for_rate(bar: &Bar, class: Class, sample: &Sample, model: &Sample) -> Option<
     if bar.on_class(sample, class) == Some(Verdict::Pass) {
         return Some((Part { labels: 0, verdict: Verdict::Pass }, 0));
     }
-    let is_of_class = |level| failures.has(level) == (class == Class::Failures);
     let trials = |sample: &Sample| {
-        let share = sample.share_under(sample.first_reading(), is_of_class, |_, it| is_of_class(it));
+        let share = failures.right_on(class, sample, sample.first_reading());
         share.map_or([0.0; 2], |share| [share.value * share.trials(), share.trials()])
     };
     let ([right, all], [model_right, model_all]) = (trials(sample), trials(model));
@@ -164,14 +162,4 @@ fn likely_reviewer(table: &Table, weights: Weights, threshold: f64) -> Option<Ta
     let distance = distance * by_chance / (by_chance + THRESHOLD_WEIGHT);
     let planned = (threshold + distance.copysign(centre - threshold)).min(centre.max(threshold.midpoint(1.0)));
     table.with_kappa(weights, planned)
-}
-
-/// What to plan for while the labels say too little: a true kappa of 0.9, with this share in the commonest class.
-fn good_reviewer(common: f64) -> Table {
-    let shares = [common, 1.0 - common];
-    let mut plan = Table::new(2);
-    for (human, reviewer) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-        plan.add(human, reviewer, shares[human] * (0.1 * shares[reviewer] + if human == reviewer { 0.9 } else { 0.0 }));
-    }
-    plan
 }

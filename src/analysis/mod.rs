@@ -12,7 +12,7 @@ mod drift;
 pub mod exact;
 mod forecast;
 mod inputs;
-mod label_span;
+
 mod nightly;
 mod problem;
 pub mod queue;
@@ -30,7 +30,6 @@ use rayon::prelude::*;
 use crate::{
     error::Result,
     evidence::Evidence,
-    ingest::Id,
     ratings::{Cell, Ratings},
     report::{
         Agreement, Conclusion, Convergence, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust,
@@ -111,19 +110,20 @@ impl Analysis {
     /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits add to each. Beside each that has
     /// a mean is the estimate for all its items.
     pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool + Sync) -> Vec<(Trust, Option<SliceEstimate>)> {
-        let (evidence, audits) = (&*self.evidence, self.audits());
+        let evidence = &*self.evidence;
         let finished = |(cell, trust): (&Cell, &Trust)| {
             let whole =
                 has_mean(evidence, cell).then(|| SlicedCell::new(evidence, cell, trust, None, Terms::default()));
             let whole = whole.and_then(|whole| whole.estimates().pop());
-            let mut trust = audits.of_cells[cell.id.index()].added_to(trust.clone());
+            let mut trust = trust.clone();
+
             trust.corrected = whole.as_ref().map(|whole| whole.estimate.clone());
             trust.disagreements = trust::disagreements::for_report(evidence, cell);
             trust.disagreements_omitted = trust.disagreements.len().saturating_sub(Trust::DISAGREEMENTS_SHOWN) as u64;
             trust.explanation = words::sentences([&trust.conduct(), &trust.why, &trust.next_step]);
             (trust, whole)
         };
-        let wanted = evidence.cells.all.par_iter().zip(&self.trust).filter(|(_, trust)| is_wanted(trust));
+        let wanted = evidence.cells.all.par_iter().zip(&self.audits().trust).filter(|(_, trust)| is_wanted(trust));
         let mut cells: Vec<_> = wanted.map(finished).collect();
         cells.sort_by_cached_key(|(trust, _)| (fold(&trust.cell.reviewer), fold(&trust.cell.dimension)));
         cells

@@ -27,7 +27,8 @@ impl Analysis {
         let findings = self.all_findings(Some(&convergence)).clone();
         let Conclusion { verdict, reason, next_step } =
             Conclusion::of_run(&Vec::from_iter(&trust), &findings, evidence.settings.fatal_codes());
-        let compared = self.versions().iter().filter(|versions| versions.is_live).map(|versions| &versions.comparison);
+        let compared =
+            self.versions().iter().filter(|it| evidence.cells[it.cells[1]].is_live()).map(|it| &it.comparison);
         let pairs = compared.filter(|it| it.bounds.value().is_some() || it.head_to_head.is_some()).cloned().collect();
         let state = evidence.state.as_ref();
         Report {
@@ -80,11 +81,8 @@ impl Analysis {
 
     /// A sentence for the next step of a run that fails, if a routing rule passes on a dimension where no reviewer does.
     fn use_of_failing(&self, verdict: Verdict) -> &'static str {
-        let has_trusted = |dimension: &str| {
-            self.trust
-                .iter()
-                .any(|cell| cell.gated && cell.verdict == Verdict::Pass && cell.cell.dimension == dimension)
-        };
+        let trusted = self.trust.iter().filter(|cell| cell.gated && cell.verdict == Verdict::Pass);
+        let has_trusted = |dimension: &str| trusted.clone().any(|it| it.cell.dimension == dimension);
         let mut passing = self.routes().iter().filter(|route| route.verdict == Verdict::Pass);
         match verdict == Verdict::Fail && passing.any(|route| !has_trusted(&route.dimension)) {
             true => " Some items can still be left to the reviewers: `quis route`.",

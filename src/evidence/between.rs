@@ -1,8 +1,8 @@
 //! The labels that were served only because two cells differ on their items.
 
-use super::Evidence;
+use super::{Evidence, supposed_pair};
 use crate::{
-    ratings::{Cell, Level, RatingPair, Vote, cell_ratings::of_item, consensus},
+    ratings::{Cell, Level, RatingPair, Vote, cell_ratings::of_item},
     settings::{Sampling, fold},
     stats::Weights,
 };
@@ -12,21 +12,21 @@ impl Evidence {
     ///
     /// The second is on trial, so running it again or losing its review gains nothing: it is held to its worst answer,
     /// and the first to its best. The cells have to share a scale.
-    pub fn between(&self, [first, second]: [&Cell; 2]) -> Vec<[RatingPair; 2]> {
+    pub fn between(&self, [first, second]: [&Cell; 2]) -> [Vec<RatingPair>; 2] {
         let names = [first, second].map(|cell| fold(&self.name(cell).versioned()));
         let is_between = |vote: &Vote| match self.rows.sampling(vote.row) {
             Some(Sampling::Between { a, b }) => [[a, b], [b, a]].iter().any(|two| two.map(|it| fold(it)) == names),
             _ => false,
         };
         let scale = self.scale(second);
-        let mut contests = Vec::new();
+        let mut sides = [Vec::new(), Vec::new()];
         for votes in self.gold.votes_by_item(second.dimension).filter(|votes| votes.iter().any(|vote| vote.targeted)) {
             let item = votes[0].item;
             let answers = |cell| {
                 let own = self.current(cell);
                 of_item(&own.ratings, item).iter().chain(of_item(&own.replaced, item)).map(|rating| rating.level)
             };
-            let labels = consensus(scale.kind, &self.human_ratings(second, votes, is_between));
+            let labels = self.labels(second, item, is_between);
             for label in &labels {
                 let distance = |level| scale.distance(Weights::Linear, label.level, level);
                 let by_distance = |a: &Level, b: &Level| distance(*a).total_cmp(&distance(*b));
@@ -36,16 +36,11 @@ impl Evidence {
                     (None, Some(second)) => [label.level, second],
                     (None, None) => continue,
                 };
-                contests.push(levels.map(|reviewer_level| RatingPair {
-                    item,
-                    row: label.row,
-                    gold_row: label.row,
-                    reviewer_level,
-                    human_level: label.level,
-                    weight: 1.0 / labels.len() as f64,
-                }));
+                for (side, level) in sides.iter_mut().zip(levels) {
+                    side.push(supposed_pair(item, label, level, 1.0 / labels.len() as f64));
+                }
             }
         }
-        contests
+        sides
     }
 }

@@ -1,8 +1,10 @@
 //! The agreement of any two raters: two reviewers, two versions, two people, or a reviewer and its own repeats.
 
+use std::iter::once;
+
 use crate::{
     ingest::ItemId,
-    ratings::{Level, Ratings, ReviewerRating, Scale, cell_ratings::join},
+    ratings::{Ratings, Repeat, ReviewerRating, Scale, cell_ratings::join},
     stats::{Estimate, Square, Table, Weights},
 };
 
@@ -17,25 +19,22 @@ pub struct CrossTable {
 }
 
 impl CrossTable {
-    fn new<Squares: Iterator<Item = Square>>(
+    /// From each item's squares in the table.
+    pub fn new<Squares: Iterator<Item = Square>>(
         ratings: &Ratings,
         scale: &Scale,
         items: impl Iterator<Item = (ItemId, Squares)> + Clone,
     ) -> Self {
-        let (weights, squares) =
-            (scale.weights(ratings.settings.trust.weights), items.clone().map(|(_, squares)| squares));
+        let weights = scale.weights(ratings.settings.trust.weights);
+        let squares = items.clone().map(|(_, squares)| squares);
         let table = Table::of_squares(scale.levels(), squares.clone().flatten());
         let design_effect = ratings.groups.among(items.map(|(item, _)| item)).effect_on_kappa(&table, weights, squares);
         Self { table, design_effect, weights, is_open_ended: scale.open_ended }
     }
 
-    /// From each item's two levels.
-    pub fn of_levels(
-        ratings: &Ratings,
-        scale: &Scale,
-        items: impl Iterator<Item = (ItemId, [Level; 2])> + Clone,
-    ) -> Self {
-        Self::new(ratings, scale, items.map(|(item, [a, b])| (item, [(a.into(), b.into(), 1.0)].into_iter())))
+    /// From a reviewer's last rating of each item beside the one before.
+    pub fn of_repeats<'a>(ratings: &Ratings, scale: &Scale, all: impl Iterator<Item = &'a Repeat> + Clone) -> Self {
+        Self::new(ratings, scale, all.map(|it| (it.item, once((it.earlier.into(), it.later.into(), 1.0)))))
     }
 
     /// From the items that are in both of two cells' ratings.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::ratings_by_day::{LevelCounts, RatingsByDay, UNDATED};
+use super::Evidence;
 use crate::{
-    ratings::{Cell, DayNumber, Level, Ratings},
+    ratings::{Cell, DayNumber, Ratings, ReviewerRating, cell_ratings::by_item},
     state::{CellDays, StoredDay},
 };
 
@@ -12,6 +12,24 @@ use crate::{
 /// cannot have picked out the hard items.
 const FEWEST_IN_OUTAGE: u64 = 10;
 const OUTAGE_SHARE: f64 = 0.9;
+
+/// The day of a rating without a timestamp, which is taken to be older than those that have one.
+pub const UNDATED: DayNumber = DayNumber::MIN;
+
+/// How many ratings there are at each level of the scale.
+pub type LevelCounts = ndarray::Array1<f64>;
+pub type RatingsByDay = BTreeMap<DayNumber, LevelCounts>;
+
+/// Counts `own`, which are some of the cell's ratings.
+pub fn count(ratings: &Ratings, cell: &Cell, own: &[ReviewerRating]) -> RatingsByDay {
+    let (levels, mut by_day) = (ratings.scale(cell).levels(), foldhash::HashMap::default());
+    // Neighbouring ratings are mostly from one day, so each day's counts are looked up once for a run of them.
+    for of_day in own.chunk_by(|a, b| ratings.day_of(a) == ratings.day_of(b)) {
+        let counts = by_day.entry(ratings.day_of(&of_day[0]).unwrap_or(UNDATED)).or_insert_with(|| vec![0.0; levels]);
+        of_day.iter().for_each(|rating| counts[usize::from(rating.level)] += rating.weight());
+    }
+    by_day.into_iter().map(|(day, counts)| (day, counts.into())).collect()
+}
 
 /// One day's items. Those that are rated again on other days, as a canary is, are left out.
 #[derive(Clone)]
@@ -34,21 +52,14 @@ pub struct Days {
 }
 
 impl Days {
-    /// `by_day` counts all the cell's ratings, and `repeated` are its last ones of the items that it rated on several days.
-    pub fn new(
-        ratings: &Ratings,
-        cell: &Cell,
-        by_day: &RatingsByDay,
-        repeated: impl Iterator<Item = (DayNumber, Level)>,
-        stored: Option<&CellDays>,
-    ) -> Self {
+    /// `by_day` counts all the cell's ratings.
+    pub fn new(ratings: &Evidence, cell: &Cell, by_day: &RatingsByDay, stored: Option<&CellDays>) -> Self {
         let (own, scale) = (ratings.cell_ratings(cell), ratings.scale(cell));
         let empty = || DayCounts { levels: LevelCounts::zeros(scale.levels()), errors: 0 };
-        let dated = by_day.range(UNDATED + 1..);
-        let mut counts: BTreeMap<_, _> =
-            dated.map(|(&day, it)| (day, DayCounts { levels: it.clone(), errors: 0 })).collect();
-        for (day, level) in repeated {
-            if let Some(items) = counts.get_mut(&day).map(|day| &mut day.levels[usize::from(level)]) {
+        let dated = by_day.range(UNDATED + 1..).map(|(&day, it)| (day, DayCounts { levels: it.clone(), errors: 0 }));
+        let mut counts = BTreeMap::from_iter(dated);
+        for last in by_item(ratings.repeated(cell)).filter_map(<[_]>::last) {
+            if let Some(items) = counts.get_mut(&last.day).map(|day| &mut day.levels[usize::from(last.level)]) {
                 *items = (*items - 1.0).max(0.0);
             }
         }

@@ -6,7 +6,7 @@
 mod between;
 pub mod change;
 mod cross_table;
-mod days;
+pub mod days;
 pub mod fingerprints;
 
 mod health;
@@ -16,22 +16,22 @@ mod missing;
 mod models;
 mod narrow;
 mod picking;
-pub mod ratings_by_day;
+
 mod sample;
 mod scope;
 mod selection;
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Deref, sync::Arc};
 
-use change::{Changes, DailyRating};
+use change::{Change, DailyRating};
 pub use cross_table::CrossTable;
-use days::Days;
+use days::{Days, RatingsByDay};
 pub use holdout::Holdout;
-pub use missing::{LabelAccount, MissingLabel};
+pub use missing::{LabelAccount, MissingLabel, supposed_pair};
 use picking::Design;
-use ratings_by_day::RatingsByDay;
+
 use rayon::prelude::*;
-pub use sample::{OpenSample, Reading, Sample, SharedItem, last_round};
+pub use sample::{OpenSample, Reading, Sample, SharedItem, item_error, item_mean, last_round};
 pub use scope::Scope;
 pub use selection::{Predecessor, SIGNIFICANCE, Selected};
 
@@ -50,9 +50,9 @@ pub struct Evidence {
     /// What earlier runs left, if there is a state folder.
     pub state: Option<State>,
     /// The latest change of each cell that changed under the same name.
-    pub changes: Changes,
+    pub changes: BTreeMap<CellId, Change>,
     /// The models that each cell no longer uses, for the cells that have any.
-    pub former_models: BTreeMap<CellId, Vec<ModelId>>,
+    former_models: BTreeMap<CellId, Vec<ModelId>>,
     pub holdout: Option<Holdout>,
     /// For each cell, its ratings of the items that it rated on two days or more.
     repeated: Vec<Vec<DailyRating>>,
@@ -63,42 +63,39 @@ pub struct Evidence {
     by_day: Vec<RatingsByDay>,
     designs: Vec<Design>,
     selected: Vec<Selected>,
-    near_ids: missing::NearIds,
+    /// For each labelled item that no review has, the reviewed item whose id it nearly matches.
+    near_ids: BTreeMap<ItemId, ItemId>,
 }
 
 impl Evidence {
     pub fn new(ratings: Arc<Ratings>, state: Option<State>) -> Self {
-        let repeated = change::daily_ratings(&ratings);
-        let holdout = Holdout::new(&ratings);
-        let may_show = |item| holdout.as_ref().is_none_or(|holdout| !holdout.contains(item));
-        let stored = state.iter().flat_map(|state| &state.memory.content.days);
-        let stored: foldhash::HashMap<_, _> = stored.map(|days| (days.cell.folded(), days)).collect();
-        let count = |cell: &Cell| {
-            let by_day = ratings_by_day::count(&ratings, cell, ratings.cell_ratings(cell));
-            let stored = stored.get(&ratings.name(cell).folded()).copied();
-            let last = repeated[cell.id.index()].chunk_by(|a, b| a.item == b.item).filter_map(<[_]>::last);
-            (Days::new(&ratings, cell, &by_day, last.map(|it| (it.day, it.level)), stored), by_day)
-        };
-        let (days, by_day): (Vec<_>, _) = ratings.cells.all.par_iter().map(count).unzip();
-        let changes = change::find(&ratings, state.as_ref(), &repeated, &days, &may_show);
-        let former_models = models::former(&ratings);
         let mut evidence = Self {
-            narrowed: narrow::to_current(&ratings, &changes, &former_models),
-            near_ids: missing::NearIds::new(&ratings),
+            former_models: models::former(&ratings),
+            holdout: Holdout::new(&ratings),
+            repeated: change::daily_ratings(&ratings),
+            near_ids: missing::near_ids(&ratings),
             all: ratings,
             state,
-            changes,
-            former_models,
-            holdout,
-            repeated,
-            days,
-            by_day,
+            changes: BTreeMap::new(),
+            narrowed: BTreeMap::new(),
+            days: Vec::new(),
+            by_day: Vec::new(),
             designs: Vec::new(),
             selected: Vec::new(),
         };
+        // Each of the other parts is found from those before it.
+        let stored = evidence.state.iter().flat_map(|state| &state.memory.content.days);
+        let stored: foldhash::HashMap<_, _> = stored.map(|days| (days.cell.folded(), days)).collect();
+        let count = |cell: &Cell| {
+            let by_day = days::count(&evidence, cell, &evidence.cell_ratings(cell).ratings);
+            (Days::new(&evidence, cell, &by_day, stored.get(&evidence.name(cell).folded()).copied()), by_day)
+        };
+        (evidence.days, evidence.by_day) = evidence.cells.all.par_iter().map(count).unzip();
+        evidence.changes = change::find(&evidence);
+        evidence.narrowed = narrow::to_current(&evidence);
         for (cell, by_day) in evidence.all.cells.all.iter().zip(&mut evidence.by_day) {
             if let Some(current) = evidence.narrowed.get(&cell.id) {
-                *by_day = ratings_by_day::count(&evidence.all, cell, current);
+                *by_day = days::count(&evidence.all, cell, &current.ratings);
             }
             evidence.days[cell.id.index()].fill_in(by_day);
         }
@@ -120,10 +117,11 @@ impl Evidence {
     /// The sample that the cell's verdict and figures rest on: its current pairs, with a holdout only those held out,
     /// and with any selection taken out.
     pub fn deciding<'a>(&'a self, cell: &'a Cell) -> Sample<'a> {
-        match &self.selected(cell).deciding {
-            Some(pairs) => self.sample(cell, pairs.into()),
-            None => self.as_logged(cell),
-        }
+        self.without(cell, self.selected(cell))
+    }
+
+    fn without<'a>(&'a self, cell: &'a Cell, selected: &'a Selected) -> Sample<'a> {
+        selected.deciding.as_ref().map_or_else(|| self.as_logged(cell), |pairs| self.sample(cell, pairs.into()))
     }
 
     /// The deciding sample with any selection left in. It only shows what a team would have expected.
@@ -149,7 +147,7 @@ impl Evidence {
 
     fn open_among<'a>(&'a self, cell: &'a Cell, pairs: &'a [RatingPair]) -> OpenSample<'a> {
         let shown = || pairs.iter().filter(|pair| self.may_show(pair.item)).copied().collect();
-        OpenSample::new(self.sample(cell, if self.holdout.is_some() { shown() } else { pairs.into() }))
+        OpenSample(self.sample(cell, if self.holdout.is_some() { shown() } else { pairs.into() }))
     }
 
     /// A uniform sample for figures that say how to mend a reviewer. It leaves out a holdout, which they would tune to.
@@ -173,7 +171,12 @@ impl Evidence {
 
     /// Whether every item that the cell rated has a label, so that no log shows what they were picked from.
     pub fn has_no_log(&self, cell: &Cell) -> bool {
-        self.current(cell).ratings.iter().all(|rating| !self.gold.on(rating.item, cell.dimension).is_empty())
+        self.current(cell).ratings.iter().all(|rating| self.has_label(cell, rating.item))
+    }
+
+    /// Whether a person has voted on the item, in the cell's dimension.
+    pub fn has_label(&self, cell: &Cell, item: ItemId) -> bool {
+        !self.gold.on(item, cell.dimension).is_empty()
     }
 
     fn only_deciding<'a>(&self, cell: &Cell, pairs: &'a [RatingPair]) -> Cow<'a, [RatingPair]> {

@@ -5,12 +5,23 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use crate::{
-    ingest::ModelId,
+    ingest::{ModelId, RowId},
     ratings::{Cell, CellId, DayNumber, FEWEST_IN_USE, Ratings},
 };
 
 /// Models that take turns are all in use, until one has been idle for this many days.
 const IDLE_DAYS: DayNumber = 7;
+
+impl super::Evidence {
+    /// The models that the cell no longer uses, as a list for a sentence.
+    pub fn former_model_names(&self, cell: &Cell) -> Option<String> {
+        Some(crate::words::list(self.former_models.get(&cell.id)?.iter().map(|&it| &self.rows.vocabulary.models[it])))
+    }
+
+    pub fn is_by_former_model(&self, cell: &Cell, row: RowId) -> bool {
+        self.former_models.get(&cell.id).zip(self.rows.row_kind(row).model).is_some_and(|(all, it)| all.contains(&it))
+    }
+}
 
 /// For each cell in which one model has taken over from another, the models that were left behind.
 pub fn former(ratings: &Ratings) -> BTreeMap<CellId, Vec<ModelId>> {

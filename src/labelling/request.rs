@@ -66,7 +66,7 @@ impl LabelRequest {
     /// What a label on one of the `served` dimension's items says of how that was picked, unless a draw served it.
     /// A second opinion has none of its own, since its item was picked when it was first labelled.
     pub(super) fn sampling(&self, picking: Picking, ratings: &Ratings, served: &DimensionCells) -> Option<Sampling> {
-        let name = |side: usize| names::with_version(ratings, &served.cells[side]);
+        let name = |side: usize| ratings.name(&served.cells[side]).versioned();
         Some(match (picking, self.slice.clone()) {
             (Picking::Unlabelled, None) => Sampling::Random,
             (Picking::Unlabelled, Some((field, value))) => Sampling::Slice { field, value },

@@ -82,6 +82,10 @@ pub struct CellRatings {
 }
 
 impl RatingPair {
+    pub fn agrees(&self) -> bool {
+        self.reviewer_level == self.human_level
+    }
+
     /// Its row, its column and its weight in a confusion table.
     #[inline]
     pub fn square(&self) -> Square {

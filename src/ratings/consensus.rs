@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
-use super::{Catalogue, Cell, Level, RatingPair, ReviewerRating, Scale, gold::Vote};
+use super::{Catalogue, Cell, Level, RatingPair, Ratings, ReviewerRating, Scale, gold::Vote};
 use crate::{
     ingest::{ItemId, OptionalField, ReviewerId, RowId, RowKind, VersionId},
     report::Kind,
@@ -24,6 +24,20 @@ pub struct HumanRating {
 }
 
 pub type HumanRatings = SmallVec<[HumanRating; 4]>;
+
+impl Ratings {
+    /// Each person's last vote on the item, of those that pass `admit` and serve the cell's version.
+    pub fn last_votes(&self, cell: &Cell, item: ItemId, admit: impl FnMut(&Vote) -> bool) -> HumanRatings {
+        let mut votes = self.human_ratings(cell, self.gold.on(item, cell.dimension), admit);
+        keep_last_per_person(&mut votes);
+        votes
+    }
+
+    /// The consensus of those votes.
+    pub fn labels(&self, cell: &Cell, item: ItemId, admit: impl FnMut(&Vote) -> bool) -> HumanRatings {
+        consensus(self.scale(cell).kind, &self.last_votes(cell, item, admit))
+    }
+}
 
 impl Catalogue {
     /// Of one item's `votes` on the cell's dimension, those that pass `admit` and serve the cell's version.

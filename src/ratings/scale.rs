@@ -140,6 +140,11 @@ impl Scale {
         if self.ordered { Metric::Interval } else { Metric::Nominal { categories: self.levels() } }
     }
 
+    /// Whether a higher level is more of something, as on scores and on pass and fail.
+    pub fn has_direction(&self) -> bool {
+        self.ordered || self.kind == Kind::PassFail
+    }
+
     /// The distance from the lowest rating to the highest, where ratings are numbers or have an order.
     pub fn span(&self) -> f64 {
         if self.kind == Kind::Scores { self.range.width() } else { self.levels().saturating_sub(1).max(1) as f64 }

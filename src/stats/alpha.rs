@@ -1,6 +1,6 @@
 //! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
 
-use super::{Estimate, Groups, StandardError};
+use super::{Estimate, Group, Groups, Statistic};
 
 /// One rater's value for an item. A rater with several values shares a weight of 1 among them.
 #[derive(Debug, Clone, Copy)]
@@ -19,11 +19,7 @@ pub enum Metric {
 
 /// `items` visits each item's codings, with a rater's own together, and the key of its group. It is called twice.
 /// Each bound is one-sided at `tail`.
-pub fn krippendorff_alpha(
-    metric: Metric,
-    tail: f64,
-    items: impl Fn(&mut dyn FnMut(&[Coding], Option<u64>)),
-) -> Estimate {
+pub fn krippendorff_alpha(metric: Metric, tail: f64, items: impl Fn(&mut dyn FnMut(&[Coding], Group))) -> Estimate {
     let (mut pool, mut scratch) = (ValuePool::new(metric), ValuePool::new(metric));
     let (mut disagreements, mut groups, mut ends) = (Vec::new(), Vec::new(), [f64::MAX, f64::MIN]);
     items(&mut |codings, group| {
@@ -63,7 +59,14 @@ pub fn krippendorff_alpha(
         let observed = observed + disagreement(&codings, &mut scratch).unwrap_or(0.0);
         alpha(&with, observed).map_or(0.0, |alpha| (alpha - value).abs())
     });
-    StandardError::bounds(StandardError::jackknife(&left_out, worst_influence, &groups), value, tail).clamped(-1.0, 1.0)
+    let alpha = Statistic::jackknife(value, &left_out, worst_influence, &groups);
+    alpha.map_or_else(|| Estimate::undefined("fewer than two items"), |alpha| alpha.bounds(tail).clamped(-1.0, 1.0))
+}
+
+/// Fleiss' kappa, from the nominal alpha of so many `ratings`. It differs only in that its chance pairs a rating with
+/// itself too (Krippendorff, 2004), and so it carries over to items that differ in their number of raters.
+pub fn fleiss_kappa(nominal_alpha: Estimate, ratings: usize) -> Estimate {
+    nominal_alpha.map(|alpha| 1.0 - (1.0 - alpha) * ratings as f64 / (ratings as f64 - 1.0)).clamped(-1.0, 1.0)
 }
 
 /// The distance between the item's raters, or `None` if it has only one.
@@ -172,6 +175,12 @@ mod tests {
         assert!((0.0..0.165245745).contains(&nominal.low), "{nominal:?}");
         assert_close(interval.value, 0.845168801);
         assert!((0.3..0.565000818).contains(&interval.low), "{interval:?}");
+    }
+
+    #[test]
+    fn fleiss_kappa_matches_statsmodels() {
+        let items: &[&[u8]] = &[&[0, 0, 0, 1], &[1, 1, 1, 1], &[0, 2, 2, 2], &[2, 2, 2, 2], &[0, 0, 1, 2]];
+        assert_close(fleiss_kappa(alpha(Metric::Nominal { categories: 3 }, items), 20).value(), 0.444444444);
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! How well stated probabilities match what happened.
 
-use super::{
-    Estimate,
-    grouped::{Group, GroupedMean},
-};
+use std::f64::consts::FRAC_2_PI;
+
+use super::{Estimate, Group, Statistic};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Forecast {
@@ -13,21 +12,20 @@ pub struct Forecast {
     pub outcome: f64,
 }
 
-/// The mean of stated chance minus outcome, and the one-sided p-value against its being zero or less.
-pub fn overconfidence(forecasts: &[Forecast]) -> Option<(Estimate, f64)> {
-    let gap = GroupedMean::of(forecasts.iter().map(|it| (it.group, it.chance - it.outcome)))?;
-    let stated = forecasts.iter().map(|it| it.chance).sum::<f64>() / gap.count;
-    // A short run of misses shows little variance, so take at least what honest chances would have.
-    let honest = forecasts.iter().map(|it| it.chance * (1.0 - it.chance)).sum::<f64>() / gap.count.powi(2);
-    let least = honest.max(gap.mean.powi(2) / (4.0 * gap.groups));
-    Some((gap.interval([stated - 1.0, stated], 1.0).clamped(-1.0, 1.0), gap.exceeds_zero(least)))
+/// The mean over the forecasts of a figure that lies within 1 of zero.
+fn mean(forecasts: &[Forecast], figure: impl Fn(&Forecast) -> f64) -> Option<Statistic> {
+    Statistic::mean(forecasts.iter().map(|it| (it.group, figure(it))), 1.0)
+}
+
+/// The mean of stated chance minus outcome.
+pub fn overconfidence(forecasts: &[Forecast]) -> Option<Statistic> {
+    mean(forecasts, |it| it.chance - it.outcome)
 }
 
 /// The mean squared difference between chance and outcome.
 pub fn brier(forecasts: &[Forecast]) -> Estimate {
     let loss = |it: &Forecast| it.outcome * (1.0 - it.chance).powi(2) + (1.0 - it.outcome) * it.chance.powi(2);
-    let losses = GroupedMean::of(forecasts.iter().map(|it| (it.group, loss(it))));
-    losses.map_or_else(Estimate::default, |losses| losses.interval([0.0, 1.0], 1.0).clamped(0.0, 1.0))
+    mean(forecasts, loss).map(|loss| loss.bounds(0.025).clamped(0.0, 1.0)).unwrap_or_default()
 }
 
 /// The expected calibration error over equal bins, each closed on the right.
@@ -41,14 +39,12 @@ pub fn calibration_error(forecasts: &[Forecast], bins: usize) -> Estimate {
         *gap += own;
         *squares += (own * own).max(it.chance * (1.0 - it.chance));
     }
-    let signed = forecasts.iter().map(|it| (it.group, sums[bin(it)][0].signum() * (it.chance - it.outcome)));
-    let Some(error) = GroupedMean::of(signed) else { return Estimate::default() };
-    let noise: f64 =
-        sums.iter().map(|[_, squares]| (squares * error.mean_group_size * std::f64::consts::FRAC_2_PI).sqrt()).sum();
-    match error.interval([0.0, 1.0], 1.0) {
-        Estimate::Defined(it) => Estimate::new(it.value, it.low - noise / error.count, it.high, 0.95).clamped(0.0, 1.0),
-        undefined => undefined,
-    }
+    let error = mean(forecasts, |it| sums[bin(it)][0].signum() * (it.chance - it.outcome));
+    let Some((error, it)) = error.and_then(|it| Some(it).zip(it.bounds(0.025).interval())) else {
+        return Estimate::default();
+    };
+    let of_bin = |[_, squares]: &[f64; 2]| (squares * FRAC_2_PI / (forecasts.len() as f64 * error.items)).sqrt();
+    Estimate::new(it.value, it.low - sums.iter().map(of_bin).sum::<f64>(), it.high, 0.95).clamped(0.0, 1.0)
 }
 
 #[cfg(test)]

@@ -13,56 +13,21 @@ pub fn pearson(pairs: &[(f64, f64)]) -> Option<f64> {
 }
 
 pub fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
-    let x_rank = mid_rank_among(pairs.iter().map(|pair| pair.0));
-    let y_rank = mid_rank_among(pairs.iter().map(|pair| pair.1));
+    let x_rank = mid_rank_among(pairs.iter().map(|pair| pair.0).collect());
+    let y_rank = mid_rank_among(pairs.iter().map(|pair| pair.1).collect());
     pearson(&Vec::from_iter(pairs.iter().map(|&(x, y)| (x_rank(x), y_rank(y)))))
 }
 
 /// Gives a value's mid-rank among `values`, from 0: how many are under it, and half of those that equal it.
-pub fn mid_rank_among<I: Iterator<Item = f64>>(values: I) -> impl Fn(f64) -> f64 + use<I> {
-    let mut values = Vec::from_iter(values);
+pub fn mid_rank_among(mut values: Vec<f64>) -> impl Fn(f64) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     move |value| (values.partition_point(|&it| it < value) + values.partition_point(|&it| it <= value)) as f64 / 2.0
 }
 
-/// Kendall's tau-b, by Knight's method, which sorts instead of trying every pair.
+/// Kendall's tau-b.
 pub fn kendall(pairs: &[(f64, f64)]) -> Option<f64> {
-    fn tied<T>(sorted: &[T], same: impl FnMut(&T, &T) -> bool) -> f64 {
-        sorted.chunk_by(same).map(|run| run.len() as f64 * (run.len() as f64 - 1.0) / 2.0).sum()
-    }
-    let mut pairs = pairs.to_vec();
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let (all, tied_x, tied_both) =
-        (tied(&pairs, |_, _| true), tied(&pairs, |a, b| a.0 == b.0), tied(&pairs, |a, b| a == b));
-    let mut y: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
-    let discordant = sort_counting_inversions(&mut y, &mut Vec::new());
-    let tied_y = tied(&y, |a, b| a == b);
-    let scale = ((all - tied_x) * (all - tied_y)).sqrt();
-    (scale > 0.0).then(|| (all - tied_x - tied_y + tied_both - 2.0 * discordant) / scale)
-}
-
-fn sort_counting_inversions(values: &mut [f64], left: &mut Vec<f64>) -> f64 {
-    if values.is_sorted() {
-        return 0.0;
-    }
-    let middle = values.len() / 2;
-    let mut inversions =
-        sort_counting_inversions(&mut values[..middle], left) + sort_counting_inversions(&mut values[middle..], left);
-    left.clear();
-    left.extend_from_slice(&values[..middle]);
-    let (mut taken, mut right) = (0, middle);
-    while taken < middle {
-        let place = taken + right - middle;
-        if right < values.len() && values[right] < left[taken] {
-            values[place] = values[right];
-            inversions += (middle - taken) as f64;
-            right += 1;
-        } else {
-            values[place] = left[taken];
-            taken += 1;
-        }
-    }
-    inversions
+    let (x, y): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+    pearson(pairs).and(kendalls::tau_b_with_comparator(&x, &y, f64::total_cmp).ok()).map(|(tau, _)| tau)
 }
 
 #[cfg(test)]

@@ -4,10 +4,8 @@ use foldhash::HashMap;
 
 use super::{Square, Table, Weights};
 
-/// The cluster-robust variance of a figure, from each group's total influence on it (Liang and Zeger, 1986).
-pub(super) fn clustered_variance(influences: impl Iterator<Item = f64>) -> f64 {
-    influences.map(|influence| influence * influence).sum()
-}
+/// The key of an item's group. `None` is a group of its own.
+pub type Group = Option<u64>;
 
 /// Which of some items belong together. The default is items that are all independent.
 #[derive(Debug, Clone, Default)]
@@ -18,10 +16,10 @@ pub struct Groups {
 }
 
 impl Groups {
-    /// From the key of each item's group. An item without one stands alone.
-    pub fn new(keys: impl Iterator<Item = Option<u64>>) -> Self {
+    /// From the key of each item's group.
+    pub fn new(keys: impl Iterator<Item = Group>) -> Self {
         let (mut numbers, mut count) = (HashMap::default(), 0);
-        let number = |key: Option<u64>| {
+        let number = |key: Group| {
             let number = key.map_or(count, |key| *numbers.entry(key).or_insert(count));
             count += u32::from(number == count);
             number
@@ -35,6 +33,18 @@ impl Groups {
         (self.count > 0).then_some(self.count)
     }
 
+    /// The sums of each group's figures. `items` are in the order of the keys.
+    pub fn totals<const N: usize>(&self, items: impl Iterator<Item = [f64; N]>) -> Vec<[f64; N]> {
+        if self.count == 0 {
+            return items.collect();
+        }
+        let mut totals = vec![[0.0; N]; self.count];
+        for (&group, figures) in self.of_item.iter().zip(items) {
+            totals[group as usize].iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
+        }
+        totals
+    }
+
     /// How many times the groups multiply the variance of a figure: from 1 to the size-weighted mean group size.
     ///
     /// `items` gives each item's weight in the figure and its influence on it, in the order of the keys. With no
@@ -44,23 +54,13 @@ impl Groups {
         if self.count == 0 {
             return 1.0;
         }
-        let mut totals = vec![[0.0; 2]; self.count];
-        let (mut squared_weights, mut independent_variance) = (0.0, 0.0);
-        for (&group, (weight, influence)) in self.of_item.iter().zip(items) {
-            let [total_weight, total_influence] = &mut totals[group as usize];
-            *total_weight += weight;
-            *total_influence += influence;
-            squared_weights += weight * weight;
-            independent_variance += influence * influence;
-        }
-        let mean_group_size =
-            (totals.iter().map(|[weight, _]| weight * weight).sum::<f64>() / squared_weights).max(1.0);
-        let influences = totals.iter().map(|[_, influence]| *influence).chain([mean_group_size * worst_influence]);
-        let independent_variance = independent_variance + mean_group_size * worst_influence.powi(2);
-        match independent_variance > 0.0 {
-            true => (clustered_variance(influences) / independent_variance).clamp(1.0, mean_group_size),
-            false => mean_group_size,
-        }
+        let totals = self.totals(items.map(|(weight, it)| [weight, weight * weight, it, it * it]));
+        let sum = |figure: fn(&[f64; 4]) -> f64| totals.iter().map(figure).sum::<f64>();
+        let mean_group_size = (sum(|group| group[0].powi(2)) / sum(|group| group[1])).max(1.0);
+        // The cluster-robust variance sums the squares of the groups' total influences (Liang and Zeger, 1986).
+        let clustered = sum(|group| group[2].powi(2)) + (mean_group_size * worst_influence).powi(2);
+        let independent = sum(|group| group[3]) + mean_group_size * worst_influence.powi(2);
+        if independent > 0.0 { (clustered / independent).clamp(1.0, mean_group_size) } else { mean_group_size }
     }
 
     /// The design effect on the kappa of `table`. `items` gives each item's squares in it.

@@ -5,7 +5,6 @@ use std::f64::consts::SQRT_2;
 use statrs::function::{
     beta::{beta_reg, ln_beta},
     erf::{erfc, erfc_inv},
-    gamma::gamma_ur,
 };
 
 /// Above this value of a Beta shape parameter, `statrs`'s `beta_reg` hits its iteration limit before it converges, so
@@ -32,21 +31,6 @@ pub fn t_critical(tail: f64, degrees_of_freedom: f64) -> f64 {
     // t² / (degrees_of_freedom + t²) follows Beta(1/2, degrees_of_freedom/2).
     let x = beta_quantile(1.0 - 2.0 * tail, 0.5, degrees_of_freedom / 2.0);
     (degrees_of_freedom * x / (1.0 - x)).sqrt()
-}
-
-pub fn chi_squared_tail(statistic: f64, degrees_of_freedom: f64) -> f64 {
-    if statistic > 0.0 { gamma_ur(degrees_of_freedom / 2.0, statistic / 2.0) } else { 1.0 }
-}
-
-/// The chance of at most `heads` in `tosses` of a fair coin.
-pub fn fair_coin_cdf(heads: f64, tosses: f64) -> f64 {
-    if heads >= tosses {
-        1.0
-    } else if tosses > 2.0 * LARGE_SHAPE {
-        normal_tail((tosses - 2.0 * heads - 1.0) / tosses.sqrt())
-    } else {
-        beta_reg(tosses - heads, heads + 1.0, 0.5)
-    }
 }
 
 /// The chance that a Beta value is at most `x`.
@@ -124,7 +108,5 @@ mod tests {
         assert_close(t_critical(0.025, 29.0), 2.045229642);
         assert_close(t_critical(0.025, 2e6), 1.959965171);
         assert_close(t_tail(-1.3, 7.0), 0.882616082);
-        assert_close(chi_squared_tail(7.0, 3.0), 0.071897772);
-        assert_close(fair_coin_cdf(499_000.0, 1e6), 0.02280415);
     }
 }

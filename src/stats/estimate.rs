@@ -80,20 +80,15 @@ impl Estimate {
         estimates.into_iter().reduce(cover).unwrap_or_default()
     }
 
-    /// One minus a share.
-    pub(crate) fn complement(self) -> Self {
+    /// The estimate of a figure that rises with this one, or falls with it.
+    pub(crate) fn map(self, figure: impl Fn(f64) -> f64) -> Self {
         let Some(Interval { value, low, high, level }) = self.interval() else { return self };
-        Self::new(1.0 - value, 1.0 - high, 1.0 - low, level)
+        Self::new(figure(value), figure(low).min(figure(high)), figure(low).max(figure(high)), level)
     }
 
     /// Keeps the figure and its bounds inside what the quantity can be.
     pub(crate) fn clamped(self, least: f64, most: f64) -> Self {
-        match self {
-            Self::Defined(Interval { value, low, high, level }) => {
-                Self::new(value.clamp(least, most), low.clamp(least, most), high.clamp(least, most), level)
-            }
-            undefined => undefined,
-        }
+        self.map(|figure| figure.clamp(least, most))
     }
 }
 

@@ -6,9 +6,8 @@
 //! people on reviewer (all noise is theirs). Only an excess that holds at both ends counts.
 
 use super::{
-    Estimate, Moments,
+    Estimate, Group, Groups, Moments,
     distribution::{t_critical, t_tail},
-    grouped::{Group, totals},
 };
 
 /// The reviewer is taken to track quality at most this many times as closely as people do. Without a limit, one
@@ -85,9 +84,9 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: ProductSums, intercept: bool) -> Op
 pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
     // Measuring from the first item keeps the sums of squares accurate on any scale.
     let origin = if intercept { observations.first()?.human } else { 0.0 };
-    let groups = totals(observations.iter().map(|it| {
+    let groups = Groups::new(observations.iter().map(|it| it.group)).totals(observations.iter().map(|it| {
         let (x, s, t) = (it.feature, it.reviewer - origin, it.human - origin);
-        (it.group, [1.0, x, s, t, x * x, x * s, x * t, s * s, s * t, t * t])
+        [1.0, x, s, t, x * x, x * s, x * t, s * s, s * t, t * t]
     }));
     let all = groups.iter().fold([0.0; 10], |all: ProductSums, group| std::array::from_fn(|at| all[at] + group[at]));
     let whole = fit(all, intercept)?;
@@ -128,12 +127,8 @@ mod tests {
     use super::*;
 
     /// Pass/fail items, of which `shares` are good: of those without the trait, and of those with it.
-    fn simulate(
-        random: &mut fastrand::Rng,
-        shares: [f64; 2],
-        [reviewer_errs, people_err]: [f64; 2],
-        favour: f64,
-    ) -> Excess {
+    fn simulate(random: &mut fastrand::Rng, shares: [f64; 2], errors: [f64; 2], favour: f64) -> Excess {
+        let [reviewer_errs, people_err] = errors;
         let observe = |item: u32| {
             let has_trait = item.is_multiple_of(2);
             let good = random.f64() < shares[usize::from(has_trait)];
@@ -149,9 +144,8 @@ mod tests {
     fn noise_on_either_side_is_not_bias() {
         let mut random = fastrand::Rng::with_seed(1);
         for (reviewer_errs, people_err) in [(0.3, 0.0), (0.0, 0.12), (0.15, 0.15), (0.05, 0.0)] {
-            let alarms = (0..200)
-                .filter(|_| simulate(&mut random, [0.25, 0.85], [reviewer_errs, people_err], 0.0).p < 0.05)
-                .count();
+            let mut p_value = || simulate(&mut random, [0.25, 0.85], [reviewer_errs, people_err], 0.0).p;
+            let alarms = (0..200).filter(|_| p_value() < 0.05).count();
             assert!(alarms <= 16, "{alarms} of 200 at {reviewer_errs} and {people_err}");
         }
     }

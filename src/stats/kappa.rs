@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView1, aview1};
 
 use super::{
-    Estimate, Groups, Square, StandardError, Table, Weights,
+    Estimate, Groups, Square, Statistic, Table, Weights,
     distribution::{beta_quantile, beta_shapes},
 };
 
@@ -194,13 +194,13 @@ pub fn kappa_difference<Squares: Iterator<Item = Square> + Clone>(
     weights: Weights,
     items: impl Iterator<Item = [Squares; 2]> + Clone,
     groups: &Groups,
-) -> Option<(f64, StandardError)> {
+) -> Option<Statistic> {
     let table = |rater: usize| Table::of_squares(levels, items.clone().flat_map(|item| item[rater].clone()));
     let [first, second] = [0, 1].map(|rater| table(rater).disagreement(weights));
     let difference = second.kappa()? - first.kappa()?;
     let without = |[a, b]: [Squares; 2]| second.kappa_without(b).unwrap_or(0.0) - first.kappa_without(a).unwrap_or(0.0);
     let miss = first.cost_of_a_miss().max(second.cost_of_a_miss());
-    Some((difference, StandardError::jackknife(&Vec::from_iter(items.map(without)), [miss; 2], groups)?))
+    Statistic::jackknife(difference, &Vec::from_iter(items.map(without)), [miss; 2], groups)
 }
 
 #[cfg(test)]
@@ -237,27 +237,11 @@ mod tests {
         };
         check(Table::of([[3, 0], [0, 2]]), Weights::Unweighted, 0.05, 0.074034713, 1.0);
         check(Table::of([[0, 4], [0, 36]]), Weights::Unweighted, 0.05, -0.094882648, 0.667623721);
-        check(
-            Table::of([[31, 4, 0, 2], [6, 12, 0, 1], [0, 0, 0, 0], [1, 3, 0, 17]]),
-            Weights::Linear,
-            nightly_alpha(77.0),
-            0.472654385,
-            0.901945885,
-        );
-        check(
-            Table::of([[31, 4, 0, 2], [6, 12, 0, 1], [0, 0, 0, 0], [1, 3, 0, 17]]),
-            Weights::Quadratic,
-            0.05,
-            0.608349053,
-            0.887013539,
-        );
-        check(
-            Table::of([[90000, 9000], [7000, 60000]]),
-            Weights::Unweighted,
-            nightly_alpha(166000.0),
-            0.795033044,
-            0.806368969,
-        );
+        let scores = Table::of([[31, 4, 0, 2], [6, 12, 0, 1], [0, 0, 0, 0], [1, 3, 0, 17]]);
+        check(scores.clone(), Weights::Linear, nightly_alpha(77.0), 0.472654385, 0.901945885);
+        check(scores, Weights::Quadratic, 0.05, 0.608349053, 0.887013539);
+        let large = Table::of([[90000, 9000], [7000, 60000]]);
+        check(large, Weights::Unweighted, nightly_alpha(166000.0), 0.795033044, 0.806368969);
     }
 
     #[test]

@@ -12,7 +12,7 @@
 //! ```
 
 mod alpha;
-pub(crate) mod annotators;
+
 // For the validity study, and no part of the stable API.
 #[doc(hidden)]
 pub mod betting;
@@ -25,34 +25,33 @@ mod design;
 pub(crate) mod distribution;
 mod estimate;
 pub(crate) mod excess;
-pub(crate) mod fleiss;
-pub(crate) mod grouped;
-mod interval;
+pub(crate) mod false_discovery;
 mod kappa;
 
 mod moments;
 pub(crate) mod selection;
 mod share;
-pub(crate) mod share_gap;
+
 pub(crate) mod shift;
-pub(crate) mod significance;
+mod statistic;
 mod strata;
-pub(crate) mod subset;
+
 mod table;
 mod weights;
 
-pub(crate) use alpha::{Coding, Metric, krippendorff_alpha};
+pub(crate) use alpha::{Coding, Metric, fleiss_kappa, krippendorff_alpha};
 pub use boundary::nightly_alpha;
 pub(crate) use correlation::{kendall, mid_rank_among, pearson, spearman};
 // For the validity study, and no part of the stable API.
+pub(crate) use design::Group;
 #[doc(hidden)]
 pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
-pub(crate) use interval::StandardError;
-pub use interval::wilson;
 pub(crate) use kappa::kappa_difference;
 pub(crate) use moments::Moments;
+pub use share::wilson;
 pub(crate) use share::{Share, exact_share, rare_share, sequential_share};
+pub(crate) use statistic::Statistic;
 pub(crate) use strata::{Side, Strata};
 pub(crate) use table::Square;
 pub use table::Table;
@@ -64,6 +63,11 @@ pub(crate) const TOLERANCE: f64 = 1e-9;
 /// Whether `value` is at or above `threshold`, allowing for rounding.
 pub(crate) fn reaches(value: f64, threshold: f64) -> bool {
     value >= threshold - TOLERANCE
+}
+
+/// A figure as a sort key that its last bits cannot reorder.
+pub(crate) fn sort_key(figure: f64) -> i64 {
+    (figure / TOLERANCE).round() as i64
 }
 
 /// The ends of a bracket no wider than `width` around the point from 0 to `end` at which `is_past` turns true.

@@ -24,6 +24,11 @@ impl Selection {
         self.chosen_with_trait += u64::from(has_trait && is_chosen);
     }
 
+    /// From how many of the chosen items have the trait and how many there are, and the same of the others.
+    pub fn of([chosen_with_trait, chosen]: [u64; 2], [others_with_trait, others]: [u64; 2]) -> Self {
+        Self { items: chosen + others, with_trait: chosen_with_trait + others_with_trait, chosen, chosen_with_trait }
+    }
+
     /// The same items, with those that were passed over taken as the chosen ones.
     pub fn complement(self) -> Self {
         Self { chosen: self.items - self.chosen, chosen_with_trait: self.with_trait - self.chosen_with_trait, ..self }
@@ -53,10 +58,8 @@ impl Selection {
         let lowest = self.chosen.saturating_sub(without_trait).max((mean - half_width) as u64);
         let highest = self.chosen.min(self.with_trait).min((mean + half_width) as u64);
         let ln_ways = |count| ln_binomial(self.with_trait, count) + ln_binomial(without_trait, self.chosen - count);
-        (
-            lowest,
-            (lowest..=highest).map(|count| (ln_ways(count) - ln_binomial(self.items, self.chosen)).exp()).collect(),
-        )
+        let ln_all_ways = ln_binomial(self.items, self.chosen);
+        (lowest, (lowest..=highest).map(|count| (ln_ways(count) - ln_all_ways).exp()).collect())
     }
 }
 
@@ -108,7 +111,7 @@ mod tests {
         assert_close(selection_p_value([TEA.complement()]), 69.0 / 70.0);
     }
 
-    /// The ways to get 0 to 4 cups right are 1, 16, 36, 16 and 1, so two tastings half_width six in 328 + 32 + 1 ways.
+    /// The ways to get 0 to 4 cups right are 1, 16, 36, 16 and 1, so two tastings reach six in 328 + 32 + 1 ways.
     #[test]
     fn strata_add_up_and_one_without_a_choice_adds_nothing() {
         let all_chosen = Selection { items: 9, with_trait: 5, chosen: 9, chosen_with_trait: 5 };

@@ -3,9 +3,8 @@
 use statrs::function::beta::ln_beta;
 
 use super::{
-    Estimate, TOLERANCE, bisect,
-    distribution::{beta_cdf, beta_quantile},
-    wilson,
+    Estimate, Groups, TOLERANCE, bisect,
+    distribution::{beta_cdf, beta_quantile, normal_quantile},
 };
 
 /// With fewer than this many items of one outcome, Wilson's bound on that outcome's side covers too little.
@@ -26,6 +25,15 @@ impl Share {
         (trials > TOLERANCE).then(|| Self { value: successes / trials, sides: [[successes, trials]; 2] })
     }
 
+    /// From the successes and the trials of each item of `groups`.
+    pub fn of_items(groups: &Groups, items: impl Iterator<Item = [f64; 2]> + Clone) -> Option<Self> {
+        let [successes, trials] = items.clone().fold([0.0; 2], |sum, item| [sum[0] + item[0], sum[1] + item[1]]);
+        let value = Self::of(successes, trials)?.value;
+        let influences = items.map(|[successes, trials]| (trials, successes - value * trials));
+        let design_effect = groups.design_effect(influences, value.max(1.0 - value));
+        Self::of(successes / design_effect, trials / design_effect)
+    }
+
     /// The trials behind the lower bound.
     pub fn trials(&self) -> f64 {
         self.sides[0][1]
@@ -40,6 +48,32 @@ impl Share {
     }
 }
 
+/// The share `successes / trials` with Wilson's 95% interval. Undefined without trials.
+///
+/// ```
+/// let share = quis::stats::wilson(5.0, 5.0).interval().unwrap();
+/// assert!(share.value == 1.0 && share.low < 0.6);
+/// ```
+pub fn wilson(successes: f64, trials: f64) -> Estimate {
+    if trials <= 0.0 {
+        return Estimate::default();
+    }
+    let share = (successes / trials).clamp(0.0, 1.0);
+    let pull = normal_quantile(0.975).powi(2) / trials;
+    let centre = (share + pull / 2.0) / (1.0 + pull);
+    let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    Estimate::new(share, (centre - half_width).min(share), (centre + half_width).max(share), 0.95).clamped(0.0, 1.0)
+}
+
+/// Bounds at the levels `below` and `above`, from a method that gives the lower bound for some successes and a level.
+fn mirrored(successes: f64, trials: f64, [below, above]: [f64; 2], lower_bound: impl Fn(f64, f64) -> f64) -> Estimate {
+    if trials <= 0.0 {
+        return Estimate::default();
+    }
+    let (low, high) = (lower_bound(successes, below), 1.0 - lower_bound(trials - successes, above));
+    Estimate::new(successes / trials, low, high, 1.0 - below - above).clamped(0.0, 1.0)
+}
+
 /// The logarithm of the wealth against "the rate is at most `bar`": the likelihood ratio against `bar`, averaged evenly
 /// over the rates above it. If the rate is at most `bar`, the wealth ever reaches 1/α with a chance of at most α (Ville).
 fn ln_wealth(successes: f64, trials: f64, bar: f64) -> f64 {
@@ -49,30 +83,19 @@ fn ln_wealth(successes: f64, trials: f64, bar: f64) -> f64 {
     ln_mixture - successes * bar.ln() - failures * (-bar).ln_1p()
 }
 
-/// The share `successes / trials` with bounds that hold over any number of looks, at the levels `below` and `above`.
+/// The share `successes / trials` with bounds that hold over any number of looks, one-sided at the two `levels`.
 ///
-/// The lower bound is the highest bar against which the wealth has reached `1 / below`.
-pub fn sequential_share(successes: f64, trials: f64, [below, above]: [f64; 2]) -> Estimate {
-    if trials <= 0.0 {
-        return Estimate::undefined("no items");
-    }
-    let lower_bound = |successes: f64, level: f64| {
-        let is_standing = |bar: f64| ln_wealth(successes, trials, bar) < -level.ln();
-        bisect((successes / trials).clamp(0.0, 1.0), TOLERANCE / 10.0, is_standing)[0]
-    };
-    let (low, high) = (lower_bound(successes, below), 1.0 - lower_bound(trials - successes, above));
-    Estimate::new(successes / trials, low, high, 1.0 - below - above)
+/// The lower bound is the highest bar against which the wealth has reached one over its level.
+pub fn sequential_share(successes: f64, trials: f64, levels: [f64; 2]) -> Estimate {
+    mirrored(successes, trials, levels, |hits, level| {
+        bisect((hits / trials).clamp(0.0, 1.0), TOLERANCE / 10.0, |bar| ln_wealth(hits, trials, bar) < -level.ln())[0]
+    })
 }
 
-/// The share `successes / trials` with Clopper and Pearson's bounds, one-sided at the levels `below` and `above`.
-pub fn exact_share(successes: f64, trials: f64, [below, above]: [f64; 2]) -> Estimate {
-    if trials <= 0.0 {
-        return Estimate::undefined("no items");
-    }
-    let lower_bound =
-        |hits: f64, level| if hits > TOLERANCE { beta_quantile(level, hits, trials - hits + 1.0) } else { 0.0 };
-    let (low, high) = (lower_bound(successes, below), 1.0 - lower_bound(trials - successes, above));
-    Estimate::new(successes / trials, low, high, 1.0 - below - above).clamped(0.0, 1.0)
+/// The share `successes / trials` with Clopper and Pearson's bounds, one-sided at the two `levels`.
+pub fn exact_share(successes: f64, trials: f64, levels: [f64; 2]) -> Estimate {
+    let bound = |hits, level| if hits > TOLERANCE { beta_quantile(level, hits, trials - hits + 1.0) } else { 0.0 };
+    mirrored(successes, trials, levels, bound)
 }
 
 /// Wilson's 95% interval, but with the exact bound toward an end of the scale that only a few items keep it from.
@@ -110,6 +133,7 @@ mod tests {
         let rare = rare_share(27.0, 28.0).interval().unwrap();
         assert_close(rare.low, 0.822878023);
         assert_close(rare.high, 0.999096201);
-        assert_eq!(rare_share(37.0, 50.0), wilson(37.0, 50.0));
+        assert_close(rare_share(37.0, 50.0).interval().unwrap().low, 0.604468427);
+        assert_eq!(wilson(0.0, 0.0).value(), None);
     }
 }

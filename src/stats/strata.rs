@@ -179,14 +179,9 @@ mod tests {
     /// The log has the table [[300, 200], [135, 4365]], whose kappa by scikit-learn is 0.604953.
     #[test]
     fn each_way_of_picking_gives_back_the_table_of_the_log() {
-        let picks = [(Side::Rating, [[60, 40], [27, 873]]), (Side::Label, [[60, 40], [3, 97]])];
-        for (side, counts) in picks {
-            let mut table = Table::of(counts);
-            if side == Side::Rating {
-                // Three times as many of the items that it failed were picked.
-                table.add(0, 0, 120.0);
-                table.add(1, 0, 54.0);
-            }
+        // By rating, three times as many of the items that it failed were picked.
+        for (side, counts) in [(Side::Rating, [[180, 40], [81, 873]]), (Side::Label, [[60, 40], [3, 97]])] {
+            let table = Table::of(counts);
             let strata = Strata::new(&table, side, &[0, 1], &[435.0, 4565.0]).unwrap();
             let kappa = strata.kappa(&table, Weights::Unweighted, [0.05; 2]).interval().unwrap();
             assert!(is_near(kappa.value, 0.604953) && kappa.low < 0.58 && kappa.high > 0.63, "{side:?}: {kappa:?}");

@@ -1,21 +1,13 @@
 //! Does the reviewer agree with a person as well as another person does?
 
-use std::collections::BTreeMap;
+use itertools::{Itertools, iproduct};
 
-use foldhash::HashSet;
-
-use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items, shortfall};
+use super::{AuditDefinition, AuditOutcome, Subject, shortfall};
 use crate::{
-    evidence::{Evidence, last_round},
-    ingest::ReviewerId,
-    ratings::{Cell, HumanRating, RatingPair, Scale},
-    report::{Code, Kind, Trust},
-    stats::{
-        Groups, Table,
-        annotators::{self, advantage},
-        grouped::{Group, GroupedMean},
-        wilson,
-    },
+    evidence::{CrossTable, last_round},
+    ratings::{HumanRating, HumanRatings, Level, RatingPair},
+    report::{Code, Kind},
+    stats::{Square, Statistic, TOLERANCE, false_discovery::benjamini_yekutieli, wilson},
     words::{count, figure, number},
 };
 
@@ -23,127 +15,107 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "human_ceiling",
     title: "Does the reviewer agree with people as well as they agree with one another?",
     needs: "Labels by two or more people on each of 5 or more items.",
-    run,
+    all_clear: "",
+    run: |subject| Vec::from_iter(examine(subject)),
     raises: Some(Code::HumansDisagree),
 };
 
 const FEWEST_ITEMS: usize = 5;
+/// The fewest items on which the reviewer is tested against one person.
+const FEWEST_OF_A_PERSON: f64 = 30.0;
 
-/// How people agree with one another and with the reviewer, on the items that several people labelled.
-struct AgreementTables {
-    among_people: Table,
-    with_reviewer: Table,
-    /// Each item's group, and its share of agreeing pairs in each table.
-    items: Vec<(Group, [f64; 2])>,
-    advantages: BTreeMap<ReviewerId, Vec<(Group, f64)>>,
+/// An item that several people labelled.
+struct SharedItem<'a> {
+    /// The reviewer's ratings, which weigh the same.
+    pairs: &'a [RatingPair],
+    votes: HumanRatings,
+    /// The votes for each level, so that a crowd costs no more than the levels that it uses.
+    counts: Vec<(usize, Level)>,
 }
 
-fn run(evidence: &Evidence, _: &[Trust]) -> Vec<AuditOutcome> {
-    let shared = evidence.gold.votes().array_windows().filter(|[a, b]| (a.item, a.dimension) == (b.item, b.dimension));
-    let dimensions: HashSet<_> = shared.map(|[vote, _]| vote.dimension).collect();
-    each_cell(evidence, |cell| dimensions.contains(&cell.dimension).then(|| examine(evidence, cell)).flatten())
-}
-
-fn examine(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
-    let (scale, empty) = (evidence.scale(cell), Table::new(evidence.scale(cell).levels()));
-    let mut tally = AgreementTables {
-        among_people: empty.clone(),
-        with_reviewer: empty,
-        items: Vec::new(),
-        advantages: BTreeMap::new(),
+fn examine(subject @ &Subject { evidence, cell, scale, .. }: &Subject) -> Option<AuditOutcome> {
+    let shared = |pairs| {
+        let pairs = last_round(evidence, pairs);
+        let RatingPair { item, row, .. } = pairs[0];
+        let votes = evidence.last_votes(cell, item, |vote| evidence.could_serve(cell, item, vote.row, row));
+        let counts = votes.iter().map(|vote| vote.level).sorted().dedup_with_count().collect();
+        (votes.len() > 1).then_some(SharedItem { pairs, votes, counts })
     };
-    for item in evidence.diagnostic(cell).items().map(|item| last_round(evidence, item)) {
-        let mut human_ratings = items::human_ratings(evidence, cell, item[0].item, item[0].row);
-        if human_ratings.len() > 1 {
-            human_ratings.sort_by_key(|human_rating| human_rating.level);
-            tally.add(evidence, scale, item, &human_ratings);
-        }
-    }
-    let items = Some(tally.items.len()).filter(|&items| items >= FEWEST_ITEMS)?;
-    let groups = Groups::new(tally.items.iter().map(|(group, _)| *group));
-    let [among_people, with_reviewer] = [(&tally.among_people, 0), (&tally.with_reviewer, 1)].map(|(table, at)| {
-        let table = if scale.open_ended { &table.without_unused_levels() } else { table };
-        table.scaled(1.0 / groups.effect_on_mean(tally.items.iter().map(|(_, agree)| agree[at]), 1.0))
+    let with_several = subject.sample.items().filter(|item| evidence.gold.on(item[0].item, cell.dimension).len() > 1);
+    let items = Some(with_several.filter_map(shared).collect_vec()).filter(|items| items.len() >= FEWEST_ITEMS)?;
+    let [among_people, with_reviewer] = [SharedItem::among_people, SharedItem::with_reviewer].map(|squares| {
+        CrossTable::new(evidence, scale, items.iter().map(|it| (it.pairs[0].item, squares(it).into_iter())))
     });
-    let weights = scale.weights(evidence.settings.trust.weights);
-    let [ceiling, own] = [&among_people, &with_reviewer].map(|table| table.kappa_bounds(weights, 0.025));
-    let (wins, people) = tally.replaceable(evidence.settings.audits.epsilon);
+    let [ceiling, own] = [&among_people, &with_reviewer].map(|crossed| crossed.kappa(0.025));
 
-    let on = count(items as u64, "item");
-    let mut summary = match (ceiling.value().map(figure), own.value().map(figure)) {
-        (Some(ceiling), Some(own)) => {
+    let on = count(items.len() as u64, "item");
+    let summary = match ceiling.value().map(figure).zip(own.value().map(figure)) {
+        Some((ceiling, own)) => {
             format!("On {on}, its kappa with one person is {own}, and one person's with another is {ceiling}.")
         }
-        _ => format!("On {on} everyone gave one and the same rating, so their agreement shows nothing."),
+        None => format!("On {on} everyone gave one and the same rating, so their agreement shows nothing."),
     };
-    if people > 0 {
-        let outcome = if 2 * wins >= people { "passes" } else { "fails" };
-        let (wins, people) = (number(wins as u64), number(people as u64));
-        summary += &format!(" It {outcome} the Alternative Annotator Test: it could stand in for {wins} of {people}.");
-    }
-    let mut outcome = AuditOutcome::new(evidence, cell, items, summary);
+    let mut outcome = subject.outcome(items.len(), summary);
     outcome.measure("kappa with one person", own, ceiling.value());
     outcome.measure("kappa of one person with another", ceiling.clone(), None);
-    if let Some(((p, size), kappa)) =
-        shortfall(evidence, |tail| among_people.kappa_bounds(weights, tail)).zip(ceiling.value().map(figure))
-    {
-        let ambiguity = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
+    if let Some(((p, size), kappa)) = shortfall(evidence, &among_people).zip(ceiling.value().map(figure)) {
+        let remark = format!("People disagree among themselves here (kappa {kappa}), so settle the rubric first.");
         let case = format!("has kappa {kappa} between people on {on}");
-        outcome.test(p, size, case, Remark::Caveat(ambiguity)).subject = outcome.result.cell.dimension.clone();
+        outcome.test(p, size, case, remark).about = subject.trust.cell.dimension.clone();
     }
-    if people > 0 {
+    if let (wins, people @ 1..) = replaceable(subject, &items) {
         outcome.measure("share of people that it could stand in for", wilson(wins as f64, people as f64), None);
+        let result = if 2 * wins >= people { "passes" } else { "fails" };
+        let share = format!("{} of {}", number(wins), number(people));
+        outcome.result.summary +=
+            &format!(" It {result} the Alternative Annotator Test: it could stand in for {share}.");
     }
-    Some(AuditOutcome { all_clear: "", ..outcome })
+    Some(outcome)
 }
 
-impl AgreementTables {
-    /// Adds one item, which weighs 1 in each table. `human_ratings` have to be sorted by level, so that people who agree
-    /// are counted together.
-    fn add(&mut self, evidence: &Evidence, scale: &Scale, item: &[RatingPair], human_ratings: &[HumanRating]) {
-        let (people, group) = (human_ratings.len() as f64, evidence.groups.of(item[0].item));
-        let (level_groups, share) = (human_ratings.chunk_by(|a, b| a.level == b.level), 1.0 / item.len() as f64);
-        let mut agree = [0.0; 2];
-        for same_level in level_groups.clone() {
-            let (level, size) = (same_level[0].level, same_level.len() as f64);
-            for other in level_groups.clone() {
-                let same = f64::from(other[0].level == level);
-                let pairs = size * (other.len() as f64 - same) / (people * (people - 1.0));
-                self.among_people.add(level.into(), other[0].level.into(), pairs);
-                agree[0] += same * pairs;
-            }
-            for pair in item {
-                self.with_reviewer.add(level.into(), pair.reviewer_level.into(), share * size / people);
-                agree[1] += f64::from(pair.reviewer_level == level) * share * size / people;
-            }
-        }
-        self.items.push((group, agree));
+/// The Alternative Annotator Test (Calderon, Reichart and Dror, 2025): how many people have a mean advantage over the
+/// reviewer that is clearly under `epsilon`, and how many have enough items to be tested.
+fn replaceable(subject: &Subject, items: &[SharedItem]) -> (u64, u64) {
+    let votes = items.iter().flat_map(|item| item.votes.iter().map(move |vote| (item, vote)));
+    let advantages =
+        votes.filter_map(|(it, vote)| Some((vote.person?, (subject.group(it.pairs), it.advantage(subject, vote)))));
+    let means = advantages.into_group_map().into_values().filter_map(|own| Statistic::mean(own, 1.0));
+    let epsilon = subject.evidence.settings.audits.epsilon;
+    let p_values =
+        means.filter(|mean| mean.items >= FEWEST_OF_A_PERSON).map(|mean| mean.tails(epsilon)[1]).collect_vec();
+    (benjamini_yekutieli(&p_values).into_iter().filter(|&p| p <= 0.05).count() as u64, p_values.len() as u64)
+}
 
-        let reviewer =
-            share * item.iter().map(|pair| evidence.value(scale, pair.row, pair.reviewer_level)).sum::<f64>();
-        let total: f64 = human_ratings.iter().map(|human_rating| human_rating.value).sum();
-        for same_level in level_groups {
-            let reviewer_agrees =
-                share * item.iter().filter(|pair| pair.reviewer_level == same_level[0].level).count() as f64;
-            for (human_rating, person) in
-                same_level.iter().filter_map(|human_rating| Some((human_rating, human_rating.person?)))
-            {
-                let advantage = if scale.kind == Kind::Scores {
-                    // Whoever is nearer to the others' mean has the lower root mean squared error.
-                    let others = (total - human_rating.value) / (people - 1.0);
-                    advantage((human_rating.value - others).abs(), (reviewer - others).abs())
-                } else {
-                    advantage(people - same_level.len() as f64, people - 1.0 - (agree[1] * people - reviewer_agrees))
-                };
-                self.advantages.entry(person).or_default().push((group, advantage));
-            }
-        }
+impl SharedItem<'_> {
+    /// Every two people, who weigh 1 in all.
+    fn among_people(&self) -> Vec<Square> {
+        let all = (self.votes.len() * (self.votes.len() - 1)) as f64;
+        let square = |(&(m, a), &(n, b)): (&(usize, Level), &(usize, Level))| {
+            (a.into(), b.into(), (m * (n - usize::from(a == b))) as f64 / all)
+        };
+        iproduct!(&self.counts, &self.counts).map(square).collect()
     }
 
-    /// How many people the reviewer could replace, of those with enough items to be tested.
-    fn replaceable(&self, epsilon: f64) -> (usize, usize) {
-        let means = self.advantages.values().filter_map(|items| GroupedMean::of(items.iter().copied()));
-        let tested: Vec<_> = means.filter(|mean| mean.groups >= annotators::FEWEST_ITEMS).collect();
-        (annotators::wins(&tested, epsilon), tested.len())
+    fn with_reviewer(&self) -> Vec<Square> {
+        let all = (self.votes.len() * self.pairs.len()) as f64;
+        iproduct!(&self.counts, self.pairs)
+            .map(|(&(n, a), it)| (a.into(), it.reviewer_level.into(), n as f64 / all))
+            .collect()
+    }
+
+    /// 1 if the person is nearer to the others than the reviewer is, -1 if the reviewer is nearer, and 0 on a tie.
+    fn advantage(&self, &Subject { evidence, scale, .. }: &Subject, own: &HumanRating) -> f64 {
+        let mean = |of: &dyn Fn(&RatingPair) -> f64| self.pairs.iter().map(of).sum::<f64>() / self.pairs.len() as f64;
+        let lead = if scale.kind == Kind::Scores {
+            // Whoever is nearer to the others' mean has the lower root mean squared error.
+            let others =
+                (self.votes.iter().map(|it| it.value).sum::<f64>() - own.value) / (self.votes.len() - 1) as f64;
+            (mean(&|it| evidence.value(scale, it.row, it.reviewer_level)) - others).abs() - (own.value - others).abs()
+        } else {
+            let votes_for = |level| self.counts.iter().find(|it| it.1 == level).map_or(0.0, |it| it.0 as f64);
+            let others_for = |level| votes_for(level) - f64::from(level == own.level);
+            others_for(own.level) - mean(&|it| others_for(it.reviewer_level))
+        };
+        if lead.abs() < TOLERANCE { 0.0 } else { lead.signum() }
     }
 }

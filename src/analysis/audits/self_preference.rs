@@ -1,17 +1,10 @@
 //! Does the reviewer favour its own work?
 
-use foldhash::HashMap;
-
-use super::{
-    AuditDefinition, AuditOutcome,
-    bias::{self, Wording},
-    each_cell, items,
-};
+use super::{AuditDefinition, AuditOutcome, Subject, bias};
 use crate::{
-    evidence::Evidence,
-    ingest::{Id, ItemId, OptionalField, RowId, name_hash},
-    ratings::{Cell, RatingPair, consensus},
-    report::{Code, Trust},
+    ingest::{ItemId, OptionalField, name_hash},
+    ratings::{RatingPair, cell_ratings::by_item},
+    report::Code,
     stats::{Moments, excess::Observation},
 };
 
@@ -19,84 +12,47 @@ pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "self_preference",
     title: "Does the reviewer favour its own work?",
     needs: "`author`, or `author_a` and `author_b` for pairs, spelt as the reviewer is, and gold on its own work and on that of others.",
-    run,
+    all_clear: bias::ALL_CLEAR,
+    run: |subject| Vec::from_iter(of_pairs(subject).or_else(|| of_single(subject))),
     raises: Some(Code::SelfPreference),
 };
 
-const WORDING: Wording = Wording {
+const OWN_WORK: bias::Trait = bias::Trait {
     measure: "favour for its own work",
     sides: ["its own items", "the others"],
     candidate: "its own candidate",
-    remarks: ["It favours its own work: have a different model review that.", "It is harder on its own work."],
-    either_way: false,
+    remarks: ("It favours its own work: have a different model review that.", None),
 };
 
-fn run(evidence: &Evidence, _: &[Trust]) -> Vec<AuditOutcome> {
-    let own = self_reviews(evidence);
-    each_cell(evidence, |cell| of_pairs(evidence, cell).or_else(|| of_single(evidence, cell, &own[cell.id.index()])))
-}
-
-fn of_pairs(evidence: &Evidence, cell: &Cell) -> Option<AuditOutcome> {
-    let (rows, sides) = (&evidence.rows, [OptionalField::AuthorA, OptionalField::AuthorB]);
-    let reviewer = Some(name_hash(&rows.vocabulary.reviewers[cell.reviewer]));
+fn of_pairs(subject: &Subject) -> Option<AuditOutcome> {
+    let sides = [OptionalField::AuthorA, OptionalField::AuthorB];
+    let reviewer = Some(name_hash(&subject.trust.cell.reviewer));
     let own = |pair: &RatingPair| {
-        let [a, b] = sides.map(|side| rows.fact(pair.item, pair.row, side));
+        let [a, b] = sides.map(|side| subject.fact(pair, side));
         a.or(b).map(|_| f64::from(a == reviewer) - f64::from(b == reviewer))
     };
-    sides.iter().any(|&side| rows.columns.any(side)).then(|| bias::of_pairs(evidence, cell, own, &WORDING))?
+    sides.iter().any(|&side| subject.has(side)).then(|| OWN_WORK.in_choices(subject, own))?
 }
 
-/// For each cell, its reviewer's rows on its own items that have gold: by item, the last row last.
-fn self_reviews(evidence: &Evidence) -> Vec<Vec<(ItemId, RowId)>> {
-    let (rows, row_counts, mut own) =
-        (&evidence.rows, &evidence.row_counts, vec![Vec::new(); evidence.cells.all.len()]);
-    if row_counts.count(|row_kind| row_kind.self_review) == 0 {
-        return own;
-    }
-    let cells: HashMap<_, _> =
-        evidence.cells.all.iter().map(|cell| ((cell.reviewer, cell.dimension, cell.version), cell.id)).collect();
-    for item in evidence.gold.votes().chunk_by(|a, b| a.item == b.item).map(|votes| votes[0].item) {
-        let mut reviews: Vec<_> = rows.of_item(item).filter(|&row| rows.row_kind(row).self_review).collect();
-        reviews.sort_by_key(|&row| rows.columns.round_and_time(row));
-        for row in reviews {
-            let row_kind = rows.row_kind(row);
-            if let Some(cell) = cells.get(&(
-                row_counts.reviewer(row_kind),
-                row_counts.dimension(row_kind),
-                row_counts.version(row_kind),
-            )) {
-                own[cell.index()].push((item, row));
-            }
-        }
-    }
-    own
-}
-
-fn of_single(evidence: &Evidence, cell: &Cell, own: &[(ItemId, RowId)]) -> Option<AuditOutcome> {
-    if own.is_empty() || !bias::has_direction(evidence.scale(cell)) {
-        return None;
-    }
-    let sample = evidence.diagnostic(cell);
-    let of_others = sample.items().map(|item| {
-        let (reviewer, human) = evidence.values(cell, item);
-        Observation { group: evidence.groups.of(item[0].item), feature: 0.0, reviewer, human }
-    });
-    let last_rows = own.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
-    let observations: Vec<_> =
-        last_rows.filter_map(|&(item, row)| observe(evidence, cell, item, row)).chain(of_others).collect();
-    bias::of_single(evidence, cell, &observations, &WORDING)
-}
-
-/// A self-review beside the humans' consensus on the same round.
-fn observe(evidence: &Evidence, cell: &Cell, item: ItemId, row: RowId) -> Option<Observation> {
-    let (columns, scale) = (&evidence.rows.columns, evidence.scale(cell));
-    let level = scale.read(evidence.cells.placement(columns.row_kind_id(row))?.reader, columns.score(row)).ok()?;
-    let human_ratings = items::human_ratings(evidence, cell, item, row);
-    let human = consensus(scale.kind, &human_ratings)
-        .iter()
-        .map(|human_rating| human_rating.value)
-        .collect::<Moments>()
-        .mean()?;
-    let group = evidence.groups.of(item);
-    Some(Observation { group, feature: 1.0, reviewer: evidence.value(scale, row, level), human })
+/// Self-reviews make no pairs, so each is set beside people's consensus on the same round here.
+fn of_single(subject @ &Subject { evidence, cell, scale, .. }: &Subject) -> Option<AuditOutcome> {
+    let (rows, columns) = (&evidence.rows, &evidence.rows.columns);
+    let kinds = Some(evidence.kinds_kept_out(cell)).filter(|kinds| !kinds.is_empty())?;
+    let observe = |item: ItemId| {
+        let own = rows
+            .of_item(item)
+            .filter(|&row| rows.row_kind(row).self_review && kinds.contains(&columns.row_kind_id(row)));
+        let row = own.max_by_key(|&row| columns.round_and_time(row))?;
+        let level = scale.read(evidence.cells.placement(columns.row_kind_id(row))?.reader, columns.score(row)).ok()?;
+        let labels = evidence.labels(cell, item, |vote| evidence.could_serve(cell, item, vote.row, row));
+        let human = Moments::from_iter(labels.iter().map(|label| label.value)).mean()?;
+        Some(Observation {
+            group: evidence.groups.of(item),
+            feature: 1.0,
+            reviewer: evidence.value(scale, row, level),
+            human,
+        })
+    };
+    let own = by_item(evidence.gold.rows(cell.dimension)).filter_map(|rows| observe(rows[0].item));
+    OWN_WORK.in_ratings(subject, &Vec::from_iter(own.chain(subject.ratings(|_| Some(0.0)))))
 }

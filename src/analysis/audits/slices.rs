@@ -1,87 +1,89 @@
 //! On which kinds of item is the reviewer weak?
 
-use foldhash::HashMap;
+use itertools::Itertools;
 
-use super::{AuditDefinition, AuditOutcome, Remark, each_cell, items};
+use super::{AuditDefinition, AuditOutcome, Subject};
 use crate::{
-    evidence::Evidence,
+    evidence::item_error,
     ingest::OptionalField,
-    ratings::Cell,
+    ratings::RatingPair,
     report::Code,
-    stats::{Weights, grouped::GroupedMean, subset::is_worse},
-    words::{count, figure, percent},
+    stats::{
+        Group, Statistic, TOLERANCE, Weights,
+        selection::{Selection, selection_p_value},
+        wilson,
+    },
+    words::{count, figure, percent, whole},
 };
 
 pub const AUDIT: AuditDefinition = AuditDefinition {
     name: "slices",
     title: "On which kinds of item is the reviewer weak?",
     needs: "`--by FIELD`, for a field with two or more values, one of them on 5 or more independent items with gold.",
-    run: |evidence, _| {
-        each_cell(evidence, |cell| {
-            Vec::from_iter((0..evidence.settings.by.len()).flat_map(|by| examine(evidence, cell, by)))
-        })
-    },
+    all_clear: "Chance could explain that, or it is too small to matter.",
+    run: |subject| (0..subject.evidence.settings.by.len()).filter_map(|by| examine(subject, by)).collect(),
     raises: Some(Code::WeakSlice),
 };
 
 const FEWEST_ITEMS: f64 = 5.0;
-
-/// The most slices of one field that a result lists. All are tested.
-const MOST_SHOWN: usize = 50;
-
 /// The shortfall from the other items that matters: in the share that match, and as a share of the range.
 const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
 
-fn examine(evidence: &Evidence, cell: &Cell, by: usize) -> Option<AuditOutcome> {
-    let (rows, scale, field) = (&evidence.rows, evidence.scale(cell), &evidence.settings.by[by]);
-    let graded = scale.ordered && scale.levels() > 2;
-
-    let (mut all, mut of_value) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-    for item in evidence.diagnostic(cell).items() {
-        let value = [item[0].row, item[0].gold_row]
-            .into_iter()
-            .find_map(|row| rows.fact(item[0].item, row, OptionalField::Slice(by)));
-        let loss = items::mean(item, |pair| scale.distance(Weights::Linear, pair.human_level, pair.reviewer_level));
-        all.push((evidence.groups.of(item[0].item), loss));
-        of_value.entry(value).or_default().extend(all.last().copied());
-    }
-    let whole = GroupedMean::of(all).filter(|_| of_value.len() > 1)?;
-    let slice = |(value, losses): (Option<u64>, Vec<_>)| {
-        let part = GroupedMean::of(losses).filter(|part| part.groups >= FEWEST_ITEMS)?;
-        let name = match value {
-            Some(value) => format!("{field} = {}", rows.slice_names.get(&value)?),
-            None => format!("no {field}"),
-        };
-        Some((is_worse(&part, &whole), name, part, value))
+fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by: usize) -> Option<AuditOutcome> {
+    let (rows, field) = (&evidence.rows, &evidence.settings.by[by]);
+    let key = |it: &RatingPair| {
+        [it.row, it.gold_row].into_iter().find_map(|row| rows.fact(it.item, row, OptionalField::Slice(by)))
     };
-    let mut slices: Vec<_> = of_value.into_iter().filter_map(slice).collect();
-    slices.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (&a.1, a.3).cmp(&(&b.1, b.3))));
+    let errors = sample
+        .items()
+        .map(|item| (key(&item[0]), (subject.group(item), item_error(scale, Weights::Linear, item))))
+        .collect_vec();
+    let all =
+        Statistic::mean(errors.iter().map(|it| it.1), 1.0).filter(|_| !errors.iter().map(|it| it.0).all_equal())?;
+    // Fisher's exact test asks whether a slice has more than its share of the items whose error is over the mean.
+    let is_wrong = |(_, error): &(Group, f64)| *error > all.value + TOLERANCE;
+    let (items, wrong) = (errors.len() as f64, errors.iter().filter(|it| is_wrong(&it.1)).count() as f64);
+    let slice = |(key, own): (Option<u64>, Vec<_>)| {
+        let (size, own_wrong) = (own.len() as f64, own.iter().filter(|it| is_wrong(it)).count() as f64);
+        let part = Statistic::mean(own, 1.0).filter(|part| part.items >= FEWEST_ITEMS)?;
+        let independent = |count: f64| whole(count * (part.items / size).min(all.items / items));
+        let counts =
+            Selection::of([own_wrong, size].map(independent), [wrong - own_wrong, items - size].map(independent));
+        let name =
+            key.map_or(Some(format!("no {field}")), |key| Some(format!("{field} = {}", rows.slice_names.get(&key)?)))?;
+        Some((selection_p_value([counts]), name, key, part, size))
+    };
+    let slices = errors.into_iter().into_group_map().into_iter().filter_map(slice);
+    let slices = slices.sorted_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2)))).collect_vec();
 
-    let rest = |part: &GroupedMean| (whole.mean * whole.count - part.mean * part.count) / (whole.count - part.count);
-    let case = |name: &str, part: &GroupedMean| {
-        let (items, rest) = (count(part.count as u64, "item"), rest(part).max(0.0));
-        if graded {
-            let [here, rest] = [part.mean, rest].map(|loss| figure(loss * scale.span()));
-            format!("was {here} from people on {items} with {name}, against {rest} on the rest")
+    let is_graded = scale.ordered && scale.levels() > 2;
+    let mut outcome = subject.outcome(items as usize, String::new());
+    for (p, name, _, part, size) in slices {
+        let errors = [part.value, ((all.value * items - part.value * size) / (items - size)).max(0.0)];
+        let on = count(size as u64, "item");
+        let (case, agreement, matters) = if is_graded {
+            let [here, rest] = errors.map(|error| figure(error * scale.span()));
+            let agreement = part.bounds(0.025).map(|error| 1.0 - error).clamped(0.0, 1.0);
+            (
+                format!("was {here} from people on {on} with {name}, against {rest} on the rest"),
+                agreement,
+                MATTERS_ON_SCORES,
+            )
         } else {
-            let [here, rest] = [part.mean, rest].map(|loss| percent(1.0 - loss));
-            format!("matched people on {here} of {items} with {name}, against {rest} of the rest")
-        }
-    };
-    let (_, name, part, _) = slices.first()?;
-    let summary =
-        format!("Of {} by {field}, the most doubtful: it {}.", count(slices.len() as u64, "slice"), case(name, part));
-    let mut outcome = AuditOutcome::new(evidence, cell, whole.count as usize, summary);
-    for (p, name, part, _) in slices.iter().take(MOST_SHOWN) {
-        let agreement = GroupedMean { mean: 1.0 - part.mean, ..*part };
-        let estimate = if graded { agreement.interval([0.0, 1.0], 0.5).clamped(0.0, 1.0) } else { agreement.share() };
-        outcome.measure(format!("agreement on items with {name}"), estimate, Some(1.0 - whole.mean)).n =
-            part.count as u64;
-        let size = (part.mean - rest(part)) / if graded { MATTERS_ON_SCORES } else { MATTERS_ON_LABELS };
+            let [here, rest] = errors.map(|error| percent(1.0 - error));
+            let agreement = wilson((1.0 - part.value) * part.items, part.items);
+            (
+                format!("matched people on {here} of {on} with {name}, against {rest} of the rest"),
+                agreement,
+                MATTERS_ON_LABELS,
+            )
+        };
+        outcome.measure(format!("agreement on items with {name}"), agreement, Some(1.0 - all.value)).n = size as u64;
         let remark = format!("It is weak on items with {name}: give the rubric guidance for those.");
-        outcome.test(*p, size, case(name, part), Remark::Cause(remark));
+        outcome.test(p, (errors[0] - errors[1]) / matters, case, remark);
     }
-    let all_clear = "Chance could explain that, or it is too small to matter.";
-    Some(AuditOutcome { tests_not_shown: slices.len().saturating_sub(MOST_SHOWN), all_clear, ..outcome })
+    let slices = count(outcome.tests.len() as u64, "slice");
+    outcome.result.summary = format!("Of {slices} by {field}, the most doubtful: it {}.", outcome.tests.first()?.case);
+    Some(outcome)
 }

@@ -4,7 +4,7 @@ use super::{Candidate, Objection, Outcome};
 use crate::{analysis::clock, ratings::RatingPair, report::Code, words::of};
 
 pub fn examine(candidate: &Candidate) -> Outcome {
-    let Candidate { evidence, cell, sample, bar, .. } = candidate;
+    let Candidate { evidence, cell, sample, .. } = candidate;
     let (Some(max_age), Some(now)) = (evidence.settings.max_label_age(), evidence.settings.present()) else {
         return Outcome::NotApplicable("no `trust.max_label_age` is set");
     };
@@ -17,14 +17,11 @@ pub fn examine(candidate: &Candidate) -> Outcome {
         serving.filter_map(|label| evidence.rows.columns.time(label)).any(|time| allowed.contains(&time))
     };
     let fresh = sample.only(|pairs| pairs.iter().any(has_fresh_label));
-    let dated =
-        format!("{} are dated within the last {}", of(fresh.count(), sample.count(), "label"), clock::span(max_age));
-    if fresh.count() == sample.count() || bar.passes(&fresh) {
-        return Outcome::Survived(format!("{dated}, and it passes on those alone"));
+    let dated = of(fresh.count(), sample.count(), "label");
+    let what = format!("{dated} are dated within the last {}", clock::span(max_age));
+    if fresh.count() == sample.count() {
+        return Outcome::Survived(what);
     }
-    let objection = Objection {
-        way_out: "Label more with `quis label`. A label without a timestamp counts as too old.".into(),
-        ..Objection::new(Code::LabelsOutdated, format!("{dated}, and it does not pass on those alone"))
-    };
-    Outcome::Withheld(objection.needing(candidate.labels_needed(bar, &fresh)))
+    let way_out = "Label more with `quis label`. A label without a timestamp counts as too old.";
+    candidate.retest(&fresh, "those alone", Objection::new(Code::LabelsOutdated, what).fixed_by(way_out))
 }

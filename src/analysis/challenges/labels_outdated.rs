@@ -3,14 +3,16 @@
 //! Either the reviewer changed or the work did. Fresh labels settle that, and so does a steady canary: a fixed set of
 //! items that is rated again every night.
 
+use itertools::Itertools;
+
 use super::{Candidate, Objection, Outcome};
 use crate::{
     analysis::{bar::Bar, clock},
-    evidence::ratings_by_day::{LevelCounts, RatingsByDay, UNDATED},
+    evidence::days::{LevelCounts, UNDATED},
     ratings::DayNumber,
     report::Code,
     stats::{reaches, shift::Shift},
-    words::{count, percent},
+    words::{count, percent, whole},
 };
 
 /// Fewer recent ratings than this show nothing.
@@ -42,55 +44,34 @@ pub fn examine(candidate: &Candidate) -> Outcome {
     if by_day.keys().all(|&day| day == UNDATED) {
         return Outcome::NotApplicable("its ratings have no timestamps");
     }
-    let mut labelled_review_days: Vec<_> =
-        sample.items().flatten().map(|pair| evidence.day(pair.row).unwrap_or(UNDATED)).collect();
-    labelled_review_days.sort_unstable();
-    let Some(recent) = shifted_ratings(candidate, by_day, &labelled_review_days) else {
+    let Some(recent) = shifted_ratings(candidate) else {
         return Outcome::Survived("its recent ratings are like those of the period that most labels come from".into());
     };
-    let moved = if sample.scale().ordered { "of the range" } else { "of the items" };
-    let what = format!(
-        "its {} since {} differ by {} {moved} from those of the period that most labels come from",
-        count(recent.counts.sum().round() as u64, "rating"),
-        clock::date(recent.since),
-        percent(recent.shift.size),
-    );
-    let last_day = by_day.last_key_value().map_or(recent.since, |(day, _)| *day);
-    if let Some(items) = steady_canary(candidate, &recent, last_day) {
-        return Outcome::Survived(format!(
-            "{what}, but it is steady on {} rated again, so the work changed",
-            count(items, "item")
-        ));
+    let ratings = format!("{} since {}", count(whole(recent.counts.sum()), "rating"), clock::date(recent.since));
+    let moved =
+        format!("{} of the {}", percent(recent.shift.size), if sample.scale().ordered { "range" } else { "items" });
+    let what = format!("its {ratings} differ by {moved} from those of the period that most labels come from");
+    if let Some(items) = steady_canary(candidate, &recent).map(|items| count(items, "item")) {
+        return Outcome::Survived(format!("{what}, but it is steady on {items} rated again, so the work changed"));
     }
     // The full set of labels has already passed, so the fresh ones need no allowance for repeated testing.
-    let bar = Bar { error_share: 1.0, ..bar.for_one_look() };
+    let bar = &Bar { error_share: 1.0, ..bar.for_one_look() };
     let fresh = sample.only(|item| evidence.day(item[item.len() - 1].row) >= Some(recent.since));
-    let fresh_labels = count(fresh.count(), "label");
-    if bar.passes(&fresh) {
-        return Outcome::Survived(format!("{what}, but it passes on the {fresh_labels} from since then"));
-    }
-    let objection = Objection::new(
-        Code::LabelsOutdated,
-        format!("{what}, and the {fresh_labels} from since then cannot vouch for it"),
-    );
-    Outcome::Withheld(objection.needing(candidate.labels_needed(&bar, &fresh)))
+    let on = format!("the {} from since then", count(fresh.count(), "label"));
+    Candidate { bar, ..*candidate }.retest(&fresh, &on, Objection::new(Code::LabelsOutdated, what))
 }
 
 /// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
-/// `labelled_review_days` are sorted.
+
 ///
 /// The labelled period runs from the lower to the upper quartile of the labels. Each day after the median is tried as
 /// the start of the recent ratings, and the day that shows the clearest shift is taken.
-fn shifted_ratings(
-    candidate: &Candidate,
-    by_day: &RatingsByDay,
-    labelled_review_days: &[DayNumber],
-) -> Option<RecentRatings> {
-    let (scale, max_shift) = (candidate.sample.scale(), candidate.evidence.settings.trust.max_shift);
-    let [first, median, last] =
-        [1, 2, 3].map(|quarters| labelled_review_days[(labelled_review_days.len() - 1) * quarters / 4]);
-    let mut labelled_period =
-        by_day.range(first..=last).fold(LevelCounts::zeros(scale.levels()), |sum, (_, counts)| sum + counts);
+fn shifted_ratings(Candidate { evidence, cell, sample, .. }: &Candidate) -> Option<RecentRatings> {
+    let (scale, by_day) = (sample.scale(), evidence.ratings_by_day(cell));
+    let max_shift = evidence.settings.trust.max_shift;
+    let days = sample.pairs().iter().map(|pair| evidence.day(pair.row).unwrap_or(UNDATED)).sorted().collect_vec();
+    let [first, median, last] = [1, 2, 3].map(|quarters| days[(days.len() - 1) * quarters / 4]);
+    let mut labelled_period = by_day.range(first..=last).fold(LevelCounts::zeros(scale.levels()), |sum, it| sum + it.1);
     let (mut counts, mut starts) = (LevelCounts::zeros(scale.levels()), Vec::new());
     for (&since, of_day) in by_day.range(median + 1..).rev() {
         counts += of_day;
@@ -98,18 +79,12 @@ fn shifted_ratings(
             labelled_period -= of_day;
         }
         if counts.sum() >= FEWEST_RECENT {
-            starts.push(RecentRatings {
-                since,
-                counts: counts.clone(),
-                shift: Shift::between(&labelled_period, &counts, scale.ordered),
-                is_rubber_stamp: max_shift < 1.0 && has_collapsed(&labelled_period, &counts),
-            });
+            let shift = Shift::between(&labelled_period, &counts, scale.ordered);
+            let is_rubber_stamp = max_shift < 1.0 && has_collapsed(&labelled_period, &counts);
+            starts.push(RecentRatings { since, counts: counts.clone(), shift, is_rubber_stamp });
         }
     }
-    let latest = starts.first()?;
-    if latest.shift.size < max_shift / 2.0 && !latest.is_rubber_stamp {
-        return None;
-    }
+    starts.first().filter(|latest| latest.shift.size >= max_shift / 2.0 || latest.is_rubber_stamp)?;
     // A few days can exceed `max_shift` by chance. So for every start but the one with the highest z, the size less two
     // standard errors has to reach it.
     let clearest = starts.iter().map(|recent| recent.shift.z).fold(0.0, f64::max);
@@ -130,13 +105,9 @@ fn has_collapsed(before: &LevelCounts, recent: &LevelCounts) -> bool {
 /// The size of the canary (the items rated both before the shift and in the last `CANARY_DAYS`), if it shows that the
 /// work changed and the reviewer did not. Its ratings have to have moved by less than half the shift, and to differ
 /// from the recent ratings by at least half of it.
-fn steady_canary(
-    Candidate { evidence, cell, .. }: &Candidate,
-    recent: &RecentRatings,
-    last_day: DayNumber,
-) -> Option<u64> {
+fn steady_canary(Candidate { evidence, cell, .. }: &Candidate, recent: &RecentRatings) -> Option<u64> {
     let scale = evidence.scale(cell);
-    let lately = recent.since.max(last_day + 1 - CANARY_DAYS);
+    let lately = recent.since.max(evidence.ratings_by_day(cell).last_key_value()?.0 + 1 - CANARY_DAYS);
     let (mut before, mut now) = (LevelCounts::zeros(scale.levels()), LevelCounts::zeros(scale.levels()));
     for item in evidence.repeated(cell).chunk_by(|a, b| a.item == b.item) {
         let earlier = &item[..item.partition_point(|rating| rating.day < recent.since)];
@@ -150,5 +121,5 @@ fn steady_canary(
     let is_steady = reaches(now.sum(), FEWEST_CANARY_ITEMS)
         && Shift::between(&before, &now, scale.ordered).size < half
         && Shift::between(&now, &recent.counts, scale.ordered).size >= half;
-    is_steady.then(|| now.sum().round() as u64)
+    is_steady.then(|| whole(now.sum()))
 }

@@ -1,6 +1,6 @@
 //! Labels that have no usable review. Each counts as a miss, and the PASS has to survive that.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use super::{Candidate, Objection, Outcome};
 use crate::{
@@ -38,9 +38,8 @@ pub fn examine(Candidate { evidence, cell, sample, bar, account }: &Candidate) -
 
 /// A clause that counts the missing labels by their cause.
 fn causes(account: &LabelAccount) -> String {
-    let mut counts = BTreeMap::<Unused, u64>::new();
-    account.missing.iter().for_each(|missing| *counts.entry(missing.cause).or_default() += 1);
-    let causes = counts.into_iter().map(|(cause, labels)| format!("{} {}", number(labels), cause.meaning()));
+    let counts = account.missing.iter().map(|missing| missing.cause).sorted().dedup_with_count();
+    let causes = counts.map(|(labels, cause)| format!("{} {}", number(labels as u64), cause.meaning()));
     let treatment = match (account.missing.iter().any(|it| it.is_known), account.missing.iter().all(|it| it.is_known)) {
         (false, _) => "as misses",
         (true, false) => "as misses, or by what it said at the time",
@@ -51,48 +50,31 @@ fn causes(account: &LabelAccount) -> String {
 
 /// The objection to figures that do not hold once the missing labels are counted. It is named for the main cause.
 pub fn objection(evidence: &Evidence, account: &LabelAccount) -> Objection {
-    let is_miss = |pair: &RatingPair| pair.reviewer_level != pair.human_level;
-    let mut by_cause = BTreeMap::<Unused, Vec<&MissingLabel>>::new();
-    for missing in account.missing.iter().filter(|missing| missing.stand_in.iter().any(is_miss)) {
-        by_cause.entry(missing.cause).or_default().push(missing);
-    }
+    let misses = account.missing.iter().filter(|missing| !missing.stand_in.iter().all(RatingPair::agrees));
+    let by_cause = misses.into_group_map_by(|missing| missing.cause).into_iter();
     let (cause, labels) =
-        by_cause.into_iter().max_by_key(|(_, labels)| labels.len()).unwrap_or((Unused::NotRated, Vec::new()));
-    let items = list_of(ITEMS_NAMED, labels.iter().map(|missing| evidence.missing_name(missing)));
+        by_cause.max_by_key(|(cause, it)| (it.len(), *cause)).unwrap_or((Unused::NotRated, Vec::new()));
+    let items = list_of(ITEMS_NAMED, labels.iter().map(|missing| evidence.rows.items.name(missing.item)));
     let has_note = |missing: &&&MissingLabel| evidence.rows.row_kind(missing.stand_in[0].gold_row).error_text_only;
     let is_mainly_notes = cause == Unused::SetAside && 2 * labels.iter().filter(has_note).count() >= labels.len();
+    let near_id =
+        evidence.near_ids().take(1).map(|[gold, evals]| format!("{gold:?} in the gold is {evals:?} in the evals"));
     let (code, way_out) = match cause {
-        Unused::IdDiffers => {
-            let examples = evidence
-                .near_ids()
-                .take(1)
-                .map(|[gold, evals]| format!("{gold:?} in the gold is {evals:?} in the evals"));
-            (Code::NoOverlap, format!("Write the ids the same way: {}. {ZEROS}", list(examples)))
-        }
+        Unused::IdDiffers => (Code::NoOverlap, format!("Write the ids the same way: {}. {ZEROS}", list(near_id))),
         Unused::Errored => (Code::ErroredReviews, format!("Run it again on: {items}.")),
         Unused::OffScale => (Code::OffScale, format!("Correct the scale, or run it again on: {items}.")),
-        Unused::ContentChanged if labels.iter().all(|missing| missing.is_known) => {
-            (Code::ContentChanged, REVISED.into())
-        }
+        Unused::ContentChanged if labels.iter().all(|it| it.is_known) => (Code::ContentChanged, REVISED.into()),
         Unused::ContentChanged => (Code::ContentChanged, format!("Label these items again: {items}.")),
         Unused::SetAside if is_mainly_notes => (Code::AmbiguousField, NOTES.into()),
         Unused::SetAside => {
             (Code::AmbiguousField, format!("Correct the rows that do not count, on: {items}. {NO_ANSWER}"))
         }
-        Unused::LeftTheLog => {
-            (Code::UnevenCoverage, "Those misses still count. Improve the reviewer, and give it a new version.".into())
-        }
         _ => (Code::UnevenCoverage, format!("Run it on: {items}. {AT_RANDOM}")),
     };
     // Notes that void labels bias every other figure too, so nothing is decided until they are read as notes.
     let severity = if is_mainly_notes { Severity::Blocker } else { Severity::Major };
-    Objection {
-        code,
-        what: format!("{}, and it does not pass then", causes(account)),
-        way_out,
-        severity,
-        labels_needed: None,
-    }
+    let what = format!("{}, and it does not pass then", causes(account));
+    Objection { code, what, way_out, severity, labels_needed: None }
 }
 
 pub const ZEROS: &str = "A spreadsheet and pandas drop leading zeros unless the column is text.";

@@ -33,12 +33,8 @@ const LABELS_STILL_APPLY: [Challenge; 4] = [
     ("label_age", label_age::examine),
 ];
 
-fn results(
-    candidate: &Candidate,
-    challenges: impl Iterator<Item = Challenge>,
-) -> impl Iterator<Item = ChallengeResult> {
-    challenges
-        .map(|(name, examine)| ChallengeResult { name, outcome: examine(candidate) })
+fn results(candidate: &Candidate, all: impl Iterator<Item = Challenge>) -> impl Iterator<Item = ChallengeResult> {
+    all.map(|(name, examine)| ChallengeResult { name, outcome: examine(candidate) })
         .chain(not_blind::examine(candidate))
 }
 

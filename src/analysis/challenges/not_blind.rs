@@ -30,7 +30,7 @@ pub fn examine(Candidate { evidence, cell, sample, bar, .. }: &Candidate) -> Opt
         let way_out = format!(
             "Label blind, with `{command}`. If seeing the rating did not sway the person, pass --set provenance.assume_blind=true."
         );
-        Outcome::Withheld(Objection { way_out, ..Objection::new(Code::LabelsNotBlind, what) })
+        Outcome::Withheld(Objection::new(Code::LabelsNotBlind, what).fixed_by(way_out))
     };
     Some(ChallengeResult { name: Code::LabelsNotBlind.name(), outcome })
 }

@@ -1,9 +1,6 @@
 //! What a challenge can conclude.
 
-use crate::{
-    report::{Challenge, ChallengeOutcome, Code, Severity},
-    words,
-};
+use crate::report::{Challenge, ChallengeOutcome, Code, Severity};
 
 /// What a challenge found. Each text is a clause about the cell, such as "it has a row for every labelled item".
 pub enum Outcome {
@@ -32,14 +29,8 @@ impl Objection {
         Self { code, what, way_out: code.fix().into(), severity: code.severity(), labels_needed: None }
     }
 
-    /// The same, led by the number of fresh labels that would probably lift it.
-    pub fn needing(self, labels: u64) -> Self {
-        let way_out = format!(
-            "About {} would show whether it can still be trusted. {}",
-            words::count(labels, "fresh label"),
-            self.way_out
-        );
-        Self { way_out, labels_needed: Some(labels), ..self }
+    pub fn fixed_by(self, way_out: impl Into<String>) -> Self {
+        Self { way_out: way_out.into(), ..self }
     }
 }
 

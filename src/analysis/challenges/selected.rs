@@ -17,10 +17,9 @@ pub fn results(Candidate { evidence, cell, sample, .. }: &Candidate, passes: boo
     let selected = evidence.selected(cell);
     let outcome = |code: Code, nothing_to_examine| match selected.found.iter().find(|found| found.code == code) {
         Some(found) if passes => Outcome::Survived(format!("{}, and it passes on {}", found.what, found.instead)),
-        Some(found) => Outcome::Withheld(Objection::new(
-            code,
-            format!("{}, and it does not pass on {}", found.what, found.instead),
-        )),
+        Some(it) => {
+            Outcome::Withheld(Objection::new(code, format!("{}, and it does not pass on {}", it.what, it.instead)))
+        }
         None => match selected.ruled_out.iter().find(|(own, _)| *own == code) {
             Some((_, clause)) => Outcome::Survived(clause.clone()),
             None => Outcome::NotApplicable(nothing_to_examine),
@@ -45,5 +44,5 @@ pub fn picking_doubt(sample: &crate::evidence::Sample) -> Option<Objection> {
         (None, Some(gap)) => (format!("the labelled items are unlike the rest: {gap}"), QUESTION),
         (None, None) => return None,
     };
-    Some(Objection { way_out: way_out.into(), ..Objection::new(Code::UnrepresentativeGold, what) })
+    Some(Objection::new(Code::UnrepresentativeGold, what).fixed_by(way_out))
 }

@@ -3,8 +3,6 @@
 //! Labels on which an earlier version did not pass are for development. Fresh labels confirm the new version, and so
 //! does a holdout, or enough unlabelled items under both to show that the change carries over.
 
-use std::cmp::Ordering;
-
 use super::{Candidate, Objection, Outcome};
 use crate::{
     analysis::bar::Bar,
@@ -22,33 +20,27 @@ const TELLING_CHANGES: f64 = 8.0;
 pub fn examine(candidate: &Candidate) -> Outcome {
     let Candidate { evidence, sample, bar, .. } = candidate;
     if evidence.holdout.is_some() {
-        return Outcome::Survived(
-            "its verdict rests on held-out labels, and allows for every version tried on them".into(),
-        );
+        let why = "its verdict rests on held-out labels, and allows for every version tried on them";
+        return Outcome::Survived(why.into());
     }
-    let Some(development) = Development::of(evidence, sample, bar) else {
-        return Outcome::NotApplicable(
-            "its labels were not in view for tuning, or unlabelled items show that its change carries over",
-        );
+    let Some(Development { earlier, fresh, unlabelled_needed }) = Development::of(evidence, sample, bar) else {
+        let why = "its labels were not in view for tuning, or unlabelled items show that its change carries over";
+        return Outcome::NotApplicable(why);
     };
-    let fresh = &development.fresh;
-    let in_view = format!(
-        "{} were in view when it was written, since {} did not pass on them",
-        of(sample.count() - fresh.count(), sample.count(), "label"),
-        list(&development.earlier),
-    );
-    if bar.passes(fresh) {
+    let seen = of(sample.count() - fresh.count(), sample.count(), "label");
+    let in_view = format!("{seen} were in view when it was written, since {} did not pass on them", list(&earlier));
+    if bar.passes(&fresh) {
         return Outcome::Survived(format!(
             "{in_view}, and it passes on the {} alone",
             count(fresh.count(), "fresh one")
         ));
     }
-    let labels = candidate.labels_needed(bar, fresh);
+    let labels = candidate.labels_needed(&fresh);
     let way_out = format!(
         "To confirm it, have it rate about {} and label those. Or run it and {} on the same {}, which needs no labels.",
         count(labels, "new item"),
-        list_of(usize::MAX, &development.earlier),
-        count(development.unlabelled_needed, "unlabelled item"),
+        list_of(usize::MAX, &earlier),
+        count(unlabelled_needed, "unlabelled item"),
     );
     Outcome::Withheld(Objection {
         way_out,
@@ -80,10 +72,8 @@ impl<'a> Development<'a> {
             first.is_some_and(|labelled| began.is_some_and(|began| labelled > began))
         };
         let mut found = Self { earlier: Vec::new(), fresh: sample.only(|_| true), unlabelled_needed: 0 };
-        for old in evidence.predecessors(cell) {
-            if old.cell.is_some_and(|old| !came_before(evidence, old, cell)) {
-                continue;
-            }
+        let is_earlier = |old: &Predecessor| old.cell.is_none_or(|old| came_before(evidence, old, cell));
+        for old in evidence.predecessors(cell).into_iter().filter(is_earlier) {
             let seen = sample.only(|item| old.has_rated(item[0].item));
             let is_unpassed = match old.cell {
                 Some(_) => !bar.passes(&old.in_place_of(&seen)),
@@ -106,21 +96,15 @@ impl<'a> Development<'a> {
 /// Whether `old` is an earlier version of the cell's reviewer: by its name, or else by when each began. A version that
 /// was rolled back from is not, and neither is one whose place nothing shows.
 fn came_before(evidence: &Evidence, old: &Cell, cell: &Cell) -> bool {
-    old.reviewer == cell.reviewer
-        && match evidence.versions.compare(None, old.version, cell.version) {
-            (_, OrderBasis::Alphabet) => {
-                evidence.began(old).zip(evidence.began(cell)).is_some_and(|(old, own)| old < own)
-            }
-            (order, _) => order == Ordering::Less,
-        }
+    let (order, basis) = evidence.versions.compare(None, old.version, cell.version);
+    let began_first = || evidence.began(old).is_some_and(|began| Some(began) < evidence.began(cell));
+    old.reviewer == cell.reviewer && if basis == OrderBasis::Alphabet { began_first() } else { order.is_lt() }
 }
 
 /// How many unlabelled items both have to rate for tuning to show. `None` if they have, or if nothing changed.
 fn unlabelled_needed(evidence: &Evidence, sample: &Sample, old: &Predecessor) -> Option<u64> {
     let on_labelled: Selection = old.changes(evidence, sample).into_iter().sum();
-    if on_labelled.chosen_with_trait == 0 {
-        return None;
-    }
+
     let needed = ((TELLING_CHANGES / on_labelled.chosen_share()).ceil() as u64).max(Predecessor::FEWEST_UNLABELLED);
-    (on_labelled.complement().chosen < needed).then_some(needed)
+    (on_labelled.chosen_with_trait > 0 && on_labelled.complement().chosen < needed).then_some(needed)
 }

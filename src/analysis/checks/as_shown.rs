@@ -7,12 +7,12 @@ use crate::{
     ratings::{Cell, Level, cell_ratings::by_item},
     report::{CellName, Code, Trust},
     settings::PairwiseLabels,
-    stats::significance::mcnemar,
+    stats::exact_share,
     words::of,
 };
 
 /// The chance that one candidate's labels turn over so often by chance.
-const SIGNIFICANCE: f64 = 0.05;
+const SIGNIFICANCE: f64 = 0.025;
 
 /// How often a label was the same as another on its item, and how often its opposite, for each of the two candidates.
 #[derive(Default)]
@@ -35,8 +35,11 @@ impl Turnover {
 
     /// A reviewer that favours one place turns only one candidate's labels over, so both have to turn.
     fn is_reversed(&self) -> bool {
-        let turns =
-            |(&turned, &kept): (&u64, &u64)| turned > kept && mcnemar(turned as f64, kept as f64) < SIGNIFICANCE;
+        let turns = |(&turned, &kept): (&u64, &u64)| {
+            exact_share(turned as f64, (turned + kept) as f64, [SIGNIFICANCE; 2])
+                .interval()
+                .is_some_and(|it| it.low > 0.5)
+        };
         self.turned.iter().zip(&self.kept).all(turns)
     }
 
@@ -50,11 +53,8 @@ pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
     let cases = evidence.cells.live().filter_map(|cell| reversal(evidence, cell));
     let problem = Problem::in_cells(Code::LabelsAsShown, cases, evidence.cells.live().count());
     let undo = "The labels seem to name the candidate already. Remove the setting `pairwise_labels`.";
-    vec![if evidence.settings.pairwise_labels == Some(PairwiseLabels::AsShown) {
-        problem.fixed_by(undo)
-    } else {
-        problem
-    }]
+    let is_set = evidence.settings.pairwise_labels == Some(PairwiseLabels::AsShown);
+    vec![if is_set { problem.fixed_by(undo) } else { problem }]
 }
 
 fn reversal(evidence: &Evidence, cell: &Cell) -> Option<(CellName, String)> {
@@ -73,7 +73,7 @@ fn reversal(evidence: &Evidence, cell: &Cell) -> Option<(CellName, String)> {
     let against_itself = Turnover::of(&opposites, in_both_orders);
     let against_people = |order| {
         let sample = evidence.ever(cell);
-        let pairs = sample.items().flatten().filter(|pair| rows.row_kind(pair.row).order == Some(order));
+        let pairs = sample.pairs().iter().filter(|pair| rows.row_kind(pair.row).order == Some(order));
         Turnover::of(&opposites, pairs.map(|pair| (pair.human_level, pair.reviewer_level)))
     };
     let (name, swapped) = (evidence.name(cell), against_people(Order::Ba));

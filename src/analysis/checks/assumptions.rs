@@ -17,11 +17,10 @@ pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
 
 fn scale_assumed(ratings: &Ratings) -> Problem {
     let looped: BTreeSet<_> = ratings.loops.iter().map(|it| ratings.cells.panels[it.panel].dimension).collect();
-    let is_looped = |name| ratings.rows.vocabulary.dimensions.find(name).is_some_and(|it| looped.contains(&it));
+    let is_looped = |name: &str| ratings.rows.vocabulary.dimensions.find(name).is_some_and(|it| looped.contains(&it));
     let scales = inputs::dimensions(ratings);
-    let assumed = scales
-        .iter()
-        .filter(|it| it.assumed && (it.kind == Kind::Scores || it.pass_mark.is_some() || is_looped(&it.name)));
+    let matters = |it: &&Dimension| it.kind == Kind::Scores || it.pass_mark.is_some() || is_looped(&it.name);
+    let assumed = scales.iter().filter(|it| it.assumed).filter(matters);
     let range = |it: &Dimension| {
         Some(format!("{} from {} to {} in steps of {}", it.name, it.range?[0], it.range?[1], it.step?))
     };

@@ -16,9 +16,8 @@ pub fn rubric_unclear(ratings: &Ratings, trust: &[Trust], agreement: &[Agreement
     let in_use =
         agreement.iter().zip(&cells.panels).filter(|(_, it)| cells.of_panel(it).iter().any(|cell| cell.current));
     let pairs = in_use.flat_map(|(panel, _)| panel.pairs.iter().map(move |pair| (panel, pair)));
-    let kappas = pairs
-        .filter(|(_, pair)| pair.n >= settings.min_human)
-        .filter_map(|(panel, pair)| Some((pair.kappa.value()?, panel, pair)));
+    let pairs = pairs.filter(|(_, pair)| pair.n >= settings.min_human);
+    let kappas = pairs.filter_map(|(panel, pair)| Some((pair.kappa.value()?, panel, pair)));
     let is_low = |agreement: f64| !reaches(agreement, settings.min_kappa);
     let failing = trust.iter().filter(|trust| trust.verdict == Verdict::Fail).map(|trust| &trust.cell);
     let failing: BTreeSet<_> = failing.map(|cell| [&cell.reviewer, &cell.dimension, &cell.rubric_version]).collect();
@@ -30,11 +29,8 @@ pub fn rubric_unclear(ratings: &Ratings, trust: &[Trust], agreement: &[Agreement
     let low = kappas.clone().filter(|(kappa, panel, pair)| is_low(*kappa) && points_to_rubric(panel, pair));
     let lowest = low.clone().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(kappa, panel, pair)| {
         let (dimension, rubric_version) = (panel.dimension.clone(), panel.rubric_version.clone());
-        format!(
-            "{}, for {}",
-            figure(kappa),
-            CellName { reviewer: format!("{} and {}", pair.a, pair.b), dimension, rubric_version }
-        )
+        let both = CellName { reviewer: format!("{} and {}", pair.a, pair.b), dimension, rubric_version };
+        format!("{}, for {both}", figure(kappa))
     });
     let problem = Problem::counted(Code::RubricUnclear, low.count() as u64, kappas.count() as u64).naming(lowest);
     Problem { detail: settings.min_kappa.to_string(), ..problem }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::chain;
+
 use crate::{
     analysis::Problem,
     evidence::Evidence,
@@ -15,9 +17,8 @@ use crate::{
 const CHOICES_SHOWN: usize = 12;
 
 pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
-    [field_never_present, required_reviewer_missing, version_undeclared, unused_setting]
-        .map(|check| check(evidence))
-        .into()
+    let checks = [field_never_present, required_reviewer_missing, version_undeclared, unused_setting];
+    checks.map(|check| check(evidence)).into()
 }
 
 fn is_rating(kind: &RowKind) -> bool {
@@ -99,15 +100,11 @@ fn unused_setting(ratings: &Ratings) -> Problem {
     let versions: BTreeSet<_> = rated.map(|kind| row_counts.version(kind)).collect();
     let mut named = Vec::new();
     for name in &settings.trust.retired {
-        named.push((
-            format!("the retired reviewer {name}"),
-            names.reviewers.find(name).is_some_and(|id| reviewers.contains(&id)),
-        ));
+        let is_used = names.reviewers.find(name).is_some_and(|id| reviewers.contains(&id));
+        named.push((format!("the retired reviewer {name}"), is_used));
     }
     let version_tables = settings.dimensions.values().flat_map(|table| table.versions.keys());
-    for name in
-        settings.rubric.versions.iter().chain(&settings.drift.from).chain(&settings.drift.to).chain(version_tables)
-    {
+    for name in chain!(&settings.rubric.versions, &settings.drift.from, &settings.drift.to, version_tables) {
         named.push((format!("the version {name}"), names.versions.find(name).is_some_and(|id| versions.contains(&id))));
     }
     for name in settings.dimensions.keys() {
@@ -121,10 +118,8 @@ fn unused_setting(ratings: &Ratings) -> Problem {
     }
     for (index, path) in settings.by.iter().enumerate() {
         let is_period = !matches!(Slicer::named(ratings, path), Some(Slicer::Field(_)));
-        named.push((
-            format!("the field {path} to slice by"),
-            is_period || ratings.rows.columns.any(OptionalField::Slice(index)),
-        ));
+        let is_used = is_period || ratings.rows.columns.any(OptionalField::Slice(index));
+        named.push((format!("the field {path} to slice by"), is_used));
     }
     let unused = named.iter().filter(|(_, is_used)| !is_used).map(|(what, _)| what);
     Problem::listed(Code::UnusedSetting, unused, named.len()).fixed_by(format!(

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::{
     analysis::Problem,
     evidence::Evidence,
@@ -11,27 +13,7 @@ use crate::{
     words::{count, largest_first, number},
 };
 
-/// For each reason that can leave the evals without a rating, what the rows are, and the fix.
-const CAUSES: [(Exclusion, &str, &str); 6] = [
-    (
-        Exclusion::NoRating,
-        "have no value",
-        "If the rating is under another key, name it as `label` or `score` under [fields]. `quis init FILE --config trial.toml --force` shows the keys.",
-    ),
-    (Exclusion::Errored, "did not run", "Fix the reviewer's errors and run it again."),
-    (
-        Exclusion::Malformed,
-        "cannot be read",
-        "Check the format of the evals. `quis init FILE --config trial.toml --force` shows how a file is read.",
-    ),
-    (
-        Exclusion::HumanSource,
-        "are by people",
-        "Check that --evals names the reviewers' log, and that `human_sources` is not too wide.",
-    ),
-    (Exclusion::SelfReview, "are self-reviews", "Have someone other than the author review each item."),
-    (Exclusion::OffScale, "are off the scale", "Check `range`, `labels` and `synonyms` under [dimensions]."),
-];
+const SEE_INIT: &str = "`quis init FILE --config trial.toml --force`";
 
 pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
     let errors = by_reviewer(evidence, Code::ErroredReviews, Exclusion::Errored);
@@ -63,9 +45,8 @@ fn by_reviewer(ratings: &Ratings, code: Code, reason: Exclusion) -> Problem {
 
 /// The rows of both sides that `reason` excluded, with an example from each of the two commonest kinds.
 fn with_examples(ratings: &Ratings, code: Code, reason: Exclusion) -> Problem {
-    let (names, counts, mut cases) =
-        (&ratings.rows.vocabulary, &ratings.row_counts, Vec::from_iter(excluded(ratings, reason)));
-    cases.sort_by_key(|&(_, rows, first)| (Reverse(rows), first));
+    let (names, counts) = (&ratings.rows.vocabulary, &ratings.row_counts);
+    let cases = excluded(ratings, reason).sorted_by_key(|&(_, rows, first)| (Reverse(rows), first)).collect_vec();
     let example = |&(kind, _, row): &(&RowKind, u64, RowId)| {
         let out_of = kind.out_of.map(|out_of| format!("/{out_of}")).unwrap_or_default();
         // A score is printed as `f32`, so that 0.30000000000000004 reads as 0.3.
@@ -85,18 +66,27 @@ fn no_ratings(ratings: &Ratings) -> Option<Problem> {
         return None;
     }
     let rows = count(ratings.account.rows(Role::Evals), "eval row");
-    let (message, fix) =
-        match CAUSES.into_iter().filter(|cause| excluded(cause.0) > 0).max_by_key(|cause| excluded(cause.0)) {
-            Some((reason, what, fix)) => {
-                (format!("None of {rows} holds a rating: {} {what}.", number(excluded(reason))), fix)
-            }
-            None if ratings.has_only_items() => (
-                "There are only items so far, and no reviewer's ratings.".into(),
-                "Once a reviewer has rated the items, name its log with --evals.",
-            ),
-            None => {
-                ("The evals hold 0 rows.".into(), "Check that the reviewers ran, and that --evals names their log.")
-            }
-        };
+    let name_key = format!(
+        "If the rating is under another key, name it as `label` or `score` under [fields]. {SEE_INIT} shows the keys."
+    );
+    let check_format = format!("Check the format of the evals. {SEE_INIT} shows how a file is read.");
+    let check_log = "Check that --evals names the reviewers' log, and that `human_sources` is not too wide.";
+    let causes = [
+        (Exclusion::NoRating, "have no value", &*name_key),
+        (Exclusion::Errored, "did not run", "Fix the reviewer's errors and run it again."),
+        (Exclusion::Malformed, "cannot be read", &check_format),
+        (Exclusion::HumanSource, "are by people", check_log),
+        (Exclusion::SelfReview, "are self-reviews", "Have someone other than the author review each item."),
+        (Exclusion::OffScale, "are off the scale", "Check `range`, `labels` and `synonyms` under [dimensions]."),
+    ];
+    let commonest = causes.into_iter().map(|(reason, what, fix)| (excluded(reason), what, fix)).max_by_key(|it| it.0);
+    let (message, fix) = match commonest {
+        Some((many @ 1.., what, fix)) => (format!("None of {rows} holds a rating: {} {what}.", number(many)), fix),
+        _ if ratings.has_only_items() => (
+            "There are only items so far, and no reviewer's ratings.".into(),
+            "Once a reviewer has rated the items, name its log with --evals.",
+        ),
+        _ => ("The evals hold 0 rows.".into(), "Check that the reviewers ran, and that --evals names their log."),
+    };
     Some(Problem::described(Code::NoRatings, message).fixed_by(fix))
 }

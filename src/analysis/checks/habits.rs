@@ -11,7 +11,7 @@ use crate::{
     ingest::Id,
     ratings::{Cell, Level, PASS, Ratings},
     report::{Code, Kind, Trust},
-    stats::{grouped::GroupedMean, reaches, wilson},
+    stats::{Statistic, reaches, wilson},
     words::{count, of, percent, whole},
 };
 
@@ -42,18 +42,14 @@ pub fn check(evidence: &Evidence, trust: &[Trust]) -> Vec<Problem> {
         let cases = habits.iter().filter(|(_, (own, ..))| *own == code);
         Problem::in_cells(code, cases.map(|(cell, (.., what))| (cell.clone(), what.clone())), cells.len())
     };
-    [Code::RubberStamp, Code::Lenient, Code::Harsh]
-        .map(with_code)
-        .into_iter()
-        .chain([missing_evidence(evidence)])
-        .collect()
+    vec![with_code(Code::RubberStamp), with_code(Code::Lenient), with_code(Code::Harsh), missing_evidence(evidence)]
 }
 
 /// Whether a higher rating is better work. It is not where `failure` names the top of the scale.
 fn rises_with_quality(evidence: &Evidence, cell: &Cell) -> bool {
     let scale = evidence.scale(cell);
     let is_reversed = || Failures::of(evidence, cell).is_some_and(|failures| failures.has(scale.levels() as Level - 1));
-    (scale.ordered || scale.kind == Kind::PassFail) && !is_reversed()
+    scale.has_direction() && !is_reversed()
 }
 
 /// Says so if the cell gives one high rating to nearly everything, including most of what people rated lower.
@@ -68,7 +64,7 @@ fn rubber_stamp(sample: &Sample) -> Option<String> {
         Kind::PassFail if level == usize::from(PASS) => ("passed".into(), "failed"),
         _ => (format!("gave {} to", scale.names[level]), "rated lower"),
     };
-    let share = sample.share(|human| usize::from(human) < level, |_, said| usize::from(said) == level, wilson);
+    let share = sample.share(|human, said| (usize::from(human) < level).then_some(usize::from(said) == level), wilson);
     (share.interval()?.low > 0.5).then(|| format!("{gave} {} that people {people_did}", of(stamped, lower, "item")))
 }
 
@@ -78,13 +74,15 @@ fn lean(evidence: &Evidence, sample: &Sample, cells: usize) -> Option<(Code, f64
         let (reviewer, human) = evidence.values(sample.cell, item);
         (evidence.groups.of(item[0].item), reviewer - human)
     });
-    let (scale, signed) = (sample.scale(), GroupedMean::of(gaps)?);
-    let gap = GroupedMean { mean: signed.mean.abs(), ..signed };
-    let p_value = 2.0 * gap.exceeds_zero(gap.mean.powi(2) / (4.0 * gap.groups));
-    let by =
-        if scale.kind == Kind::PassFail { format!("{} of", percent(gap.mean)) } else { format!("{:.1} on", gap.mean) };
-    let (code, size) = (if signed.mean > 0.0 { Code::Lenient } else { Code::Harsh }, gap.mean / scale.span());
-    (reaches(size, SMALLEST_GAP) && p_value * cells as f64 <= SIGNIFICANCE)
+    let scale = sample.scale();
+    let gap = Statistic::mean(gaps, scale.span() / (scale.levels() - 1) as f64)?;
+    let (code, size) = (if gap.value > 0.0 { Code::Lenient } else { Code::Harsh }, gap.value.abs() / scale.span());
+    let by = if scale.kind == Kind::PassFail {
+        format!("{} of", percent(size))
+    } else {
+        format!("{:.1} on", gap.value.abs())
+    };
+    (reaches(size, SMALLEST_GAP) && gap.p_value() * cells as f64 <= SIGNIFICANCE)
         .then(|| (code, size, format!("by {by} {}", count(sample.count(), "item"))))
 }
 

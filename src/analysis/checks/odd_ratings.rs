@@ -71,9 +71,7 @@ fn gold_typo(ratings: &Ratings) -> Problem {
             *typos.entry((&names.dimensions[row_counts.dimension(row_kind)], word)).or_default() += rows.rows;
         }
     }
-    let cases = typos
-        .iter()
-        .map(|((name, word), &rows)| format!("\"{}\" on {name} ({})", excerpt(word, 30), count(rows, "row")));
+    let cases = typos.iter().map(|((on, word), &n)| format!("\"{}\" on {on} ({})", excerpt(word, 30), count(n, "row")));
     Problem::counted(Code::GoldTypo, typos.values().sum(), row_counts.count(RowKind::is_human_gold)).naming(cases)
 }
 
@@ -81,7 +79,7 @@ fn failure_as_rating(evidence: &Evidence) -> Problem {
     let (mut cases, mut fix) = (Vec::new(), None);
     for cell in evidence.cells.live().filter(|cell| evidence.scale(cell).kind != Kind::PassFail) {
         let (scale, name) = (evidence.scale(cell), evidence.name(cell));
-        let table = confusion(scale.levels(), evidence.as_logged(cell).thinned().items().flatten());
+        let table = confusion(scale.levels(), evidence.as_logged(cell).thinned().pairs());
         let (by_people, by_reviewer) = (table.row_totals(), table.column_totals());
         let unshared = (0..scale.levels()).filter(|&level| by_people[level] == 0.0 && by_reviewer[level] > 0.0);
         for level in unshared.filter(|&level| looks_like_failure(evidence, cell, &table, level)) {

@@ -26,9 +26,8 @@ fn no_overlap(evidence: &Evidence) -> Option<Problem> {
         let message = format!(
             "The ids of {share} match the evals only without case and leading zeros: {labelled:?} in the gold is {reviewed:?} in the evals."
         );
-        return Some(
-            Problem::described(Code::NoOverlap, message).fixed_by(format!("Write them the same way. {ZEROS}")),
-        );
+        let fix = format!("Write them the same way. {ZEROS}");
+        return Some(Problem::described(Code::NoOverlap, message).fixed_by(fix));
     }
 
     let labelled = votes.first().filter(|_| !votes.iter().any(|vote| rows.is_reviewed(vote.item)))?.item;

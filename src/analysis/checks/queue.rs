@@ -21,14 +21,10 @@ pub fn check(evidence: &Evidence, trust: &[Trust]) -> Vec<Problem> {
         Problem::described(Code::QueueMismatch, message)
     });
     let waiting = trust.iter().filter(|cell| cell.gated && cell.labels_needed.is_some()).count() as u64;
-    let starved = (queue.state == QueueState::Starved).then(|| Problem {
-        detail: if waiting > 0 {
-            format!("Labels are needed for {}.", count(waiting, "verdict"))
-        } else {
-            String::new()
-        },
-        ..Problem::counted(Code::QueueStarved, queue.unlabelled, queue.judged).minor_if(waiting == 0)
-    });
+    let detail = (waiting > 0).then(|| format!("Labels are needed for {}.", count(waiting, "verdict")));
+    let starved = Problem::counted(Code::QueueStarved, queue.unlabelled, queue.judged).minor_if(waiting == 0);
+    let starved =
+        (queue.state == QueueState::Starved).then(|| Problem { detail: detail.unwrap_or_default(), ..starved });
     mismatch.into_iter().chain(starved).collect()
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::chain;
+
 use crate::{
     analysis::Problem,
     evidence::Evidence,
@@ -13,14 +15,9 @@ use crate::{
 };
 
 pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
-    let mut problems = [passed_over, ratings_replaced, unreadable_field].map(|check| check(evidence)).to_vec();
-    problems.extend([Code::MalformedInput, Code::MalformedRows].map(|code| malformed(evidence, code)));
-    problems
-        .into_iter()
-        .chain(column_unread(evidence))
-        .chain(missing_id_parts(evidence))
-        .chain(ambiguous(evidence))
-        .collect()
+    let checks = [passed_over, ratings_replaced, unreadable_field].map(|check| check(evidence));
+    let malformed = [Code::MalformedInput, Code::MalformedRows].map(|code| malformed(evidence, code));
+    chain!(checks, malformed, column_unread(evidence), missing_id_parts(evidence), ambiguous(evidence)).collect()
 }
 
 /// The files that have too many malformed rows, or else those that have only a few.
@@ -57,9 +54,8 @@ fn passed_over(ratings: &Ratings) -> Problem {
             kinds.entry(kind).or_insert((0, &input.name, line)).0 += cases;
         }
     }
-    let kinds = kinds
-        .iter()
-        .map(|(kind, (cases, file, line))| format!("{kind} ({}, first in {file} on line {line})", number(*cases)));
+    let kinds =
+        kinds.iter().map(|(kind, (n, file, line))| format!("{kind} ({}, first in {file} on line {line})", number(*n)));
     let files = ratings.rows.inputs.iter().flat_map(|input| input.notes.files_passed_over.iter().cloned());
     Problem::listed(Code::PassedOver, kinds.chain(files), ratings.rows.inputs.len())
 }
@@ -69,10 +65,8 @@ fn column_unread(ratings: &Ratings) -> Option<Problem> {
     let (columns, first) = (&ratings.rows.unread_columns, ratings.rows.unread_columns.first()?);
     let (input, names) = (&first.input, list(columns.iter().map(|column| format!("`{}`", column.name))));
     if !first.is_by_people {
-        return Some(Problem::described(
-            Code::ColumnUnread,
-            format!("In {input}, what looks like a reviewer is not read: {names}."),
-        ));
+        let message = format!("In {input}, what looks like a reviewer is not read: {names}.");
+        return Some(Problem::described(Code::ColumnUnread, message));
     }
     let flags = Vec::from_iter(columns.iter().map(|column| format!("--human-column {}", shell_word(&column.name))));
     let message = format!("In {input}, no column is named as people's. The likely one is {names}.");
@@ -89,11 +83,8 @@ fn by_field(
         let notes =
             ratings.rows.inputs.iter().filter_map(|input| Some((&input.name, input.notes.get(problem(field))?)));
         let (file, first) = notes.clone().next()?;
-        Some((
-            field,
-            notes.map(|(_, note)| note.count).sum(),
-            format!("{file}, line {}: {}", first.line, first.example),
-        ))
+        let first = format!("{file}, line {}: {}", first.line, first.example);
+        Some((field, notes.map(|(_, note)| note.count).sum(), first))
     })
 }
 
@@ -106,14 +97,10 @@ fn ambiguous(ratings: &Ratings) -> impl Iterator<Item = Problem> {
     });
     let between_rows = ratings.ambiguities.found(rows).into_iter().map(move |(ambiguity, (cases, item))| {
         let (cause, fix) = explain(ratings, ambiguity);
-        (
-            format!("{} would replace a row that {cause}, first on item {}.", share(cases), rows.items.name(item)),
-            fix.into(),
-        )
+        let item = rows.items.name(item);
+        (format!("{} would replace a row that {cause}, first on item {item}.", share(cases)), fix.into())
     });
-    within_rows
-        .chain(between_rows)
-        .map(|(message, fix)| Problem::described(Code::AmbiguousField, message).fixed_by(fix))
+    within_rows.chain(between_rows).map(|(what, fix)| Problem::described(Code::AmbiguousField, what).fixed_by(fix))
 }
 
 /// The words that follow "a row that", and the fix.
@@ -183,9 +170,8 @@ fn missing_id_parts(ratings: &Ratings) -> Option<Problem> {
 
 fn unreadable_field(ratings: &Ratings) -> Problem {
     let (rows, fields) = (ratings.rows.columns.len() as u64, by_field(ratings, ReadProblem::Unreadable));
-    let cases = fields
-        .clone()
-        .map(|(field, cases, first)| format!("`{}` in {} ({first})", field.name(), of(cases, rows, "row")));
+    let cases =
+        fields.clone().map(|(field, n, first)| format!("`{}` in {} ({first})", field.name(), of(n, rows, "row")));
     let forms = fields.map(|(field, ..)| match field {
         Field::Timestamp => {
             "Write timestamps as 2026-03-14T15:04:00Z, or set `date_order` if they read like 03/04/2026.".into()

@@ -1,7 +1,8 @@
 //! Rows that only claim to be human.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::{
@@ -51,10 +52,8 @@ fn bursts(ratings: &Ratings) -> Option<String> {
         let (items, micros) = longest_run(labels, pace)?;
         let all = labels.iter().map(|label| label.item).collect::<BTreeSet<_>>().len().max(items);
         let gap = micros as f64 / 1000.0 / (items - 1) as f64;
-        Some(format!(
-            "{who} labelled {} in one run, {gap:.1} ms apart on average",
-            of(items as u64, all as u64, "item")
-        ))
+        let share = of(items as u64, all as u64, "item");
+        Some(format!("{who} labelled {share} in one run, {gap:.1} ms apart on average"))
     };
     let name = |person: Option<ReviewerId>| person.map_or("someone with no name", |id| &rows.vocabulary.reviewers[id]);
     let people = labels.chunk_by(|a, b| a.person == b.person);
@@ -105,24 +104,18 @@ fn copies(ratings: &Ratings) -> Option<String> {
         Some((copied.map(|row| row_counts.reviewer(rows.row_kind(row))).collect::<BTreeSet<_>>(), text))
     });
     let originals: Vec<_> = originals.collect();
-    let mut by_reviewer = BTreeMap::<_, Vec<_>>::new();
-    for (reviewers, text) in &originals {
-        reviewers.iter().for_each(|&id| by_reviewer.entry(&rows.vocabulary.reviewers[id]).or_default().push(text));
-    }
+    let by_reviewer =
+        originals.iter().flat_map(|(ids, text)| ids.iter().map(move |&id| (&rows.vocabulary.reviewers[id], text)));
     // People and reviewers may share a few stock phrases, but not many, and not nearly every time.
     let is_copy = |texts: &Vec<&String>| {
         texts.iter().collect::<BTreeSet<_>>().len() >= FEWEST_COPIES
             || (texts.len() >= FEWEST_COPIES && texts.len() * 10 >= compared.len() * 9)
     };
-    let (reviewer, texts) =
-        by_reviewer.into_iter().filter(|(_, texts)| is_copy(texts)).max_by_key(|(_, texts)| texts.len())?;
-    let among = if compared.len() < explained.len() {
-        format!(" (sampled from {})", number(explained.len() as u64))
-    } else {
-        String::new()
-    };
-    Some(format!(
-        "{} with evidence{among} have the rating of {reviewer} and its evidence, word for word.",
-        of(texts.len() as u64, compared.len() as u64, "human label")
-    ))
+    let copied = by_reviewer.into_group_map().into_iter().filter(|(_, texts)| is_copy(texts));
+    let (copies, reviewer) = copied.map(|(reviewer, texts)| (texts.len() as u64, reviewer)).max()?;
+    let among =
+        (compared.len() < explained.len()).then(|| format!(" (sampled from {})", number(explained.len() as u64)));
+    let labels =
+        format!("{} with evidence{}", of(copies, compared.len() as u64, "human label"), among.unwrap_or_default());
+    Some(format!("{labels} have the rating of {reviewer} and its evidence, word for word."))
 }

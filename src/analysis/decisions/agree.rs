@@ -1,7 +1,8 @@
 //! Do the people who label agree with one another? It needs no reviewer.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{cmp::Reverse, collections::BTreeMap, iter::once};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::outliers::{self, SharedRound};
@@ -11,8 +12,7 @@ use crate::{
     ingest::{DimensionId, ReviewerId, VersionId, excerpt},
     ratings::{HumanRating, Level, Scale},
     report::{Alphas, ConfusedRatings, HumanAgreement, Kind, Pair, SplitItem, Verdict},
-    settings::fold,
-    stats::{Coding, Estimate, Groups, Metric, Weights, fleiss::fleiss_kappa, krippendorff_alpha, mid_rank_among},
+    stats::{Coding, Estimate, Groups, Metric, Weights, fleiss_kappa, krippendorff_alpha, mid_rank_among},
     words::{self, count, figure},
 };
 
@@ -45,10 +45,9 @@ pub fn measure(evidence: &Evidence) -> Vec<HumanAgreement> {
     if !votes.windows(2).any(|two| (two[0].item, two[0].dimension) == (two[1].item, two[1].dimension)) {
         return Vec::new();
     }
-    let mut dimensions: Vec<_> = votes.iter().map(|vote| vote.dimension).collect();
-    dimensions.sort_unstable();
-    dimensions.dedup();
-    dimensions.sort_by_cached_key(|&dimension| fold(&evidence.rows.vocabulary.dimensions[dimension]));
+    let dimensions = votes.iter().map(|vote| vote.dimension).unique();
+    let dimensions =
+        dimensions.sorted_by_cached_key(|&it| evidence.rows.vocabulary.dimensions.folded(it)).collect_vec();
     let of_dimension = |&dimension: &DimensionId| {
         let mut versions = Labelling::by_version(evidence, dimension);
         // A version under which nobody was compared must not hide one under which they were.
@@ -67,8 +66,8 @@ impl<'a> Labelling<'a> {
     fn by_version(evidence: &'a Evidence, dimension: DimensionId) -> Vec<Self> {
         let (rows, mut versions) = (&evidence.rows, BTreeMap::new());
         for votes in evidence.gold.votes_by_item(dimension) {
-            let mut votes: Vec<_> = votes.iter().filter(|vote| vote.is_uniform()).collect();
-            votes.sort_by_key(|vote| (vote.version, vote.round));
+            let votes =
+                votes.iter().filter(|it| it.is_uniform()).sorted_by_key(|it| (it.version, it.round)).collect_vec();
             for votes in votes.chunk_by(|a, b| (a.version, a.round) == (b.version, b.round)) {
                 let first = votes[0];
                 let scales = evidence.scales.of_row_kind(rows.row_kind(first.row), &evidence.row_counts);
@@ -89,25 +88,24 @@ impl<'a> Labelling<'a> {
                 }
             }
         }
-        let mut versions: Vec<Self> = versions.into_values().collect();
         let version = |labelling: &Self| labelling.version.unwrap_or(rows.unnamed.version);
-        versions.sort_by(|a, b| evidence.versions.compare(None, version(a), version(b)).0);
-        versions
+        versions.into_values().sorted_by(|a, b| evidence.versions.compare(None, version(a), version(b)).0).collect()
     }
 
     fn agreement(&self, current: bool) -> HumanAgreement {
         let (rows, names) = (&self.evidence.rows, &self.evidence.rows.vocabulary);
         let groups = Groups::new(self.rounds.iter().map(|round| round.group));
-        let levels = |round: &SharedRound| round.ratings.iter().map(|rating| rating.level.into()).collect();
-        let outliers = outliers::find(&self.rounds, self.scale, self.weights());
+        let alpha = self.alphas(TAIL_OF_ALPHA);
+        let outliers =
+            outliers::find(&self.rounds, self.scale, self.scale.weights(self.evidence.settings.trust.weights));
         let mut section = HumanAgreement {
             dimension: names.dimensions[self.dimension].to_string(),
             rubric_version: names.versions[self.version.unwrap_or(rows.unnamed.version)].to_string(),
             current,
             raters: self.people.len() as u64,
             items: self.rounds.chunk_by(|a, b| a.item == b.item).count() as u64,
-            alpha: self.alphas(TAIL_OF_ALPHA),
-            fleiss: fleiss_kappa(self.scale.levels(), &self.rounds.iter().map(levels).collect::<Vec<_>>(), &groups),
+            fleiss: fleiss_kappa(alpha.nominal.clone(), self.rounds.iter().map(|round| round.ratings.len()).sum()),
+            alpha,
             pairs: self.pairs(),
             outliers: outliers.into_iter().map(|person| names.reviewers[person].to_string()).collect(),
             confused: self.confused(),
@@ -116,10 +114,6 @@ impl<'a> Labelling<'a> {
         };
         (section.verdict, section.explanation) = self.verdict(&section, groups.count().unwrap_or(self.rounds.len()));
         section
-    }
-
-    fn weights(&self) -> Weights {
-        self.scale.weights(self.evidence.settings.trust.weights)
     }
 
     /// Each bound is one-sided at `tail`.
@@ -141,7 +135,7 @@ impl<'a> Labelling<'a> {
             let unordered = Estimate::undefined("the labels have no order");
             return Alphas { nominal, ordinal: unordered.clone(), interval: unordered };
         }
-        let rank = mid_rank_among(self.rounds.iter().flat_map(|round| &round.ratings).map(|rating| rating.value));
+        let rank = mid_rank_among(self.rounds.iter().flat_map(|round| &round.ratings).map(|it| it.value).collect());
         let ordinal = alpha(Metric::Interval, &|rating| rank(rating.value));
         Alphas { nominal, ordinal, interval: alpha(Metric::Interval, &|rating| rating.value) }
     }
@@ -156,10 +150,8 @@ impl<'a> Labelling<'a> {
         }
         let bounds = self.alphas(Looks::of(&self.evidence.settings).tail(independent as f64));
         let Some(alpha) = bounds.deciding().interval() else {
-            return (
-                Verdict::Blocked,
-                format!("Everyone gave all {items} the same rating, which shows nothing. {more}"),
-            );
+            let why = format!("Everyone gave all {items} the same rating, which shows nothing. {more}");
+            return (Verdict::Blocked, why);
         };
         let apart = match &section.outliers[..] {
             [] => String::new(),
@@ -167,85 +159,60 @@ impl<'a> Labelling<'a> {
         };
         let (value, needed) = (figure(alpha.value), figure(settings.min_kappa));
         let verdict = Verdict::of_bounds(alpha, settings.min_kappa);
+        let alpha = format!("alpha is {value} on {items}");
         let explanation = match verdict {
-            Verdict::Pass => {
-                format!("People agree well enough to check a reviewer: alpha is {value} on {items}.{apart}")
-            }
-            Verdict::Blocked => {
-                format!("Alpha is {value}, but {items} cannot show which side of {needed} it is on.{apart} {more}")
-            }
-            Verdict::Fail => {
-                format!("People agree too little: alpha is {value} on {items}, and {needed} is needed.{apart} {SETTLE}")
-            }
+            Verdict::Pass => format!("People agree well enough to check a reviewer: {alpha}.{apart}"),
+            Verdict::Fail => format!("People agree too little: {alpha}, and {needed} is needed.{apart} {SETTLE}"),
+            _ => format!("Alpha is {value}, but {items} cannot show which side of {needed} it is on.{apart} {more}"),
         };
         (verdict, explanation)
     }
 
     fn pairs(&self) -> Vec<Pair> {
         let names = &self.evidence.rows.vocabulary.reviewers;
-        let mut people: Vec<_> = self.people.keys().copied().collect();
-        people.sort_by_cached_key(|person| (Reverse(self.people[person]), fold(&names[*person])));
-        people.truncate(MOST_PAIRED);
-        people.sort_by_cached_key(|&person| fold(&names[person]));
+        let busiest = self.people.keys().sorted_by_cached_key(|&it| (Reverse(self.people[it]), names.folded(*it)));
+        let people = busiest.take(MOST_PAIRED).sorted_by_cached_key(|&&it| names.folded(it)).copied().collect_vec();
         let places: BTreeMap<_, _> = people.iter().copied().zip(0usize..).collect();
-
-        let mut shared = BTreeMap::<_, Vec<_>>::new();
+        // Of an item that two people labelled in several rounds, the last counts.
+        let mut shared = BTreeMap::<_, BTreeMap<_, _>>::new();
         for round in &self.rounds {
-            let placed = |rating: &HumanRating| Some((*places.get(&rating.person?)?, rating.level));
-            let placed: Vec<_> = round.ratings.iter().filter_map(placed).collect();
-            for &(first, its_level) in &placed {
-                for &(second, other_level) in placed.iter().filter(|(second, _)| *second > first) {
-                    // Of an item that both labelled in several rounds, the last counts.
-                    let items = shared.entry((first, second)).or_default();
-                    items.pop_if(|(item, _)| *item == round.item);
-                    items.push((round.item, [its_level, other_level]));
-                }
+            let placed = round.ratings.iter().filter_map(|it| Some((*places.get(&it.person?)?, usize::from(it.level))));
+            for (a, b) in placed.sorted().tuple_combinations().filter(|(a, b)| a.0 != b.0) {
+                shared.entry([a.0, b.0]).or_default().insert(round.item, (a.1, b.1, 1.0));
             }
         }
-        let pair = |((first, second), items): ((usize, usize), Vec<_>)| Pair {
-            a: names[people[first]].to_string(),
-            b: names[people[second]].to_string(),
-            n: items.len() as u64,
-            kappa: CrossTable::of_levels(self.evidence, self.scale, items.iter().copied()).kappa(TAIL_OF_KAPPA),
+        let pair = |(two, items): ([usize; 2], BTreeMap<_, _>)| {
+            let [a, b] = two.map(|place| names[people[place]].to_string());
+            let crossed = CrossTable::new(self.evidence, self.scale, items.iter().map(|(&item, &it)| (item, once(it))));
+            Pair { a, b, n: items.len() as u64, kappa: crossed.kappa(TAIL_OF_KAPPA) }
         };
         shared.into_iter().map(pair).collect()
     }
 
     fn confused(&self) -> Vec<ConfusedRatings> {
-        let mut counts = BTreeMap::<[Level; 2], u64>::new();
-        for round in &self.rounds {
-            let levels: Vec<_> = round.by_level().map(|same| same[0].level).collect();
-            for (at, &lower) in levels.iter().enumerate() {
-                levels[at + 1..].iter().for_each(|&higher| *counts.entry([lower, higher]).or_default() += 1);
-            }
-        }
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|(_, items)| Reverse(*items));
-        let confused = |&(levels, items): &([Level; 2], u64)| {
-            let [a, b] = levels.map(|level| self.scale.name(level).to_string());
-            ConfusedRatings { a, b, items }
+        let splits = self.rounds.iter().flat_map(|it| it.by_level().map(|same| same[0].level).tuple_combinations());
+        let confused = |(items, (lower, higher)): (usize, (Level, Level))| {
+            let [a, b] = [lower, higher].map(|level| self.scale.name(level).to_string());
+            ConfusedRatings { a, b, items: items as u64 }
         };
-        counts.iter().take(MOST_CONFUSED).map(confused).collect()
+        splits.sorted().dedup_with_count().sorted_by_key(|it| Reverse(it.0)).take(MOST_CONFUSED).map(confused).collect()
     }
 
     /// Held-out items are left out, since the list gives away their labels.
     fn items_to_discuss(&self) -> Vec<SplitItem> {
         let (rows, weights) = (&self.evidence.rows, self.scale.weights(Weights::Linear));
-        let named = |round| {
-            Some((SharedRound::mean_distance(round, self.scale, weights), round, self.evidence.open_name(round.item)?))
-        };
+        let named =
+            |it| Some((SharedRound::mean_distance(it, self.scale, weights), it, self.evidence.open_name(it.item)?));
         let mut gaps: Vec<_> = self.rounds.iter().filter_map(named).filter(|(gap, ..)| *gap > 0.0).collect();
         gaps.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.ratings.len().cmp(&a.1.ratings.len())));
+        let name = |it: &HumanRating| it.person.map_or("someone with no name", |it| &rows.vocabulary.reviewers[it]);
         let who_said = |same: &[HumanRating]| {
-            let name = |rating: &HumanRating| {
-                rating.person.map_or("someone with no name", |it| &rows.vocabulary.reviewers[it])
-            };
             format!("{} ({})", self.scale.name(same[0].level), words::list(same.iter().map(name)))
         };
         let split = |&(gap, round, name): &(f64, &SharedRound, &str)| SplitItem {
             item: name.into(),
             gap,
-            ratings: round.by_level().map(who_said).collect::<Vec<_>>().join(", "),
+            ratings: round.by_level().map(who_said).join(", "),
             content: rows.content(round.item, round.row).map(|content| excerpt(&content, CHARACTERS_SHOWN)),
         };
         gaps.iter().take(MOST_TO_DISCUSS).map(split).collect()

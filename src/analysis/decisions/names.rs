@@ -1,6 +1,6 @@
 //! The names by which users pick cells: `REVIEWER` for its current version, or `REVIEWER@VERSION`.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 use crate::{
     ingest::DimensionId,
@@ -11,16 +11,11 @@ use crate::{
 /// The most names that are offered as choices.
 const MOST_CHOICES: usize = 50;
 
-/// `REVIEWER@VERSION`, or the reviewer alone if its rows name no version.
-pub fn with_version(ratings: &Ratings, cell: &Cell) -> String {
-    ratings.name(cell).versioned()
-}
-
 /// The reviewer's name alone if that picks the cell, so that a pinned rule follows the reviewer to its next version.
 pub fn shortest(ratings: &Ratings, cell: &Cell) -> String {
     let reviewer = &ratings.rows.vocabulary.reviewers[cell.reviewer];
     let picks_it = cell_named(ratings, reviewer, cell.dimension).is_ok_and(|picked| picked.id == cell.id);
-    if picks_it { reviewer.to_string() } else { with_version(ratings, cell) }
+    if picks_it { reviewer.to_string() } else { ratings.name(cell).versioned() }
 }
 
 /// The cells that `name` picks, at most one for each dimension, or a sentence that says why it picks none.
@@ -50,15 +45,13 @@ fn named_among<'a>(ratings: &Ratings, name: &str, all: &'a [Cell]) -> Result<Vec
 }
 
 fn choices<'a>(ratings: &Ratings, cells: impl IntoIterator<Item = &'a Cell>) -> String {
-    let names: BTreeSet<_> = cells.into_iter().map(|cell| with_version(ratings, cell)).collect();
-    words::list_of(MOST_CHOICES, names)
+    words::list_of(MOST_CHOICES, cells.into_iter().map(|cell| ratings.name(cell).versioned()).sorted().dedup())
 }
 
 /// The dimensions that `wanted` names, or if it is empty those that have no `gate = false`.
 pub fn dimensions_named(ratings: &Ratings, wanted: &[String]) -> Result<Vec<DimensionId>, String> {
     let names = &ratings.rows.vocabulary;
-    let mut rated: Vec<_> = ratings.cells.panels.iter().map(|panel| panel.dimension).collect();
-    rated.dedup();
+    let mut rated = ratings.cells.panels.iter().map(|panel| panel.dimension).dedup().collect_vec();
     if wanted.is_empty() {
         rated.retain(|&dimension| ratings.settings.dimension(&names.dimensions[dimension], None).gate != Some(false));
         return Ok(rated);

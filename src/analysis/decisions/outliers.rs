@@ -1,14 +1,11 @@
 //! Finds the people who are further from the others than those are from one another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::{
     ingest::{ItemId, ReviewerId, RowId},
     ratings::{HumanRating, Level, Scale},
-    stats::{
-        Moments, Weights,
-        grouped::{Group, GroupedMean},
-    },
+    stats::{Group, Moments, Statistic, Weights},
 };
 
 /// The chance of naming anyone when all label alike.
@@ -28,7 +25,7 @@ pub struct SharedRound {
 }
 
 impl SharedRound {
-    pub fn by_level(&self) -> impl Iterator<Item = &[HumanRating]> {
+    pub fn by_level(&self) -> impl Iterator<Item = &[HumanRating]> + Clone {
         self.ratings.chunk_by(|a, b| a.level == b.level)
     }
 
@@ -44,55 +41,35 @@ impl SharedRound {
     }
 }
 
-/// Only items with three or more ratings count, since of two people who differ either may be the one that is off.
+/// Only items with three or more ratings test a person, since of two people who differ either may be the one that is off.
+///
+/// Where a third person only breaks ties, those items would make one of the first two look far off. So an outlier's mean
+/// distance from the others, over all their shared items, also has to be above everyone's.
 pub fn find(rounds: &[SharedRound], scale: &Scale, weights: Weights) -> Vec<ReviewerId> {
-    let (mut excesses, mut shares) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<usize, f64>::new());
-    for round in rounds.iter().filter(|round| round.ratings.len() > 2) {
-        let (all, others) = (round.ratings.len() as f64, round.ratings.len() as f64 - 1.0);
-        let total = round.mean_distance(scale, weights) * all * others;
+    let (mut of_all, mut of_each) = (Moments::default(), BTreeMap::<_, (Moments, Vec<_>)>::new());
+    let mut used = BTreeMap::<Level, f64>::new();
+    for round in rounds {
+        let others = round.ratings.len() as f64 - 1.0;
+        let mean = round.mean_distance(scale, weights);
         for same in round.by_level() {
-            *shares.entry(same[0].level.into()).or_default() += same.len() as f64;
-            let own = round.distance_from(same[0].level, scale, weights);
-            let excess = own / others - (total - 2.0 * own) / (others * (others - 1.0));
+            let own = round.distance_from(same[0].level, scale, weights) / others;
+            // This is the person's mean distance from the others, less theirs from one another.
+            let excess = (others > 1.0).then(|| (round.group, (own - mean) * (others + 1.0) / (others - 1.0)));
+            of_all.add_many(own, same.len() as f64);
+            *used.entry(same[0].level).or_default() += same.len() as f64;
             for person in same.iter().filter_map(|rating| rating.person) {
-                excesses.entry(person).or_default().push((round.group, excess));
+                let (distances, excesses) = of_each.entry(person).or_default();
+                distances.add(own);
+                excesses.extend(excess);
             }
         }
     }
-    let ratings: f64 = shares.values().sum();
-    let from = |a: usize| shares.iter().map(|(&b, count)| count * weights.distance(a, b, scale.levels())).sum::<f64>();
-    let by_chance = shares.iter().map(|(&level, count)| count * from(level)).sum::<f64>() / ratings.powi(2);
-
-    let level = SIGNIFICANCE / excesses.len() as f64;
-    let is_outlier = |items: &Vec<(Group, f64)>| {
-        GroupedMean::of(items.iter().copied()).is_some_and(|excess| {
-            // Put a floor under the variance. Otherwise a few items with the same excess would have none, and look
-            // significant.
-            let least_variance = excess.mean.powi(2) / excess.groups;
-            excess.mean >= SHORTFALL * by_chance && excess.exceeds_zero(least_variance) < level
-        })
-    };
-    let further = further_than_average(rounds, scale, weights);
-    excesses
-        .into_iter()
-        .filter(|(person, items)| further.contains(person) && is_outlier(items))
-        .map(|(person, _)| person)
-        .collect()
-}
-
-/// The people whose mean distance from the others, over all their shared items, is above everyone's.
-///
-/// Where a third person only breaks ties, the items with three ratings would make one of the first two look far off.
-fn further_than_average(rounds: &[SharedRound], scale: &Scale, weights: Weights) -> BTreeSet<ReviewerId> {
-    let (mut of_all, mut of_each) = (Moments::default(), BTreeMap::<_, Moments>::new());
-    for round in rounds {
-        for same in round.by_level() {
-            let distance = round.distance_from(same[0].level, scale, weights) / (round.ratings.len() - 1) as f64;
-            of_all.add_many(distance, same.len() as f64);
-            same.iter()
-                .filter_map(|rating| rating.person)
-                .for_each(|person| of_each.entry(person).or_default().add(distance));
-        }
-    }
-    of_each.into_iter().filter(|(_, own)| own.mean() > of_all.mean()).map(|(person, _)| person).collect()
+    let from = |a: Level| used.iter().map(|(&b, count)| count * scale.distance(weights, a, b)).sum::<f64>();
+    let by_chance = used.iter().map(|(&level, count)| count * from(level)).sum::<f64>() / of_all.count().powi(2);
+    let level = SIGNIFICANCE / of_each.len() as f64;
+    let is_far = |excess: Statistic| excess.value >= SHORTFALL * by_chance && excess.tails(0.0)[0] < level;
+    of_each.retain(|_, (own, excesses)| {
+        own.mean() > of_all.mean() && Statistic::mean(excesses.iter().copied(), by_chance).is_some_and(is_far)
+    });
+    of_each.into_keys().collect()
 }

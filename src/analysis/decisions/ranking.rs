@@ -10,7 +10,7 @@ use crate::{
     ingest::Id,
     ratings::Cell,
     report::{RankedCell, Trust},
-    stats::Interval,
+    stats::{Interval, sort_key},
 };
 
 /// The chance of putting any two equal cells of a dimension in an order.
@@ -37,7 +37,7 @@ fn rank_dimension<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -
     if ranked.len() < 2 {
         return Vec::new();
     }
-    ranked.sort_by_key(|(.., kappa)| Reverse((kappa.value * 1e9).round() as i64));
+    ranked.sort_by_key(|(.., kappa)| Reverse(sort_key(kappa.value)));
 
     let pairs = ranked.len() * (ranked.len() - 1) / 2;
     let steps = |(cell, trust, _): &(&Cell, &Trust, _)| trust.n + evidence.scale(cell).levels().pow(2) as u64;
@@ -49,7 +49,7 @@ fn rank_dimension<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -
             return (ranked[upper].2.low > ranked[lower].2.high).then_some((upper, lower));
         }
         let difference = samples[upper].difference(&samples[lower]).ok()?;
-        let is_clear = difference.p_value(pairs) < SIGNIFICANCE;
+        let is_clear = difference.p_value() * (pairs as f64) < SIGNIFICANCE;
         is_clear.then_some(if difference.value() > 0.0 { (upper, lower) } else { (lower, upper) })
     };
     let with_lower = |upper| (upper + 1..ranked.len()).filter_map(|lower| in_order(upper, lower)).collect::<Vec<_>>();

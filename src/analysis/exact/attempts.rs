@@ -1,5 +1,7 @@
 //! Makes each draw harder to pass than one that went badly before it, so that trying again and again gains nothing.
 
+use itertools::Itertools;
+
 use crate::{
     report::{CellName, Verdict},
     settings::fold,
@@ -20,17 +22,9 @@ pub fn wealth_needed<'a>(
     cell: &CellName,
     min_kappa: f64,
 ) -> f64 {
-    let (mut further, mut lost_before) = (0, 0);
-    for draw in earlier.rev() {
-        match has_passed(draw, cell, min_kappa) {
-            Some(true) => {
-                lost_before = draw.lost_draws;
-                break;
-            }
-            Some(false) => further += 1,
-            None => {}
-        }
-    }
+    let mut tried = earlier.rev().filter_map(|draw| Some((draw, has_passed(draw, cell, min_kappa)?))).peekable();
+    let further = tried.peeking_take_while(|(_, has_passed)| !has_passed).count() as u64;
+    let lost_before = tried.next().map_or(0, |(passed, _)| passed.lost_draws);
     let further = further + lost_draws.saturating_sub(lost_before);
     FIRST_ATTEMPT * (further * (further + 1)).max(1) as f64
 }

@@ -1,11 +1,11 @@
 //! What a draw shows, in words that need no knowledge of tickets, odds or wealth.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 use crate::{
     report::{Proof, Trust, Verdict},
     settings::Rule,
-    words::{count, figure, list, number},
+    words::{count, figure, list, number, sentences},
 };
 
 /// What was proved and about which items, or else how far the draw has come and what to do next.
@@ -32,37 +32,20 @@ pub fn statement(proof: &Proof, min_kappa: f64, is_held_out: bool, rated_now: u6
         Verdict::Pass => proved("over", "that is no better than that"),
         Verdict::Fail => proved("under", "that reaches it"),
         Verdict::Blocked => {
-            format!(
-                "The draw of {day} has {labels}, and has not decided.{}{} {}",
-                skips(proof),
-                lost(proof),
-                next_step(proof)
-            )
+            sentences([format!("The draw of {day} has {labels}, and has not decided."), gaps(proof), next_step(proof)])
         }
     }
 }
 
-fn skips(proof: &Proof) -> String {
-    if proof.skipped == 0 {
-        return String::new();
-    }
-    let cost = proof
-        .skip_cost
-        .map_or(String::new(), |cost| format!(", and another would cost about {}", count(cost, "label")));
-    format!(
-        " It has {}, which count against it until someone answers them{cost}.",
-        count(proof.skipped, "skipped item")
-    )
-}
-
-fn lost(proof: &Proof) -> String {
-    match proof.lost {
-        0 => String::new(),
-        lost => format!(
-            " Nobody can label {}, which left the log or changed. Those count against it until they are put back.",
-            count(lost, "drawn item")
-        ),
-    }
+fn gaps(proof: &Proof) -> String {
+    let [skipped, lost] = [count(proof.skipped, "skipped item"), count(proof.lost, "drawn item")];
+    let cost = proof.skip_cost.map(|cost| format!(", and another would cost about {}", count(cost, "label")));
+    let skips =
+        format!("It has {skipped}, which count against it until someone answers them{}.", cost.unwrap_or_default());
+    let lost = format!(
+        "Nobody can label {lost}, which left the log or changed. Those count against it until they are put back."
+    );
+    sentences([(proof.skipped > 0).then_some(skips), (proof.lost > 0).then_some(lost)].into_iter().flatten())
 }
 
 fn next_step(proof: &Proof) -> String {
@@ -72,11 +55,10 @@ fn next_step(proof: &Proof) -> String {
         _ if proof.labels_left == 0 => format!("It has served all the labels that its pool allows. {otherwise}"),
         None if proof.lost > 0 => otherwise.into(),
         None => "No practical number of labels would decide: improve the reviewer, or reconsider `min_kappa`.".into(),
-        Some(needed) if needed > proof.labels_left => format!(
-            "It needs about {} more, and its pool allows only {}. {otherwise}",
-            number(needed),
-            number(proof.labels_left)
-        ),
+        Some(needed) if needed > proof.labels_left => {
+            let [needed, left] = [needed, proof.labels_left].map(number);
+            format!("It needs about {needed} more, and its pool allows only {left}. {otherwise}")
+        }
         Some(needed) => format!("Label about {} more: quis label", number(needed)),
     }
 }
@@ -89,13 +71,11 @@ pub fn until_next(next: &Proof) -> String {
 /// What follows the reason of a run that passes under the exact rule. It is empty for any other run.
 pub fn of_run(verdict: Verdict, cells: &[Trust], rule: Rule) -> String {
     let passing = cells.iter().filter(|cell| cell.gated && (verdict, rule) == (Verdict::Pass, Rule::Exact));
+    let each = " Each is proved for its items that were frozen for the draw of";
     let proved = match Vec::from_iter(passing.clone().filter_map(|cell| cell.proof.as_ref()))[..] {
         [] => String::new(),
         [only] => format!(" {}", only.statement),
-        ref several => {
-            let days: BTreeSet<_> = several.iter().map(|proof| day(proof)).collect();
-            format!(" Each is proved for its items that were frozen for the draw of {}.", list(days))
-        }
+        ref all => format!("{each} {}.", list(all.iter().map(|proof| day(proof)).sorted().dedup())),
     };
     let waiting = passing.filter_map(|cell| cell.next_proof.as_ref()).next();
     proved + &waiting.map_or(String::new(), |next| format!(" The draw of {} waits for labels: quis label", day(next)))

@@ -1,8 +1,7 @@
 //! Freezes tonight's rated items as the pool of a new draw.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashSet;
+use itertools::Itertools;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -11,7 +10,7 @@ use super::{ITEMS_PER_LABEL, attempts, earlier, good_kappa, pool_ratings};
 use crate::{
     analysis::sampler::ItemsWithContent,
     evidence::Evidence,
-    ingest::{Id, ItemId},
+    ingest::ItemId,
     limits,
     ratings::Cell,
     report::Verdict,
@@ -80,8 +79,9 @@ pub fn open(
     let plans =
         gated.map(|(it, standing)| (it.planned_tickets(evidence, &odds, standing.wealth_needed), &standing.name));
     let (fitting, too_large): (Vec<_>, Vec<_>) = plans.partition(|(tickets, _)| *tickets <= most_tickets);
-    let size =
-        format!("The pool has {}, which allows {}", describe(items.len(), independent), count(most_tickets, "label"));
+    let groups = (independent < items.len()).then(|| format!(" in {}", count(independent as u64, "group")));
+    let pool = count(items.len() as u64, "item") + &groups.unwrap_or_default();
+    let size = format!("The pool has {pool}, which allows {}", count(most_tickets, "label"));
     let Some((most, _)) = fitting.iter().max() else {
         let needed = too_large.iter().min().map_or(0, |(tickets, _)| *tickets);
         return Err(format!(
@@ -106,8 +106,9 @@ pub fn open(
         notices.push(format!("It is probably too small for: {}.", list(too_large.iter().map(|(_, name)| name))));
     }
     notices.extend(on_earlier_labels(evidence, &cells));
-    let harder = standings.iter().filter(|it| it.wealth_needed > attempts::FIRST_ATTEMPT).map(|it| &it.name);
-    if harder.clone().next().is_some() {
+    let harder =
+        standings.iter().filter(|it| it.wealth_needed > attempts::FIRST_ATTEMPT).map(|it| &it.name).collect_vec();
+    if !harder.is_empty() {
         notices.push(format!("An earlier draw did not end in a PASS, so this one asks more of: {}.", list(harder)));
     }
 
@@ -139,18 +140,15 @@ fn choose_pool(
     seed: u64,
 ) -> (Vec<ItemId>, [usize; 2]) {
     let names = &evidence.rows.items;
-    let mut is_rated = vec![false; names.len()];
-    cells.iter().flat_map(|cell| &evidence.current(cell).ratings).for_each(|it| is_rated[it.item.index()] = true);
+    let rated =
+        cells.iter().map(|cell| evidence.current(cell).ratings.iter().map(|it| it.item)).kmerge().dedup().collect_vec();
     let lot = |item: ItemId| match kept.len() <= MOST_KEPT && kept.contains(&item) {
         true => (0, item),
         false => (xxh3_64_with_seed(names.name(item).as_bytes(), seed), item),
     };
-    let servable = evidence.rows.all_items().filter(|&item| is_rated[item.index()] && is_servable(item));
-    let mut lots: Vec<_> = servable.map(lot).collect();
-    lots.sort_unstable();
-    let mut items: Vec<_> = lots.iter().take(limits::DRAW_ITEMS).map(|(_, item)| *item).collect();
-    items.sort_unstable_by_key(|&item| names.name(item));
-    (items, [lots.len(), is_rated.iter().filter(|&&is_rated| is_rated).count()])
+    let lots = rated.iter().copied().filter(|&item| is_servable(item)).map(lot).sorted_unstable().collect_vec();
+    let items = lots.iter().take(limits::DRAW_ITEMS).map(|(_, item)| *item).sorted_by_key(|&item| names.name(item));
+    (items.collect(), [lots.len(), rated.len()])
 }
 
 /// For each item, the mean of the odds that suit each cell. A cell gives 1 to an item that it has not rated.
@@ -185,23 +183,15 @@ impl CellInPool<'_> {
     }
 }
 
-fn describe(items: usize, independent: usize) -> String {
-    let groups =
-        if independent < items { format!(" in {}", count(independent as u64, "group")) } else { String::new() };
-    count(items as u64, "item") + &groups
-}
-
 /// A sentence for the cells whose earlier labels count, and one for each reason that those of others do not.
 fn on_earlier_labels(evidence: &Evidence, cells: &[CellInPool]) -> Vec<String> {
-    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
-    for it in cells.iter().filter(|it| !it.earlier.as_ref().is_ok_and(Vec::is_empty)) {
-        by_reason.entry(it.earlier.as_ref().err()).or_default().push(evidence.name(it.cell));
-    }
-    let sentence = |(reason, names): (Option<&&str>, Vec<_>)| match reason {
-        None => format!("The earlier labels count, as a random sample of these items, for: {}.", list(names)),
-        Some(reason) => {
-            format!("The earlier labels count only where the draw lands on them, since {reason}, for: {}.", list(names))
+    let with_labels = cells.iter().filter(|it| !it.earlier.as_ref().is_ok_and(Vec::is_empty));
+    let by_reason = with_labels.map(|it| (it.earlier.as_ref().err(), evidence.name(it.cell))).into_group_map();
+    let sentence = |(reason, names): (Option<&&str>, Vec<_>)| match (reason, list(names)) {
+        (None, names) => format!("The earlier labels count, as a random sample of these items, for: {names}."),
+        (Some(why), names) => {
+            format!("The earlier labels count only where the draw lands on them, since {why}, for: {names}.")
         }
     };
-    by_reason.into_iter().map(sentence).collect()
+    by_reason.into_iter().sorted().map(sentence).collect()
 }

@@ -1,5 +1,7 @@
 //! The ratings of a draw's pool that a cell is tested on: those that the draw froze, or a later version's own.
 
+use itertools::Itertools;
+
 use crate::{
     evidence::{Evidence, last_round},
     ingest::{ItemId, OptionalField},
@@ -74,19 +76,15 @@ fn as_frozen(
     let Some(levels) = frozen.scale.iter().map(level_now).collect::<Option<Vec<_>>>().filter(is_same_scale) else {
         let ends = frozen.scale.first().zip(frozen.scale.last()).filter(|_| scale.ordered);
         let then = ends.map_or_else(|| list(&frozen.scale), |(lowest, highest)| format!("{lowest} to {highest}"));
-        return Err(format!(
-            "Its scale is no longer that of the draw. Declare it under [dimensions] as it was: {then}."
-        ));
+        let fix = format!("Declare it under [dimensions] as it was: {then}.");
+        return Err(format!("Its scale is no longer that of the draw. {fix}"));
     };
     let on_scale = |it: PoolRating| PoolRating { levels: it.levels.map(|level| levels[level]), ..it };
     let then: Vec<_> = frozen.ratings().map(on_scale).collect();
 
     let (mut against_itself, mut still_rated) = (Table::new(scale.levels()), 0.0);
-    for before in &then {
-        let Some(now) = draw.items[before.position].and_then(|item| tonight(evidence, cell, before.position, item))
-        else {
-            continue;
-        };
+    let now = |it: &PoolRating| tonight(evidence, cell, it.position, draw.items[it.position]?);
+    for (before, now) in then.iter().filter_map(|before| Some((before, now(before)?))) {
         still_rated += 1.0;
         // Work that has been revised may rightly get another rating.
         if now.work == before.work {
@@ -105,20 +103,17 @@ fn as_frozen(
 fn of_later_version(evidence: &Evidence, cell: &Cell, draw: &PlacedDraw) -> Result<PoolRatings, String> {
     let dimension = evidence.rows.vocabulary.dimensions.folded(cell.dimension);
     let of_dimension = draw.stored.frozen().filter(|(name, _)| fold(&name.dimension) == dimension);
-    let mut positions: Vec<_> = of_dimension.flat_map(|(_, frozen)| frozen.ratings()).map(|it| it.position).collect();
+    let positions = of_dimension.flat_map(|(_, it)| it.ratings()).map(|it| it.position).sorted().dedup().collect_vec();
     if positions.is_empty() || evidence.holdout.is_none() {
         return Err(format!("It was not in use when the last draw was opened. {OPEN_ANOTHER}"));
     }
-    positions.sort_unstable();
-    positions.dedup();
+
     let rated = positions.iter().filter_map(|&position| tonight(evidence, cell, position, draw.items[position]?));
     let (rated, required) = (Vec::from_iter(rated), evidence.settings.trust.min_answered);
     if !reaches(rated.len() as f64 / positions.len() as f64, required) {
         let (share, required) = (of(rated.len() as u64, positions.len() as u64, "item"), percent(required));
-        return Err(format!(
-            "It has rated {share} of the draw, and {required} is required. Run it on the rest. Or {}",
-            OPEN_ANOTHER.to_lowercase()
-        ));
+        let fix = format!("Run it on the rest. Or {}", OPEN_ANOTHER.to_lowercase());
+        return Err(format!("It has rated {share} of the draw, and {required} is required. {fix}"));
     }
     Ok(PoolRatings { ratings: rated, earlier: Vec::new() })
 }

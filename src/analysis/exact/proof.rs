@@ -1,7 +1,6 @@
 //! Puts one cell's labels on one draw to the betting test.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{attempts, explanation, good_kappa, pool_ratings};
@@ -11,7 +10,6 @@ use crate::{
     ratings::{
         Cell, Vote,
         cell_ratings::{by_item, has_item},
-        consensus, keep_last_per_person,
     },
     report::{Proof, Verdict},
     state::RatedWork,
@@ -99,12 +97,10 @@ fn label_on(evidence: &Evidence, cell: &Cell, item: ItemId, work: RatedWork) -> 
         let seen = RatedWork::new(vote.round, evidence.rows.columns.optional(vote.row, OptionalField::ContentHash));
         !vote.targeted && vote.person != Some(cell.reviewer) && seen.may_be(work)
     };
-    let mut votes = evidence.human_ratings(cell, evidence.gold.on(item, cell.dimension), admit);
-    keep_last_per_person(&mut votes);
-    let labels = consensus(evidence.scale(cell).kind, &votes);
+    let labels = evidence.labels(cell, item, admit);
     labels.iter().map(|label| (label.level.into(), 1.0 / labels.len() as f64)).collect()
 }
 
 fn distinct_items<'a>(observations: impl Iterator<Item = &'a Observation>) -> u64 {
-    observations.map(|it| it.entry).collect::<BTreeSet<_>>().len() as u64
+    observations.map(|it| it.entry).unique().count() as u64
 }

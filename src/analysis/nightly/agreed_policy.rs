@@ -18,11 +18,10 @@ use crate::{
 /// looser settings watches those.
 pub fn agreed_config(ratings: &Ratings, baseline: &Snapshot) -> Option<Config> {
     let (agreed, tonight) = (&baseline.settings, ratings.settings.to_settings());
-    let has_rates = ratings.cells.all.iter().map(|cell| ratings.name(cell)).any(|cell| {
-        [agreed, &tonight]
-            .iter()
-            .any(|settings| Requirement::of(settings, &cell.dimension, &cell.rubric_version).has_rates())
-    });
+    let names = ratings.cells.all.iter().map(|cell| ratings.name(cell));
+    let mut bars =
+        names.flat_map(|it| [agreed, &tonight].map(|of| Requirement::of(of, &it.dimension, &it.rubric_version)));
+    let has_rates = bars.any(|bar| bar.has_rates());
     let with_tonights_inputs = |settings: &Settings, dimensions| {
         let Settings { fields, by, rubric, trust, .. } = tonight.clone();
         let mut settings = Settings { fields, by, rubric, dimensions, ..with_places_of(settings, &tonight) };

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use crate::{
     analysis::Problem,
     report::{Code, Requirement},
@@ -44,17 +46,12 @@ pub fn baseline_missing(settings: &Settings, state: Option<&State>) -> Option<Pr
 /// A gate that was turned off is `policy_loosened`, whether or not its dimension is still rated.
 pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Problem {
     let rating: BTreeSet<_> = now.cells.iter().filter(|cell| cell.active).map(CellState::reviewer_dimension).collect();
-    let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) =
-        rating.iter().map(|reviewer_dimension| (&reviewer_dimension.0, &reviewer_dimension.1)).unzip();
+    let (reviewers, dimensions): (BTreeSet<_>, BTreeSet<_>) = rating.iter().map(|it| (&it.0, &it.1)).unzip();
     let (current, reverted) = (now.current_versions(), now.revived_since(base));
     let reverted: BTreeMap<_, _> = reverted.into_iter().map(|cell| (cell.reviewer_dimension(), cell)).collect();
-    let present: BTreeSet<_> =
-        now.cells.iter().map(|cell| (cell.reviewer_dimension(), fold(&cell.name.rubric_version))).collect();
-    let expected: Vec<_> = base
-        .cells
-        .iter()
-        .filter(|cell| cell.current && cell.active && !is_retired(&base.settings, &cell.name.reviewer))
-        .collect();
+    let is_expected =
+        |cell: &&CellState| cell.current && cell.active && !is_retired(&base.settings, &cell.name.reviewer);
+    let expected = base.cells.iter().filter(is_expected).collect_vec();
     let case = |cell: &&CellState| {
         let (name, reviewer_dimension) = (&cell.name, cell.reviewer_dimension());
         let retired = is_retired(&now.settings, &name.reviewer);
@@ -69,15 +66,13 @@ pub fn reviewer_vanished(base: &Snapshot, now: &Snapshot) -> Problem {
         } else if !rating.contains(&reviewer_dimension) {
             Some(format!("{} no longer rates {}", name.reviewer, name.dimension))
         } else {
-            let older = reverted
-                .get(&reviewer_dimension)
-                .filter(|_| !present.contains(&(reviewer_dimension, fold(&name.rubric_version))))?;
+            let older =
+                reverted.get(&reviewer_dimension).filter(|_| !now.cells.iter().any(|it| it.name.is_same(name)))?;
             Some(format!("{name} is gone, which leaves the older {}", older.name.rubric_version))
         }
     };
-    let cases: Vec<_> = expected.iter().filter_map(case).collect();
-    Problem::counted(Code::ReviewerVanished, cases.len() as u64, expected.len() as u64)
-        .naming(BTreeSet::from_iter(cases))
+    let cases = expected.iter().filter_map(case).sorted().collect_vec();
+    Problem::counted(Code::ReviewerVanished, cases.len() as u64, expected.len() as u64).naming(cases.iter().dedup())
 }
 
 /// A cell is compared with its own version at the baseline, or else with the version that was then current.
@@ -97,9 +92,8 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Problem {
     let cases = compared.clone().filter_map(|(cell, ([was, was_low, _], [is, _, is_high]))| {
         // The lower bound of the difference, from the bounds of its two terms (Zou and Donner's method).
         let has_fallen = was - is > f64::hypot(was - was_low, is_high - is) && reaches(was - is, FALL);
-        has_fallen.then(|| {
-            (cell.name.clone(), format!("from {} to {} on {}", figure(was), figure(is), count(cell.n, "item")))
-        })
+        let fall = format!("from {} to {} on {}", figure(was), figure(is), count(cell.n, "item"));
+        has_fallen.then(|| (cell.name.clone(), fall))
     });
     Problem::in_cells(Code::BaselineRegression, cases, compared.count())
 }

@@ -1,6 +1,8 @@
 //! The findings about a reviewer that changed, or changed its model, under the same name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, iter::repeat};
+
+use itertools::Itertools;
 
 use crate::{
     analysis::{Problem, bar::Failures, clock},
@@ -18,14 +20,8 @@ use crate::{
 pub fn alarms(evidence: &Evidence, trust: &[Trust]) -> Vec<(CellId, Alarm)> {
     let now = evidence.settings.present().unwrap_or_default();
     let alarm = |(&cell, change): (&CellId, &Change)| {
-        let Trust { cell: name, verdict, .. } = &trust[cell.index()];
-        let new = || Alarm {
-            cell: name.clone(),
-            day: change.day,
-            rated_again: change.rated_again,
-            raised: now,
-            is_cleared: false,
-        };
+        let (Trust { cell: name, verdict, .. }, &Change { day, rated_again, .. }) = (&trust[cell.index()], change);
+        let new = || Alarm { cell: name.clone(), day, rated_again, raised: now, is_cleared: false };
         let mut alarm = change.alarm.clone().unwrap_or_else(new);
         alarm.is_cleared |= *verdict == Verdict::Pass && alarm.raised < now;
         (cell, alarm)
@@ -39,17 +35,17 @@ pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Problem {
         let change = &evidence.changes[cell];
         let agreement = |days: std::ops::Range<i64>| {
             let (items, agreed) =
-                change.timeline.range(days).fold((0, 0.0), |sum, (_, day)| (sum.0 + day.0, sum.1 + day.1));
+                change.timeline.range(days).fold((0, 0.0), |sum, (_, it)| (sum.0 + it.0, sum.1 + it.1));
             (items > 0).then(|| format!("{} of {}", percent(agreed / items as f64), count(items, "rating")))
         };
         let sides = agreement(change.previous.unwrap_or(i64::MIN)..change.day).zip(agreement(change.day..i64::MAX));
-        let signs = [
-            change.rated_again.map(|items| format!("it answers differently on {} rated again", count(items, "item"))),
-            errors_that_moved(evidence, &evidence.cells[*cell], change).or_else(|| {
-                sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since"))
-            }),
-        ];
-        let signs = signs.into_iter().flatten().collect::<Vec<_>>().join(", and ");
+        let again = change.rated_again.map(|it| format!("it answers differently on {} rated again", count(it, "item")));
+        let agreement =
+            sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since"));
+        let signs = again
+            .into_iter()
+            .chain(errors_that_moved(evidence, &evidence.cells[*cell], change).or(agreement))
+            .join(", and ");
         (evidence.name(&evidence.cells[*cell]), format!("on {} ({signs})", clock::date(change.day)))
     };
     Problem::in_cells(Code::ReviewerChanged, standing.map(case), evidence.cells.live().count())
@@ -83,33 +79,26 @@ pub fn model_changed(evidence: &Evidence, runs: Option<(&Snapshot, &Snapshot)>) 
             }
         }
     }
-    let reviewers: BTreeSet<_> =
-        evidence.cells.all.iter().filter(|cell| !cell.retired).map(|cell| cell.reviewer).collect();
+    let reviewers = evidence.cells.all.iter().filter(|cell| !cell.retired).unique_by(|cell| cell.reviewer).count();
     let cells = evidence.cells.live().map(|cell| evidence.name(cell)).filter(|cell| cases.contains_key(&cell.reviewer));
     let named = cases.iter().map(|(reviewer, models)| format!("{reviewer} ({models})"));
-    Problem { cells: cells.collect(), ..Problem::listed(Code::ModelChanged, named, reviewers.len()) }
+    Problem { cells: cells.collect(), ..Problem::listed(Code::ModelChanged, named, reviewers) }
 }
 
 /// The models of each reviewer that uses several. One that uses a different model for each dimension has not changed.
 fn within_rows(evidence: &Evidence) -> BTreeMap<String, String> {
     let names = &evidence.rows.vocabulary;
     let mut lines = BTreeMap::<_, BTreeMap<ModelId, RowCount>>::new();
-    for cell in evidence.cells.all.iter().filter(|cell| !cell.retired) {
-        for (id, kind) in cell.row_kinds.iter().map(|&id| (id, &names.row_kinds()[id.index()])) {
-            if let Some(model) = kind.model.filter(|_| kind.has_value() && !kind.remembered) {
-                lines
-                    .entry((cell.reviewer, cell.dimension))
-                    .or_default()
-                    .entry(model)
-                    .or_default()
-                    .add(evidence.row_counts.of(id));
-            }
-        }
+    let kinds = evidence.cells.all.iter().filter(|cell| !cell.retired).flat_map(|it| repeat(it).zip(&it.row_kinds));
+    for (cell, &id) in kinds {
+        let kind = &names.row_kinds()[id.index()];
+        let Some(model) = kind.model.filter(|_| kind.has_value() && !kind.remembered) else { continue };
+        let models = lines.entry((cell.reviewer, cell.dimension)).or_default();
+        models.entry(model).or_default().add(evidence.row_counts.of(id));
     }
     let mut cases = BTreeMap::new();
     for ((reviewer, _), models) in lines.into_iter().filter(|(_, models)| models.len() > 1) {
-        let mut models = Vec::from_iter(models);
-        models.sort_by_key(|(_, rows)| rows.oldest);
+        let models = models.into_iter().sorted_by_key(|(_, rows)| rows.oldest).collect_vec();
         // Without a reviewer's name, `model` may be whatever was under test, unless one gave way to the next.
         let in_turn =
             models.array_windows().all(|[(_, old), (_, new)]| old.newest.is_some() && old.newest < new.oldest);

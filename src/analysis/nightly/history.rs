@@ -82,8 +82,8 @@ fn changes(old: &Run, new: &Run) -> Vec<String> {
         changes.push("The settings changed.".into());
     }
     if old.human_rows != new.human_rows {
-        let (way, by) =
-            (if new.human_rows > old.human_rows { "gained" } else { "lost" }, new.human_rows.abs_diff(old.human_rows));
+        let way = if new.human_rows > old.human_rows { "gained" } else { "lost" };
+        let by = new.human_rows.abs_diff(old.human_rows);
         changes.push(format!("The gold {way} {}, and has {}.", count(by, "human row"), number(new.human_rows)));
     }
     changes
@@ -92,10 +92,8 @@ fn changes(old: &Run, new: &Run) -> Vec<String> {
 fn cell_change(old: Option<&CellFigures>, new: &CellFigures) -> Option<String> {
     let (name, items) = (new.cell(), count(new.n(), "item"));
     let Some(old) = old else { return Some(format!("{name} is new, and is {} on {items}.", new.verdict())) };
-    let kappas = old.kappa().zip(new.kappa()).map(|(was, is)| (was[0], is[0]));
-    let moved = kappas
-        .filter(|(was, is)| (was - is).abs() >= MOVE)
-        .map(|(was, is)| format!("from {} to {}", figure(was), figure(is)));
+    let kappas = old.kappa().zip(new.kappa()).filter(|(was, is)| (was[0] - is[0]).abs() >= MOVE);
+    let moved = kappas.map(|(was, is)| format!("from {} to {}", figure(was[0]), figure(is[0])));
     if old.verdict() == new.verdict() {
         return Some(format!("{name}: kappa went {}, on {items}.", moved?));
     }

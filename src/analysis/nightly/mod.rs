@@ -14,6 +14,7 @@ mod snapshot;
 
 pub use agreed_policy::{agreed_config, figures_pass, passes_only_tonight};
 pub use history::section as history;
+use itertools::chain;
 use liveness::Liveness;
 pub use snapshot::RunRecord;
 
@@ -37,11 +38,11 @@ pub fn watch(evidence: &Evidence, trust: &[Trust]) -> Result<(Vec<Problem>, Opti
     problems.extend(baseline::baseline_missing(&evidence.settings, state));
     if let Some(liveness) = &liveness {
         let runs = state.zip(record.as_ref()).map(|(state, (run, _))| history::up_to(state, run)).unwrap_or_default();
-        problems.extend(
-            [liveness.stale_input(), liveness.orphaned_reviews(), liveness.queue_stalled(trust, &runs)]
-                .into_iter()
-                .flatten(),
-        );
+        problems.extend(chain!(
+            liveness.stale_input(),
+            liveness.orphaned_reviews(),
+            liveness.queue_stalled(trust, &runs)
+        ));
     }
     if let (Some(now), Some(base)) = (now, base) {
         problems.extend([

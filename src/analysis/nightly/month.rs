@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, iter::successors, ops::RangeInclusive};
 
+use itertools::Itertools;
+
 use crate::{
     analysis::{
         bar::{Bar, Failures},
@@ -14,6 +16,8 @@ use crate::{
     state::State,
 };
 
+type Span = RangeInclusive<DayNumber>;
+
 const DAYS: DayNumber = 31;
 
 /// The share of good work is not estimated from fewer labelled failures or good items than this, nor where the catch
@@ -25,18 +29,15 @@ const SMALLEST_GAP: f64 = 0.3;
 pub fn months(evidence: &Evidence, state: &State) -> Vec<Month> {
     let today = evidence.settings.present().map_or(0, |now| day_of(now.as_microsecond()));
     let gated = evidence.cells.all.iter().filter(|cell| cell.gated);
-    gated
-        .map(|cell| month(evidence, state, cell, today - DAYS..=today))
-        .filter(|month| !month.days.is_empty())
-        .collect()
+    let months = gated.map(|cell| month(evidence, state, cell, today - DAYS..=today));
+    months.filter(|month| !month.days.is_empty()).collect()
 }
 
-fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<DayNumber>) -> Month {
+fn month(evidence: &Evidence, state: &State, cell: &Cell, span: Span) -> Month {
     let mut days = BTreeMap::<DayNumber, MonthDay>::new();
     let mut marks = Vec::new();
-    let mut versions: Vec<_> = successors(Some(cell), |cell| Some(&evidence.cells[cell.previous?])).collect();
-    versions.reverse();
-    for version in versions {
+    let versions = successors(Some(cell), |cell| Some(&evidence.cells[cell.previous?])).collect_vec();
+    for version in versions.into_iter().rev() {
         add_version(&mut days, evidence, version, span.clone());
         let name = evidence.name(version);
         let began = evidence.days(version).counts.keys().next().filter(|_| version.previous.is_some());
@@ -47,9 +48,7 @@ fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<D
     }
     let accepted = state.decisions.iter().map(|decision| day_of(decision.run_as_of.as_microsecond()));
     marks.extend(accepted.map(|day| (day, MarkKind::Baseline, "baseline".into())));
-    marks.retain(|(day, ..)| span.contains(day));
-    marks.sort();
-    marks.dedup();
+    let marks = marks.into_iter().filter(|(day, ..)| span.contains(day)).sorted().dedup();
     let has_ratings = !days.is_empty();
     for vote in evidence.gold.votes_by_item(cell.dimension).flatten().filter(|_| has_ratings) {
         if let Some(day) = evidence.day(vote.row).filter(|day| span.contains(day)) {
@@ -59,16 +58,11 @@ fn month(evidence: &Evidence, state: &State, cell: &Cell, span: RangeInclusive<D
     Month {
         cell: evidence.name(cell),
         days: days.into_iter().map(|(day, counts)| MonthDay { day: clock::date(day), ..counts }).collect(),
-        marks: marks.into_iter().map(|(day, kind, name)| Mark { day: clock::date(day), kind, name }).collect(),
+        marks: marks.map(|(day, kind, name)| Mark { day: clock::date(day), kind, name }).collect(),
     }
 }
 
-fn add_version(
-    days: &mut BTreeMap<DayNumber, MonthDay>,
-    evidence: &Evidence,
-    cell: &Cell,
-    span: RangeInclusive<DayNumber>,
-) {
+fn add_version(days: &mut BTreeMap<DayNumber, MonthDay>, evidence: &Evidence, cell: &Cell, span: Span) {
     let work = evidence.days(cell).counts.range(span.clone());
     for (&day, counts) in work.clone() {
         let entry = days.entry(day).or_default();
@@ -76,7 +70,7 @@ fn add_version(
         entry.errors += counts.errors;
     }
     let Some(failures) = Failures::of(evidence, cell).filter(|_| work.clone().next().is_some()) else { return };
-    let rates = rates_between_changes(evidence, cell, &failures);
+    let rates = rates_between_changes(evidence, cell);
     for (day, counts) in work.filter(|(_, counts)| counts.levels.sum() > 0.0) {
         let flagged = counts.levels.iter().zip(0..).filter(|&(_, level): &(_, Level)| failures.has(level));
         let flagged = flagged.map(|(items, _)| items).sum::<f64>() / counts.levels.sum();
@@ -88,31 +82,23 @@ fn add_version(
         entry.people_pass_rate = rates.range(..=day).next_back().and_then(|(_, rates)| rates.map(corrected));
     }
     let open = evidence.ever_open(cell);
-    let mut by_day = BTreeMap::<_, Vec<_>>::new();
-    for pair in open.items().flatten() {
-        by_day.entry(evidence.day(pair.row).filter(|day| span.contains(day))).or_default().push(*pair);
-    }
-    for (day, pairs) in by_day.into_iter().filter_map(|(day, pairs)| Some((day?, pairs))) {
+    let dated =
+        open.pairs().iter().filter_map(|&it| Some((evidence.day(it.row).filter(|day| span.contains(day))?, it)));
+    for (day, pairs) in dated.into_group_map() {
         days.entry(day).or_default().counts = Some(failures.count(&open.with(pairs)));
     }
 }
 
 /// The catch and the false alarms from each change on, under the day of that change.
-fn rates_between_changes(
-    evidence: &Evidence,
-    cell: &Cell,
-    failures: &Failures,
-) -> BTreeMap<DayNumber, Option<[f64; 2]>> {
+fn rates_between_changes(evidence: &Evidence, cell: &Cell) -> BTreeMap<DayNumber, Option<[f64; 2]>> {
     let changes = evidence.changes.get(&cell.id).into_iter().flat_map(|it| it.previous.into_iter().chain([it.day]));
     let bounds: Vec<_> = [DayNumber::MIN].into_iter().chain(changes).chain([DayNumber::MAX]).collect();
     let (bar, ever) = (Bar::new(evidence, cell), evidence.ever(cell));
     let rates = |start, end| {
         let sample = ever.only(|item| (start..end).contains(&evidence.day(item[0].row).unwrap_or(DayNumber::MIN)));
-        let ErrorCounts { failures, good, .. } = failures.count(&sample);
-        let [caught, false_alarms] = bar.rates(&sample)?;
-        let [caught, false_alarms] = [caught.value()?, false_alarms.value()?];
-        (failures.min(good) >= FEWEST_OF_A_CLASS && caught - false_alarms >= SMALLEST_GAP)
-            .then_some([caught, false_alarms])
+        let ErrorCounts { failures, good, .. } = bar.failures.as_ref()?.count(&sample);
+        let [caught, flagged] = bar.rates(&sample).map(|rate| rate?.value());
+        (failures.min(good) >= FEWEST_OF_A_CLASS && caught? - flagged? >= SMALLEST_GAP).then_some([caught?, flagged?])
     };
     bounds.windows(2).map(|ends| (ends[0], rates(ends[0], ends[1]))).collect()
 }

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::chain;
 use serde_json::{Value, json};
 
 use super::{
@@ -15,7 +16,7 @@ use crate::{
     ingest::ProvenanceRule,
     report::{Code, Requirement, Role, Trust},
     settings::{Field, Rule, Sampling, Settings, fold, parse_span},
-    state::Snapshot,
+    state::{RubricState, Snapshot},
     stats::{Weights, reaches},
     words::list,
 };
@@ -34,11 +35,8 @@ pub fn policy_loosened(base: &Snapshot, now: &Snapshot, trust: &[Trust]) -> Prob
         let is_looser = was != is && is_looser(key, [was, is], [base, now], trust);
         is_looser.then(|| format!("{key} went from {} to {}", shown(was), shown(is)))
     };
-    let cases = keys
-        .iter()
-        .filter_map(describe)
-        .chain(in_dimensions(base, now))
-        .chain(in_fields(&base.settings, &now.settings));
+    let cases =
+        chain!(keys.iter().filter_map(describe), in_dimensions(base, now), in_fields(&base.settings, &now.settings));
     Problem::listed(Code::PolicyLoosened, cases, keys.len())
 }
 
@@ -76,16 +74,11 @@ fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2], tru
         // These are compared in the form in which they take effect.
         "trust.min_caught" | "trust.max_false_alarms" => false,
         _ if ["dimensions.", "fields.", "columns."].iter().any(|table| key.starts_with(table)) => false,
-        "trust.min_kappa" | "trust.min_human" | "trust.min_answered" | "trust.min_coverage" | "require_baseline" => {
-            is_lower(was, is)
-        }
-        "route.min_accuracy" | "convergence.rounds" | "convergence.target" => is_lower(was, is),
-        "trust.missing_at_random" | "trust.max_shift" | "drift.margin" | "audits.epsilon" | "compare.margin" => {
-            is_lower(is, was)
-        }
-        "provenance.assume_human" | "provenance.assume_blind" | "provenance.carry_over" | "convergence.max_rounds" => {
-            is_lower(is, was)
-        }
+        "trust.min_kappa" | "trust.min_human" | "trust.min_answered" | "trust.min_coverage" => is_lower(was, is),
+        "require_baseline" | "route.min_accuracy" | "convergence.rounds" | "convergence.target" => is_lower(was, is),
+        "trust.missing_at_random" | "trust.max_shift" | "drift.margin" | "audits.epsilon" => is_lower(is, was),
+        "provenance.assume_human" | "provenance.assume_blind" | "provenance.carry_over" => is_lower(is, was),
+        "compare.margin" | "convergence.max_rounds" => is_lower(is, was),
         // An unset threshold depends on the scale, and cannot be compared with a number.
         "convergence.threshold" => is.is_null() || is_lower(is, was),
         "convergence.measure" => (was.as_str(), is.as_str()) != (Some("population_variance"), Some("sample_variance")),
@@ -99,9 +92,7 @@ fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2], tru
         "by" => !lost.is_empty() && old.fail_on.iter().any(|code| fold(code) == Code::WeakSlice.name()),
         // One status fewer lets a failed review count as a rating. One more takes ratings out of the table.
         "error_statuses" => gained != lost,
-        "trust.rule" => {
-            new.trust.rule == Rule::Point || (new.trust.rule == Rule::Once && old.trust.rule != Rule::Point)
-        }
+        "trust.rule" => matches!(new.trust.rule, Rule::Point | Rule::Once) && old.trust.rule != Rule::Point,
         // A smaller holdout shows labels that were hidden, and a larger one takes in labels that were shown.
         "trust.holdout" => old.trust.holdout > 0.0,
         "trust.split" => fold(&old.trust.split) != fold(&new.trust.split),
@@ -149,8 +140,8 @@ fn in_dimensions(base: &Snapshot, now: &Snapshot) -> Vec<String> {
     let known: BTreeSet<_> = base.rubrics.iter().map(|rubric| fold(&rubric.dimension)).collect();
     let mut changes = BTreeMap::<_, BTreeSet<_>>::new();
     for rubric in base.rubrics.iter().chain(&now.rubrics) {
-        let (dimension, version, is_known) =
-            (&rubric.dimension, &rubric.rubric_version, known.contains(&fold(&rubric.dimension)));
+        let RubricState { dimension, rubric_version: version, .. } = rubric;
+        let is_known = known.contains(&fold(dimension));
         let [was, is] = [old, new].map(|settings| settings.dimension(dimension, Some(version)));
         let [was_missing, is_missing] =
             [&was, &is].map(|it| BTreeSet::from_iter(folded(it.missing.as_deref().unwrap_or_default())));

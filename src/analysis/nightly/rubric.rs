@@ -1,6 +1,11 @@
 //! A version's name has to go on meaning the same wording and the same scale.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    iter::repeat,
+};
+
+use itertools::Itertools;
 
 use crate::{
     analysis::Problem,
@@ -15,7 +20,7 @@ pub fn rubric_edited(base: &Snapshot, now: &Snapshot) -> Problem {
     let shared: Vec<_> = now.rubrics.iter().filter_map(|new| Some((*before.get(&key(new))?, new))).collect();
     let case = |&(old, new): &(&RubricState, &RubricState)| {
         let [was, is] = [base, now].map(|run| run.settings.dimension(&new.dimension, Some(&new.rubric_version)));
-        let edits = edits((old, &was), (new, &is));
+        let edits = edits([old, new], &was, &is);
         (!edits.is_empty()).then(|| format!("{} under {} ({})", new.dimension, new.rubric_version, edits.join(", ")))
     };
     Problem::listed(Code::RubricEdited, shared.iter().filter_map(case), shared.len())
@@ -26,10 +31,7 @@ pub fn folded(literals: &[Literal]) -> Vec<String> {
 }
 
 /// The names of what differs. Declaring the scale that was being assumed is no edit.
-fn edits(
-    (old, was): (&RubricState, &DimensionSettings),
-    (new, is): (&RubricState, &DimensionSettings),
-) -> Vec<&'static str> {
+fn edits([old, new]: [&RubricState; 2], was: &DimensionSettings, is: &DimensionSettings) -> Vec<&'static str> {
     // Every field is named, so that a new one has to be placed. `missing`, `gate` and the bar are policy, and
     // a changed alias shows in the rows.
     let DimensionSettings {
@@ -48,22 +50,12 @@ fn edits(
         gate: _,
         versions: _,
     } = was;
-    let wording =
-        |text: &Option<String>| text.iter().flat_map(|text| text.split_whitespace()).collect::<Vec<_>>().join(" ");
+    let wording = |text: &Option<String>| text.iter().flat_map(|text| text.split_whitespace()).join(" ");
     let is_ordered = *ordered == Some(true);
-    let label_list = |labels: &[Literal]| {
-        let mut labels = folded(labels);
-        if !is_ordered {
-            labels.sort();
-        }
-        labels
-    };
+    let label_list =
+        |labels| folded(labels).into_iter().sorted_by_key(|it| (!is_ordered).then(|| it.clone())).collect_vec();
     let spellings = |synonyms: &Option<BTreeMap<String, Vec<Literal>>>| -> BTreeSet<_> {
-        let pairs = |(label, others): (&String, &Vec<_>)| {
-            let label = fold_label(label);
-            folded(others).into_iter().map(move |other| (label.clone(), other))
-        };
-        synonyms.iter().flatten().flat_map(pairs).collect()
+        synonyms.iter().flatten().flat_map(|(label, others)| repeat(fold_label(label)).zip(folded(others))).collect()
     };
     let (range_differs, step_differs) = match (old.range, new.range) {
         // Neither range is declared. An inferred lower end drops when the first 0 arrives, which is no edit, so it is

@@ -3,18 +3,16 @@
 //! When the ratings of those items hold still, a change in the other ratings comes from the work and not the reviewer.
 //! Each rating gets an equal share of the set, since a reviewer that stops catching failures changes only the rare one.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
 use super::{DimensionCells, place_in_queue};
 use crate::{
-    ingest::{DimensionId, Id, ItemId, RowId},
-    ratings::{CellId, Level, Ratings, ReviewBuffer, cell_ratings::of_item},
+    evidence::change::CANARY_DAYS,
+    ingest::{DimensionId, ItemId, RowId},
+    ratings::{Ratings, ReviewBuffer, cell_ratings::of_item},
 };
-
-/// An item that was rated on this many days is taken to be in the canary already.
-const DAYS_OF_A_CANARY: usize = 3;
 
 pub struct CanaryItem {
     pub item: ItemId,
@@ -39,8 +37,19 @@ pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: b
     let can_serve = |&item: &ItemId| !needs_content || rows.of_item(item).any(|row| rows.row_kind(row).shows_content());
     let mut orders: Vec<_> = items.filter(can_serve).filter_map(|item| order(ratings, item)).collect();
     orders.par_sort_unstable();
-    let mut turns = Turns::new(ratings, dimensions);
-    let mut in_turn: Vec<_> = orders.iter().map(|order| (order.is_rarely_rated, turns.next(order), order)).collect();
+    // An item's turn is its place among those that share its rarest rating. Only a cell's first rating of it counts, so
+    // that rating it again does not move it. The items that are in the canary already are counted apart from the others.
+    let wanted: HashSet<_> = dimensions.iter().flat_map(|dimension| &dimension.cells).map(|cell| cell.id).collect();
+    let (mut reviews, mut taken) = (ReviewBuffer::default(), HashMap::<_, u64>::default());
+    let mut turn = |order: &CanaryOrder| {
+        let by_cell = reviews.of_item(order.item, ratings).chunk_by(|a, b| a.cell == b.cell);
+        let turns = by_cell.filter(|own| wanted.contains(&own[0].cell)).filter_map(|own| {
+            let level = own.iter().find_map(|review| review.reading.ok())?;
+            Some(*taken.entry((order.is_rarely_rated, own[0].cell, level)).and_modify(|it| *it += 1).or_default())
+        });
+        turns.min()
+    };
+    let mut in_turn: Vec<_> = orders.iter().map(|order| (order.is_rarely_rated, turn(order), order)).collect();
     in_turn.par_sort_unstable();
     let with_reviews = |&(.., order): &(_, _, &CanaryOrder)| CanaryItem {
         item: order.item,
@@ -49,50 +58,12 @@ pub fn choose(ratings: &Ratings, dimensions: &[DimensionCells], needs_content: b
     in_turn.iter().take(size).map(with_reviews).collect()
 }
 
-/// Counts the items so far to which each cell gave each level.
-struct Turns<'a> {
-    ratings: &'a Ratings,
-    is_wanted: Vec<bool>,
-    reviews: ReviewBuffer,
-    /// The items that are in the canary already are counted apart from the others.
-    taken: HashMap<(bool, CellId, Level), u64>,
-}
-
-impl<'a> Turns<'a> {
-    fn new(ratings: &'a Ratings, dimensions: &[DimensionCells]) -> Self {
-        let mut is_wanted = vec![false; ratings.cells.all.len()];
-        for cell in dimensions.iter().flat_map(|dimension| &dimension.cells) {
-            is_wanted[cell.id.index()] = true;
-        }
-        Self { ratings, is_wanted, reviews: ReviewBuffer::default(), taken: HashMap::default() }
-    }
-
-    /// The item's place among those that share its rarest rating. Only a cell's first rating of the item counts, so
-    /// that rating it again does not move it.
-    fn next(&mut self, order: &CanaryOrder) -> Option<u64> {
-        let by_cell = self.reviews.of_item(order.item, self.ratings).chunk_by(|a, b| a.cell == b.cell);
-        let turns = by_cell.filter(|own| self.is_wanted[own[0].cell.index()]).filter_map(|own| {
-            let level = own.iter().find_map(|review| review.reading.ok())?;
-            let taken = self.taken.entry((order.is_rarely_rated, own[0].cell, level)).or_default();
-            *taken += 1;
-            Some(*taken)
-        });
-        turns.min()
-    }
-}
-
 fn order(ratings: &Ratings, item: ItemId) -> Option<CanaryOrder> {
     let rows = &ratings.rows;
     let reviews = || rows.of_item(item).filter(|&row| rows.row_kind(row).is_review() && !rows.row_kind(row).remembered);
 
-    let mut days = SmallVec::<[i64; DAYS_OF_A_CANARY]>::new();
-    for day in reviews().filter_map(|row| ratings.day(row)) {
-        if days.len() < DAYS_OF_A_CANARY && !days.contains(&day) {
-            days.push(day);
-        }
-    }
     Some(CanaryOrder {
-        is_rarely_rated: days.len() < DAYS_OF_A_CANARY,
+        is_rarely_rated: reviews().filter_map(|row| ratings.day(row)).dedup().unique().nth(CANARY_DAYS - 1).is_none(),
         first_rated: reviews().filter_map(|row| rows.columns.time(row)).min().ok_or(reviews().next()?),
         hash: place_in_queue(ratings, item),
         item,

@@ -84,14 +84,11 @@ pub fn cells_by_dimension(ratings: &Ratings) -> Vec<DimensionCells> {
 /// The size of the unlabelled pool, and how much of it has content.
 pub fn tally(ratings: &Ratings) -> (u64, u64) {
     let content = ItemsWithContent::new(ratings);
-    let count = |flags: &mut ItemFlags, dimension: &DimensionCells| {
-        let items = unlabelled(ratings, dimension, flags);
+    let count = |dimension: &DimensionCells| {
+        let items = unlabelled(ratings, dimension);
         (items.len() as u64, items.iter().filter(|&&item| content.includes(item)).count() as u64)
     };
-    cells_by_dimension(ratings)
-        .par_iter()
-        .map_init(|| ItemFlags::new(ratings), count)
-        .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
+    cells_by_dimension(ratings).par_iter().map(count).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
 }
 
 /// Items, each with the position of its dimension among those asked for, in the order drawn.
@@ -122,10 +119,10 @@ impl ServingOrder {
             let number = draw.map_or_else(|| Some(place_in_queue(ratings, item)), |draw| draw.first_ticket(item))?;
             Some((item, Rank::of(number)))
         };
-        let places_in = |flags: &mut ItemFlags, (position, dimension): (usize, &DimensionCells)| {
+        let places_in = |(position, dimension): (usize, &DimensionCells)| {
             let items = match picking {
-                Picking::Unlabelled => unlabelled(ratings, dimension, flags).into_iter().filter_map(in_turn).collect(),
-                Picking::Disputed => pools::disputed(ratings, dimension, unlabelled(ratings, dimension, flags)),
+                Picking::Unlabelled => unlabelled(ratings, dimension).into_iter().filter_map(in_turn).collect(),
+                Picking::Disputed => pools::disputed(ratings, dimension, unlabelled(ratings, dimension)),
                 Picking::Between => pools::differing(ratings, dimension),
                 Picking::Overlap => pools::labelled_by_others(ratings, dimension, person).filter_map(in_turn).collect(),
                 Picking::Recheck => pools::to_recheck(ratings, dimension),
@@ -133,8 +130,7 @@ impl ServingOrder {
             let wanted = items.into_iter().filter(|&(item, _)| is_wanted(item, dimension));
             wanted.map(|(item, rank)| Reverse(Place { rank, item, dimension: position as u32 })).collect::<Vec<_>>()
         };
-        let by_dimension = dimensions.par_iter().enumerate().map_init(|| ItemFlags::new(ratings), places_in);
-        let mut places: Vec<_> = by_dimension.flatten_iter().collect();
+        let mut places: Vec<_> = dimensions.par_iter().enumerate().flat_map_iter(places_in).collect();
         if places.iter().any(|Reverse(place)| !place.rank.is_reserve) {
             places.retain(|Reverse(place)| !place.rank.is_reserve);
         }
@@ -156,26 +152,15 @@ impl Iterator for ServingOrder {
 
 impl ExactSizeIterator for ServingOrder {}
 
-/// A flag for each item. All are false between uses, so that a dimension costs only as much as its own ratings.
-struct ItemFlags(Vec<bool>);
-
-impl ItemFlags {
-    fn new(ratings: &Ratings) -> Self {
-        Self(vec![false; ratings.rows.items.len()])
-    }
-}
-
 /// Says for each item whether it has content to show. It is empty if no row has content.
 pub struct ItemsWithContent(Vec<bool>);
 
 impl ItemsWithContent {
     pub fn new(ratings: &Ratings) -> Self {
         let rows = &ratings.rows;
-        if !ratings.has_content {
-            return Self(Vec::new());
-        }
+        let items = if ratings.has_content { rows.items.len() } else { 0 };
         let has_content = |item| rows.of_item(ItemId::at(item)).any(|row| rows.row_kind(row).shows_content());
-        Self((0..rows.items.len()).into_par_iter().map(has_content).collect())
+        Self((0..items).into_par_iter().map(has_content).collect())
     }
 
     pub fn includes(&self, item: ItemId) -> bool {

@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{DimensionCells, ItemFlags, Person};
+use super::{DimensionCells, Person};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
     ratings::{
         Cell, HumanRow, Level, Ratings,
-        cell_ratings::{by_item, differ, has_item, join},
+        cell_ratings::{by_item, differ, has_item, join, of_item},
         is_recheck,
     },
 };
@@ -49,67 +50,42 @@ fn salted_place(ratings: &Ratings, item: ItemId, salt: u64) -> u64 {
 }
 
 /// The items that some cell of the dimension rated, and for which that cell has no gold.
-pub(super) fn unlabelled(
-    ratings: &Ratings,
-    dimension: &DimensionCells,
-    ItemFlags(is_listed): &mut ItemFlags,
-) -> Vec<ItemId> {
-    let mut items = Vec::new();
+pub fn unlabelled(ratings: &Ratings, dimension: &DimensionCells) -> Vec<ItemId> {
+    let (mut items, mut is_listed) = (Vec::new(), vec![false; ratings.rows.items.len()]);
     for cell_ratings in dimension.cells.iter().map(|cell| ratings.cell_ratings(cell)) {
         let mut labelled = cell_ratings.pairs.iter().map(|pair| pair.item).peekable();
         for item in cell_ratings.ratings.iter().map(|rating| rating.item) {
             while labelled.next_if(|&earlier| earlier < item).is_some() {}
-            if labelled.peek() != Some(&item) && !is_listed[item.index()] {
-                is_listed[item.index()] = true;
+            if labelled.peek() != Some(&item) && !std::mem::replace(&mut is_listed[item.index()], true) {
                 items.push(item);
             }
         }
     }
-    items.iter().for_each(|item| is_listed[item.index()] = false);
     items
 }
 
 /// Those of `items` on which two reviewers differ and no targeted label exists, widest gap first.
-pub fn disputed(ratings: &Ratings, dimension: &DimensionCells, mut items: Vec<ItemId>) -> Vec<(ItemId, Rank)> {
-    struct ItemRating<'a> {
-        item: ItemId,
-        cell: &'a Cell,
-        level: Level,
-        has_targeted_label: bool,
-    }
-
-    items.sort_unstable();
-    let mut opinions = Vec::new();
-    for cell in &dimension.cells {
-        let cell_ratings = ratings.cell_ratings(cell);
-        for rating in cell_ratings.ratings.iter().filter(|rating| items.binary_search(&rating.item).is_ok()) {
-            let has_targeted_label = has_item(&cell_ratings.targeted, rating.item);
-            opinions.push(ItemRating { item: rating.item, cell, level: rating.level, has_targeted_label });
-        }
-    }
-    opinions.sort_unstable_by_key(|opinion| (opinion.item, opinion.cell.scale, opinion.level));
-    let dispute = |opinions: &[ItemRating]| {
-        let (lowest, highest) = (opinions.first()?, opinions.last()?);
-        let has_two_reviewers = opinions.iter().any(|opinion| opinion.cell.reviewer != lowest.cell.reviewer);
-        let is_settled = opinions.iter().all(|opinion| opinion.has_targeted_label);
-        let gap = if ratings.scale(lowest.cell).ordered { highest.level - lowest.level } else { 1 };
-        let rank = Rank { gap: Reverse(gap), ..Rank::of(place_in_queue(ratings, lowest.item)) };
-        (has_two_reviewers && !is_settled && highest.level > lowest.level).then_some((lowest.item, rank))
+pub fn disputed(ratings: &Ratings, dimension: &DimensionCells, items: Vec<ItemId>) -> Vec<(ItemId, Rank)> {
+    let on_each_scale = dimension.cells.iter().into_group_map_by(|cell| cell.scale).into_values().collect_vec();
+    let gap = |item, cells: &Vec<&Cell>| {
+        let rated = cells.iter().map(|&cell| (cell, of_item(&ratings.cell_ratings(cell).ratings, item)));
+        let rated = rated.filter(|(_, own)| !own.is_empty()).collect_vec();
+        let (lowest, highest) = rated.iter().flat_map(|(_, own)| *own).map(|it| it.level).minmax().into_option()?;
+        let is_settled = rated.iter().all(|(cell, _)| has_item(&ratings.cell_ratings(cell).targeted, item));
+        let is_disputed = highest > lowest && !is_settled && !rated.iter().map(|(cell, _)| cell.reviewer).all_equal();
+        is_disputed.then_some(if ratings.scale(cells[0]).ordered { highest - lowest } else { 1 })
     };
-    let on_one_scale = opinions.chunk_by(|a, b| (a.item, a.cell.scale) == (b.item, b.cell.scale));
-    let mut disputes: Vec<_> = on_one_scale.filter_map(dispute).collect();
-    disputes.dedup_by_key(|(item, _)| *item);
-    disputes
+    let dispute = |item| {
+        let gap = Reverse(on_each_scale.iter().filter_map(|cells| gap(item, cells)).max()?);
+        Some((item, Rank { gap, ..Rank::of(place_in_queue(ratings, item)) }))
+    };
+    items.into_iter().filter_map(dispute).collect()
 }
 
 /// The labelled items that `person` has not labelled. Without a name, those that only one person has labelled.
-pub fn labelled_by_others(
-    ratings: &Ratings,
-    dimension: &DimensionCells,
-    person: Person,
-) -> impl Iterator<Item = ItemId> {
-    labelled(ratings, dimension).into_iter().filter(move |&item| {
-        let votes = ratings.gold.on(item, dimension.dimension).iter();
+pub fn labelled_by_others(ratings: &Ratings, of: &DimensionCells, person: Person) -> impl Iterator<Item = ItemId> {
+    labelled(ratings, of).into_iter().filter(move |&item| {
+        let votes = ratings.gold.on(item, of.dimension).iter();
         let mut people = votes.filter(|vote| !vote.targeted).map(|vote| vote.person);
         match person {
             Person::Unnamed => people.next().is_some_and(|first| people.all(|other| other.is_some() && other == first)),
@@ -121,10 +97,7 @@ pub fn labelled_by_others(
 /// The items whose labels are paired with a rating in some cell of the dimension, sorted.
 fn labelled(ratings: &Ratings, dimension: &DimensionCells) -> Vec<ItemId> {
     let labelled = dimension.cells.iter().flat_map(|cell| by_item(&ratings.cell_ratings(cell).pairs));
-    let mut items: Vec<_> = labelled.map(|pairs| pairs[0].item).collect();
-    items.sort();
-    items.dedup();
-    items
+    labelled.map(|pairs| pairs[0].item).sorted().dedup().collect()
 }
 
 /// The items on which the dimension's two cells rated the same work differently, and that have no label of any kind.
@@ -155,16 +128,13 @@ pub fn to_recheck(ratings: &Ratings, dimension: &DimensionCells) -> Vec<(ItemId,
     let share = (FEWEST_AGREEMENTS / items.len() as f64).clamp(SHARE_OF_AGREEMENTS, 1.0);
     let live = dimension.cells.iter().filter(|cell| cell.is_live());
     let pairs = live.flat_map(|cell| &ratings.cell_ratings(cell).pairs);
-    let mut disagreements: Vec<_> =
-        pairs.filter(|pair| pair.reviewer_level != pair.human_level).map(|pair| pair.item).collect();
+    let mut disagreements = pairs.filter(|pair| !pair.agrees()).map(|pair| pair.item).collect_vec();
     // A label that was corrected in plain view of the review was probably a disagreement, and needs the blind look most.
     let is_corrected = |rows: &&[HumanRow]| rows.len() > ratings.gold.on(rows[0].item, dimension.dimension).len();
     disagreements.extend(by_item(ratings.gold.rows(dimension.dimension)).filter(is_corrected).map(|rows| rows[0].item));
     disagreements.sort_unstable();
-    let is_waiting = |&item: &ItemId| {
-        let mut votes = ratings.gold.on(item, dimension.dimension).iter();
-        votes.all(|vote| !is_recheck(&ratings.rows, vote.row))
-    };
+    let is_waiting =
+        |&item: &ItemId| ratings.gold.on(item, dimension.dimension).iter().all(|it| !is_recheck(&ratings.rows, it.row));
     let ranked = |item| {
         let lot = salted_place(ratings, item, RECHECK_SALT) as f64 / u64::MAX as f64;
         let place = if disagreements.binary_search(&item).is_ok() { lot } else { lot / share };

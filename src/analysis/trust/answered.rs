@@ -1,6 +1,6 @@
 //! Whether a reviewer answers enough of its items, by `trust.min_answered`.
 
-use super::explanation::Explanation;
+use super::explanation::{Explanation, FIX_ERRORS};
 use crate::{
     evidence::Evidence,
     ratings::Cell,
@@ -34,7 +34,7 @@ pub fn too_few(evidence: &Evidence, cell: &Cell) -> Option<Explanation> {
         return None;
     }
     let mut answered = vec![0.0; scale.levels()];
-    evidence.as_logged(cell).items().flatten().for_each(|it| answered[usize::from(it.human_level)] += it.weight);
+    evidence.as_logged(cell).pairs().iter().for_each(|it| answered[usize::from(it.human_level)] += it.weight);
     let mut asked = answered.clone();
     for label in &current.unanswered_gold {
         if evidence.may_decide(label.item) && !evidence.was_lost_to_outage(cell, label.item) {
@@ -53,10 +53,7 @@ pub fn too_few(evidence: &Evidence, cell: &Cell) -> Option<Explanation> {
         .map(|level| (answered[level], asked[level], format!(" that people rated {}", scale.names[level])));
     let (answered, asked, which) =
         overall.into_iter().chain(by_label).find(|(answered, asked, _)| !reaches(answered / asked, least))?;
-    let why = format!(
-        "It agrees where it answers, but it answered only {}{which}, and {} is required.",
-        of(whole(answered), whole(asked), "item"),
-        percent(least),
-    );
-    Some(Explanation::new(why, "Fix its errors and run it again."))
+    let (share, least) = (of(whole(answered), whole(asked), "item"), percent(least));
+    let why = format!("It agrees where it answers, but it answered only {share}{which}, and {least} is required.");
+    Some(Explanation::new(why, FIX_ERRORS))
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::bar::Failures,
-    evidence::Evidence,
+    evidence::{Evidence, item_error},
     ingest::{ItemId, RowId, excerpt},
     ratings::{Cell, RatingPair},
     report::{Disagreement, Trust},
@@ -41,27 +41,23 @@ impl Unread<'_> {
     }
 }
 
-fn differs(pair: &RatingPair) -> bool {
-    pair.reviewer_level != pair.human_level
-}
-
 /// How many disagreements may be shown.
 pub fn count(evidence: &Evidence, cell: &Cell) -> u64 {
-    evidence.open(cell).items().filter(|item| item.iter().any(differs)).count() as u64
+    evidence.open(cell).items().filter(|item| !item.iter().all(RatingPair::agrees)).count() as u64
 }
 
 /// Every disagreement that may be shown, in order.
 pub fn find<'a>(evidence: &Evidence, cell: &'a Cell) -> Vec<Unread<'a>> {
     let (scale, failures) = (evidence.scale(cell), Failures::of(evidence, cell));
-    let distance = |it: &RatingPair| it.weight * scale.distance(Weights::Linear, it.human_level, it.reviewer_level);
+
     let describe = |(name, pairs): (&str, &[RatingPair])| {
-        let &RatingPair { item, row, .. } = pairs.iter().rfind(|pair| differs(pair))?;
+        let &RatingPair { item, row, .. } = pairs.iter().rfind(|pair| !pair.agrees())?;
         let disagreement = Disagreement {
             item: name.into(),
             kind: pairs.iter().filter_map(|pair| failures.as_ref()?.error(pair)).min(),
             reviewer_said: scale.names_of(pairs.iter().map(|pair| pair.reviewer_level)),
             humans_said: scale.names_of(pairs.iter().map(|pair| pair.human_level)),
-            gap: pairs.iter().map(distance).sum(),
+            gap: item_error(scale, Weights::Linear, pairs),
             text_omitted: true,
             ..Disagreement::default()
         };

@@ -2,13 +2,13 @@
 
 use super::disagreements;
 use crate::{
-    analysis::{clock, exact},
+    analysis::exact,
     evidence::{Evidence, MOST_LABELS_NEEDED},
     ratings::Cell,
     report::{Code, Picking, Reason, Role, Trust, Unused, Verdict},
     settings::Rule,
     stats::{Estimate, TOLERANCE},
-    words::{count, figure, list, list_of, number, of, percent, sentences, shell_word, whole},
+    words::{count, figure, list_of, number, of, percent, sentences, shell_word, whole},
 };
 
 /// Failures are rare where it takes this many labels at random to find one.
@@ -20,6 +20,9 @@ const FEW_LABELS: u64 = 100;
 
 /// A mild imbalance cannot be seen in the log, so labels that are split as guides advise are asked about.
 pub const EVENLY_SPLIT: &str = "The labels are split evenly, and are taken for a random sample. If you picked them, pass --sampling by_label or --sampling by_rating.";
+
+pub const OUT_OF_REACH: &str = "It would take many times these labels to decide.";
+pub const FIX_ERRORS: &str = "Fix its errors and run it again.";
 
 /// Each part is whole sentences, or empty.
 #[derive(Default)]
@@ -56,43 +59,33 @@ pub fn of_cell(evidence: &Evidence, cell: &Cell, trust: &Trust, cause: Option<Ex
 }
 
 /// One figure that the bar names.
-struct Requirement<'a> {
+struct Requirement {
     /// The reason that a cell fails with, if this figure falls short.
     shortfall: Reason,
-    figure: &'a Estimate,
-    bar: f64,
+    leans_to_pass: bool,
+    /// The words that follow "the bar is".
+    bar: String,
+    /// The words that follow "the labels show", if the figure's bounds lie on both sides of the bar.
+    open_range: Option<String>,
 }
 
-impl Requirement<'_> {
-    fn leans_to_pass(&self) -> bool {
-        let is_a_most = self.shortfall == Reason::ManyFalseAlarms;
-        self.figure.value().is_some_and(|value| if is_a_most { value <= self.bar } else { value >= self.bar })
-    }
-
-    fn is_open(&self) -> bool {
-        self.figure.interval().is_some_and(|it| (it.low..=it.high).contains(&self.bar))
-    }
-
-    /// The words that follow "the bar is".
-    fn bar(&self) -> String {
-        match self.shortfall {
-            Reason::LowCaught => format!("to catch {} of the failures", percent(self.bar)),
-            Reason::ManyFalseAlarms => format!("to flag at most {} of the good items", percent(self.bar)),
-            _ => format!("a kappa of {}", figure(self.bar)),
+impl Requirement {
+    fn new(shortfall: Reason, estimate: &Estimate, least: f64) -> Self {
+        let (asked, shown, of, written): (_, _, _, fn(f64) -> String) = match shortfall {
+            Reason::LowCaught => ("to catch", "that it catches", " of the failures", percent),
+            Reason::ManyFalseAlarms => ("to flag at most", "that it flags", " of the good items", percent),
+            _ => ("a kappa of", "a kappa of", "", figure),
+        };
+        let meets = |value| if shortfall == Reason::ManyFalseAlarms { value <= least } else { value >= least };
+        let (bar, open) = (written(least), estimate.interval().filter(|it| (it.low..=it.high).contains(&least)));
+        let open_range =
+            open.map(|it| format!("{shown} {} to {}{of}, against a bar of {bar}", written(it.low), written(it.high)));
+        Self {
+            shortfall,
+            leans_to_pass: estimate.value().is_some_and(meets),
+            bar: format!("{asked} {bar}{of}"),
+            open_range,
         }
-    }
-
-    /// The words that follow "the labels show".
-    fn range(&self) -> Option<String> {
-        let figures = self.figure.interval().map(|it| [it.low, it.high, self.bar])?;
-        let [low, high, bar] = figures.map(if self.shortfall == Reason::LowKappa { figure } else { percent });
-        Some(match self.shortfall {
-            Reason::LowCaught => format!("that it catches {low} to {high} of the failures, against a bar of {bar}"),
-            Reason::ManyFalseAlarms => {
-                format!("that it flags {low} to {high} of the good items, against a bar of {bar}")
-            }
-            _ => format!("a kappa of {low} to {high}, against a bar of {bar}"),
-        })
     }
 }
 
@@ -103,26 +96,27 @@ struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    fn requirements(&self) -> Vec<Requirement<'_>> {
+    fn requirements(&self) -> Vec<Requirement> {
         let Trust { required, caught, false_alarms, kappa, .. } = self.trust;
         let parts = [
             (Reason::LowCaught, caught.as_ref(), required.min_caught),
             (Reason::ManyFalseAlarms, false_alarms.as_ref(), required.max_false_alarms),
             (Reason::LowKappa, Some(kappa), required.min_kappa),
         ];
-        let required = |(shortfall, figure, bar): (_, Option<_>, Option<_>)| {
-            Some(Requirement { shortfall, figure: figure?, bar: bar? })
-        };
-        parts.into_iter().filter_map(required).collect()
+        parts
+            .into_iter()
+            .filter_map(|(shortfall, figure, bar)| Some(Requirement::new(shortfall, figure?, bar?)))
+            .collect()
     }
 
     fn bar(&self, is_named: impl Fn(&Requirement) -> bool) -> String {
-        Vec::from_iter(self.requirements().into_iter().filter(is_named).map(|it| it.bar())).join(" and ")
+        Vec::from_iter(self.requirements().into_iter().filter(is_named).map(|it| it.bar)).join(" and ")
     }
 
     fn verdict(&self) -> Explanation {
         let (trust, settings) = (self.trust, &self.evidence.settings);
-        let decided = if trust.verdict == Verdict::Fail { self.improving() } else { String::new() };
+        let improving = || self.reading().unwrap_or("Improve its prompt, or change its model.".into());
+        let decided = if trust.verdict == Verdict::Fail { improving() } else { String::new() };
         // A guard may overrule a proof, and is then explained as under any rule.
         let proof =
             trust.proof.as_ref().filter(|proof| settings.trust.rule == Rule::Exact && proof.verdict == trust.verdict);
@@ -133,50 +127,49 @@ impl Wording<'_> {
                 _ => Explanation::new(&proof.statement, next.unwrap_or(decided)),
             };
         }
-        match trust.reasons.first() {
-            None => Explanation::new(format!("It clearly meets the bar, which is {}.", self.bar(|_| true)), decided),
+        let why = match trust.reasons.first() {
+            None => format!("It clearly meets the bar, which is {}.", self.bar(|_| true)),
             Some(Reason::LowCaught | Reason::ManyFalseAlarms | Reason::LowKappa) => {
-                let bar = self.bar(|it| trust.reasons.contains(&it.shortfall));
-                Explanation::new(format!("It clearly falls short of the bar, which is {bar}."), decided)
+                format!(
+                    "It clearly falls short of the bar, which is {}.",
+                    self.bar(|it| trust.reasons.contains(&it.shortfall))
+                )
             }
             Some(Reason::LowAccuracy) => {
-                Explanation::new("People gave every item the same rating, and it too often gave another.", decided)
+                "People gave every item the same rating, and it too often gave another.".into()
             }
-            Some(Reason::TooFewHuman) if trust.answered == 0.0 => Explanation::new(
-                format!("It answered none of its {}.", count(trust.items, "item")),
-                match settings.fields.for_role(Role::Evals).extract {
-                    Some(_) => "Check that the `extract` pattern matches its replies.",
-                    None => "Fix its errors and run it again.",
-                },
-            ),
+            Some(Reason::TooFewHuman) if trust.answered == 0.0 => {
+                let pattern = settings.fields.for_role(Role::Evals).extract;
+                let fix = pattern.map_or(FIX_ERRORS, |_| "Check that the `extract` pattern matches its replies.");
+                return Explanation::new(format!("It answered none of its {}.", count(trust.items, "item")), fix);
+            }
             Some(Reason::TooFewHuman) if self.labels_at_hand() == 0 => {
-                Explanation::new("No person has labelled an item that it rated.", self.labelling())
+                "No person has labelled an item that it rated.".into()
             }
-            Some(Reason::TooFewHuman) => Explanation::new(
-                format!("It has {}, and nothing is decided on fewer than {}.", self.labels(), settings.trust.min_human),
-                self.labelling(),
-            ),
-            Some(Reason::OneClassGold) => Explanation::new(
+            Some(Reason::TooFewHuman) => {
+                format!("It has {}, and nothing is decided on fewer than {}.", self.labels(), settings.trust.min_human)
+            }
+            Some(Reason::OneClassGold) => {
                 format!(
                     "People gave all {} the same rating, so agreeing with them shows nothing.",
                     count(trust.n, "item")
-                ),
-                self.labelling(),
-            ),
-            Some(_) => self.undecided(),
-        }
+                )
+            }
+            Some(_) => return self.undecided(),
+        };
+        Explanation::new(why, if trust.verdict == Verdict::Blocked { self.labelling() } else { decided })
     }
 
     /// Labels are the step for a reviewer that looks good. Any other gains more from a better prompt.
     fn undecided(&self) -> Explanation {
         let (trust, requirements) = (self.trust, self.requirements());
-        let leans_to_pass = requirements.iter().all(Requirement::leans_to_pass);
+        let leans_to_pass = requirements.iter().all(|it| it.leans_to_pass);
         let lean = match (trust.on_threshold, leans_to_pass) {
             (true, _) => "It sits on the bar, where more labels are unlikely to settle it",
             (_, true) => "It leans toward a PASS",
             (_, false) => "It leans toward a FAIL",
         };
-        let ranges = Vec::from_iter(requirements.iter().filter(|it| it.is_open()).filter_map(Requirement::range));
+        let ranges = Vec::from_iter(requirements.into_iter().filter_map(|it| it.open_range));
         let why = match ranges.is_empty() {
             true => format!("{lean}, but {} cannot show it.", self.labels()),
             false => format!("{lean}: {} show {}.", self.labels(), ranges.join(", and ")),
@@ -202,10 +195,6 @@ impl Wording<'_> {
             command += &format!(" --dimension {}", shell_word(&trust.cell.dimension));
         }
         Some(format!("To improve it, read its {}: `{command}`.", count(disagreements, "disagreement")))
-    }
-
-    fn improving(&self) -> String {
-        self.reading().unwrap_or_else(|| "Improve its prompt, or change its model.".into())
     }
 
     fn labels_at_hand(&self) -> u64 {
@@ -279,14 +268,13 @@ impl Wording<'_> {
     /// The sentences that open an explanation when only some of the cell's items count.
     fn changes(&self) -> impl Iterator<Item = String> {
         let Self { evidence, cell, .. } = self;
-        let changed = evidence
-            .changes
-            .get(&cell.id)
-            .map(|change| format!("It changed on {}, and only the items since then count.", clock::date(change.day)));
-        let replaced = evidence.former_models.get(&cell.id).map(|models| {
-            let names = list(models.iter().map(|&model| &evidence.rows.vocabulary.models[model]));
-            format!("It no longer uses {names}, whose ratings do not count.")
-        });
+        let changed = self
+            .trust
+            .changed_on
+            .as_ref()
+            .map(|day| format!("It changed on {day}, and only the items since then count."));
+        let replaced =
+            evidence.former_model_names(cell).map(|it| format!("It no longer uses {it}, whose ratings do not count."));
         changed.into_iter().chain(replaced)
     }
 

@@ -5,18 +5,16 @@ mod attempts;
 pub mod disagreements;
 mod doubts;
 mod explanation;
+mod figures;
 mod mismatch;
-mod per_label;
 
 mod rates;
-mod scores;
-pub mod synonyms;
+
 mod verdict;
-mod waiting;
 
 pub use attempts::bar;
 use explanation::Explanation;
-pub use explanation::{EVENLY_SPLIT, is_within_reach};
+pub use explanation::{EVENLY_SPLIT, FIX_ERRORS, OUT_OF_REACH, is_within_reach};
 
 use rayon::prelude::*;
 
@@ -38,10 +36,10 @@ use crate::{
 pub fn assess(evidence: &Evidence) -> (Vec<Trust>, Vec<Problem>) {
     let (trust, doubts): (Vec<_>, Vec<_>) =
         evidence.cells.all.par_iter().map(|cell| assess_cell(evidence, cell)).unzip();
-    (trust, doubts::problems(evidence, &doubts))
+    (trust, doubts::merged(evidence, doubts.into_iter().flatten()))
 }
 
-fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) {
+fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<Problem>) {
     let (scale, current) = (evidence.scale(cell), evidence.current(cell));
     let bar = bar(evidence, cell);
     let proofs = exact::assess(evidence, cell, bar.error_share);
@@ -64,11 +62,11 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) 
     let answered = by_item(&current.ratings).count() as u64;
     let items = answered + current.unanswered.len() as u64;
     let weighted = |weights| table.kappa(weights).filter(|_| scale.ordered || table.levels() <= 2);
-    let recall = |level| sample.share(|human| human == level, |_, reviewer| reviewer == level, rare_share);
-    let (caught, false_alarms) = bar.rates(&sample).map(|[caught, false_alarms]| (caught, false_alarms)).unzip();
+    let recall = |level| sample.share(|human, said| (human == level).then_some(said == level), rare_share);
+    let [caught, false_alarms] = bar.rates(&sample);
     let change = evidence.changes.get(&cell.id);
+    let timeline = change.into_iter().flat_map(|change| &change.timeline);
     let labels: Vec<_> = sample.levels().iter().map(|&level| scale.names[level].to_string()).collect();
-    let has_labels = scale.kind != Kind::Scores && !sample.is_empty();
 
     let to_rate = account.unrated().take(if cell.is_live() { UnusedLabels::MOST_TO_RATE } else { 0 });
     let targeted = evidence.targeted(cell);
@@ -84,7 +82,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) 
         remembered: sample.items().filter(|item| evidence.rows.row_kind(item[0].row).remembered).count() as u64,
         unused: UnusedLabels {
             counts: account.unused.clone(),
-            to_rate: to_rate.map(|missing| evidence.missing_name(missing).into()).collect(),
+            to_rate: to_rate.map(|missing| evidence.rows.items.name(missing.item).into()).collect(),
         },
         sampling: sample.design.picking,
         scope: Scope::of(evidence, cell).map(|scope| scope.to_string()),
@@ -118,26 +116,22 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<doubts::Doubt>) 
         },
         ac1: table.ac1(),
         accuracy: accuracy(&sample),
-        per_label: if has_labels { per_label::figures(&sample, &labels) } else { Vec::new() },
+        per_label: figures::per_label(&sample),
         confusion: Confusion { labels, counts: table.counts().rows().into_iter().map(|row| row.to_vec()).collect() },
         tpr: (scale.kind == Kind::PassFail).then(|| recall(PASS)),
         tnr: (scale.kind == Kind::PassFail).then(|| recall(FAIL)),
-        scores: scores::figures(evidence, &sample),
+        scores: figures::on_scores(evidence, &sample),
         tuning: evidence.holdout.as_ref().map(|_| {
             let open = evidence.open(cell);
             Tuning { n: open.count(), kappa: Bar::new(evidence, cell).kappa(&open) }
         }),
         targeted: (!targeted.is_empty()).then(|| Targeted { n: targeted.count(), accuracy: accuracy(&targeted) }),
         changed_on: change.map(|change| clock::date(change.day)),
-        timeline: change
-            .into_iter()
-            .flat_map(|change| &change.timeline)
-            .map(|(&day, &(n, agreed))| Day { day: clock::date(day), n, agreed })
-            .collect(),
+        timeline: timeline.map(|(&day, &(n, agreed))| Day { day: clock::date(day), n, agreed }).collect(),
         ..Trust::default()
     };
     let Explanation { why, next_step } = explanation::of_cell(evidence, cell, &figures, decided.cause);
-    let doubts = doubts::of_cell(evidence, &sample, figures.verdict, &decided.challenges);
-    let blocked_by = waiting::blocked_by(evidence, cell, &figures);
+    let doubts = doubts::of_cell(evidence, &sample, &figures, &decided.challenges);
+    let blocked_by = verdict::blocked_by(evidence, cell, &figures);
     (Trust { blocked_by, why, next_step, ..figures }, doubts)
 }

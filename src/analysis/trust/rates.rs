@@ -67,7 +67,7 @@ pub fn holds_for(bar: &Bar, sample: &Sample) -> Option<[f64; 2]> {
     let holds = |share: &&f64| {
         // The supposed log is so large that its own chance plays no part.
         let mut log = vec![0.0; sample.scale().levels()];
-        for pair in sample.items().flatten() {
+        for pair in sample.pairs() {
             let weight = if failures.has(pair.human_level) { **share / own } else { (1.0 - **share) / (1.0 - own) };
             log[usize::from(pair.reviewer_level)] += 1e6 * weight * pair.weight;
         }

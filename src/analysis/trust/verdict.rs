@@ -7,8 +7,9 @@ use crate::{
         challenges::{self, Candidate, ChallengeResult, selected, tuning::Development},
         forecast::Forecast,
     },
-    evidence::MOST_LABELS_NEEDED,
-    report::{Proof, Reason, Verdict},
+    evidence::{Evidence, MOST_LABELS_NEEDED},
+    ratings::Cell,
+    report::{BlockedBy, Code, Proof, Reason, Trust, Verdict},
 };
 
 /// A cell's verdict, and what led to it.
@@ -50,11 +51,8 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
     if verdict == Verdict::Pass {
         // A proof takes the labels and ratings as they were logged, so its PASS has to hold without the selection too.
         let needs_selection = proof.is_some() && is_selected && !bar.passes(sample);
-        return after_challenges(if needs_selection {
-            selected::results(candidate, false)
-        } else {
-            challenges::run(candidate)
-        });
+        let results = if needs_selection { selected::results(candidate, false) } else { challenges::run(candidate) };
+        return after_challenges(results);
     }
 
     // A team that sees its own sheet pass is owed the reason that quis does not. Selection also keeps a cell from
@@ -111,4 +109,15 @@ fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
         challenges,
         ..CellVerdict::default()
     }
+}
+
+/// What a BLOCKED cell is blocked by. Trust that was lost is a fault, even if labels could restore it.
+pub fn blocked_by(evidence: &Evidence, cell: &Cell, trust: &Trust) -> Option<BlockedBy> {
+    use Reason::{Inconclusive, OneClassGold, TooFewHuman, Withheld};
+    let for_labels = [TooFewHuman, OneClassGold, Inconclusive, Withheld(Code::TuningUnchecked)];
+    let wants_labels = trust.reasons.iter().all(|reason| for_labels.contains(reason)) && !trust.on_threshold;
+    let was_lost =
+        || evidence.has_changed(cell) || evidence.state.as_ref().is_some_and(|it| it.has_passed(&trust.cell));
+    (trust.verdict == Verdict::Blocked)
+        .then(|| if wants_labels && !was_lost() { BlockedBy::Labels } else { BlockedBy::Fault })
 }

@@ -6,7 +6,7 @@ use super::{LoggedReviews, fingerprinted, is_logged_review, item_hash, kept_fiel
 use crate::{
     evidence::Evidence,
     ingest::{ItemId, OptionalField, Order, RowId},
-    ratings::LabelMeaning,
+    ratings::{LabelMeaning, cell_ratings::has_item},
     settings::fold,
     state::{CellDays, Memory, Review, ReviewKind, State},
 };
@@ -41,13 +41,10 @@ fn add_reviews(memory: &mut Memory, evidence: &Evidence, items: &[ItemId]) {
     let horizon = evidence.horizon().unwrap_or(i64::MAX);
     let mut kinds = HashMap::default();
     for &item in items {
-        let is_labelled = |row| {
-            let of_dimension = evidence.gold.rows(evidence.row_counts.dimension(rows.row_kind(row)));
-            of_dimension.binary_search_by_key(&item, |human| human.item).is_ok()
-        };
+        let is_labelled = |kind| has_item(evidence.gold.rows(evidence.row_counts.dimension(kind)), item);
         let is_kept = |&row: &RowId| {
             let (kind, time) = (rows.row_kind(row), rows.columns.time(row));
-            is_logged_review(kind) && !kind.self_review && time <= Some(horizon) && is_labelled(row)
+            is_logged_review(kind) && !kind.self_review && time <= Some(horizon) && is_labelled(kind)
         };
         for row in rows.of_item(item).filter(is_kept) {
             let (when, counts) = (rows.columns.round_and_time(row), evidence.exclusion(row).is_none());
@@ -102,13 +99,11 @@ fn thin(memory: &mut Memory) {
     let of_kind: Vec<_> = memory.kinds.iter().map(series_of).collect();
     let series = |review: &Review| (review.item, of_kind[review.kind], review.round);
     memory.reviews.sort_by_key(|review| (series(review), review.time));
-    let is_at_an_end = |own: &[Review]| {
-        let length = own.len();
-        (0..length).map(move |at| at < KEPT_AT_EACH_END || at + KEPT_AT_EACH_END >= length)
+    let at_the_ends = |own: &[Review]| match own.len().checked_sub(KEPT_AT_EACH_END) {
+        Some(last @ KEPT_AT_EACH_END..) => [&own[..KEPT_AT_EACH_END], &own[last..]].concat(),
+        _ => own.to_vec(),
     };
-    let is_kept: Vec<_> = memory.reviews.chunk_by(|a, b| series(a) == series(b)).flat_map(is_at_an_end).collect();
-    let mut is_kept = is_kept.into_iter();
-    memory.reviews.retain(|_| is_kept.next() == Some(true));
+    memory.reviews = memory.reviews.chunk_by(|a, b| series(a) == series(b)).flat_map(at_the_ends).collect();
 }
 
 /// The daily counts of the cells in use, and the `earlier` ones of any other.

@@ -39,8 +39,7 @@ fn kept_fields(settings: &Settings) -> Vec<(String, OptionalField)> {
         ("group", OptionalField::Group),
         ("content_hash", OptionalField::ContentHash),
     ];
-    let slices =
-        settings.by.iter().enumerate().map(|(at, name)| (format!("by.{}", fold(name)), OptionalField::Slice(at)));
+    let slices = (0..).zip(&settings.by).map(|(at, name)| (format!("by.{}", fold(name)), OptionalField::Slice(at)));
     fixed.into_iter().map(|(name, field)| (name.into(), field)).chain(slices).collect()
 }
 
@@ -57,12 +56,8 @@ fn is_logged_review(kind: &RowKind) -> bool {
 }
 
 fn cell_key(rows: &Rows, kind: &RowKind) -> CellKey {
-    let unnamed = rows.unnamed;
-    (
-        kind.reviewer.unwrap_or(unnamed.reviewer),
-        kind.dimension.unwrap_or(unnamed.dimension),
-        kind.version.unwrap_or(unnamed.version),
-    )
+    let reviewer = kind.reviewer.unwrap_or(rows.unnamed.reviewer);
+    (reviewer, kind.dimension.unwrap_or(rows.unnamed.dimension), kind.version.unwrap_or(rows.unnamed.version))
 }
 
 /// Tonight's reviews of the labelled items, indexed to tell which remembered ones the log still has.

@@ -7,7 +7,7 @@ mod near_ids;
 
 use std::{cell::LazyCell, cmp::Ordering, collections::BTreeMap};
 
-pub use near_ids::NearIds;
+pub use near_ids::near_ids;
 use smallvec::SmallVec;
 
 use super::{Evidence, Scope};
@@ -68,6 +68,7 @@ impl Evidence {
         });
         let scope = Scope::of(self, cell);
 
+        let is_exact = self.settings.trust.rule == Rule::Exact;
         let mut account = LabelAccount::default();
         let mut paired = by_item(&current.pairs).map(|item| item[0].item).peekable();
         for rows in by_item(self.gold.rows(cell.dimension)) {
@@ -90,20 +91,12 @@ impl Evidence {
                     account.missing.extend((rows.len() > 1).then(|| tracer.hidden_by_later_rows(rows)).flatten());
                     continue;
                 }
-                Ok(missing) if missing.cause == Unused::Errored && self.was_lost_to_outage(cell, item) => {
-                    Unused::Outage
-                }
-                Ok(missing) if missing.is_known || missing.cause != Unused::NotRated => {
-                    account.missing.push_mut(missing).cause
-                }
-                Ok(_) if self.gold.first_seen(item).zip(*first_item).is_some_and(|(own, first)| own < first) => {
-                    Unused::Earlier
-                }
+                Ok(it) if it.cause == Unused::Errored && self.was_lost_to_outage(cell, item) => Unused::Outage,
+                Ok(it) if it.is_known || it.cause != Unused::NotRated => account.missing.push_mut(it).cause,
+                Ok(_) if self.gold.first_seen(item).is_some_and(|own| Some(own) < *first_item) => Unused::Earlier,
                 Ok(_) if self.settings.trust.missing_at_random => Unused::MissingAtRandom,
                 // A proof has the ratings that its draw froze, and counts a ticket that it cannot score as lost.
-                Ok(_) if self.settings.trust.rule == Rule::Exact && self.gold.is_drawn(item, cell.dimension) => {
-                    Unused::LeftTheLog
-                }
+                Ok(_) if is_exact && self.gold.is_drawn(item, cell.dimension) => Unused::LeftTheLog,
                 Ok(missing) => account.missing.push_mut(missing).cause,
             };
             *account.unused.entry(cause).or_default() += 1;
@@ -111,20 +104,30 @@ impl Evidence {
         account
     }
 
+    /// The kinds of the cell's reviews that belong to no cell: its self-reviews, and those with a person as their source.
+    pub fn kinds_kept_out(&self, cell: &Cell) -> Vec<RowKindId> {
+        let (counts, own) = (&self.row_counts, (cell.reviewer, cell.dimension, cell.version));
+        let is_kept_out = |kind: &RowKind| {
+            let is_own = || (counts.reviewer(kind), counts.dimension(kind), counts.version(kind)) == own;
+            kind.role == Role::Evals && (kind.self_review || kind.made_by == MadeBy::Human) && is_own()
+        };
+        counts.row_kinds().filter(|(_, kind, _)| is_kept_out(kind)).map(|(id, ..)| id).collect()
+    }
+
     /// The time of the cell's first current rating. `None` if any of them lacks one.
     pub fn began(&self, cell: &Cell) -> Option<i64> {
         self.current(cell).ratings.iter().map(|rating| self.rows.columns.time(rating.row)).min()?
     }
 
-    /// The id of an item whose review is missing. Naming it does not say how any reviewer rated it.
-    pub fn missing_name(&self, missing: &MissingLabel) -> &str {
-        self.rows.items.name(missing.item)
-    }
-
     /// Each labelled id that no review has, beside the reviewed id that it nearly matches.
     pub fn near_ids(&self) -> impl ExactSizeIterator<Item = [&str; 2]> {
-        self.near_ids.0.iter().map(|(&labelled, &reviewed)| [labelled, reviewed].map(|item| self.rows.items.name(item)))
+        self.near_ids.iter().map(|(&labelled, &reviewed)| [labelled, reviewed].map(|item| self.rows.items.name(item)))
     }
+}
+
+/// People's label beside a rating that no row gave.
+pub fn supposed_pair(item: ItemId, label: &HumanRating, reviewer_level: Level, weight: f64) -> RatingPair {
+    RatingPair { item, row: label.row, gold_row: label.row, reviewer_level, human_level: label.level, weight }
 }
 
 /// Finds out why a labelled item has no pair in one cell.
@@ -134,7 +137,6 @@ struct Tracer<'a> {
     scale: &'a Scale,
     /// For each level, the furthest rating that the cell uses, and of several as far the commonest.
     furthest: Vec<Level>,
-    /// The kinds of the cell's reviews that belong to no cell: its self-reviews, and those with a person as their source.
     kept_out: Vec<RowKindId>,
 }
 
@@ -146,13 +148,8 @@ impl<'a> Tracer<'a> {
             let rank = |&(other, items): &(Level, f64)| (scale.distance(Weights::Linear, level, other), items);
             used.iter().max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)).map_or(level, |it| it.0)
         };
-        let (counts, own) = (&evidence.row_counts, (cell.reviewer, cell.dimension, cell.version));
-        let is_kept_out = |kind: &RowKind| {
-            let is_own = || (counts.reviewer(kind), counts.dimension(kind), counts.version(kind)) == own;
-            kind.role == Role::Evals && (kind.self_review || kind.made_by == MadeBy::Human) && is_own()
-        };
-        let kept_out = counts.row_kinds().filter(|(_, kind, _)| is_kept_out(kind)).map(|(id, ..)| id).collect();
-        Self { evidence, cell, scale, furthest: (0..scale.levels() as Level).map(furthest).collect(), kept_out }
+        let furthest = (0..scale.levels() as Level).map(furthest).collect();
+        Self { evidence, cell, scale, furthest, kept_out: evidence.kinds_kept_out(cell) }
     }
 
     /// The missing label. Otherwise why the item has no label for this cell, which is `None` if it was withdrawn.
@@ -160,10 +157,7 @@ impl<'a> Tracer<'a> {
         let Self { evidence, cell, .. } = self;
         let (item, current) = (rows[0].item, evidence.current(cell));
         let votes = evidence.gold.on(item, cell.dimension);
-        let mut labels =
-            evidence.human_ratings(cell, votes, |vote| !vote.targeted && vote.person != Some(cell.reviewer));
-        keep_last_per_person(&mut labels);
-        let labels = consensus(self.scale.kind, &labels);
+        let labels = evidence.labels(cell, item, |vote| !vote.targeted && vote.person != Some(cell.reviewer));
         if labels.is_empty() {
             let has_no_answer = || rows.iter().all(|human| !evidence.rows.row_kind(human.row).retracted);
             return self.set_aside(rows).ok_or_else(|| match votes {
@@ -174,6 +168,7 @@ impl<'a> Tracer<'a> {
         }
         let hash = |row| evidence.rows.fact(item, row, OptionalField::ContentHash);
         let is_revised = |review: RowId| hash(labels[0].row).zip(hash(review)).is_some_and(|(one, other)| one != other);
+        let is_kept_out = |row| self.kept_out.contains(&evidence.rows.columns.row_kind_id(row));
         let rated = of_item(&current.ratings, item).last();
         let (cause, known) = match (rated, of_item(&current.unanswered_gold, item).first()) {
             (Some(rating), _) if is_revised(rating.row) => {
@@ -183,8 +178,8 @@ impl<'a> Tracer<'a> {
                 Some(Exclusion::OffScale | Exclusion::WrongKind) => (Unused::OffScale, Vec::new()),
                 _ => (Unused::Errored, Vec::new()),
             },
-            _ if evidence.near_ids.0.contains_key(&item) => (Unused::IdDiffers, Vec::new()),
-            _ if self.has_review_kept_out(item) => (Unused::SetAside, Vec::new()),
+            _ if evidence.near_ids.contains_key(&item) => (Unused::IdDiffers, Vec::new()),
+            _ if evidence.rows.of_item(item).any(is_kept_out) => (Unused::SetAside, Vec::new()),
             _ => (Unused::NotRated, Vec::new()),
         };
         Ok(self.missing(item, cause, &labels, &known))
@@ -243,11 +238,6 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn has_review_kept_out(&self, item: ItemId) -> bool {
-        let rows = &self.evidence.rows;
-        self.kept_out.iter().any(|&kind| rows.of_item(item).any(|row| rows.columns.row_kind_id(row) == kind))
-    }
-
     /// What the cell last said of the content that `human_row` is about, if the log still has that review.
     fn said_of_content(&self, item: ItemId, human_row: RowId) -> Vec<Level> {
         let content = |row| self.evidence.rows.columns.optional(row, OptionalField::ContentHash);
@@ -260,14 +250,8 @@ impl<'a> Tracer<'a> {
         for label in labels {
             let worst = [self.furthest[usize::from(label.level)]];
             let said = if known.is_empty() { &worst[..] } else { known };
-            stand_in.extend(said.iter().map(|&reviewer_level| RatingPair {
-                item,
-                row: label.row,
-                gold_row: label.row,
-                reviewer_level,
-                human_level: label.level,
-                weight: 1.0 / (labels.len() * said.len()) as f64,
-            }));
+            let weight = 1.0 / (labels.len() * said.len()) as f64;
+            stand_in.extend(said.iter().map(|&level| supposed_pair(item, label, level, weight)));
         }
         MissingLabel { item, cause, stand_in, is_known: !known.is_empty() }
     }

@@ -38,11 +38,11 @@ pub struct Design {
     pub strata: Arc<[usize]>,
     pub log: Arc<[f64]>,
     /// A clause that says how the labelled items differ from the rest, if they do and nobody has said why.
-    pub gap: Option<Arc<str>>,
+    pub gap: Option<String>,
     /// The labels are taken for a random sample, though they are split as evenly as picked ones are.
     pub is_evenly_split: bool,
     /// A clause that says why the labels cannot stand for the log, whatever their pairs are.
-    pub flaw: Option<Arc<str>>,
+    pub flaw: Option<String>,
 }
 
 impl Design {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use ndarray::Array2;
+
 use super::design::Design;
 use crate::{
-    evidence::{Evidence, ratings_by_day::UNDATED},
+    evidence::{Evidence, days::UNDATED},
     ingest::ItemId,
     ratings::{
         Cell, DayNumber, ReviewerRating,
@@ -25,24 +27,25 @@ pub struct Gap {
     pub what: String,
 }
 
-/// The items of one day, by stratum of rating.
-struct Day {
-    labelled: Vec<f64>,
-    others: Vec<f64>,
-}
+/// The items of one day: a row for the labelled ones and a row for the others, and a column for each stratum of rating.
+type Day = Array2<f64>;
+const LABELLED: usize = 0;
+const OTHERS: usize = 1;
 
 /// `is_weighed` names the labelled items whose way of picking is known and allowed for. They are on neither side.
 pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl Fn(ItemId) -> bool) -> Option<Gap> {
     let (current, strata) = (evidence.current(cell), design.log.len());
-    let of_day = |(&day, counts): (&DayNumber, &ndarray::Array1<f64>)| {
-        let others = design.clone().of_log(counts.as_slice().unwrap_or_default()).log.to_vec();
-        (day, Day { labelled: vec![0.0; strata], others })
+    let mut days = BTreeMap::<DayNumber, Day>::new();
+    let mut add = |day: Option<DayNumber>, side: usize, level: usize, items: f64| {
+        days.entry(day.unwrap_or(UNDATED)).or_insert_with(|| Day::zeros((2, strata)))[[side, design.strata[level]]] +=
+            items;
     };
-    let mut days: BTreeMap<_, _> = evidence.ratings_by_day(cell).iter().map(of_day).collect();
+    for (&day, counts) in evidence.ratings_by_day(cell) {
+        counts.indexed_iter().for_each(|(level, &items)| add(Some(day), OTHERS, level, items));
+    }
     let mut labelled = Vec::<ReviewerRating>::new();
     for rating in join(&current.pairs, &current.ratings).flat_map(|(_, own)| own) {
-        let Some(day) = days.get_mut(&evidence.day_of(rating).unwrap_or(UNDATED)) else { continue };
-        day.others[design.strata[usize::from(rating.level)]] -= rating.weight();
+        add(evidence.day_of(rating), OTHERS, rating.level.into(), -rating.weight());
         if !is_weighed(rating.item) {
             labelled.push(*rating);
         }
@@ -52,24 +55,16 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
     let first_day = |rating: &ReviewerRating| Some(of_item(evidence.repeated(cell), rating.item).first()?.day);
     let is_canary = 2 * labelled.iter().filter_map(first_day).count() < labelled.len();
     for rating in &labelled {
-        let day = first_day(rating).filter(|_| is_canary).or(evidence.day_of(rating)).unwrap_or(UNDATED);
-        let day = days.entry(day).or_insert_with(|| Day { labelled: vec![0.0; strata], others: vec![0.0; strata] });
-        day.labelled[design.strata[usize::from(rating.level)]] += rating.weight();
+        let day = first_day(rating).filter(|_| is_canary).or(evidence.day_of(rating));
+        add(day, LABELLED, rating.level.into(), rating.weight());
     }
     let days = comparable(days.into_values().collect());
 
     let counted = |stratum: usize| {
-        days.iter().map(move |day| {
-            let [chosen, others] =
-                [&day.labelled, &day.others].map(|side| side.iter().map(|&it| whole(it)).sum::<u64>());
-            let chosen_with_trait = whole(day.labelled[stratum]);
-            Selection {
-                items: chosen + others,
-                with_trait: chosen_with_trait + whole(day.others[stratum]),
-                chosen,
-                chosen_with_trait,
-            }
-        })
+        let side = move |day: &Day, side: usize| {
+            [whole(day[[side, stratum]]), day.row(side).iter().map(|&it| whole(it)).sum()]
+        };
+        days.iter().map(move |day| Selection::of(side(day, LABELLED), side(day, OTHERS)))
     };
     let tested = (0..strata).map(|stratum| (selection_p_value(counted(stratum)), stratum));
     let (p_value, stratum) = tested.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(p, _)| p * (strata as f64) < 1.0)?;
@@ -92,15 +87,11 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
 /// work is no gap. Days with labelled items alone, as when a test set is run, are pooled with the unlabelled days before
 /// them. Later work may differ for other reasons, and is left to `labels_outdated`.
 fn comparable(days: Vec<Day>) -> Vec<Day> {
-    let has_items = |side: &[f64]| side.iter().sum::<f64>() > 0.25;
+    let has_items = |day: &Day, side: usize| day.row(side).sum() > 0.25;
     let (mut both, one_sided): (Vec<_>, Vec<_>) =
-        days.into_iter().partition(|day| has_items(&day.labelled) && has_items(&day.others));
-    let pooled_days = one_sided.iter().rposition(|day| has_items(&day.labelled)).map_or(0, |last| last + 1);
-    both.extend(one_sided.into_iter().take(pooled_days).reduce(|mut pooled, day| {
-        pooled.labelled.iter_mut().zip(day.labelled).for_each(|(sum, more)| *sum += more);
-        pooled.others.iter_mut().zip(day.others).for_each(|(sum, more)| *sum += more);
-        pooled
-    }));
+        days.into_iter().partition(|it| has_items(it, LABELLED) && has_items(it, OTHERS));
+    let pooled_days = one_sided.iter().rposition(|day| has_items(day, LABELLED)).map_or(0, |last| last + 1);
+    both.extend(one_sided.into_iter().take(pooled_days).reduce(|pooled, day| pooled + day));
     both
 }
 

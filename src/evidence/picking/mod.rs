@@ -117,7 +117,7 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         (Some(Some(picker)), ..) if picker.id != cell.id => (Picking::ByRating, &[], None),
         (Some(_), ..) => (Picking::ByRating, &[Side::Rating], None),
         (None, true, _) => (Picking::ByLabel, &[Side::Label], None),
-        (None, false, Some(gap)) => (Picking::Either, both, Some(gap.what.as_str().into())),
+        (None, false, Some(gap)) => (Picking::Either, both, Some(gap.what.clone())),
         (None, false, None) if declared.slices.is_empty() => (Picking::Random, &[], None),
         (None, false, None) => (Picking::BySlice, &[], None),
     };
@@ -144,15 +144,7 @@ fn design(evidence: &Evidence, cell: &Cell, picked: &[Picked]) -> Design {
         _ => None,
     };
     let is_evenly_split = even_side.is_some() && picking == Picking::Random && !evidence.has_no_log(cell);
-    Design {
-        picking,
-        sides,
-        gap,
-        is_evenly_split,
-        weights: weights.map(Arc::new),
-        flaw: flaw.map(Into::into),
-        ..uniform.clone()
-    }
+    Design { picking, sides, gap, is_evenly_split, weights: weights.map(Arc::new), flaw, ..uniform.clone() }
 }
 
 fn telling_z(evidence: &Evidence, declared: &Declared, is_even: bool) -> f64 {
@@ -184,8 +176,8 @@ fn picker<'a>(evidence: &'a Evidence, cell: &'a Cell, name: Option<&str>, picked
         let own = evidence.name(other);
         name.is_none_or(|name| [fold(&own.reviewer), fold(&own.versioned())].contains(&fold(name)))
     };
-    let gap = |other: &Cell| (picked[other.id.index()].gap.as_ref().map_or(0.0, |gap| gap.z), other.id == cell.id);
-    let by_gap = |a: &&Cell, b: &&Cell| gap(a).partial_cmp(&gap(b)).unwrap_or(std::cmp::Ordering::Equal);
+    let gap = |other: &Cell| picked[other.id.index()].gap.as_ref().map_or(0.0, |gap| gap.z);
+    let by_gap = |a: &&Cell, b: &&Cell| gap(a).total_cmp(&gap(b)).then((a.id == cell.id).cmp(&(b.id == cell.id)));
     evidence.cells.of_dimension(cell.dimension).iter().filter(is_named).max_by(by_gap)
 }
 
@@ -228,9 +220,6 @@ fn item_weights(
     let weighed = by_item(&own.pairs).filter_map(|item| Some((item[0].item, weight(item[0].item, item[0].row)?)));
     let of_item: HashMap<_, _> = weighed.collect();
     let unreached = by_item(log).filter(|item| weight(item[0].item, item[0].row).is_none()).map(|item| item[0].item);
-    Some(ItemWeights {
-        of_others: of_item.values().copied().fold(1.0, f64::max),
-        of_item,
-        unreached: unreached.collect(),
-    })
+    let of_others = of_item.values().copied().fold(1.0, f64::max);
+    Some(ItemWeights { of_others, of_item, unreached: unreached.collect() })
 }

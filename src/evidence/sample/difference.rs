@@ -1,38 +1,33 @@
 //! How much better one cell agrees with people than another, on the labelled items that both rated.
 
+use itertools::Itertools;
+
 use super::Sample;
 use crate::{
     ratings::{RatingPair, cell_ratings::join},
-    stats::{Estimate, StandardError, kappa_difference},
+    stats::{Estimate, Statistic, kappa_difference},
     words::count,
 };
 
 /// One item's pairs in the first sample and in the second.
 pub type SharedItem<'a> = [&'a [RatingPair]; 2];
 
-/// The second kappa minus the first, with its standard error, under each reading.
-pub struct KappaDifference(Vec<(f64, StandardError)>);
+/// The second kappa minus the first, under each reading.
+pub struct KappaDifference(Vec<Statistic>);
 
 impl KappaDifference {
     /// The difference with bounds that hold for so many `comparisons` at once, each one-sided at `tail`.
     pub fn estimate(&self, comparisons: usize, tail: f64) -> Estimate {
-        let under = |&(value, error): &(f64, StandardError)| {
-            StandardError::bounds(Some(error.largest_of(comparisons)), value, tail).clamped(-2.0, 2.0)
-        };
-        Estimate::covering(self.0.iter().map(under))
+        Estimate::covering(self.0.iter().map(|it| it.largest_of(comparisons).bounds(tail).clamped(-2.0, 2.0)))
     }
 
     /// The two-sided p-value against no difference, under the reading that shows one least.
-    pub fn p_value(&self, comparisons: usize) -> f64 {
-        let under = |&(value, error): &(f64, StandardError)| match (value > 0.0) == (self.0[0].0 > 0.0) {
-            true => error.largest_of(comparisons).p_value(value),
-            false => 1.0,
-        };
-        self.0.iter().map(under).fold(0.0, f64::max)
+    pub fn p_value(&self) -> f64 {
+        self.0.iter().map(|it| 2.0 * it.tails(0.0)[usize::from(self.value() < 0.0)]).fold(0.0, f64::max).min(1.0)
     }
 
     pub fn value(&self) -> f64 {
-        self.0[0].0
+        self.0[0].value
     }
 }
 
@@ -46,8 +41,8 @@ impl Sample<'_> {
     /// the weights come from the one whose log shows how.
     pub fn shared_weights(&self, first: &Sample) -> Vec<Vec<f64>> {
         let shows_it = |sample: &Sample| (sample.design.sides.len(), sample.is_weighted());
-        let (source, other): (&Sample, &Sample) =
-            if shows_it(first) > shows_it(self) { (first, self) } else { (self, first) };
+        let [source, other]: [&Sample; 2] =
+            if shows_it(first) > shows_it(self) { [first, self] } else { [self, first] };
         let under = |reading| {
             let weights = source.items().zip(source.item_weights(reading));
             weights.filter(|(item, _)| other.has(item[0].item)).map(|(_, weight)| weight).collect()
@@ -68,31 +63,20 @@ impl Sample<'_> {
             return Err(format!("they share {}", count(independent, unit)));
         }
         let one_class = "people gave every item the same rating";
-        let first_label = shared[0][1][0].human_level;
-        if shared.iter().flat_map(|[_, own]| *own).all(|pair| pair.human_level == first_label) {
+        if shared.iter().flat_map(|[_, own]| *own).map(|pair| pair.human_level).all_equal() {
             return Err(one_class.into());
         }
         if let Some(flaw) = self.flaw() {
             return Err(flaw);
         }
-        let under = |weights: Vec<f64>| {
-            let weighed = |(item, &weight): (&SharedItem<'s>, &f64)| {
-                item.map(|pairs| {
-                    pairs.iter().map(move |pair| RatingPair { weight: pair.weight * weight, ..*pair }.square())
-                })
-            };
-            kappa_difference(
-                self.scale().levels(),
-                self.kappa_weights(),
-                shared.iter().zip(&weights).map(weighed),
-                &groups,
-            )
+        let weighed = |(item, &weight): (&SharedItem<'s>, &f64)| {
+            let square = move |pair: &RatingPair| RatingPair { weight: pair.weight * weight, ..*pair }.square();
+            item.map(|pairs| pairs.iter().map(square))
         };
-        self.shared_weights(first)
-            .into_iter()
-            .map(under)
-            .collect::<Option<_>>()
-            .map(KappaDifference)
-            .ok_or(one_class.into())
+        let under = |weights: Vec<f64>| {
+            let items = shared.iter().zip(&weights).map(weighed);
+            kappa_difference(self.scale().levels(), self.kappa_weights(), items, &groups).ok_or(one_class)
+        };
+        Ok(KappaDifference(self.shared_weights(first).into_iter().map(under).try_collect()?))
     }
 }

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Reading, Sample};
+use itertools::Itertools;
+
+use super::{Reading, Sample, item_mean};
 use crate::{
     evidence::picking::{Design, MOST_UNREACHED, stratum_name},
     ratings::{Level, RatingPair},
@@ -17,16 +19,14 @@ pub struct Counted {
     /// People in rows and the reviewer in columns, by the items' own weights. Its total is the number of items.
     table: Table,
     groups: Groups,
-    /// The largest of the items' own weights, and what that item counts as in the table.
+    /// The largest of the items' own weights.
     largest_weight: f64,
-    heaviest: f64,
     design_effect: f64,
 }
 
-impl Counted {
-    fn square(&self, pair: &RatingPair) -> [usize; 2] {
-        [pair.human_level, pair.reviewer_level].map(|level| self.levels.partition_point(|&it| it < level.into()))
-    }
+/// The position of a level among those that a table has.
+fn position(levels: &[usize], level: Level) -> usize {
+    levels.partition_point(|&it| it < level.into())
 }
 
 impl Sample<'_> {
@@ -44,29 +44,18 @@ impl Sample<'_> {
         }
         let levels: Vec<_> = (0..scale.levels()).filter(|&level| is_kept[level]).collect();
         let largest_weight = self.items().map(|item| self.design.weight(item[0].item)).fold(0.0, f64::max);
-        let mut counted = Counted {
-            table: Table::new(levels.len()),
-            levels,
-            groups: self.ratings.groups.among(self.items().map(|item| item[0].item)),
-            largest_weight,
-            heaviest: 1.0,
-            design_effect: 1.0,
+        let square = |it: &RatingPair| {
+            let weight = it.weight * self.design.weight(it.item) / largest_weight;
+            (position(&levels, it.human_level), position(&levels, it.reviewer_level), weight)
         };
-        let part = |counted: &Counted, pair: &RatingPair| {
-            let [row, column] = counted.square(pair);
-            (row, column, pair.weight * self.design.weight(pair.item) / largest_weight)
-        };
-        for pair in self.pairs.iter() {
-            let (row, column, weight) = part(&counted, pair);
-            counted.table.add(row, column, weight);
-        }
-        if self.design.weights.is_some() && !self.is_empty() {
-            counted.heaviest = self.pairs.iter().map(|pair| pair.weight).sum::<f64>() / counted.table.total();
-            counted.table = counted.table.scaled(counted.heaviest);
-        }
-        let parts = self.items().map(|item| item.iter().map(|pair| part(&counted, pair)));
-        let of_groups = counted.groups.effect_on_kappa(&counted.table, self.kappa_weights(), parts);
-        Counted { design_effect: counted.heaviest * of_groups, ..counted }
+        let table = Table::of_squares(levels.len(), self.pairs.iter().map(square));
+        // This is what the heaviest item counts as, once the table has as many items as the sample.
+        let is_weighed = self.design.weights.is_some() && !self.is_empty();
+        let heaviest = if is_weighed { item_mean(&self.pairs, |_| 1.0) / table.total() } else { 1.0 };
+        let groups = self.ratings.groups.among(self.items().map(|item| item[0].item));
+        let of_groups =
+            groups.effect_on_kappa(&table, self.kappa_weights(), self.items().map(|it| it.iter().map(square)));
+        Counted { table: table.scaled(heaviest), levels, groups, largest_weight, design_effect: heaviest * of_groups }
     }
 
     /// The levels of the scale that its tables have.
@@ -96,27 +85,18 @@ impl Sample<'_> {
         Strata::new(table, reading?, &bins, &log)
     }
 
-    /// The table as the log would have it under `reading`. Its total is the number of items.
-    pub fn table_under(&self, reading: Reading) -> Cow<'_, Table> {
-        let table = &self.counted().table;
-        self.strata(reading).map_or(Cow::Borrowed(table), |strata| Cow::Owned(strata.weigh(table)))
-    }
-
-    /// The table under the first reading.
+    /// The table as the log would have it under the first reading. Its total is the number of items.
     pub fn table(&self) -> Cow<'_, Table> {
-        self.table_under(self.first_reading())
+        let table = &self.counted().table;
+        self.strata(self.first_reading()).map_or(Cow::Borrowed(table), |strata| Cow::Owned(strata.weigh(table)))
     }
 
     /// What each item weighs under `reading`, where the heaviest weighs 1.
     pub fn item_weights(&self, reading: Reading) -> Vec<f64> {
         let of_squares = reading.and_then(|_| Some(self.strata(reading)?.weights(&self.counted().table)));
-        let of_item = |item: &[RatingPair]| {
-            let of_reading = of_squares.as_ref().map_or(1.0, |weights| {
-                item.iter().map(|pair| pair.weight * weights[self.counted().square(pair)]).sum::<f64>()
-            });
-            self.design.weight(item[0].item) * of_reading
-        };
-        let weights: Vec<_> = self.items().map(of_item).collect();
+        let square = |it: &RatingPair| [it.human_level, it.reviewer_level].map(|level| position(self.levels(), level));
+        let of_reading = |item| of_squares.as_ref().map_or(1.0, |weights| item_mean(item, |it| weights[square(it)]));
+        let weights: Vec<_> = self.items().map(|item| self.design.weight(item[0].item) * of_reading(item)).collect();
         let heaviest = weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         weights.into_iter().map(|weight| weight / heaviest).collect()
     }
@@ -125,7 +105,7 @@ impl Sample<'_> {
     pub fn flaw(&self) -> Option<String> {
         let Design { sides, strata, log, flaw, .. } = &self.design;
         if flaw.is_some() || sides.is_empty() {
-            return flaw.as_deref().map(String::from);
+            return flaw.clone();
         }
         let mut unreached = log.to_vec();
         self.pairs.iter().for_each(|pair| unreached[strata[usize::from(pair.reviewer_level)]] = 0.0);
@@ -152,45 +132,35 @@ impl Sample<'_> {
         Estimate::covering(self.readings().map(|reading| self.kappa_of(&table, reading, tails)))
     }
 
-    /// The share of successes under `reading`, among the items whose label by people passes `is_trial`.
-    ///
-    /// `is_success` takes people's level and the reviewer's.
-    pub fn share_under(
-        &self,
-        reading: Reading,
-        is_trial: impl Fn(Level) -> bool,
-        is_success: impl Fn(Level, Level) -> bool,
-    ) -> Option<Share> {
+    /// The share of successes under `reading`. `outcome` takes people's level and the reviewer's, and gives `None` where
+    /// they are no trial.
+    pub fn share_under(&self, reading: Reading, outcome: impl Fn(Level, Level) -> Option<bool>) -> Option<Share> {
         let counted = self.counted();
-        let outcome = |human, reviewer| is_trial(human).then(|| is_success(human, reviewer));
-        let trial_strata = counted.levels.iter().filter(|&&it| is_trial(it as Level)).map(|&it| self.design.strata[it]);
+        let levels = || counted.levels.iter().map(|&level| level as Level);
+        let in_trials = levels().filter(|&human| levels().any(|reviewer| outcome(human, reviewer).is_some()));
         // Picking by people's label leaves a share within one label as it is, so its bounds need no weights.
-        let is_within_a_label = reading == Some(Side::Label) && trial_strata.clone().min() == trial_strata.max();
-        if let Some(strata) = self.strata(reading).filter(|_| !is_within_a_label) {
+        let is_within_a_label =
+            reading == Some(Side::Label) && in_trials.map(|it| self.design.strata[it as usize]).all_equal();
+        if let Some(strata) = reading.filter(|_| !is_within_a_label).and_then(|_| self.strata(reading)) {
             let level = |position: usize| counted.levels[position] as Level;
             return strata.share(&self.independent_table(), |row, column| outcome(level(row), level(column)));
         }
         let totals = |item: &[RatingPair]| {
             let weight = self.design.weight(item[0].item) / counted.largest_weight;
-            let trials =
-                item.iter().filter_map(|it| Some((weight * it.weight, outcome(it.human_level, it.reviewer_level)?)));
-            trials.fold([0.0; 2], |[hits, all], (weight, is_hit)| [hits + weight * f64::from(is_hit), all + weight])
+            let outcome = |pair: &RatingPair| outcome(pair.human_level, pair.reviewer_level);
+            let successes = item_mean(item, |pair| (outcome(pair) == Some(true)).into());
+            [weight * successes, weight * item_mean(item, |pair| outcome(pair).is_some().into())]
         };
-        let [successes, trials] = self.items().map(totals).fold([0.0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
-        let value = Share::of(successes, trials)?.value;
-        let influences = self.items().map(totals).map(|[successes, trials]| (trials, successes - value * trials));
-        let design_effect = counted.groups.design_effect(influences, value.max(1.0 - value));
-        Share::of(successes / design_effect, trials / design_effect)
+        Share::of_items(&counted.groups, self.items().map(totals))
     }
 
     /// The same share, with the bounds that `method` gives for successes and trials. They hold under every reading.
     pub fn share(
         &self,
-        is_trial: impl Fn(Level) -> bool,
-        is_success: impl Fn(Level, Level) -> bool,
+        outcome: impl Fn(Level, Level) -> Option<bool>,
         method: impl Fn(f64, f64) -> Estimate,
     ) -> Estimate {
-        let under = |reading| self.share_under(reading, &is_trial, &is_success).map(|it| it.bounded_by(&method));
+        let under = |reading| self.share_under(reading, &outcome).map(|it| it.bounded_by(&method));
         Estimate::covering(self.readings().map(|reading| under(reading).unwrap_or_default()))
     }
 

@@ -15,7 +15,7 @@ use crate::{
     ingest::ItemId,
     ratings::{
         Cell, RatingPair, Ratings, Scale,
-        cell_ratings::{by_item, has_item, of_item},
+        cell_ratings::{by_item, has_item},
     },
     stats::Weights,
 };
@@ -51,6 +51,11 @@ impl<'a> Sample<'a> {
         by_item(&self.pairs)
     }
 
+    /// Every pair, sorted by item.
+    pub fn pairs(&self) -> &[RatingPair] {
+        &self.pairs
+    }
+
     /// How many items it has.
     pub fn count(&self) -> u64 {
         self.items().count() as u64
@@ -62,10 +67,6 @@ impl<'a> Sample<'a> {
 
     pub fn has(&self, item: ItemId) -> bool {
         has_item(&self.pairs, item)
-    }
-
-    pub fn of_item(&self, item: ItemId) -> &[RatingPair] {
-        of_item(&self.pairs, item)
     }
 
     /// Whether any item weighs more than another.
@@ -132,13 +133,9 @@ impl<'a> Sample<'a> {
 }
 
 /// A sample without a held-out item, which is the only kind that can name its items.
-pub struct OpenSample<'a>(Sample<'a>);
+pub struct OpenSample<'a>(pub(super) Sample<'a>);
 
 impl<'a> OpenSample<'a> {
-    pub(super) fn new(sample: Sample<'a>) -> Self {
-        Self(sample)
-    }
-
     /// Each item's id and its pairs.
     pub fn named(&self) -> impl Iterator<Item = (&'a str, &[RatingPair])> {
         self.0.items().map(|item| (self.0.ratings.rows.items.name(item[0].item), item))
@@ -158,4 +155,15 @@ impl<'a> Deref for OpenSample<'a> {
 pub fn last_round<'a>(ratings: &Ratings, item: &'a [RatingPair]) -> &'a [RatingPair] {
     let round = |pair: &RatingPair| ratings.rows.columns.round(pair.row);
     item.chunk_by(|a, b| round(a) == round(b)).next_back().unwrap_or(item)
+}
+
+/// The mean of a figure over one item's pairs.
+#[inline]
+pub fn item_mean(item: &[RatingPair], figure: impl Fn(&RatingPair) -> f64) -> f64 {
+    item.iter().map(|pair| pair.weight * figure(pair)).sum()
+}
+
+/// How far the reviewer is from people on one item, from 0 to 1.
+pub fn item_error(scale: &Scale, weights: Weights, item: &[RatingPair]) -> f64 {
+    item_mean(item, |pair| scale.distance(weights, pair.human_level, pair.reviewer_level))
 }

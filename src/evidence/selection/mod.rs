@@ -62,18 +62,14 @@ impl Selected {
                 }
                 Ok(fair) => {
                     let all = evidence.sample(cell, pairs.into()).replacing(&fair.pairs);
-                    let all: Vec<_> = all.items().flatten().copied().collect();
-                    selected.deciding = Some(deciding(&all));
-                    selected.first_looks = Some(all);
+                    selected.deciding = Some(deciding(all.pairs()));
+                    selected.first_looks = Some(all.pairs().to_vec());
                     selected.since = if selected.found.is_empty() { deciding(&fair.since) } else { Vec::new() };
                     selected.found.push(fair.selection);
                 }
             }
         }
-        let sample = match &selected.deciding {
-            Some(pairs) => evidence.sample(cell, pairs.into()),
-            None => evidence.as_logged(cell),
-        };
+        let sample = evidence.without(cell, &selected);
         if let Some((selection, pairs)) = tuning::find(evidence, &sample) {
             selected.found.push(selection);
             selected.deciding = Some(pairs);

@@ -61,14 +61,14 @@ impl Predecessor<'_> {
     /// The sample, with each item as this rated it, where it did.
     pub fn in_place_of<'a>(&self, sample: &Sample<'a>) -> Sample<'a> {
         let mut pairs = Vec::new();
-        for pair in sample.items().flatten() {
+        for &pair in sample.pairs() {
             let old = of_item(&self.ratings, pair.item);
-            let as_before = |old: &ReviewerRating| RatingPair {
-                reviewer_level: old.level,
-                weight: pair.weight * old.weight(),
-                ..*pair
+            let as_before = |it: &ReviewerRating| RatingPair {
+                reviewer_level: it.level,
+                weight: pair.weight * it.weight(),
+                ..pair
             };
-            pairs.extend(old.iter().map(as_before).chain(old.is_empty().then_some(*pair)));
+            pairs.extend(old.iter().map(as_before).chain(old.is_empty().then_some(pair)));
         }
         sample.with(pairs)
     }
@@ -81,14 +81,10 @@ impl Predecessor<'_> {
         // the cell cannot have been fitted to labels that were drawn after its ratings were frozen.
         let name = evidence.name(cell);
         let before_freezing = evidence.draws.iter().position(|draw| draw.stored.has_frozen(&name));
+        let served = |index: usize| evidence.gold.tickets_served(cell.dimension, index);
         let came_later = |item| {
-            let served = |index: usize| {
-                evidence.draws[index]
-                    .first_ticket(item)
-                    .is_some_and(|ticket| ticket <= evidence.gold.tickets_served(cell.dimension, index))
-            };
-            before_freezing
-                .is_some_and(|earlier| (0..evidence.draws.len()).find(|&index| served(index)) >= Some(earlier))
+            let has_served = |&at: &usize| evidence.draws[at].first_ticket(item).is_some_and(|it| it <= served(at));
+            before_freezing.is_some() && (0..evidence.draws.len()).find(has_served) >= before_freezing
         };
         let mut labelled = sample.items().map(|item| item[0].item).filter(|&item| !came_later(item)).peekable();
         // The unlabelled items and the labelled ones, by their old rating and their new.
@@ -97,12 +93,9 @@ impl Predecessor<'_> {
             while labelled.next_if(|&item| item < new[0].item).is_some() {}
             let is_labelled = labelled.peek() == Some(&new[0].item);
             // An item whose label does not decide the verdict may still have been tuned to, so it is on neither side.
-            if is_labelled || evidence.gold.on(new[0].item, cell.dimension).is_empty() {
-                tables[usize::from(is_labelled)].add(
-                    old[old.len() - 1].level.into(),
-                    new[new.len() - 1].level.into(),
-                    1.0,
-                );
+            if is_labelled || !evidence.has_label(cell, new[0].item) {
+                let [old, new] = [old, new].map(|item| item[item.len() - 1].level.into());
+                tables[usize::from(is_labelled)].add(old, new, 1.0);
             }
         }
         let all = tables[0].plus(&tables[1]);

@@ -47,7 +47,7 @@ pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<F
     for (first, now) in rechecked.iter().filter(|(first, _)| agrees(first)) {
         let stratum = strata.entry(first[0].reviewer_level).or_default();
         stratum.items += 1.0;
-        for pair in now.iter().filter(|pair| pair.human_level != pair.reviewer_level) {
+        for pair in now.iter().filter(|pair| !pair.agrees()) {
             *stratum.changed_to.entry(pair.human_level).or_default() += pair.weight;
         }
     }
@@ -73,26 +73,20 @@ pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<F
     }
     weighed.sort_by_key(|pair| pair.item);
     let waiting = others.iter().filter(|(first, _)| agrees(first)).count() as u64;
+    let all_disagreements = (rechecked.len() + others.len()) as u64 - agreements - waiting;
+    let disagreements = of(rechecked.len() as u64 - agreements, all_disagreements, "disagreement");
     let what = format!(
-        "a recheck covered {} and {} of the {} agreements",
-        of(
-            rechecked.len() as u64 - agreements,
-            (rechecked.len() + others.len()) as u64 - agreements - waiting,
-            "disagreement"
-        ),
+        "a recheck covered {disagreements} and {} of the {} agreements",
         number(agreements),
-        number(agreements + waiting),
+        number(agreements + waiting)
     );
     let instead = "the second looks, with an allowance for the agreements that had none";
-    Some(FairLooks {
-        selection: Selection { code: Code::SelectiveRelabelling, what, instead },
-        pairs: weighed,
-        since: Vec::new(),
-    })
+    let selection = Selection { code: Code::SelectiveRelabelling, what, instead };
+    Some(FairLooks { selection, pairs: weighed, since: Vec::new() })
 }
 
 fn agrees(item: &[RatingPair]) -> bool {
-    item.iter().all(|pair| pair.human_level == pair.reviewer_level)
+    item.iter().all(RatingPair::agrees)
 }
 
 /// An agreement, split over the labels that a second look might give. `overall` is the share of changes in all strata.

@@ -1,5 +1,7 @@
 //! People who looked again mainly at the items on which they had disagreed with the reviewer.
 
+use itertools::Itertools;
+
 use super::second_looks::{ItemHistory, Rater, RatingEvent, SecondLooks, is_copy};
 use crate::{
     evidence::{Evidence, last_round},
@@ -18,11 +20,8 @@ const UNDO_ROWS: usize = 40;
 /// People's labels on the items that the cell rated, beside its answers in `pairs`. `None` if none was labelled twice.
 pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<SecondLooks<'a>> {
     let human_rows = evidence.gold.rows(cell.dimension);
-    if by_item(human_rows).all(|rows| rows.len() == 1) {
-        return None;
-    }
-    Some(histories(evidence, cell, pairs, human_rows))
-        .filter(|looks| looks.items.iter().any(|item| item.looks.len() > 1))
+    let looks = by_item(human_rows).any(|rows| rows.len() > 1).then(|| histories(evidence, cell, pairs, human_rows));
+    looks.filter(|looks| looks.items.iter().any(|item| item.looks.len() > 1))
 }
 
 /// The pairs as they stood without the second looks that `--recheck` served, and without any that were selective.
@@ -32,18 +31,13 @@ pub fn before_recheck(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) ->
     let looks = histories(evidence, cell, pairs, &human_rows);
     let standing = evidence.sample(cell, looks.standing().into());
     let fair = looks.examine().map(|fair| fair.pairs).unwrap_or_default();
-    standing.replacing(&fair).items().flatten().copied().collect()
+    standing.replacing(&fair).pairs().to_vec()
 }
 
-fn histories<'a>(
-    evidence: &'a Evidence,
-    cell: &Cell,
-    pairs: &[RatingPair],
-    human_rows: &[HumanRow],
-) -> SecondLooks<'a> {
-    let is_dated = human_rows.iter().all(|human| evidence.rows.columns.time(human.row).is_some());
+fn histories<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair], gold: &[HumanRow]) -> SecondLooks<'a> {
+    let is_dated = gold.iter().all(|human| evidence.rows.columns.time(human.row).is_some());
     let mut items = Vec::new();
-    for (human_rows, answers) in join(human_rows, &evidence.cell_ratings(cell).ratings) {
+    for (human_rows, answers) in join(gold, &evidence.cell_ratings(cell).ratings) {
         // A selective retry has been taken out of the pairs, and must not come back with the logged answer.
         let answers = match (answers, last_round(evidence, of_item(pairs, answers[0].item))) {
             ([only], [pair, ..]) if pair.row == only.row => &[ReviewerRating { level: pair.reviewer_level, ..*only }],
@@ -72,11 +66,9 @@ fn labels(
         None if is_recheck(rows, row) => (0, row),
         None => (-(rows.input_of(row).map_or(0, |input| input.rows.len()) as i64), row),
     };
-    let serving =
-        human_rows.iter().map(|human| human.row).filter(|&row| evidence.could_serve(cell, item, row, answers[0].row));
-    let mut serving: Vec<_> = serving.collect();
-    serving.sort_by_key(|&row| when(row));
-    serving.dedup_by(|later, earlier| is_copy(rows, *later, *earlier));
+    let serves = |&row: &RowId| evidence.could_serve(cell, item, row, answers[0].row);
+    let serving = human_rows.iter().map(|human| human.row).filter(serves).sorted_by_key(|&row| when(row));
+    let serving = serving.dedup_by(|&a, &b| is_copy(rows, a, b)).collect_vec();
 
     let (mut standing, mut looks) = (HumanRatings::new(), Vec::new());
     for row in without_undone(evidence, &serving) {
@@ -117,19 +109,15 @@ fn without_undone(evidence: &Evidence, in_order: &[RowId]) -> Vec<RowId> {
     for &row in in_order {
         let kind = rows.row_kind(row);
         let is_undone = |earlier: RowId| {
-            let Some(gap) = time(row).zip(time(earlier)).map(|(later, earlier)| later.saturating_sub(earlier)) else {
-                return false;
-            };
+            let Some(gap) = time(row).zip(time(earlier)).map(|(a, b)| a.saturating_sub(b)) else { return false };
             // Equal timestamps may come from a bulk export, so they count as an undo only where a retraction is the
             // very next row.
             let rows_allowed = if gap > 0 { UNDO_ROWS } else { usize::from(kind.retracted) };
             (0..=UNDO_MICROS).contains(&gap) && row.index().abs_diff(earlier.index()) <= rows_allowed
         };
-        let own_earlier = kept
-            .iter()
-            .rposition(|&earlier| kind.reviewer.is_some() && rows.row_kind(earlier).reviewer == kind.reviewer);
+        let is_own = |&earlier: &RowId| kind.reviewer.is_some() && rows.row_kind(earlier).reviewer == kind.reviewer;
         let undone =
-            own_earlier.filter(|&position| is_undone(kept[position]) && !rows.row_kind(kept[position]).retracted);
+            kept.iter().rposition(is_own).filter(|&at| is_undone(kept[at]) && !rows.row_kind(kept[at]).retracted);
         if let Some(position) = undone {
             kept.remove(position);
         }

@@ -1,5 +1,7 @@
 //! A reviewer that was run again mainly where it had disagreed with people.
 
+use itertools::Itertools;
+
 use super::second_looks::{ItemHistory, Rater, RatingEvent, SecondLooks, is_copy};
 use crate::{
     evidence::Evidence,
@@ -38,11 +40,10 @@ pub fn find<'a>(evidence: &'a Evidence, cell: &Cell, pairs: &[RatingPair]) -> Op
 fn answers(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> ItemHistory {
     let (all, columns, last) = (evidence.cell_ratings(cell), &evidence.rows.columns, pairs[pairs.len() - 1]);
     let round = |row| columns.round(row);
-    let is_same_work = |rating: &&ReviewerRating| match [rating.row, last.row]
-        .map(|row| columns.optional(row, OptionalField::ContentHash))
-    {
-        [Some(one), Some(other)] => one == other,
-        _ => round(rating.row) == round(last.row),
+    let content = |row| columns.optional(row, OptionalField::ContentHash);
+    let is_same_work = |rating: &&ReviewerRating| match content(rating.row).zip(content(last.row)) {
+        Some((one, other)) => one == other,
+        None => round(rating.row) == round(last.row),
     };
     let look = |rating: &ReviewerRating| RatingEvent {
         when: (columns.time(rating.row).unwrap_or(i64::MIN), rating.row),
@@ -57,11 +58,8 @@ fn answers(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> ItemHistor
     let batch = looks.first().and_then(|first| evidence.day(first.when.1));
     let in_round = pairs.iter().filter(|pair| round(pair.row) == round(last.row));
     let total: f64 = in_round.clone().map(|pair| pair.weight).sum();
-    ItemHistory {
-        pairs: in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect(),
-        looks,
-        batch,
-    }
+    let pairs = in_round.map(|pair| RatingPair { weight: pair.weight / total, ..*pair }).collect();
+    ItemHistory { pairs, looks, batch }
 }
 
 /// Excuses each retry that unlabelled items get as often, as when a reviewer is asked again wherever it is unsure.
@@ -74,20 +72,14 @@ fn excuse_routine_retries(evidence: &Evidence, cell: &Cell, labelled: &mut [Item
                 && evidence.exclusion(row).is_none()
                 && round(row) == round(last.row)
         };
-        let mut answers: Vec<_> = rows.of_item(last.item).filter(is_answer).collect();
-        answers.sort_by_key(|&row| rows.columns.round_and_time(row));
-        answers.dedup_by(|later, earlier| is_copy(rows, *later, *earlier));
-        answers.len()
+        let answers = rows.of_item(last.item).filter(is_answer).sorted_by_key(|&row| rows.columns.round_and_time(row));
+        answers.dedup_by(|&a, &b| is_copy(rows, a, b)).count()
     };
     let sample = all.iter().step_by(all.len().div_ceil(UNLABELLED_SAMPLE).max(1));
-    let unlabelled: Vec<_> =
-        sample.filter(|rating| evidence.gold.on(rating.item, cell.dimension).is_empty()).map(answer_count).collect();
+    let unlabelled = sample.filter(|rating| !evidence.has_label(cell, rating.item)).map(answer_count).collect_vec();
     for stage in 0..unlabelled.iter().copied().max().unwrap_or(0) {
-        let mut counts = Selection::default();
-        unlabelled
-            .iter()
-            .filter(|&&answers| answers > stage)
-            .for_each(|&answers| counts.add(answers > stage + 1, false));
+        let with_more_than = |stage: usize| unlabelled.iter().filter(|&&answers| answers > stage).count() as u64;
+        let mut counts = Selection::of([0, 0], [with_more_than(stage + 1), with_more_than(stage)]);
         if counts.with_trait < FEWEST_ROUTINE {
             return;
         }

@@ -5,10 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::Selection as Found;
 use crate::{
+    evidence::item_error,
     ingest::{RowId, Rows},
     ratings::{Level, RatingPair, Scale, cell_ratings::of_item},
     report::Code,
@@ -26,7 +28,7 @@ pub const SIGNIFICANCE: f64 = 0.005;
 const FAIR_SAMPLE: f64 = 0.01;
 
 /// The fewest items in a batch that can be redone whole, and the share of them that has to be.
-const FEWEST_IN_BATCH: u64 = 10;
+const FEWEST_IN_BATCH: usize = 10;
 const WHOLE_BATCH: f64 = 0.95;
 
 /// One look at an item.
@@ -94,9 +96,9 @@ impl SecondLooks<'_> {
         let at_stage =
             |item: &ItemHistory, stage: usize| self.pairs(item, &item.looks[stage.min(item.looks.len() - 1)].standing);
         // An item is a disagreement if its error is over the mean: any miss on labels, and a wide one on scores.
-        let errors = self.items.iter().map(|item| self.error(&at_stage(item, 0)));
-        let usual_error = errors.sum::<f64>() / self.items.len() as f64 + TOLERANCE;
-        let disagrees = |item: &ItemHistory, stage: usize| self.error(&at_stage(item, stage)) > usual_error;
+        let error = |item: &ItemHistory, stage: usize| item_error(self.scale, self.weights, &at_stage(item, stage));
+        let usual_error = self.items.iter().map(|item| error(item, 0)).sum::<f64>() / self.items.len() as f64;
+        let disagrees = |item: &ItemHistory, stage: usize| error(item, stage) > usual_error + TOLERANCE;
         let Some((stage, counts)) = self.selective_stage(disagrees) else {
             let share = of(again().count() as u64, self.items.len() as u64, "labelled item");
             return Err(format!("{looked} {share}, with no preference for disagreements"));
@@ -108,13 +110,11 @@ impl SecondLooks<'_> {
             percent((counts.chosen - counts.chosen_with_trait) as f64 / (counts.items - counts.with_trait) as f64),
         );
         let since = self.fair_sample_since(|item| disagrees(item, stage));
-        let mut pairs = Vec::new();
-        for item in again() {
-            match of_item(&since, item.pairs[0].item) {
-                [] => pairs.extend(at_stage(item, stage)),
-                later => pairs.extend_from_slice(later),
-            }
-        }
+        let fair_look = |item: &ItemHistory| match of_item(&since, item.pairs[0].item) {
+            [] => at_stage(item, stage),
+            later => later.into(),
+        };
+        let pairs = again().flat_map(fair_look).collect();
         let instead =
             if self.by == Rater::People { "the labels from before that" } else { "its answers from before that" };
         Ok(FairLooks { selection: Found { code: self.code(), what, instead }, pairs, since })
@@ -125,22 +125,13 @@ impl SecondLooks<'_> {
         self.items.iter().flat_map(|item| self.pairs(item, &item.looks[item.looks.len() - 1].standing)).collect()
     }
 
-    /// How far one item's pairs are from agreement, from 0 to 1.
-    fn error(&self, item: &[RatingPair]) -> f64 {
-        item.iter().map(|it| it.weight * self.scale.distance(self.weights, it.human_level, it.reviewer_level)).sum()
-    }
-
     /// Redoing all of a careless person's labels, or all of a bad day's reviews, picks no item for its disagreement.
     fn excuse_whole_batches(&mut self) {
-        let mut batches = BTreeMap::<_, (u64, u64)>::new();
-        for item in &self.items {
-            let (size, redone) = batches.entry(item.batch).or_default();
-            (*size, *redone) = (*size + 1, *redone + u64::from(item.looks.len() > 1));
-        }
-        for item in &mut self.items {
-            let (size, redone) = batches[&item.batch];
-            let is_whole = size >= FEWEST_IN_BATCH && redone as f64 >= WHOLE_BATCH * size as f64;
-            item.looks[0].is_next_due |= is_whole && batches.len() > 1;
+        let sizes = self.items.iter().counts_by(|item| item.batch);
+        let redone = self.items.iter().filter(|item| item.looks.len() > 1).counts_by(|item| item.batch);
+        for item in self.items.iter_mut().filter(|item| sizes.len() > 1 && sizes[&item.batch] >= FEWEST_IN_BATCH) {
+            let redone = redone.get(&item.batch).copied().unwrap_or(0);
+            item.looks[0].is_next_due |= redone as f64 >= WHOLE_BATCH * sizes[&item.batch] as f64;
         }
     }
 
@@ -171,9 +162,8 @@ impl SecondLooks<'_> {
         }
         stages.retain(|_, by_level| by_level.values().any(Selection::is_informative));
         let level = SIGNIFICANCE / 2.0;
-        let alone = stages
-            .iter()
-            .find(|(_, by_level)| selection_p_value(by_level.values().copied()) * stages.len() as f64 <= level);
+        let p_value = |by_level: &BTreeMap<_, Selection>| selection_p_value(by_level.values().copied());
+        let alone = stages.iter().find(|(_, by_level)| p_value(by_level) * stages.len() as f64 <= level);
         let together = || {
             let strata = stages.values().flat_map(BTreeMap::values).copied();
             stages.first_key_value().filter(|_| selection_p_value(strata) <= level)
@@ -224,15 +214,8 @@ impl SecondLooks<'_> {
 /// Whether two rows are one look that is in two files, as when a folder holds an old export and a new one.
 pub fn is_copy(rows: &Rows, one: RowId, other: RowId) -> bool {
     let said = |row| {
-        let kind = rows.row_kind(row);
-        (
-            kind.reviewer,
-            kind.word,
-            kind.order,
-            kind.retracted,
-            rows.columns.score(row),
-            rows.columns.round_and_time(row),
-        )
+        let (kind, columns) = (rows.row_kind(row), &rows.columns);
+        (kind.reviewer, kind.word, kind.order, kind.retracted, columns.score(row), columns.round_and_time(row))
     };
     let file = |row| rows.input_of(row).map(|input| input.rows.start);
     rows.columns.time(one).is_some() && said(one) == said(other) && file(one) != file(other)

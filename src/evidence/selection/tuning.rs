@@ -27,14 +27,11 @@ pub fn find<'a>(evidence: &'a Evidence, sample: &Sample<'a>) -> Option<(Selectio
     };
     let (carried_over, on_labelled, old) =
         predecessors.into_iter().filter_map(examine).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let what = format!(
-        "it differs from {} on {} and on {} of the unlabelled ones",
-        old.name,
-        of(on_labelled.chosen_with_trait, on_labelled.chosen, "labelled item"),
-        percent(on_labelled.complement().chosen_share()),
-    );
+    let labelled = of(on_labelled.chosen_with_trait, on_labelled.chosen, "labelled item");
+    let others = percent(on_labelled.complement().chosen_share());
+    let what = format!("it differs from {} on {labelled} and on {others} of the unlabelled ones", old.name);
     let scaled = |sample: &Sample, share: f64| {
-        let pairs = sample.items().flatten().map(|pair| RatingPair { weight: pair.weight * share, ..*pair });
+        let pairs = sample.pairs().iter().map(|pair| RatingPair { weight: pair.weight * share, ..*pair });
         pairs.filter(|pair| pair.weight > 0.0).collect::<Vec<_>>()
     };
     let mut pairs = [scaled(sample, carried_over), scaled(&old.in_place_of(sample), 1.0 - carried_over)].concat();

@@ -8,12 +8,9 @@
 mod pass_rate;
 mod scores;
 
-use foldhash::HashMap;
-
 use super::{
-    Estimate, Groups, Moments,
+    Estimate, Group, Groups, Moments, Statistic,
     distribution::{normal_quantile, normal_tail},
-    grouped::{Group, GroupedMean},
 };
 
 /// A correlation between two slices is shrunk as if this many more groups had shown none.
@@ -50,9 +47,9 @@ impl SliceSample {
     pub fn new(judged: Moments, mut labelled: Vec<Labelled>) -> Self {
         let unlabelled_share = (1.0 - labelled.len() as f64 / judged.count()).max(0.0);
         let mean_weight = labelled.iter().map(|it| it.weight).sum::<f64>() / labelled.len() as f64;
-        labelled
-            .iter_mut()
-            .for_each(|it| it.weight = if unlabelled_share > 0.0 { it.weight / mean_weight } else { 1.0 });
+        for it in &mut labelled {
+            it.weight = if unlabelled_share > 0.0 { it.weight / mean_weight } else { 1.0 };
+        }
         Self { judged, labelled, unlabelled_share }
     }
 
@@ -88,8 +85,7 @@ impl SliceSample {
 
     /// The regression of the rating on the label.
     fn response(&self) -> Option<Response> {
-        let label_variance =
-            Some(self.covariance(|it| it.human, |it| it.human)).filter(|&label_variance| label_variance > 1e-12)?;
+        let label_variance = Some(self.covariance(|it| it.human, |it| it.human)).filter(|&it| it > 1e-12)?;
         let slope = self.covariance(|it| it.human, |it| it.reviewer) / label_variance;
         let human_mean = self.mean(|it| it.human);
         let intercept = self.mean(|it| it.reviewer) - slope * human_mean;
@@ -97,7 +93,7 @@ impl SliceSample {
         let influence = |it: &Labelled| (it.group, it.weight * (it.human - human_mean) * residual(it) / label_variance);
         // One more mistake is allowed for, so that perfect agreement still leaves an error.
         let slope_variance =
-            GroupedMean::of(self.labelled.iter().map(influence))?.variance() + 2.0 / self.count().powi(2);
+            Statistic::mean(self.labelled.iter().map(influence), 0.0)?.variance + 2.0 / self.count().powi(2);
         let residual_variance = self.mean(|it| residual(it).powi(2)) + label_variance / self.count();
         let response = Response { intercept, slope, slope_variance, residual_variance };
         (slope > CLEAR_SLOPE * slope_variance.sqrt()).then_some(response)
@@ -105,15 +101,10 @@ impl SliceSample {
 
     /// The two-sided p-value against the reviewer erring on the labelled items of `part` as it does on these.
     pub fn has_error_rates_of(&self, part: &Self) -> f64 {
-        let Some(response) = self.response().filter(|_| part.count() > 0.0 && part.count() < self.count()) else {
-            return 1.0;
-        };
-        let residual = |it: &Labelled| it.weight * (it.reviewer - response.intercept - response.slope * it.human);
-        let residuals: Moments = part.labelled.iter().map(residual).collect();
-        let variance = residuals.sample_variance().unwrap_or(0.0).max(response.residual_variance);
-        let independent = part.count() / part.groups().effect_on_mean(part.labelled.iter().map(residual), 0.0);
-        let error = (variance / independent * (1.0 - part.count() / self.count())).sqrt();
-        2.0 * normal_tail(residuals.mean().unwrap_or(0.0).abs() / error)
+        let is_a_part = part.count() > 0.0 && part.count() < self.count();
+        let Some(response) = self.response().filter(|_| is_a_part) else { return 1.0 };
+        let Some(residual) = response.residual_of(part) else { return 1.0 };
+        2.0 * normal_tail(residual.value.abs() / (residual.variance * (1.0 - part.count() / self.count())).sqrt())
     }
 }
 
@@ -123,6 +114,21 @@ struct Response {
     slope: f64,
     slope_variance: f64,
     residual_variance: f64,
+}
+
+impl Response {
+    /// The mean by which the ratings of the slice's labelled items depart from the response.
+    fn residual_of(&self, slice: &SliceSample) -> Option<Statistic> {
+        let residual = |it: &Labelled| (it.group, it.weight * (it.reviewer - self.intercept - self.slope * it.human));
+        self.mean(slice.labelled.iter().map(residual))
+    }
+
+    /// The mean of some ratings or residuals, which vary at least as much as the residuals of the response.
+    fn mean(&self, items: impl Iterator<Item = (Group, f64)>) -> Option<Statistic> {
+        let mut mean = Statistic::mean(items, 0.0)?;
+        mean.variance = mean.variance.max(self.residual_variance / mean.items);
+        Some(mean)
+    }
 }
 
 /// What the labels are taken to show.
@@ -147,13 +153,8 @@ pub struct MeanModel {
 }
 
 impl MeanModel {
-    pub fn fit<'a>(
-        slices: impl Iterator<Item = &'a SliceSample>,
-        ends: [f64; 2],
-        two_levels: bool,
-        method: Method,
-    ) -> Self {
-        let slices: Vec<_> = slices.filter(|slice| slice.labelled.len() > 1).collect();
+    pub fn fit(slices: &[SliceSample], ends: [f64; 2], two_levels: bool, method: Method) -> Self {
+        let slices: Vec<_> = slices.iter().filter(|slice| slice.labelled.len() > 1).collect();
         let (mut covariance, mut variance) = (0.0, 0.0);
         for slice in &slices {
             covariance += slice.count() * slice.covariance(|it| it.reviewer, |it| it.human);
@@ -205,7 +206,7 @@ impl MeanModel {
         };
         // The judged items are themselves a sample of what each system makes.
         let of_judged = judged.map(|judged| {
-            let variance = GroupedMean::of(judged.iter().copied()).map_or(0.0, |mean| mean.variance());
+            let variance = Statistic::mean(judged.iter().copied(), 0.0).map_or(0.0, |mean| mean.variance);
             self.slope * normal_quantile(tail) * variance.sqrt()
         });
         let half_widths =
@@ -222,12 +223,10 @@ impl MeanModel {
     /// of those rates is then shared, and mostly cancels.
     pub fn stable_difference(&self, pooled: &SliceSample, judged: [&[(Group, f64)]; 2], tail: f64) -> Estimate {
         let Some(response) = pooled.response() else { return Estimate::undefined(TOO_WEAK) };
-        let [Some(first), Some(second)] = judged.map(|judged| GroupedMean::of(judged.iter().copied())) else {
-            return Estimate::undefined(TOO_FEW);
-        };
-        let value = (second.mean - first.mean) / response.slope;
-        let of_ratings = |it: GroupedMean| it.variance().max(response.residual_variance / it.groups);
-        let variance = of_ratings(first) + of_ratings(second) + value * value * response.slope_variance;
+        let means = judged.map(|judged| response.mean(judged.iter().copied()));
+        let [Some(first), Some(second)] = means else { return Estimate::undefined(TOO_FEW) };
+        let value = (second.value - first.value) / response.slope;
+        let variance = first.variance + second.variance + value * value * response.slope_variance;
         self.as_difference(value, [-normal_quantile(tail) * variance.sqrt() / response.slope; 2], tail)
     }
 
@@ -238,18 +237,16 @@ impl MeanModel {
 
     /// The correlation between the errors of the two slices' means, from each group's part in both.
     fn correlation(&self, slices: [&SliceSample; 2], judged: [&[(Group, f64)]; 2]) -> f64 {
-        let (mut places, mut parts) = (HashMap::default(), Vec::<[f64; 2]>::new());
+        let mut parts = Vec::new();
         for (side, slice) in slices.into_iter().enumerate() {
             let (mean, items) = (slice.judged.mean().unwrap_or(0.0), slice.judged.count());
             let of_judged = judged[side].iter().map(|&(group, rating)| (group, self.slope * (rating - mean) / items));
             let residuals = slice.labelled.iter().zip(scores::residuals(slice, self.slope));
             let of_labelled = residuals.map(|(it, residual)| (it.group, residual / slice.count()));
-            for (group, part) in of_judged.chain(of_labelled) {
-                let place = group.map_or(parts.len(), |group| *places.entry(group).or_insert(parts.len()));
-                parts.resize(parts.len().max(place + 1), [0.0; 2]);
-                parts[place][side] += part;
-            }
+            let on_side = |part| if side == 0 { [part, 0.0] } else { [0.0, part] };
+            parts.extend(of_judged.chain(of_labelled).map(|(group, part)| (group, on_side(part))));
         }
+        let parts = Groups::new(parts.iter().map(|part| part.0)).totals(parts.iter().map(|part| part.1));
         let product = |a: usize, b: usize| parts.iter().map(|part| part[a] * part[b]).sum::<f64>();
         let scale = (product(0, 0) * product(1, 1)).sqrt();
         let labelled = slices[0].count().min(slices[1].count()).min(parts.len() as f64);
@@ -276,7 +273,7 @@ mod tests {
     }
 
     fn mean(slice: &SliceSample, two_levels: bool, method: Method) -> Estimate {
-        MeanModel::fit([slice].into_iter(), [0.0, 1.0], two_levels, method).mean(slice, 0.025)
+        MeanModel::fit(std::slice::from_ref(slice), [0.0, 1.0], two_levels, method).mean(slice, 0.025)
     }
 
     /// `ppi_mean_pointestimate` in ppi-python 0.2.3.
@@ -320,7 +317,7 @@ mod tests {
             sample(&labelled, (0..300).map(|item| f64::from(item % 3 + 2) + bias))
         };
         let slices = [scored(1.0), scored(-1.0)];
-        let model = MeanModel::fit(slices.iter(), [1.0, 5.0], false, Method::GivenRating);
+        let model = MeanModel::fit(&slices, [1.0, 5.0], false, Method::GivenRating);
         slices.iter().for_each(|slice| assert_close(model.mean(slice, 0.025).value(), 3.0));
     }
 

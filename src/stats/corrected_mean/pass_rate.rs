@@ -2,7 +2,7 @@
 
 use super::{Labelled, SliceSample};
 use crate::stats::{
-    Estimate, TOLERANCE, bisect,
+    Estimate, Share, TOLERANCE, bisect,
     distribution::{beta_quantile, beta_shapes},
 };
 
@@ -12,7 +12,7 @@ const TOWARD: f64 = 0.65;
 const AWAY: f64 = 0.35;
 
 /// The items of one stratum that passed, and all its items, as independent ones.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Passes {
     passed: f64,
     items: f64,
@@ -21,18 +21,11 @@ struct Passes {
 impl Passes {
     /// `part` gives the share of an item that is in the stratum, and `outcome` the share of it that passed.
     fn of(slice: &SliceSample, part: impl Fn(&Labelled) -> f64, outcome: fn(&Labelled) -> f64) -> Self {
-        let weight = |it: &Labelled| it.weight * part(it);
-        let total: f64 = slice.labelled.iter().map(weight).sum();
-        if total <= TOLERANCE {
-            return Self { passed: 0.0, items: 0.0 };
-        }
-        let share = slice.labelled.iter().map(|it| weight(it) * outcome(it)).sum::<f64>() / total;
         // The heaviest item counts as one. Kish's effective size would be too large where the errors are on heavy items.
-        let effective =
-            total / slice.labelled.iter().filter(|it| part(it) > 0.0).map(|it| it.weight).fold(0.0, f64::max);
-        let influences = slice.labelled.iter().map(|it| (part(it), part(it) * (outcome(it) - share)));
-        let items = effective / slice.groups().design_effect(influences, share.max(1.0 - share));
-        Self { passed: share * items, items }
+        let heaviest = slice.labelled.iter().filter(|it| part(it) > 0.0).map(|it| it.weight).fold(TOLERANCE, f64::max);
+        let counts = |it: &Labelled| [outcome(it), 1.0].map(|count| count * part(it) * it.weight / heaviest);
+        let share = Share::of_items(&slice.groups(), slice.labelled.iter().map(counts));
+        share.map_or_else(Self::default, |share| Self { passed: share.value * share.trials(), items: share.trials() })
     }
 
     fn share(&self) -> Option<f64> {
@@ -103,11 +96,8 @@ pub fn from_error_rates(slice: &SliceSample, tail: f64) -> Estimate {
     let [of_failures, of_good] = strata.map(|stratum| stratum.share().unwrap_or(0.0));
     let value = (rated_pass - of_failures) / (of_good - of_failures);
     // More good work means more passes, so the highest rate is the one whose fewest passes are those seen.
-    let bound = |is_upper: bool| {
-        bisect(1.0, 1e-6, |rate| mixed_bound(strata, rate, unknown, !is_upper, tail) >= rated_pass)
-            [usize::from(is_upper)]
-    };
-    let (low, high) = (bound(false), bound(true));
+    let is_past = |rate, is_upper: bool| mixed_bound(strata, rate, unknown, !is_upper, tail) >= rated_pass;
+    let [low, high] = [0, 1].map(|side| bisect(1.0, 1e-6, |rate| is_past(rate, side == 1))[side]);
     if high - low < 1e-5 {
         return Estimate::undefined(Estimate::RULED_OUT);
     }

@@ -4,7 +4,6 @@ use super::{Labelled, Response, SliceSample, TOO_FEW};
 use crate::stats::{
     Estimate,
     distribution::{normal_quantile, t_critical},
-    grouped::GroupedMean,
 };
 
 /// The variance of the other slices counts as at most this many labels of a slice's own.
@@ -31,7 +30,7 @@ pub fn residuals(slice: &SliceSample, slope: f64) -> impl Iterator<Item = f64> +
 pub struct PooledResiduals {
     squares: f64,
     degrees_of_freedom: f64,
-    /// The degrees of degrees_of_freedom that a slice spends on its mean and on its part of the slope.
+    /// The degrees of freedom that a slice spends on its mean and on its part of the slope.
     spent: f64,
 }
 
@@ -77,13 +76,10 @@ impl PooledResiduals {
 /// The mean at which the reviewer's response to people's score would give its mean rating in the slice.
 pub fn from_response(slice: &SliceSample, response: &Response, tail: f64) -> Estimate {
     let value = (slice.judged.mean().unwrap_or(0.0) - response.intercept) / response.slope;
-    let residual =
-        |it: &Labelled| (it.group, it.weight * (it.reviewer - response.intercept - response.slope * it.human));
-    let Some(residuals) = GroupedMean::of(slice.labelled.iter().map(residual)) else { return Estimate::default() };
-    let of_intercept = residuals.variance().max(response.residual_variance / residuals.groups);
+    let Some(residual) = response.residual_of(slice) else { return Estimate::undefined(TOO_FEW) };
     let of_slope = response.slope_variance * (value - slice.mean(|it| it.human)).powi(2);
-    let of_judged = response.residual_variance * residuals.mean_group_size / slice.judged.count();
-    let error = (of_intercept + of_slope + of_judged).sqrt() / response.slope;
-    let half_width = t_critical(tail, residuals.degrees_of_freedom()) * error;
+    let of_judged = response.residual_variance * slice.count() / residual.items / slice.judged.count();
+    let error = (residual.variance + of_slope + of_judged).sqrt() / response.slope;
+    let half_width = t_critical(tail, residual.degrees_of_freedom()) * error;
     Estimate::new(value, value - half_width, value + half_width, 1.0 - 2.0 * tail)
 }

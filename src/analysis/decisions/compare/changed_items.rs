@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::Pairing;
 use crate::{
-    analysis::bar::Failures,
-    evidence::{Evidence, SharedItem},
+    evidence::{SharedItem, item_error},
     ratings::{
-        Cell, RatingPair, Scale,
+        Scale,
         cell_ratings::{differ, join},
     },
-    report::{ChangedItem, ErrorKind, ItemChange},
+    report::{ChangedItem, Comparison, ErrorKind, ItemChange},
     stats::{TOLERANCE, Weights},
 };
 
@@ -20,29 +20,15 @@ pub fn change(scale: &Scale, item: &SharedItem) -> Option<ItemChange> {
     if first == second && first.len() == 1 {
         return None;
     }
-    let error = |it: &RatingPair| it.weight * scale.distance(Weights::Linear, it.human_level, it.reviewer_level);
-    let [before, after] = item.map(|pairs| pairs.iter().map(error).sum::<f64>());
+    let [before, after] = item.map(|pairs| item_error(scale, Weights::Linear, pairs));
     ((after - before).abs() > TOLERANCE).then_some(if after < before { ItemChange::Fixed } else { ItemChange::Broken })
 }
 
-/// The items on which two cells differ, less those whose labels are held out.
-#[derive(Default)]
-pub struct ChangedItems {
-    pub listed: Vec<ChangedItem>,
-    pub omitted: u64,
-    /// How many are unlabelled, whether listed or not.
-    pub differing: u64,
-}
-
-impl ChangedItems {
-    /// Lists up to `limit` of each kind, with misses first. The cells have to share a scale.
-    pub fn of(
-        evidence: &Evidence,
-        [a, b]: [&Cell; 2],
-        failures: Option<&Failures>,
-        contested: &[SharedItem],
-        limit: usize,
-    ) -> Self {
+impl Pairing<'_> {
+    /// Lists up to `limit` of each kind, with misses first, less those whose labels are held out.
+    pub(super) fn list_changed_items(&self, comparison: &mut Comparison, contested: &[SharedItem], limit: usize) {
+        let Self { evidence, cells: [a, b], .. } = *self;
+        let failures = self.bar.failures.as_ref();
         let (scale, [first, second]) = (evidence.scale(b), [a, b].map(|cell| evidence.open(cell)));
         let shared = second.shared_with(&first);
         let describe = |item: &SharedItem| {
@@ -62,17 +48,22 @@ impl ChangedItems {
         let kinds = labelled.chunk_by(|a, b| a.change == b.change);
         let mut listed: Vec<_> = kinds.flat_map(|of_kind| of_kind.iter().take(limit)).cloned().collect();
 
-        let is_unlabelled = |item| evidence.gold.on(item, b.dimension).is_empty();
-        let (rated, mut differing) = (join(&evidence.current(a).ratings, &evidence.current(b).ratings), 0);
-        for (a, b) in rated.filter(|(a, b)| differ(a, b) && is_unlabelled(a[0].item)) {
-            differing += 1;
-            if let Some(name) = (differing <= limit).then(|| evidence.open_name(a[0].item)).flatten() {
-                let [a_said, b_said] =
-                    [a, b].map(|rated| scale.names_of(rated.iter().map(|rating| rating.level)).to_string());
-                let change = ItemChange::Differs;
-                listed.push(ChangedItem { item: name.into(), change, error: None, a_said, b_said, humans_said: None });
-            }
+        let rated = join(&evidence.current(a).ratings, &evidence.current(b).ratings);
+        let differing = rated.filter(|(first, second)| differ(first, second) && !evidence.has_label(b, first[0].item));
+        for (a, b) in differing.clone().take(limit) {
+            let Some(item) = evidence.open_name(a[0].item).map(String::from) else { continue };
+            let [a_said, b_said] = [a, b].map(|rated| scale.names_of(rated.iter().map(|it| it.level)).to_string());
+            listed.push(ChangedItem {
+                item,
+                change: ItemChange::Differs,
+                error: None,
+                a_said,
+                b_said,
+                humans_said: None,
+            });
         }
-        Self { omitted: (labelled.len() + differing - listed.len()) as u64, differing: differing as u64, listed }
+        comparison.differing = differing.count() as u64;
+        comparison.items_omitted = comparison.differing + labelled.len() as u64 - listed.len() as u64;
+        comparison.items = listed;
     }
 }

@@ -1,10 +1,8 @@
 //! The misses and the false alarms that the second of two cells made or mended.
 
-use super::head_to_head::share_among;
 use crate::{
     analysis::bar::Failures,
-    evidence::{Evidence, SharedItem},
-    ratings::RatingPair,
+    evidence::{Evidence, SharedItem, item_mean},
     report::ErrorKind,
     stats::{Share, TOLERANCE},
     words::whole,
@@ -12,8 +10,7 @@ use crate::{
 
 /// How much more of one kind of error the second cell has on an item than the first, from -1 to 1.
 pub fn added(failures: &Failures, kind: ErrorKind, item: &SharedItem) -> f64 {
-    let error = |pair: &RatingPair| pair.weight * f64::from(failures.error(pair) == Some(kind));
-    let [before, after] = item.map(|pairs| pairs.iter().map(error).sum::<f64>());
+    let [before, after] = item.map(|pairs| item_mean(pairs, |pair| (failures.error(pair) == Some(kind)).into()));
     Some(after - before).filter(|added| added.abs() > TOLERANCE).unwrap_or(0.0)
 }
 
@@ -29,9 +26,8 @@ pub fn new_and_mended<'a>(
 
 /// Of the failures that only one of the two catches, the share that the second does. `weights` are those of the items.
 pub fn share_mended(evidence: &Evidence, failures: &Failures, items: &[SharedItem], weights: &[f64]) -> Option<Share> {
-    let counts = |(item, weight): (&SharedItem, &f64)| {
-        let added = added(failures, ErrorKind::Miss, item);
-        [weight * (-added).max(0.0), weight * added.abs()]
-    };
-    share_among(evidence, items.iter().zip(items.iter().zip(weights).map(counts)))
+    let changes = items.iter().zip(weights).map(|(item, weight)| weight * added(failures, ErrorKind::Miss, item));
+    let heaviest = changes.clone().map(f64::abs).fold(TOLERANCE, f64::max);
+    let groups = evidence.groups.among(items.iter().map(|item| item[1][0].item));
+    Share::of_items(&groups, changes.map(|added| [(-added).max(0.0) / heaviest, added.abs() / heaviest]))
 }

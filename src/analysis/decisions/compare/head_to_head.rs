@@ -7,30 +7,12 @@ use crate::{
     evidence::{Evidence, SharedItem},
     ratings::Cell,
     report::{HeadToHead, ItemChange, Verdict},
-    stats::{
-        Share, fewest,
-        grouped::{GroupedMean, totals},
-    },
+    stats::{Share, fewest},
 };
 
 /// A forecast is drawn toward a second cell that is right on this share, as if by so many labels.
 const USUAL_SHARE: f64 = 0.75;
 const USUAL_WEIGHT: f64 = 4.0;
-
-/// The share of successes among some items, on as many independent items as they are worth.
-///
-/// `items` gives each one's successes and trials, which are weighted as it is.
-pub fn share_among<'a>(
-    evidence: &Evidence,
-    items: impl Iterator<Item = (&'a SharedItem<'a>, [f64; 2])>,
-) -> Option<Share> {
-    let items: Vec<_> = items.filter(|(_, [_, trials])| *trials > 0.0).collect();
-    let heaviest = items.iter().map(|(_, [_, trials])| *trials).fold(0.0, f64::max);
-    let in_groups =
-        items.iter().map(|(item, counts)| (evidence.groups.of(item[1][0].item), counts.map(|it| it / heaviest)));
-    let mean = GroupedMean::of_totals(totals(in_groups).into_iter())?;
-    Share::of(mean.mean * mean.effective_count(), mean.effective_count())
-}
 
 /// The labels that were served with `--between`.
 pub struct Contest {
@@ -47,7 +29,7 @@ impl Contest {
         let changes: Vec<_> = items.iter().map(|item| change(evidence.scale(second), item)).collect();
         let share = |is_trial: fn(Option<ItemChange>) -> bool| {
             let counts = changes.iter().map(|&it| [it == Some(ItemChange::Fixed), is_trial(it)].map(f64::from));
-            share_among(evidence, items.iter().zip(counts))
+            Share::of_items(&evidence.groups.among(items.iter().map(|item| item[1][0].item)), counts)
         };
         let bounded = |share: Option<Share>| share.map(|it| it.bounded_by(|won, all| bar.rate_bounds(won, all)));
         let counted = |kind| changes.iter().filter(|&&it| it == Some(kind)).count() as u64;

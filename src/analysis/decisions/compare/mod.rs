@@ -6,7 +6,7 @@ mod explanation;
 mod head_to_head;
 mod unlabelled;
 
-use changed_items::{ChangedItems, change};
+use changed_items::change;
 use explanation::Hindrance;
 use head_to_head::Contest;
 use rayon::prelude::*;
@@ -17,11 +17,11 @@ use crate::{
     analysis::{
         bar::{Bar, Class, Looks},
         challenges::{missing_labels, tuning::Development},
-        trust,
+        trust::{self, FIX_ERRORS},
     },
     evidence::{Evidence, MOST_LABELS_NEEDED, Sample, SharedItem},
     ingest::Id,
-    ratings::{Cell, RatingPair, cell_ratings::join},
+    ratings::{Cell, cell_ratings::join},
     report::{ComparedSide, Comparison, ComparisonOutcome, ErrorKind, ItemChange, Trust, Verdict},
     stats::{Estimate, Interval, TOLERANCE, exact_share, reaches},
     words,
@@ -71,7 +71,7 @@ pub fn named(
         Some(second) => Pairing::new(evidence, trust, [first, second], of_a.len()).compare(limit),
         None => Comparison {
             dimension: evidence.name(first).dimension,
-            a: names::with_version(evidence, first),
+            a: evidence.name(first).versioned(),
             b: b.into(),
             difference: Estimate::undefined(format!("{b} has not rated this dimension")),
             explanation: format!("{b} has not rated this dimension. Have it do so, or choose others with --dimension."),
@@ -107,7 +107,7 @@ impl<'a> Pairing<'a> {
     fn compare(&self, limit: usize) -> Comparison {
         let Self { evidence, cells, samples: [first, second], bar, .. } = self;
         let margin = evidence.settings.compare.margin;
-        let [a, b] = cells.map(|cell| names::with_version(evidence, cell));
+        let [a, b] = cells.map(|cell| evidence.name(cell).versioned());
         let (difference, by_labels) = self.difference(second);
         let mut comparison =
             Comparison { dimension: evidence.name(cells[1]).dimension, a, b, difference, ..Comparison::default() };
@@ -116,7 +116,7 @@ impl<'a> Pairing<'a> {
         }
         let shared = second.shared_with(first);
         let between = evidence.between(*cells);
-        let between: [Vec<RatingPair>; 2] = [0, 1].map(|side| between.iter().map(|pairs| pairs[side]).collect());
+
         let contested: Vec<_> = join(&between[0], &between[1]).map(<[_; 2]>::from).collect();
         let contest = Contest::of(evidence, cells[1], &contested, bar);
 
@@ -134,9 +134,9 @@ impl<'a> Pairing<'a> {
             if matches!(hindrance, Some(Hindrance::Objection(_))) { Default::default() } else { outcome };
         comparison.verdict = comparison.outcome.verdict();
 
-        let changed = ChangedItems::of(evidence, *cells, bar.failures.as_ref(), &contested, limit);
+        self.list_changed_items(&mut comparison, &contested, limit);
         if comparison.verdict == Verdict::Blocked && hindrance.is_none() {
-            comparison.labels_needed_between = head_to_head::labels_needed(contest.as_ref(), bar, changed.differing);
+            comparison.labels_needed_between = head_to_head::labels_needed(contest.as_ref(), bar, comparison.differing);
             comparison.labels_needed = Some(evidence.labels_to_give(labels_needed(&by_labels, shared.len(), margin)));
             let supported = comparison.bounds.interval().map(|bounds| (-bounds.low * 100.0).ceil() / 100.0);
             comparison.margin_supported = supported.filter(|&supported| supported > margin && supported < 1.0);
@@ -144,11 +144,8 @@ impl<'a> Pairing<'a> {
         self.count_changes(&mut comparison, &shared, &contested);
         comparison.in_view = Development::of(evidence, second, bar).is_some();
         comparison.head_to_head = contest.map(|contest| contest.figures);
-        comparison.differing = changed.differing;
-        comparison.items = changed.listed;
-        comparison.items_omitted = changed.omitted;
-        let explanation = explanation::of(&comparison, hindrance.as_ref(), margin, evidence.holdout.is_some());
-        Comparison { explanation, ..comparison }
+        comparison.explanation = explanation::of(&comparison, hindrance.as_ref(), margin, evidence.holdout.is_some());
+        comparison
     }
 
     /// The kappa of `second` minus the first's: with a 95% interval, and with the bounds that decide.
@@ -197,14 +194,10 @@ impl<'a> Pairing<'a> {
             _ => by_bounds,
         };
         let meets_a_bar = bar.on_class(second, Class::Failures).is_some() && bar.passes(second);
-        let Some(failures) = bar.failures.as_ref().filter(|_| outcome != ComparisonOutcome::Worse && !meets_a_bar)
-        else {
-            return (outcome, None);
-        };
-        let of_shared = second
-            .shared_weights(first)
-            .into_iter()
-            .map(|weights| errors::share_mended(evidence, failures, shared, &weights));
+        let is_settled = outcome == ComparisonOutcome::Worse || meets_a_bar;
+        let Some(failures) = bar.failures.as_ref().filter(|_| !is_settled) else { return (outcome, None) };
+        let weights = second.shared_weights(first);
+        let of_shared = weights.iter().map(|weights| errors::share_mended(evidence, failures, shared, weights));
         let of_contested = errors::share_mended(evidence, failures, contested, &vec![1.0; contested.len()]);
         let mended: Vec<_> = of_shared.chain([of_contested]).flatten().collect();
         let is_under_a_half = |method: &dyn Fn(f64, f64) -> Estimate| {
@@ -228,12 +221,9 @@ impl<'a> Pairing<'a> {
         let asked = shared + unanswered.filter(|item| first.has(item[0].item)).count();
         let required = evidence.settings.trust.min_answered;
         let answered = if asked > 0 { trust.answered.min(shared as f64 / asked as f64) } else { trust.answered };
-        (!reaches(answered, required)).then(|| {
-            let [answered, required] = [answered, required].map(words::percent);
-            format!(
-                "It answered only {answered} of its items, and {required} is required. Fix its errors and run it again."
-            )
-        })
+        let [share, least] = [answered, required].map(words::percent);
+        (!reaches(answered, required))
+            .then(|| format!("It answered only {share} of its items, and {least} is required. {FIX_ERRORS}"))
     }
 
     /// Says so if the second owes its PASS to labels that it has no review for, or is no longer the reviewer that the
@@ -243,13 +233,11 @@ impl<'a> Pairing<'a> {
         let account = evidence.label_account(b);
         if account.missing.iter().any(|missing| first.has(missing.item)) {
             // Where the log narrowed the bounds, the missing labels move the narrowed ones as far as they move the value.
-            let (_, worst) = self.difference(&second.replacing(&account.stand_ins()));
-            let [worst, as_logged] = [worst, self.difference(second).1].map(|bounds| bounds.interval());
-            let moved = worst
-                .zip(as_logged)
-                .zip(bounds.interval())
-                .map(|((worst, as_logged), narrowed)| worst.low.max(narrowed.low + worst.value - as_logged.value));
-            if !moved.is_some_and(|low| reaches(low, -evidence.settings.compare.margin)) {
+            let lowest = || {
+                let worst = self.difference(&second.replacing(&account.stand_ins())).1.interval()?;
+                Some(worst.low.max(bounds.interval()?.low + worst.value - self.difference(second).1.value()?))
+            };
+            if !lowest().is_some_and(|low| reaches(low, -evidence.settings.compare.margin)) {
                 let objection = missing_labels::objection(evidence, &account);
                 return Some(format!("Its {}. {}", objection.what, objection.way_out));
             }
@@ -271,8 +259,7 @@ impl<'a> Pairing<'a> {
         }
         let side = |own: &Sample, other: &Sample| {
             let on_shared = own.only(|item| other.has(item[0].item));
-            let (caught, false_alarms) =
-                bar.on_kappa(0.0).rates(&on_shared).map(|[caught, flagged]| (caught, flagged)).unzip();
+            let [caught, false_alarms] = bar.on_kappa(0.0).rates(&on_shared);
             let counts = bar.failures.as_ref().map(|failures| failures.count(&on_shared));
             ComparedSide { caught, false_alarms, counts, cost: mean_cost(evidence, own.cell) }
         };

@@ -5,15 +5,17 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use statrs::function::factorial::binomial;
 
 use super::{
     opinions::LabelledOpinions,
-    rule::{AdmittedSlices, Opinion, RoutingRule},
+    rule::{AdmittedSlices, RoutingRule},
 };
 use crate::{
-    ingest::{OptionalField, name_hash},
-    ratings::Slicer,
+    evidence::item_mean,
+    ingest::name_hash,
+    ratings::{Slicer, cell_ratings::join},
 };
 
 /// Thresholds are tried at this many quantiles of what a reviewer states.
@@ -44,17 +46,17 @@ pub fn all(opinions: &LabelledOpinions, eligible: usize) -> Vec<CandidateRule> {
             false => whole(RoutingRule { repeats_agree: true, ..alone(member) }),
         }),
         for_each_reviewer(&|member| {
-            let stated = opinions.of_member(member).filter_map(|opinion| opinion.confidence(evidence));
+            let stated = opinions.opinions[member].iter().filter_map(|opinion| opinion.confidence(evidence));
             thresholds(stated.collect(), |least| RoutingRule { min_confidence: Some(least), ..alone(member) })
         }),
         for_each_reviewer(&|member| {
-            let margins = opinions.of_member(member).filter_map(|opinion| opinion.margin(evidence, cells[member]));
+            let margins =
+                opinions.opinions[member].iter().filter_map(|opinion| opinion.margin(evidence, cells[member]));
             thresholds(margins.collect(), |least| RoutingRule { min_margin: Some(least), ..alone(member) })
         }),
     ];
-    kinds.extend(
-        (0..evidence.settings.by.len()).map(|field| for_each_reviewer(&|member| slices(opinions, member, field))),
-    );
+    let fields = 0..evidence.settings.by.len();
+    kinds.extend(fields.map(|field| for_each_reviewer(&|member| slices(opinions, member, field))));
     kinds.retain(|rules| !rules.is_empty());
     let share = 1.0 / kinds.len() as f64;
     kinds.into_iter().flatten().map(|it| CandidateRule { error_share: it.error_share * share, ..it }).collect()
@@ -81,29 +83,22 @@ fn thresholds(mut values: Vec<f64>, rule: impl Fn(f64) -> RoutingRule) -> Vec<Ca
     // Two digits of the range are kept, so that confidences that all lie above 0.99 are still told apart.
     let unit = 10f64.powf((1.0 - (highest - lowest).log10().floor()).clamp(0.0, 8.0));
     let rounded_down = |decile: usize| (values[decile * values.len() / (THRESHOLDS + 1)] * unit + 1e-6).floor() / unit;
-    let mut thresholds: Vec<_> = (1..=THRESHOLDS).map(rounded_down).filter(|&least| least > lowest).collect();
-    thresholds.dedup();
-    thresholds
-        .iter()
-        .map(|&least| CandidateRule { rule: rule(least), error_share: 1.0 / thresholds.len() as f64 })
-        .collect()
+    let thresholds = (1..=THRESHOLDS).map(rounded_down).filter(|&least| least > lowest).dedup().collect_vec();
+    let error_share = 1.0 / thresholds.len() as f64;
+    thresholds.into_iter().map(|least| CandidateRule { rule: rule(least), error_share }).collect()
 }
 
 /// The reviewer's most accurate slice, its two most accurate, and so on. Each number of slices gets an equal part.
 fn slices(opinions: &LabelledOpinions, member: usize, field: usize) -> Vec<CandidateRule> {
     let (evidence, slicer) = (opinions.evidence, Slicer::Field(field));
-    if !evidence.rows.columns.any(OptionalField::Slice(field)) {
-        return Vec::new();
-    }
+
     // For each slice, the items that the reviewer got right, and all its items.
     let mut counts = BTreeMap::<u64, [f64; 2]>::new();
-    for pair in opinions.sample(&alone(member)).items().flatten() {
-        let opinion = Opinion::of(pair.item, std::iter::once((pair.reviewer_level, pair.row)));
-        if let Some(key) = opinion.and_then(|opinion| opinion.slice(evidence, slicer)) {
-            let [right, all] = counts.entry(key).or_default();
-            *right += pair.weight * f64::from(pair.reviewer_level == pair.human_level);
-            *all += pair.weight;
-        }
+    for (item, opinion) in join(opinions.samples[member].pairs(), &opinions.opinions[member]) {
+        let Some(key) = opinion[0].slice(evidence, field) else { continue };
+        let [right, all] = counts.entry(key).or_default();
+        *right += item_mean(item, |pair| pair.agrees().into());
+        *all += 1.0;
     }
     if counts.len() > MOST_SLICES {
         return Vec::new();
@@ -116,10 +111,8 @@ fn slices(opinions: &LabelledOpinions, member: usize, field: usize) -> Vec<Candi
     let best = |size: usize| {
         let keys = ranked[..size].iter().map(|(_, key)| *key).collect();
         let error_share = 1.0 / (values - 1) as f64 / binomial(values as u64, size as u64);
-        CandidateRule {
-            rule: RoutingRule { slices: vec![AdmittedSlices { field, keys }], ..alone(member) },
-            error_share,
-        }
+        let rule = RoutingRule { slices: vec![AdmittedSlices { field, keys }], ..alone(member) };
+        CandidateRule { rule, error_share }
     };
     (1..values.min(ranked.len() + 1)).map(best).collect()
 }

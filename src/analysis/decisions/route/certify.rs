@@ -13,12 +13,14 @@ use crate::{
     },
     evidence::{Evidence, LabelAccount, Sample},
     ingest::Id,
-    ratings::{Cell, CellId, RatingPair},
+    ratings::{Cell, CellId, RatingPair, cell_ratings::of_item},
     report::{ErrorKind, Reason, Route, Trust, Verdict},
     settings::RouteRule,
     stats::{Estimate, wilson},
     words::{self, count, figure, percent},
 };
+
+const UNLIKELY: &str = "That may be bad luck, but more labels are unlikely to bring a PASS. Improve the reviewers, or reconsider `min_accuracy`.";
 
 /// What is needed to check the rules of one dimension.
 pub struct Certifier<'a> {
@@ -40,13 +42,6 @@ pub struct CheckedRule<'a> {
     by_bar: SampleVerdict,
     accuracy: Estimate,
     pub verdict: Verdict,
-}
-
-impl CheckedRule<'_> {
-    /// The bar is met, and it is `min_accuracy` that is not.
-    fn lacks_accuracy(&self) -> bool {
-        self.by_bar.verdict == Verdict::Pass && self.verdict != Verdict::Pass
-    }
 }
 
 impl<'a> Certifier<'a> {
@@ -72,7 +67,7 @@ impl<'a> Certifier<'a> {
             None => (accuracy(&sample), Verdict::Pass),
             Some(least) => {
                 let accuracy =
-                    sample.share(|_| true, |human, said| human == said, |right, all| bar.rate_bounds(right, all));
+                    sample.share(|human, said| Some(human == said), |right, all| bar.rate_bounds(right, all));
                 let verdict = bar.holds(&accuracy, least);
                 (accuracy, verdict)
             }
@@ -92,7 +87,7 @@ impl<'a> Certifier<'a> {
             verdict,
             explanation: match objection {
                 Some(objection) => format!("The rule's figures would pass, but that cannot stand. {objection}"),
-                None => self.explanation(checked, automated, self.judged.saturating_sub(opinions.items() as u64)),
+                None => self.explanation(checked, automated, self.judged.saturating_sub(opinions.items as u64)),
             },
             rule: Some(rule.in_words(evidence, cells)),
             settings: (verdict == Verdict::Pass).then(|| self.as_settings(&conditions)).flatten(),
@@ -118,12 +113,12 @@ impl<'a> Certifier<'a> {
             });
             // A rule of several reviewers sends an item to a person unless all have rated it, so a gap in one of them
             // hides a miss only where the others missed too.
-            let others: Vec<_> =
-                rule.members.iter().map(|&it| &opinions.samples[it]).filter(|it| it.cell.id != cell.id).collect();
+            let others = rule.members.iter().map(|&it| &opinions.samples[it]).filter(|it| it.cell.id != cell.id);
             let would_agree = |pair: &RatingPair| {
                 others
-                    .iter()
-                    .all(|other| other.of_item(pair.item).iter().all(|it| it.reviewer_level == pair.reviewer_level))
+                    .clone()
+                    .flat_map(|it| of_item(it.pairs(), pair.item))
+                    .all(|it| it.reviewer_level == pair.reviewer_level)
             };
             let stand_ins: Vec<_> = account.stand_ins().into_iter().filter(would_agree).collect();
             let rests_on_gaps = !stand_ins.is_empty() && !checked.bar.passes(&checked.sample.replacing(&stand_ins));
@@ -140,53 +135,41 @@ impl<'a> Certifier<'a> {
         let matched = percent(checked.accuracy.value().unwrap_or(0.0));
         let kappa = checked.bar.kappa(&checked.sample).value().map_or("undefined".into(), figure);
         let least = percent(settings.route.min_accuracy.unwrap_or(0.0));
-        match checked.verdict {
-            Verdict::Pass if automated >= 1.0 => {
+        let short = format!("It matched people on {matched} of {labels}, and {least} is needed.");
+        let rates = checked.bar.failures.as_ref().filter(|_| checked.by_bar.reasons != [Reason::LowKappa]);
+        // Where the bar is met and the rule does not pass, it is `min_accuracy` that is not.
+        match (checked.by_bar.verdict, checked.verdict) {
+            (_, Verdict::Pass) if automated >= 1.0 => {
                 format!("Every item can be left to the reviewers. They matched people on {matched} of {labels}.")
             }
-            Verdict::Pass => format!(
+            (_, Verdict::Pass) => format!(
                 "{share} of the items can be left to the reviewers, who there matched people on {matched} of {labels}. The rest need a person."
             ),
-            Verdict::Fail if checked.lacks_accuracy() => {
-                format!("It matched people on {matched} of {labels}, and {least} is needed.")
+            (Verdict::Pass | Verdict::Blocked, Verdict::Fail) => short,
+            (Verdict::Pass, _) if checked.accuracy.value() < settings.route.min_accuracy => {
+                format!("{short} {UNLIKELY}")
             }
-            Verdict::Blocked if checked.lacks_accuracy() && checked.accuracy.value() < settings.route.min_accuracy => {
-                format!(
-                    "It matched people on {matched} of {labels}, and {least} is needed. That may be bad luck, but more labels are unlikely to bring a PASS. Improve the reviewers, or reconsider `min_accuracy`."
-                )
-            }
-            Verdict::Blocked if checked.lacks_accuracy() => {
-                format!(
-                    "It matched people on {matched} of {labels}, too few to show the {least} that is needed. Label more: quis label"
-                )
-            }
-            Verdict::Fail
-                if let Some(failures) =
-                    checked.bar.failures.as_ref().filter(|_| checked.by_bar.reasons != [Reason::LowKappa]) =>
-            {
-                format!("It {}, which is short of the bar.", failures.count(&checked.sample))
-            }
-            Verdict::Fail => {
-                format!("Its kappa is {kappa} on {labels}, and {} is needed.", figure(settings.trust.min_kappa))
-            }
-            Verdict::Blocked if checked.by_bar.reasons.contains(&Reason::OneClassGold) => {
+            (Verdict::Pass, _) => format!("{short} They are too few to show it. Label more: quis label"),
+            (Verdict::Fail, _) => match rates {
+                Some(failures) => format!("It {}, which is short of the bar.", failures.count(&checked.sample)),
+                None => {
+                    format!("Its kappa is {kappa} on {labels}, and {} is needed.", figure(settings.trust.min_kappa))
+                }
+            },
+            _ if checked.by_bar.reasons.contains(&Reason::OneClassGold) => {
                 format!("People gave its {labels} the same rating, which shows nothing. Label more: quis label")
             }
-            Verdict::Blocked => {
+            _ => {
                 // Only the labels that fall on the rule's items count.
                 let on_all_items =
                     (Forecast::of(&checked.bar, &checked.sample).labels as f64 / automated).ceil() as u64;
-                let more = match self.evidence.labels_to_give(on_all_items) {
-                    needed if !trust::is_within_reach(needed, checked.sample.count()) => {
-                        "It would take many times these labels to decide.".into()
+                let needed = self.evidence.labels_to_give(on_all_items);
+                let more = match words::number(needed) {
+                    _ if !trust::is_within_reach(needed, checked.sample.count()) => trust::OUT_OF_REACH.into(),
+                    more if needed > unlabelled => {
+                        format!("It needs about {more} more labels, so more items have to be rated first.")
                     }
-                    needed if needed > unlabelled => {
-                        format!(
-                            "It needs about {} more labels, so more items have to be rated first.",
-                            words::number(needed)
-                        )
-                    }
-                    needed => format!("Label about {} more: quis label", words::number(needed)),
+                    more => format!("Label about {more} more: quis label"),
                 };
                 format!(
                     "It would leave {share} of the items to the reviewers, at a kappa of {kappa} on {labels}. {more}"
@@ -205,12 +188,10 @@ impl<'a> Certifier<'a> {
 /// Of all the failures in `whole`, the share that the rule passes. One that it sends to a person is not missed.
 fn missed_failures(whole: &Sample, checked: &CheckedRule) -> Option<Estimate> {
     let failures = checked.bar.failures.as_ref()?;
+    let is_missed = |pair: &RatingPair| checked.sample.has(pair.item) && failures.error(pair) == Some(ErrorKind::Miss);
     let as_routed =
-        |pair: &RatingPair| match checked.sample.has(pair.item) && failures.error(pair) == Some(ErrorKind::Miss) {
-            true => *pair,
-            false => RatingPair { reviewer_level: pair.human_level, ..*pair },
-        };
+        |&it: &RatingPair| if is_missed(&it) { it } else { RatingPair { reviewer_level: it.human_level, ..it } };
     let routed = whole.thinned();
-    let routed = routed.with(routed.items().flatten().map(as_routed));
-    Some(routed.share(|human| failures.has(human), |_, said| !failures.has(said), wilson))
+    let routed = routed.with(routed.pairs().iter().map(as_routed));
+    Some(routed.share(|human, said| failures.has(human).then_some(!failures.has(said)), wilson))
 }

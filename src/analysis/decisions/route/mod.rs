@@ -41,11 +41,8 @@ pub fn find(evidence: &Evidence, trust: &[Trust]) -> Vec<Route> {
     for (name, conditions) in pins {
         if routes.iter().all(|route| fold(&route.dimension) != fold(name)) {
             let choices = words::list(routes.iter().filter(|route| route.judged > 0).map(|route| &route.dimension));
-            routes.push(unusable(
-                name,
-                conditions,
-                &format!("No reviewer rated this dimension. Choose from: {choices}."),
-            ));
+            let cause = format!("No reviewer rated this dimension. Choose from: {choices}.");
+            routes.push(unusable(name, conditions, &cause));
         }
     }
     routes
@@ -84,7 +81,7 @@ pub fn routed_items<'a>(evidence: &'a Evidence, route: &'a Route, is_in_force: b
     let mut automated = Vec::new();
     if let Some((members, rule)) = conditions.and_then(|it| RoutingRule::resolve(evidence, dimension, it).ok()) {
         let scale = evidence.scale(members[0]);
-        automated.extend(rule.apply(evidence, &members).map(|(item, level)| (item, &**scale.name(level))));
+        automated.extend(rule.apply(evidence, &members).map(|it| (it.item, &**scale.name(it.level))));
     }
     let routed = |item: ItemId| RoutedItem {
         item: evidence.rows.items.name(item),

@@ -1,5 +1,8 @@
 //! A rule that leaves some items to the reviewers: what it asks of their ratings, and how it is said and pinned.
 
+use std::iter::Peekable;
+
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
@@ -7,8 +10,8 @@ use crate::{
     evidence::Evidence,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, name_hash},
     ratings::{
-        Cell, Level, Ratings, Slicer,
-        cell_ratings::{by_item, of_item},
+        Cell, Level, Ratings, ReviewerRating, Slicer,
+        cell_ratings::{OfItem, by_item, of_item},
     },
     settings::RouteRule,
     stats::reaches,
@@ -22,6 +25,12 @@ pub struct Opinion {
     pub level: Level,
     /// The rows of its first and last order, which are the same row if it saw one.
     rows: [RowId; 2],
+}
+
+impl OfItem for Opinion {
+    fn item(&self) -> ItemId {
+        self.item
+    }
 }
 
 impl Opinion {
@@ -46,8 +55,8 @@ impl Opinion {
         Some(first?.min(last?))
     }
 
-    pub fn slice(&self, ratings: &Ratings, slicer: Slicer) -> Option<u64> {
-        slicer.key(ratings, self.item, self.rows[0])
+    pub fn slice(&self, ratings: &Ratings, field: usize) -> Option<u64> {
+        Slicer::Field(field).key(ratings, self.item, self.rows[0])
     }
 
     fn was_repeated(&self, ratings: &Ratings, cell: &Cell) -> bool {
@@ -103,29 +112,27 @@ impl RoutingRule {
         Ok((cells, rule))
     }
 
-    /// The rating that the rule gives an item, from each member's opinion of it. `None` sends it to a person.
-    #[inline]
-    pub fn rating(
+    /// The first member's opinion of each item that the rule admits. `of_member` gives each one's opinions, by item.
+    pub fn admitted<Opinions: Iterator<Item = Opinion>>(
         &self,
         ratings: &Ratings,
         cells: &[&Cell],
-        mut opinion_of: impl FnMut(usize) -> Option<Opinion>,
-    ) -> Option<Level> {
-        let mut agreed = None;
-        for &member in &self.members {
-            let opinion = opinion_of(member)?;
-            if *agreed.get_or_insert(opinion.level) != opinion.level || !self.admits(ratings, cells[member], &opinion) {
-                return None;
-            }
-        }
-        agreed
+        of_member: impl Fn(usize) -> Opinions,
+    ) -> impl Iterator<Item = Opinion> {
+        let mut others =
+            self.members[1..].iter().map(|&member| (cells[member], of_member(member).peekable())).collect_vec();
+        of_member(self.members[0]).filter(move |first| {
+            let agrees = |(cell, opinions): &mut (&Cell, Peekable<Opinions>)| {
+                let own = opinions.peeking_take_while(|it| it.item <= first.item).find(|it| it.item == first.item);
+                own.is_some_and(|own| own.level == first.level && self.admits(ratings, cell, &own))
+            };
+            self.admits(ratings, cells[self.members[0]], first) && others.iter_mut().all(agrees)
+        })
     }
 
     #[inline]
     fn admits(&self, ratings: &Ratings, cell: &Cell, opinion: &Opinion) -> bool {
-        let is_in = |admitted: &AdmittedSlices| {
-            opinion.slice(ratings, Slicer::Field(admitted.field)).is_some_and(|key| admitted.keys.contains(&key))
-        };
+        let is_in = |it: &AdmittedSlices| opinion.slice(ratings, it.field).is_some_and(|key| it.keys.contains(&key));
         self.min_confidence.is_none_or(|least| opinion.confidence(ratings).is_some_and(|it| reaches(it, least)))
             && self.min_margin.is_none_or(|least| opinion.margin(ratings, cell).is_some_and(|it| reaches(it, least)))
             && (!self.repeats_agree || opinion.was_repeated(ratings, cell))
@@ -135,34 +142,21 @@ impl RoutingRule {
     /// Each judged item that the rule leaves to the reviewers, with its rating, in the order of the items.
     ///
     /// Ratings from before a reviewer changed do not count, since the labels no longer speak for them.
-    pub fn apply(&self, ratings: &Evidence, cells: &[&Cell]) -> impl Iterator<Item = (ItemId, Level)> {
-        let mut unread: Vec<_> = cells.iter().map(|cell| &ratings.current(cell).ratings[..]).collect();
-        by_item(unread[self.members[0]]).filter_map(move |first| {
-            let item = first[0].item;
-            let opinion_of = |member: usize| {
-                let passed = unread[member].iter().take_while(|rating| rating.item < item).count();
-                unread[member] = &unread[member][passed..];
-                let own = unread[member].iter().take_while(|rating| rating.item == item);
-                Opinion::of(item, own.map(|rating| (rating.level, rating.row)))
-            };
-            Some((item, self.rating(ratings, cells, opinion_of)?))
+    pub fn apply(&self, ratings: &Evidence, cells: &[&Cell]) -> impl Iterator<Item = Opinion> {
+        let opinion = |item: &[ReviewerRating]| Opinion::of(item[0].item, item.iter().map(|it| (it.level, it.row)));
+        self.admitted(ratings, cells, move |member| {
+            by_item(&ratings.current(cells[member]).ratings).filter_map(opinion)
         })
     }
 
     /// The rule as the settings spell it.
     pub fn conditions(&self, ratings: &Ratings, cells: &[&Cell]) -> RouteRule {
         let values = |admitted: &AdmittedSlices| {
-            let mut values: Vec<_> =
-                admitted.keys.iter().map(|&key| Slicer::Field(admitted.field).name(ratings, key)).collect();
-            values.retain(|value| !value.is_empty());
-            values.sort();
-            (ratings.settings.by[admitted.field].clone(), values)
+            let values = admitted.keys.iter().map(|&key| Slicer::Field(admitted.field).name(ratings, key));
+            (ratings.settings.by[admitted.field].clone(), values.filter(|value| !value.is_empty()).sorted().collect())
         };
-        let mut reviewers: Vec<_> =
-            self.members.iter().map(|&member| names::shortest(ratings, cells[member])).collect();
-        reviewers.sort();
         RouteRule {
-            reviewers,
+            reviewers: self.members.iter().map(|&it| names::shortest(ratings, cells[it])).sorted().collect(),
             repeats_agree: self.repeats_agree,
             min_confidence: self.min_confidence,
             min_margin: self.min_margin,
@@ -175,15 +169,11 @@ impl RoutingRule {
         let conditions = self.conditions(ratings, cells);
         let mut kinds = self.members.iter().flat_map(|&member| ratings.kinds(cells[member]));
         let sees_both_orders = kinds.any(|kind| kind.order == Some(Order::Ba));
-        let mut clauses = vec![match (&conditions.reviewers[..], sees_both_orders) {
-            ([only], false) => format!("items that {only} rates"),
-            ([only], true) => format!("items that {only} rates alike in both orders"),
-            ([others @ .., last], _) => {
-                let orders = if sees_both_orders { " in both orders" } else { "" };
-                format!("items on which {} and {last} agree{orders}", others.join(", "))
-            }
-            ([], _) => "no items".into(),
-        }];
+        let orders = if sees_both_orders { " in both orders" } else { "" };
+        let mut clauses = Vec::from_iter(conditions.reviewers.split_last().map(|(last, others)| match others {
+            [] => format!("items that {last} rates{}{orders}", if sees_both_orders { " alike" } else { "" }),
+            _ => format!("items on which {} and {last} agree{orders}", others.join(", ")),
+        }));
         clauses.extend(self.repeats_agree.then(|| "with the same rating when asked again".into()));
         clauses.extend(self.min_confidence.map(|least| format!("with a confidence of {least} or more")));
         clauses.extend(self.min_margin.map(|least| format!("with a score {least} or more from the pass mark")));

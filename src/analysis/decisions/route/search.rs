@@ -14,7 +14,7 @@ use crate::{
     ingest::Id,
     ratings::Cell,
     report::{Reason, Route, RoutePoint, Trust, Verdict},
-    stats::{distribution::normal_quantile, reaches},
+    stats::{distribution::normal_quantile, reaches, sort_key},
     words,
 };
 
@@ -26,6 +26,8 @@ const LEAST_SHARE: f64 = 0.05;
 
 /// The labelled items only estimate a rule's share, so this many of those that pass are applied to all the items.
 const FINALISTS: usize = 3;
+const NOTHING_TO_TRY: &str =
+    "No rule can be tried until people have labelled more items, with more than one rating among them: quis label";
 
 /// A candidate, with figures that are quick to get and take the items as independent.
 struct TriedRule {
@@ -41,7 +43,7 @@ impl TriedRule {
         let (settings, sample) = (&opinions.evidence.settings.trust, opinions.sample(&candidate.rule));
         let (table, weights) = (sample.table(), sample.kappa_weights());
         let items = table.total();
-        if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * opinions.items() as f64)) {
+        if !reaches(items, (settings.min_human as f64).max(LEAST_SHARE * opinions.items as f64)) {
             return None;
         }
         let kappa = table.kappa(weights)?;
@@ -61,13 +63,11 @@ impl TriedRule {
 pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
     let Certifier { evidence, trust, .. } = *certifier;
     let (shortlist, eligible) = shortlist(evidence, cells, trust);
-    let nothing_to_try = || {
-        Route {
+    let nothing_to_try = || Route {
         dimension: certifier.dimension.into(),
-        explanation: "No rule can be tried until people have labelled more items, with more than one rating among them: quis label".into(),
+        explanation: NOTHING_TO_TRY.into(),
         judged: certifier.judged,
         ..Route::default()
-    }
     };
     if shortlist.is_empty() {
         return nothing_to_try();
@@ -75,8 +75,8 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
     let opinions = LabelledOpinions::new(evidence, shortlist);
     let candidates = candidates::all(&opinions, eligible);
     let mut tried: Vec<_> = candidates.into_par_iter().filter_map(|it| TriedRule::new(&opinions, it)).collect();
-    tried.sort_by_key(|it| (Reverse(key(it.items)), it.candidate.rule.members.len(), Reverse(key(it.kappa))));
-    let Some(nearest) = tried.iter().min_by_key(|it| Reverse(key(it.promise()))) else { return nothing_to_try() };
+    tried.sort_by_key(|it| (Reverse(sort_key(it.items)), it.candidate.rule.members.len(), Reverse(sort_key(it.kappa))));
+    let Some(nearest) = tried.iter().min_by_key(|it| Reverse(sort_key(it.promise()))) else { return nothing_to_try() };
 
     let check = |it: &TriedRule| certifier.check(&opinions, &it.candidate.rule, Some(it.candidate.error_share));
     // The bounds are stricter than the quick figures, so a rule that is well short by those is not checked in full.
@@ -92,7 +92,7 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
             break;
         }
     }
-    let best = finalists.into_iter().min_by_key(|route| Reverse(key(route.automated)));
+    let best = finalists.into_iter().min_by_key(|route| Reverse(sort_key(route.automated)));
     let route = best.or(withheld).unwrap_or_else(|| {
         let route = certifier.route(&opinions, &nearest.candidate.rule, &check(nearest));
         // The search fails only if no rule could pass with more labels.
@@ -108,11 +108,6 @@ pub fn best_route(certifier: &Certifier, cells: &[Cell]) -> Route {
     Route { rules_tried: tried.len() as u64, tradeoff: tradeoff(&opinions, &tried), ..route }
 }
 
-/// A figure as a sort key that its last bits cannot reorder.
-fn key(figure: f64) -> i64 {
-    (figure * 1e9).round() as i64
-}
-
 /// The gated cells with the highest lower bounds on kappa, and how many there were to choose from.
 fn shortlist<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Vec<&'a Cell>, usize) {
     let figures = |cell: &Cell| &trust[cell.id.index()];
@@ -122,7 +117,7 @@ fn shortlist<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Ve
     };
     let mut cells: Vec<_> = cells.iter().filter(is_eligible).collect();
     let eligible = cells.len();
-    cells.sort_by_key(|cell| Reverse(figures(cell).kappa.interval().map(|kappa| key(kappa.low))));
+    cells.sort_by_key(|cell| Reverse(figures(cell).kappa.interval().map(|kappa| sort_key(kappa.low))));
     if let Some(&best) = cells.first() {
         cells.retain(|cell| cell.scale == best.scale || evidence.scale(cell).is_like(evidence.scale(best)));
     }
@@ -134,9 +129,9 @@ fn shortlist<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -> (Ve
 fn tradeoff(opinions: &LabelledOpinions, tried: &[TriedRule]) -> Vec<RoutePoint> {
     let mut points = Vec::<RoutePoint>::new();
     for it in tried {
-        if points.last().is_none_or(|last| key(it.kappa) > key(last.kappa)) {
+        if points.last().is_none_or(|last| sort_key(it.kappa) > sort_key(last.kappa)) {
             let rule = it.candidate.rule.in_words(opinions.evidence, &opinions.cells);
-            points.push(RoutePoint { rule, automated: it.items / opinions.items() as f64, kappa: it.kappa });
+            points.push(RoutePoint { rule, automated: it.items / opinions.items as f64, kappa: it.kappa });
         }
     }
     points

@@ -1,19 +1,20 @@
 //! What pass rate or mean score would people have given each slice of the judged items?
 
+mod span;
+
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::compare::conclude;
 use crate::{
     analysis::{
         bar::{Bar, Looks},
         challenges::tuning::Development,
-        label_span::{self, JudgedItem},
     },
     evidence::{Evidence, Sample, last_round},
     ratings::{
-        Cell, RatingPair, Ratings, ReviewerRating, Scale, Slicer,
+        Cell, Level, RatingPair, Ratings, ReviewerRating, Scale, Slicer, Vote,
         cell_ratings::{by_item, of_item},
-        keep_last_per_person,
     },
     report::{Code, Kind, SliceDifference, SliceEstimate, Trust, Verdict},
     settings::fold,
@@ -42,12 +43,17 @@ pub struct Terms {
     pub since: Option<i64>,
 }
 
+/// A name in `by`, and how it splits the items.
+type Field<'a> = (&'a str, Slicer);
+
 /// One cell's items, split by one field or not at all.
 pub struct SlicedCell<'a> {
     evidence: &'a Evidence,
     cell: &'a Cell,
-    field: Option<(&'a str, Slicer)>,
+    field: Option<Field<'a>>,
     terms: Terms,
+    /// The ratings that the slices are made of, before any is left out for its time.
+    rated: &'a [ReviewerRating],
     /// In the order of their names.
     slices: Vec<Slice>,
     /// One for each way in which the labels may have been picked. An estimate covers them all.
@@ -65,9 +71,16 @@ struct Slice {
     /// The judged items that no label stands for.
     unreached: f64,
     /// Enough of the judged items to show how they are spread.
-    judged: Vec<JudgedItem>,
-    /// The labelled items, each with its position in the cell's sample.
-    labelled: Vec<(JudgedItem, usize, Labelled)>,
+    judged: Vec<ReviewerRating>,
+    labelled: Vec<LabelledItem>,
+}
+
+#[derive(Clone, Copy)]
+struct LabelledItem {
+    /// Its place among the items of the cell's sample.
+    position: usize,
+    rating: ReviewerRating,
+    figures: Labelled,
 }
 
 /// The slices under one reading of how the labels were picked.
@@ -95,21 +108,17 @@ impl<'a> SlicedCell<'a> {
         fields.map(|field| Self::new(evidence, cell, trust, Some(field), terms)).collect()
     }
 
-    pub fn new(
-        evidence: &'a Evidence,
-        cell: &'a Cell,
-        trust: &Trust,
-        field: Option<(&'a str, Slicer)>,
-        terms: Terms,
-    ) -> Self {
+    pub fn new(evidence: &'a Evidence, cell: &'a Cell, trust: &Trust, field: Option<Field<'a>>, terms: Terms) -> Self {
         // Error rates speak only for the reviewer as it is now. A slice's own labels speak for whatever rated it.
         let (sample, rated) = match terms.assume_stable {
             true => (evidence.deciding(cell), &evidence.current(cell).ratings),
             false => (evidence.ever(cell), &evidence.cell_ratings(cell).ratings),
         };
-        let mut sliced = Self { evidence, cell, field, terms, slices: Vec::new(), readings: Vec::new(), flaw: None };
-        let labelled: Vec<_> = sample.items().map(|pairs| labelled(evidence, cell, pairs, rated)).collect();
-        sliced.slices = sliced.split(&sample, rated, &labelled);
+        let mut sliced =
+            Self { evidence, cell, field, terms, rated, slices: Vec::new(), readings: Vec::new(), flaw: None };
+        let labelled: Vec<_> =
+            sample.items().enumerate().filter_map(|(at, pairs)| sliced.labelled(at, pairs)).collect();
+        sliced.slices = sliced.split(&sample, &labelled);
 
         // A reviewer that was fitted to the labels rates those items unlike its others, so its ratings are left out.
         let is_tuned = evidence.selected(cell).has(Code::TunedOnGold)
@@ -126,51 +135,42 @@ impl<'a> SlicedCell<'a> {
         sliced
     }
 
-    fn key(&self, (item, row): JudgedItem) -> Option<u64> {
-        self.field.and_then(|(_, slicer)| slicer.key(self.evidence, item, row))
+    fn key(&self, rating: &ReviewerRating) -> Option<u64> {
+        self.field.and_then(|(_, slicer)| slicer.key(self.evidence, rating.item, rating.row))
     }
 
     /// Of a day that has left the log only the labelled items are known, and they cannot pass for all of its work.
     fn is_in_period(&self, rating: &ReviewerRating) -> bool {
-        if self.evidence.days(self.cell).has_left_the_log(self.evidence.day_of(rating)) {
-            return false;
-        }
-        self.terms.since.is_none_or(|since| self.evidence.rows.columns.time(rating.row) >= Some(since))
+        !self.evidence.days(self.cell).has_left_the_log(self.evidence.day_of(rating))
+            && self.terms.since.is_none_or(|since| self.evidence.rows.columns.time(rating.row) >= Some(since))
     }
 
-    fn split(
-        &self,
-        sample: &Sample,
-        rated: &[ReviewerRating],
-        labelled: &[Option<(ReviewerRating, Labelled)>],
-    ) -> Vec<Slice> {
+    fn items(&self) -> impl Iterator<Item = &[ReviewerRating]> {
+        by_item(self.rated).filter(|item| self.is_in_period(&item[0]))
+    }
+
+    fn split(&self, sample: &Sample, labelled: &[LabelledItem]) -> Vec<Slice> {
         let (evidence, scale) = (self.evidence, sample.scale());
-        let key = |rating: &ReviewerRating| self.key((rating.item, rating.row));
         let mut slices = HashMap::<Option<u64>, Slice>::default();
         // A labelled item has the rating of its pairs, which differs from the log's if a selective retry was taken out.
-        let mut of_labelled = labelled.iter().flatten().peekable();
+        let mut of_labelled = labelled.iter().peekable();
         let mut rating_of = |item: &[ReviewerRating]| {
-            while of_labelled.next_if(|(own, _)| own.item < item[0].item).is_some() {}
-            let own = of_labelled.peek().filter(|(own, _)| own.item == item[0].item);
-            own.map_or_else(|| value(evidence, scale, item), |(_, it)| it.reviewer)
+            let own = of_labelled
+                .peeking_take_while(|it| it.rating.item <= item[0].item)
+                .find(|it| it.rating.item == item[0].item);
+            own.map_or_else(|| value(evidence, scale, item), |it| it.figures.reviewer)
         };
         // A log keeps a slice's items together more often than not, which spares most of the look-ups.
-        let mut items =
-            by_item(rated).filter(|item| self.is_in_period(&item[0])).map(|item| (key(&item[0]), item)).peekable();
-        while let Some(&(key, _)) = items.peek() {
+        for (key, run) in &self.items().chunk_by(|item| self.key(&item[0])) {
             let Slice { ratings, unreached, .. } = slices.entry(key).or_default();
-            let run = std::iter::from_fn(|| items.next_if(|(next, _)| *next == key)).map(|(_, item)| item);
-            ratings.add_all(
-                run.inspect(|item| *unreached += f64::from(!sample.reaches(item[0].item))).map(&mut rating_of),
-            );
+            let run = run.inspect(|item| *unreached += f64::from(!sample.reaches(item[0].item)));
+            ratings.add_all(run.map(&mut rating_of));
         }
-        for rating in label_span::thinned(rated).filter(|rating| self.is_in_period(rating)) {
-            slices.entry(key(rating)).or_default().judged.push((rating.item, rating.row));
+        for rating in span::thinned(self.rated).filter(|rating| self.is_in_period(rating)) {
+            slices.entry(self.key(rating)).or_default().judged.push(*rating);
         }
-        for (position, entry) in labelled.iter().enumerate() {
-            if let Some((rating, it)) = entry.filter(|(rating, _)| self.is_in_period(rating)) {
-                slices.entry(key(&rating)).or_default().labelled.push(((rating.item, rating.row), position, it));
-            }
+        for item in labelled.iter().filter(|item| self.is_in_period(&item.rating)) {
+            slices.entry(self.key(&item.rating)).or_default().labelled.push(*item);
         }
         let name = |key: Option<u64>| Some(self.field?.1.name(evidence, key?));
         let mut slices: Vec<_> = slices.into_iter().map(|(key, it)| Slice { key, name: name(key), ..it }).collect();
@@ -178,13 +178,7 @@ impl<'a> SlicedCell<'a> {
         slices
     }
 
-    fn read(
-        &self,
-        sample: &Sample,
-        labelled: &[Option<(ReviewerRating, Labelled)>],
-        side: Option<Side>,
-        is_tuned: bool,
-    ) -> Reading {
+    fn read(&self, sample: &Sample, labelled: &[LabelledItem], side: Option<Side>, is_tuned: bool) -> Reading {
         let scale = sample.scale();
         let two_levels = scale.kind == Kind::PassFail;
         let method = match side {
@@ -196,21 +190,13 @@ impl<'a> SlicedCell<'a> {
         // On pass/fail a method compares items only within a rating or within a label, so picking by that needs no weights.
         let is_within_strata = two_levels && (side == Some(Side::Label)) == (method == Method::ErrorRates);
         let weights = sample.item_weights(side.filter(|_| !is_within_strata));
-        let weighed = |position: usize, it: Labelled| Labelled { weight: weights[position], ..it };
-        let of_slice = |slice: &Slice| {
-            SliceSample::new(
-                slice.ratings,
-                slice.labelled.iter().map(|&(_, position, it)| weighed(position, it)).collect(),
-            )
+        let weighed = |items: &[LabelledItem]| {
+            items.iter().map(|it| Labelled { weight: weights[it.position], ..it.figures }).collect()
         };
-        let samples: Vec<_> = self.slices.iter().map(of_slice).collect();
-        let pooled = self.terms.assume_stable.then(|| {
-            SliceSample::of_labels(
-                labelled.iter().enumerate().filter_map(|(at, it)| Some(weighed(at, it.as_ref()?.1))).collect(),
-            )
-        });
+        let samples = self.slices.iter().map(|it| SliceSample::new(it.ratings, weighed(&it.labelled))).collect_vec();
+        let pooled = self.terms.assume_stable.then(|| SliceSample::of_labels(weighed(labelled)));
         let ends = if two_levels { [0.0, 1.0] } else { [scale.range.low, scale.range.high] };
-        Reading { model: MeanModel::fit(samples.iter(), ends, two_levels, method), samples, pooled }
+        Reading { model: MeanModel::fit(&samples, ends, two_levels, method), samples, pooled }
     }
 
     pub fn slices(&self) -> usize {
@@ -226,12 +212,9 @@ impl<'a> SlicedCell<'a> {
     pub fn estimates(&self) -> Vec<SliceEstimate> {
         let estimate = |(at, slice): (usize, &Slice)| {
             let shortage = self.shortage(at);
-            let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled
-                .as_ref()
-                .filter(|_| !self.is_exact(at))
-            {
-                Some(pooled) => model.mean(&pooled.lent_to(&samples[at]), tail),
-                None => model.mean(&samples[at], tail),
+            let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled {
+                Some(pooled) if !self.is_exact(at) => model.mean(&pooled.lent_to(&samples[at]), tail),
+                _ => model.mean(&samples[at], tail),
             };
             let mean = |tail| match &shortage {
                 Some((reason, _)) => Estimate::undefined(reason),
@@ -277,7 +260,7 @@ impl<'a> SlicedCell<'a> {
                 "its own labels show that the reviewer errs differently on it, so --assume-stable does not hold";
             return is_contradicted.then(|| (reason.into(), None));
         }
-        let groups = Groups::new(slice.labelled.iter().map(|(.., it)| it.group)).count();
+        let groups = Groups::new(slice.labelled.iter().map(|it| it.figures.group)).count();
         let independent = groups.unwrap_or(slice.labelled.len()) as u64;
         let fewest = FEWEST_LABELS.max(evidence.settings.trust.min_human);
         if independent < fewest {
@@ -292,16 +275,14 @@ impl<'a> SlicedCell<'a> {
         }
         let unreached = slice.unreached / slice.ratings.count();
         if unreached > MOST_UNREACHED {
-            let reason = format!(
-                "its labels were picked from other parts of the log than {} of its items",
-                words::percent(unreached)
-            );
+            let share = words::percent(unreached);
+            let reason = format!("its labels were picked from other parts of the log than {share} of its items");
             return Some((reason, Some(evidence.labels_to_give(fewest))));
         }
-        let labelled: Vec<_> = slice.labelled.iter().map(|(item, ..)| *item).collect();
-        let across_fields = self.field.is_none() && !self.evidence.ever(self.cell).is_weighted();
-        let gap = label_span::find(evidence, &slice.judged, &labelled, independent as usize, across_fields)?;
-        Some((gap.reason, Some(evidence.labels_to_give(gap.labels_needed).min(unlabelled))))
+        let labelled = slice.labelled.iter().map(|it| it.rating).collect_vec();
+        let across_fields = self.field.is_none() && !evidence.ever(self.cell).is_weighted();
+        let (reason, needed) = span::gap(evidence, [&slice.judged, &labelled], independent as f64, across_fields)?;
+        Some((reason, Some(evidence.labels_to_give(needed).min(unlabelled))))
     }
 
     /// The slice `b` against the slice `a`, if this field has either.
@@ -312,10 +293,7 @@ impl<'a> SlicedCell<'a> {
             self.slices.iter().position(is_named).ok_or(name.to_owned())
         };
         let judged = |at: usize| {
-            let rated =
-                if self.terms.assume_stable { evidence.current(self.cell) } else { evidence.cell_ratings(self.cell) };
-            let is_own = |rating: &ReviewerRating| self.key((rating.item, rating.row)) == self.slices[at].key;
-            let own = by_item(&rated.ratings).filter(|item| is_own(&item[0]) && self.is_in_period(&item[0]));
+            let own = self.items().filter(|item| self.key(&item[0]) == self.slices[at].key);
             own.map(|item| (evidence.groups.of(item[0].item), value(evidence, scale, item))).collect::<Vec<_>>()
         };
         let lacking = |name, at| self.shortage(at).map(|(reason, _)| format!("{name} has no estimate, as {reason}"));
@@ -323,9 +301,7 @@ impl<'a> SlicedCell<'a> {
         let [difference, bounds] = match [a, b].map(named) {
             [Err(_), Err(_)] => return None,
             [Err(absent), _] | [_, Err(absent)] => undefined(format!("it judged no item of {absent}")),
-            [Ok(first), Ok(second)] if let Some(reason) = lacking(a, first).or_else(|| lacking(b, second)) => {
-                undefined(reason)
-            }
+            [Ok(first), Ok(second)] if let Some(it) = lacking(a, first).or_else(|| lacking(b, second)) => undefined(it),
             [Ok(first), Ok(second)] => {
                 let judged = [first, second].map(judged);
                 let under = |Reading { model, samples, pooled }: &Reading, tail| match pooled {
@@ -340,41 +316,26 @@ impl<'a> SlicedCell<'a> {
         let (cell, field, verdict) = (evidence.name(self.cell), field.into(), outcome.verdict());
         Some(SliceDifference { cell, field, a: a.into(), b: b.into(), difference, bounds, outcome, verdict })
     }
-}
 
-/// One item's last rating and its label. `None` if the label is on an earlier round, which says nothing of the work as
-/// it was last judged.
-fn labelled(
-    evidence: &Evidence,
-    cell: &Cell,
-    pairs: &[RatingPair],
-    rated: &[ReviewerRating],
-) -> Option<(ReviewerRating, Labelled)> {
-    let (scale, pairs) = (evidence.scale(cell), last_round(evidence, pairs));
-    let ratings = of_item(rated, pairs[0].item);
-    let rating = *ratings.iter().find(|rating| pairs.iter().any(|pair| pair.row == rating.row))?;
-    let mean = |of: &dyn Fn(&RatingPair) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
-    let is_as_logged = pairs.iter().all(|pair| ratings.iter().any(|it| it.level == pair.reviewer_level));
-    let reviewer = if is_as_logged {
-        value(evidence, scale, ratings)
-    } else {
-        mean(&|it| scale.values[usize::from(it.reviewer_level)])
-    };
-    let mut human = mean(&|pair| f64::from(pair.human_level));
-    if scale.kind == Kind::Scores {
+    /// `None` if the label is on an earlier round, which says nothing of the work as it was last judged.
+    fn labelled(&self, position: usize, pairs: &[RatingPair]) -> Option<LabelledItem> {
+        let Self { evidence, cell, .. } = *self;
+        let (scale, pairs) = (evidence.scale(cell), last_round(evidence, pairs));
+        let ratings = of_item(self.rated, pairs[0].item);
+        let rating = *ratings.iter().find(|rating| pairs.iter().any(|pair| pair.row == rating.row))?;
+        let mean = |level: fn(&RatingPair) -> Level| {
+            pairs.iter().map(|it| scale.values[usize::from(level(it))]).sum::<f64>() / pairs.len() as f64
+        };
+        let is_as_logged = pairs.iter().all(|pair| ratings.iter().any(|it| it.level == pair.reviewer_level));
+        let reviewer = if is_as_logged { value(evidence, scale, ratings) } else { mean(|it| it.reviewer_level) };
         // The pairs have people's median. A mean score is the mean of all their scores.
-        let votes = evidence.gold.on(rating.item, cell.dimension);
-        let mut scores =
-            evidence.human_ratings(cell, votes, |vote| evidence.could_serve(cell, rating.item, vote.row, rating.row));
-        keep_last_per_person(&mut scores);
-        let scores: Moments = scores.iter().map(|score| score.value).collect();
-        let is_relabelled = evidence.selected(cell).has(Code::SelectiveRelabelling);
-        human = scores
-            .mean()
-            .filter(|_| !is_relabelled)
-            .unwrap_or_else(|| mean(&|it| scale.values[usize::from(it.human_level)]));
+        let by_votes = scale.kind == Kind::Scores && !evidence.selected(cell).has(Code::SelectiveRelabelling);
+        let serves = |vote: &Vote| by_votes && evidence.could_serve(cell, rating.item, vote.row, rating.row);
+        let scores: Moments = evidence.last_votes(cell, rating.item, serves).iter().map(|vote| vote.value).collect();
+        let human = scores.mean().unwrap_or_else(|| mean(|it| it.human_level));
+        let figures = Labelled { group: evidence.groups.of(rating.item), reviewer, human, weight: 1.0 };
+        Some(LabelledItem { position, rating, figures })
     }
-    Some((rating, Labelled { group: evidence.groups.of(rating.item), reviewer, human, weight: 1.0 }))
 }
 
 /// The reviewer's rating of an item as one number, which is the mean of its orders.
