@@ -1,5 +1,6 @@
 //! The bar that a cell is held to, resolved once from the settings. Every verdict on a sample, real or supposed, is given here.
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
@@ -185,26 +186,19 @@ impl Bar {
         }
     }
 
-    fn right_under(&self, sample: &Sample, class: Class, reading: Reading) -> Option<Estimate> {
-        let failures = self.failures.as_ref()?;
-
-        let share = failures.right_on(class, sample, reading);
-        Some(match (share, self.least_right(class)) {
-            (None, _) => Estimate::default(),
-            (Some(share), Some(_)) => share.bounded_by(|successes, trials| self.rate_bounds(successes, trials)),
-            (Some(share), None) => share.bounded_by(rare_share),
-        })
-    }
-
-    /// The share of a class on which the reviewer is right. It has the bounds that decide, or without a bar 95% ones.
-    pub fn right(&self, sample: &Sample, class: Class) -> Option<Estimate> {
-        let readings = sample.readings().map(|reading| self.right_under(sample, class, reading));
-        readings.collect::<Option<Vec<_>>>().map(Estimate::covering)
+    /// The share of a class on which the reviewer is right, under each reading. It has the bounds that decide, or without
+    /// a bar 95% ones.
+    fn right(&self, sample: &Sample, class: Class) -> Option<Vec<Estimate>> {
+        let (failures, has_bar) = (self.failures.as_ref()?, self.least_right(class).is_some());
+        let method = |right, all| if has_bar { self.rate_bounds(right, all) } else { rare_share(right, all) };
+        let under = |reading| failures.right_on(class, sample, reading).map(|it| it.bounded_by(method));
+        Some(sample.readings().map(|reading| under(reading).unwrap_or_default()).collect())
     }
 
     /// The share of the failures that it catches, and that of the good work that it flags.
     pub fn rates(&self, sample: &Sample) -> [Option<Estimate>; 2] {
-        [self.right(sample, Class::Failures), self.right(sample, Class::Good).map(|it| it.map(|right| 1.0 - right))]
+        let [caught, passed] = [Class::Failures, Class::Good].map(|it| self.right(sample, it).map(Estimate::covering));
+        [caught, passed.map(|passed| passed.map(|share| 1.0 - share))]
     }
 
     /// Whether a figure is shown to reach `least`, or to fall short of it.
@@ -214,22 +208,20 @@ impl Bar {
         Verdict::of_bounds(if self.looks == Looks::Point { point } else { figure }, least)
     }
 
-    /// The verdict that every reading gives, and otherwise BLOCKED.
-    fn under_each(sample: &Sample, verdict: impl Fn(Reading) -> Verdict) -> Verdict {
-        sample.readings().map(verdict).reduce(|a, b| if a == b { a } else { Verdict::Blocked }).unwrap_or_default()
+    /// The verdict that the figures of all the readings give, and otherwise BLOCKED.
+    fn under_each(&self, figures: impl IntoIterator<Item = Estimate>, least: f64) -> Verdict {
+        figures.into_iter().map(|figure| self.holds(&figure, least)).all_equal_value().unwrap_or(Verdict::Blocked)
     }
 
     /// What a class says, if the bar has a rate for it.
     pub fn on_class(&self, sample: &Sample, class: Class) -> Option<Verdict> {
-        let least = self.least_right(class)?;
-        let under = |reading| self.holds(&self.right_under(sample, class, reading).unwrap_or_default(), least);
-        Some(Self::under_each(sample, under))
+        self.least_right(class).and_then(|least| Some(self.under_each(self.right(sample, class)?, least)))
     }
 
     /// What the kappa of `table` says, if it counts independent items that were picked as the sample's were.
     pub fn on_table(&self, sample: &Sample, table: &Table) -> Option<Verdict> {
         let (least, tails) = (self.required.min_kappa?, self.kappa_tails(sample, table));
-        Some(Self::under_each(sample, |reading| self.holds(&sample.kappa_of(table, reading, tails), least)))
+        Some(self.under_each(sample.readings().map(|reading| sample.kappa_of(table, reading, tails)), least))
     }
 
     pub fn judge(&self, sample: &Sample) -> SampleVerdict {

@@ -65,7 +65,7 @@ fn movement(scores: &[(i64, f64)], settings: &ConvergenceSettings) -> Option<f64
     let values = window.iter().map(|(_, score)| *score);
     match settings.measure {
         Measure::SampleVariance => values.collect::<Moments>().sample_variance(),
-        Measure::PopulationVariance => values.collect::<Moments>().population_variance(),
+        Measure::PopulationVariance => Some(values.collect::<Moments>().sum_of_squares() / window.len() as f64),
         Measure::Range => Some(values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)),
     }
 }

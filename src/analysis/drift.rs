@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::decisions::compare;
 use crate::{
     evidence::{CrossTable, Evidence},
-    ratings::{Cell, CellId, Level, PASS, Ratings, ReviewerRating, Scale, cell_ratings::join},
+    ratings::{Cell, CellId, Level, PASS, Ratings, ReviewerRating, Scale, join},
     report::{Comparison, ComparisonOutcome, Direction, Drift, DriftStatus, Kind, Trust},
     settings::fold_label,
     stats::{Estimate, Statistic, TOLERANCE, Table, false_discovery::benjamini_hochberg, reaches, sort_key},

@@ -4,7 +4,7 @@ use super::bar::{Bar, Class};
 use crate::{
     evidence::{MOST_LABELS_NEEDED, Sample},
     report::Verdict,
-    stats::{TOLERANCE, Table, Weights, fewest},
+    stats::{Share, TOLERANCE, Table, Weights, fewest},
     words,
 };
 
@@ -132,10 +132,7 @@ fn for_rate(bar: &Bar, class: Class, sample: &Sample, model: &Sample) -> Option<
     if bar.on_class(sample, class) == Some(Verdict::Pass) {
         return Some((Part { labels: 0, verdict: Verdict::Pass }, 0));
     }
-    let trials = |sample: &Sample| {
-        let share = failures.right_on(class, sample, sample.first_reading());
-        share.map_or([0.0; 2], |share| [share.value * share.trials(), share.trials()])
-    };
+    let trials = |sample: &Sample| Share::counts(failures.right_on(class, sample, sample.first_reading()));
     let ([right, all], [model_right, model_all]) = (trials(sample), trials(model));
     // A few items are drawn toward a reviewer that errs a quarter as often as the bar allows.
     let planned = (model_right + USUAL_WEIGHT * (1.0 - (1.0 - least) / 4.0)) / (model_all + USUAL_WEIGHT);

@@ -2,7 +2,7 @@
 
 use super::{Evidence, supposed_pair};
 use crate::{
-    ratings::{Cell, Level, RatingPair, Vote, cell_ratings::of_item},
+    ratings::{Cell, Level, RatingPair, Vote, of_item},
     settings::{Sampling, fold},
     stats::Weights,
 };

@@ -4,7 +4,7 @@ use std::iter::once;
 
 use crate::{
     ingest::ItemId,
-    ratings::{Ratings, Repeat, ReviewerRating, Scale, cell_ratings::join},
+    ratings::{Ratings, Repeat, ReviewerRating, Scale, join},
     stats::{Estimate, Square, Table, Weights},
 };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Evidence;
 use crate::{
-    ratings::{Cell, DayNumber, Ratings, ReviewerRating, cell_ratings::by_item},
+    ratings::{Cell, DayNumber, Ratings, ReviewerRating, by_item},
     state::{CellDays, StoredDay},
 };
 

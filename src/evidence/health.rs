@@ -6,10 +6,7 @@ use crate::{
         ItemId, RowId,
         time::{MICROS_PER_DAY, day_of},
     },
-    ratings::{
-        Cell,
-        cell_ratings::{by_item, of_item},
-    },
+    ratings::{Cell, by_item, of_item},
 };
 
 /// Some items, and how many of them have a rating.

@@ -7,10 +7,7 @@ use itertools::Itertools;
 use super::Evidence;
 use crate::{
     ingest::{ItemId, RowId},
-    ratings::{
-        Cell, CellId, CellRatings,
-        cell_ratings::{OfItem, by_item},
-    },
+    ratings::{Cell, CellId, CellRatings, OfItem, by_item},
 };
 
 /// The current ratings of each cell that has changed or has former models.

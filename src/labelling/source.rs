@@ -13,13 +13,10 @@ use super::{
     request::LabelRequest,
 };
 use crate::{
-    analysis::sampler::{DimensionCells, ItemsWithContent, Person, Picking, Pool, ServingOrder},
+    analysis::sampler::{DimensionCells, ItemsWithContent, Person, Picking, Pool, ServingOrder, serving_order},
     error::Result,
     ingest::{DimensionId, ItemId, OptionalField, Order, RowId, VersionId},
-    ratings::{
-        Cell, PlacedDraw, Ratings, Vote,
-        cell_ratings::{has_item, of_item},
-    },
+    ratings::{Cell, PlacedDraw, Ratings, Vote, has_item, of_item},
     settings::Sampling,
 };
 
@@ -77,7 +74,7 @@ impl QuestionSource {
         // Passing over a ticket would count as a skip, so one is served even without content.
         let (tickets, needs_content) = (draw.as_ref().and(ratings.draws.last()), !request.ids_only && draw.is_none());
         let (slice, content) = (request.chosen_slice(&ratings, &dimensions)?, ItemsWithContent::new(&ratings));
-        let order = ServingOrder::new(&ratings, &dimensions, picking, person, tickets, |item, dimension| {
+        let order = serving_order(&ratings, &dimensions, picking, person, tickets, |item, dimension| {
             let is_in_slice = slice.as_ref().is_none_or(|slice| slice.includes(&ratings, item, dimension));
             is_in_slice && (!request.recheck || may_show(item)) && (!needs_content || content.includes(item))
         });

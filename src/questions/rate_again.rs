@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     ingest::{DimensionId, ItemId, RowId},
     labelling::LabelRequest,
-    ratings::cell_ratings::of_item,
+    ratings::of_item,
     report::{Queue, QueueItem, Verdict},
     words::{count, number},
 };

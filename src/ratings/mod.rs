@@ -4,7 +4,7 @@ mod account;
 mod ambiguity;
 mod asked;
 mod cell;
-pub mod cell_ratings;
+mod cell_ratings;
 mod cells;
 mod consensus;
 mod draws;
@@ -36,7 +36,10 @@ use ambiguity::Ambiguities;
 pub use ambiguity::Ambiguity;
 use asked::Questions;
 pub use cell::{Cell, CellId};
-pub use cell_ratings::{CellRatings, NoAnswer, RatingPair, Repeat, ReviewerRating, Unanswered};
+pub use cell_ratings::{
+    CellRatings, NoAnswer, OfItem, RatingPair, Repeat, ReviewerRating, Unanswered, by_item, confusion, differ,
+    has_item, join, of_item,
+};
 use cells::Cells;
 pub use cells::Panel;
 pub use consensus::{HumanRating, HumanRatings, consensus, keep_last_per_person};

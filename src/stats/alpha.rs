@@ -1,6 +1,6 @@
 //! Krippendorff's alpha: agreement among any number of raters, each of whom may skip any item.
 
-use super::{Estimate, Group, Groups, Statistic};
+use super::{Estimate, Group, Groups, Moments, Statistic};
 
 /// One rater's value for an item. A rater with several values shares a weight of 1 among them.
 #[derive(Debug, Clone, Copy)]
@@ -35,10 +35,10 @@ pub fn krippendorff_alpha(metric: Metric, tail: f64, items: impl Fn(&mut dyn FnM
     let observed: f64 = disagreements.iter().flatten().sum();
     let alpha = |pool: &ValuePool, observed: f64| {
         let expected = pool.distance();
-        (expected > 1e-9).then(|| 1.0 - (pool.weight - 1.0) * observed / expected)
+        (expected > 1e-9).then(|| 1.0 - (pool.values.count - 1.0) * observed / expected)
     };
     let Some(value) = alpha(&pool, observed) else {
-        return Estimate::undefined(if pool.weight > 0.0 {
+        return Estimate::undefined(if pool.values.count > 0.0 {
             "every rating is the same"
         } else {
             "no item has two raters"
@@ -74,7 +74,8 @@ fn disagreement(codings: &[Coding], scratch: &mut ValuePool) -> Option<f64> {
     let mut distance = |codings: &[Coding]| {
         scratch.add(codings, 1.0);
         let distance = scratch.distance();
-        scratch.clear(codings);
+        scratch.add(codings, -1.0);
+        scratch.values = Moments::default();
         distance
     };
     let (mut raters, mut within_raters) = (0.0, 0.0);
@@ -88,58 +89,38 @@ fn disagreement(codings: &[Coding], scratch: &mut ValuePool) -> Option<f64> {
 /// Enough about some values to give the summed distance between every two of them.
 #[derive(Clone)]
 struct ValuePool {
-    weight: f64,
-    /// Nominal: the weight of each category, and `squares` sums their squares.
-    categories: Option<Vec<f64>>,
-    /// Interval: values are measured from the first, which keeps large ones exact.
-    origin: Option<f64>,
-    sum: f64,
+    values: Moments,
+    /// Under the nominal metric, the weight of each category, and the sum of their squares.
+    categories: Vec<f64>,
     squares: f64,
 }
 
 impl ValuePool {
     fn new(metric: Metric) -> Self {
-        let categories = match metric {
-            Metric::Nominal { categories } => Some(vec![0.0; categories]),
-            Metric::Interval => None,
-        };
-        Self { weight: 0.0, categories, origin: None, sum: 0.0, squares: 0.0 }
+        let categories = if let Metric::Nominal { categories } = metric { categories } else { 0 };
+        Self { values: Moments::default(), categories: vec![0.0; categories], squares: 0.0 }
     }
 
     #[inline]
     fn add(&mut self, codings: &[Coding], sign: f64) {
-        let (mut total, mut sum, mut squares) = (0.0, 0.0, 0.0);
-        let origin = *self.origin.get_or_insert(codings.first().map_or(0.0, |coding| coding.value));
         for coding in codings {
-            let weight = f64::from(coding.weight);
-            total += weight;
-            if let Some(categories) = &mut self.categories {
-                let count = &mut categories[coding.value as usize];
-                squares += weight * (2.0 * *count + sign * weight);
-                *count += sign * weight;
-            } else {
-                sum += weight * (coding.value - origin);
-                squares += weight * (coding.value - origin).powi(2);
+            let weight = sign * f64::from(coding.weight);
+            self.values.add(coding.value, weight);
+            if let Some(count) = self.categories.get_mut(coding.value as usize) {
+                self.squares += weight * (2.0 * *count + weight);
+                *count += weight;
             }
-        }
-        (self.weight, self.sum, self.squares) =
-            (self.weight + sign * total, self.sum + sign * sum, self.squares + sign * squares);
-    }
-
-    fn clear(&mut self, codings: &[Coding]) {
-        (self.weight, self.origin, self.sum, self.squares) = (0.0, None, 0.0, 0.0);
-        if let Some(categories) = &mut self.categories {
-            codings.iter().for_each(|coding| categories[coding.value as usize] = 0.0);
         }
     }
 
     /// Two items of two ratings that a small sample may lack: a disagreement, and an agreement on a rare value.
     fn rare_items(&self, [lowest, highest]: [f64; 2]) -> [[f64; 2]; 2] {
-        let Some(categories) = &self.categories else {
-            let mean = self.origin.unwrap_or(0.0) + self.sum / self.weight;
+        let categories = &self.categories;
+        if categories.is_empty() {
+            let mean = self.values.mean().unwrap_or(0.0);
             let rare = if mean - lowest > highest - mean { lowest } else { highest };
             return [[mean, rare], [rare, rare]];
-        };
+        }
         let used = || (0..categories.len()).filter(|&category| categories[category] > 1e-9);
         let by_weight = |a: &usize, b: &usize| categories[*a].total_cmp(&categories[*b]);
         let [common, rare] = [used().max_by(by_weight), used().min_by(by_weight)].map(|it| it.unwrap_or(0) as f64);
@@ -147,9 +128,11 @@ impl ValuePool {
     }
 
     fn distance(&self) -> f64 {
-        match self.categories {
-            Some(_) => self.weight * self.weight - self.squares,
-            None => 2.0 * (self.weight * self.squares - self.sum * self.sum),
+        let Self { values, categories, squares } = self;
+        if categories.is_empty() {
+            2.0 * values.count * values.sum_of_squares()
+        } else {
+            values.count.powi(2) - squares
         }
     }
 }

@@ -1,15 +1,12 @@
 //! Correlations of paired values. Each is `None` if a side is constant.
 
+use super::Moments;
+
 pub fn pearson(pairs: &[(f64, f64)]) -> Option<f64> {
-    // Measured from the first pair, a constant side has exactly no spread.
-    let (x0, y0) = *pairs.first()?;
-    let count = pairs.len() as f64;
-    let (x_mean, y_mean) = pairs.iter().fold((0.0, 0.0), |(a, b), (x, y)| (a + (x - x0) / count, b + (y - y0) / count));
-    let (mut xy, mut xx, mut yy) = (0.0, 0.0, 0.0);
-    for (x, y) in pairs.iter().map(|(x, y)| (x - x0 - x_mean, y - y0 - y_mean)) {
-        (xy, xx, yy) = (xy + x * y, xx + x * x, yy + y * y);
-    }
-    (xx * yy > 0.0).then(|| (xy / (xx * yy).sqrt()).clamp(-1.0, 1.0))
+    let [x, y] = [Moments::from_iter(pairs.iter().map(|it| it.0)), Moments::from_iter(pairs.iter().map(|it| it.1))];
+    let (x_mean, y_mean, scale) = (x.mean()?, y.mean()?, (x.sum_of_squares() * y.sum_of_squares()).sqrt());
+    (scale > 0.0)
+        .then(|| (pairs.iter().map(|(x, y)| (x - x_mean) * (y - y_mean)).sum::<f64>() / scale).clamp(-1.0, 1.0))
 }
 
 pub fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {

@@ -95,8 +95,8 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
     let (mut left_out, mut leverage, mut leverage_squares) = ([Moments::default(); 2], 0.0, 0.0);
     for group in &groups {
         let rest = fit(std::array::from_fn(|at| all[at] - group[at]), intercept)?;
-        left_out[0].add(rest.excess[0]);
-        left_out[1].add(rest.excess[2]);
+        left_out[0].add(rest.excess[0], 1.0);
+        left_out[1].add(rest.excess[2], 1.0);
         let own = group[4] - 2.0 * centre * group[1] + centre * centre * group[0];
         leverage += own;
         leverage_squares += own * own;
@@ -104,7 +104,7 @@ pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
     let carriers = Some(leverage * leverage / leverage_squares).filter(|&items| items >= FEWEST_ITEMS - 1e-9)?;
     let degrees_of_freedom = (carriers - 1.0).min(groups.len() as f64 - 3.0);
     let ends = [(0, left_out[0]), (2, left_out[1])].map(|(end, values)| {
-        let jackknife = values.population_variance().unwrap_or(0.0) * (values.count() - 1.0);
+        let jackknife = values.sum_of_squares() * (1.0 - 1.0 / values.count);
         // Ratings that never differ show no noise, yet the next item might.
         let floor = (whole.of_reviewer / carriers).powi(2);
         (whole.excess[end], jackknife.max(whole.plain_variance[end]).max(floor).max(1e-18).sqrt())

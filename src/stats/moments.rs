@@ -1,58 +1,41 @@
-//! Running mean and variance, by Welford's method: sums of squares lose them on large values.
+//! Running mean and variance. Values are summed as departures from the first, which keeps large ones exact.
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Moments {
-    count: f64,
-    mean: f64,
+    origin: Option<f64>,
+    pub count: f64,
+    sum: f64,
     squares: f64,
 }
 
 impl Moments {
+    /// A negative `weight` takes the value out again.
     #[inline]
-    pub fn add(&mut self, value: f64) {
-        self.add_many(value, 1.0);
-    }
-
-    #[inline]
-    pub fn add_many(&mut self, value: f64, times: f64) {
-        self.count += times;
-        let departure = value - self.mean;
-        self.mean += departure * (times / self.count);
-        self.squares += times * departure * (value - self.mean);
-    }
-
-    /// Adds many values without a division for each. They are summed as departures from the first, which keeps them exact.
-    pub fn add_all(&mut self, mut values: impl Iterator<Item = f64>) {
-        let Some(first) = values.next() else { return };
-        let add = |[count, sum, squares]: [f64; 3], value: f64| {
-            [count + 1.0, sum + (value - first), squares + (value - first).powi(2)]
-        };
-        let [count, sum, squares] = values.fold([1.0, 0.0, 0.0], add);
-        self.add_many(first + sum / count, count);
-        self.squares += squares - sum * sum / count;
-    }
-
-    pub fn count(&self) -> f64 {
-        self.count
+    pub fn add(&mut self, value: f64, weight: f64) {
+        let departure = value - *self.origin.get_or_insert(value);
+        self.count += weight;
+        self.sum += weight * departure;
+        self.squares += weight * departure * departure;
     }
 
     pub fn mean(&self) -> Option<f64> {
-        (self.count > 0.0).then_some(self.mean)
+        Some(self.origin? + self.sum / self.count)
+    }
+
+    /// The sum of the squared departures from the mean.
+    pub fn sum_of_squares(&self) -> f64 {
+        (self.squares - self.sum * self.sum / self.count).max(0.0)
     }
 
     pub fn sample_variance(&self) -> Option<f64> {
-        (self.count > 1.0).then(|| self.squares.max(0.0) / (self.count - 1.0))
-    }
-
-    pub fn population_variance(&self) -> Option<f64> {
-        (self.count > 0.0).then(|| self.squares.max(0.0) / self.count)
+        (self.count > 1.0).then(|| self.sum_of_squares() / (self.count - 1.0))
     }
 }
 
 impl FromIterator<f64> for Moments {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
         let mut moments = Self::default();
-        values.into_iter().for_each(|value| moments.add(value));
+        values.into_iter().for_each(|value| moments.add(value, 1.0));
         moments
     }
 }

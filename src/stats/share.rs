@@ -34,9 +34,9 @@ impl Share {
         Self::of(successes / design_effect, trials / design_effect)
     }
 
-    /// The trials behind the lower bound.
-    pub fn trials(&self) -> f64 {
-        self.sides[0][1]
+    /// The successes and the trials behind the lower bound. Both are 0 without a share.
+    pub fn counts(share: Option<Self>) -> [f64; 2] {
+        share.map_or([0.0; 2], |Self { value, sides: [[_, trials], _] }| [value * trials, trials])
     }
 
     /// The share with the bounds that `method` gives for successes and trials.

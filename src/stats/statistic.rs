@@ -28,7 +28,7 @@ impl Statistic {
         let (groups, values): (Vec<_>, Vec<_>) = items.into_iter().unzip();
         let design_effect = Groups::new(groups.into_iter()).effect_on_mean(values.iter().copied(), step);
         let moments = Moments::from_iter(values);
-        let items = moments.count();
+        let items = moments.count;
         Some(Self::new(moments.mean()?, moments.sample_variance()? / items, items, [step / items; 2], design_effect))
     }
 

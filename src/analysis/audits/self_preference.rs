@@ -3,7 +3,7 @@
 use super::{AuditDefinition, AuditOutcome, Subject, bias};
 use crate::{
     ingest::{ItemId, OptionalField, name_hash},
-    ratings::{RatingPair, cell_ratings::by_item},
+    ratings::{RatingPair, by_item},
     report::Code,
     stats::{Moments, excess::Observation},
 };

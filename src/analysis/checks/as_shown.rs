@@ -4,7 +4,7 @@ use crate::{
     analysis::Problem,
     evidence::Evidence,
     ingest::{Order, with_places_swapped},
-    ratings::{Cell, Level, cell_ratings::by_item},
+    ratings::{Cell, Level, by_item},
     report::{CellName, Code, Trust},
     settings::PairwiseLabels,
     stats::exact_share,

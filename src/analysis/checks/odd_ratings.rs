@@ -6,7 +6,7 @@ use crate::{
     analysis::Problem,
     evidence::Evidence,
     ingest::{Id, RowKind, excerpt},
-    ratings::{Cell, Level, Ratings, StrayWord, cell_ratings::confusion, is_phrase, likely_verdict},
+    ratings::{Cell, Level, Ratings, StrayWord, confusion, is_phrase, likely_verdict},
     report::{Code, Kind, Trust},
     settings::fold,
     stats::Table,

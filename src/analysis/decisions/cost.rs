@@ -3,7 +3,7 @@
 use crate::{
     evidence::Evidence,
     ingest::OptionalField,
-    ratings::{Cell, cell_ratings::by_item},
+    ratings::{Cell, by_item},
     stats::Moments,
 };
 
@@ -12,7 +12,5 @@ pub fn mean_cost(evidence: &Evidence, cell: &Cell) -> Option<f64> {
     let columns = Some(&evidence.rows.columns).filter(|columns| columns.any(OptionalField::Cost))?;
     let cost_of_row = |row| columns.optional(row, OptionalField::Cost).map(OptionalField::number);
     let items = by_item(&evidence.current(cell).ratings);
-    let mut costs = Moments::default();
-    costs.add_all(items.filter_map(|item| item.iter().map(|rating| cost_of_row(rating.row)).sum::<Option<f64>>()));
-    costs.mean()
+    Moments::from_iter(items.filter_map(|item| item.iter().map(|it| cost_of_row(it.row)).sum::<Option<f64>>())).mean()
 }

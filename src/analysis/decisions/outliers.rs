@@ -55,17 +55,17 @@ pub fn find(rounds: &[SharedRound], scale: &Scale, weights: Weights) -> Vec<Revi
             let own = round.distance_from(same[0].level, scale, weights) / others;
             // This is the person's mean distance from the others, less theirs from one another.
             let excess = (others > 1.0).then(|| (round.group, (own - mean) * (others + 1.0) / (others - 1.0)));
-            of_all.add_many(own, same.len() as f64);
+            of_all.add(own, same.len() as f64);
             *used.entry(same[0].level).or_default() += same.len() as f64;
             for person in same.iter().filter_map(|rating| rating.person) {
                 let (distances, excesses) = of_each.entry(person).or_default();
-                distances.add(own);
+                distances.add(own, 1.0);
                 excesses.extend(excess);
             }
         }
     }
     let from = |a: Level| used.iter().map(|(&b, count)| count * scale.distance(weights, a, b)).sum::<f64>();
-    let by_chance = used.iter().map(|(&level, count)| count * from(level)).sum::<f64>() / of_all.count().powi(2);
+    let by_chance = used.iter().map(|(&level, count)| count * from(level)).sum::<f64>() / of_all.count.powi(2);
     let level = SIGNIFICANCE / of_each.len() as f64;
     let is_far = |excess: Statistic| excess.value >= SHORTFALL * by_chance && excess.tails(0.0)[0] < level;
     of_each.retain(|_, (own, excesses)| {

@@ -4,10 +4,7 @@ use crate::{
     analysis::sampler,
     evidence::{Evidence, last_round},
     ingest::{Id, ItemId},
-    ratings::{
-        Cell, ReviewerRating,
-        cell_ratings::{by_item, has_item, of_item},
-    },
+    ratings::{Cell, ReviewerRating, by_item, has_item, of_item},
     report::Picking,
     settings::fold,
 };

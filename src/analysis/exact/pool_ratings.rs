@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     evidence::{Evidence, last_round},
     ingest::{ItemId, OptionalField},
-    ratings::{Cell, PlacedDraw, cell_ratings::of_item},
+    ratings::{Cell, PlacedDraw, of_item},
     settings::{fold, fold_label},
     state::{FrozenRatings, PoolRating, RatedWork},
     stats::{Table, betting::PoolEntry, reaches},

@@ -7,10 +7,7 @@ use super::{attempts, explanation, good_kappa, pool_ratings};
 use crate::{
     evidence::Evidence,
     ingest::{ItemId, OptionalField},
-    ratings::{
-        Cell, Vote,
-        cell_ratings::{by_item, has_item},
-    },
+    ratings::{Cell, Vote, by_item, has_item},
     report::{Proof, Verdict},
     state::RatedWork,
     stats::betting::{self, Claim, Observation, RatedPool},

@@ -11,7 +11,7 @@ use super::{DimensionCells, place_in_queue};
 use crate::{
     evidence::change::CANARY_DAYS,
     ingest::{DimensionId, ItemId, RowId},
-    ratings::{Ratings, ReviewBuffer, cell_ratings::of_item},
+    ratings::{Ratings, ReviewBuffer, of_item},
 };
 
 pub struct CanaryItem {

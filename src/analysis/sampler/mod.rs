@@ -5,8 +5,6 @@
 pub mod canary;
 mod pools;
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
 pub use pools::place_in_queue;
 use pools::{Rank, unlabelled};
 use rayon::prelude::*;
@@ -95,62 +93,37 @@ pub fn tally(ratings: &Ratings) -> (u64, u64) {
 ///
 /// An item's place comes from the seed and its id alone. So the items labelled so far are a random sample at every
 /// point, none moves when another is labelled, and an item's dimensions come together.
-#[derive(Default)]
-pub struct ServingOrder(BinaryHeap<Reverse<Place>>);
+pub type ServingOrder = std::vec::IntoIter<(ItemId, usize)>;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    rank: Rank,
-    item: ItemId,
-    dimension: u32,
-}
-
-impl ServingOrder {
-    /// Orders those items of `picking` that `is_wanted` admits. With a `draw`, only its tickets are served.
-    pub fn new(
-        ratings: &Ratings,
-        dimensions: &[DimensionCells],
-        picking: Picking,
-        person: Person,
-        draw: Option<&PlacedDraw>,
-        is_wanted: impl Fn(ItemId, &DimensionCells) -> bool + Sync,
-    ) -> Self {
-        let in_turn = |item| {
-            let number = draw.map_or_else(|| Some(place_in_queue(ratings, item)), |draw| draw.first_ticket(item))?;
-            Some((item, Rank::of(number)))
+/// Orders those items of `picking` that `is_wanted` admits. With a `draw`, only its tickets are served.
+pub fn serving_order(
+    ratings: &Ratings,
+    dimensions: &[DimensionCells],
+    picking: Picking,
+    person: Person,
+    draw: Option<&PlacedDraw>,
+    is_wanted: impl Fn(ItemId, &DimensionCells) -> bool + Sync,
+) -> ServingOrder {
+    let in_turn = |item| {
+        let number = draw.map_or_else(|| Some(place_in_queue(ratings, item)), |draw| draw.first_ticket(item))?;
+        Some((item, Rank::of(number)))
+    };
+    let places_in = |(position, dimension): (usize, &DimensionCells)| {
+        let items = match picking {
+            Picking::Unlabelled => unlabelled(ratings, dimension).into_iter().filter_map(in_turn).collect(),
+            Picking::Disputed => pools::disputed(ratings, dimension, unlabelled(ratings, dimension)),
+            Picking::Between => pools::differing(ratings, dimension),
+            Picking::Overlap => pools::labelled_by_others(ratings, dimension, person).filter_map(in_turn).collect(),
+            Picking::Recheck => pools::to_recheck(ratings, dimension),
         };
-        let places_in = |(position, dimension): (usize, &DimensionCells)| {
-            let items = match picking {
-                Picking::Unlabelled => unlabelled(ratings, dimension).into_iter().filter_map(in_turn).collect(),
-                Picking::Disputed => pools::disputed(ratings, dimension, unlabelled(ratings, dimension)),
-                Picking::Between => pools::differing(ratings, dimension),
-                Picking::Overlap => pools::labelled_by_others(ratings, dimension, person).filter_map(in_turn).collect(),
-                Picking::Recheck => pools::to_recheck(ratings, dimension),
-            };
-            let wanted = items.into_iter().filter(|&(item, _)| is_wanted(item, dimension));
-            wanted.map(|(item, rank)| Reverse(Place { rank, item, dimension: position as u32 })).collect::<Vec<_>>()
-        };
-        let mut places: Vec<_> = dimensions.par_iter().enumerate().flat_map_iter(places_in).collect();
-        if places.iter().any(|Reverse(place)| !place.rank.is_reserve) {
-            places.retain(|Reverse(place)| !place.rank.is_reserve);
-        }
-        Self(places.into())
-    }
+        let wanted = items.into_iter().filter(|&(item, _)| is_wanted(item, dimension));
+        wanted.map(|(item, rank)| (rank, item, position as u32)).collect::<Vec<_>>()
+    };
+    let mut places: Vec<_> = dimensions.par_iter().enumerate().flat_map_iter(places_in).collect();
+    places.par_sort_unstable();
+    let now = places.chunk_by(|a, b| a.0.is_reserve == b.0.is_reserve).next().unwrap_or_default();
+    Vec::from_iter(now.iter().map(|&(_, item, dimension)| (item, dimension as usize))).into_iter()
 }
-
-impl Iterator for ServingOrder {
-    type Item = (ItemId, usize);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.pop().map(|Reverse(order)| (order.item, order.dimension as usize))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.len(), Some(self.0.len()))
-    }
-}
-
-impl ExactSizeIterator for ServingOrder {}
 
 /// Says for each item whether it has content to show. It is empty if no row has content.
 pub struct ItemsWithContent(Vec<bool>);

@@ -8,11 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{DimensionCells, Person};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
-    ratings::{
-        Cell, HumanRow, Level, Ratings,
-        cell_ratings::{by_item, differ, has_item, join, of_item},
-        is_recheck,
-    },
+    ratings::{Cell, HumanRow, Level, Ratings, by_item, differ, has_item, is_recheck, join, of_item},
 };
 
 /// Keep the order of a head-to-head and of a recheck apart from that of the uniform queue, whose head is labelled.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     analysis::bar::Bar,
     evidence::Evidence,
-    ratings::{Cell, cell_ratings::has_item},
+    ratings::{Cell, has_item},
     settings::fold,
     state::State,
 };

@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     evidence::{Evidence, Scope},
-    ratings::{Cell, FAIL, PASS, cell_ratings::by_item},
+    ratings::{Cell, FAIL, PASS, by_item},
     report::{Confusion, Day, Kappas, Kind, Reason, Targeted, Trust, Tuning, UnusedLabels, Verdict},
     settings::Rule,
     stats::{Weights, rare_share},

@@ -6,10 +6,7 @@ use rayon::prelude::*;
 use super::{CellTimeline, MOST_BANDS};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
-    ratings::{
-        CellId, DayNumber, Level, Ratings, ReviewBuffer,
-        cell_ratings::{OfItem, by_item},
-    },
+    ratings::{CellId, DayNumber, Level, OfItem, Ratings, ReviewBuffer, by_item},
     stats::{
         Statistic, Weights,
         change::{Count, in_error_rates, in_repeats},
@@ -97,20 +94,21 @@ impl CellTimeline<'_> {
             count_departures(&mut departures, item.clone().map(|daily| (period(daily), self.band(daily.level))));
             let commonest = || item.clone().map(|daily| daily.level).sorted().dedup_with_count().max();
             let usual = (!self.scale.has_direction()).then(commonest).flatten().map_or(0, |(_, level)| level);
-            ratings.add(item.clone().map(|daily| (period(daily), gap(daily.level, usual))));
-            errors.add(item.map_while(|it| Some((period(it), self.against_gold(it, |label| gap(it.level, label))?))));
+            ratings.push(item.clone().map(|daily| (period(daily), gap(daily.level, usual))).collect());
+            let error = |it| Some((period(it), self.against_gold(it, |label| gap(it.level, label))?));
+            errors.push(item.map_while(error).collect());
         }
         let strongest = |periods| {
-            let moves = [&errors, &ratings].map(|series| (in_repeats(periods, series.items(periods)), series));
+            let moves = [&errors, &ratings].map(|series| (in_repeats(periods, up_to(series, periods)), series));
             let weight = |_, rose| if rose { ANY_DAY * 2.0 / self.bands() as f64 } else { 0.0 };
             let departed = departures.iter().map(|it| (in_error_rates(&[it[..periods].to_vec()], weight), &ratings));
             let alarms = moves.into_iter().chain(departed).filter_map(|(evidence, series)| {
                 let evidence = evidence.filter(|evidence| evidence.ln_e >= self.ln_alarm)?;
-                Some((evidence, series.moved_across(evidence.split, periods)?))
+                Some((evidence, moved_across(series, evidence.split, periods)?))
             });
             alarms.max_by(|a, b| a.0.ln_e.total_cmp(&b.0.ln_e))
         };
-        let earlier_nights = self.earlier_nights.min(MOST_VALUES_REREAD / ratings.values.len().max(1));
+        let earlier_nights = self.earlier_nights.min(MOST_VALUES_REREAD / self.again.len().max(1));
         let (evidence, items) = super::latest_alarm(days.len(), earlier_nights, strongest)?;
         Some((days[evidence.split], items))
     }
@@ -133,40 +131,26 @@ fn count_departures(departures: &mut [Vec<Count>], ratings: impl Iterator<Item =
 }
 
 /// For each item, a figure from 0 to 1 in each period in which it was rated.
-#[derive(Default)]
-struct ItemSeries {
-    values: Vec<(usize, f64)>,
-    items: Vec<std::ops::Range<usize>>,
+type ItemSeries = Vec<Vec<(usize, f64)>>;
+
+/// Each item's figures in the first `periods` periods, if it has two or more there.
+fn up_to(series: &ItemSeries, periods: usize) -> impl Iterator<Item = &[(usize, f64)]> {
+    series.iter().map(move |item| &item[..item.partition_point(|it| it.0 < periods)]).filter(|item| item.len() > 1)
 }
 
-impl ItemSeries {
-    fn add(&mut self, values: impl Iterator<Item = (usize, f64)>) {
-        let start = self.values.len();
-        self.values.extend(values);
-        self.items.extend(Some(start..self.values.len()).filter(|item| item.len() > 1));
-    }
-
-    /// Each item's figures in the first `periods` periods, if it has two or more there.
-    fn items(&self, periods: usize) -> impl Iterator<Item = &[(usize, f64)]> {
-        let items = self.items.iter().map(|item| &self.values[item.clone()]);
-        let before = move |values: &[(usize, f64)]| values.partition_point(|&(period, _)| period < periods);
-        items.map(move |values| &values[..before(values)]).filter(|values| values.len() > 1)
-    }
-
-    /// How many items span `split`, if they moved across it in a way that items do not move at other times.
-    fn moved_across(&self, split: usize, periods: usize) -> Option<u64> {
-        let mean = |values: &[(usize, f64)]| values.iter().map(|(_, value)| value).sum::<f64>() / values.len() as f64;
-        let before_split = |item: &[(usize, f64)]| item.partition_point(|&(period, _)| period < split);
-        let spans = |item: &&[(usize, f64)]| (1..item.len()).contains(&before_split(item));
-        let sides = self.items(periods).filter(spans).map(|item| item.split_at(before_split(item)));
-        let across = Statistic::mean(sides.map(|(before, after)| (None, mean(after) - mean(before))), MOVE)?;
-        // Work that is revised and rated again moves the same way on any day. That is judged on all the days, since
-        // later ones can show that an early move was routine.
-        let others = self.items(usize::MAX).filter(|item| !spans(item));
-        let usual = Statistic::mean(others.map(|item| (None, item[item.len() - 1].1 - item[0].1)), MOVE);
-        let is_routine = usual.is_some_and(|it| it.value / across.value >= 0.5 && it.p_value() <= SIGNIFICANCE);
-        let has_moved =
-            reaches(across.value.abs(), MOVE) && across.p_value() <= SIGNIFICANCE && across.items >= FEWEST_ITEMS;
-        (has_moved && !is_routine).then_some(across.items as u64)
-    }
+/// How many items span `split`, if they moved across it in a way that items do not move at other times.
+fn moved_across(series: &ItemSeries, split: usize, periods: usize) -> Option<u64> {
+    let mean = |values: &[(usize, f64)]| values.iter().map(|(_, value)| value).sum::<f64>() / values.len() as f64;
+    let before_split = |item: &[(usize, f64)]| item.partition_point(|&(period, _)| period < split);
+    let spans = |item: &&[(usize, f64)]| (1..item.len()).contains(&before_split(item));
+    let sides = up_to(series, periods).filter(spans).map(|item| item.split_at(before_split(item)));
+    let across = Statistic::mean(sides.map(|(before, after)| (None, mean(after) - mean(before))), MOVE)?;
+    // Work that is revised and rated again moves the same way on any day. That is judged on all the days, since
+    // later ones can show that an early move was routine.
+    let others = up_to(series, usize::MAX).filter(|item| !spans(item));
+    let usual = Statistic::mean(others.map(|item| (None, item[item.len() - 1].1 - item[0].1)), MOVE);
+    let is_routine = usual.is_some_and(|it| it.value / across.value >= 0.5 && it.p_value() <= SIGNIFICANCE);
+    let has_moved =
+        reaches(across.value.abs(), MOVE) && across.p_value() <= SIGNIFICANCE && across.items >= FEWEST_ITEMS;
+    (has_moved && !is_routine).then_some(across.items as u64)
 }

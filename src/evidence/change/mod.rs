@@ -11,10 +11,7 @@ use rayon::prelude::*;
 
 use super::{Evidence, days::Days, item_mean};
 use crate::{
-    ratings::{
-        Cell, CellId, DayNumber, Level, RatingPair, Scale,
-        cell_ratings::{by_item, of_item},
-    },
+    ratings::{Cell, CellId, DayNumber, Level, RatingPair, Scale, by_item, of_item},
     state::Alarm,
 };
 

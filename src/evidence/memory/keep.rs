@@ -6,7 +6,7 @@ use super::{LoggedReviews, fingerprinted, is_logged_review, item_hash, kept_fiel
 use crate::{
     evidence::Evidence,
     ingest::{ItemId, OptionalField, Order, RowId},
-    ratings::{LabelMeaning, cell_ratings::has_item},
+    ratings::{LabelMeaning, has_item},
     settings::fold,
     state::{CellDays, Memory, Review, ReviewKind, State},
 };

@@ -14,9 +14,8 @@ use super::{Evidence, Scope};
 use crate::{
     ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind, RowKindId},
     ratings::{
-        Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Scale,
-        cell_ratings::{by_item, has_item, of_item},
-        consensus, keep_last_per_person,
+        Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Scale, by_item, consensus, has_item,
+        keep_last_per_person, of_item,
     },
     report::{Exclusion, Kind, Role, Unused},
     settings::Rule,

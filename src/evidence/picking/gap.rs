@@ -8,10 +8,7 @@ use super::design::Design;
 use crate::{
     evidence::{Evidence, days::UNDATED},
     ingest::ItemId,
-    ratings::{
-        Cell, DayNumber, ReviewerRating,
-        cell_ratings::{by_item, join, of_item},
-    },
+    ratings::{Cell, DayNumber, ReviewerRating, by_item, join, of_item},
     stats::{
         distribution::normal_quantile,
         selection::{Selection, selection_p_value},

@@ -18,10 +18,7 @@ use smallvec::SmallVec;
 use super::Evidence;
 use crate::{
     ingest::{Id, ItemId, RowId},
-    ratings::{
-        Cell, Slicer,
-        cell_ratings::{by_item, confusion, of_item},
-    },
+    ratings::{Cell, Slicer, by_item, confusion, of_item},
     report::Picking,
     settings::{Sampling, fold},
     stats::Side,

@@ -13,10 +13,7 @@ use super::picking::Design;
 pub use super::picking::Reading;
 use crate::{
     ingest::ItemId,
-    ratings::{
-        Cell, RatingPair, Ratings, Scale,
-        cell_ratings::{by_item, has_item},
-    },
+    ratings::{Cell, RatingPair, Ratings, Scale, by_item, has_item},
     stats::Weights,
 };
 

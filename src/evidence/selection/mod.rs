@@ -12,7 +12,7 @@ pub use second_looks::SIGNIFICANCE;
 
 use super::Evidence;
 use crate::{
-    ratings::{Cell, RatingPair, cell_ratings::has_item},
+    ratings::{Cell, RatingPair, has_item},
     report::Code,
 };
 

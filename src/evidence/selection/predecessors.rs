@@ -6,10 +6,7 @@ use std::{borrow::Cow, iter::successors};
 use crate::{
     evidence::{Evidence, Sample},
     ingest::{ItemId, RowId},
-    ratings::{
-        Cell, Level, RatingPair, ReviewerRating,
-        cell_ratings::{has_item, join, of_item},
-    },
+    ratings::{Cell, Level, RatingPair, ReviewerRating, has_item, join, of_item},
     stats::{TOLERANCE, Table, selection::Selection},
 };
 

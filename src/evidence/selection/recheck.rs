@@ -4,32 +4,19 @@
 //! replace the first labels, and each agreement that had none changes as often as those with the same rating that had one.
 //! A disagreement that had none stays, since a person could otherwise answer only those that they expect to change.
 
-use std::collections::BTreeMap;
-
 use super::{Selection, relabelling, second_looks::FairLooks};
 use crate::{
     evidence::Evidence,
     ingest::ItemId,
-    ratings::{
-        Cell, Level, RatingPair,
-        cell_ratings::{by_item, of_item},
-        is_recheck,
-    },
+    ratings::{Cell, RatingPair, by_item, confusion, is_recheck, of_item},
     report::Code,
     settings::Sampling,
+    stats::Table,
     words::{number, of},
 };
 
 /// With fewer agreements than this a recheck says too little of the others, and counts as any relabelling does.
 const FEWEST_AGREEMENTS: u64 = 20;
-
-/// The agreements on one rating that had a second look.
-#[derive(Default)]
-struct Stratum {
-    items: f64,
-    /// How many of them went to each other level.
-    changed_to: BTreeMap<Level, f64>,
-}
 
 /// The deciding items of `pairs` as a recheck shows them. `None` if there was none, or if it changed no label.
 pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<FairLooks> {
@@ -43,14 +30,9 @@ pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<F
     let items = items.map(|now| (Some(of_item(&before, now[0].item)).filter(|it| !it.is_empty()).unwrap_or(now), now));
     let (rechecked, others): (Vec<_>, Vec<_>) = items.partition(|(_, now)| had_look(now[0].item));
 
-    let mut strata = BTreeMap::<Level, Stratum>::new();
-    for (first, now) in rechecked.iter().filter(|(first, _)| agrees(first)) {
-        let stratum = strata.entry(first[0].reviewer_level).or_default();
-        stratum.items += 1.0;
-        for pair in now.iter().filter(|pair| !pair.agrees()) {
-            *stratum.changed_to.entry(pair.human_level).or_default() += pair.weight;
-        }
-    }
+    // The second labels of the agreements are in rows, and the ratings that they first agreed with in columns.
+    let second_looks = rechecked.iter().filter(|(first, _)| agrees(first)).flat_map(|(_, now)| *now);
+    let second_looks = confusion(evidence.scale(cell).levels(), second_looks);
     let agreements = rechecked.iter().filter(|(first, _)| agrees(first)).count() as u64;
     let levels = |item: &[RatingPair]| Vec::from_iter(item.iter().map(|pair| pair.human_level));
     let is_unchanged = rechecked.iter().chain(&others).all(|(first, now)| levels(first) == levels(now));
@@ -58,15 +40,11 @@ pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<F
         return None;
     }
 
-    let changes: f64 = strata.values().flat_map(|stratum| stratum.changed_to.values()).sum();
-    let overall = upper_share(changes, agreements as f64);
+    let overall = upper_share(second_looks.total() - second_looks.counts().diag().sum(), agreements as f64);
     let mut weighed: Vec<_> = rechecked.iter().flat_map(|(_, now)| *now).copied().collect();
     for &(first, now) in &others {
         match (agrees(first), agrees(now)) {
-            (true, true) => {
-                let stratum = strata.get(&now[0].reviewer_level);
-                weighed.extend(now.iter().flat_map(|pair| as_if_rechecked(pair, stratum, overall)));
-            }
+            (true, true) => weighed.extend(now.iter().flat_map(|it| as_if_rechecked(it, &second_looks, overall))),
             (true, false) => weighed.extend_from_slice(now),
             (false, _) => weighed.extend_from_slice(first),
         }
@@ -90,15 +68,18 @@ fn agrees(item: &[RatingPair]) -> bool {
 }
 
 /// An agreement, split over the labels that a second look might give. `overall` is the share of changes in all strata.
-fn as_if_rechecked(pair: &RatingPair, stratum: Option<&Stratum>, overall: f64) -> Vec<RatingPair> {
-    let mut changed_to = stratum.map(|stratum| stratum.changed_to.clone()).unwrap_or_default();
-    let share = stratum.map_or(overall, |stratum| upper_share(changed_to.values().sum(), stratum.items));
-    if changed_to.is_empty() {
-        changed_to.insert(pair.human_level.checked_sub(1).unwrap_or(1), 1.0);
+fn as_if_rechecked(pair: &RatingPair, second_looks: &Table, overall: f64) -> Vec<RatingPair> {
+    let (own, mut parts) =
+        (usize::from(pair.human_level), second_looks.counts().column(pair.reviewer_level.into()).to_owned());
+    let items = parts.sum();
+    parts[own] = 0.0;
+    let share = if items > 0.0 { upper_share(parts.sum(), items) } else { overall };
+    if parts.sum() == 0.0 {
+        parts[own.checked_sub(1).unwrap_or(1)] = 1.0;
     }
-    let changes: f64 = changed_to.values().sum();
-    let parts = changed_to.into_iter().map(|(level, items)| (level, share * items / changes));
-    let parts = parts.chain([(pair.human_level, 1.0 - share)]).filter(|(_, part)| *part > 0.0);
+    parts *= share / parts.sum();
+    parts[own] = 1.0 - share;
+    let parts = (0..).zip(parts).filter(|(_, part)| *part > 0.0);
     parts.map(|(human_level, part)| RatingPair { human_level, weight: pair.weight * part, ..*pair }).collect()
 }
 

@@ -7,9 +7,7 @@ use crate::{
     evidence::{Evidence, last_round},
     ingest::{Id, RowId},
     ratings::{
-        Cell, HumanRatings, HumanRow, RatingPair, ReviewerRating,
-        cell_ratings::{by_item, join, of_item},
-        consensus, is_recheck,
+        Cell, HumanRatings, HumanRow, RatingPair, ReviewerRating, by_item, consensus, is_recheck, join, of_item,
     },
 };
 

@@ -6,10 +6,7 @@ use super::second_looks::{ItemHistory, Rater, RatingEvent, SecondLooks, is_copy}
 use crate::{
     evidence::Evidence,
     ingest::{OptionalField, RowId},
-    ratings::{
-        Cell, RatingPair, ReviewerRating,
-        cell_ratings::{by_item, has_item, of_item},
-    },
+    ratings::{Cell, RatingPair, ReviewerRating, by_item, has_item, of_item},
     stats::selection::{Selection, selection_p_value},
 };
 

@@ -12,7 +12,7 @@ use super::Selection as Found;
 use crate::{
     evidence::item_error,
     ingest::{RowId, Rows},
-    ratings::{Level, RatingPair, Scale, cell_ratings::of_item},
+    ratings::{Level, RatingPair, Scale, of_item},
     report::Code,
     stats::{
         TOLERANCE, Weights,

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     analysis::sampler::Person,
     labelling::{Task, choices::json_number},
-    ratings::{Vote, cell_ratings::has_item},
+    ratings::{Vote, has_item},
     settings::{Sampling, fold},
 };
 

@@ -45,7 +45,7 @@ pub struct SliceSample {
 impl SliceSample {
     /// `judged` includes the `labelled` items. Once all have labels, each stands only for itself.
     pub fn new(judged: Moments, mut labelled: Vec<Labelled>) -> Self {
-        let unlabelled_share = (1.0 - labelled.len() as f64 / judged.count()).max(0.0);
+        let unlabelled_share = (1.0 - labelled.len() as f64 / judged.count).max(0.0);
         let mean_weight = labelled.iter().map(|it| it.weight).sum::<f64>() / labelled.len() as f64;
         for it in &mut labelled {
             it.weight = if unlabelled_share > 0.0 { it.weight / mean_weight } else { 1.0 };
@@ -56,7 +56,7 @@ impl SliceSample {
     /// Labels that are not taken as a part of any slice.
     pub fn of_labels(labelled: Vec<Labelled>) -> Self {
         let mut endless = Moments::default();
-        endless.add_many(0.0, f64::MAX);
+        endless.add(0.0, f64::MAX);
         Self::new(endless, labelled)
     }
 
@@ -239,7 +239,7 @@ impl MeanModel {
     fn correlation(&self, slices: [&SliceSample; 2], judged: [&[(Group, f64)]; 2]) -> f64 {
         let mut parts = Vec::new();
         for (side, slice) in slices.into_iter().enumerate() {
-            let (mean, items) = (slice.judged.mean().unwrap_or(0.0), slice.judged.count());
+            let (mean, items) = (slice.judged.mean().unwrap_or(0.0), slice.judged.count);
             let of_judged = judged[side].iter().map(|&(group, rating)| (group, self.slope * (rating - mean) / items));
             let residuals = slice.labelled.iter().zip(scores::residuals(slice, self.slope));
             let of_labelled = residuals.map(|(it, residual)| (it.group, residual / slice.count()));

@@ -11,46 +11,30 @@ use crate::stats::{
 const TOWARD: f64 = 0.65;
 const AWAY: f64 = 0.35;
 
-/// The items of one stratum that passed, and all its items, as independent ones.
-#[derive(Clone, Copy, Default)]
-struct Passes {
-    passed: f64,
-    items: f64,
+/// The passes in one stratum. `part` gives the share of an item that is in it, and `outcome` the share that passed.
+fn passes(slice: &SliceSample, part: impl Fn(&Labelled) -> f64, outcome: fn(&Labelled) -> f64) -> Option<Share> {
+    // The heaviest item counts as one. Kish's effective size would be too large where the errors are on heavy items.
+    let heaviest = slice.labelled.iter().filter(|it| part(it) > 0.0).map(|it| it.weight).fold(TOLERANCE, f64::max);
+    let counts = |it: &Labelled| [outcome(it), 1.0].map(|count| count * part(it) * it.weight / heaviest);
+    Share::of_items(&slice.groups(), slice.labelled.iter().map(counts))
 }
 
-impl Passes {
-    /// `part` gives the share of an item that is in the stratum, and `outcome` the share of it that passed.
-    fn of(slice: &SliceSample, part: impl Fn(&Labelled) -> f64, outcome: fn(&Labelled) -> f64) -> Self {
-        // The heaviest item counts as one. Kish's effective size would be too large where the errors are on heavy items.
-        let heaviest = slice.labelled.iter().filter(|it| part(it) > 0.0).map(|it| it.weight).fold(TOLERANCE, f64::max);
-        let counts = |it: &Labelled| [outcome(it), 1.0].map(|count| count * part(it) * it.weight / heaviest);
-        let share = Share::of_items(&slice.groups(), slice.labelled.iter().map(counts));
-        share.map_or_else(Self::default, |share| Self { passed: share.value * share.trials(), items: share.trials() })
-    }
-
-    fn share(&self) -> Option<f64> {
-        (self.items > 0.0).then(|| self.passed / self.items)
-    }
-
-    /// The mean and the variance of the share of passes among `unknown` more items, for the bound on one side.
-    fn predicted(&self, is_upper: bool, unknown: f64) -> [f64; 2] {
-        let failed = self.items - self.passed;
-        // An outcome that was never seen may not exist, so the bound on the other side does not count on it.
-        let away = |seen: f64| if seen > TOLERANCE { AWAY } else { 0.0 };
-        let [a, b] = match is_upper {
-            true => [self.passed + TOWARD, failed + away(failed)],
-            false => [self.passed + away(self.passed), failed + TOWARD],
-        };
-        let mean = a / (a + b);
-        [mean, mean * (1.0 - mean) / (a + b + 1.0) * (1.0 + (a + b) / unknown.max(1.0))]
-    }
+/// The mean and the variance of the share of passes among `unknown` more items, for the bound on one side.
+fn predicted(stratum: Option<Share>, is_upper: bool, unknown: f64) -> [f64; 2] {
+    let [passed, items] = Share::counts(stratum);
+    // An outcome that was never seen may not exist, so the bound on the other side does not count on it.
+    let away = |seen: f64| if seen > TOLERANCE { seen + AWAY } else { seen };
+    let [a, b] =
+        if is_upper { [passed + TOWARD, away(items - passed)] } else { [away(passed), items - passed + TOWARD] };
+    let mean = a / (a + b);
+    [mean, mean * (1.0 - mean) / (a + b + 1.0) * (1.0 + (a + b) / unknown.max(1.0))]
 }
 
 /// A bound on the share of passes among `unknown` items, of which `mix` are from the second stratum.
-fn mixed_bound(strata: [Passes; 2], mix: f64, unknown: f64, is_upper: bool, tail: f64) -> f64 {
+fn mixed_bound(strata: [Option<Share>; 2], mix: f64, unknown: f64, is_upper: bool, tail: f64) -> f64 {
     let (mut mean, mut variance) = (0.0, 0.0);
-    for (stratum, share) in strata.iter().zip([1.0 - mix, mix]) {
-        let [own_mean, own_variance] = stratum.predicted(is_upper, share * unknown);
+    for (stratum, share) in strata.into_iter().zip([1.0 - mix, mix]) {
+        let [own_mean, own_variance] = predicted(stratum, is_upper, share * unknown);
         mean += share * own_mean;
         variance += share * share * own_variance;
     }
@@ -66,15 +50,15 @@ fn mixed_bound(strata: [Passes; 2], mix: f64, unknown: f64, is_upper: bool, tail
 /// The slice's items without a label, as independent ones.
 fn unknown_items(slice: &SliceSample) -> f64 {
     let group_size = slice.count() / slice.groups().count().map_or(slice.count(), |groups| groups as f64);
-    slice.unlabelled_share * slice.judged.count() / group_size
+    slice.unlabelled_share * slice.judged.count / group_size
 }
 
 /// Weighs the labels of each rating to its share of the slice. `unlabelled` is the share of the items taken as unknown.
 pub fn post_stratified(slice: &SliceSample, uses_reviewer: bool, unlabelled: f64, tail: f64) -> Estimate {
     let rating = |it: &Labelled| if uses_reviewer { it.reviewer } else { 1.0 };
-    let strata = [Passes::of(slice, |it| 1.0 - rating(it), |it| it.human), Passes::of(slice, rating, |it| it.human)];
+    let strata = [passes(slice, |it| 1.0 - rating(it), |it| it.human), passes(slice, rating, |it| it.human)];
     let rated_pass = slice.judged.mean().filter(|_| uses_reviewer).unwrap_or(1.0);
-    let [failed, passed] = strata.map(|stratum| stratum.share().unwrap_or(slice.mean(|it| it.human)));
+    let [failed, passed] = strata.map(|stratum| stratum.map_or(slice.mean(|it| it.human), |it| it.value));
     let with_mix = |mix: f64| (1.0 - mix) * failed + mix * passed;
 
     let of_labelled = slice.labelled.iter().map(rating).sum::<f64>() / slice.count();
@@ -91,9 +75,9 @@ pub fn post_stratified(slice: &SliceSample, uses_reviewer: bool, unlabelled: f64
 /// The bounds are the rates at which that share is only just within chance, as in Fieller's method.
 pub fn from_error_rates(slice: &SliceSample, tail: f64) -> Estimate {
     let rating = |it: &Labelled| it.reviewer;
-    let strata = [Passes::of(slice, |it| 1.0 - it.human, rating), Passes::of(slice, |it| it.human, rating)];
+    let strata = [passes(slice, |it| 1.0 - it.human, rating), passes(slice, |it| it.human, rating)];
     let (rated_pass, unknown) = (slice.judged.mean().unwrap_or(0.0), unknown_items(slice));
-    let [of_failures, of_good] = strata.map(|stratum| stratum.share().unwrap_or(0.0));
+    let [of_failures, of_good] = strata.map(|stratum| stratum.map_or(0.0, |it| it.value));
     let value = (rated_pass - of_failures) / (of_good - of_failures);
     // More good work means more passes, so the highest rate is the one whose fewest passes are those seen.
     let is_past = |rate, is_upper: bool| mixed_bound(strata, rate, unknown, !is_upper, tail) >= rated_pass;

@@ -78,7 +78,7 @@ pub fn from_response(slice: &SliceSample, response: &Response, tail: f64) -> Est
     let value = (slice.judged.mean().unwrap_or(0.0) - response.intercept) / response.slope;
     let Some(residual) = response.residual_of(slice) else { return Estimate::undefined(TOO_FEW) };
     let of_slope = response.slope_variance * (value - slice.mean(|it| it.human)).powi(2);
-    let of_judged = response.residual_variance * slice.count() / residual.items / slice.judged.count();
+    let of_judged = response.residual_variance * slice.count() / residual.items / slice.judged.count;
     let error = (residual.variance + of_slope + of_judged).sqrt() / response.slope;
     let half_width = t_critical(tail, residual.degrees_of_freedom()) * error;
     Estimate::new(value, value - half_width, value + half_width, 1.0 - 2.0 * tail)

@@ -5,10 +5,7 @@ use std::collections::BTreeSet;
 use super::Pairing;
 use crate::{
     evidence::{SharedItem, item_error},
-    ratings::{
-        Scale,
-        cell_ratings::{differ, join},
-    },
+    ratings::{Scale, differ, join},
     report::{ChangedItem, Comparison, ErrorKind, ItemChange},
     stats::{TOLERANCE, Weights},
 };

@@ -52,7 +52,7 @@ impl Contest {
 /// About how many more labels on items where the two differ would show which is right more often. `None` if
 /// that is more than the `differing` items that are left.
 pub fn labels_needed(contest: Option<&Contest>, bar: &Bar, differing: u64) -> Option<u64> {
-    let [won, all] = contest.and_then(|it| it.decisive).map_or([0.0; 2], |it| [it.value * it.trials(), it.trials()]);
+    let [won, all] = Share::counts(contest.and_then(|it| it.decisive));
     let usual = if 2.0 * won >= all { USUAL_SHARE } else { 1.0 - USUAL_SHARE };
     let planned = (won + USUAL_WEIGHT * usual) / (all + USUAL_WEIGHT);
     let decides = |more: f64| bar.holds(&bar.rate_bounds(won + planned * more, all + more), 0.5) != Verdict::Blocked;

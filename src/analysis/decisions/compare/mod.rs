@@ -21,7 +21,7 @@ use crate::{
     },
     evidence::{Evidence, MOST_LABELS_NEEDED, Sample, SharedItem},
     ingest::Id,
-    ratings::{Cell, cell_ratings::join},
+    ratings::{Cell, join},
     report::{ComparedSide, Comparison, ComparisonOutcome, ErrorKind, ItemChange, Trust, Verdict},
     stats::{Estimate, Interval, TOLERANCE, exact_share, reaches},
     words,

@@ -12,10 +12,7 @@ use crate::{
         challenges::tuning::Development,
     },
     evidence::{Evidence, Sample, last_round},
-    ratings::{
-        Cell, Level, RatingPair, Ratings, ReviewerRating, Scale, Slicer, Vote,
-        cell_ratings::{by_item, of_item},
-    },
+    ratings::{Cell, Level, RatingPair, Ratings, ReviewerRating, Scale, Slicer, Vote, by_item, of_item},
     report::{Code, Kind, SliceDifference, SliceEstimate, Trust, Verdict},
     settings::fold,
     stats::{
@@ -162,9 +159,11 @@ impl<'a> SlicedCell<'a> {
         };
         // A log keeps a slice's items together more often than not, which spares most of the look-ups.
         for (key, run) in &self.items().chunk_by(|item| self.key(&item[0])) {
-            let Slice { ratings, unreached, .. } = slices.entry(key).or_default();
-            let run = run.inspect(|item| *unreached += f64::from(!sample.reaches(item[0].item)));
-            ratings.add_all(run.map(&mut rating_of));
+            let slice = slices.entry(key).or_default();
+            for item in run {
+                slice.unreached += f64::from(!sample.reaches(item[0].item));
+                slice.ratings.add(rating_of(item), 1.0);
+            }
         }
         for rating in span::thinned(self.rated).filter(|rating| self.is_in_period(rating)) {
             slices.entry(self.key(rating)).or_default().judged.push(*rating);
@@ -224,7 +223,7 @@ impl<'a> SlicedCell<'a> {
                 cell: self.evidence.name(self.cell),
                 slice: self.field.map(|(field, _)| (field.to_owned(), slice.name.clone())).into_iter().collect(),
                 kind: self.evidence.scale(self.cell).kind,
-                judged: words::whole(slice.ratings.count()),
+                judged: words::whole(slice.ratings.count),
                 labelled: slice.labelled.len() as u64,
                 raw: slice.ratings.mean().unwrap_or_default(),
                 estimate: mean(0.025),
@@ -237,7 +236,7 @@ impl<'a> SlicedCell<'a> {
     }
 
     fn unlabelled(&self, at: usize) -> u64 {
-        words::whole(self.slices[at].ratings.count()).saturating_sub(self.slices[at].labelled.len() as u64)
+        words::whole(self.slices[at].ratings.count).saturating_sub(self.slices[at].labelled.len() as u64)
     }
 
     /// Whether every item of the slice has a label. Under a holdout the exact figure could give those labels away.
@@ -273,7 +272,7 @@ impl<'a> SlicedCell<'a> {
             let have = words::count(independent, unit);
             return Some((format!("it has {have} of its own, and needs {} more", words::number(needed)), Some(needed)));
         }
-        let unreached = slice.unreached / slice.ratings.count();
+        let unreached = slice.unreached / slice.ratings.count;
         if unreached > MOST_UNREACHED {
             let share = words::percent(unreached);
             let reason = format!("its labels were picked from other parts of the log than {share} of its items");

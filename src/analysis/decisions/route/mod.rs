@@ -2,13 +2,16 @@
 
 mod candidates;
 mod certify;
-mod opinions;
+mod member;
 mod rule;
 mod search;
 
 use rayon::prelude::*;
 
-use self::{certify::Certifier, opinions::LabelledOpinions, rule::RoutingRule};
+use self::{
+    certify::Certifier,
+    rule::{RoutingRule, with_pinned},
+};
 use crate::{
     evidence::Evidence,
     ingest::ItemId,
@@ -30,43 +33,29 @@ pub fn find(evidence: &Evidence, trust: &[Trust]) -> Vec<Route> {
             return None;
         }
         let judged = judged_items(evidence, cells).len() as u64;
-        let certifier = Certifier::new(evidence, trust, cells, judged);
-        Some(match pinned {
-            Some(conditions) => check_pinned(&certifier, cells, conditions),
-            None => search::best_route(&certifier, cells),
-        })
+        let certifier = Certifier { evidence, trust, dimension, judged };
+        let Some(pinned) = pinned else { return Some(search::best_route(&certifier, cells)) };
+        let check = |rule: &RoutingRule| Route { pinned: true, rules_tried: 1, ..certifier.check(rule, None).route() };
+        Some(
+            with_pinned(evidence, cells[0].dimension, pinned, check)
+                .unwrap_or_else(|it| unusable(&certifier, pinned, &it)),
+        )
     };
     let dimensions = evidence.cells.all.par_chunk_by(|a, b| a.dimension == b.dimension);
     let mut routes: Vec<_> = dimensions.filter_map(of_dimension).collect();
-    for (name, conditions) in pins {
-        if routes.iter().all(|route| fold(&route.dimension) != fold(name)) {
-            let choices = words::list(routes.iter().filter(|route| route.judged > 0).map(|route| &route.dimension));
-            let cause = format!("No reviewer rated this dimension. Choose from: {choices}.");
-            routes.push(unusable(name, conditions, &cause));
+    let choices = words::list(routes.iter().filter(|route| route.judged > 0).map(|route| &route.dimension));
+    let cause = format!("No reviewer rated this dimension. Choose from: {choices}.");
+    for (dimension, pinned) in pins {
+        if routes.iter().all(|route| fold(&route.dimension) != fold(dimension)) {
+            routes.push(unusable(&Certifier { evidence, trust, dimension, judged: 0 }, pinned, &cause));
         }
     }
     routes
 }
 
-fn check_pinned(certifier: &Certifier, cells: &[Cell], conditions: &RouteRule) -> Route {
-    match RoutingRule::resolve(certifier.evidence, cells[0].dimension, conditions) {
-        Ok((members, rule)) => {
-            let opinions = LabelledOpinions::new(certifier.evidence, members);
-            let checked = certifier.check(&opinions, &rule, None);
-            Route { pinned: true, rules_tried: 1, ..certifier.route(&opinions, &rule, &checked) }
-        }
-        Err(cause) => Route { judged: certifier.judged, ..unusable(certifier.dimension, conditions, &cause) },
-    }
-}
-
-fn unusable(dimension: &str, conditions: &RouteRule, cause: &str) -> Route {
-    Route {
-        dimension: dimension.into(),
-        explanation: format!("The pinned rule cannot be checked. {cause}"),
-        conditions: Some(conditions.clone()),
-        pinned: true,
-        ..Route::default()
-    }
+fn unusable(certifier: &Certifier, pinned: &RouteRule, cause: &str) -> Route {
+    let route = certifier.without_rule(format!("The pinned rule cannot be checked. {cause}"));
+    Route { conditions: Some(pinned.clone()), pinned: true, ..route }
 }
 
 /// The items that any cell in use has rated, in the order of the log.
@@ -78,11 +67,11 @@ fn judged_items(evidence: &Evidence, cells: &[Cell]) -> Vec<ItemId> {
 pub fn routed_items<'a>(evidence: &'a Evidence, route: &'a Route, is_in_force: bool) -> Vec<RoutedItem<'a>> {
     let Some(dimension) = evidence.rows.vocabulary.dimensions.find(&route.dimension) else { return Vec::new() };
     let conditions = route.conditions.as_ref().filter(|_| is_in_force && route.verdict == Verdict::Pass);
-    let mut automated = Vec::new();
-    if let Some((members, rule)) = conditions.and_then(|it| RoutingRule::resolve(evidence, dimension, it).ok()) {
-        let scale = evidence.scale(members[0]);
-        automated.extend(rule.apply(evidence, &members).map(|it| (it.item, &**scale.name(it.level))));
-    }
+    let apply = |rule: &RoutingRule| -> Vec<_> {
+        let scale = &evidence.scales[rule.members[0].cell.scale];
+        rule.apply().map(|it| (it.item, &**scale.name(it.level))).collect()
+    };
+    let automated = conditions.and_then(|it| with_pinned(evidence, dimension, it, apply).ok()).unwrap_or_default();
     let routed = |item: ItemId| RoutedItem {
         item: evidence.rows.items.name(item),
         dimension: &route.dimension,
