@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::Problem;
 use crate::{
     ratings::{Loop, Ratings},
-    report::{Convergence, LoopState, Window},
-    settings::{ConvergenceSettings, Measure},
+    report::{Code, Convergence, LoopState, Window},
+    settings::{ConvergenceSettings, Measure, Settings},
     stats::{Moments, reaches},
 };
 
@@ -82,4 +83,21 @@ fn slope(scores: &[(i64, f64)]) -> f64 {
     let (rise, run) =
         centred.fold((0.0, 0.0), |(rise, run), (round, score)| (rise + round * score, run + round * round));
     rise / run
+}
+
+/// The loops that should stop.
+pub fn problems(settings: &Settings, section: &Convergence) -> [Problem; 3] {
+    let in_state = |code, state, loops| {
+        let mut items = Vec::from_iter(section.windows.iter().filter(|it| it.state == state).map(|it| &*it.item));
+        items.dedup();
+        Problem::counted(code, loops, section.loops).naming(items)
+    };
+    let exhausted = in_state(Code::NeverConverges, LoopState::Exhausted, section.exhausted);
+    let low = section.windows.iter().filter(|window| window.below_target);
+    let low = low.filter_map(|window| Some(format!("{} (under {})", window.item, window.target?)));
+    [
+        Problem { detail: settings.convergence.max_rounds.to_string(), ..exhausted },
+        in_state(Code::Converged, LoopState::Converged, section.converged),
+        Problem::listed(Code::BelowTarget, low, section.windows.len()),
+    ]
 }

@@ -172,13 +172,13 @@ impl Analysis {
 
     /// The findings that can block, and those on these loops.
     pub fn findings_on_loops(&self, loops: &Convergence) -> Vec<Finding> {
-        self.findings_with(checks::loops::check(&self.evidence.settings, loops))
+        self.findings_with(convergence::problems(&self.evidence.settings, loops))
     }
 
     /// A caller that has all the loops at hand passes them.
     fn all_findings(&self, loops: Option<&Convergence>) -> &Vec<Finding> {
         self.lazy.all_findings.get_or_init(|| {
-            let of_loops = |loops: &_| checks::loops::check(&self.evidence.settings, loops);
+            let of_loops = |loops: &_| convergence::problems(&self.evidence.settings, loops);
             let mut problems = self.audits().problems.clone();
             problems.extend(loops.map_or_else(|| of_loops(&self.convergence()), of_loops));
             problems.extend(checks::comparisons::of_versions(&self.drift()));

@@ -9,12 +9,11 @@ mod cross_table;
 pub mod days;
 pub mod fingerprints;
 
+mod current;
 mod health;
 mod holdout;
 pub mod memory;
 mod missing;
-mod models;
-mod narrow;
 mod picking;
 
 mod sample;
@@ -36,9 +35,10 @@ pub use scope::Scope;
 pub use selection::{Predecessor, SIGNIFICANCE, Selected};
 
 use crate::{
-    ingest::{Id, ItemId, ModelId},
-    ratings::{Cell, CellId, CellRatings, RatingPair, Ratings},
+    ingest::{Id, ItemId, ModelId, OptionalField},
+    ratings::{Cell, CellId, CellRatings, RatingPair, Ratings, by_item},
     state::State,
+    stats::Moments,
 };
 
 /// The cap on a forecast of labels. A cell that needs more is practically on its bar.
@@ -70,7 +70,7 @@ pub struct Evidence {
 impl Evidence {
     pub fn new(ratings: Arc<Ratings>, state: Option<State>) -> Self {
         let mut evidence = Self {
-            former_models: models::former(&ratings),
+            former_models: current::former_models(&ratings),
             holdout: Holdout::new(&ratings),
             repeated: change::daily_ratings(&ratings),
             near_ids: missing::near_ids(&ratings),
@@ -92,7 +92,7 @@ impl Evidence {
         };
         (evidence.days, evidence.by_day) = evidence.cells.all.par_iter().map(count).unzip();
         evidence.changes = change::find(&evidence);
-        evidence.narrowed = narrow::to_current(&evidence);
+        evidence.narrowed = current::narrowed(&evidence);
         for (cell, by_day) in evidence.all.cells.all.iter().zip(&mut evidence.by_day) {
             if let Some(current) = evidence.narrowed.get(&cell.id) {
                 *by_day = days::count(&evidence.all, cell, &current.ratings);
@@ -222,6 +222,15 @@ impl Evidence {
     /// All the cell's work, day by day.
     pub fn days(&self, cell: &Cell) -> &Days {
         &self.days[cell.id.index()]
+    }
+
+    /// The mean `cost` of the cell's rating of an item, both orders together.
+    pub fn mean_cost(&self, cell: &Cell) -> Option<f64> {
+        let columns = Some(&self.rows.columns).filter(|columns| columns.any(OptionalField::Cost))?;
+        let cost_of_row = |row| columns.optional(row, OptionalField::Cost).map(OptionalField::number);
+        let items = by_item(&self.current(cell).ratings);
+        Moments::from_iter(items.filter_map(|item| item.iter().map(|it| cost_of_row(it.row)).sum::<Option<f64>>()))
+            .mean()
     }
 
     /// How many of the cell's current items have each level.

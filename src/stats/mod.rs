@@ -29,7 +29,7 @@ pub(crate) mod false_discovery;
 mod kappa;
 
 mod moments;
-pub(crate) mod selection;
+mod selection;
 mod share;
 
 pub(crate) mod shift;
@@ -49,6 +49,7 @@ pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};
 pub(crate) use kappa::kappa_difference;
 pub(crate) use moments::Moments;
+pub(crate) use selection::{Selection, selection_p_value};
 pub use share::wilson;
 pub(crate) use share::{Share, exact_share, rare_share, sequential_share};
 pub(crate) use statistic::Statistic;

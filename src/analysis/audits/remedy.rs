@@ -63,12 +63,8 @@ fn examine(subject @ &Subject { evidence, scale, trust, ref sample, .. }: &Subje
     let enough = if after.value < evidence.settings.trust.min_kappa { ", though that is still too low" } else { "" };
     let remark = format!("{change} would raise its kappa to about {to}{enough}.");
     // The test is one-sided, and a gain that only brings the ratings up to chance is none.
-    outcome.test(
-        if after.low > 0.0 { gain.p_value() / 2.0 } else { 1.0 },
-        gain.value() / MATTERS,
-        String::new(),
-        remark,
-    );
+    let p_value = if after.low > 0.0 { gain.p_value() / 2.0 } else { 1.0 };
+    outcome.test(p_value, gain.value() / MATTERS, String::new(), remark);
     outcome.measure("kappa after the change", kappa, None);
     Some(outcome)
 }

@@ -8,11 +8,7 @@ use crate::{
     ingest::OptionalField,
     ratings::RatingPair,
     report::Code,
-    stats::{
-        Group, Statistic, TOLERANCE, Weights,
-        selection::{Selection, selection_p_value},
-        wilson,
-    },
+    stats::{Group, Selection, Statistic, TOLERANCE, Weights, selection_p_value, wilson},
     words::{count, figure, percent, whole},
 };
 
@@ -35,10 +31,8 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let key = |it: &RatingPair| {
         [it.row, it.gold_row].into_iter().find_map(|row| rows.fact(it.item, row, OptionalField::Slice(by)))
     };
-    let errors = sample
-        .items()
-        .map(|item| (key(&item[0]), (subject.group(item), item_error(scale, Weights::Linear, item))))
-        .collect_vec();
+    let error = |item| (subject.group(item), item_error(scale, Weights::Linear, item));
+    let errors = sample.items().map(|item| (key(&item[0]), error(item))).collect_vec();
     let all =
         Statistic::mean(errors.iter().map(|it| it.1), 1.0).filter(|_| !errors.iter().map(|it| it.0).all_equal())?;
     // Fisher's exact test asks whether a slice has more than its share of the items whose error is over the mean.
@@ -58,26 +52,19 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let slices = slices.sorted_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2)))).collect_vec();
 
     let is_graded = scale.ordered && scale.levels() > 2;
+    let matters = if is_graded { MATTERS_ON_SCORES } else { MATTERS_ON_LABELS };
     let mut outcome = subject.outcome(items as usize, String::new());
     for (p, name, _, part, size) in slices {
         let errors = [part.value, ((all.value * items - part.value * size) / (items - size)).max(0.0)];
         let on = count(size as u64, "item");
-        let (case, agreement, matters) = if is_graded {
+        let (case, agreement) = if is_graded {
             let [here, rest] = errors.map(|error| figure(error * scale.span()));
             let agreement = part.bounds(0.025).map(|error| 1.0 - error).clamped(0.0, 1.0);
-            (
-                format!("was {here} from people on {on} with {name}, against {rest} on the rest"),
-                agreement,
-                MATTERS_ON_SCORES,
-            )
+            (format!("was {here} from people on {on} with {name}, against {rest} on the rest"), agreement)
         } else {
             let [here, rest] = errors.map(|error| percent(1.0 - error));
             let agreement = wilson((1.0 - part.value) * part.items, part.items);
-            (
-                format!("matched people on {here} of {on} with {name}, against {rest} of the rest"),
-                agreement,
-                MATTERS_ON_LABELS,
-            )
+            (format!("matched people on {here} of {on} with {name}, against {rest} of the rest"), agreement)
         };
         outcome.measure(format!("agreement on items with {name}"), agreement, Some(1.0 - all.value)).n = size as u64;
         let remark = format!("It is weak on items with {name}: give the rubric guidance for those.");

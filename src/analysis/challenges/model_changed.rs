@@ -13,7 +13,7 @@ use crate::{
     ingest::RowId,
     ratings::{DayNumber, ReviewerRating},
     report::Code,
-    stats::selection::{Selection, selection_p_value},
+    stats::{Selection, selection_p_value},
     words::{count, of},
 };
 
@@ -70,7 +70,6 @@ pub fn inherited_pass(candidate: &Candidate) -> Option<ChallengeResult> {
         let what =
             format!("it no longer uses {names}, and has {} since", count(candidate.sample.count(), "labelled item"));
         let way_out = "Label items that the new model rated, or run it on the items that are labelled already.";
-        let outcome = Outcome::Withheld(Objection::new(Code::ModelChanged, what).fixed_by(way_out));
-        ChallengeResult { name: Code::ModelChanged.name(), outcome }
+        (Code::ModelChanged.name(), Outcome::Withheld(Objection::new(Code::ModelChanged, what).fixed_by(way_out)))
     })
 }

@@ -32,5 +32,5 @@ pub fn examine(Candidate { evidence, cell, sample, bar, .. }: &Candidate) -> Opt
         );
         Outcome::Withheld(Objection::new(Code::LabelsNotBlind, what).fixed_by(way_out))
     };
-    Some(ChallengeResult { name: Code::LabelsNotBlind.name(), outcome })
+    Some((Code::LabelsNotBlind.name(), outcome))
 }

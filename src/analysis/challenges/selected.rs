@@ -15,26 +15,20 @@ const LABEL_AT_RANDOM: &str = "Add labels on items drawn at random, with `quis l
 /// One result for each kind of selection. `passes` says whether the cell passes without the benefit.
 pub fn results(Candidate { evidence, cell, sample, .. }: &Candidate, passes: bool) -> Vec<ChallengeResult> {
     let selected = evidence.selected(cell);
-    let outcome = |code: Code, nothing_to_examine| match selected.found.iter().find(|found| found.code == code) {
-        Some(found) if passes => Outcome::Survived(format!("{}, and it passes on {}", found.what, found.instead)),
-        Some(it) => {
-            Outcome::Withheld(Objection::new(code, format!("{}, and it does not pass on {}", it.what, it.instead)))
-        }
-        None => match selected.ruled_out.iter().find(|(own, _)| *own == code) {
-            Some((_, clause)) => Outcome::Survived(clause.clone()),
-            None => Outcome::NotApplicable(nothing_to_examine),
-        },
+    let decided = |doubt: Objection, how: &str| match passes {
+        true => Outcome::Survived(format!("{}, and it passes {how}", doubt.what)),
+        false => Outcome::Withheld(Objection { what: format!("{}, and it does not pass {how}", doubt.what), ..doubt }),
     };
-    let picking = match (picking_doubt(sample), passes) {
-        (Some(doubt), true) => Outcome::Survived(format!("{}, and it passes however they were picked", doubt.what)),
-        (Some(doubt), false) => Outcome::Withheld(doubt),
-        (None, _) => {
-            Outcome::NotApplicable("its labels are like the rest of the log, or are weighed as they were picked")
-        }
+    let of_kind = |(code, nothing): (Code, _)| {
+        let found = selected.found.iter().find(|it| it.code == code);
+        let found = found.map(|it| decided(Objection::new(code, it.what.clone()), &format!("on {}", it.instead)));
+        let ruled_out = selected.ruled_out.iter().find(|it| it.0 == code).map(|it| Outcome::Survived(it.1.clone()));
+        (code.name(), found.or(ruled_out).unwrap_or(Outcome::NotApplicable(nothing)))
     };
-    let of_kinds = KINDS.into_iter().map(|(code, nothing_to_examine)| (code, outcome(code, nothing_to_examine)));
-    let all = of_kinds.chain([(Code::UnrepresentativeGold, picking)]);
-    all.map(|(code, outcome)| ChallengeResult { name: code.name(), outcome }).collect()
+    let alike = Outcome::NotApplicable("its labels are like the rest of the log, or are weighed as they were picked");
+    let picking = picking_doubt(sample)
+        .map_or(alike, |it| if passes { decided(it, "however they were picked") } else { Outcome::Withheld(it) });
+    KINDS.map(of_kind).into_iter().chain([(Code::UnrepresentativeGold.name(), picking)]).collect()
 }
 
 /// Why the labels may not stand for the log, with the question or the step that would settle it.

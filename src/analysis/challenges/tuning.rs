@@ -10,8 +10,8 @@ use crate::{
     ingest::ItemId,
     ratings::{Cell, OrderBasis},
     report::{Code, Verdict},
-    stats::selection::Selection,
-    words::{count, list, list_of, of},
+    stats::Selection,
+    words::{count, list, of},
 };
 
 /// The unlabelled items have to be so many that, if the change carried over, about this many of them would show it.
@@ -30,18 +30,14 @@ pub fn examine(candidate: &Candidate) -> Outcome {
     let seen = of(sample.count() - fresh.count(), sample.count(), "label");
     let in_view = format!("{seen} were in view when it was written, since {} did not pass on them", list(&earlier));
     if bar.passes(&fresh) {
-        return Outcome::Survived(format!(
-            "{in_view}, and it passes on the {} alone",
-            count(fresh.count(), "fresh one")
-        ));
+        let fresh = count(fresh.count(), "fresh one");
+        return Outcome::Survived(format!("{in_view}, and it passes on the {fresh} alone"));
     }
     let labels = candidate.labels_needed(&fresh);
-    let way_out = format!(
-        "To confirm it, have it rate about {} and label those. Or run it and {} on the same {}, which needs no labels.",
-        count(labels, "new item"),
-        list_of(usize::MAX, &earlier),
-        count(unlabelled_needed, "unlabelled item"),
-    );
+    let [new, unlabelled] = [count(labels, "new item"), count(unlabelled_needed, "unlabelled item")];
+    let without_labels =
+        format!("Or run it and {} on the same {unlabelled}, which needs no labels.", earlier.join(", "));
+    let way_out = format!("To confirm it, have it rate about {new} and label those. {without_labels}");
     Outcome::Withheld(Objection {
         way_out,
         labels_needed: Some(labels),

@@ -6,18 +6,18 @@ pub mod comparisons;
 mod declared;
 mod exclusions;
 mod habits;
-pub mod loops;
+
 mod odd_ratings;
 mod overlap;
 mod provenance;
-mod queue;
+
 mod reading;
 mod suspect;
 mod unanimous;
 
 use rayon::prelude::*;
 
-use super::Problem;
+use super::{Problem, queue};
 use crate::{evidence::Evidence, report::Trust};
 
 /// A check is given one [`Trust`] for each cell, in the order of the cells.

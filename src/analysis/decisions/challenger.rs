@@ -37,6 +37,8 @@ pub fn objection(
     let reached = one_look.kappa(&sample).interval()?.low;
     let bar = one_look.on_kappa(needed_kappa.min(reached - SLACK));
     let candidate = Candidate { evidence, cell, sample: &sample, bar: &bar, account: &LabelAccount::default() };
-    let objection = challenges::first_objection(&candidate, with_tuning)?;
-    Some(format!("The figures of {name} are not earned: {}. {}", objection.what, objection.way_out))
+    let results = challenges::on_labels(&candidate, with_tuning);
+    challenges::objections(&results)
+        .next()
+        .map(|it| format!("The figures of {name} are not earned: {}. {}", it.what, it.way_out))
 }

@@ -4,7 +4,7 @@
 pub mod agree;
 mod challenger;
 pub mod compare;
-mod cost;
+
 pub mod estimate;
 pub mod names;
 mod outliers;

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::cost::mean_cost;
 use crate::{
     evidence::Evidence,
     ingest::Id,
@@ -62,7 +61,7 @@ fn rank_dimension<'a>(evidence: &Evidence, cells: &'a [Cell], trust: &[Trust]) -
         kappa: trust.kappa.clone(),
         best_rank: 1,
         worst_rank: ranked.len() as u64,
-        cost: mean_cost(evidence, cell),
+        cost: evidence.mean_cost(cell),
     };
     let mut ranking: Vec<_> = ranked.iter().map(unranked).collect();
     for (better, worse) in orders {

@@ -1,4 +1,4 @@
-//! The reviewers of the baseline have to be there still, and as good as they were.
+//! The reviewers and the labels of the baseline have to be there still, and the reviewers as good as they were.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use crate::{
     analysis::Problem,
+    evidence::fingerprints::item_hash,
+    ingest::Rows,
     report::{Code, Requirement},
     settings::{Settings, fold},
-    state::{CellState, Snapshot, State},
+    state::{CellState, Fingerprint, Snapshot, State},
     stats::reaches,
     words::{count, figure},
 };
@@ -96,4 +98,22 @@ pub fn baseline_regression(base: &Snapshot, now: &Snapshot) -> Problem {
         has_fallen.then(|| (cell.name.clone(), fall))
     });
     Problem::in_cells(Code::BaselineRegression, cases, compared.count())
+}
+
+/// Human labels that were edited or removed since the baseline. New ones are allowed.
+pub fn gold_changed(base: &Snapshot, now: &Snapshot, rows: &Rows) -> Problem {
+    // Both lists are sorted, so one merging pass finds the baseline's rows that are gone.
+    let mut present = now.gold.iter().peekable();
+    let is_lost = |row: &&Fingerprint| {
+        while present.next_if(|other| other < row).is_some() {}
+        present.next_if_eq(row).is_none()
+    };
+    // The top 32 bits of a fingerprint are the hash of its item, as `item_hash` gives it.
+    let lost: Vec<_> = base.gold.iter().filter(is_lost).map(|row| row >> 32).collect();
+    let items: BTreeSet<_> = lost.iter().collect();
+    let touched =
+        rows.all_items().take_while(|_| !lost.is_empty()).filter(|&item| items.contains(&item_hash(rows, item)));
+    let mut names: Vec<_> = touched.map(|item| rows.items.name(item)).collect();
+    names.extend(names.is_empty().then_some("items that no row now has"));
+    Problem::counted(Code::GoldChanged, lost.len() as u64, base.gold.len() as u64).naming(names)
 }

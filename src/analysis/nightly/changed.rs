@@ -1,6 +1,6 @@
 //! The findings about a reviewer that changed, or changed its model, under the same name.
 
-use std::{collections::BTreeMap, iter::repeat};
+use std::{collections::BTreeMap, iter::repeat, ops::Range};
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use crate::{
     ratings::{Cell, CellId, RowCount},
     report::{Code, Trust, Verdict},
     state::{Alarm, Snapshot},
-    words::{count, list, of, percent, whole},
+    words::{count, list, percent},
 };
 
 /// The record of each change as tonight leaves it. `trust` is in the order of the cells.
@@ -33,37 +33,31 @@ pub fn reviewer_changed(evidence: &Evidence, trust: &[Trust]) -> Problem {
     let standing = alarms(evidence, trust).into_iter().filter(|(_, alarm)| !alarm.is_cleared);
     let case = |(ref cell, _): (CellId, Alarm)| {
         let change = &evidence.changes[cell];
-        let agreement = |days: std::ops::Range<i64>| {
+        let sides = [change.previous.unwrap_or(i64::MIN)..change.day, change.day..i64::MAX];
+        let [before, since] = sides.clone().map(|days| {
             let (items, agreed) =
                 change.timeline.range(days).fold((0, 0.0), |sum, (_, it)| (sum.0 + it.0, sum.1 + it.1));
             (items > 0).then(|| format!("{} of {}", percent(agreed / items as f64), count(items, "rating")))
-        };
-        let sides = agreement(change.previous.unwrap_or(i64::MIN)..change.day).zip(agreement(change.day..i64::MAX));
+        });
         let again = change.rated_again.map(|it| format!("it answers differently on {} rated again", count(it, "item")));
-        let agreement =
-            sides.map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since"));
-        let signs = again
-            .into_iter()
-            .chain(errors_that_moved(evidence, &evidence.cells[*cell], change).or(agreement))
-            .join(", and ");
+        let agreement = before
+            .zip(since)
+            .map(|(before, since)| format!("it agreed with people on {before} before, and on {since} since"));
+        let on_labels = errors_across(evidence, &evidence.cells[*cell], sides).or(agreement);
+        let signs = again.into_iter().chain(on_labels).join("; ");
         (evidence.name(&evidence.cells[*cell]), format!("on {} ({signs})", clock::date(change.day)))
     };
     Problem::in_cells(Code::ReviewerChanged, standing.map(case), evidence.cells.live().count())
 }
 
-/// A clause on the kind of error whose rate moved most across the change, if the labels show both kinds on both sides.
-fn errors_that_moved(evidence: &Evidence, cell: &Cell, change: &Change) -> Option<String> {
+/// A clause on both kinds of error, if the labels show both on both sides of the change.
+fn errors_across(evidence: &Evidence, cell: &Cell, sides: [Range<i64>; 2]) -> Option<String> {
     let (failures, open) = (Failures::of(evidence, cell)?, evidence.ever_open(cell));
-    let rates = |days: std::ops::Range<i64>| {
+    let [before, since] = sides.map(|days| {
         let sample = open.only(|item| evidence.day(item[0].row).is_some_and(|day| days.contains(&day)));
-        let counts = Some(failures.count(&sample)).filter(|counts| counts.failures > 0.0 && counts.good > 0.0)?;
-        Some([(counts.caught, counts.failures), (counts.false_alarms, counts.good)])
-    };
-    let (before, since) = (rates(change.previous.unwrap_or(i64::MIN)..change.day)?, rates(change.day..i64::MAX)?);
-    let moved = |kind: usize| (before[kind].0 / before[kind].1 - since[kind].0 / since[kind].1).abs();
-    let (kind, verb, noun) = if moved(0) >= moved(1) { (0, "caught", "failure") } else { (1, "flagged", "good item") };
-    let [before, since] = [before[kind], since[kind]].map(|(flagged, items)| of(whole(flagged), whole(items), noun));
-    Some(format!("it {verb} {before} before, and {since} since"))
+        Some(failures.count(&sample)).filter(|counts| counts.failures > 0.0 && counts.good > 0.0)
+    });
+    Some(format!("before, it {}; since, it {}", before?, since?))
 }
 
 /// Several models among the rows, or else a model that the earlier of two `runs`, tonight's and the baseline, did not have.

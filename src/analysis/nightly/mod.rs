@@ -3,7 +3,7 @@
 mod agreed_policy;
 mod baseline;
 mod changed;
-mod gold;
+
 mod history;
 mod labelling_week;
 mod liveness;
@@ -38,18 +38,15 @@ pub fn watch(evidence: &Evidence, trust: &[Trust]) -> Result<(Vec<Problem>, Opti
     problems.extend(baseline::baseline_missing(&evidence.settings, state));
     if let Some(liveness) = &liveness {
         let runs = state.zip(record.as_ref()).map(|(state, (run, _))| history::up_to(state, run)).unwrap_or_default();
-        problems.extend(chain!(
-            liveness.stale_input(),
-            liveness.orphaned_reviews(),
-            liveness.queue_stalled(trust, &runs)
-        ));
+        problems.extend(chain(liveness.stale_input(), liveness.orphaned_reviews()));
+        problems.extend(liveness.queue_stalled(trust, &runs));
     }
     if let (Some(now), Some(base)) = (now, base) {
         problems.extend([
             baseline::reviewer_vanished(base, now),
             baseline::baseline_regression(base, now),
-            policy::policy_loosened(base, now, trust),
-            gold::gold_changed(base, now, &evidence.rows),
+            policy::policy_loosened(base, now),
+            baseline::gold_changed(base, now, &evidence.rows),
             rubric::rubric_edited(base, now),
         ]);
     }

@@ -14,10 +14,10 @@ use super::{
 use crate::{
     analysis::Problem,
     ingest::ProvenanceRule,
-    report::{Code, Requirement, Role, Trust},
+    report::{Code, Requirement, Role},
     settings::{Field, Rule, Sampling, Settings, fold, parse_span},
     state::{RubricState, Snapshot},
-    stats::{Weights, reaches},
+    stats::reaches,
     words::list,
 };
 
@@ -27,12 +27,12 @@ const SHOWN_ONLY: [Field; 9] = {
     [Content, Evidence, Confidence, Length, Cost, AuthorA, AuthorB, LengthA, LengthB]
 };
 
-pub fn policy_loosened(base: &Snapshot, now: &Snapshot, trust: &[Trust]) -> Problem {
+pub fn policy_loosened(base: &Snapshot, now: &Snapshot) -> Problem {
     let [old, new] = [base, now].map(|run| by_key(&run.settings));
     let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     let describe = |key: &&String| {
         let [was, is] = [&old, &new].map(|values| values.get(*key).unwrap_or(&Value::Null));
-        let is_looser = was != is && is_looser(key, [was, is], [base, now], trust);
+        let is_looser = was != is && is_looser(key, [was, is], [base, now]);
         is_looser.then(|| format!("{key} went from {} to {}", shown(was), shown(is)))
     };
     let cases =
@@ -59,7 +59,7 @@ fn shown(value: &Value) -> String {
 }
 
 /// Whether the setting `key` makes a PASS easier, now that it has changed.
-fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2], trust: &[Trust]) -> bool {
+fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2]) -> bool {
     let (old, new) = (&base.settings, &now.settings);
     let number = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
     let is_lower = |was, is| number(was).is_some_and(|was| number(is).is_none_or(|is| !reaches(is, was)));
@@ -96,7 +96,8 @@ fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2], tru
         // A smaller holdout shows labels that were hidden, and a larger one takes in labels that were shown.
         "trust.holdout" => old.trust.holdout > 0.0,
         "trust.split" => fold(&old.trust.split) != fold(&new.trust.split),
-        "trust.weights" => raises_kappa([old.trust.weights, new.trust.weights], trust),
+        // Harsher weights can raise a kappa too, which the run under the baseline's settings then shows.
+        "trust.weights" => new.trust.weights as usize > old.trust.weights as usize,
         // To retire a reviewer that has stopped is routine. To retire one that still rates takes it out of the verdict.
         "trust.retired" => now.cells.iter().any(|cell| cell.active && gained.contains(&fold(&cell.name.reviewer))),
         "trust.required" => lost.iter().any(|name| !is_retired(new, name)),
@@ -115,14 +116,6 @@ fn is_looser(key: &str, [was, is]: [&Value; 2], [base, now]: [&Snapshot; 2], tru
         "rubric.versions" => reorders_versions(base, now),
         _ => true,
     }
-}
-
-/// Whether the new weights forgive a near miss more. Harsher ones raise the kappa of a reviewer whose misses are few but far.
-fn raises_kappa(weights: [Weights; 2], trust: &[Trust]) -> bool {
-    let [was, is] = weights.map(|weights| weights as usize);
-    let kappas =
-        trust.iter().filter(|cell| cell.gated).map(|it| [it.kappas.unweighted, it.kappas.linear, it.kappas.quadratic]);
-    is > was || kappas.filter_map(|kappas| kappas[was].zip(kappas[is])).any(|(was, is)| !reaches(was, is))
 }
 
 /// The order of versions decides which cells are current. A new version may follow, and an old one may go.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{
         Problem,
-        challenges::{ChallengeResult, Objection, selected::picking_doubt},
+        challenges::{ChallengeResult, Objection, objections, selected::picking_doubt},
     },
     evidence::{Evidence, Sample},
     report::{Code, Trust, Verdict},
@@ -21,7 +21,7 @@ pub fn of_cell(evidence: &Evidence, sample: &Sample, trust: &Trust, challenges: 
         let problem = Problem::in_cells(it.code, [(trust.cell.clone(), format!("({})", it.what))], 0);
         Problem { severity: it.severity, says: ("check", says), fix: it.way_out, ..problem }.minor_if(is_minor)
     };
-    let withheld = challenges.iter().filter_map(ChallengeResult::objection);
+    let withheld = objections(challenges);
     let taken_out = evidence.selected(sample.cell).found.iter();
     let taken_out =
         taken_out.map(|it| Objection::new(it.code, format!("{}, so its figures rest on {}", it.what, it.instead)));
@@ -30,12 +30,8 @@ pub fn of_cell(evidence: &Evidence, sample: &Sample, trust: &Trust, challenges: 
     // What was taken out holds up no verdict, while an open question about the picking may.
     let is_open = |code| trust.verdict == Verdict::Blocked && code == Code::UnrepresentativeGold;
     let others = others.map(|it| problem(it.clone(), SELECTED, !is_open(it.code)));
-    withheld
-        .clone()
-        .map(|it| problem(it.clone(), WITHHELD, false))
-        .chain(others)
-        .filter(|_| sample.cell.is_live())
-        .collect()
+    let all = withheld.clone().map(|it| problem(it.clone(), WITHHELD, false)).chain(others);
+    all.filter(|_| sample.cell.is_live()).collect()
 }
 
 /// One problem for each code and message, with the severity and the fix of its worst case.

@@ -103,10 +103,7 @@ impl Wording<'_> {
             (Reason::ManyFalseAlarms, false_alarms.as_ref(), required.max_false_alarms),
             (Reason::LowKappa, Some(kappa), required.min_kappa),
         ];
-        parts
-            .into_iter()
-            .filter_map(|(shortfall, figure, bar)| Some(Requirement::new(shortfall, figure?, bar?)))
-            .collect()
+        parts.into_iter().filter_map(|(reason, it, bar)| Some(Requirement::new(reason, it?, bar?))).collect()
     }
 
     fn bar(&self, is_named: impl Fn(&Requirement) -> bool) -> String {
@@ -130,10 +127,8 @@ impl Wording<'_> {
         let why = match trust.reasons.first() {
             None => format!("It clearly meets the bar, which is {}.", self.bar(|_| true)),
             Some(Reason::LowCaught | Reason::ManyFalseAlarms | Reason::LowKappa) => {
-                format!(
-                    "It clearly falls short of the bar, which is {}.",
-                    self.bar(|it| trust.reasons.contains(&it.shortfall))
-                )
+                let bar = self.bar(|it| trust.reasons.contains(&it.shortfall));
+                format!("It clearly falls short of the bar, which is {bar}.")
             }
             Some(Reason::LowAccuracy) => {
                 "People gave every item the same rating, and it too often gave another.".into()
@@ -150,10 +145,8 @@ impl Wording<'_> {
                 format!("It has {}, and nothing is decided on fewer than {}.", self.labels(), settings.trust.min_human)
             }
             Some(Reason::OneClassGold) => {
-                format!(
-                    "People gave all {} the same rating, so agreeing with them shows nothing.",
-                    count(trust.n, "item")
-                )
+                let items = count(trust.n, "item");
+                format!("People gave all {items} the same rating, so agreeing with them shows nothing.")
             }
             Some(_) => return self.undecided(),
         };
@@ -267,15 +260,12 @@ impl Wording<'_> {
 
     /// The sentences that open an explanation when only some of the cell's items count.
     fn changes(&self) -> impl Iterator<Item = String> {
-        let Self { evidence, cell, .. } = self;
-        let changed = self
-            .trust
-            .changed_on
-            .as_ref()
-            .map(|day| format!("It changed on {day}, and only the items since then count."));
+        let Self { evidence, cell, trust } = self;
+        let changed =
+            trust.changed_on.iter().map(|day| format!("It changed on {day}, and only the items since then count."));
         let replaced =
             evidence.former_model_names(cell).map(|it| format!("It no longer uses {it}, whose ratings do not count."));
-        changed.into_iter().chain(replaced)
+        changed.chain(replaced)
     }
 
     /// The sentences that close it: the labels that were used, how they were picked, and the work that it is about.

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use super::{
     Problem,
     bar::{Bar, accuracy},
-    challenges::{Candidate, ChallengeResult},
+    challenges::{self, Candidate},
     clock, exact, forecast,
 };
 use crate::{
@@ -76,7 +76,7 @@ fn assess_cell(evidence: &Evidence, cell: &Cell) -> (Trust, Vec<Problem>) {
         gated: cell.gated,
         verdict: decided.verdict,
         reasons: decided.reasons,
-        challenges: decided.challenges.iter().map(ChallengeResult::for_report).collect(),
+        challenges: decided.challenges.iter().map(challenges::for_report).collect(),
         kind: scale.kind,
         n: sample.count(),
         remembered: sample.items().filter(|item| evidence.rows.row_kind(item[0].row).remembered).count() as u64,

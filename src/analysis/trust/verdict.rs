@@ -1,5 +1,7 @@
 //! The one place where a cell is given its verdict.
 
+use itertools::Itertools;
+
 use super::{answered, explanation::Explanation, mismatch};
 use crate::{
     analysis::{
@@ -78,7 +80,7 @@ pub fn decide(candidate: &Candidate, proof: Option<&Result<Proof, String>>) -> C
 fn undecided(candidate: &Candidate, mut reasons: Vec<Reason>, proof: Option<&Result<Proof, String>>) -> CellVerdict {
     let Candidate { evidence, cell, sample, bar, .. } = *candidate;
     let challenges = Vec::from_iter(challenges::inherited_pass(candidate));
-    reasons.extend(challenges.iter().filter_map(|result| Some(Reason::Withheld(result.objection()?.code))));
+    reasons.extend(challenges::objections(&challenges).map(|it| Reason::Withheld(it.code)));
     // A version that is heading for a PASS on labels that were in view will have to earn it on fresh ones.
     let leans_to_pass = Bar { looks: Looks::Point, ..bar.clone() }.passes(sample);
     let development = leans_to_pass.then(|| Development::of(evidence, sample, bar)).flatten();
@@ -96,14 +98,12 @@ fn undecided(candidate: &Candidate, mut reasons: Vec<Reason>, proof: Option<&Res
 }
 
 fn after_challenges(challenges: Vec<ChallengeResult>) -> CellVerdict {
-    let objections = || challenges.iter().filter_map(ChallengeResult::objection);
+    let objections = || challenges::objections(&challenges);
     let Some(first) = objections().next() else {
         return CellVerdict { verdict: Verdict::Pass, challenges, ..CellVerdict::default() };
     };
-    let mut reasons: Vec<_> = objections().map(|objection| Reason::Withheld(objection.code)).collect();
-    reasons.dedup();
     CellVerdict {
-        reasons,
+        reasons: objections().map(|objection| Reason::Withheld(objection.code)).dedup().collect(),
         cause: Some(Explanation::new(format!("Its figures would pass, but {}.", first.what), &first.way_out)),
         labels_needed: objections().filter_map(|objection| objection.labels_needed).max(),
         challenges,

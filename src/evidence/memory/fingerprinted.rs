@@ -35,7 +35,7 @@ pub(super) fn with_memory<'a>(state: &'a State, logged: &LoggedReviews) -> Cow<'
             });
             let item = items.get(&(fingerprint >> 16 & 0xffff_ffff));
             let (Some((name, key, kind, score)), Some(&(hash, item))) = (meaning, item) else { continue };
-            if !known.contains(&(hash, &*name)) && !key.is_some_and(|key| logged.rated.contains(&(item, key))) {
+            if !known.contains(&(hash, &*name)) && !key.is_some_and(|key| logged.rated.contains_key(&(item, key))) {
                 let time = rows.of_item(item).filter_map(|row| rows.columns.time(row)).min();
                 memory.reviews.push(Review { item: hash, kind: *kind, time, score: *score, ..Review::default() });
             }

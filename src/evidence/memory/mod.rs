@@ -6,7 +6,7 @@ mod fingerprinted;
 mod keep;
 mod restore;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 pub use keep::keep;
 use rayon::prelude::*;
 pub use restore::restore;
@@ -65,8 +65,8 @@ struct LoggedReviews<'a> {
     rows: &'a Rows,
     /// The labelled items, under their hashes.
     items: HashMap<u64, ItemId>,
-    rated: HashSet<(ItemId, CellKey)>,
-    rated_at: HashSet<(ItemId, CellKey, Option<i64>)>,
+    /// The times of each cell's reviews of each.
+    rated: HashMap<(ItemId, CellKey), Vec<Option<i64>>>,
 }
 
 impl<'a> LoggedReviews<'a> {
@@ -74,15 +74,13 @@ impl<'a> LoggedReviews<'a> {
         let is_labelled = |&item: &ItemId| rows.is_labelled(item);
         let labelled: Vec<_> = (0..rows.items.len()).into_par_iter().map(ItemId::at).filter(is_labelled).collect();
         let items = labelled.iter().map(|&item| (item_hash(rows, item), item)).collect();
-        let mut logged = Self { rows, items, rated: HashSet::default(), rated_at: HashSet::default() };
+        let mut rated = HashMap::<_, Vec<_>>::default();
         for item in labelled {
             for row in rows.of_item(item).filter(|&row| is_logged_review(rows.row_kind(row))) {
-                let cell = cell_key(rows, rows.row_kind(row));
-                logged.rated.insert((item, cell));
-                logged.rated_at.insert((item, cell, rows.columns.time(row)));
+                rated.entry((item, cell_key(rows, rows.row_kind(row)))).or_default().push(rows.columns.time(row));
             }
         }
-        logged
+        Self { rows, items, rated }
     }
 
     /// `None` if no row has one of the names.
@@ -101,13 +99,9 @@ impl<'a> LoggedReviews<'a> {
     /// mapping corrects the memory. Where either has no time, any row for that item and cell is.
     fn absent<'m>(&self, memory: &'m Memory) -> Vec<&'m Review> {
         let cells: Vec<_> = memory.kinds.iter().map(|kind| self.cell_of(kind)).collect();
-        let is_logged = |review: &Review| match (self.items.get(&review.item), cells[review.kind], review.time) {
-            (Some(&item), Some(cell), None) => self.rated.contains(&(item, cell)),
-            (Some(&item), Some(cell), time) => {
-                [time, None].iter().any(|&time| self.rated_at.contains(&(item, cell, time)))
-            }
-            _ => false,
-        };
+        let times = |review: &Review| self.rated.get(&(*self.items.get(&review.item)?, cells[review.kind]?));
+        let is_logged =
+            |it: &Review| times(it).into_iter().flatten().any(|time| time.zip(it.time).is_none_or(|(a, b)| a == b));
         memory.reviews.iter().filter(|review| !is_logged(review)).collect()
     }
 }

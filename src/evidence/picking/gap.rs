@@ -9,10 +9,7 @@ use crate::{
     evidence::{Evidence, days::UNDATED},
     ingest::ItemId,
     ratings::{Cell, DayNumber, ReviewerRating, by_item, join, of_item},
-    stats::{
-        distribution::normal_quantile,
-        selection::{Selection, selection_p_value},
-    },
+    stats::{Selection, distribution::normal_quantile, selection_p_value},
     words::{percent, whole},
 };
 
@@ -71,13 +68,9 @@ pub fn find(evidence: &Evidence, cell: &Cell, design: &Design, is_weighed: impl 
     let design_effect = groups.effect_on_mean(by_item(&labelled).map(is_in), 1.0);
     let z = -normal_quantile((p_value * strata as f64 / 2.0).max(f64::MIN_POSITIVE)) / design_effect.sqrt();
     let all: Selection = counted(stratum).sum();
-    let what = format!(
-        "it rated {} of the labelled items {} and {} of the others",
-        percent(all.chosen_share()),
-        stratum_name(evidence.scale(cell), design, stratum),
-        percent(all.complement().chosen_share()),
-    );
-    Some(Gap { z, what })
+    let [labelled, others] = [all, all.complement()].map(|side| percent(side.chosen_share()));
+    let rating = stratum_name(evidence.scale(cell), design, stratum);
+    Some(Gap { z, what: format!("it rated {labelled} of the labelled items {rating} and {others} of the others") })
 }
 
 /// The days on which labelled items can be set against others. Each is compared within itself, so that a trend in the

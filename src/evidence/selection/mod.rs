@@ -5,7 +5,6 @@ mod recheck;
 mod relabelling;
 mod retries;
 mod second_looks;
-mod tuning;
 
 pub use predecessors::Predecessor;
 pub use second_looks::SIGNIFICANCE;
@@ -70,7 +69,7 @@ impl Selected {
             }
         }
         let sample = evidence.without(cell, &selected);
-        if let Some((selection, pairs)) = tuning::find(evidence, &sample) {
+        if let Some((selection, pairs)) = predecessors::tuning(evidence, &sample) {
             selected.found.push(selection);
             selected.deciding = Some(pairs);
             selected.since.clear();

@@ -3,11 +3,14 @@
 
 use std::{borrow::Cow, iter::successors};
 
+use super::SIGNIFICANCE;
 use crate::{
     evidence::{Evidence, Sample},
     ingest::{ItemId, RowId},
     ratings::{Cell, Level, RatingPair, ReviewerRating, has_item, join, of_item},
-    stats::{TOLERANCE, Table, selection::Selection},
+    report::Code,
+    stats::{Selection, TOLERANCE, Table, selection_p_value},
+    words::{of, percent},
 };
 
 /// A copy of a tuned version does not differ from the one before it, so older ones are compared too, up to this many.
@@ -106,4 +109,36 @@ impl Predecessor<'_> {
         };
         squares.chunk_by(|a, b| a.0 == b.0).map(|of_old_rating| of_old_rating.iter().map(of_square).sum()).collect()
     }
+}
+
+/// How many times as often a version has to differ on labelled items as on unlabelled ones.
+const FAR_MORE: f64 = 1.5;
+
+/// Finds a reviewer that was patched to fit the labelled items, and so differs from a predecessor mainly on those. Beside
+/// that are the sample's pairs with only as much change from the predecessor as the other items show.
+pub fn tuning<'a>(evidence: &'a Evidence, sample: &Sample<'a>) -> Option<(super::Selection, Vec<RatingPair>)> {
+    let predecessors = (!sample.is_empty()).then(|| evidence.predecessors(sample.cell))?;
+    let level = SIGNIFICANCE / predecessors.len() as f64;
+    let examine = |old: Predecessor<'a>| {
+        let by_old_rating = old.changes(evidence, sample);
+        let on_labelled: Selection = by_old_rating.iter().copied().sum();
+        let carried_over = on_labelled.complement().chosen_share() / on_labelled.chosen_share();
+        let is_tuned = on_labelled.complement().chosen >= Predecessor::FEWEST_UNLABELLED
+            && carried_over * FAR_MORE <= 1.0
+            && selection_p_value(by_old_rating) <= level;
+        is_tuned.then_some((carried_over, on_labelled, old))
+    };
+    let (carried_over, on_labelled, old) =
+        predecessors.into_iter().filter_map(examine).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let labelled = of(on_labelled.chosen_with_trait, on_labelled.chosen, "labelled item");
+    let others = percent(on_labelled.complement().chosen_share());
+    let what = format!("it differs from {} on {labelled} and on {others} of the unlabelled ones", old.name);
+    let scaled = |sample: &Sample, share: f64| {
+        let pairs = sample.pairs().iter().map(|pair| RatingPair { weight: pair.weight * share, ..*pair });
+        pairs.filter(|pair| pair.weight > 0.0).collect::<Vec<_>>()
+    };
+    let mut pairs = [scaled(sample, carried_over), scaled(&old.in_place_of(sample), 1.0 - carried_over)].concat();
+    pairs.sort_by_key(|pair| pair.item);
+    let instead = "only as much of that change as the unlabelled items show";
+    Some((super::Selection { code: Code::TunedOnGold, what, instead }, pairs))
 }

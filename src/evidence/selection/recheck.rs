@@ -53,11 +53,8 @@ pub fn weigh(evidence: &Evidence, cell: &Cell, pairs: &[RatingPair]) -> Option<F
     let waiting = others.iter().filter(|(first, _)| agrees(first)).count() as u64;
     let all_disagreements = (rechecked.len() + others.len()) as u64 - agreements - waiting;
     let disagreements = of(rechecked.len() as u64 - agreements, all_disagreements, "disagreement");
-    let what = format!(
-        "a recheck covered {disagreements} and {} of the {} agreements",
-        number(agreements),
-        number(agreements + waiting)
-    );
+    let [some, all] = [agreements, agreements + waiting].map(number);
+    let what = format!("a recheck covered {disagreements} and {some} of the {all} agreements");
     let instead = "the second looks, with an allowance for the agreements that had none";
     let selection = Selection { code: Code::SelectiveRelabelling, what, instead };
     Some(FairLooks { selection, pairs: weighed, since: Vec::new() })

@@ -7,7 +7,7 @@ use crate::{
     evidence::Evidence,
     ingest::{OptionalField, RowId},
     ratings::{Cell, RatingPair, ReviewerRating, by_item, has_item, of_item},
-    stats::selection::{Selection, selection_p_value},
+    stats::{Selection, selection_p_value},
 };
 
 /// About this many unlabelled items, evenly spread, show how often the reviewer is run again without a label to go by.

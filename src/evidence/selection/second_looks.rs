@@ -14,10 +14,7 @@ use crate::{
     ingest::{RowId, Rows},
     ratings::{Level, RatingPair, Scale, of_item},
     report::Code,
-    stats::{
-        TOLERANCE, Weights,
-        selection::{Selection, selection_p_value},
-    },
+    stats::{Selection, TOLERANCE, Weights, selection_p_value},
     words::{count, of, percent},
 };
 
@@ -103,12 +100,14 @@ impl SecondLooks<'_> {
             let share = of(again().count() as u64, self.items.len() as u64, "labelled item");
             return Err(format!("{looked} {share}, with no preference for disagreements"));
         };
-        let what = format!(
-            "{looked} {} of {} and {} of the other items",
-            percent(counts.chosen_with_trait as f64 / counts.with_trait as f64),
-            count(counts.with_trait, "disagreement"),
-            percent((counts.chosen - counts.chosen_with_trait) as f64 / (counts.items - counts.with_trait) as f64),
+        let Selection { items, with_trait, chosen, chosen_with_trait } = counts;
+        let own = format!(
+            "{} of {}",
+            percent(chosen_with_trait as f64 / with_trait as f64),
+            count(with_trait, "disagreement")
         );
+        let others = percent((chosen - chosen_with_trait) as f64 / (items - with_trait) as f64);
+        let what = format!("{looked} {own} and {others} of the other items");
         let since = self.fair_sample_since(|item| disagrees(item, stage));
         let fair_look = |item: &ItemHistory| match of_item(&since, item.pairs[0].item) {
             [] => at_stage(item, stage),

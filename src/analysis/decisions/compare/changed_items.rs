@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Pairing;
 use crate::{
-    evidence::{SharedItem, item_error},
+    analysis::bar::Failures,
+    evidence::{Evidence, SharedItem, item_error, item_mean},
     ratings::{Scale, differ, join},
     report::{ChangedItem, Comparison, ErrorKind, ItemChange},
-    stats::{TOLERANCE, Weights},
+    stats::{Share, TOLERANCE, Weights},
+    words::whole,
 };
 
 /// Whether the second cell is nearer to people on the item, or further from them. The same ratings are neither, even
@@ -19,6 +21,26 @@ pub fn change(scale: &Scale, item: &SharedItem) -> Option<ItemChange> {
     }
     let [before, after] = item.map(|pairs| item_error(scale, Weights::Linear, pairs));
     ((after - before).abs() > TOLERANCE).then_some(if after < before { ItemChange::Fixed } else { ItemChange::Broken })
+}
+
+/// How much more of one kind of error the second cell has on an item than the first, from -1 to 1.
+fn added(failures: &Failures, kind: ErrorKind, item: &SharedItem) -> f64 {
+    let [before, after] = item.map(|pairs| item_mean(pairs, |pair| (failures.error(pair) == Some(kind)).into()));
+    Some(after - before).filter(|added| added.abs() > TOLERANCE).unwrap_or(0.0)
+}
+
+/// The items on which only the second cell makes an error of this kind, and those on which only the first does.
+pub fn new_and_mended(failures: &Failures, kind: ErrorKind, items: [&[SharedItem]; 2]) -> [Option<u64>; 2] {
+    let added = items.into_iter().flatten().map(|item| added(failures, kind, item));
+    [1.0, -1.0].map(|sign| Some(whole(added.clone().map(|added| f64::max(sign * added, 0.0)).sum())))
+}
+
+/// Of the failures that only one of the two catches, the share that the second does. `weights` are those of the items.
+pub fn share_mended(evidence: &Evidence, failures: &Failures, items: &[SharedItem], weights: &[f64]) -> Option<Share> {
+    let changes = items.iter().zip(weights).map(|(item, weight)| weight * added(failures, ErrorKind::Miss, item));
+    let heaviest = changes.clone().map(f64::abs).fold(TOLERANCE, f64::max);
+    let groups = evidence.groups.among(items.iter().map(|item| item[1][0].item));
+    Share::of_items(&groups, changes.map(|added| [(-added).max(0.0) / heaviest, added.abs() / heaviest]))
 }
 
 impl Pairing<'_> {

@@ -1,18 +1,18 @@
 //! Does one reviewer agree with people better than another?
 
 mod changed_items;
-mod errors;
+
 mod explanation;
 mod head_to_head;
 mod unlabelled;
 
-use changed_items::change;
+use changed_items::{change, new_and_mended, share_mended};
 use explanation::Hindrance;
 use head_to_head::Contest;
 use rayon::prelude::*;
 use unlabelled::Closeness;
 
-use super::{challenger, cost::mean_cost, names};
+use super::{challenger, names};
 use crate::{
     analysis::{
         bar::{Bar, Class, Looks},
@@ -197,8 +197,8 @@ impl<'a> Pairing<'a> {
         let is_settled = outcome == ComparisonOutcome::Worse || meets_a_bar;
         let Some(failures) = bar.failures.as_ref().filter(|_| !is_settled) else { return (outcome, None) };
         let weights = second.shared_weights(first);
-        let of_shared = weights.iter().map(|weights| errors::share_mended(evidence, failures, shared, weights));
-        let of_contested = errors::share_mended(evidence, failures, contested, &vec![1.0; contested.len()]);
+        let of_shared = weights.iter().map(|weights| share_mended(evidence, failures, shared, weights));
+        let of_contested = share_mended(evidence, failures, contested, &vec![1.0; contested.len()]);
         let mended: Vec<_> = of_shared.chain([of_contested]).flatten().collect();
         let is_under_a_half = |method: &dyn Fn(f64, f64) -> Estimate| {
             mended.iter().any(|share| share.bounded_by(method).interval().is_some_and(|it| it.high < 0.5))
@@ -253,7 +253,7 @@ impl<'a> Pairing<'a> {
         comparison.fixed = counted(ItemChange::Fixed);
         comparison.broken = counted(ItemChange::Broken);
         if let Some(failures) = &bar.failures {
-            let of_kind = |kind| errors::new_and_mended(failures, kind, shared.iter().chain(contested)).map(Some);
+            let of_kind = |kind| new_and_mended(failures, kind, [shared, contested]);
             [comparison.new_misses, comparison.mended_misses] = of_kind(ErrorKind::Miss);
             [comparison.new_false_alarms, comparison.mended_false_alarms] = of_kind(ErrorKind::FalseAlarm);
         }
@@ -261,7 +261,7 @@ impl<'a> Pairing<'a> {
             let on_shared = own.only(|item| other.has(item[0].item));
             let [caught, false_alarms] = bar.on_kappa(0.0).rates(&on_shared);
             let counts = bar.failures.as_ref().map(|failures| failures.count(&on_shared));
-            ComparedSide { caught, false_alarms, counts, cost: mean_cost(evidence, own.cell) }
+            ComparedSide { caught, false_alarms, counts, cost: evidence.mean_cost(own.cell) }
         };
         comparison.sides = vec![side(first, second), side(second, first)];
     }

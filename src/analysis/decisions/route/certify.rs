@@ -7,7 +7,7 @@ use crate::{
     analysis::{
         bar::{Bar, Looks, SampleVerdict, accuracy},
         challenges::missing_labels,
-        decisions::{challenger, cost::mean_cost},
+        decisions::challenger,
         forecast::Forecast,
         trust,
     },
@@ -90,7 +90,7 @@ impl CheckedRule<'_> {
             kappa: self.kappa(),
             accuracy: self.accuracy.clone(),
             missed_failures: self.missed_failures(),
-            cost: rule.members.iter().map(|member| mean_cost(certifier.evidence, member.cell)).sum(),
+            cost: rule.members.iter().map(|member| certifier.evidence.mean_cost(member.cell)).sum(),
             ..certifier.without_rule(explanation)
         }
     }

@@ -3,23 +3,22 @@
 //! If nothing says why a review is missing, the reviewer's true figures lie between those with every such item right
 //! and with every one wrong (Manski, 1990). A PASS that holds in the worse case needs no test of why they are missing.
 
-mod near_ids;
-
 use std::{cell::LazyCell, cmp::Ordering, collections::BTreeMap};
 
-pub use near_ids::near_ids;
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Evidence, Scope};
 use crate::{
-    ingest::{ItemId, MadeBy, OptionalField, RowId, RowKind, RowKindId},
+    ingest::{Id, ItemId, MadeBy, OptionalField, RowId, RowKind, RowKindId},
     ratings::{
-        Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Scale, by_item, consensus, has_item,
+        Cell, HumanRating, HumanRatings, HumanRow, Level, RatingPair, Ratings, Scale, by_item, consensus, has_item,
         keep_last_per_person, of_item,
     },
     report::{Exclusion, Kind, Role, Unused},
     settings::Rule,
     stats::Weights,
+    words::loose_id,
 };
 
 /// A labelled item whose pairs cannot be taken as they are.
@@ -122,6 +121,17 @@ impl Evidence {
     pub fn near_ids(&self) -> impl ExactSizeIterator<Item = [&str; 2]> {
         self.near_ids.iter().map(|(&labelled, &reviewed)| [labelled, reviewed].map(|item| self.rows.items.name(item)))
     }
+}
+
+/// For each labelled item that no review has, the reviewed one whose id is the same without case and leading zeros.
+pub fn near_ids(ratings: &Ratings) -> BTreeMap<ItemId, ItemId> {
+    let rows = &ratings.rows;
+    let loosely = |item| loose_id(rows.items.name(item));
+    let orphans = ratings.gold.votes().iter().map(|vote| vote.item).filter(|&item| !rows.is_reviewed(item));
+    let orphans: foldhash::HashMap<_, _> = orphans.map(|item| (loosely(item), item)).collect();
+    let near = |item| Some((*orphans.get(&loosely(item)).filter(|_| rows.is_reviewed(item))?, item));
+    let searched = if orphans.is_empty() { 0 } else { rows.items.len() };
+    (0..searched).into_par_iter().map(ItemId::at).filter_map(near).collect()
 }
 
 /// People's label beside a rating that no row gave.
