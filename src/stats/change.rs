@@ -34,6 +34,13 @@ fn between(earlier: Count, later: Count) -> Count {
     [(later[0] - earlier[0]).max(0.0), (later[1] - earlier[1]).max(0.0)]
 }
 
+/// How many standard errors the first share is above the second. `None` if either has no trials, or nothing varies.
+pub(super) fn two_sample_z([times, trials]: Count, [other_times, other_trials]: Count) -> Option<f64> {
+    let pooled = (times + other_times) / (trials + other_trials);
+    let variance = pooled * (1.0 - pooled) * (1.0 / trials + 1.0 / other_trials);
+    (variance > 1e-18 && variance.is_finite()).then(|| (times / trials - other_times / other_trials) / variance.sqrt())
+}
+
 /// The Shiryaev-Roberts statistic for a change in a rate of errors: the sum over splits of a Bayes factor.
 ///
 /// A steady rate has Jeffreys' prior, and the rate after a change Beta(1, 2). `weight` is given a split and whether the
@@ -64,14 +71,9 @@ pub fn in_error_rates(series: &[Vec<Count>], weight: impl Fn(usize, bool) -> f64
 pub fn dispersion(counts: impl Iterator<Item = Count>) -> f64 {
     const IMAGINED: f64 = 4.0;
     let counts: Vec<_> = counts.filter(|[_, trials]| *trials > 0.0).collect();
-    let chi_squared = |pair: &[Count]| {
-        let ([times_one, one], [times_other, other]) = (pair[0], pair[1]);
-        let share = (times_one + times_other) / (one + other);
-        let variance = share * (1.0 - share) * (1.0 / one + 1.0 / other) * (one + other) / (one + other - 1.0);
-        (variance > 1e-12).then(|| (times_one / one - times_other / other).powi(2) / variance)
-    };
-    let mut terms: Vec<_> = counts.windows(2).filter_map(chi_squared).collect();
-    terms.sort_by(f64::total_cmp);
+    let chi_squared =
+        |pair: &[Count]| Some(two_sample_z(pair[0], pair[1])?.powi(2) * (1.0 - 1.0 / (pair[0][1] + pair[1][1])));
+    let mut terms = counts.windows(2).filter_map(chi_squared).sorted_by(f64::total_cmp).collect_vec();
     terms.pop();
     ((terms.iter().sum::<f64>() + IMAGINED) / (terms.len() as f64 + IMAGINED)).max(1.0)
 }
@@ -88,12 +90,11 @@ pub fn drops(counts: &[Count]) -> Vec<f64> {
     let around = |split: usize| split.saturating_sub(WEEK)..counts.len().min(split + WEEK);
     let ratio = |z: f64| (z * z / 2.0).exp();
     let of_split = |split: usize| {
-        let [times_before, before] = between(totals[around(split).start], totals[split]);
-        let [times_after, after] = between(totals[split], totals[around(split).end]);
-        let share = (times_before + times_after) / (before + after);
-        let error = (share * (1.0 - share) * (1.0 / before + 1.0 / after)).sqrt();
-        let z = (times_before / before - times_after / after) / error;
-        ratio(if z > 0.0 { z.min(SURE_Z) } else { 0.0 })
+        let z = two_sample_z(
+            between(totals[around(split).start], totals[split]),
+            between(totals[split], totals[around(split).end]),
+        );
+        ratio(z.unwrap_or(0.0).clamp(0.0, SURE_Z))
     };
     let ratios: Vec<_> = (0..counts.len()).map(of_split).collect();
     (0..counts.len()).map(|split| ratios[split] / (ratio(EVEN_Z) + ratios[around(split)].iter().sum::<f64>())).collect()

@@ -2,6 +2,8 @@
 
 use ndarray::Array1;
 
+use super::change::two_sample_z;
+
 /// The distance between two distributions over the levels of a scale.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Shift {
@@ -23,12 +25,10 @@ impl Shift {
         for (&in_first, &in_second) in first.iter().zip(second) {
             counts = if ordered { (counts.0 + in_first, counts.1 + in_second) } else { (in_first, in_second) };
             let difference = (counts.0 / first_total - counts.1 / second_total).abs();
-            let pooled = (counts.0 + counts.1) / (first_total + second_total);
-            let variance = pooled * (1.0 - pooled) * (1.0 / first_total + 1.0 / second_total);
+
             shift.size += difference / if ordered { (first.len() - 1).max(1) as f64 } else { 2.0 };
-            if variance > 1e-18 {
-                shift.z = shift.z.max(difference / variance.sqrt());
-            }
+            shift.z =
+                shift.z.max(two_sample_z([counts.0, first_total], [counts.1, second_total]).map_or(0.0, f64::abs));
         }
         shift
     }

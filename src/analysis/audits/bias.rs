@@ -83,7 +83,7 @@ impl Trait {
         let [own, theirs] = [gap(found.of_reviewer, noun), gap(found.of_people, "")];
         let items = count(observations.len() as u64, "item");
         let case = format!("rates {with} {own} than {without} on {items}, where people rate them {theirs}");
-        self.tested(subject.outcome(observations.len(), case), found, unit, matters)
+        self.outcome(subject, observations.len(), found, (unit, matters), case)
     }
 
     /// The bias on pairs of candidates. `feature` is 1 where `a` has the trait, -1 where `b` has, and otherwise 0.
@@ -100,19 +100,24 @@ impl Trait {
         let [own, theirs] = [mean(|it| it.reviewer), mean(|it| it.human)].map(|lean| percent(0.5 + lean));
         let pairs = count(choices.len() as u64, "pair");
         let case = format!("chose {} in {own} of {pairs}, where people did in {theirs}", self.candidate);
-        self.tested(subject.outcome(choices.len(), case), found, "share of choices", MATTERS_ON_CHOICES)
+        self.outcome(subject, choices.len(), found, ("share of choices", MATTERS_ON_CHOICES), case)
     }
 
-    /// The outcome comes with the case as its summary.
-    fn tested(&self, mut outcome: AuditOutcome, found: Excess, unit: &str, matters: f64) -> Option<AuditOutcome> {
+    fn outcome(
+        &self,
+        subject: &Subject,
+        items: usize,
+        found: Excess,
+        (unit, matters): (&str, f64),
+        case: String,
+    ) -> Option<AuditOutcome> {
         // `found.least` is the smallest bias that the data allows, given noise in the ratings. To be flagged, the estimate
         // has to reach `matters`, and `least` half of it.
         let effect = found.estimate.value().unwrap_or(0.0).abs().min(2.0 * found.least.abs());
         let remark = if found.least < 0.0 { self.remarks.1 } else { Some(self.remarks.0) };
-        let case = std::mem::take(&mut outcome.result.summary);
-        outcome.result.summary = format!("It {case}.");
+        let mut outcome = subject.outcome(items, format!("It {case}."));
         outcome.measure(format!("{}, beyond people ({unit})", self.measure), found.estimate, Some(0.0));
         outcome.test(found.p, remark.map_or(0.0, |_| effect / matters), case, remark.unwrap_or_default());
-        (outcome.result.n >= FEWEST_ITEMS as u64).then_some(outcome)
+        (items >= FEWEST_ITEMS).then_some(outcome)
     }
 }
