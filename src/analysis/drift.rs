@@ -104,7 +104,9 @@ fn gather(ratings: &Evidence, trust: &[Trust], old: &Cell, new: &Cell) -> Versio
     let shift = Statistic::mean(changes, step).map(|shift| shift.largest_of(candidates));
     drift.shift = shift.map(|shift| shift.bounds(0.025).clamped(-most, most)).unwrap_or_default();
     drift.shift_label = label.map(|label| scale.name(label).to_string());
-    drift.p_adjusted = shift.map(|shift| shift.p_value());
+    // Ratings move in whole steps, so one step is taken off the total, as in McNemar's test with Yates's correction.
+    let correction = step / drift.paired as f64;
+    drift.p_adjusted = shift.map(|it| (2.0 * it.tails(correction)[0].min(it.tails(-correction)[1])).min(1.0));
     drift.kappa = crossed.kappa(0.05);
     let human_p = ratings.deciding(new).difference(&ratings.deciding(old)).ok().map(|it| it.p_value());
     Versions { drift, comparison, cells: [old.id, new.id], human_p }

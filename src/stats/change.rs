@@ -1,7 +1,10 @@
 //! Did a series change, and when? A period is a position in time, and a split is the first period after a change.
 
+use std::f64::consts::PI;
+
 use itertools::Itertools;
-use statrs::function::beta::ln_beta;
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3, Axis, s};
+use statrs::function::{beta::ln_beta, gamma::ln_gamma};
 
 /// The evidence that there was a change, and where it most likely was.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,10 +14,38 @@ pub struct Evidence {
     pub split: usize,
 }
 
+/// Sums the evidence for each split, from the first, with weights 1/(s(s+1)). The largest term dates the change.
+fn mixture(ln_ratios: impl Iterator<Item = f64>) -> Option<Evidence> {
+    sum(ln_ratios.zip(1..).map(|(ratio, s)| (ratio - (s as f64 * (s as f64 + 1.0)).ln(), s)).collect())
+}
+
 /// Sums terms, each the logarithm of the weighted evidence for one split.
 fn sum(terms: Vec<(f64, usize)>) -> Option<Evidence> {
     let &(largest, split) = terms.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Evidence { ln_e: largest + terms.iter().map(|(term, _)| (term - largest).exp()).sum::<f64>().ln(), split })
+}
+
+/// The chance of a sequence with these counts, under Jeffreys' prior.
+fn ln_marginal(counts: ArrayView1<f64>) -> f64 {
+    let half = counts.len() as f64 / 2.0;
+    let categories: f64 = counts.iter().map(|count| ln_gamma(count + 0.5) - PI.ln() / 2.0).sum();
+    ln_gamma(half) - ln_gamma(counts.sum() + half) + categories
+}
+
+/// The change-point e-process on independent items, counted by period and category. `None` with under two periods.
+///
+/// Periods without items are passed over.
+pub fn in_counts(counts: ArrayView2<f64>) -> Option<Evidence> {
+    let periods: Vec<_> = (0..counts.nrows()).filter(|&period| counts.row(period).sum() > 0.0).collect();
+    let total = counts.sum_axis(Axis(0));
+    let unchanged: f64 =
+        total.iter().filter(|&&count| count > 0.0).map(|count| count * (count / total.sum()).ln()).sum();
+    let mut before = Array1::zeros(total.len());
+    let evidence = mixture(periods.split_last()?.1.iter().map(|&period| {
+        before += &counts.row(period);
+        ln_marginal(before.view()) + ln_marginal((&total - &before).view()) - unchanged
+    }))?;
+    Some(Evidence { split: periods[evidence.split], ..evidence })
 }
 
 /// How many times something happened in one period, and in how many trials.
@@ -45,23 +76,21 @@ pub(super) fn two_sample_z([times, trials]: Count, [other_times, other_trials]: 
 ///
 /// A steady rate has Jeffreys' prior, and the rate after a change Beta(1, 2). `weight` is given a split and whether the
 /// rate rose across it. It does not shrink with the split, so a long good record does not dull the test.
-/// Where there are several `series`, each has rates of its own, and all change at once.
-pub fn in_error_rates(series: &[Vec<Count>], weight: impl Fn(usize, bool) -> f64) -> Option<Evidence> {
+pub fn in_error_rate(errors: &[Count], weight: impl Fn(usize, bool) -> f64) -> Option<Evidence> {
     let prior = |a: f64, b: f64| {
         let scale = ln_beta(a, b);
         move |[times, trials]: Count| ln_beta(times + a, (trials - times).max(0.0) + b) - scale
     };
-    let (steady, changed) = (prior(0.5, 0.5), prior(1.0, 2.0));
-    let totals = series.iter().map(|errors| running_totals(errors)).collect_vec();
+    let (steady, changed, totals) = (prior(0.5, 0.5), prior(1.0, 2.0), running_totals(errors));
+    let all = totals[errors.len()];
+    let unchanged = steady(all);
     let term = |split: usize| {
-        let sides = totals.iter().map(|totals| (totals[split], totals[totals.len() - 1]));
-        let sides = sides.map(|(before, all)| (before, between(before, all), all));
-        let sides = sides.filter(|(before, after, _)| before[1] > 0.0 && after[1] > 0.0);
-        let weight = weight(split, sides.clone().any(|(before, after, _)| after[0] * before[1] > before[0] * after[1]));
-        let ln_factors = sides.map(|(before, after, all)| steady(before) + changed(after) - steady(all));
-        Some(((weight > 0.0).then(|| ln_factors.sum1::<f64>())?? + weight.ln(), split))
+        let (before, after) = (totals[split], between(totals[split], all));
+        let weight = weight(split, after[0] * before[1] > before[0] * after[1]);
+        let ln_term = || weight.ln() + steady(before) + changed(after) - unchanged;
+        (before[1] > 0.0 && after[1] > 0.0 && weight > 0.0).then(|| (ln_term(), split))
     };
-    sum((1..series.first()?.len()).filter_map(term).collect())
+    sum((1..errors.len()).filter_map(term).collect())
 }
 
 /// How many times more a rate varies from period to period than independent trials would make it, and at least 1.
@@ -98,6 +127,24 @@ pub fn drops(counts: &[Count]) -> Vec<f64> {
     };
     let ratios: Vec<_> = (0..counts.len()).map(of_split).collect();
     (0..counts.len()).map(|split| ratios[split] / (ratio(EVEN_Z) + ratios[around(split)].iter().sum::<f64>())).collect()
+}
+
+/// The largest Cochran-Mantel-Haenszel z of any category across `split`, in counts by period, stratum and category.
+///
+/// A change in the mix of strata alone does not move it.
+pub fn within_strata(counts: ArrayView3<f64>, split: usize) -> f64 {
+    let (all, after): (Array2<f64>, Array2<f64>) =
+        (counts.sum_axis(Axis(0)), counts.slice(s![split.., .., ..]).sum_axis(Axis(0)));
+    let z = |category: usize| {
+        let (mut excess, mut variance) = (0.0, 0.0);
+        for (all, after) in all.rows().into_iter().zip(after.rows()).filter(|(all, _)| all.sum() > 1.0) {
+            let (items, later, share) = (all.sum(), after.sum(), all[category] / all.sum());
+            excess += after[category] - later * share;
+            variance += later * (items - later) * share * (1.0 - share) / (items - 1.0);
+        }
+        if variance > 1e-9 { excess.abs() / variance.sqrt() } else { 0.0 }
+    };
+    (0..all.ncols()).map(z).fold(0.0, f64::max)
 }
 
 /// The evidence from items that were measured again, each compared with itself alone.
@@ -137,18 +184,38 @@ pub fn in_repeats<'a>(periods: usize, items: impl Iterator<Item = &'a [(usize, f
 
 #[cfg(test)]
 mod tests {
+    use ndarray::array;
 
     use super::*;
     use crate::stats::assert_close;
 
+    /// The formula, written out with `scipy.special.gammaln` and `logsumexp`.
+    #[test]
+    fn the_e_process_matches_scipy_and_passes_over_empty_periods() {
+        let counts = array![[18.0, 2.0], [0.0, 0.0], [17.0, 3.0], [19.0, 1.0], [9.0, 11.0], [8.5, 11.5]];
+        let evidence = in_counts(counts.view()).unwrap();
+        assert_close(evidence.ln_e, 6.001258096);
+        assert_eq!(evidence.split, 4);
+        assert_eq!(in_counts(array![[3.0, 4.0], [0.0, 0.0]].view()), None);
+    }
+
+    /// The square root of statsmodels' `StratifiedTable.test_null_odds(correction=False)`.
+    #[test]
+    fn the_stratified_z_matches_statsmodels_and_ignores_the_mix() {
+        let changed = array![[[40.0, 5.0], [12.0, 8.0]], [[20.0, 15.0], [10.0, 30.0]]];
+        assert_close(within_strata(changed.view(), 1), 4.159852038);
+        let remixed = array![[[90.0, 10.0], [5.0, 5.0]], [[9.0, 1.0], [50.0, 50.0]]];
+        assert_close(within_strata(remixed.view(), 1), 0.0);
+    }
+
     /// Each Bayes factor was integrated with `scipy.integrate.quad` over `scipy.stats.beta.pdf`.
     #[test]
     fn the_shiryaev_roberts_statistic_matches_scipy() {
-        let errors = [vec![[1.0, 20.0], [0.0, 10.0], [5.0, 10.0], [4.0, 8.0]]];
-        let evidence = in_error_rates(&errors, |_, _| 0.5).unwrap();
+        let errors = [[1.0, 20.0], [0.0, 10.0], [5.0, 10.0], [4.0, 8.0]];
+        let evidence = in_error_rate(&errors, |_, _| 0.5).unwrap();
         assert_close(evidence.ln_e, 5.963887402);
         assert_eq!(evidence.split, 2);
-        assert_eq!(in_error_rates(&errors, |_, rose| f64::from(!rose)), None);
+        assert_eq!(in_error_rate(&errors, |_, rose| f64::from(!rose)), None);
     }
 
     #[test]

@@ -5,7 +5,10 @@
 //! It lies between the regression of reviewer on people (all noise is the reviewer's) and the inverse of that of
 //! people on reviewer (all noise is theirs). Only an excess that holds at both ends counts.
 
-use super::{Estimate, Group, Groups, Statistic, reaches};
+use super::{
+    Estimate, Group, Groups, Moments,
+    distribution::{t_critical, t_tail},
+};
 
 /// The reviewer is taken to track quality at most this many times as closely as people do. Without a limit, one
 /// that looks at the trait alone could pass for a perfect judge beside people who guess.
@@ -43,6 +46,8 @@ struct Fit {
     of_people: f64,
     /// At the lowest, the even and the highest slope.
     excess: [f64; 3],
+    /// The variance of each, if the noise were the same on every item.
+    plain_variance: [f64; 3],
 }
 
 #[inline]
@@ -63,7 +68,15 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: ProductSums, intercept: bool) -> Op
         let (even, lowest) = ((ss / tt).sqrt(), st.max(0.0) / tt);
         [lowest, even, if even < MOST_SLOPE_RATIO * lowest { even * even / lowest } else { even * MOST_SLOPE_RATIO }]
     };
-    Some(Fit { of_reviewer, of_people, excess: slopes.map(|slope| of_reviewer - slope * of_people) })
+    // The slope is estimated too, which costs most where quality goes with the trait.
+    let leverage = 1.0 / xx + if tt < 1e-9 { 0.0 } else { of_people * of_people / tt };
+    Some(Fit {
+        of_reviewer,
+        of_people,
+        excess: slopes.map(|slope| of_reviewer - slope * of_people),
+        plain_variance: slopes
+            .map(|slope| (ss - 2.0 * slope * st + slope * slope * tt) * leverage / (n - 3.0).max(1.0)),
+    })
 }
 
 /// `None` if the trait varies on too few independent items. Without an `intercept`, zero has to be neutral for the
@@ -71,32 +84,42 @@ fn fit([n, x, s, t, xx, xs, xt, ss, st, tt]: ProductSums, intercept: bool) -> Op
 pub fn excess(observations: &[Observation], intercept: bool) -> Option<Excess> {
     // Measuring from the first item keeps the sums of squares accurate on any scale.
     let origin = if intercept { observations.first()?.human } else { 0.0 };
-    let products = observations.iter().map(|it| {
+    let groups = Groups::new(observations.iter().map(|it| it.group)).totals(observations.iter().map(|it| {
         let (x, s, t) = (it.feature, it.reviewer - origin, it.human - origin);
         [1.0, x, s, t, x * x, x * s, x * t, s * s, s * t, t * t]
-    });
-    let all = products.clone().fold([0.0; 10], |all: ProductSums, item| std::array::from_fn(|at| all[at] + item[at]));
+    }));
+    let all = groups.iter().fold([0.0; 10], |all: ProductSums, group| std::array::from_fn(|at| all[at] + group[at]));
     let whole = fit(all, intercept)?;
-    let without = |item: ProductSums| fit(std::array::from_fn(|at| all[at] - item[at]), intercept);
-    let left_out: Vec<_> = products.map(without).collect::<Option<_>>()?;
 
-    // The contrast rests on the items that have the rarer side of the trait, however many the others are.
-    let groups = Groups::new(observations.iter().map(|it| it.group));
     let centre = if intercept { all[1] / all[0] } else { 0.0 };
-    let leverages = groups.totals(observations.iter().map(|it| [(it.feature - centre).powi(2)])).into_flattened();
-    let carriers = leverages.iter().sum::<f64>().powi(2) / leverages.iter().map(|it| it * it).sum::<f64>();
-    let at_slope = |slope: usize| {
-        let left_out = Vec::from_iter(left_out.iter().map(|it| it.excess[slope]));
-        let worst = whole.of_reviewer.abs() / carriers;
-        let mut excess = Statistic::jackknife(whole.excess[slope], &left_out, [worst; 2], &groups)?;
-        excess.items = excess.items.min(carriers);
-        reaches(carriers, FEWEST_ITEMS).then_some(excess)
-    };
-    let [even, first, last] = [at_slope(1)?, at_slope(0)?, at_slope(2)?];
-    let least = 0f64.clamp(first.value.min(last.value), first.value.max(last.value));
-    let estimate = Estimate::covering([even, first, last].map(|it| it.bounds(0.025)));
-    let p = if least == 0.0 { 1.0 } else { first.p_value().max(last.p_value()) };
-    Some(Excess { of_reviewer: whole.of_reviewer, of_people: whole.of_people, estimate, least, p })
+    let (mut left_out, mut leverage, mut leverage_squares) = ([Moments::default(); 2], 0.0, 0.0);
+    for group in &groups {
+        let rest = fit(std::array::from_fn(|at| all[at] - group[at]), intercept)?;
+        left_out[0].add(rest.excess[0], 1.0);
+        left_out[1].add(rest.excess[2], 1.0);
+        let own = group[4] - 2.0 * centre * group[1] + centre * centre * group[0];
+        leverage += own;
+        leverage_squares += own * own;
+    }
+    let carriers = Some(leverage * leverage / leverage_squares).filter(|&items| items >= FEWEST_ITEMS - 1e-9)?;
+    let degrees_of_freedom = (carriers - 1.0).min(groups.len() as f64 - 3.0);
+    let ends = [(0, left_out[0]), (2, left_out[1])].map(|(end, values)| {
+        let jackknife = values.sum_of_squares() * (1.0 - 1.0 / values.count);
+        // Ratings that never differ show no noise, yet the next item might.
+        let floor = (whole.of_reviewer / carriers).powi(2);
+        (whole.excess[end], jackknife.max(whole.plain_variance[end]).max(floor).max(1e-18).sqrt())
+    });
+    let critical = t_critical(0.025, degrees_of_freedom);
+    let [low, high] = [-1.0, 1.0].map(|side| ends.map(|(value, error)| value + side * critical * error));
+    let least = 0f64.clamp(ends[0].0.min(ends[1].0), ends[0].0.max(ends[1].0));
+    let weakest = ends.map(|(value, error)| value.abs() / error).into_iter().fold(f64::MAX, f64::min);
+    Some(Excess {
+        of_reviewer: whole.of_reviewer,
+        of_people: whole.of_people,
+        estimate: Estimate::new(whole.excess[1], low[0].min(low[1]), high[0].max(high[1]), 0.95),
+        least,
+        p: if least == 0.0 { 1.0 } else { 2.0 * t_tail(weakest, degrees_of_freedom) },
+    })
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Cohen's kappa, and the plus-one Beta bounds on it. docs/methods.md gives the formulas.
 
 use ndarray::{Array1, Array2, ArrayView1, aview1};
-use smallvec::SmallVec;
 
 use super::{
-    Estimate, Group, Square, Statistic, Table, Weights,
+    Estimate, Groups, Square, Statistic, Table, Weights,
     distribution::{beta_quantile, beta_shapes},
 };
 
@@ -81,6 +80,18 @@ impl Disagreement {
     fn cost_of_a_miss(&self) -> f64 {
         let chance = self.expected / self.items.powi(2);
         (self.distance(0, 1).max(chance) / (chance * self.items)).min(1.0)
+    }
+
+    /// Kappa with one item left out, without counting the table again.
+    fn kappa_without(&self, item: impl Iterator<Item = Square> + Clone) -> Option<f64> {
+        let (mut items, mut observed, mut expected) = (self.items, self.observed, self.expected);
+        for (row, column, weight) in item.clone() {
+            let within: f64 = item.clone().map(|(_, other, share)| share * self.distance(row, other)).sum();
+            items -= weight;
+            observed -= weight * self.distance(row, column);
+            expected -= weight * (self.of_row[row] + self.of_column[column] - within);
+        }
+        (expected > 1e-9).then(|| 1.0 - items * observed / expected)
     }
 }
 
@@ -174,23 +185,22 @@ pub(super) fn beta_bounds(
     Estimate::new(kappa, low.min(kappa), high.max(kappa), 1.0 - (below + above))
 }
 
-/// The second rater's kappa with people minus the first's. `None` if either is undefined.
+/// The second rater's kappa with people minus the first's, and its standard error by the jackknife.
 ///
-/// `items` gives each item's group, and its squares in the two raters' tables. The error is that of the mean difference
-/// between an item's influences on the two kappas, which is what pairs the comparison.
-pub fn kappa_difference(
+/// `items` gives each item's squares in the two raters' tables. Leaving an item out of both at once is what pairs the
+/// comparison. `None` if either kappa is undefined.
+pub fn kappa_difference<Squares: Iterator<Item = Square> + Clone>(
     levels: usize,
     weights: Weights,
-    items: &[(Group, [SmallVec<[Square; 2]>; 2])],
+    items: impl Iterator<Item = [Squares; 2]> + Clone,
+    groups: &Groups,
 ) -> Option<Statistic> {
-    let table = |rater: usize| Table::of_squares(levels, items.iter().flat_map(|item| &item.1[rater]).copied());
+    let table = |rater: usize| Table::of_squares(levels, items.clone().flat_map(|item| item[rater].clone()));
     let [first, second] = [0, 1].map(|rater| table(rater).disagreement(weights));
-    let (difference, count) = (second.kappa()? - first.kappa()?, items.len() as f64);
-    let influence = |of: &Disagreement, squares: &[Square]| -> f64 {
-        squares.iter().map(|&(row, column, weight)| of.influence(row, column) * weight * count / of.items).sum()
-    };
-    let parts = items.iter().map(|(group, [a, b])| (*group, difference + influence(&second, b) - influence(&first, a)));
-    Statistic::mean(parts, count * first.cost_of_a_miss().max(second.cost_of_a_miss()))
+    let difference = second.kappa()? - first.kappa()?;
+    let without = |[a, b]: [Squares; 2]| second.kappa_without(b).unwrap_or(0.0) - first.kappa_without(a).unwrap_or(0.0);
+    let miss = first.cost_of_a_miss().max(second.cost_of_a_miss());
+    Statistic::jackknife(difference, &Vec::from_iter(items.map(without)), [miss; 2], groups)
 }
 
 #[cfg(test)]
@@ -232,6 +242,15 @@ mod tests {
         check(scores, Weights::Quadratic, 0.05, 0.608349053, 0.887013539);
         let large = Table::of([[90000, 9000], [7000, 60000]]);
         check(large, Weights::Unweighted, nightly_alpha(166000.0), 0.795033044, 0.806368969);
+    }
+
+    #[test]
+    fn leaving_an_item_out_equals_counting_without_it() {
+        let mut table = Table::of([[9, 2, 0], [1, 7, 3], [2, 0, 8]]);
+        let without = table.kappa(Weights::Linear).unwrap();
+        let item = [(0, 2, 0.5), (1, 1, 0.5)];
+        item.iter().for_each(|&(row, column, weight)| table.add(row, column, weight));
+        assert_close(table.disagreement(Weights::Linear).kappa_without(item.into_iter()), without);
     }
 
     #[test]

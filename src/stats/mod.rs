@@ -42,8 +42,9 @@ mod weights;
 pub(crate) use alpha::{Coding, Metric, fleiss_kappa, krippendorff_alpha};
 pub use boundary::nightly_alpha;
 pub(crate) use correlation::{kendall, mid_rank_among, pearson, spearman};
-// For the validity study, and no part of the stable API.
 pub(crate) use design::Group;
+
+// For the validity study, and no part of the stable API.
 #[doc(hidden)]
 pub use design::Groups;
 pub use estimate::{Estimate, Interval, Undefined};

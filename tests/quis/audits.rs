@@ -203,3 +203,34 @@ fn a_weak_slice_is_found_and_chance_among_many_is_not() {
     let report = by_topic(&[&flipped(&truth(20), 1), &said[20..]].concat());
     assert!(finding(&report, "weak_slice").unwrap().message.contains("0% of 20 items with topic = t0"));
 }
+
+#[test]
+fn a_slice_of_scores_is_weak_by_the_size_of_its_misses() {
+    // It misses every other item everywhere, by two points on the rest and by six on the slice.
+    let people: Vec<_> = (0..150).map(|at| at % 4 + 1).collect();
+    let miss = |at: usize| (at % 2) as i32 * if at < 30 { 6 } else { 2 };
+    let said: Vec<_> = (0..150).map(|at| people[at] + miss(at)).collect();
+    let evals = each(judged("j", &said), |at| json!({"topic": format!("t{}", at / 30)}));
+    let report = assess(&evals, &human(&people), "by = ['topic']");
+    assert!(finding(&report, "weak_slice").unwrap().message.contains("topic = t0"));
+}
+
+#[test]
+fn a_few_pairs_in_both_orders_can_show_position_bias() {
+    let (evals, gold) = swapped(100);
+    assert!(fires(&keep(evals, |at| at % 100 < 9), &gold[..9], "position_bias"));
+}
+
+#[test]
+fn an_item_that_was_labelled_in_many_rounds_counts_once_toward_an_offset() {
+    let (mut evals, mut gold) = (Vec::new(), Vec::new());
+    for item in 0..60 {
+        let (rounds, offset) = if item < 48 { (1, 2) } else { (7, 0) };
+        for round in 1..=rounds {
+            evals.push(json!({"item": item, "round": round, "score": item % 7 + 1 + offset}));
+            gold.push(json!({"item": item, "round": round, "score": item % 7 + 1, "source": "human"}));
+        }
+    }
+    let report = assess(&evals, &gold, "");
+    assert!(audit(&report, "remedy").results[0].summary.starts_with("Taking 2 off"), "{:?}", audit(&report, "remedy"));
+}

@@ -171,3 +171,38 @@ fn a_canary_that_was_picked_by_its_first_ratings_may_regress_to_the_mean() {
     }
     assert_eq!(changed_on(&log), None);
 }
+
+#[test]
+fn a_reviewer_that_turns_from_harsh_to_lenient_has_changed() {
+    let mut log = Log::new(10);
+    for (night, number) in (0..30).flat_map(|night| (0..20).map(move |number| (night, number))) {
+        let (item, truth) = (format!("{night}-{number}"), log.random.i32(2..=4));
+        let score = truth + i32::from(number % 4 == 0) * if night < 15 { -1 } else { 1 };
+        log.gold.push(json!({"item": item, "source": "human", "score": truth}));
+        log.evals.push(json!({"item": item, "score": score, "timestamp": time(night, 5)}));
+    }
+    assert_eq!(changed_on(&log), Some(date(15)));
+}
+
+#[test]
+fn work_that_moves_to_a_harder_one_of_many_labels_is_no_change() {
+    let mut log = Log::new(11);
+    for (night, number) in (0..30).flat_map(|night| (0..40).map(move |number| (night, number))) {
+        let truth = if number < 10 { number } else { i32::from(night >= 15) };
+        let said = if log.random.f64() < if truth == 1 { 0.3 } else { 0.03 } { (truth + 5) % 10 } else { truth };
+        let item = format!("{night}-{number}");
+        log.gold.push(json!({"item": item, "source": "human", "label": format!("k{truth}")}));
+        log.evals.push(json!({"item": item, "label": format!("k{said}"), "timestamp": time(night, 5)}));
+    }
+    assert_eq!(changed_on(&log), None);
+}
+
+#[test]
+fn labels_on_one_large_batch_give_no_estimate_for_a_later_one() {
+    let dated = |(at, row): (usize, serde_json::Value)| {
+        with(vec![row], json!({"timestamp": time(20 * (at >= 1520) as i64, 5)}))
+    };
+    let evals: Vec<_> = judged("j", &truth(2000)).into_iter().enumerate().flat_map(dated).collect();
+    let corrected = assess(&evals, &human(&truth(400)), "").trust[0].corrected.clone().unwrap();
+    assert!(format!("{corrected:?}").contains("24% of those items were rated after"), "{corrected:?}");
+}

@@ -125,3 +125,16 @@ fn past_three_hundred_reviewers_only_the_busiest_are_paired() {
     assert_eq!((report.trust.len(), panel.pairs.len(), panel.reviewers_unpaired), (301, 300 * 299 / 2, 1));
     assert!(panel.pairs.iter().all(|pair| pair.a != "a-quiet-one"));
 }
+
+/// SciPy's `sem` and `t.sf` on the 100 differences, with the allowance for two more and the continuity correction.
+#[test]
+fn the_p_value_of_a_shift_is_that_of_the_paired_t_test() {
+    let under = |version, passes: fn(usize) -> bool| {
+        rows(
+            &Vec::from_iter((0..100).map(|at| if passes(at) { "pass" } else { "fail" })),
+            json!({"rubric_version": version}),
+        )
+    };
+    let evals = [under("v1", |at| at < 50), under("v2", |at| (4..63).contains(&at))].concat();
+    assert_close(assess(&evals, &[], "").drift[0].p_adjusted, 0.064808541);
+}

@@ -43,6 +43,8 @@ const SIGNIFICANCE: f64 = 0.025;
 const SHORTFALL: f64 = 0.05;
 /// The most measures that a result lists. All are tested.
 const MOST_MEASURES: usize = 50;
+/// The most remarks that join an explanation.
+const MOST_REMARKS: u8 = 3;
 
 /// One audit.
 struct AuditDefinition {
@@ -79,6 +81,7 @@ pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
     };
     let subjects: Vec<_> = evidence.cells.all.par_iter().zip(trust).map(subject).collect();
     let mut found = Audits { trust: trust.to_vec(), ..Audits::default() };
+    let mut remarks = vec![0; trust.len()];
     for audit in AUDITS {
         let mut outcomes: Vec<_> = subjects.par_iter().flat_map_iter(audit.run).collect();
         flag(&mut outcomes);
@@ -91,7 +94,10 @@ pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
             outcome.result.measures.truncate(MOST_MEASURES);
             let trust = &mut found.trust[outcome.cell.index()];
             trust.position = outcome.position.or(trust.position.take());
-            if let Some(remark) = remark.filter(|_| trust.verdict == Verdict::Fail) {
+            if let Some(remark) =
+                remark.filter(|_| trust.verdict == Verdict::Fail && remarks[outcome.cell.index()] < MOST_REMARKS)
+            {
+                remarks[outcome.cell.index()] += 1;
                 // A doubt about the gold comes before the reviewer is blamed.
                 let is_caveat = audit.raises == Some(Code::HumansDisagree);
                 trust.why = sentences(if is_caveat { [&remark, &trust.why] } else { [&trust.why, &remark] });

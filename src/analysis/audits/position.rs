@@ -44,9 +44,11 @@ fn examine(subject @ &Subject { evidence, cell, .. }: &Subject) -> Option<AuditO
     let items = Some(choices.chunk_by(|a, b| a.item == b.item).collect_vec()).filter(|items| !items.is_empty())?;
     let swapped = items.iter().copied().filter(|item| item.len() == 2).collect_vec();
 
-    let groups = evidence.groups.among(choices.iter().map(|it| it.item));
-    let first =
-        Share::of_items(&groups, choices.iter().map(|it| [it.side * it.lean > 0.0, it.lean != 0.0].map(f64::from)));
+    let groups = evidence.groups.among(items.iter().map(|item| item[0].item));
+    let tally = |item: &[Choice], counts: fn(f64) -> bool| {
+        item.iter().filter(|it| counts(it.side * it.lean)).count() as f64 / item.len() as f64
+    };
+    let first = Share::of_items(&groups, items.iter().map(|it| [tally(it, |it| it > 0.0), tally(it, |it| it != 0.0)]));
     let is_kept = |item: &&[Choice]| item[0].lean == item[1].lean;
     let groups = evidence.groups.among(swapped.iter().map(|item| item[0].item));
     let consistent = Share::of_items(&groups, swapped.iter().map(|item| [is_kept(item).into(), 1.0]));
@@ -89,9 +91,7 @@ fn contrast(subject: &Subject, items: &[&[Choice]]) -> Option<(f64, f64)> {
         |it: &Choice| (subject.evidence.groups.of(it.item), (it.side - side) * (it.lean - lean) / (1.0 - side * side));
     let of_item =
         |item: &&[Choice]| (effect(&item[0]).0, item.iter().map(|it| effect(it).1).sum::<f64>() / item.len() as f64);
-    let in_rarer_order = all().count() as f64 * (1.0 - side.abs()) / 2.0;
-    let found =
-        Statistic::mean(items.iter().map(of_item), 0.5).filter(|_| in_rarer_order.round() >= FEWEST_ITEMS as f64)?;
+    let found = Statistic::mean(items.iter().map(of_item), 0.5)?;
     Some((found.value, found.p_value()))
 }
 
@@ -104,5 +104,6 @@ fn in_one_order(subject: &Subject, items: &[&[Choice]]) -> Option<(f64, f64)> {
     let looks_random = of_people.is_none_or(|lean| lean.p_value() > DOUBT_OF_RANDOM_ORDER);
     let beyond_people =
         || excess(&labelled, false).filter(|_| labelled.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
-    contrast(subject, items).filter(|_| looks_random).or_else(beyond_people)
+    let has_enough = |side| items.iter().filter(|item| item.iter().any(|it| it.side == side)).count() >= FEWEST_ITEMS;
+    contrast(subject, items).filter(|_| looks_random && has_enough(1.0) && has_enough(-1.0)).or_else(beyond_people)
 }

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::{AuditDefinition, AuditOutcome, Subject};
 use crate::{
+    evidence::item_mean,
     ratings::{Level, RatingPair},
     report::{Kind, Reason, Verdict},
-    stats::{Table, Weights, sort_key},
+    stats::{TOLERANCE, Table, Weights, sort_key},
     words::{count, figure},
 };
 
@@ -73,9 +74,12 @@ fn examine(subject @ &Subject { evidence, scale, trust, ref sample, .. }: &Subje
 /// highest kappa, if the reviewer gives scores other than 0 and 1.
 fn fit(subject: &Subject, pairs: &[RatingPair]) -> Option<f64> {
     if subject.scale.kind == Kind::Scores {
-        let gaps =
-            pairs.iter().map(|it| i32::from(it.human_level) - i32::from(it.reviewer_level)).sorted().collect_vec();
-        return Some(0.clamp(gaps[gaps.len().checked_sub(1)? / 2], gaps[gaps.len() / 2]).into());
+        let gap = |pair: &RatingPair| i32::from(pair.human_level) - i32::from(pair.reviewer_level);
+        let half = item_mean(pairs, |_| 0.5) + TOLERANCE;
+        // The weighted median is counted from zero outward, so that of two medians the smaller is taken.
+        let steps =
+            |sign: i32| (1..).take_while(|&step| item_mean(pairs, |it| (sign * gap(it) >= step).into()) > half).count();
+        return Some(steps(1) as f64 - steps(-1) as f64);
     }
     let scores: Vec<_> = pairs.iter().map(|it| subject.evidence.rows.columns.score(it.row)).collect::<Option<_>>()?;
     scores.iter().find(|score| subject.scale.kind == Kind::PassFail && ![0.0, 1.0].contains(*score))?;

@@ -25,6 +25,8 @@ const FEWEST_ITEMS: f64 = 5.0;
 /// The shortfall from the other items that matters: in the share that match, and as a share of the range.
 const MATTERS_ON_LABELS: f64 = 0.1;
 const MATTERS_ON_SCORES: f64 = 0.05;
+/// The miss, as a share of the range, that a slice of scores is taken to lack only by luck.
+const FAR_MISS: f64 = 0.25;
 
 fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by: usize) -> Option<AuditOutcome> {
     let (rows, field) = (&evidence.rows, &evidence.settings.by[by]);
@@ -35,23 +37,24 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let errors = sample.items().map(|item| (key(&item[0]), error(item))).collect_vec();
     let all =
         Statistic::mean(errors.iter().map(|it| it.1), 1.0).filter(|_| !errors.iter().map(|it| it.0).all_equal())?;
-    // Fisher's exact test asks whether a slice has more than its share of the items whose error is over the mean.
+    // Misses of a label are too rare for a t-test, so Fisher's exact test asks whether a slice has more than its share.
+    let is_graded = scale.ordered && scale.levels() > 2;
     let is_wrong = |(_, error): &(Group, f64)| *error > all.value + TOLERANCE;
     let (items, wrong) = (errors.len() as f64, errors.iter().filter(|it| is_wrong(&it.1)).count() as f64);
     let slice = |(key, own): (Option<u64>, Vec<_>)| {
         let (size, own_wrong) = (own.len() as f64, own.iter().filter(|it| is_wrong(it)).count() as f64);
-        let part = Statistic::mean(own, 1.0).filter(|part| part.items >= FEWEST_ITEMS)?;
+        let part =
+            Statistic::mean(own, if is_graded { FAR_MISS } else { 1.0 }).filter(|part| part.items >= FEWEST_ITEMS)?;
         let independent = |count: f64| whole(count * (part.items / size).min(all.items / items));
         let counts =
             Selection::of([own_wrong, size].map(independent), [wrong - own_wrong, items - size].map(independent));
         let name =
             key.map_or(Some(format!("no {field}")), |key| Some(format!("{field} = {}", rows.slice_names.get(&key)?)))?;
-        Some((selection_p_value([counts]), name, key, part, size))
+        Some((if is_graded { part.tails(all.value)[0] } else { selection_p_value([counts]) }, name, key, part, size))
     };
     let slices = errors.into_iter().into_group_map().into_iter().filter_map(slice);
     let slices = slices.sorted_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2)))).collect_vec();
 
-    let is_graded = scale.ordered && scale.levels() > 2;
     let matters = if is_graded { MATTERS_ON_SCORES } else { MATTERS_ON_LABELS };
     let mut outcome = subject.outcome(items as usize, String::new());
     for (p, name, _, part, size) in slices {

@@ -62,7 +62,6 @@ pub fn examine(candidate: &Candidate) -> Outcome {
 }
 
 /// The recent ratings, if they have moved by `trust.max_shift` or collapsed to one rating, and have not moved back.
-
 ///
 /// The labelled period runs from the lower to the upper quartile of the labels. Each day after the median is tried as
 /// the start of the recent ratings, and the day that shows the clearest shift is taken.

@@ -27,7 +27,7 @@ impl Candidate<'_> {
         let labels = self.labels_needed(part);
         let lead = format!("About {} would show whether it can still be trusted.", count(labels, "fresh label"));
         Outcome::Withheld(Objection {
-            what: format!("{}, and it does not pass on {on}", objection.what),
+            what: format!("{}, and {on} cannot vouch for it", objection.what),
             way_out: format!("{lead} {}", objection.way_out),
             labels_needed: Some(labels),
             ..objection

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{DimensionCells, Person};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
-    ratings::{Cell, HumanRow, Level, Ratings, by_item, differ, has_item, is_recheck, join, of_item},
+    ratings::{Cell, HumanRow, Level, Ratings, by_item, differ, has_item, is_recheck, join},
 };
 
 /// Keep the order of a head-to-head and of a recheck apart from that of the uniform queue, whose head is labelled.
@@ -61,21 +61,36 @@ pub fn unlabelled(ratings: &Ratings, dimension: &DimensionCells) -> Vec<ItemId> 
 }
 
 /// Those of `items` on which two reviewers differ and no targeted label exists, widest gap first.
-pub fn disputed(ratings: &Ratings, dimension: &DimensionCells, items: Vec<ItemId>) -> Vec<(ItemId, Rank)> {
-    let on_each_scale = dimension.cells.iter().into_group_map_by(|cell| cell.scale).into_values().collect_vec();
-    let gap = |item, cells: &Vec<&Cell>| {
-        let rated = cells.iter().map(|&cell| (cell, of_item(&ratings.cell_ratings(cell).ratings, item)));
-        let rated = rated.filter(|(_, own)| !own.is_empty()).collect_vec();
-        let (lowest, highest) = rated.iter().flat_map(|(_, own)| *own).map(|it| it.level).minmax().into_option()?;
-        let is_settled = rated.iter().all(|(cell, _)| has_item(&ratings.cell_ratings(cell).targeted, item));
-        let is_disputed = highest > lowest && !is_settled && !rated.iter().map(|(cell, _)| cell.reviewer).all_equal();
-        is_disputed.then_some(if ratings.scale(cells[0]).ordered { highest - lowest } else { 1 })
+pub fn disputed(ratings: &Ratings, dimension: &DimensionCells, mut items: Vec<ItemId>) -> Vec<(ItemId, Rank)> {
+    struct ItemRating<'a> {
+        item: ItemId,
+        cell: &'a Cell,
+        level: Level,
+        has_targeted_label: bool,
+    }
+
+    items.sort_unstable();
+    let mut opinions = Vec::new();
+    for cell in &dimension.cells {
+        let cell_ratings = ratings.cell_ratings(cell);
+        for rating in cell_ratings.ratings.iter().filter(|rating| items.binary_search(&rating.item).is_ok()) {
+            let has_targeted_label = has_item(&cell_ratings.targeted, rating.item);
+            opinions.push(ItemRating { item: rating.item, cell, level: rating.level, has_targeted_label });
+        }
+    }
+    opinions.sort_unstable_by_key(|opinion| (opinion.item, opinion.cell.scale, opinion.level));
+    let dispute = |opinions: &[ItemRating]| {
+        let (lowest, highest) = (opinions.first()?, opinions.last()?);
+        let has_two_reviewers = opinions.iter().any(|opinion| opinion.cell.reviewer != lowest.cell.reviewer);
+        let is_settled = opinions.iter().all(|opinion| opinion.has_targeted_label);
+        let gap = if ratings.scale(lowest.cell).ordered { highest.level - lowest.level } else { 1 };
+        let rank = Rank { gap: Reverse(gap), ..Rank::of(place_in_queue(ratings, lowest.item)) };
+        (has_two_reviewers && !is_settled && highest.level > lowest.level).then_some((lowest.item, rank))
     };
-    let dispute = |item| {
-        let gap = Reverse(on_each_scale.iter().filter_map(|cells| gap(item, cells)).max()?);
-        Some((item, Rank { gap, ..Rank::of(place_in_queue(ratings, item)) }))
-    };
-    items.into_iter().filter_map(dispute).collect()
+    let on_one_scale = opinions.chunk_by(|a, b| (a.item, a.cell.scale) == (b.item, b.cell.scale));
+    let mut disputes: Vec<_> = on_one_scale.filter_map(dispute).collect();
+    disputes.dedup_by_key(|(item, _)| *item);
+    disputes
 }
 
 /// The labelled items that `person` has not labelled. Without a name, those that only one person has labelled.

@@ -2,29 +2,42 @@
 
 use crate::{
     evidence::{Evidence, Sample},
-    ratings::Level,
     report::{Kind, LabelFigures, ScoreFigures},
-    stats::{kendall, pearson, rare_share, spearman},
+    stats::{Estimate, kendall, pearson, rare_share, spearman},
 };
 
 /// Precision, recall and F1 for each label of the sample's table.
 pub fn per_label(sample: &Sample) -> Vec<LabelFigures> {
-    let of_label = |(&level, support): (&usize, f64)| {
-        let own = level as Level;
-        let agreement = |counts: fn(bool, bool) -> bool| {
-            sample.share(|human, said| counts(human == own, said == own).then_some(human == said), rare_share)
+    if sample.scale().kind == Kind::Scores || sample.is_empty() {
+        return Vec::new();
+    }
+    let under = |reading| {
+        let table = sample.table_under(reading);
+        // A reading's weights count as the items' own do, by the share of the heaviest item that the average one has.
+        let heaviest = reading.map(|_| table.total() / sample.item_weights(reading).iter().sum::<f64>());
+        let design_effect = sample.design_effect() * heaviest.unwrap_or(1.0);
+        (table.counts().diag().to_owned(), table.row_totals(), table.column_totals(), design_effect)
+    };
+    let readings: Vec<_> = sample.readings().map(under).collect();
+    let of_label = |(at, &level): (usize, &usize)| {
+        let share_of = |items: fn(f64, f64, f64) -> f64| {
+            Estimate::covering(readings.iter().map(|(agreed, by_people, by_reviewer, design_effect)| {
+                rare_share(
+                    agreed[at] / design_effect,
+                    items(agreed[at], by_people[at], by_reviewer[at]) / design_effect,
+                )
+            }))
         };
         LabelFigures {
-            label: sample.scale().name(own).to_string(),
-            support,
-            precision: agreement(|_, by_reviewer| by_reviewer),
-            recall: agreement(|by_people, _| by_people),
+            label: sample.scale().names[level].to_string(),
+            support: readings[0].1[at],
+            precision: share_of(|_, _, by_reviewer| by_reviewer),
+            recall: share_of(|_, by_people, _| by_people),
             // F1 rises with the agreement on the items that either side gave the label, and so do its bounds.
-            f1: agreement(|by_people, by_reviewer| by_people || by_reviewer).map(|share| 2.0 * share / (1.0 + share)),
+            f1: share_of(|agreed, one, other| one + other - agreed).map(|share| 2.0 * share / (1.0 + share)),
         }
     };
-    let has_labels = sample.scale().kind != Kind::Scores && !sample.is_empty();
-    sample.levels().iter().zip(sample.table().row_totals()).filter(|_| has_labels).map(of_label).collect()
+    sample.levels().iter().enumerate().map(of_label).collect()
 }
 
 /// Errors and correlations.

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{CellTimeline, MOST_BANDS};
+use super::{CellTimeline, MOST_LEVELS_WATCHED};
 use crate::{
     ingest::{Id, ItemId, OptionalField},
     ratings::{CellId, DayNumber, Level, OfItem, Ratings, ReviewBuffer, by_item},
     stats::{
         Statistic, Weights,
-        change::{Count, in_error_rates, in_repeats},
+        change::{Count, in_error_rate, in_repeats},
         reaches,
     },
 };
@@ -86,12 +86,12 @@ impl CellTimeline<'_> {
 
         let gap = |a, b| self.scale.distance(Weights::Linear, a, b);
         let (mut errors, mut ratings) = (ItemSeries::default(), ItemSeries::default());
-        let mut departures = vec![vec![[0.0; 2]; days.len()]; self.bands()];
+        let mut departures = vec![vec![[0.0; 2]; days.len()]; self.levels_watched()];
         for item in by_item(self.again) {
             // An item may have been picked from among others for its first rating, and its later ones regress to the mean.
             let is_picked = self.work.counts.get(&item[0].day).is_some_and(|day| day.levels.sum() > 0.0);
             let item = item.iter().skip(is_picked.into()).filter(|daily| daily.day >= since);
-            count_departures(&mut departures, item.clone().map(|daily| (period(daily), self.band(daily.level))));
+            count_departures(&mut departures, item.clone().map(|daily| (period(daily), daily.level.into())));
             let commonest = || item.clone().map(|daily| daily.level).sorted().dedup_with_count().max();
             let usual = (!self.scale.has_direction()).then(commonest).flatten().map_or(0, |(_, level)| level);
             ratings.push(item.clone().map(|daily| (period(daily), gap(daily.level, usual))).collect());
@@ -100,8 +100,8 @@ impl CellTimeline<'_> {
         }
         let strongest = |periods| {
             let moves = [&errors, &ratings].map(|series| (in_repeats(periods, up_to(series, periods)), series));
-            let weight = |_, rose| if rose { ANY_DAY * 2.0 / self.bands() as f64 } else { 0.0 };
-            let departed = departures.iter().map(|it| (in_error_rates(&[it[..periods].to_vec()], weight), &ratings));
+            let weight = |_, rose| if rose { ANY_DAY * 2.0 / self.levels_watched() as f64 } else { 0.0 };
+            let departed = departures.iter().map(|it| (in_error_rate(&it[..periods], weight), &ratings));
             let alarms = moves.into_iter().chain(departed).filter_map(|(evidence, series)| {
                 let evidence = evidence.filter(|evidence| evidence.ln_e >= self.ln_alarm)?;
                 Some((evidence, moved_across(series, evidence.split, periods)?))
@@ -114,19 +114,19 @@ impl CellTimeline<'_> {
     }
 }
 
-/// Adds one item to the counts, by its usual band so far and by period, of the ratings that are in another.
+/// Adds one item to the counts, by its usual level so far and by period, of the ratings that differ from that level.
 ///
 /// A reviewer that stops catching failures moves only the items that it used to fail, and the others would dilute that.
 fn count_departures(departures: &mut [Vec<Count>], ratings: impl Iterator<Item = (usize, usize)>) {
-    let (mut given, mut usual) = ([0; MOST_BANDS], None::<usize>);
-    for (period, band) in ratings {
+    let (mut given, mut usual) = ([0; MOST_LEVELS_WATCHED], None::<usize>);
+    for (period, level) in ratings.take(if departures.is_empty() { 0 } else { usize::MAX }) {
         if let Some(usual) = usual {
             let [times, trials] = &mut departures[usual][period];
-            *times += f64::from(band != usual);
+            *times += f64::from(level != usual);
             *trials += 1.0;
         }
-        given[band] += 1;
-        usual = usual.filter(|&usual| given[usual] >= given[band]).or(Some(band));
+        given[level] += 1;
+        usual = usual.filter(|&usual| given[usual] >= given[level]).or(Some(level));
     }
 }
 

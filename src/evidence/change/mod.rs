@@ -20,8 +20,8 @@ const ALARM: f64 = 20.0;
 /// Evidence rises and falls as days are added. Without a state to keep an alarm, so many earlier nights are searched
 /// again, or it could clear for a night and then return.
 const EARLIER_NIGHTS: usize = 60;
-/// A scale with more levels than this is watched in so many bands of them.
-const MOST_BANDS: usize = 5;
+/// The most levels of a scale that are each watched on their own.
+const MOST_LEVELS_WATCHED: usize = 5;
 /// An item that was rated on this many days is part of a canary, and need not be like the new work.
 pub const CANARY_DAYS: usize = 3;
 
@@ -93,12 +93,8 @@ impl<'a> CellTimeline<'a> {
         is_watched.then_some(Self { ratings, cell, scale, fresh, again, work, alarms, ln_alarm: 0.0, earlier_nights })
     }
 
-    fn bands(&self) -> usize {
-        self.scale.levels().min(MOST_BANDS)
-    }
-
-    fn band(&self, level: Level) -> usize {
-        usize::from(level) * self.bands() / self.scale.levels()
+    fn levels_watched(&self) -> usize {
+        if self.scale.levels() <= MOST_LEVELS_WATCHED { self.scale.levels() } else { 0 }
     }
 
     /// The mean of `figure` over the human ratings of the item, if it has any.

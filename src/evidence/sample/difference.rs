@@ -71,11 +71,11 @@ impl Sample<'_> {
         }
         let weighed = |(item, &weight): (&SharedItem<'s>, &f64)| {
             let square = move |pair: &RatingPair| RatingPair { weight: pair.weight * weight, ..*pair }.square();
-            (self.ratings.groups.of(item[1][0].item), item.map(|pairs| pairs.iter().map(square).collect()))
+            item.map(|pairs| pairs.iter().map(square))
         };
         let under = |weights: Vec<f64>| {
-            let items = shared.iter().zip(&weights).map(weighed).collect_vec();
-            kappa_difference(self.scale().levels(), self.kappa_weights(), &items).ok_or(one_class)
+            let items = shared.iter().zip(&weights).map(weighed);
+            kappa_difference(self.scale().levels(), self.kappa_weights(), items, &groups).ok_or(one_class)
         };
         Ok(KappaDifference(self.shared_weights(first).into_iter().map(under).try_collect()?))
     }

@@ -85,10 +85,15 @@ impl Sample<'_> {
         Strata::new(table, reading?, &bins, &log)
     }
 
-    /// The table as the log would have it under the first reading. Its total is the number of items.
-    pub fn table(&self) -> Cow<'_, Table> {
+    /// The table as the log would have it under `reading`. Its total is the number of items.
+    pub fn table_under(&self, reading: Reading) -> Cow<'_, Table> {
         let table = &self.counted().table;
-        self.strata(self.first_reading()).map_or(Cow::Borrowed(table), |strata| Cow::Owned(strata.weigh(table)))
+        self.strata(reading).map_or(Cow::Borrowed(table), |strata| Cow::Owned(strata.weigh(table)))
+    }
+
+    /// The table under the first reading.
+    pub fn table(&self) -> Cow<'_, Table> {
+        self.table_under(self.first_reading())
     }
 
     /// What each item weighs under `reading`, where the heaviest weighs 1.

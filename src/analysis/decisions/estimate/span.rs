@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::{
     analysis::clock,
     ratings::{Ratings, ReviewerRating, Slicer},
+    stats::sort_key,
     words::percent,
 };
 
@@ -16,8 +17,6 @@ const LARGEST_GAP: f64 = 0.2;
 const FALSE_ALARMS: f64 = 0.001;
 /// This many judged items, evenly spread, show their own spread closely enough.
 const ENOUGH_ITEMS: usize = 2000;
-/// Time is cut into this many periods, each with as many of the judged items.
-const PERIODS: usize = 4;
 
 /// Takes `entries` at even steps, so that a long list costs no more than a short one.
 pub fn thinned<T>(entries: &[T]) -> impl Iterator<Item = &T> {
@@ -37,7 +36,9 @@ pub fn gap(
     independent: f64,
     across_fields: bool,
 ) -> Option<(String, u64)> {
-    let shortfall = |part_of: &dyn Fn(&ReviewerRating) -> Option<u64>, name: &dyn Fn(Option<u64>) -> String| {
+    let shortfall = |sides: [&[ReviewerRating]; 2],
+                     part_of: &dyn Fn(&ReviewerRating) -> Option<u64>,
+                     name: &dyn Fn(Option<u64>) -> String| {
         let mut shares = BTreeMap::<_, [f64; 2]>::new();
         for (side, reviews) in sides.into_iter().enumerate() {
             reviews.iter().for_each(|it| shares.entry(part_of(it)).or_default()[side] += 1.0 / reviews.len() as f64);
@@ -55,22 +56,26 @@ pub fn gap(
     };
 
     let time = |it: &ReviewerRating| ratings.rows.columns.time(it.row);
-    let times = sides[0].iter().filter_map(time).sorted().collect_vec();
-    let periods = times.chunks(times.len().div_ceil(PERIODS).max(1)).collect_vec();
-    let period = |time| periods.iter().skip(1).filter(|period| period[0] <= time).count() as u64;
-    let from = |at: Option<u64>| match at.and_then(|at| periods.get(at as usize)) {
-        Some(times) => {
-            format!("were rated from {} to {}", clock::instant(times[0]), clock::instant(times[times.len() - 1]))
-        }
-        None => "have no time".into(),
-    };
+    let dated =
+        sides.map(|reviews| reviews.iter().copied().filter(|it| time(it).is_some()).sorted_by_key(time).collect_vec());
+    // Time is cut in two where the sides' shares so far differ most, as in the Kolmogorov-Smirnov test.
+    let up_to =
+        |side: &[ReviewerRating], cut| side.partition_point(|it| time(it) <= Some(cut)) as f64 / side.len() as f64;
+    let apart = |&cut: &i64| sort_key((up_to(&dated[0], cut) - up_to(&dated[1], cut)).abs());
+    let in_time =
+        dated.iter().flatten().filter_map(time).max_by_key(apart).filter(|_| !dated[1].is_empty()).and_then(|cut| {
+            let name = |is_later| {
+                format!("were rated {} {}", if is_later == Some(1) { "after" } else { "by" }, clock::instant(cut))
+            };
+            shortfall([&dated[0], &dated[1]], &|it| Some((time(it) > Some(cut)).into()), &name)
+        });
     let in_field = |field: &String| {
         let slicer =
             Slicer::named(ratings, field).filter(|slicer| across_fields && matches!(slicer, Slicer::Field(_)))?;
         let name = |key: Option<u64>| {
             key.map_or(format!("have no {field}"), |key| format!("have {field} = {}", slicer.name(ratings, key)))
         };
-        shortfall(&|it| slicer.key(ratings, it.item, it.row), &name)
+        shortfall(sides, &|it| slicer.key(ratings, it.item, it.row), &name)
     };
-    shortfall(&|it| time(it).map(period), &from).or_else(|| ratings.settings.by.iter().find_map(in_field))
+    in_time.or_else(|| ratings.settings.by.iter().find_map(in_field))
 }

@@ -135,7 +135,9 @@ impl CheckedRule<'_> {
             (Verdict::Pass, _) if self.accuracy.value() < settings.route.min_accuracy => {
                 format!("{short} {UNLIKELY}")
             }
-            (Verdict::Pass, _) => format!("{short} They are too few to show it. Label more: quis label"),
+            (Verdict::Pass, _) => format!(
+                "It matched people on {matched} of {labels}, too few to show the {least} that is needed. Label more: quis label"
+            ),
             (Verdict::Fail, _) => match rates {
                 Some(failures) => format!("It {}, which is short of the bar.", failures.count(&self.sample)),
                 None => {
