@@ -174,7 +174,7 @@ codes! {
         name: "column_unread",
         severity: Major,
         meaning: "A column that looks like a rater's is not read",
-        trigger: "A sheet has a column on people's scale that the settings do not name. It blocks if no column is named as people's.",
+        trigger: "A sheet has a column on people's scale that the settings do not name. It blocks if no column is named as people's, or if a reviewer passes while the columns of its earlier versions are not read.",
         fix: "To read it, remove `judge_columns` from the settings, or add it there. If it is no reviewer, list it in `ignored_columns`.",
     }
     NoOverlap {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{ingest::time::MICROS_PER_DAY, report::Code, settings::Settings};
 
-/// A drill has the name of its challenge or, for a cause of missing labels, of its finding. `labels_not_blind` has none.
+/// A drill has the name of its challenge or, for a cause of missing labels, of its finding.
 pub const ALL: &[(&str, Inject)] = &[
     ("missing_labels", uneven_coverage),
     ("low_coverage", low_coverage),
@@ -17,6 +17,7 @@ pub const ALL: &[(&str, Inject)] = &[
     ("selective_retries", selective_retries),
     ("selective_relabelling", selective_relabelling),
     ("ambiguous_field", labels_set_aside),
+    ("labels_not_blind", labels_not_blind),
     ("model_changed", model_changed),
     ("labels_outdated", labels_outdated),
     ("label_age", label_age),
@@ -81,6 +82,18 @@ fn revised_work(run: &DrillRun) -> Injection {
         }
     }
     Ok(Fault::staged("had the work revised wherever people caught it out", log, &[Code::ContentChanged]))
+}
+
+fn labels_not_blind(run: &DrillRun) -> Injection {
+    if run.ratings.settings.provenance.assume_blind {
+        return Err("`provenance.assume_blind` to be off");
+    }
+    let mut log = StagedLog::new(run)?;
+    for item in log.labelled.clone() {
+        log.review(item, gets_right(item), 0);
+        log.label(item, gets_right(item), 0).saw_review = true;
+    }
+    Ok(Fault::staged("was shown to a person who agreed with whatever it said", log, &[Code::LabelsNotBlind]))
 }
 
 fn selective_retries(run: &DrillRun) -> Injection {

@@ -29,25 +29,21 @@ impl Statistic {
         let design_effect = Groups::new(groups.into_iter()).effect_on_mean(values.iter().copied(), step);
         let moments = Moments::from_iter(values);
         let items = moments.count;
-        Some(Self::new(moments.mean()?, moments.sample_variance()? / items, items, [step / items; 2], design_effect))
+        Self::new(moments.mean()?, moments.sample_variance()? / items, items, [step / items; 2], design_effect)
     }
 
     /// Any other figure, by the jackknife, from its values with each item left out in turn.
     pub fn jackknife(value: f64, left_out: &[f64], worst_influence: [f64; 2], groups: &Groups) -> Option<Self> {
         let (items, values) = (left_out.len() as f64, left_out.iter().copied());
         let variance = Moments::from_iter(values.clone()).sample_variance()? * (items - 1.0).powi(2) / items;
-        Some(Self::new(value, variance, items, worst_influence, groups.effect_on_mean(values, worst_influence[0])))
+        Self::new(value, variance, items, worst_influence, groups.effect_on_mean(values, worst_influence[0]))
     }
 
-    fn new(value: f64, variance: f64, items: f64, worst_influence: [f64; 2], design_effect: f64) -> Self {
+    /// `None` if the numbers are too large to compute with.
+    fn new(value: f64, variance: f64, items: f64, worst_influence: [f64; 2], design_effect: f64) -> Option<Self> {
+        let (variance, items) = (variance * design_effect, items / design_effect);
         let worst_influence = worst_influence.map(|influence| influence * design_effect);
-        Self {
-            value,
-            variance: variance * design_effect,
-            items: items / design_effect,
-            worst_influence,
-            candidates: 1.0,
-        }
+        (value + variance).is_finite().then_some(Self { value, variance, items, worst_influence, candidates: 1.0 })
     }
 
     /// The largest of several figures overstates, so its interval has to hold for all at once (Bonferroni).
@@ -94,6 +90,11 @@ mod tests {
         let high = 2.045229642 * 2f64.sqrt() / 30.0;
         assert_close(mean.bounds(0.025).interval().unwrap().high, high);
         assert_close(mean.tails(high)[1], 0.025);
+    }
+
+    #[test]
+    fn values_that_overflow_have_no_mean() {
+        assert!(Statistic::mean([f64::MAX, f64::MIN].map(|it| (None, it)), 1.0).is_none());
     }
 
     /// For a mean the jackknife is known to give the t interval. The figures are those of SciPy's `ttest_1samp`.

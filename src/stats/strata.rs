@@ -139,7 +139,8 @@ impl Strata {
             };
             let trials = Some(sum_of(|it| it.is_some())).filter(|&trials| trials > 0.0)?;
             let value = sum_of(|it| it == Some(true)) / trials;
-            Some((value, outcomes.mapv(|it| it.map_or(0.0, |it| (f64::from(it) - value) * table.total() / trials))))
+            let share_of_trials = trials / table.total();
+            Some((value, outcomes.mapv(|it| it.map_or(0.0, |it| (f64::from(it) - value) / share_of_trials))))
         };
         let (value, padded) = self.plus_one(table, share)?;
         let [lowered, raised] = padded.map(|it| it.and_then(|[mean, variance]| beta_shapes(mean, variance)));

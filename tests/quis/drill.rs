@@ -26,7 +26,7 @@ fn every_kind_of_rating_has_its_faults_caught() {
     let words: Vec<_> = ["red", "green", "blue"].into_iter().cycle().take(150).collect();
     for scratch in [project(&truth(150), 120, ""), project(&scores(150), 150, ""), project(&words, 120, "")] {
         let answer = scratch.quis(&["drill"]);
-        assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 17), "{}", answer.stderr);
+        assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 18), "{}", answer.stderr);
         assert_eq!(
             with_outcome(&answer, "not_applicable"),
             [
@@ -53,7 +53,7 @@ fn with_a_baseline_and_an_age_all_apply_and_nothing_is_written() {
     scratch.quis(&["run"]);
     let before = files_in(&scratch.path(""));
     let answer = scratch.quis(&["drill"]);
-    assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 24), "{}", answer.stderr);
+    assert_eq!((answer.code, with_outcome(&answer, "caught").len()), (0, 25), "{}", answer.stderr);
     assert_eq!(scratch.quis(&["drill", "--threads", "1"]).json, answer.json);
     assert_eq!(scratch.quis(&["drill", "--bad-flag"]).code, 2);
     assert!(files_in(&scratch.path("")) == before);
@@ -83,7 +83,7 @@ fn a_miss_names_the_setting_that_let_it_through() {
 #[test]
 fn data_that_allows_no_drill_is_blocked() {
     let answer = Scratch::project(&[], &[], "").quis(&["drill"]);
-    assert_eq!((answer.code, with_outcome(&answer, "not_applicable").len()), (3, 24));
+    assert_eq!((answer.code, with_outcome(&answer, "not_applicable").len()), (3, 25));
 }
 
 #[test]

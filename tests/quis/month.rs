@@ -182,7 +182,7 @@ fn labels_alone_date_a_change_and_a_baseline_ends_the_alarm_without_giving_the_p
     let nights: Vec<_> = (0..9).map(|_| team.night().0).collect();
     assert!(!nights[4..].contains(&0) && team.is_alarmed(), "{nights:?}");
     let message = finding(&team.scratch.report(), "reviewer_changed").unwrap().message.clone();
-    assert!(message.contains("it caught") && message.contains("failures since"), "{message}");
+    assert!(message.contains("before, it caught") && message.contains("since, it caught"), "{message}");
     team.follow("accept");
     assert!(team.night().0 != 0 && !team.is_alarmed());
     assert_eq!(team.scratch.report().trust[0].changed_on, Some(date(FIRST_DAY + 7)));

@@ -9,15 +9,15 @@ use crate::{
     evidence::Evidence,
     ingest::{InputRead, ReadProblem},
     ratings::{Ambiguity, Ratings},
-    report::{Code, Role, Severity, Trust},
+    report::{Code, Role, Severity, Trust, Verdict},
     settings::{Field, Sampling},
     words::{count, list, number, of, sentences, shell_word},
 };
 
-pub fn check(evidence: &Evidence, _: &[Trust]) -> Vec<Problem> {
+pub fn check(evidence: &Evidence, trust: &[Trust]) -> Vec<Problem> {
     let checks = [passed_over, ratings_replaced, unreadable_field].map(|check| check(evidence));
     let malformed = [Code::MalformedInput, Code::MalformedRows].map(|code| malformed(evidence, code));
-    chain!(checks, malformed, column_unread(evidence), missing_id_parts(evidence), ambiguous(evidence)).collect()
+    chain!(checks, malformed, column_unread(evidence, trust), missing_id_parts(evidence), ambiguous(evidence)).collect()
 }
 
 /// The files that have too many malformed rows, or else those that have only a few.
@@ -61,9 +61,19 @@ fn passed_over(ratings: &Ratings) -> Problem {
 }
 
 /// Columns of a wide table that look like a rater's, and are not read.
-fn column_unread(ratings: &Ratings) -> Option<Problem> {
+fn column_unread(ratings: &Ratings, trust: &[Trust]) -> Option<Problem> {
     let (columns, first) = (&ratings.rows.unread_columns, ratings.rows.unread_columns.first()?);
     let (input, names) = (&first.input, list(columns.iter().map(|column| format!("`{}`", column.name))));
+    let earlier = Vec::from_iter(columns.iter().filter(|it| it.is_earlier_version).map(|it| format!("`{}`", it.name)));
+    if !earlier.is_empty() && trust.iter().any(|it| it.gated && it.verdict == Verdict::Pass) {
+        let message =
+            format!("In {input}, a reviewer passes while its earlier versions are not read: {}.", list(earlier));
+        let fix = "They show whether it was tuned to these labels. Leave out --judge-column and `judge_columns`, or name them there too. Only the newest version gets a verdict.";
+        return Some(Problem {
+            severity: Severity::Blocker,
+            ..Problem::described(Code::ColumnUnread, message).fixed_by(fix)
+        });
+    }
     if !first.is_by_people {
         let message = format!("In {input}, what looks like a reviewer is not read: {names}.");
         return Some(Problem::described(Code::ColumnUnread, message));

@@ -2,6 +2,7 @@
 
 use super::{
     column::Column,
+    hints::{split_version, words},
     naming, reviewers,
     surveyed::{RECORDS_GLANCED_AT, table_with_raters},
 };
@@ -16,6 +17,8 @@ pub struct UnreadColumn {
     pub name: String,
     /// It looks like people's labels, and no column is named as theirs.
     pub is_by_people: bool,
+    /// It is named as an earlier version of a reviewer that is read, so it may show that the labels were tuned to.
+    pub is_earlier_version: bool,
 }
 
 /// Those of the last wide table, which is the newest where each night has a file.
@@ -30,8 +33,12 @@ pub fn unread_columns(plan: &[PlannedInput], settings: &Settings) -> Vec<UnreadC
             !known.any(|name| column.is(name)) && !settings.fields.mappings().any(|(_, path)| column.is(path))
         };
         let unread = |columns: Vec<&Column>, is_by_people| {
-            let describe =
-                |it: &Column| UnreadColumn { input: source.name.clone(), name: it.path.clone(), is_by_people };
+            let describe = |it: &Column| UnreadColumn {
+                input: source.name.clone(),
+                name: it.path.clone(),
+                is_by_people,
+                is_earlier_version: settings.judge_columns.iter().any(|read| is_earlier_version(&it.path, read)),
+            };
             columns.into_iter().filter(is_unread).map(describe).collect()
         };
         if settings.human_columns.is_empty() && settings.gold.is_empty() && plan.len() == 1 {
@@ -47,4 +54,14 @@ pub fn unread_columns(plan: &[PlannedInput], settings: &Settings) -> Vec<UnreadC
         Some(unread(found.iter().copied().filter(is_matched).collect(), false))
     };
     find().unwrap_or_default()
+}
+
+/// Whether two columns are named as versions of one reviewer, of which `one` has the lower number or none.
+fn is_earlier_version(one: &str, other: &str) -> bool {
+    let [(stem, version), (other_stem, other_version)] = [one, other].map(split_version);
+    let numbers = |version: Option<&str>| {
+        let parts = version.unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
+        Vec::from_iter(parts.filter_map(|digits| digits.parse::<u64>().ok()))
+    };
+    words(&stem) == words(&other_stem) && numbers(version) < numbers(other_version)
 }

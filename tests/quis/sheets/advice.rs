@@ -1,5 +1,7 @@
 //! Advice about reading is followed to the letter here, and has to mend what it was given for.
 
+use quis::Verdict;
+
 use super::*;
 
 /// The words after `quis` in the line of `said` that starts with `lead`. Only names are ever quoted there.
@@ -109,4 +111,18 @@ fn marks_that_could_be_about_two_reviewers_get_the_flag_that_settles_it() {
     assert!(refused.stderr.contains("--judge-column 'judge a'"), "{}", refused.stderr);
     let (report, _) = run_on(&files, &["sheet.csv", "--human-column", "me", "--judge-column", "judge a"]);
     assert_eq!((report.trust[0].n, format!("{:.6}", report.trust[0].kappa.value().unwrap())), expected(&said, &truth));
+}
+
+#[test]
+fn naming_only_the_last_version_does_not_hide_that_it_was_tuned() {
+    let scratch = Scratch::new();
+    scratch.write("tuned.csv", std::fs::read(repository().join("data/tutorial/tuned.csv")).unwrap());
+    let only = |column| {
+        scratch.quis(&["run", "tuned.csv", "--human-column", "expert", "--judge-column", column, "--out", "out"]);
+        scratch.report()
+    };
+    let last = only("judge_v4");
+    assert_eq!(last.verdict, Verdict::Blocked);
+    assert!(finding(&last, "column_unread").unwrap().message.contains("earlier versions are not read"));
+    assert_eq!(only("judge_v1").verdict, Verdict::Fail);
 }
