@@ -8,8 +8,8 @@ use crate::{
     ingest::OptionalField,
     ratings::RatingPair,
     report::Code,
-    stats::{Group, Selection, Statistic, TOLERANCE, Weights, selection_p_value, wilson},
-    words::{count, figure, percent, whole},
+    stats::{Statistic, Weights, distribution::beta_cdf, wilson},
+    words::{count, figure, percent},
 };
 
 pub const AUDIT: AuditDefinition = AuditDefinition {
@@ -37,20 +37,15 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let errors = sample.items().map(|item| (key(&item[0]), error(item))).collect_vec();
     let all =
         Statistic::mean(errors.iter().map(|it| it.1), 1.0).filter(|_| !errors.iter().map(|it| it.0).all_equal())?;
-    // Misses of a label are too rare for a t-test, so Fisher's exact test asks whether a slice has more than its share.
-    let is_graded = scale.ordered && scale.levels() > 2;
-    let is_wrong = |(_, error): &(Group, f64)| *error > all.value + TOLERANCE;
-    let (items, wrong) = (errors.len() as f64, errors.iter().filter(|it| is_wrong(&it.1)).count() as f64);
+    let (items, is_graded) = (errors.len() as f64, scale.ordered && scale.levels() > 2);
     let slice = |(key, own): (Option<u64>, Vec<_>)| {
-        let (size, own_wrong) = (own.len() as f64, own.iter().filter(|it| is_wrong(it)).count() as f64);
+        let size = own.len() as f64;
         let part =
             Statistic::mean(own, if is_graded { FAR_MISS } else { 1.0 }).filter(|part| part.items >= FEWEST_ITEMS)?;
-        let independent = |count: f64| whole(count * (part.items / size).min(all.items / items));
-        let counts =
-            Selection::of([own_wrong, size].map(independent), [wrong - own_wrong, items - size].map(independent));
+
         let name =
             key.map_or(Some(format!("no {field}")), |key| Some(format!("{field} = {}", rows.slice_names.get(&key)?)))?;
-        Some((if is_graded { part.tails(all.value)[0] } else { selection_p_value([counts]) }, name, key, part, size))
+        Some((is_worse(&part, &all, size / items), name, key, part, size))
     };
     let slices = errors.into_iter().into_group_map().into_iter().filter_map(slice);
     let slices = slices.sorted_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2)))).collect_vec();
@@ -76,4 +71,19 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let slices = count(outcome.tests.len() as u64, "slice");
     outcome.result.summary = format!("Of {slices} by {field}, the most doubtful: it {}.", outcome.tests.first()?.case);
     Some(outcome)
+}
+
+/// The one-sided p-value against a slice, which has this `share` of all the items, being drawn from them at random.
+///
+/// Large errors are rare, so the tail of t is too thin. This is the binomial tail, on as many trials as give the right
+/// variance: the larger of those that all the items and the slice suggest.
+fn is_worse(part: &Statistic, all: &Statistic, share: f64) -> f64 {
+    let dispersion = |variance: f64, mean: f64| variance / (mean * (1.0 - mean)).max(1e-12);
+    let of_all = dispersion(all.variance * (all.items / part.items).max(1.0 / share), all.value);
+    let trials = 1.0 / (of_all.max(dispersion(part.variance, part.value)).max(1e-9) * (1.0 - share));
+    if part.value > all.value {
+        beta_cdf(all.value, trials * part.value, trials * (1.0 - part.value).max(0.0) + 1.0)
+    } else {
+        1.0
+    }
 }
