@@ -69,7 +69,7 @@ impl Analysis {
         let analysis = Self::under_own_settings(evidence)?;
         let findings = analysis.findings_with(analysis.against_agreed_policy()?);
         // The verdict under tonight's settings may have gathered all the findings before this last one.
-        Ok(Self { findings, lazy: LazyParts::default(), ..analysis })
+        Ok(Self { findings, lazy: LazyParts { all_findings: OnceLock::new(), ..analysis.lazy }, ..analysis })
     }
 
     fn under_own_settings(evidence: Arc<Evidence>) -> Result<Self> {

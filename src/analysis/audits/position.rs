@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     evidence::item_mean,
-    ingest::ItemId,
+    ingest::{Id, ItemId},
     ratings::ReviewerRating,
     report::{Code, Position},
-    stats::{Estimate, Share, Statistic, excess::excess, wilson},
+    stats::{Estimate, Groups, Share, Statistic, excess::excess, wilson},
     words::{count, of, percent},
 };
 
@@ -44,11 +44,10 @@ fn examine(subject @ &Subject { evidence, cell, .. }: &Subject) -> Option<AuditO
     let items = Some(choices.chunk_by(|a, b| a.item == b.item).collect_vec()).filter(|items| !items.is_empty())?;
     let swapped = items.iter().copied().filter(|item| item.len() == 2).collect_vec();
 
-    let groups = evidence.groups.among(items.iter().map(|item| item[0].item));
-    let tally = |item: &[Choice], counts: fn(f64) -> bool| {
-        item.iter().filter(|it| counts(it.side * it.lean)).count() as f64 / item.len() as f64
-    };
-    let first = Share::of_items(&groups, items.iter().map(|it| [tally(it, |it| it > 0.0), tally(it, |it| it != 0.0)]));
+    // The two orders of one item are no more independent than the items of one group.
+    let groups = Groups::new(choices.iter().map(|it| evidence.groups.of(it.item).or(Some(it.item.index() as u64))));
+    let first =
+        Share::of_items(&groups, choices.iter().map(|it| [it.side * it.lean > 0.0, it.lean != 0.0].map(f64::from)));
     let is_kept = |item: &&[Choice]| item[0].lean == item[1].lean;
     let groups = evidence.groups.among(swapped.iter().map(|item| item[0].item));
     let consistent = Share::of_items(&groups, swapped.iter().map(|item| [is_kept(item).into(), 1.0]));
