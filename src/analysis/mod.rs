@@ -30,6 +30,7 @@ use rayon::prelude::*;
 use crate::{
     error::Result,
     evidence::Evidence,
+    ingest::Id,
     ratings::{Cell, Ratings},
     report::{
         Agreement, Conclusion, Convergence, Drift, Finding, HumanAgreement, Route, Severity, SliceEstimate, Trust,
@@ -110,12 +111,13 @@ impl Analysis {
     /// The cells that pass `is_wanted`, by reviewer and dimension, with what the audits add to each. Beside each that has
     /// a mean is the estimate for all its items.
     pub fn cells(&self, is_wanted: impl Fn(&Trust) -> bool + Sync) -> Vec<(Trust, Option<SliceEstimate>)> {
-        let evidence = &*self.evidence;
+        let (evidence, audits) = (&*self.evidence, self.audits());
         let finished = |(cell, trust): (&Cell, &Trust)| {
             let whole =
                 has_mean(evidence, cell).then(|| SlicedCell::new(evidence, cell, trust, None, Terms::default()));
             let whole = whole.and_then(|whole| whole.estimates().pop());
-            let mut trust = trust.clone();
+            let notes = &audits.of_cells[cell.id.index()];
+            let mut trust = Trust { position: notes.position.clone(), why: notes.why.clone(), ..trust.clone() };
 
             trust.corrected = whole.as_ref().map(|whole| whole.estimate.clone());
             trust.disagreements = trust::disagreements::for_report(evidence, cell);
@@ -123,7 +125,7 @@ impl Analysis {
             trust.explanation = words::sentences([&trust.conduct(), &trust.why, &trust.next_step]);
             (trust, whole)
         };
-        let wanted = evidence.cells.all.par_iter().zip(&self.audits().trust).filter(|(_, trust)| is_wanted(trust));
+        let wanted = evidence.cells.all.par_iter().zip(&self.trust).filter(|(_, trust)| is_wanted(trust));
         let mut cells: Vec<_> = wanted.map(finished).collect();
         cells.sort_by_cached_key(|(trust, _)| (fold(&trust.cell.reviewer), fold(&trust.cell.dimension)));
         cells

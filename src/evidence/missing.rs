@@ -188,7 +188,9 @@ impl<'a> Tracer<'a> {
                 _ => (Unused::Errored, Vec::new()),
             },
             _ if evidence.near_ids.contains_key(&item) => (Unused::IdDiffers, Vec::new()),
-            _ if evidence.rows.of_item(item).any(is_kept_out) => (Unused::SetAside, Vec::new()),
+            _ if !self.kept_out.is_empty() && evidence.rows.of_item(item).any(is_kept_out) => {
+                (Unused::SetAside, Vec::new())
+            }
             _ => (Unused::NotRated, Vec::new()),
         };
         Ok(self.missing(item, cause, &labels, &known))

@@ -19,7 +19,7 @@ use super::Problem;
 use crate::{
     evidence::{CrossTable, Evidence},
     ingest::Id,
-    report::{Audit, Code, Trust, Verdict},
+    report::{Audit, Code, Position, Trust, Verdict},
     stats::reaches,
     words::sentences,
 };
@@ -62,12 +62,19 @@ struct AuditDefinition {
 }
 
 /// All that the audits found.
-#[derive(Default)]
 pub struct Audits {
     pub sections: Vec<Audit>,
     pub problems: Vec<Problem>,
-    /// Each cell's entry under `trust`, with the audits' figures and, if it fails, their remarks on why.
-    pub trust: Vec<Trust>,
+    /// One entry for each cell, in the order of the cells.
+    pub of_cells: Vec<CellNotes>,
+}
+
+/// What the audits change in one cell's entry under `trust`.
+pub struct CellNotes {
+    pub position: Option<Position>,
+    /// The reason for its verdict, with their remarks if it fails.
+    pub why: String,
+    remarks: u8,
 }
 
 /// Runs every audit. `trust` has one entry for each cell, in the order of the cells.
@@ -80,8 +87,8 @@ pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
         sample: evidence.diagnostic(cell),
     };
     let subjects: Vec<_> = evidence.cells.all.par_iter().zip(trust).map(subject).collect();
-    let mut found = Audits { trust: trust.to_vec(), ..Audits::default() };
-    let mut remarks = vec![0; trust.len()];
+    let of_cells = trust.iter().map(|it| CellNotes { position: None, why: it.why.clone(), remarks: 0 }).collect();
+    let mut found = Audits { of_cells, sections: Vec::new(), problems: Vec::new() };
     for audit in AUDITS {
         let mut outcomes: Vec<_> = subjects.par_iter().flat_map_iter(audit.run).collect();
         flag(&mut outcomes);
@@ -92,15 +99,13 @@ pub fn run(evidence: &Evidence, trust: &[Trust]) -> Audits {
             let ending = remark.as_deref().unwrap_or(if outcome.tests.is_empty() { "" } else { audit.all_clear });
             outcome.result.summary = sentences([&outcome.result.summary, ending]);
             outcome.result.measures.truncate(MOST_MEASURES);
-            let trust = &mut found.trust[outcome.cell.index()];
-            trust.position = outcome.position.or(trust.position.take());
-            if let Some(remark) =
-                remark.filter(|_| trust.verdict == Verdict::Fail && remarks[outcome.cell.index()] < MOST_REMARKS)
-            {
-                remarks[outcome.cell.index()] += 1;
+            let (notes, verdict) = (&mut found.of_cells[outcome.cell.index()], trust[outcome.cell.index()].verdict);
+            notes.position = outcome.position.or(notes.position.take());
+            if let Some(remark) = remark.filter(|_| verdict == Verdict::Fail && notes.remarks < MOST_REMARKS) {
                 // A doubt about the gold comes before the reviewer is blamed.
                 let is_caveat = audit.raises == Some(Code::HumansDisagree);
-                trust.why = sentences(if is_caveat { [&remark, &trust.why] } else { [&trust.why, &remark] });
+                notes.why = sentences(if is_caveat { [&remark, &notes.why] } else { [&notes.why, &remark] });
+                notes.remarks += 1;
             }
             section.examined += outcome.examined;
             section.results.push(outcome.result);
