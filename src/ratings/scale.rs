@@ -127,6 +127,11 @@ impl Scale {
         self.names.len()
     }
 
+    /// Whether misses differ in size, which takes an order and more than two levels.
+    pub fn is_graded(&self) -> bool {
+        self.ordered && self.levels() > 2
+    }
+
     pub fn name(&self, level: Level) -> &Arc<str> {
         &self.names[usize::from(level)]
     }

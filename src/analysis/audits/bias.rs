@@ -72,7 +72,10 @@ impl Subject<'_> {
 impl Trait {
     /// The bias on items that are rated one by one. An observation's `feature` is higher by 1 where it has the trait.
     pub fn in_ratings(&self, subject: &Subject, observations: &[Observation]) -> Option<AuditOutcome> {
-        let found = excess(observations, true).filter(|_| subject.scale.has_direction())?;
+        if !subject.scale.has_direction() {
+            return None;
+        }
+        let found = excess(observations, true)?;
         let (unit, matters, noun, decimals, factor) = match subject.scale.kind {
             Kind::PassFail => ("pass rate", MATTERS_ON_PASSES, " points of pass rate", 0, 100.0),
             _ => ("score", MATTERS_ON_SCORES * subject.scale.span(), "", 2, 1.0),

@@ -55,9 +55,9 @@ fn examine(subject @ &Subject { evidence, cell, .. }: &Subject) -> Option<AuditO
     let effect = if has_enough { contrast(subject, &swapped) } else { in_one_order(subject, &items) };
 
     let place = |effect: f64| if effect < 0.0 { "second" } else { "first" };
-    let excess = first.map_or(0.0, |it| it.value - 0.5);
+    let over_half = first.map_or(0.0, |it| it.value - 0.5);
     let chosen = count(choices.iter().filter(|it| it.lean != 0.0).count() as u64, "choice");
-    let case = format!("gave {} of {chosen} to the {} candidate", percent(0.5 + excess.abs()), place(excess));
+    let case = format!("gave {} of {chosen} to the {} candidate", percent(0.5 + over_half.abs()), place(over_half));
     let kept = of(swapped.iter().copied().filter(is_kept).count() as u64, swapped.len() as u64, "pair");
     let ending = match consistent {
         Some(_) => &format!(", and kept its answer on {kept} when swapped."),
@@ -86,10 +86,10 @@ fn contrast(subject: &Subject, items: &[&[Choice]]) -> Option<(f64, f64)> {
     let all = || items.iter().copied().flatten();
     let mean = |of: fn(&Choice) -> f64| all().map(of).sum::<f64>() / all().count() as f64;
     let (side, lean) = (mean(|it| it.side), mean(|it| it.lean));
-    let effect =
-        |it: &Choice| (subject.evidence.groups.of(it.item), (it.side - side) * (it.lean - lean) / (1.0 - side * side));
-    let of_item =
-        |item: &&[Choice]| (effect(&item[0]).0, item.iter().map(|it| effect(it).1).sum::<f64>() / item.len() as f64);
+    let effect = |it: &Choice| (it.side - side) * (it.lean - lean) / (1.0 - side * side);
+    let of_item = |item: &&[Choice]| {
+        (subject.evidence.groups.of(item[0].item), item.iter().map(effect).sum::<f64>() / item.len() as f64)
+    };
     let found = Statistic::mean(items.iter().map(of_item), 0.5)?;
     Some((found.value, found.p_value()))
 }
@@ -104,5 +104,6 @@ fn in_one_order(subject: &Subject, items: &[&[Choice]]) -> Option<(f64, f64)> {
     let beyond_people =
         || excess(&labelled, false).filter(|_| labelled.len() >= FEWEST_ITEMS).map(|it| (it.least, it.p));
     let has_enough = |side| items.iter().filter(|item| item.iter().any(|it| it.side == side)).count() >= FEWEST_ITEMS;
-    contrast(subject, items).filter(|_| looks_random && has_enough(1.0) && has_enough(-1.0)).or_else(beyond_people)
+    let can_contrast = looks_random && has_enough(1.0) && has_enough(-1.0);
+    can_contrast.then(|| contrast(subject, items)).flatten().or_else(beyond_people)
 }

@@ -37,7 +37,7 @@ fn examine(subject @ &Subject { evidence, scale, ref sample, .. }: &Subject, by:
     let errors = sample.items().map(|item| (key(&item[0]), error(item))).collect_vec();
     let all =
         Statistic::mean(errors.iter().map(|it| it.1), 1.0).filter(|_| !errors.iter().map(|it| it.0).all_equal())?;
-    let (items, is_graded) = (errors.len() as f64, scale.ordered && scale.levels() > 2);
+    let (items, is_graded) = (errors.len() as f64, scale.is_graded());
     let slice = |(key, own): (Option<u64>, Vec<_>)| {
         let size = own.len() as f64;
         let part =

@@ -51,7 +51,7 @@ pub fn on_scores(evidence: &Evidence, sample: &Sample) -> ScoreFigures {
         let errors = all.iter().zip(&weights).map(|((reviewer, human), weight)| weight * of_error(reviewer - human));
         Some(errors.sum::<f64>() / weights.iter().sum::<f64>()).filter(|mean| mean.is_finite())
     };
-    let uniform = &values(&sample.thinned());
+    let uniform = if sample.is_weighted() { &values(&sample.thinned()) } else { &all };
     ScoreFigures {
         bias: mean(|error| error),
         mae: mean(f64::abs),

@@ -23,7 +23,7 @@ const IMPROVEMENT: f64 = 0.1;
 impl CellTimeline<'_> {
     /// 0 if the reviewer agrees, within a tenth of an ordered scale. Otherwise 1, or 2 if it rates higher than people.
     fn category(&self, pair: &RatingPair) -> usize {
-        let is_graded = self.scale.ordered && self.scale.levels() > 2;
+        let is_graded = self.scale.is_graded();
         let slack = if is_graded { (self.scale.levels() - 1) / 10 } else { 0 };
         let is_error = usize::from(pair.reviewer_level.abs_diff(pair.human_level)) > slack;
         if is_error { 1 + usize::from(is_graded && pair.reviewer_level > pair.human_level) } else { 0 }
@@ -37,7 +37,7 @@ impl CellTimeline<'_> {
         let design_effect =
             ratings.groups.among(fresh.iter().map(|(_, item)| item[0].item)).effect_on_mean(errors, 1.0);
 
-        let categories = if scale.ordered && scale.levels() > 2 { 3 } else { 2 };
+        let categories = if scale.is_graded() { 3 } else { 2 };
         let mut counts = Array3::zeros((days.len(), scale.levels(), categories));
         // For each level, the unlabelled items that the reviewer gave it. They say nothing of the labelled items' luck.
         let given = |day, level: usize| work.counts.get(day).map_or([0.0; 2], |it| [it.levels[level], it.levels.sum()]);

@@ -79,12 +79,13 @@ impl CheckedRule<'_> {
             Some(it) => (Verdict::Blocked, format!("The rule's figures would pass, but that cannot stand. {it}")),
             None => (self.verdict, self.explanation(automated)),
         };
-        let rules = BTreeMap::from([("rules", BTreeMap::from([(certifier.dimension, rule.conditions())]))]);
+        let conditions = rule.conditions();
+        let rules = BTreeMap::from([("rules", BTreeMap::from([(certifier.dimension, &conditions)]))]);
         Route {
             verdict,
             rule: Some(rule.in_words()),
             settings: toml::to_string(&BTreeMap::from([("route", rules)])).ok().filter(|_| verdict == Verdict::Pass),
-            conditions: Some(rule.conditions()),
+            conditions: Some(conditions),
             automated,
             n: self.sample.count(),
             kappa: self.kappa(),
